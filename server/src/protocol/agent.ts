@@ -1,0 +1,24 @@
+import type { FromSchema } from 'json-schema-to-ts';
+import { Schema, SLUG, TEXT } from './documents/schema.js';
+
+const AGENT = {
+  type: 'object',
+  required: ['id', 'command'],
+  additionalProperties: false,
+  properties: {
+    id: SLUG,
+    name: TEXT,
+    command: TEXT,
+    args: { type: 'array', items: { type: 'string' } },
+    /** Names of the server's environment variables that it may see, beyond the common ones. */
+    env: { type: 'array', items: { type: 'string', pattern: '^[A-Za-z_][A-Za-z0-9_]*$' } },
+    /** The ACP session mode in which it asks before it acts. */
+    mode: TEXT,
+    /** What to tell a person when the command is not found. */
+    install: TEXT,
+  },
+} as const;
+
+/** How to launch a program that speaks ACP. */
+export type Agent = FromSchema<typeof AGENT>;
+export const agentSchema = new Schema<Agent>(AGENT);

@@ -1,0 +1,11 @@
+import type { Workflow } from './workflow.js';
+
+/** What decisions know about a board. */
+export interface BoardRules {
+  key: string;
+  workflow: Workflow;
+  /** No run starts and no card moves by itself. */
+  manual: boolean;
+  agent: string | null;
+  maxRuns: number;
+}

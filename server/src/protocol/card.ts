@@ -1,0 +1,110 @@
+import type { Actor, Signature } from './actor.js';
+import type { GateResult } from './gates/gate.js';
+import type { Sections } from './sections.js';
+
+/** Most urgent first. */
+export const PRIORITIES = ['urgent', 'high', 'medium', 'low'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export interface Heading {
+  title: string;
+  description: string;
+  priority: Priority;
+  labels: string[];
+}
+
+/** Everything that a decision knows about a card. It is one row, so that one version guards all of it. */
+export interface Card extends Heading, Progress {
+  id: string;
+  boardKey: string;
+  number: number;
+  version: number;
+  lane: string;
+  /** Its place in the lane, lowest first. */
+  rank: number;
+  sections: Sections;
+}
+
+export interface Progress {
+  createdBy: Signature;
+  /** The one run or claim that holds the card, or waits to. */
+  run: Run | null;
+  runCount: number;
+  request: MoveRequest | null;
+  /** How the last request was refused, until the run that holds the card has been told. */
+  refusal: { to: string; commit: string; unmet: GateResult[] } | null;
+  attention: Attention | null;
+  /** The server is to try the next move by itself, and start the lane's specialist only if that fails. */
+  due: boolean;
+  /** Why the card was sent back or blocked, for whoever works on it next. */
+  handoff: { from: string; by: Signature; reason: string } | null;
+  /** Ids of everyone who held the card where code is written, or wrote its report. */
+  builders: string[];
+  /** The commit that each reviewer was handed. A later one may be the reviewer's own work. */
+  reviewers: Record<string, string>;
+  /** Send-backs by agents, and restarts under a run, since a person last stepped in. */
+  bounces: number;
+  restarts: number;
+  delivery: { state: 'ready'; commit: string } | null;
+}
+
+export interface Run {
+  id: string;
+  lane: string;
+  specialist: string | null;
+  /** Null for a claim. */
+  agent: string | null;
+  state: 'queued' | 'running';
+  /** The run itself, or the token that claimed the card. */
+  holder: Signature;
+  /** When a claim lapses. */
+  expiresAt: number | null;
+  wroteSection: boolean;
+  /** Refusals and reminders that it was sent. */
+  reminders: number;
+  question: Question | null;
+}
+
+export type RunEnding =
+  | 'finished'
+  | 'superseded'
+  | 'stopped'
+  | 'paused'
+  | 'gave_up'
+  | 'crashed'
+  | 'failed_to_start'
+  | 'interrupted'
+  | 'lapsed';
+
+export interface Question {
+  id: number;
+  kind: 'permission' | 'question';
+  text: string;
+  answer: string | null;
+}
+
+/** A move that waits for checks. Its id is the version of the card that stored it. */
+export interface MoveRequest {
+  id: number;
+  to: string;
+  commit: string;
+  by: Signature;
+  reason: string | null;
+  position: number | null;
+}
+
+export interface Attention {
+  reason: 'permission' | 'question' | 'blocked' | 'stopped' | 'run_failed' | 'cap' | 'gate' | 'no_agent' | 'wip';
+  message: string;
+}
+
+export const hasLapsed = (run: Run, now: number) => run.expiresAt !== null && run.expiresAt <= now;
+
+export const liveRun = ({ run }: Card, now: number) => (run?.state === 'running' && !hasLapsed(run, now) ? run : null);
+
+export const holds = (card: Card, actor: Actor, now: number) => liveRun(card, now)?.holder.id === actor.id;
+
+export const openQuestion = ({ run }: Pick<Card, 'run'>) => (run?.question?.answer === null ? run.question : null);
+
+/** A run that waits for a person holds no slot, and nor does a claim. */
+export const holdsSlot = (run: Run | null) => run?.state === 'running' && run.agent !== null && !openQuestion({ run });

@@ -1,0 +1,36 @@
+import type { BoardRules } from '../board.js';
+import type { Card } from '../card.js';
+import type { Needs } from '../facts.js';
+import { forwardRoute } from '../route.js';
+import { accept, type Command } from './command.js';
+import { decideMove, needsToMove } from './move.command.js';
+import { pause } from './pause.js';
+import { staff } from './staffing.js';
+
+export function needsToAdvance(card: Card, board: BoardRules): Needs {
+  const route = forwardRoute(board.workflow, card);
+  return route ? needsToMove(card, board, { to: route.to.id }) : {};
+}
+
+/** The server's own next step for a card that waits on it: the next move if the card is due for it, or else a run. */
+export const advanceCard: Command<undefined> = {
+  needs: needsToAdvance,
+  decide(situation) {
+    const { card, board } = situation;
+    const waitsForRoom = card.attention?.reason === 'wip';
+    if (!card.due && !waitsForRoom && card.attention?.reason !== 'no_agent') return accept();
+
+    const tries = !board.manual && (card.due || waitsForRoom);
+    const route = tries && forwardRoute(board.workflow, card);
+    if (route) {
+      const { events, answer } = decideMove(situation, { to: route.to.id });
+      if (answer.outcome !== 'refused') return accept(...events);
+      if (waitsForRoom && answer.unmet.every(({ waitsFor }) => waitsFor === 'room' || waitsFor === 'check')) {
+        return accept();
+      }
+      const paused = pause(card, answer.unmet);
+      if (paused) return accept(...events, ...paused);
+    }
+    return accept({ type: 'left_to_lane' }, ...staff(card, board, board.workflow.lane(card.lane)));
+  },
+};

@@ -1,0 +1,35 @@
+import type { Actor } from '../actor.js';
+import type { BoardRules } from '../board.js';
+import type { Card } from '../card.js';
+import type { CardEvent } from '../events.js';
+import type { Facts, Needs } from '../facts.js';
+import type { Refusal } from '../refusal.js';
+
+export interface Situation {
+  card: Card;
+  board: BoardRules;
+  facts: Facts;
+  actor: Actor;
+  now: number;
+  /** The lane that the card was in when this was asked. It differs once a rival's change has forced a second look. */
+  askedIn: string;
+}
+
+export interface Decision<Answer> {
+  events: CardEvent[];
+  answer: Answer;
+}
+
+/** Something that can be asked of a card. Both halves are pure: the door gathers the facts between them. */
+export interface Command<Answer = Refusal | undefined> {
+  needs?: (card: Card, board: BoardRules) => Needs;
+  decide: (situation: Situation) => Decision<Answer>;
+}
+
+export const accept = (...events: CardEvent[]): Decision<undefined> => ({ events, answer: undefined });
+
+/** Refuses, on the record. */
+export const refuse = (action: string, refusal: Refusal): Decision<Refusal> => ({
+  events: [{ type: 'action_refused', action, gate: refusal.gate, message: refusal.message }],
+  answer: refusal,
+});

@@ -1,0 +1,24 @@
+import { pick } from 'es-toolkit';
+import { isReadOnly, type Actor } from '../actor.js';
+import { READ_ONLY } from '../authority.js';
+import type { NewCard } from '../card-input.js';
+import { forbidden, type Refusal } from '../refusal.js';
+import { accept, type Command } from './command.js';
+import { denySize } from './edit.command.js';
+import { welcome } from './staffing.js';
+
+/** Asked before the card is given a number, so that a refusal leaves no gap. */
+export const denyCreation = (actor: Actor, input: NewCard): Refusal | undefined =>
+  isReadOnly(actor) ? forbidden(READ_ONLY(actor).message) : denySize(input);
+
+export const createCard = (input: NewCard): Command<undefined> => ({
+  decide({ card, board }) {
+    const { title, description = '', priority = card.priority, labels = [] } = input;
+    const heading = { title: title.trim(), description, priority, labels };
+    const lane = board.workflow.first;
+    return accept(
+      { type: 'created', lane: lane.id, heading, sections: pick(input, ['story', 'plan']) },
+      ...welcome(card, board, lane),
+    );
+  },
+});

@@ -1,0 +1,108 @@
+import { isEqual, omit, pick } from 'es-toolkit';
+import { isReadOnly, isTeammate, signatureOf } from '../actor.js';
+import { objectionTo, READ_ONLY } from '../authority.js';
+import type { CardEdit } from '../card-input.js';
+import { holds } from '../card.js';
+import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
+import type { CardEvent } from '../events.js';
+import { specOf } from '../evidence.js';
+import { changeIn } from '../facts.js';
+import { weighReview } from '../gates/review.gate.js';
+import { conflict, forbidden, invalid, Refusal, unavailable } from '../refusal.js';
+import { placeOnPath } from '../route.js';
+import { SECTION_NAMES, type Review, type SectionName } from '../sections.js';
+import { denyReviewer, renewal } from './claim.command.js';
+import { accept, refuse, type Command, type Situation } from './command.js';
+
+const HEADING = ['title', 'description', 'priority', 'labels'] as const;
+
+export const denySize = (content: object): Refusal | undefined =>
+  Buffer.byteLength(JSON.stringify(content)) > MAX_DOCUMENT_BYTES ? invalid(`The card ${TOO_LARGE}.`) : undefined;
+
+/** Writes fields, sections or a comment: all of them, or none. With `version`, only to that version of the card. */
+export const editCard = (edit: CardEdit, version?: number | null): Command => ({
+  needs: () => ({ work: edit.review !== undefined }),
+  decide(situation) {
+    const { card, actor, now } = situation;
+    const heading = omit(
+      pick(edit, HEADING),
+      HEADING.filter((field) => isEqual(edit[field], card[field])),
+    );
+    const sections = pick(edit, SECTION_NAMES);
+    // A person who edits a description sends its story block again, which changes nothing.
+    if (edit.description !== undefined && isEqual(sections.story, card.sections.story)) delete sections.story;
+    const names = SECTION_NAMES.filter((name) => name in sections);
+
+    const refusal =
+      denyEditor(situation, version) ??
+      (Object.keys(heading).length > 0 ? denyHeading(situation) : undefined) ??
+      names.map((name) => denySection(situation, name)).find(Boolean) ??
+      denySize({ ...pick(card, HEADING), ...heading, ...card.sections, ...sections });
+    if (refusal) return refuse('edit', refusal);
+
+    const events: CardEvent[] = [];
+    if (names.length + Object.keys(heading).length > 0) events.push({ type: 'edited', heading, sections });
+    if (sections.report) events.push({ type: 'builder_noted', id: actor.id });
+    if (sections.review) {
+      const recorded = recordReview(situation, sections.review);
+      if (recorded instanceof Refusal) return refuse('review', recorded);
+      events.push(recorded);
+    }
+    if (edit.comment) events.push({ type: 'commented', text: edit.comment });
+    return accept(...events, ...(holds(card, actor, now) ? renewal(card, now) : []));
+  },
+});
+
+function denyEditor({ card, actor, now }: Situation, version?: number | null): Refusal | undefined {
+  if (isReadOnly(actor)) return forbidden(READ_ONLY(actor).message);
+  if (actor.role === 'run' && !holds(card, actor, now)) return forbidden('This run has ended.');
+  if (typeof version === 'number' && version !== card.version) {
+    return conflict(`The card has changed: it is at version ${card.version}, not ${version}. Read it again.`);
+  }
+  return undefined;
+}
+
+function denyHeading({ card, board: { workflow }, actor }: Situation): Refusal | undefined {
+  if (isTeammate(actor)) return undefined;
+  if (card.createdBy.id !== actor.id) {
+    return forbidden('An agent may not edit the title, description, priority or labels that someone else wrote.');
+  }
+  const frozenFrom = workflow.buildLaneUpTo(placeOnPath(workflow, card));
+  return frozenFrom && forbidden(`An agent may not edit the request from ${frozenFrom.name} on.`, 'story');
+}
+
+function denySection({ card, board: { workflow }, actor, now }: Situation, name: SectionName): Refusal | undefined {
+  const gate = name === 'summary' ? undefined : name;
+  const lane = workflow.lane(card.lane);
+  const isSpec = name === 'story' || name === 'plan';
+
+  const frozenFrom = isSpec && workflow.buildLaneUpTo(placeOnPath(workflow, card));
+  if (frozenFrom) {
+    return forbidden(`The ${name} is frozen from ${frozenFrom.name} on. Send the card back to change it.`, gate);
+  }
+  const objection = objectionTo('update_card', { card, workflow, actor, now });
+  if (objection) return forbidden(`${objection.message} ${objection.remedy}`, gate);
+
+  const personMay = isSpec || (name === 'summary' && workflow.isLast(lane));
+  if (lane.writes.includes(name) || (personMay && isTeammate(actor))) return undefined;
+  const instead = lane.writes.length > 0 ? `Only ${lane.writes.join(' and ')} is.` : 'No section is.';
+  return forbidden(`The ${name} is not written in ${lane.name}. ${instead}`, gate);
+}
+
+function recordReview(situation: Situation, review: Review): CardEvent | Refusal {
+  const { card, facts, actor, now } = situation;
+  const change = changeIn(facts);
+  if (!change) {
+    const why = facts.work?.state === 'fault' ? facts.work.message : 'the card has no worktree.';
+    return unavailable(`A review must name a commit, and none could be read: ${why}`);
+  }
+  const { commit, tree, policy } = change;
+  const subject = { commit, tree, spec: specOf(card.sections), policy: policy.usable ? policy.digest : null };
+  const weighed = weighReview(review, card.sections);
+
+  // A reviewer who has touched the change may still reject it, which opens nothing.
+  const refusal = weighed.outcome === 'rejected' && holds(card, actor, now) ? undefined : denyReviewer(situation);
+  if (refusal) return refusal;
+  const evidence = { kind: 'review', ...subject, ...weighed, by: signatureOf(actor), at: now } as const;
+  return { type: 'evidence_recorded', evidence, detail: review };
+}

@@ -1,0 +1,122 @@
+import { isPerson, isReadOnly, signatureOf, type Signature } from '../actor.js';
+import type { BoardRules } from '../board.js';
+import type { Card } from '../card.js';
+import type { CardEvent } from '../events.js';
+import { changeIn, type Needs } from '../facts.js';
+import type { GateResult } from '../gates/gate.js';
+import { judgeBetween, needsBetween, unmetAmong } from '../gates/gates.js';
+import { transition, type Move } from '../gates/transition.gate.js';
+import { routeTo, type Route } from '../route.js';
+import { clip } from '../text.js';
+import type { Command, Decision, Situation } from './command.js';
+import { endRun, MAX_BOUNCES, needs, staff, welcome } from './staffing.js';
+
+export interface Verdict {
+  outcome: 'moved' | 'refused' | 'pending';
+  lane: string;
+  unmet: GateResult[];
+  /** The stored request, while the outcome is `pending`. */
+  requestId?: number;
+}
+
+export const moveCard = (move: Move): Command<Verdict> => ({
+  needs: (card, board) => needsToMove(card, board, move),
+  decide: (situation) => decideMove(situation, { ...move, from: move.from ?? situation.askedIn }),
+});
+
+export function needsToMove(card: Card, { workflow }: BoardRules, { to, position }: Move): Needs {
+  const route = routeTo(workflow, card, to);
+  if (!route) return {};
+  return {
+    ...(route.direction === 'forward' && needsBetween(route.from, route.to)),
+    ...(typeof position === 'number' && { rankAt: { lane: route.to.id, position } }),
+  };
+}
+
+/** The lanes' gates on this route. Only a forward move has any. */
+export const judgeRoute = ({ card, facts }: Pick<Situation, 'card' | 'facts'>, route?: Route): GateResult[] =>
+  route?.direction === 'forward' ? judgeBetween(route.from, { card, to: route.to, facts }) : [];
+
+const judgeMove = (situation: Situation, move: Move): GateResult[] => [
+  { gate: 'transition', ...transition(situation, move) },
+  ...judgeRoute(situation, routeTo(situation.board.workflow, situation.card, move.to)),
+];
+
+export function decideMove(situation: Situation, move: Move): Decision<Verdict> {
+  const { card, board, actor } = situation;
+  if (board.workflow.find(move.to)?.id === card.lane && !isReadOnly(actor)) {
+    return { events: [], answer: { outcome: 'moved', lane: card.lane, unmet: [] } };
+  }
+
+  const route = routeTo(board.workflow, card, move.to);
+  const gates = judgeMove(situation, move);
+  const unmet = unmetAmong(gates);
+  if (route && unmet.length === 0) {
+    const { request } = card;
+    const overtaken = request && request.to !== route.to.id ? [cancelRequest(request, 'The card was moved.')] : [];
+    const events = [...overtaken, ...cross(situation, route, { ...move, by: signatureOf(actor) }, gates)];
+    return { events, answer: { outcome: 'moved', lane: route.to.id, unmet } };
+  }
+
+  const commit = changeIn(situation.facts)?.commit;
+  if (route && commit && unmet.every(({ waitsFor }) => waitsFor === 'check')) {
+    return requestMove(situation, route, move, commit);
+  }
+  return {
+    events: [{ type: 'move_refused', to: route?.to.id ?? clip(move.to, 60), unmet }],
+    answer: { outcome: 'refused', lane: card.lane, unmet },
+  };
+}
+
+export const cancelRequest = ({ to }: { to: string }, why: string): CardEvent => ({
+  type: 'request_cancelled',
+  to,
+  why,
+});
+
+/** Stores the move until its checks have run, or joins the same request if it is already stored. */
+function requestMove(situation: Situation, route: Route, move: Move, commit: string): Decision<Verdict> {
+  const { card, actor, facts } = situation;
+  const events: CardEvent[] = [];
+  let { request } = card;
+  if (request?.commit !== commit) {
+    if (request) events.push(cancelRequest(request, 'There is a new commit.'));
+    const { reason = null, position = null } = move;
+    request = { id: card.version + 1, to: route.to.id, commit, by: signatureOf(actor), reason, position };
+    events.push({ type: 'move_requested', request });
+  }
+  const unmet = unmetAmong(judgeRoute({ card: { ...card, request }, facts }, route));
+  return { events, answer: { outcome: 'pending', lane: card.lane, unmet, requestId: request.id } };
+}
+
+/** The only place where a `moved` event is made. Its callers have found every gate met. */
+export function cross(
+  situation: Situation,
+  route: Route,
+  { by, reason = null }: { by: Signature; reason?: string | null },
+  gates: GateResult[],
+): CardEvent[] {
+  const { card, board, facts, now } = situation;
+  const { from, to, direction } = route;
+  const byHolder = card.run?.state === 'running' && (by.id === card.run.holder.id || by.role === 'system');
+  const passed = gates.filter(({ gate }) => gate !== 'transition').map(({ gate, commit }) => ({ gate, commit }));
+
+  const events: CardEvent[] = [
+    { type: 'moved', from: from.id, to: to.id, direction, by, reason, rank: facts.rank ?? now, gates: passed },
+    ...endRun(card, byHolder ? 'finished' : 'superseded'),
+  ];
+  if (direction === 'forward' && from.builds) events.push({ type: 'handed_over' });
+  const commit = changeIn(facts)?.commit;
+  if (board.workflow.isLast(to) && commit) events.push({ type: 'delivery_ready', commit });
+  return [...events, ...arrive(situation, route, by, reason ?? '')];
+}
+
+function arrive({ card, board }: Situation, { to, direction }: Route, by: Signature, reason: string): CardEvent[] {
+  if (direction === 'forward') return welcome(card, board, to);
+  if (direction === 'hold') return [needs('blocked', `${by.name}: ${clip(reason, 2000)}`)];
+  if (!board.manual && !isPerson(by) && card.bounces >= MAX_BOUNCES) {
+    const message = `Agents have sent the card back ${card.bounces + 1} times. The last reason: ${clip(reason, 2000)}`;
+    return [needs('cap', message)];
+  }
+  return staff(card, board, to);
+}

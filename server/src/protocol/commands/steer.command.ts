@@ -1,0 +1,62 @@
+import { isTeammate } from '../actor.js';
+import { liveRun, openQuestion } from '../card.js';
+import { conflict, forbidden, invalid, type Refusal } from '../refusal.js';
+import { accept, refuse, type Command, type Decision, type Situation } from './command.js';
+import { cancelRequest } from './move.command.js';
+import { endRun, needs, staff } from './staffing.js';
+
+// The steps that only a person may take.
+
+const forTeammates = (action: string, decide: (situation: Situation) => Decision<undefined> | Refusal): Command => ({
+  decide(situation) {
+    if (!isTeammate(situation.actor)) return refuse(action, forbidden('Only an admin or a member may do this.'));
+    const decision = decide(situation);
+    return 'events' in decision ? decision : { events: [], answer: decision };
+  },
+});
+
+export const stopCard = forTeammates('stop', ({ card, board, actor }) => {
+  const { run, request, due, attention } = card;
+  if (!run && !request && !due && attention?.reason !== 'wip') return conflict(`Nothing is running on ${card.id}.`);
+  const message = `Stopped by ${actor.name}.`;
+  return accept(
+    ...(request ? [cancelRequest(request, message)] : []),
+    ...endRun(card, 'stopped', message),
+    board.manual ? { type: 'left_to_lane' } : needs('stopped', message),
+  );
+});
+
+/** Resets the card's caps, and sets it going again. */
+export const retryCard = forTeammates('retry', ({ card, board, now }) => {
+  const lane = board.workflow.lane(card.lane);
+  if (lane.holding) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);
+  const run = card.run?.state === 'queued' ? card.run : liveRun(card, now);
+  if (run) return conflict(`${run.holder.name} already has ${card.id}. Stop it first.`);
+  if (!card.attention && (board.manual || !lane.specialist)) {
+    return conflict(
+      `Sluice starts no run here: ${board.manual ? 'the board is manual' : 'the lane has no specialist'}.`,
+    );
+  }
+
+  // When only a gate was in the way, the specialist's work is done and need not be paid for again.
+  const onlyGate = !board.manual && (card.attention?.reason === 'gate' || card.attention?.reason === 'wip');
+  return accept(
+    ...endRun(card, 'lapsed'),
+    { type: 'retried' },
+    ...(onlyGate ? [{ type: 'fell_due' } as const] : staff(card, board, lane)),
+  );
+});
+
+/** With `questionId`, it answers that question only, and never one that has taken its place. */
+export const answerQuestion = (text: string, questionId?: number | null) =>
+  forTeammates('answer', ({ card }) => {
+    const question = openQuestion(card);
+    if (!question) return conflict(`${card.id} has no open question.`);
+    if (question.id !== (questionId ?? question.id)) return conflict('That question is closed, and another is open.');
+    if (!text.trim()) return invalid('The answer is empty.');
+    if (question.kind === 'question') return accept({ type: 'answered', answer: text });
+
+    const answer = text.trim().toLowerCase();
+    if (answer !== 'allow' && answer !== 'deny') return invalid('A permission request takes "allow" or "deny".');
+    return accept({ type: 'answered', answer });
+  });

@@ -1,0 +1,57 @@
+import type { Signature } from './actor.js';
+import type { Attention, Heading, MoveRequest, Question, Run, RunEnding } from './card.js';
+import type { Evidence } from './evidence.js';
+import type { GateName, GateResult } from './gates/gate.js';
+import type { Direction } from './route.js';
+import type { Sections } from './sections.js';
+
+/** Everything that can happen to a card. Its state is the fold of these, and those that `narrate` tells are its history. */
+export type CardEvent =
+  | { type: 'created'; lane: string; heading: Heading; sections: Sections }
+  | { type: 'edited'; heading: Partial<Heading>; sections: Sections }
+  | { type: 'commented'; text: string }
+  | { type: 'action_refused'; action: string; gate: GateName | null; message: string }
+  | Moved
+  | { type: 'move_refused'; to: string; unmet: GateResult[] }
+  | { type: 'move_requested'; request: MoveRequest }
+  | { type: 'request_refused'; to: string; commit: string; unmet: GateResult[] }
+  | { type: 'request_cancelled'; to: string; why: string }
+  | { type: 'evidence_recorded'; evidence: Evidence; detail: unknown }
+  | { type: 'delivery_ready'; commit: string }
+  | { type: 'run_queued'; run: Run }
+  | { type: 'run_started'; runId: string; holder: Signature; tokenHash: string }
+  | { type: 'claimed'; run: Run }
+  | { type: 'claim_renewed'; expiresAt: number }
+  | { type: 'run_ended'; run: Run; ending: RunEnding; message: string | null }
+  | { type: 'reminded'; name: string }
+  | { type: 'asked'; question: Question }
+  | { type: 'answered'; answer: string }
+  | { type: 'question_closed' }
+  | { type: 'attention_needed'; attention: Attention }
+  | { type: 'retried' }
+  | Bookkeeping;
+
+export interface Moved {
+  type: 'moved';
+  from: string;
+  to: string;
+  direction: Direction;
+  by: Signature;
+  reason: string | null;
+  rank: number;
+  /** The gates that it went through. */
+  gates: { gate: GateName; commit?: string }[];
+}
+
+/** Changes to the card's state that people need not read about. */
+type Bookkeeping =
+  | { type: 'fell_due' }
+  | { type: 'left_to_lane' }
+  | { type: 'builder_noted'; id: string }
+  | { type: 'reviewer_noted'; id: string; commit: string }
+  | { type: 'handed_over' };
+
+export interface Stamp {
+  actor: Signature;
+  now: number;
+}

@@ -1,0 +1,136 @@
+import { union } from 'es-toolkit';
+import { isPerson, signatureOf } from './actor.js';
+import type { Card, Run } from './card.js';
+import type { CardEvent, Moved, Stamp } from './events.js';
+
+/** The card after these events. Its version rises only if they changed it: a refusal or a comment does not. */
+export function evolve(card: Card, events: CardEvent[], stamp: Stamp): Card {
+  const next = events.reduce((state, event) => {
+    const change = changeFrom(state, event, stamp);
+    return change ? { ...state, ...change } : state;
+  }, card);
+  return next === card ? card : { ...next, version: card.version + 1 };
+}
+
+/** The card before its first event. */
+export function unbornCard(boardKey: string, number: number, { actor, now }: Stamp): Card {
+  return {
+    id: `${boardKey}-${number}`,
+    boardKey,
+    number,
+    version: 0,
+    lane: '',
+    rank: now,
+    title: '',
+    description: '',
+    priority: 'medium',
+    labels: [],
+    sections: {},
+    createdBy: signatureOf(actor),
+    run: null,
+    runCount: 0,
+    request: null,
+    refusal: null,
+    attention: null,
+    due: false,
+    handoff: null,
+    builders: [],
+    reviewers: {},
+    bounces: 0,
+    restarts: 0,
+    delivery: null,
+  };
+}
+
+function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Card> | undefined {
+  const { run } = card;
+  const inRun = (change: Partial<Run>) => ({ run: run && { ...run, ...change } });
+
+  switch (event.type) {
+    case 'created':
+      return { lane: event.lane, ...event.heading, sections: event.sections };
+    case 'edited': {
+      const wroteSection = run?.holder.id === actor.id && Object.keys(event.sections).length > 0;
+      const sections = Object.keys(event.sections).length > 0 ? { ...card.sections, ...event.sections } : card.sections;
+      return { ...event.heading, sections, ...(wroteSection && inRun({ wroteSection })) };
+    }
+    case 'moved':
+      return afterMove(card, event);
+    case 'move_requested':
+      return {
+        request: event.request,
+        refusal: null,
+        due: false,
+        attention: card.attention?.reason === 'wip' ? null : card.attention,
+      };
+    case 'request_refused':
+      return { request: null, refusal: { to: event.to, commit: event.commit, unmet: event.unmet } };
+    case 'request_cancelled':
+      return { request: null };
+    case 'evidence_recorded':
+      // Nothing in the row changes, but a decision that was made without this evidence must not be saved.
+      return {};
+    case 'delivery_ready':
+      return { delivery: { state: 'ready', commit: event.commit } };
+    case 'run_queued':
+    case 'claimed':
+      return { run: event.run, runCount: card.runCount + 1, attention: null, due: false };
+    case 'run_started':
+      return inRun({ state: 'running' });
+    case 'claim_renewed':
+      return inRun({ expiresAt: event.expiresAt });
+    case 'run_ended':
+      return {
+        run: null,
+        attention: run?.question ? null : card.attention,
+        restarts: card.restarts + (event.ending === 'interrupted' ? 1 : 0),
+      };
+    case 'reminded':
+      return { refusal: null, ...inRun({ reminders: (run?.reminders ?? 0) + 1 }) };
+    case 'asked': {
+      const { question } = event;
+      return { attention: { reason: question.kind, message: question.text }, ...inRun({ question }) };
+    }
+    case 'answered':
+      return {
+        attention: null,
+        ...inRun({ question: run?.question ? { ...run.question, answer: event.answer } : null }),
+      };
+    case 'question_closed':
+      return { attention: null, ...inRun({ question: null }) };
+    case 'attention_needed':
+      return { attention: event.attention, due: false };
+    case 'retried':
+      return { attention: null, bounces: 0, restarts: 0 };
+    case 'fell_due':
+      return { due: true };
+    case 'left_to_lane':
+      return { due: false, attention: null };
+    case 'builder_noted':
+      return { builders: union(card.builders, [event.id]) };
+    case 'reviewer_noted':
+      return { reviewers: { [event.id]: event.commit, ...card.reviewers } };
+    case 'handed_over':
+      return { reviewers: {} };
+    case 'commented':
+    case 'action_refused':
+    case 'move_refused':
+      return undefined;
+  }
+}
+
+function afterMove(card: Card, { from, to, direction, by, reason, rank }: Moved): Partial<Card> {
+  const bounced = direction === 'back' || direction === 'resume';
+  return {
+    lane: to,
+    rank,
+    handoff: direction === 'forward' ? null : { from, by, reason: reason ?? '' },
+    bounces: isPerson(by) ? 0 : card.bounces + (bounced ? 1 : 0),
+    restarts: 0,
+    request: null,
+    refusal: null,
+    attention: null,
+    due: false,
+    delivery: null,
+  };
+}

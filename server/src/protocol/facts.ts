@@ -1,0 +1,42 @@
+import type { Evidence } from './evidence.js';
+
+/** What a decision must be told beyond the card itself. */
+export interface Needs {
+  /** The state of the card's worktree, the base branch's policy, and the card's evidence. */
+  work?: boolean;
+  /** How many cards are in this lane. */
+  occupancyOf?: string;
+  /** The rank that would put the card at this index of this lane. */
+  rankAt?: { lane: string; position: number };
+  /** How many of the board's run slots are taken. */
+  slots?: boolean;
+}
+
+/** A fact that was not gathered is absent, and whatever depends on it is not met. */
+export interface Facts {
+  work?: Work;
+  evidence?: Evidence[];
+  occupancy?: number;
+  rank?: number;
+  slotsTaken?: number;
+}
+
+export type Work = { state: 'none' } | { state: 'fault'; message: string } | Change;
+
+export interface Change {
+  state: 'found';
+  /** The tip of the card's branch. */
+  commit: string;
+  tree: string;
+  /** The tip of the base branch, which `policy` was read from. */
+  base: string;
+  differsFromBase: boolean;
+  uncommitted: string[];
+  /** What is checked out instead of the card's branch, if anything. */
+  offBranch: string | null;
+  policy: PolicyFact;
+}
+
+export type PolicyFact = { usable: true; digest: string } | { usable: false; why: string };
+
+export const changeIn = ({ work }: Facts) => (work?.state === 'found' ? work : undefined);

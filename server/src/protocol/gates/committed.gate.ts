@@ -1,0 +1,21 @@
+import { list, short } from '../text.js';
+import { commitGate, failed, met } from './gate.js';
+
+export const committed = commitGate(
+  "The worktree is clean and on the card's branch, and the branch differs from its base. An empty commit is no change.",
+  ({ change: { commit, offBranch, uncommitted, differsFromBase } }) => {
+    if (offBranch) {
+      return failed(
+        `The worktree is on ${offBranch}, not on the card's branch.`,
+        "Finish or abort any rebase, and bring the work back to the card's branch.",
+      );
+    }
+    if (uncommitted.length > 0) {
+      return failed(`Not committed: ${list(uncommitted)}.`, 'Commit what belongs to the change, and remove the rest.');
+    }
+    if (!differsFromBase) {
+      return failed('The branch does not differ from its base.', 'Make the change, and commit it in the worktree.');
+    }
+    return { ...met(`The work is committed as ${short(commit)}.`), commit };
+  },
+);

@@ -1,0 +1,47 @@
+import type { BoardRules } from './board.js';
+import { holdsSlot, type Card, type Progress } from './card.js';
+
+/** A job only wakes a worker, which reads what to do from the database. So one that runs twice is harmless. */
+export type Job =
+  | { kind: 'advance'; id: string; cardId: string }
+  | { kind: 'check'; id: string; cardId: string; requestId: number }
+  | { kind: 'dispatch'; id: string; boardKey: string };
+
+export type WaitsFor = 'job' | 'slot' | 'room' | 'agent';
+
+/** The jobs that the card's state calls for. The reconciler sends these again if they were lost. */
+export function jobsOwedTo({
+  id: cardId,
+  boardKey,
+  lane,
+  due,
+  request,
+  run,
+}: Progress & Pick<Card, 'id' | 'boardKey' | 'lane'>): Job[] {
+  const jobs: Job[] = [];
+  if (due) jobs.push({ kind: 'advance', id: `advance-${cardId}-${lane}`, cardId });
+  if (request) jobs.push({ kind: 'check', id: `check-${cardId}-${request.id}`, cardId, requestId: request.id });
+  if (run?.state === 'queued') jobs.push({ kind: 'dispatch', id: `dispatch-${run.id}`, boardKey });
+  return jobs;
+}
+
+export function waitsFor(card: Card): WaitsFor | null {
+  if (card.due || card.request) return 'job';
+  if (card.run?.state === 'queued') return 'slot';
+  if (card.attention?.reason === 'no_agent') return 'agent';
+  return card.attention?.reason === 'wip' ? 'room' : null;
+}
+
+/** The jobs that follow from one change to a card. */
+export function jobsAfter(board: BoardRules, before: Card, after: Card): Job[] {
+  const sent = jobsOwedTo(before).map(({ id }) => id);
+  const jobs = jobsOwedTo(after).filter(({ id }) => !sent.includes(id));
+
+  const freedSlot = holdsSlot(before.run) && !holdsSlot(after.run);
+  const left = before.version > 0 && before.lane !== after.lane;
+  const freedRoom = left && !board.manual && board.workflow.lane(before.lane).wipLimit !== null;
+  if ((freedSlot || freedRoom) && !jobs.some(({ kind }) => kind === 'dispatch')) {
+    jobs.push({ kind: 'dispatch', id: `dispatch-${after.id}-${after.version}`, boardKey: board.key });
+  }
+  return jobs;
+}

@@ -1,0 +1,91 @@
+import type { Signature } from './actor.js';
+import type { Card, RunEnding } from './card.js';
+import type { CardEvent, Moved } from './events.js';
+import type { GateResult } from './gates/gate.js';
+import { clip, list, short } from './text.js';
+
+const ENDINGS: Record<RunEnding, string> = {
+  finished: 'finished',
+  superseded: 'was replaced',
+  stopped: 'was stopped',
+  paused: 'paused',
+  gave_up: 'gave up',
+  crashed: 'crashed',
+  failed_to_start: 'could not start',
+  interrupted: 'was interrupted',
+  lapsed: 'let its claim lapse',
+};
+
+const reasons = (unmet: GateResult[]) => unmet.map(({ gate, message }) => `${gate}: ${message}`).join(' ');
+
+/** An event as a line of the card's history, or null for one that is only bookkeeping. */
+export function narrate(event: CardEvent, { name }: Signature): string | null {
+  switch (event.type) {
+    case 'created':
+      return `${name} created the card in ${event.lane}.`;
+    case 'edited':
+      return `${name} wrote the ${list(Object.keys({ ...event.heading, ...event.sections }))}.`;
+    case 'commented':
+      return `${name} commented: ${event.text}`;
+    case 'action_refused':
+      return `${name}'s ${event.action} was refused. ${event.gate ? `${event.gate}: ` : ''}${event.message}`;
+    case 'moved':
+      return narrateMove(event);
+    case 'move_refused':
+      return `${name}'s move to ${event.to} was refused. ${reasons(event.unmet)}`;
+    case 'move_requested':
+      return `${name} asked for ${event.request.to}. Sluice checks ${short(event.request.commit)}.`;
+    case 'request_refused':
+      return `The move to ${event.to} was refused. ${reasons(event.unmet)}`;
+    case 'request_cancelled':
+      return `The move to ${event.to} was cancelled. ${event.why}`;
+    case 'evidence_recorded': {
+      const { kind, commit, summary } = event.evidence;
+      return `${name} ${kind === 'review' ? 'reviewed' : 'checked'} ${short(commit)}: ${summary}`;
+    }
+    case 'run_started':
+      return `${event.holder.name} started.`;
+    case 'claimed':
+      return `${name} claimed the card in ${event.run.lane}.`;
+    case 'run_ended':
+      return event.ending === 'finished' ? null : `${event.run.holder.name} ${ENDINGS[event.ending]}.`;
+    case 'reminded':
+      return `Sluice told ${event.name} what is still missing.`;
+    case 'asked':
+      return `The agent asks${event.question.kind === 'permission' ? ' permission' : ''}: ${event.question.text}`;
+    case 'answered':
+      return `${name} answered: ${event.answer}`;
+    case 'attention_needed':
+      return `The card waits. ${event.attention.message}`;
+    case 'retried':
+      return `${name} set the card going again.`;
+    case 'delivery_ready':
+    case 'run_queued':
+    case 'claim_renewed':
+    case 'question_closed':
+    case 'fell_due':
+    case 'left_to_lane':
+    case 'builder_noted':
+    case 'reviewer_noted':
+    case 'handed_over':
+      return null;
+  }
+}
+
+function narrateMove({ by, from, to, gates, reason }: Moved): string {
+  const through = gates.length > 0 ? `, through ${list(gates.map(({ gate }) => gate))}` : '';
+  return `${by.name} moved the card from ${from} to ${to}${through}.${reason ? ` Reason: ${reason}` : ''}`;
+}
+
+type Activity = Pick<Card, 'attention' | 'request' | 'refusal' | 'run' | 'delivery' | 'handoff'>;
+
+/** One line that says what is happening to a card, or what is in its way. */
+export function activityOf({ attention, request, refusal, run, delivery, handoff }: Activity): string | null {
+  if (attention)
+    return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
+  if (request) return `Checking ${short(request.commit)} for ${request.to}`;
+  if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
+  if (run) return `${run.holder.name} ${run.state === 'queued' ? 'waits for a run slot' : 'is working'}`;
+  if (delivery) return `Proven on ${short(delivery.commit)}`;
+  return handoff && clip(`From ${handoff.from}: ${handoff.reason}`, 200);
+}

@@ -1,0 +1,23 @@
+import { createHash } from 'node:crypto';
+
+export const digest = (text: string) => createHash('sha256').update(text).digest('hex');
+
+export const short = (commit: string) => commit.slice(0, 7);
+
+export function list(items: readonly string[], most = 8): string {
+  const more = items.length - most;
+  return items.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export const tail = (text: string, most: number) => (text.length > most ? `…${text.slice(-most)}` : text);
+
+export const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
+
+/** A Markdown code block that nothing in `text` can close. */
+export function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error)).trim();

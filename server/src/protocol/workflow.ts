@@ -1,0 +1,159 @@
+import { uniq } from 'es-toolkit';
+import type { FromSchema } from 'json-schema-to-ts';
+import type { Problem } from './documents/problem.js';
+import { Schema, SLUG, TEXT } from './documents/schema.js';
+import { parseYaml } from './documents/yaml.js';
+import { GATE_NAMES, type LaneGateName } from './gates/gate.js';
+import { Refusal } from './refusal.js';
+import { SECTION_NAMES, type SectionName } from './sections.js';
+import type { Specialist } from './specialist.js';
+
+const GATES = { type: 'array', items: { enum: GATE_NAMES } } as const;
+
+const WORKFLOW = {
+  type: 'object',
+  required: ['id', 'lanes'],
+  additionalProperties: false,
+  properties: {
+    id: SLUG,
+    name: TEXT,
+    lanes: {
+      type: 'array',
+      minItems: 2,
+      maxItems: 30,
+      items: {
+        type: 'object',
+        required: ['id'],
+        additionalProperties: false,
+        properties: {
+          id: SLUG,
+          name: TEXT,
+          entry: GATES,
+          exit: GATES,
+          specialist: SLUG,
+          skip_when_met: { type: 'boolean' },
+          wip_limit: { type: 'integer', minimum: 1 },
+          holding: { type: 'boolean' },
+        },
+      },
+    },
+  },
+} as const;
+
+type WorkflowFile = FromSchema<typeof WORKFLOW>;
+type LaneFile = WorkflowFile['lanes'][number];
+type Specialists = ReadonlyMap<string, Specialist>;
+const workflowSchema = new Schema<WorkflowFile>(WORKFLOW);
+
+export interface Lane {
+  id: string;
+  name: string;
+  entry: LaneGateName[];
+  exit: LaneGateName[];
+  specialist: Specialist | null;
+  /** The sections that are written while a card is here. */
+  writes: SectionName[];
+  /** Whether code is written here. */
+  builds: boolean;
+  skipWhenMet: boolean;
+  wipLimit: number | null;
+  /** A lane beside the path, such as Blocked. */
+  holding: boolean;
+}
+
+export class Workflow {
+  /** The lanes that a card goes through, in order. */
+  readonly path: Lane[];
+
+  constructor(
+    readonly id: string,
+    readonly lanes: Lane[],
+  ) {
+    this.path = lanes.filter((lane) => !lane.holding);
+  }
+
+  get first(): Lane {
+    return this.lane(this.path[0]?.id ?? '');
+  }
+
+  /** For a name that a caller typed. */
+  find(name: string): Lane | undefined {
+    const wanted = name.trim().toLowerCase();
+    return this.lanes.find(({ id }) => id === wanted) ?? this.lanes.find((lane) => lane.name.toLowerCase() === wanted);
+  }
+
+  /** For an id that Sluice stored. */
+  lane(id: string): Lane {
+    const lane = this.lanes.find((candidate) => candidate.id === id);
+    if (!lane) throw new Error(`The workflow ${this.id} has no lane ${id}`);
+    return lane;
+  }
+
+  after(lane: Lane): Lane | undefined {
+    return lane.holding ? undefined : this.path[this.path.indexOf(lane) + 1];
+  }
+
+  isLast(lane: Lane): boolean {
+    return lane === this.path.at(-1);
+  }
+
+  /** The nearest lane, at or before this one, where code is written. From there on, story and plan are frozen. */
+  buildLaneUpTo(lane: Lane): Lane | undefined {
+    return this.path.slice(0, this.path.indexOf(lane) + 1).findLast(({ builds }) => builds);
+  }
+}
+
+export function readWorkflow(yaml: string, fileName: string, specialists: Specialists): Workflow | Refusal {
+  const file = workflowSchema.read(parseYaml(yaml, fileName), ({ lanes }) => checkLanes(lanes, specialists));
+  if (file instanceof Refusal) return file;
+  const path = file.lanes.filter((lane) => !lane.holding);
+  const after = (lane: LaneFile) => (lane.holding ? undefined : path[path.indexOf(lane) + 1]);
+  return new Workflow(
+    file.id,
+    file.lanes.map((lane) => toLane(lane, after(lane), specialists)),
+  );
+}
+
+function toLane(lane: LaneFile, next: LaneFile | undefined, specialists: Specialists): Lane {
+  const specialist = specialists.get(lane.specialist ?? '') ?? null;
+  const gatesOut: string[] = [...(lane.exit ?? []), ...(next?.entry ?? [])];
+  const writes = SECTION_NAMES.filter((section) =>
+    specialist ? section === specialist.writes : gatesOut.includes(section),
+  );
+  const judgesCode = gatesOut.includes('committed') || gatesOut.includes('fitness');
+  return {
+    id: lane.id,
+    name: lane.name ?? lane.id,
+    // A limit that no gate enforced would be a lie.
+    entry: uniq([...(lane.entry ?? []), ...(lane.wip_limit ? (['wip'] as const) : [])]),
+    exit: uniq(lane.exit ?? []),
+    specialist,
+    writes,
+    builds: writes.includes('report') || (judgesCode && !writes.includes('review')),
+    skipWhenMet: lane.skip_when_met ?? false,
+    wipLimit: lane.wip_limit ?? null,
+    holding: lane.holding ?? false,
+  };
+}
+
+function checkLanes(lanes: LaneFile[], specialists: Specialists): Problem[] {
+  const path = lanes.filter((lane) => !lane.holding);
+  if (path.length < 2) return [{ path: ['lanes'], message: 'needs at least 2 lanes that are not holding lanes' }];
+
+  return lanes.flatMap((lane, index) => {
+    const problems: Problem[] = [];
+    const forbid = (keys: (keyof LaneFile)[], why: string) => {
+      const given = keys.filter((key) => [lane[key] ?? []].flat().length > 0);
+      problems.push(...given.map((key) => ({ path: ['lanes', index, key], message: why })));
+    };
+    if (lanes.findIndex(({ id }) => id === lane.id) < index) forbid(['id'], 'is already the id of another lane');
+    if (!specialists.has(lane.specialist ?? '')) {
+      forbid(['specialist'], `must be one of: ${[...specialists.keys()].join(', ')}`);
+    }
+    if (lane.exit?.includes('wip')) forbid(['exit'], 'cannot hold wip, which is an entry gate');
+    if (lane.holding) forbid(['entry', 'exit', 'wip_limit', 'specialist'], 'cannot be set on a holding lane');
+    if (lane === path[0]) forbid(['entry', 'wip_limit'], 'cannot be set on the first lane, where cards are born');
+    if (lane === path.at(-1)) forbid(['exit'], 'cannot be set on the last lane, which cards do not leave');
+    return problems;
+  });
+}

@@ -1,0 +1,38 @@
+# A card goes through the lanes in this order. A forward move must meet the exit gates of the lane that it leaves and
+# the entry gates of the next. Moving back, or to a holding lane, needs only a reason.
+id: default
+name: Default
+lanes:
+  - id: backlog
+    name: Backlog
+    specialist: backlog-refiner
+    skip_when_met: true
+    exit: [story]
+
+  - id: todo
+    name: Todo
+    entry: [story]
+    specialist: todo-orchestrator
+    skip_when_met: true
+    exit: [plan]
+
+  - id: dev
+    name: Dev
+    entry: [wip] # Met until the lane is given a wip_limit.
+    specialist: dev-executor
+    exit: [committed, report]
+
+  - id: review
+    name: Review
+    entry: [fitness]
+    specialist: review-guard
+    exit: [review]
+
+  - id: done
+    name: Done
+    entry: [committed, fitness]
+    specialist: done-reporter
+
+  - id: blocked
+    name: Blocked
+    holding: true
