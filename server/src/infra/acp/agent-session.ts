@@ -1,0 +1,151 @@
+import { Readable, Writable } from 'node:stream';
+import * as acp from '@agentclientprotocol/sdk';
+import { isNotNil, pickBy } from 'es-toolkit';
+import { messageOf } from '../../protocol/text.js';
+import type { TranscriptEntry } from '../../protocol/transcript.js';
+import type { ContainedProcess, Exit } from '../executors/contained-process.js';
+import { OutputEnds } from '../executors/output-ends.js';
+import { textEntryOf, toolEntryOf, type ToolCall } from './updates.js';
+
+/** The name under which agents see Sluice's tools. */
+export const MCP_SERVER_NAME = 'sluice';
+
+/** The mode in which Claude, Gemini and Qwen ask before they act. Some of them start in one that does not. */
+const ASKING_MODE = 'default';
+const START_LIMIT_MS = 120_000;
+const EXIT_GRACE_MS = 5_000;
+
+export interface SessionListener {
+  onEntry: (entry: TranscriptEntry) => void;
+  /** `withdrawn` aborts if the agent takes the request back. */
+  mayUse: (call: ToolCall, withdrawn: AbortSignal) => Promise<boolean>;
+}
+
+/** One ACP session with one agent process. Whatever goes wrong with the agent is thrown, in words for a person. */
+export class AgentSession {
+  private readonly connection: acp.ClientConnection;
+  private readonly stderr = new OutputEnds(1000);
+  private readonly openCalls = new Map<string, ToolCall>();
+  private sessionId?: string;
+  private lastWords = '';
+
+  constructor(
+    private readonly process: ContainedProcess,
+    private readonly listener: SessionListener,
+  ) {
+    const { stdin, stdout, stderr } = process.child;
+    stderr.setEncoding('utf8').on('data', this.stderr.add);
+    this.connection = acp
+      .client({ name: 'sluice' })
+      .onNotification(acp.methods.client.session.update, ({ params }) => {
+        this.hear(params.update);
+      })
+      .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) => this.answer(params, signal))
+      .connect(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
+    void process.gone.then(() => {
+      this.connection.close();
+    });
+  }
+
+  async open(cwd: string, mcp: { url: string; token: string }, mode: string | undefined): Promise<void> {
+    const { agent } = this.connection;
+    const timer = setTimeout(() => {
+      this.connection.close(new Error(`it did not answer within ${START_LIMIT_MS / 1000} seconds`));
+    }, START_LIMIT_MS);
+    try {
+      // No `fs` capability: agents that are offered it read before they write, and then cannot create files.
+      await agent.request(acp.methods.agent.initialize, { protocolVersion: acp.PROTOCOL_VERSION });
+      const headers = [{ name: 'Authorization', value: `Bearer ${mcp.token}` }];
+      const request: acp.NewSessionRequest = {
+        cwd,
+        mcpServers: [{ type: 'http', name: MCP_SERVER_NAME, url: mcp.url, headers }],
+      };
+      const { sessionId, modes } = await agent.request(acp.methods.agent.session.new, request);
+      this.sessionId = sessionId;
+      const modeId = mode ?? modes?.availableModes.find(({ id }) => id === ASKING_MODE)?.id;
+      if (modeId && modeId !== modes?.currentModeId) {
+        await agent.request(acp.methods.agent.session.setMode, { sessionId, modeId });
+      }
+    } catch (error) {
+      throw await this.explain(error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Runs one turn, and returns what the agent said after its last tool call. */
+  async prompt(text: string): Promise<string> {
+    this.lastWords = '';
+    this.listener.onEntry({ kind: 'prompt', text });
+    try {
+      const prompt = [{ type: 'text', text } as const];
+      await this.connection.agent.request(acp.methods.agent.session.prompt, {
+        sessionId: this.sessionId ?? '',
+        prompt,
+      });
+      return this.lastWords;
+    } catch (error) {
+      throw await this.explain(error);
+    }
+  }
+
+  /** Cancels first and closes its input second, because that is when agents end the commands that they started. */
+  async close(): Promise<void> {
+    const { sessionId } = this;
+    if (sessionId && !this.connection.signal.aborted) {
+      // An agent that has stopped reading never takes this, so it is not waited for longer than a moment.
+      const sent = this.connection.agent.notify(acp.methods.agent.session.cancel, { sessionId });
+      await Promise.race([Promise.allSettled([sent]), new Promise((resolve) => setTimeout(resolve, 100))]);
+    }
+    await this.process.end(sessionId ? EXIT_GRACE_MS : 0);
+  }
+
+  private hear(update: acp.SessionUpdate): void {
+    if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
+      const call = this.merge(update);
+      if (call.status === 'completed' || call.status === 'failed') this.openCalls.delete(call.toolCallId);
+      if (update.sessionUpdate === 'tool_call') this.lastWords = '';
+      if (update.title ?? update.status) this.listener.onEntry(toolEntryOf(call));
+      return;
+    }
+    const entry = textEntryOf(update);
+    if (entry?.kind === 'message') this.lastWords = (this.lastWords + entry.text).slice(-4000);
+    if (entry) this.listener.onEntry(entry);
+  }
+
+  /** Agents start a tool call with little in it, and fill in the rest by later updates. */
+  private merge(update: acp.ToolCallUpdate): ToolCall {
+    const earlier = this.openCalls.get(update.toolCallId);
+    const meta = { ...earlier?._meta, ...update._meta };
+    const call = { ...earlier, ...pickBy(update, isNotNil), toolCallId: update.toolCallId, _meta: meta };
+    this.openCalls.set(call.toolCallId, call);
+    return call;
+  }
+
+  private async answer(
+    request: acp.RequestPermissionRequest,
+    signal: AbortSignal,
+  ): Promise<acp.RequestPermissionResponse> {
+    const call = this.merge({ ...request.toolCall, _meta: { ...request._meta, ...request.toolCall._meta } });
+    // Never `allow_always`: agents save that outside the worktree, where it would outlive the run.
+    const kind = (await this.listener.mayUse(call, signal)) ? 'allow_once' : 'reject_once';
+    const option = request.options.find((one) => one.kind === kind);
+    return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+  }
+
+  private async explain(cause: unknown): Promise<Error> {
+    const isAlive = !this.connection.signal.aborted;
+    const what = isAlive ? describeError(cause) : describeExit(await this.process.end(500), cause);
+    return new Error(`${what}\n${this.stderr.toString()}`.trim(), { cause });
+  }
+}
+
+function describeError(error: unknown): string {
+  const data = error instanceof acp.RequestError ? error.data : undefined;
+  return `${messageOf(error)}${data ? ` ${JSON.stringify(data)}` : ''}`;
+}
+
+function describeExit(exit: Exit, cause: unknown): string {
+  if (!exit.started) return exit.cause.message;
+  return `${messageOf(cause)} (${exit.signal ? `ended by ${exit.signal}` : `exit code ${exit.code}`}).`;
+}

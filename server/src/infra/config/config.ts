@@ -1,0 +1,35 @@
+import { setting } from './paths.js';
+import { SetupError } from './setup-error.js';
+
+export class Config {
+  /** Where this server listens, on loopback. Known once it does. */
+  url = '';
+  /** From the end of the start to the beginning of the stop. */
+  ready = false;
+  /** Where people reach it, if that is through a proxy. */
+  readonly publicUrl = readPublicUrl();
+  /** The most agent processes alive at once, across boards, including those that wait for a person. */
+  readonly maxAgents = readMaxAgents();
+
+  constructor(
+    readonly home: string,
+    readonly databaseUrl: string,
+  ) {}
+
+  link(path: string): string {
+    return new URL(path, this.publicUrl ?? this.url).href;
+  }
+}
+
+function readPublicUrl(): URL | undefined {
+  const text = setting('PUBLIC_URL');
+  if (text === undefined) return undefined;
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text);
+  throw new SetupError(`SLUICE_PUBLIC_URL must be an http or https address, not "${text}".`);
+}
+
+function readMaxAgents(): number {
+  const text = setting('MAX_AGENTS') ?? '16';
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new SetupError(`SLUICE_MAX_AGENTS must be a whole number above 0, not "${text}".`);
+}

@@ -1,0 +1,15 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+const PACKAGE_ROOT = resolve(import.meta.dirname, '../../../..');
+
+/** A file or folder that ships with Sluice. */
+export const shipped = (...path: string[]) => join(PACKAGE_ROOT, ...path);
+
+export const VERSION = (JSON.parse(readFileSync(shipped('package.json'), 'utf8')) as { version: string }).version;
+
+/** One of Sluice's environment variables. An empty one is not set. */
+export const setting = (name: string) => process.env[`SLUICE_${name}`] || undefined;
+
+export const dataFolder = () => resolve(setting('HOME') ?? join(homedir(), '.sluice'));

@@ -1,0 +1,23 @@
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** How the CLI finds the server that runs in a data folder, and proves that it is the owner's. */
+export interface ServerFile {
+  url: string;
+  pid: number;
+  token: string;
+}
+
+const pathIn = (home: string) => join(home, 'server.json');
+
+export function writeServerFile(home: string, content: ServerFile): void {
+  writeFileSync(`${pathIn(home)}.new`, JSON.stringify(content), { mode: 0o600 });
+  renameSync(`${pathIn(home)}.new`, pathIn(home));
+}
+
+export const readServerFile = (home: string) =>
+  existsSync(pathIn(home)) ? (JSON.parse(readFileSync(pathIn(home), 'utf8')) as ServerFile) : undefined;
+
+export function removeServerFile(home: string): void {
+  rmSync(pathIn(home), { force: true });
+}

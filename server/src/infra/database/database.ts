@@ -1,0 +1,21 @@
+import { hash } from 'node:crypto';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { PrismaPg } from '@prisma/adapter-pg';
+import { Config } from '../config/config.js';
+import { PrismaClient } from './generated/client.js';
+
+export { Prisma } from './generated/client.js';
+export type { Board as BoardRow, Card as CardRow, Token as TokenRow } from './generated/client.js';
+
+@Injectable()
+export class Database extends PrismaClient implements OnApplicationShutdown {
+  constructor(config: Config) {
+    // Prisma writes times without an offset, so the session must read them as UTC.
+    const pool = { connectionString: config.databaseUrl, max: 10, options: '-c TimeZone=UTC' };
+    super({ adapter: new PrismaPg(pool, { statementNameGenerator: ({ sql }) => hash('sha1', sql) }) });
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.$disconnect();
+  }
+}

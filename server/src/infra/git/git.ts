@@ -1,0 +1,36 @@
+import { simpleGit } from 'simple-git';
+
+/** simple-git drops git's own variables, such as a hook's GIT_DIR. These say how the user reaches their remotes. */
+const USERS_ENVIRONMENT = [
+  ...['GIT_SSH', 'GIT_SSH_COMMAND', 'GIT_ASKPASS', 'SSH_ASKPASS', 'GIT_TERMINAL_PROMPT'],
+  ...['GIT_SSL_CAINFO', 'GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM'],
+];
+
+/** The settings that Sluice passes with `-c`, always with constant values. */
+const OWN_SETTINGS = [
+  ...['core.hooksPath', 'gc.auto', 'gc.pruneExpire', 'maintenance.auto'],
+  ...['user.name', 'user.email', 'commit.gpgsign'],
+];
+
+const SILENCE_LIMIT_MS = 120_000;
+
+/**
+ * Runs git in a folder that agents do not write to, with the user's own credentials. simple-git waits an extra 50 ms
+ * after a command that printed nothing, so do not pass `--quiet`.
+ */
+export function git(folder: string, ...args: string[]): Promise<string> {
+  return simpleGit({
+    baseDir: folder,
+    allowEnvironment: USERS_ENVIRONMENT,
+    allowConfig: OWN_SETTINGS,
+    completion: { onClose: true, onExit: false },
+    timeout: { block: SILENCE_LIMIT_MS },
+    // By default, a failure that prints nothing to stderr passes for a success.
+    errors: (error, { exitCode, stdErr }) =>
+      exitCode === 0 ? error : Buffer.from(causeIn(Buffer.concat(stdErr).toString()) || `git ${args[0]} failed`),
+  }).raw(args);
+}
+
+const causeIn = (stderr: string) => withoutCredentials(stderr.replace(/^Cloning into .*\n/, '').trim());
+
+export const withoutCredentials = (text: string) => text.replace(/(https?:\/\/)[^/@\s]+@/g, '$1');

@@ -1,0 +1,114 @@
+import { dirname, isAbsolute } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { KeyedMutex } from '../keyed-mutex.js';
+import { git } from './git.js';
+
+/** How old the base of a remote repository may be when it is only shown. A move always asks the remote. */
+const SHOWN_BASE_MS = 60_000;
+
+export interface CommitFacts {
+  tree: string;
+  differsFromBase: boolean;
+}
+
+/** The trusted copy of a board's repository. Base, policy and check checkouts come from here, never from a worktree. */
+export class Mirror {
+  private readonly mutex = new KeyedMutex();
+  private readonly commits = new LRUCache<string, CommitFacts>({ max: 2000 });
+  private known?: { commit: string; at: number };
+  private nextLook?: Promise<string>;
+
+  constructor(
+    readonly path: string,
+    private readonly source: string,
+    readonly baseBranch: string,
+  ) {}
+
+  /** Copies the repository, and returns its base branch: the one named, or else the one that it has checked out. */
+  static async create(path: string, source: string, base: string | undefined): Promise<string> {
+    // The work repository borrows these objects, and evidence names them, so none may ever be pruned.
+    const keep = ['-c', 'gc.pruneExpire=never', '-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
+    const branch = base ? [`--branch=${base}`] : [];
+    await git(
+      dirname(path),
+      'clone',
+      '--bare',
+      '--progress',
+      '--single-branch',
+      ...keep,
+      ...branch,
+      '--',
+      source,
+      path,
+    );
+
+    const name = (await git(path, 'branch', '--show-current')).trim();
+    if (!name) throw new Error('it has no such branch, or none checked out. Name the base branch.');
+    if (!(await git(path, 'branch', '--list', name))) throw new Error(`${name} has no commits yet.`);
+    return name;
+  }
+
+  /** The base as it is at the source now. Callers that arrive during one look share the next, which began after them. */
+  freshBase(): Promise<string> {
+    this.nextLook ??= this.mutex.run('base', async () => {
+      this.nextLook = undefined;
+      const commit = await this.fetchBase();
+      this.known = { commit, at: Date.now() };
+      return commit;
+    });
+    return this.nextLook;
+  }
+
+  recentBase(): Promise<string> {
+    const { known } = this;
+    const recent = known && !isAbsolute(this.source) && Date.now() - known.at < SHOWN_BASE_MS;
+    return recent ? Promise.resolve(known.commit) : this.freshBase();
+  }
+
+  /** Fetches a card's commit from the work repository, and says how it stands to the base. */
+  async examine(commit: string, base: string, from: { path: string; branch: string }): Promise<CommitFacts> {
+    const cached = this.commits.get(commit + base);
+    if (cached) return cached;
+
+    const ref = `refs/heads/${from.branch}`;
+    const fetch = [
+      'fetch',
+      '--verbose',
+      '--no-tags',
+      '--no-write-fetch-head',
+      from.path,
+      `+${ref}:refs/${from.branch}`,
+    ];
+    await this.mutex.run(ref, () => git(this.path, ...fetch));
+    const mergeBase = (await git(this.path, 'merge-base', base, commit)).trim();
+    const trees = await git(this.path, 'rev-parse', `${commit}^{tree}`, `${mergeBase}^{tree}`);
+    const [tree = '', baseTree] = trees.split('\n');
+    const facts = { tree, differsFromBase: tree !== baseTree };
+    this.commits.set(commit + base, facts);
+    return facts;
+  }
+
+  /** The files under these folders at a commit. */
+  async list(commit: string, folders: string[]): Promise<string[]> {
+    const names = await git(this.path, 'ls-tree', '-r', '-z', '--name-only', commit, '--', ...folders);
+    return names.split('\0').filter(Boolean);
+  }
+
+  read(commit: string, path: string): Promise<string> {
+    return git(this.path, 'cat-file', 'blob', `${commit}:${path}`);
+  }
+
+  /** Fills an empty folder with exactly the files of a commit. */
+  async checkOut(commit: string, folder: string): Promise<void> {
+    await git(folder, 'clone', '--shared', '--no-checkout', '--', this.path, '.');
+    await git(folder, '-c', 'core.hooksPath=/dev/null', 'checkout', '--detach', commit);
+  }
+
+  private async fetchBase(): Promise<string> {
+    const ref = `refs/heads/${this.baseBranch}`;
+    const tips = await git(this.path, 'ls-remote', '--', this.source, ref);
+    if (this.known && tips.includes(`${this.known.commit}\t${ref}\n`)) return this.known.commit;
+    await git(this.path, 'fetch', '--verbose', '--no-tags', '--', this.source, `+${ref}:${ref}`);
+    return (await git(this.path, 'rev-parse', ref)).trim();
+  }
+}

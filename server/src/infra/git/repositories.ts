@@ -1,0 +1,64 @@
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { Config } from '../config/config.js';
+import { HostExecutor } from '../executors/host.executor.js';
+import { Mirror } from './mirror.js';
+import { WorkRepository } from './work-repository.js';
+
+export interface RepositoryPlace {
+  /** The path or URL that it was copied from. Sluice only ever reads it. */
+  repo: string;
+  base: string;
+  /** Under `repos/` in the data folder. */
+  folder: string;
+}
+
+export interface Repository {
+  mirror: Mirror;
+  work: WorkRepository;
+  /** Where its checks get their clean checkouts. */
+  checkouts: string;
+}
+
+@Injectable()
+export class Repositories {
+  private readonly root: string;
+  private readonly opened = new Map<string, Repository>();
+
+  constructor(
+    config: Config,
+    private readonly executor: HostExecutor,
+  ) {
+    this.root = join(config.home, 'repos');
+  }
+
+  async create(name: string, repo: string, base: string | undefined): Promise<RepositoryPlace> {
+    await mkdir(this.root, { recursive: true, mode: 0o700 });
+    // A new folder each time, so that nothing left by an earlier board of this name is overwritten.
+    const path = await mkdtemp(join(this.root, `${name}-`));
+    try {
+      const place = { repo, folder: basename(path), base: await Mirror.create(join(path, 'mirror.git'), repo, base) };
+      await this.open(place).work.create();
+      return place;
+    } catch (error) {
+      await rm(path, { recursive: true, force: true });
+      throw error;
+    }
+  }
+
+  open({ repo, base, folder }: RepositoryPlace): Repository {
+    let repository = this.opened.get(folder);
+    if (!repository) {
+      const path = join(this.root, folder);
+      const mirror = new Mirror(join(path, 'mirror.git'), repo, base);
+      repository = {
+        mirror,
+        work: new WorkRepository(path, mirror, this.executor),
+        checkouts: join(path, 'checkouts'),
+      };
+      this.opened.set(folder, repository);
+    }
+    return repository;
+  }
+}

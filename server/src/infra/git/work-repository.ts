@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, tail } from '../../protocol/text.js';
+import type { HostExecutor } from '../executors/host.executor.js';
+import { KeyedMutex } from '../keyed-mutex.js';
+import { git } from './git.js';
+import type { Mirror } from './mirror.js';
+import { parseStatus, STATUS_ARGS, type Status } from './status.js';
+
+/** Sluice's own git commands run no program that an agent named in the repository's settings. */
+const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
+
+const SETTINGS = ['user.name=Sluice agent', 'user.email=agent@sluice.invalid', 'commit.gpgsign=false', 'gc.auto=0'];
+
+/** The copy of a board's repository that holds the cards' worktrees. Agents write here, so git runs in the executor. */
+export class WorkRepository {
+  readonly path: string;
+  private readonly mutex = new KeyedMutex();
+  private base?: string;
+
+  constructor(
+    private readonly folder: string,
+    private readonly mirror: Mirror,
+    private readonly executor: HostExecutor,
+  ) {
+    this.path = join(folder, 'work.git');
+  }
+
+  async create(): Promise<void> {
+    const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
+    await git(this.folder, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, this.path);
+  }
+
+  worktreeOf(cardId: string): string {
+    return join(this.folder, 'worktrees', cardId);
+  }
+
+  branchOf(cardId: string): string {
+    return `sluice/${cardId}`;
+  }
+
+  hasWorktree(cardId: string): boolean {
+    return existsSync(this.worktreeOf(cardId));
+  }
+
+  /** Gives the card a worktree if it has none. A branch that is already there is kept, with its commits. */
+  async ensureWorktree(cardId: string, base: string): Promise<void> {
+    if (this.base === base && this.hasWorktree(cardId)) return;
+    // Git does not guard its list of worktrees against two writers.
+    await this.mutex.run('worktrees', async () => {
+      if (this.base !== base) {
+        const ref = `refs/heads/${this.mirror.baseBranch}`;
+        await this.git(this.path, 'fetch', '--no-tags', '--update-head-ok', this.mirror.path, `+${ref}:${ref}`);
+        this.base = base;
+      }
+      if (this.hasWorktree(cardId)) return;
+
+      const [worktree, branch] = [this.worktreeOf(cardId), this.branchOf(cardId)];
+      const isKnown = (await this.git(this.path, 'branch', '--list', branch)) !== '';
+      const where = isKnown ? ['--force', worktree, branch] : ['-b', branch, worktree, base];
+      await this.git(this.path, 'worktree', 'add', ...where);
+    });
+  }
+
+  /** Merges the base into the card's branch. Returns git's words if that did not finish, and leaves any conflict. */
+  async mergeBase(cardId: string, base: string): Promise<string | null> {
+    try {
+      const message = `Merge ${this.mirror.baseBranch} into ${this.branchOf(cardId)}`;
+      await this.git(this.worktreeOf(cardId), 'merge', '--ff', '--no-edit', '-m', message, base);
+      return null;
+    } catch (error) {
+      return tail(messageOf(error), 2000);
+    }
+  }
+
+  async status(cardId: string): Promise<Status> {
+    // With no optional locks, looking never makes an agent's own `git commit` fail.
+    return parseStatus(await this.git(this.worktreeOf(cardId), '--no-optional-locks', ...STATUS_ARGS));
+  }
+
+  async tipOf(cardId: string): Promise<string> {
+    return (await this.git(this.path, 'rev-parse', '--verify', `refs/heads/${this.branchOf(cardId)}`)).trim();
+  }
+
+  private git(cwd: string, ...args: string[]): Promise<string> {
+    // The ceiling keeps a worktree that lost its `.git` from being taken for part of some repository above it.
+    const env = { LC_ALL: 'C', GIT_CEILING_DIRECTORIES: this.folder };
+    return this.executor.read({ command: 'git', args: [...NO_HOOKS, ...args], cwd, env });
+  }
+}

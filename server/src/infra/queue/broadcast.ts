@@ -1,0 +1,60 @@
+import { EventEmitter, on } from 'node:events';
+
+/** Tells listeners in this process that something was committed. */
+export class Broadcast<Message> {
+  private readonly emitter = new EventEmitter().setMaxListeners(0);
+
+  publish(topic: string, message: Message): void {
+    this.emitter.emit(`#${topic}`, message);
+  }
+
+  /** Returns the function that stops listening. */
+  listen(topic: string, listener: (message: Message) => void): () => void {
+    this.emitter.on(`#${topic}`, listener);
+    return () => this.emitter.off(`#${topic}`, listener);
+  }
+
+  /** Looks now, and again after each message, until `look` finds something or `signal` aborts. */
+  async until<T>(topic: string, look: () => Promise<T | undefined>, signal: AbortSignal): Promise<T | undefined> {
+    let wake: (() => void) | undefined;
+    const rouse = () => wake?.();
+    const stop = this.listen(topic, rouse);
+    signal.addEventListener('abort', rouse);
+    try {
+      while (!signal.aborted) {
+        // Armed before the look, so that a change during it is not missed.
+        const changed = new Promise<void>((resolve) => (wake = resolve));
+        const found = await look();
+        if (found !== undefined) return found;
+        await changed;
+      }
+      return undefined;
+    } finally {
+      stop();
+      signal.removeEventListener('abort', rouse);
+    }
+  }
+
+  /** The topic's messages, shaped. `greeting` comes first, and tells the reader that it will miss nothing from then on. */
+  stream<Shaped>(topic: string, greeting: Shaped, shape: (message: Message) => Shaped): AsyncIterableIterator<Shaped> {
+    const inbox = new EventEmitter();
+    const messages = on(inbox, 'message') as AsyncIterableIterator<[Shaped]>;
+    const stop = this.listen(topic, (message) => inbox.emit('message', shape(message)));
+    inbox.emit('message', greeting);
+    // Not a generator, which could not be closed while it waits for the next message.
+    return {
+      async next() {
+        const result = await messages.next();
+        return result.done ? result : { value: result.value[0] };
+      },
+      async return() {
+        stop();
+        await messages.return?.();
+        return { done: true, value: undefined };
+      },
+      [Symbol.asyncIterator]() {
+        return this;
+      },
+    };
+  }
+}

@@ -1,0 +1,78 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { createPostgresBackend, Queue, Worker } from 'bullmq';
+import type { Job } from '../../protocol/jobs.js';
+import { Config } from '../config/config.js';
+import { Database } from '../database/database.js';
+
+export type JobHandlers = { [Kind in Job['kind']]: (job: Extract<Job, { kind: Kind }>) => Promise<void> };
+
+/** Checks take minutes, so they have their own queue and never hold up a hand-off. */
+const QUEUE_OF = { advance: 'cards', dispatch: 'cards', check: 'checks' } as const;
+const CONCURRENCY = { cards: 8, checks: 100 };
+const QUEUE_NAMES = ['cards', 'checks'] as const;
+
+/** Carries jobs from the outbox to BullMQ, and from BullMQ to their handlers. */
+@Injectable()
+export class JobQueue {
+  private readonly logger = new Logger('jobs');
+  private readonly connection;
+  private readonly queues;
+  private workers: { close: () => Promise<void> }[] = [];
+  private closing = false;
+
+  constructor(
+    config: Config,
+    private readonly db: Database,
+  ) {
+    this.connection = { connectionString: config.databaseUrl, migrate: true, max: 4 };
+    // A failed job is dropped, not retried: the reconciler sends it again for as long as the card needs it.
+    const options = { connection: this.connection, defaultJobOptions: { removeOnComplete: true, removeOnFail: true } };
+    this.queues = QUEUE_NAMES.map((name) => new Queue(name, options, createPostgresBackend).on('error', this.report));
+  }
+
+  async start(handlers: JobHandlers): Promise<void> {
+    await Promise.all(this.queues.map((queue) => queue.waitUntilReady()));
+    const handle = ({ data }: { data: Job }) => (handlers[data.kind] as (job: Job) => Promise<void>)(data);
+    // The short lock lets a job that a killed server held be taken up again within seconds.
+    const options = { connection: this.connection, lockDuration: 10_000, stalledInterval: 3_000 };
+    this.workers = QUEUE_NAMES.map((name) =>
+      new Worker(name, handle, { ...options, concurrency: CONCURRENCY[name] }, createPostgresBackend)
+        .on('error', this.report)
+        .on('failed', (_, error) => {
+          this.report(error);
+        }),
+    );
+  }
+
+  /** Sends jobs that were just saved to the outbox. If this fails they stay there, for `drainOutbox`. */
+  relay(jobs: Job[]): void {
+    if (jobs.length > 0) this.send(jobs).catch(this.report);
+  }
+
+  async drainOutbox(): Promise<void> {
+    const rows = await this.db.outbox.findMany({ take: 1000 });
+    await this.send(rows.map(({ job }) => job as Job));
+  }
+
+  /** BullMQ ignores a job whose id it already holds. */
+  async send(jobs: Job[]): Promise<void> {
+    if (this.closing || jobs.length === 0) return;
+    for (const queue of this.queues) {
+      const own = jobs.filter(({ kind }) => QUEUE_OF[kind] === queue.name);
+      if (own.length > 0)
+        await queue.addBulk(own.map((job) => ({ name: job.kind, data: job, opts: { jobId: job.id } })));
+    }
+    await this.db.$executeRaw`DELETE FROM "Outbox" WHERE id = ANY(${jobs.map(({ id }) => id)}::text[])`;
+  }
+
+  /** Takes no more jobs, and waits for those in hand. */
+  async stop(): Promise<void> {
+    this.closing = true;
+    await Promise.all(this.workers.map((worker) => worker.close()));
+    await Promise.all(this.queues.map((queue) => queue.close()));
+  }
+
+  private readonly report = (error: unknown) => {
+    if (!this.closing) this.logger.error(error);
+  };
+}
