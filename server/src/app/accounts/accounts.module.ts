@@ -1,0 +1,11 @@
+import { Module } from '@nestjs/common';
+import { BoardsModule } from '../boards/boards.module.js';
+import { SignInService } from './sign-in.service.js';
+import { TokensService } from './tokens.service.js';
+
+@Module({
+  imports: [BoardsModule],
+  providers: [TokensService, SignInService],
+  exports: [TokensService, SignInService],
+})
+export class AccountsModule {}

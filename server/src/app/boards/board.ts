@@ -1,0 +1,51 @@
+import { withoutCredentials } from '../../infra/git/git.js';
+import type { Repository } from '../../infra/git/repositories.js';
+import type { BoardRules } from '../../protocol/board.js';
+import { Schema, TEXT } from '../../protocol/documents/schema.js';
+
+export interface Board extends BoardRules {
+  repo: string;
+  base: string;
+  executor: string;
+  repository: Repository;
+}
+
+export const BOARD_KEY = /^[A-Z][A-Z0-9]{0,15}$/;
+export const DEFAULT_MAX_RUNS = 3;
+
+export interface BoardSettings {
+  agent?: string;
+  manual?: boolean;
+  maxRuns?: number;
+}
+
+export interface NewBoard extends BoardSettings {
+  key: string;
+  repo: string;
+  base?: string;
+  /** The id of a shipped workflow, or the name of the file whose text is `workflowYaml`. */
+  workflow?: string;
+  workflowYaml?: string;
+  executor?: 'sandbox' | 'container' | 'host';
+}
+
+const SETTINGS = { agent: TEXT, manual: { type: 'boolean' }, maxRuns: { type: 'integer', minimum: 1, maximum: 1000 } };
+
+export const boardSettingsSchema = new Schema<BoardSettings>({ type: 'object', properties: SETTINGS });
+
+export const newBoardSchema = new Schema<NewBoard>({
+  type: 'object',
+  required: ['key', 'repo'],
+  properties: { ...SETTINGS, key: TEXT, repo: TEXT, base: TEXT, executor: { enum: ['sandbox', 'container', 'host'] } },
+});
+
+export const viewOfBoard = ({ key, repo, base, workflow, agent, executor, manual, maxRuns }: Board) => ({
+  key,
+  repo: withoutCredentials(repo),
+  base,
+  workflow: workflow.id,
+  agent,
+  executor,
+  manual,
+  maxRuns,
+});

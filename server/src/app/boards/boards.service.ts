@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import { isNotNil, pickBy } from 'es-toolkit';
+import { Catalog } from '../../infra/config/catalog.js';
+import { Database, type BoardRow } from '../../infra/database/database.js';
+import { withoutCredentials } from '../../infra/git/git.js';
+import { Repositories } from '../../infra/git/repositories.js';
+import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
+import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
+import { clip, list, messageOf } from '../../protocol/text.js';
+import { readWorkflow, type Workflow } from '../../protocol/workflow.js';
+import { AgentsService } from './agents.service.js';
+import {
+  BOARD_KEY,
+  boardSettingsSchema,
+  DEFAULT_MAX_RUNS,
+  newBoardSchema,
+  type Board,
+  type NewBoard,
+} from './board.js';
+
+@Injectable()
+export class BoardsService {
+  /** Every change to a card reads its board, and only this service changes one. */
+  private readonly known = new Map<string, Board>();
+  private readonly mutex = new KeyedMutex();
+
+  constructor(
+    private readonly db: Database,
+    private readonly catalog: Catalog,
+    private readonly agents: AgentsService,
+    private readonly repositories: Repositories,
+  ) {}
+
+  /** The board that a caller named, if their token covers it. */
+  async open(actor: Actor, boardId: string): Promise<Board | Refusal> {
+    const key = boardId.trim().toUpperCase();
+    return denyBoard(actor, key) ?? (await this.find(key)) ?? notFound(`There is no board ${clip(key, 40)}.`);
+  }
+
+  /** The board that a stored card or run is on. */
+  async get(key: string): Promise<Board> {
+    const board = await this.find(key);
+    if (!board) throw new Error(`There is no board ${key}`);
+    return board;
+  }
+
+  async list(actor: Actor): Promise<Board[]> {
+    const rows = await this.db.board.findMany({ select: { key: true }, orderBy: { key: 'asc' } });
+    return Promise.all(rows.filter(({ key }) => !denyBoard(actor, key)).map(({ key }) => this.get(key)));
+  }
+
+  async create(actor: Actor, given: object): Promise<Board | Refusal> {
+    const input = denyAdmin(actor, null) ?? newBoardSchema.read({ value: pickBy(given, isNotNil) });
+    if (input instanceof Refusal) return input;
+    const key = input.key.toUpperCase();
+    if (!BOARD_KEY.test(key))
+      return invalid('A board key is a letter and then up to 15 letters or digits, as in SHOP.');
+    if (input.executor && input.executor !== 'host') {
+      return invalid(`This version of Sluice has no ${input.executor} executor. It has only host.`);
+    }
+    return this.mutex.run(key, () => this.insert(key, input));
+  }
+
+  async configure(actor: Actor, boardId: string, given: object): Promise<Board | Refusal> {
+    const board = await this.open(actor, boardId);
+    if (board instanceof Refusal) return board;
+    const settings = denyAdmin(actor, board.key) ?? boardSettingsSchema.read({ value: pickBy(given, isNotNil) });
+    if (settings instanceof Refusal) return settings;
+    const agent = settings.agent === undefined ? undefined : await this.agents.find(settings.agent);
+    if (agent instanceof Refusal) return agent;
+
+    const data = { agent: agent?.id, manual: settings.manual, maxRuns: settings.maxRuns };
+    return this.mutex.run(board.key, async () =>
+      this.remember(await this.db.board.update({ where: { key: board.key }, data })),
+    );
+  }
+
+  private async insert(key: string, input: NewBoard): Promise<Board | Refusal> {
+    if (await this.find(key)) return conflict(`The board ${key} already exists.`);
+    const workflow = this.workflowOf(input.workflow ?? 'default', input.workflowYaml ?? null);
+    if (workflow instanceof Refusal) return workflow;
+    const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
+    if (agent instanceof Refusal) return agent;
+    const place = await this.repositories
+      .create(key, input.repo, input.base)
+      .catch((error: unknown) => invalid(`Cannot use ${withoutCredentials(input.repo)}: ${messageOf(error)}`));
+    if (place instanceof Refusal) return place;
+
+    const data = {
+      key,
+      ...place,
+      workflowId: workflow.id,
+      workflowSource: input.workflowYaml,
+      agent: agent?.id,
+      executor: 'host',
+      manual: input.manual ?? false,
+      maxRuns: input.maxRuns ?? DEFAULT_MAX_RUNS,
+    };
+    return this.remember(await this.db.board.create({ data }));
+  }
+
+  private async find(key: string): Promise<Board | undefined> {
+    if (this.known.has(key) || !BOARD_KEY.test(key)) return this.known.get(key);
+    const row = await this.db.board.findUnique({ where: { key } });
+    return this.known.get(key) ?? (row ? this.remember(row) : undefined);
+  }
+
+  private remember(row: BoardRow): Board {
+    const workflow = this.workflowOf(row.workflowId, row.workflowSource);
+    if (workflow instanceof Refusal) throw new Error(`The workflow of ${row.key} does not load: ${workflow.message}`);
+    const { key, repo, base, agent, executor, manual, maxRuns } = row;
+    const repository = this.repositories.open(row);
+    const board = { key, repo, base, agent, executor, manual, maxRuns, workflow, repository };
+    this.known.set(key, board);
+    return board;
+  }
+
+  private workflowOf(name: string, yaml: string | null): Workflow | Refusal {
+    const { specialists, workflows } = this.catalog;
+    if (yaml !== null) return readWorkflow(yaml, name, specialists);
+    const shipped = list([...workflows.keys()]);
+    return workflows.get(name.toLowerCase()) ?? notFound(`"${name}" is neither a file nor one of: ${shipped}.`);
+  }
+}

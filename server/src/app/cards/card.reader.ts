@@ -1,0 +1,82 @@
+import { Injectable } from '@nestjs/common';
+import { pick } from 'es-toolkit';
+import { Database } from '../../infra/database/database.js';
+import { SYSTEM, type Actor } from '../../protocol/actor.js';
+import { openQuestion, type Card } from '../../protocol/card.js';
+import { judgeRoute, needsToMove } from '../../protocol/commands/move.command.js';
+import { transition } from '../../protocol/gates/transition.gate.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { forwardRoute, routesOf, routeTo } from '../../protocol/route.js';
+import { SECTION_NAMES } from '../../protocol/sections.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { CardHistory } from './card.history.js';
+import { CardStore } from './card.store.js';
+import { inBrief, viewOfGate, type GateView } from './card.views.js';
+import { FactGatherer } from './fact.gatherer.js';
+
+const RUNS_SHOWN = 50;
+
+export type CardView = Awaited<ReturnType<CardReader['view']>>;
+
+/** Shows one card. Its gates are judged on each read, by the code that judges its moves. */
+@Injectable()
+export class CardReader {
+  constructor(
+    private readonly db: Database,
+    private readonly store: CardStore,
+    private readonly boards: BoardsService,
+    private readonly gatherer: FactGatherer,
+    private readonly history: CardHistory,
+  ) {}
+
+  async read(actor: Actor, cardId: string): Promise<CardView | Refusal> {
+    const card = await this.store.open(actor, cardId);
+    return card instanceof Refusal ? card : this.view(card);
+  }
+
+  /** The gates of a move to `lane`, or else of the next forward move. It moves nothing, and runs no check. */
+  async gates(actor: Actor, cardId: string, lane?: string | null): Promise<GateView[] | Refusal> {
+    const card = await this.store.open(actor, cardId);
+    return card instanceof Refusal ? card : this.judge(card, lane ?? undefined, 'fresh');
+  }
+
+  async view(card: Card) {
+    const [{ workflow }, gates, runs, comments, history] = await Promise.all([
+      this.boards.get(card.boardKey),
+      this.judge(card, undefined, 'recent'),
+      card.runCount === 0 ? [] : this.runs(card.id),
+      this.history.comments(card.id),
+      this.history.recent(card.id),
+    ]);
+    const question = openQuestion(card);
+    const { id, boardId, lane, version, title, priority, labels, ...state } = inBrief(card);
+    return {
+      ...{ id, boardId, lane, version, title, description: card.description, priority, labels },
+      ...pick(card.sections, SECTION_NAMES),
+      gates,
+      ...state,
+      question: question && pick(question, ['id', 'kind', 'text']),
+      pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),
+      moves: routesOf(workflow, card).map(({ to, direction }) => ({ to: to.id, needsReason: direction !== 'forward' })),
+      runs,
+      comments,
+      history,
+    };
+  }
+
+  private async judge(card: Card, lane: string | undefined, age: 'fresh' | 'recent'): Promise<GateView[]> {
+    const board = await this.boards.get(card.boardKey);
+    const route = lane === undefined ? forwardRoute(board.workflow, card) : routeTo(board.workflow, card, lane);
+    if (route) {
+      const facts = await this.gatherer.gather(board, card, needsToMove(card, board, { to: route.to.id }), age);
+      return judgeRoute({ card, facts }, route).map(viewOfGate);
+    }
+    if (lane === undefined || board.workflow.find(lane)?.id === card.lane) return [];
+    return [{ gate: 'transition', ...transition({ card, board, actor: SYSTEM, now: Date.now() }, { to: lane }) }];
+  }
+
+  private async runs(cardId: string) {
+    const rows = await this.db.run.findMany({ where: { cardId }, orderBy: { queuedAt: 'desc' }, take: RUNS_SHOWN });
+    return rows.reverse().map((row) => pick(row, ['id', 'specialist', 'state', 'lane', 'agent', 'holder', 'message']));
+  }
+}

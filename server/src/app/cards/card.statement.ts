@@ -1,0 +1,94 @@
+import { omit } from 'es-toolkit';
+import { Prisma } from '../../infra/database/database.js';
+import { signatureOf } from '../../protocol/actor.js';
+import { holdsSlot, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
+import type { CardEvent, Stamp } from '../../protocol/events.js';
+import { waitsFor, type Job } from '../../protocol/jobs.js';
+import { narrate } from '../../protocol/narration.js';
+
+const { sql, join, raw, empty } = Prisma;
+const json = (value: unknown) => sql`${JSON.stringify(value)}::text::json`;
+
+const CONTENT = ['title', 'description', 'priority', 'labels', 'sections'] as const;
+const COLUMNS = ['id', 'boardKey', 'number', 'version', 'lane', 'rank', ...CONTENT] as const;
+
+export interface Save extends Stamp {
+  before: Card;
+  after: Card;
+  events: CardEvent[];
+  jobs: Job[];
+}
+
+/**
+ * One statement that saves a card with its history, evidence, runs and jobs. Every part selects from `card`, which is
+ * empty unless the row is still the version that was judged and `condition` holds. So all of it is saved, or none.
+ */
+export function saveStatement(save: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
+  const parts = [...insertHistory(save), ...insertEvidence(save), ...upsertRuns(save), ...insertJobs(save)];
+  const named = parts.map((part, index) => sql`${raw(`part${index}`)} AS (${part})`);
+  return sql`WITH ${join([sql`card AS (${writeCard(save, condition)})`, ...named])} SELECT id FROM card`;
+}
+
+function writeCard({ before, after }: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
+  const { id, boardKey, number, version, lane, rank, title, description, priority, labels, sections } = after;
+  const judged = sql`id = ${id} AND version = ${before.version} ${condition ? sql`AND ${condition}` : empty}`;
+  if (after === before) return sql`SELECT id FROM "Card" WHERE ${judged}`;
+
+  const state = sql`${version}, ${lane}, ${rank}, ${json(omit(after, COLUMNS))}, ${waitsFor(after)}`;
+  const content = () => sql`${title}, ${description}, ${priority}, ${labels}::text[], ${json(sections)}`;
+  const stateColumns = raw('version, lane, rank, progress, "waitsFor"');
+  const contentColumns = raw(CONTENT.join(', '));
+  if (before.version === 0) {
+    return sql`INSERT INTO "Card" (id, "boardKey", number, ${stateColumns}, ${contentColumns})
+      VALUES (${id}, ${boardKey}, ${number}, ${state}, ${content()}) RETURNING id`;
+  }
+  // A move does not send a large card's text again.
+  const edited = CONTENT.some((column) => before[column] !== after[column]);
+  const setContent = edited ? sql`, (${contentColumns}) = (${content()})` : empty;
+  return sql`UPDATE "Card" SET (${stateColumns}) = (${state}) ${setContent} WHERE ${judged} RETURNING id`;
+}
+
+function insertHistory({ after, events, actor, now }: Save): Prisma.Sql[] {
+  const told = events.filter((event) => narrate(event, actor) !== null);
+  if (told.length === 0) return [];
+  const types = told.map(({ type }) => type);
+  const bodies = told.map((event) => JSON.stringify({ ...event, detail: undefined, tokenHash: undefined }));
+  return [
+    sql`INSERT INTO "Event" ("cardId", version, type, actor, data, at)
+      SELECT card.id, ${after.version}, event.type, ${json(signatureOf(actor))}, event.body::json, ${new Date(now)}
+      FROM card, unnest(${types}::text[], ${bodies}::text[]) WITH ORDINALITY AS event (type, body, place)
+      ORDER BY event.place`,
+  ];
+}
+
+const insertEvidence = ({ events }: Save) =>
+  events
+    .filter((event) => event.type === 'evidence_recorded')
+    .map(
+      ({ evidence, detail }) =>
+        sql`INSERT INTO "Evidence" ("cardId", record, detail) SELECT id, ${json(evidence)}, ${json(detail)} FROM card`,
+    );
+
+const insertJobs = ({ jobs }: Save) =>
+  jobs.map(
+    (job) => sql`INSERT INTO "Outbox" (id, job) SELECT ${job.id}, ${json(job)} FROM card ON CONFLICT DO NOTHING`,
+  );
+
+function upsertRuns({ before, after, events, now }: Save): Prisma.Sql[] {
+  const tokenHash = events.find((event) => event.type === 'run_started')?.tokenHash ?? null;
+  const upsert = (run: Run, { ending, message }: { ending?: string; message?: string | null } = {}) => sql`
+    INSERT INTO "Run" (id, "cardId", "boardKey", lane, specialist, agent, holder, "queuedAt", "tokenHash",
+      state, "holdsSlot", urgency, message, "expiresAt", "endedAt")
+    SELECT ${run.id}, id, ${after.boardKey}, ${run.lane}, ${run.specialist}, ${run.agent}, ${run.holder.name},
+      ${new Date(now)}, ${tokenHash}, ${ending ?? run.state}, ${!ending && holdsSlot(run)},
+      ${PRIORITIES.indexOf(after.priority)}, ${message?.replaceAll('\0', '') ?? null},
+      ${run.expiresAt === null ? null : new Date(run.expiresAt)}, ${ending ? new Date(now) : null}
+    FROM card
+    ON CONFLICT (id) DO UPDATE SET "tokenHash" = coalesce("Run"."tokenHash", excluded."tokenHash"),
+      (state, "holdsSlot", urgency, message, "expiresAt", "endedAt") =
+        (excluded.state, excluded."holdsSlot", excluded.urgency, excluded.message, excluded."expiresAt", excluded."endedAt")`;
+
+  const ended = events.filter((event) => event.type === 'run_ended');
+  const changed = after.run !== before.run || after.priority !== before.priority;
+  return [...ended.map((event) => upsert(event.run, event)), ...(after.run && changed ? [upsert(after.run)] : [])];
+}

@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { Database, Prisma, type CardRow } from '../../infra/database/database.js';
+import { denyCard, type Actor } from '../../protocol/actor.js';
+import type { BoardRules } from '../../protocol/board.js';
+import type { Card, Priority, Progress } from '../../protocol/card.js';
+import { notFound, type Refusal } from '../../protocol/refusal.js';
+import type { Sections } from '../../protocol/sections.js';
+import { clip } from '../../protocol/text.js';
+import { saveStatement, type Save } from './card.statement.js';
+
+const { sql } = Prisma;
+const CARD_ID = /^[A-Z][A-Z0-9]*-\d+$/;
+
+export const progressOf = (row: Pick<CardRow, 'progress'>) => row.progress as unknown as Progress;
+
+export function cardOf(row: CardRow): Card {
+  const { id, boardKey, number, version, lane, rank, title, description, labels } = row;
+  const content = {
+    title,
+    description,
+    labels,
+    priority: row.priority as Priority,
+    sections: row.sections as Sections,
+  };
+  return { id, boardKey, number, version, lane, rank, ...content, ...progressOf(row) };
+}
+
+/** Reads cards for anyone, and saves them for the door alone. */
+@Injectable()
+export class CardStore {
+  constructor(private readonly db: Database) {}
+
+  /** The card that a caller named, if their token covers it. */
+  async open(actor: Actor, cardId: string): Promise<Card | Refusal> {
+    const id = cardId.trim().toUpperCase();
+    const refusal = denyCard(actor, id);
+    if (refusal) return refusal;
+    const row = CARD_ID.test(id) && (await this.db.card.findUnique({ where: { id } }));
+    return row ? cardOf(row) : notFound(`There is no card ${clip(id, 40)}.`);
+  }
+
+  /** A card that is known to exist. */
+  async get(id: string): Promise<Card> {
+    return cardOf(await this.db.card.findUniqueOrThrow({ where: { id } }));
+  }
+
+  async nextNumber(key: string): Promise<number> {
+    const data = { lastCardNumber: { increment: 1 } };
+    return (await this.db.board.update({ where: { key }, data, select: { lastCardNumber: true } })).lastCardNumber;
+  }
+
+  /** False if the card has changed since it was read, or a rival took the last place that it needed. */
+  async save(board: BoardRules, save: Save): Promise<boolean> {
+    const limit = limitOn(board, save);
+    const statement = this.db.$queryRaw<unknown[]>(saveStatement(save, limit?.hasRoom));
+    if (!limit) return (await statement).length > 0;
+
+    // A statement counts with the snapshot that it began with, so the lock must be taken by an earlier one.
+    const lock = this.db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${limit.name}, 0))`;
+    const [, saved] = await this.db.$transaction([lock, statement], { maxWait: 30_000, timeout: 30_000 });
+    return saved.length > 0;
+  }
+}
+
+/** A limit that spans cards, which no one card's version can guard. */
+function limitOn({ key, workflow, maxRuns }: BoardRules, { events }: Save) {
+  for (const event of events) {
+    if (event.type === 'run_started') {
+      const taken = sql`SELECT count(*) FROM "Run" WHERE state = 'running' AND "boardKey" = ${key} AND "holdsSlot"`;
+      return { name: `${key} runs`, hasRoom: sql`(${taken}) < ${maxRuns}` };
+    }
+    const wipLimit = event.type === 'moved' && event.direction === 'forward' && workflow.lane(event.to).wipLimit;
+    if (wipLimit) {
+      const taken = sql`SELECT count(*) FROM "Card" WHERE "boardKey" = ${key} AND lane = ${event.to}`;
+      return { name: `${key}/${event.to}`, hasRoom: sql`(${taken}) < ${wipLimit}` };
+    }
+  }
+  return undefined;
+}

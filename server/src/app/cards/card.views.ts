@@ -1,0 +1,38 @@
+import type { Signature } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
+import type { CardEvent } from '../../protocol/events.js';
+import type { GateResult } from '../../protocol/gates/gate.js';
+import { activityOf, narrate } from '../../protocol/narration.js';
+
+// The shapes in which every interface shows cards.
+
+export type GateView = Omit<GateResult, 'waitsFor'>;
+
+export function viewOfGate({ gate, state, message, remedy, commit, output }: GateResult): GateView {
+  return { gate, state, message, remedy, ...(commit && { commit }), ...(output && { output }) };
+}
+
+export type CardInBrief = ReturnType<typeof inBrief>;
+
+export function inBrief(card: Omit<Card, 'description' | 'sections'>) {
+  const { id, boardKey, lane, version, rank, title, priority, labels, attention, delivery } = card;
+  return {
+    id,
+    boardId: boardKey,
+    lane,
+    version,
+    rank,
+    title,
+    priority,
+    labels,
+    attention,
+    delivery,
+    activity: activityOf(card),
+  };
+}
+
+export type HistoryLine = ReturnType<typeof lineOf>;
+
+export function lineOf(event: CardEvent, actor: Signature, at: Date) {
+  return { type: event.type, at: at.toISOString(), by: actor.name, text: narrate(event, actor) ?? '' };
+}

@@ -1,0 +1,34 @@
+import { Module } from '@nestjs/common';
+import { BoardsModule } from '../boards/boards.module.js';
+import { CardDoor } from './card.door.js';
+import { CardFeed } from './card.feed.js';
+import { CardHistory } from './card.history.js';
+import { CardReader } from './card.reader.js';
+import { CardSearch } from './card.search.js';
+import { CardStore } from './card.store.js';
+import { CardWatch } from './card.watch.js';
+import { CardsService } from './cards.service.js';
+import { FactGatherer } from './fact.gatherer.js';
+import { MovesService } from './moves.service.js';
+import { Workplaces } from './workplaces.js';
+
+const services = [
+  CardDoor,
+  CardFeed,
+  CardStore,
+  FactGatherer,
+  Workplaces,
+  CardsService,
+  MovesService,
+  CardReader,
+  CardSearch,
+  CardHistory,
+  CardWatch,
+];
+
+@Module({
+  imports: [BoardsModule],
+  providers: services,
+  exports: services,
+})
+export class CardsModule {}

@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { SYSTEM, type Actor } from '../../protocol/actor.js';
+import { readCardEdit, readNewCard, type CardSource } from '../../protocol/card-input.js';
+import { claimCard } from '../../protocol/commands/claim.command.js';
+import { refuse, type Command } from '../../protocol/commands/command.js';
+import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
+import { editCard } from '../../protocol/commands/edit.command.js';
+import { failRun } from '../../protocol/commands/run.command.js';
+import { answerQuestion, retryCard, stopCard } from '../../protocol/commands/steer.command.js';
+import { Refusal, unavailable } from '../../protocol/refusal.js';
+import { messageOf } from '../../protocol/text.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { CardDoor, type Target } from './card.door.js';
+import { CardReader, type CardView } from './card.reader.js';
+import { Workplaces, type Handover } from './workplaces.js';
+
+/** What callers can do to a card, other than move it. Each parses its input and goes through the door. */
+@Injectable()
+export class CardsService {
+  constructor(
+    private readonly door: CardDoor,
+    private readonly boards: BoardsService,
+    private readonly reader: CardReader,
+    private readonly workplaces: Workplaces,
+  ) {}
+
+  async create(actor: Actor, boardId: string, source: CardSource): Promise<CardView | Refusal> {
+    const board = await this.boards.open(actor, boardId);
+    if (board instanceof Refusal) return board;
+    const input = readNewCard(source);
+    if (input instanceof Refusal) return input;
+    return denyCreation(actor, input) ?? this.change(actor, { newOn: board.key }, createCard(input));
+  }
+
+  edit(actor: Actor, cardId: string, source: CardSource, version?: number | null): Promise<CardView | Refusal> {
+    const edit = readCardEdit(source);
+    if (!(edit instanceof Refusal)) return this.change(actor, cardId, editCard(edit, version));
+    // A slip of the pen is only answered. A try at getting round a gate goes on the record.
+    return this.change(actor, cardId, {
+      decide: () => (edit.gate ? refuse('edit', edit) : { events: [], answer: edit }),
+    });
+  }
+
+  stop(actor: Actor, cardId: string): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, stopCard);
+  }
+
+  retry(actor: Actor, cardId: string): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, retryCard);
+  }
+
+  answer(actor: Actor, cardId: string, text: string, questionId?: number | null): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, answerQuestion(text, questionId));
+  }
+
+  async claim(actor: Actor, cardId: string): Promise<Handover | Refusal> {
+    const result = await this.door.submit(actor, cardId, claimCard);
+    if (result instanceof Refusal) return result;
+    const { card, answer } = result;
+    if (answer instanceof Refusal) return answer;
+    try {
+      return await this.workplaces.occupy(card.id, () => this.workplaces.prepare(card, answer.isNew));
+    } catch (error) {
+      const cause = `the worktree could not be made ready: ${messageOf(error)}`;
+      if (answer.isNew) await this.door.submit(SYSTEM, card.id, failRun(card.run?.id ?? '', 'failed_to_start', cause));
+      return unavailable(`A fault of the machine: ${cause}`);
+    }
+  }
+
+  private async change(actor: Actor, target: Target, command: Command): Promise<CardView | Refusal> {
+    const result = await this.door.submit(actor, target, command);
+    return result instanceof Refusal ? result : (result.answer ?? this.reader.view(result.card));
+  }
+}

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../infra/database/database.js';
+import type { Card } from '../../protocol/card.js';
+import type { Evidence } from '../../protocol/evidence.js';
+import type { Facts, Needs, Work } from '../../protocol/facts.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { clip, messageOf } from '../../protocol/text.js';
+import type { Board } from '../boards/board.js';
+import { Policies } from '../boards/policies.js';
+
+/** `recent` may use a base that is up to a minute old, and is only for showing. */
+type BaseAge = 'fresh' | 'recent';
+
+/** Asks git and the database what a decision needs to know, outside any transaction. */
+@Injectable()
+export class FactGatherer {
+  constructor(
+    private readonly db: Database,
+    private readonly policies: Policies,
+  ) {}
+
+  async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
+    const boardKey = board.key;
+    const [work, evidence, occupancy, rank, slotsTaken] = await Promise.all([
+      needs.work ? this.work(board, card.id, age) : undefined,
+      needs.work ? this.evidence(card.id) : undefined,
+      needs.occupancyOf ? this.db.card.count({ where: { boardKey, lane: needs.occupancyOf } }) : undefined,
+      needs.rankAt && this.rank(boardKey, needs.rankAt),
+      needs.slots ? this.db.run.count({ where: { state: 'running', boardKey, holdsSlot: true } }) : undefined,
+    ]);
+    return { work, evidence, occupancy, rank, slotsTaken };
+  }
+
+  private async work(board: Board, cardId: string, age: BaseAge): Promise<Work> {
+    const { mirror, work } = board.repository;
+    if (!work.hasWorktree(cardId)) return { state: 'none' };
+    try {
+      const branch = work.branchOf(cardId);
+      const [base, status] = await Promise.all([
+        age === 'fresh' ? mirror.freshBase() : mirror.recentBase(),
+        work.status(cardId),
+      ]);
+      const offBranch = status.branch === branch ? null : (status.branch ?? 'a detached HEAD');
+      const commit = offBranch ? await work.tipOf(cardId) : status.commit;
+      const [examined, policy] = await Promise.all([
+        mirror.examine(commit, base, { path: work.path, branch }),
+        this.policies.at(board, base),
+      ]);
+      return {
+        state: 'found',
+        commit,
+        base,
+        ...examined,
+        uncommitted: status.uncommitted,
+        offBranch,
+        policy:
+          policy instanceof Refusal ? { usable: false, why: policy.message } : { usable: true, digest: policy.digest },
+      };
+    } catch (error) {
+      return { state: 'fault', message: clip(messageOf(error), 1000) };
+    }
+  }
+
+  private async evidence(cardId: string): Promise<Evidence[]> {
+    const rows = await this.db.evidence.findMany({
+      where: { cardId },
+      select: { record: true },
+      orderBy: { id: 'asc' },
+    });
+    return rows.map(({ record }) => record as unknown as Evidence);
+  }
+
+  /** Undefined past the end of the lane, where the card goes last anyway. */
+  private async rank(boardKey: string, { lane, position }: NonNullable<Needs['rankAt']>) {
+    const [first, second] = await this.db.card.findMany({
+      where: { boardKey, lane },
+      select: { rank: true },
+      orderBy: { rank: 'asc' },
+      skip: Math.max(position - 1, 0),
+      take: 2,
+    });
+    if (position === 0) return first && first.rank - 1000;
+    return first && second && (first.rank + second.rank) / 2;
+  }
+}

@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import type { Actor } from '../../protocol/actor.js';
+import { MAX_NOTE_LENGTH } from '../../protocol/card-input.js';
+import type { Card } from '../../protocol/card.js';
+import { moveCard, type Verdict } from '../../protocol/commands/move.command.js';
+import type { CardEvent } from '../../protocol/events.js';
+import { failed } from '../../protocol/gates/gate.js';
+import type { Move } from '../../protocol/gates/transition.gate.js';
+import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
+import { CardDoor } from './card.door.js';
+import { CardFeed } from './card.feed.js';
+import { CardHistory } from './card.history.js';
+import { CardReader } from './card.reader.js';
+import { CardStore } from './card.store.js';
+import { viewOfGate, type GateView } from './card.views.js';
+
+/** Agents give up on a tool call after about half a minute. With the answer's own trip, this stays within 20 seconds. */
+const WAIT_MS = 19_000;
+
+export type MoveResult = Omit<Verdict, 'unmet'> & { unmet: GateView[] };
+
+@Injectable()
+export class MovesService {
+  constructor(
+    private readonly door: CardDoor,
+    private readonly store: CardStore,
+    private readonly reader: CardReader,
+    private readonly history: CardHistory,
+    private readonly feed: CardFeed,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  /** Asks for a move. If checks must run first, it waits for them for a while, unless told not to. */
+  async move(actor: Actor, cardId: string, move: Move, { wait = true } = {}): Promise<MoveResult | Refusal> {
+    if ((move.reason?.length ?? 0) > MAX_NOTE_LENGTH)
+      return invalid(`A reason holds at most ${MAX_NOTE_LENGTH} characters.`);
+    if ((move.position ?? 0) < 0) return invalid('A position is 0 or more.');
+
+    const deadline = Date.now() + WAIT_MS;
+    const result = await this.door.submit(actor, cardId, moveCard(move));
+    if (result instanceof Refusal) return result;
+    const { card, answer } = result;
+    const decided = wait && answer.requestId !== undefined && (await this.waitFor(card, answer.requestId, deadline));
+    return decided || { ...answer, unmet: answer.unmet.map(viewOfGate) };
+  }
+
+  /** Waits for a pending move without asking for it again, so it never starts a check. */
+  async await(actor: Actor, cardId: string, requestId: number): Promise<MoveResult | Refusal> {
+    const card = await this.store.open(actor, cardId);
+    if (card instanceof Refusal) return card;
+    if (!(await this.history.hasRequest(card.id, requestId)))
+      return notFound(`${card.id} has no request ${requestId}.`);
+
+    const decided = await this.waitFor(card, requestId, Date.now() + WAIT_MS);
+    if (decided) return decided;
+    const gates = await this.reader.gates(actor, cardId);
+    if (gates instanceof Refusal) return gates;
+    return { outcome: 'pending', lane: card.lane, unmet: gates.filter(({ state }) => state !== 'met'), requestId };
+  }
+
+  private waitFor({ id }: Card, requestId: number, deadline: number): Promise<MoveResult | undefined> {
+    return this.shutdown.scope(async (waiting) => {
+      const timer = setTimeout(() => {
+        waiting.abort();
+      }, deadline - Date.now());
+      const end = await this.feed.until(id, () => this.history.endOfRequest(id, requestId), waiting.signal);
+      clearTimeout(timer);
+      return end && resultOf(end, (await this.store.get(id)).lane);
+    });
+  }
+}
+
+function resultOf(end: CardEvent, lane: string): MoveResult {
+  if (end.type === 'moved') return { outcome: 'moved', lane: end.to, unmet: [] };
+  if (end.type === 'request_refused') return { outcome: 'refused', lane, unmet: end.unmet.map(viewOfGate) };
+  const why = end.type === 'request_cancelled' ? end.why : '';
+  const cancelled = failed(
+    `The request was cancelled. ${why}`,
+    'Read the card, and ask again if it should still move.',
+  );
+  return { outcome: 'refused', lane, unmet: [{ gate: 'transition', ...cancelled }] };
+}

@@ -1,0 +1,90 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import { Database } from '../../infra/database/database.js';
+import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { SYSTEM } from '../../protocol/actor.js';
+import { advanceCard } from '../../protocol/commands/advance.command.js';
+import { startRun } from '../../protocol/commands/run.command.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { newSecret } from '../accounts/secret.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { CardDoor } from '../cards/card.door.js';
+import { RunDriver, type StartedRun } from './run.driver.js';
+
+/** Gives what has come free on a board to the cards that wait for it: places in a lane, and run slots. */
+@Injectable()
+export class Dispatcher {
+  private readonly logger = new Logger('runs');
+  private readonly mutex = new KeyedMutex();
+  /** The runs whose agents this process has started, until their processes are gone. */
+  private readonly live = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly door: CardDoor,
+    private readonly boards: BoardsService,
+    private readonly driver: RunDriver,
+    private readonly config: Config,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  async dispatch(boardKey: string): Promise<void> {
+    await this.mutex.run('runs', () => this.startRuns(boardKey));
+    await this.mutex.run(`lanes of ${boardKey}`, () => this.fillLanes(boardKey));
+  }
+
+  /** Runs that the database says are going, and that no agent of this process is playing. */
+  abandoned(): Promise<{ id: string; cardId: string }[]> {
+    return this.mutex.run('runs', () => {
+      const where = { state: 'running', agent: { not: null }, id: { notIn: [...this.live.keys()] } };
+      return this.db.run.findMany({ where, select: { id: true, cardId: true } });
+    });
+  }
+
+  async idle(): Promise<void> {
+    await this.mutex.run('runs', () => Promise.all(this.live.values()));
+  }
+
+  /** The most urgent first, and among those, the one that has waited longest. */
+  private async startRuns(boardKey?: string): Promise<void> {
+    const full: string[] = [];
+    while (this.live.size < this.config.maxAgents && !this.shutdown.signal.aborted) {
+      const next = await this.db.run.findFirst({
+        where: { state: 'queued', boardKey: { equals: boardKey, notIn: full } },
+        orderBy: [{ urgency: 'asc' }, { queuedAt: 'asc' }],
+      });
+      if (!next) return;
+      const { secret, hash } = newSecret('run');
+      const result = await this.door.submit(SYSTEM, next.cardId, startRun(next.id, hash));
+      if (result instanceof Refusal || result.answer === 'full') full.push(next.boardKey);
+      else if (result.answer === 'started') this.play({ cardId: next.cardId, runId: next.id, token: secret });
+    }
+  }
+
+  private play(run: StartedRun): void {
+    const report = (error: unknown) => {
+      this.logger.error(error);
+    };
+    const played = this.driver
+      .drive(run)
+      .catch(report)
+      .then(() => {
+        const wasAtLimit = this.live.size >= this.config.maxAgents;
+        this.live.delete(run.runId);
+        if (wasAtLimit) this.mutex.run('runs', () => this.startRuns()).catch(report);
+      });
+    this.live.set(run.runId, played);
+  }
+
+  private async fillLanes(boardKey: string): Promise<void> {
+    const { workflow } = await this.boards.get(boardKey);
+    for (const lane of workflow.path.filter((one) => workflow.after(one)?.wipLimit)) {
+      const where = { waitsFor: 'room', boardKey, lane: lane.id };
+      for (const { id } of await this.db.card.findMany({ where, select: { id: true }, orderBy: { rank: 'asc' } })) {
+        const result = await this.door.submit(SYSTEM, id, advanceCard);
+        if (result instanceof Refusal || result.card.attention?.reason === 'wip') break;
+      }
+    }
+  }
+}

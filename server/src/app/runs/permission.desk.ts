@@ -1,0 +1,33 @@
+import { Injectable } from '@nestjs/common';
+import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { SYSTEM } from '../../protocol/actor.js';
+import { openQuestion } from '../../protocol/card.js';
+import { askPermission, withdrawQuestion } from '../../protocol/commands/run.command.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { CardDoor } from '../cards/card.door.js';
+import { CardWatch } from '../cards/card.watch.js';
+
+/** Puts a run's permission requests to a person, one at a time. */
+@Injectable()
+export class PermissionDesk {
+  private readonly turns = new KeyedMutex();
+
+  constructor(
+    private readonly door: CardDoor,
+    private readonly watch: CardWatch,
+  ) {}
+
+  /** True only if a person allowed this very request. */
+  ask(cardId: string, runId: string, text: string, withdrawn: AbortSignal): Promise<boolean> {
+    return this.turns.run(runId, async () => {
+      const asked = withdrawn.aborted ? null : await this.door.submit(SYSTEM, cardId, askPermission(runId, text));
+      const id = asked instanceof Refusal ? null : asked?.answer;
+      if (!id) return false;
+
+      const card = await this.watch.until(cardId, (now) => openQuestion(now)?.id !== id, withdrawn);
+      if (!card) await this.door.submit(SYSTEM, cardId, withdrawQuestion(id));
+      const question = card?.run?.question;
+      return question?.id === id && question.answer === 'allow';
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { MCP_SERVER_NAME } from '../../infra/acp/agent-session.js';
+import { field, isMcpCall, pathsOf, type ToolCall } from '../../infra/acp/updates.js';
+import { RUN_TOOLS } from '../../protocol/specialist.js';
+
+/** Git and the agents take commands and permissions from these, so an edit to one is as good as a shell. */
+const SETTINGS = /^(\.git|\.claude|\.codex|\.gemini|\.qwen|\.opencode|\.mcp\.json|opencode\.jsonc?)$/i;
+
+/** Sluice's own tools, and edits inside the worktree. A person is asked about everything else. */
+export function needsNoPermission(call: ToolCall, worktree: string): boolean {
+  if (RUN_TOOLS.some((tool) => isMcpCall(call, MCP_SERVER_NAME, tool))) return true;
+  const paths = pathsOf(call);
+  return call.kind === 'edit' && paths.length > 0 && paths.every((path) => isWorkFile(path, worktree));
+}
+
+/** What a person is asked to allow. A title may be a summary, so the command or the paths are shown as well. */
+export function describeCall(call: ToolCall): string {
+  const title = call.title ?? 'Use a tool';
+  const command = [field(call.rawInput, 'command') ?? []].flat().map(String).join(' ');
+  const details = command ? [command] : pathsOf(call);
+  if (details.length === 0 && Object.keys(call.rawInput ?? {}).length > 0) details.push(JSON.stringify(call.rawInput));
+  return [title, ...details.filter((detail) => !title.includes(detail))].join('\n');
+}
+
+function isWorkFile(path: string, worktree: string): boolean {
+  // `link/..` is not where it seems to be.
+  if (path.split(sep).includes('..')) return false;
+  const real = followLinks(resolve(worktree, path));
+  const steps = real === undefined ? ['..'] : relative(realpathSync(worktree), real).split(sep);
+  return steps[0] !== '..' && !steps.some((step) => SETTINGS.test(step));
+}
+
+/** Where a write to this path would land. Undefined for a link that leads nowhere yet, and so could lead anywhere. */
+function followLinks(path: string): string | undefined {
+  if (existsSync(path)) return realpathSync(path);
+  const parent = followLinks(dirname(path));
+  if (parent === undefined) return undefined;
+  const real = join(parent, basename(path));
+  return lstatSync(real, { throwIfNoEntry: false }) ? undefined : real;
+}

@@ -1,0 +1,120 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { AgentSession } from '../../infra/acp/agent-session.js';
+import type { ToolCall } from '../../infra/acp/updates.js';
+import { Config } from '../../infra/config/config.js';
+import { HostExecutor } from '../../infra/executors/host.executor.js';
+import { SYSTEM } from '../../protocol/actor.js';
+import type { Agent } from '../../protocol/agent.js';
+import { openQuestion, type Card } from '../../protocol/card.js';
+import { failRun, interruptRun } from '../../protocol/commands/run.command.js';
+import { endTurn } from '../../protocol/commands/turn.command.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { messageOf } from '../../protocol/text.js';
+import { AgentsService } from '../boards/agents.service.js';
+import { CardDoor } from '../cards/card.door.js';
+import { CardWatch } from '../cards/card.watch.js';
+import { Workplaces } from '../cards/workplaces.js';
+import { PermissionDesk } from './permission.desk.js';
+import { describeCall, needsNoPermission } from './permission.policy.js';
+import type { TranscriptWriter } from './transcript.writer.js';
+import { Transcripts } from './transcripts.js';
+
+/** After the card has moved on, how long the agent has to read the answer to its own `move_card`. */
+const LAST_WORD_MS = 300;
+
+export interface StartedRun {
+  cardId: string;
+  runId: string;
+  token: string;
+}
+
+interface LiveRun extends StartedRun {
+  transcript: TranscriptWriter;
+  /** Aborts when the run no longer holds the card, or the server stops. */
+  over: AbortSignal;
+}
+
+/** Plays one run: starts its agent in the card's worktree, prompts it until the run is over, and stops it. */
+@Injectable()
+export class RunDriver {
+  constructor(
+    private readonly door: CardDoor,
+    private readonly watch: CardWatch,
+    private readonly workplaces: Workplaces,
+    private readonly agents: AgentsService,
+    private readonly desk: PermissionDesk,
+    private readonly transcripts: Transcripts,
+    private readonly executor: HostExecutor,
+    private readonly config: Config,
+  ) {}
+
+  /** Settles when the agent's processes are gone. */
+  async drive(run: StartedRun): Promise<void> {
+    const { cardId, runId, token } = run;
+    const transcript = this.transcripts.writerFor(runId, token);
+    const holdsCard = (card: Card) => card.run?.id === runId;
+    await this.workplaces.occupy(cardId, () =>
+      this.watch.during(cardId, holdsCard, (card, over) => this.play(card, { ...run, transcript, over })),
+    );
+    await transcript.flush();
+    // This does nothing unless the run still holds the card, which means that the server is stopping.
+    await this.door.submit(SYSTEM, cardId, interruptRun(runId));
+  }
+
+  private async play(card: Card, run: LiveRun): Promise<void> {
+    const { over, token } = run;
+    const ended = once(over, 'abort');
+    let ending: 'failed_to_start' | 'crashed' = 'failed_to_start';
+    let session: AgentSession | undefined;
+    try {
+      const agent = await this.agents.find(card.run?.agent ?? '');
+      if (agent instanceof Refusal) throw new Error(agent.message);
+      const { worktree, brief } = await this.workplaces.prepare(card, true);
+      over.throwIfAborted();
+
+      session = await this.launch(agent, worktree, run);
+      await Promise.race([session.open(worktree, { url: `${this.config.url}/mcp`, token }, agent.mode), ended]);
+      over.throwIfAborted();
+      ending = 'crashed';
+      await Promise.race([this.converse(session, brief, run), ended.then(() => delay(LAST_WORD_MS))]);
+    } catch (error) {
+      if (over.aborted) return;
+      const cause = messageOf(error).replaceAll(token, '[token]');
+      run.transcript.add({ kind: 'notice', text: cause });
+      await this.door.submit(SYSTEM, run.cardId, failRun(run.runId, ending, cause));
+    } finally {
+      await session?.close();
+    }
+  }
+
+  private async launch(agent: Agent, worktree: string, run: LiveRun): Promise<AgentSession> {
+    const { command, args = [], install = 'Install it, or give its full path with: sluice agent add' } = agent;
+    const env = { SLUICE_URL: this.config.url, SLUICE_TOKEN: run.token };
+    const process = this.executor.start({ command, args, cwd: worktree, env }, agent.env);
+    await once(process.child, 'spawn').catch((cause: unknown) => {
+      throw new Error(`the command ${command} did not start (${messageOf(cause)}). ${install}`, { cause });
+    });
+
+    const mayUse = async (call: ToolCall, withdrawn: AbortSignal) => {
+      if (run.over.aborted) return false;
+      if (needsNoPermission(call, worktree)) return true;
+      const text = describeCall(call).replaceAll(run.token, '[token]');
+      return this.desk.ask(run.cardId, run.runId, text, AbortSignal.any([withdrawn, run.over]));
+    };
+    return new AgentSession(process, { onEntry: run.transcript.add, mayUse });
+  }
+
+  private async converse(session: AgentSession, brief: string, { cardId, runId, over }: LiveRun): Promise<void> {
+    let lastWords = await session.prompt(brief);
+    while (!over.aborted) {
+      const result = await this.door.submit(SYSTEM, cardId, endTurn(runId, lastWords));
+      if (result instanceof Refusal) throw new Error(result.message);
+      const next = result.answer;
+      if (next.do === 'stop') return;
+      if (next.do === 'prompt') lastWords = await session.prompt(next.text);
+      else await this.watch.until(cardId, (card) => !card.request && !openQuestion(card), over);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { Logger } from '@nestjs/common';
+import type { TranscriptEntry } from '../../protocol/transcript.js';
+
+const FLUSH_MS = 80;
+const JOINED_TEXT = 16_000;
+
+/** Batches a run's output, so that writes grow with what the agent says and not with how finely it streams. */
+export class TranscriptWriter {
+  private readonly logger = new Logger('transcripts');
+  private waiting: TranscriptEntry[] = [];
+  private timer?: NodeJS.Timeout;
+  private writing = Promise.resolve();
+
+  constructor(
+    private readonly secret: string,
+    private readonly write: (entries: TranscriptEntry[]) => Promise<void>,
+  ) {}
+
+  readonly add = (entry: TranscriptEntry): void => {
+    const last = this.waiting.at(-1);
+    const isStreamed = entry.kind === 'message' || entry.kind === 'thought';
+    if (isStreamed && last?.kind === entry.kind && last.text.length < JOINED_TEXT) last.text += entry.text;
+    else this.waiting.push({ ...entry });
+    this.timer ??= setTimeout(() => void this.flush(), FLUSH_MS);
+  };
+
+  /** A batch that cannot be written is kept, and goes with the next. */
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.writing = this.writing.then(async () => {
+      const entries = this.waiting.splice(0);
+      if (entries.length === 0) return;
+      const masked = JSON.parse(JSON.stringify(entries).replaceAll(this.secret, '[token]')) as TranscriptEntry[];
+      await this.write(masked).catch((error: unknown) => {
+        this.logger.error(error);
+        this.waiting = [...entries, ...this.waiting];
+      });
+    });
+    return this.writing;
+  }
+}

@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../infra/database/database.js';
+import { Broadcast } from '../../infra/queue/broadcast.js';
+import type { Actor } from '../../protocol/actor.js';
+import { notFound, Refusal } from '../../protocol/refusal.js';
+import { clip } from '../../protocol/text.js';
+import type { TranscriptEntry } from '../../protocol/transcript.js';
+import { CardStore } from '../cards/card.store.js';
+import { TranscriptWriter } from './transcript.writer.js';
+
+const PAGE = 200;
+
+export type NumberedEntry = TranscriptEntry & { seq: number };
+
+@Injectable()
+export class Transcripts {
+  private readonly live = new Broadcast<NumberedEntry[]>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly cards: CardStore,
+  ) {}
+
+  /** `secret` is masked wherever the agent prints it. */
+  writerFor(runId: string, secret: string): TranscriptWriter {
+    let count = 0;
+    return new TranscriptWriter(secret, async (entries) => {
+      const rows = entries.map((data, index) => ({ runId, seq: count + index + 1, data }));
+      await this.db.transcriptEntry.createMany({ data: rows });
+      count += rows.length;
+      this.live.publish(runId, rows.map(numbered));
+    });
+  }
+
+  /** The last page, or the one before `before`. Entries are numbered from 1, with no gaps. */
+  async page(actor: Actor, runId: string, before?: number | null): Promise<NumberedEntry[] | Refusal> {
+    const id = await this.open(actor, runId);
+    if (id instanceof Refusal) return id;
+    const where = { runId: id, seq: typeof before === 'number' ? { lt: before } : undefined };
+    return (await this.db.transcriptEntry.findMany({ where, orderBy: { seq: 'desc' }, take: PAGE }))
+      .reverse()
+      .map(numbered);
+  }
+
+  /** New entries, in batches. The first batch is empty, and says that the watch has begun. */
+  async watch(actor: Actor, runId: string) {
+    const id = await this.open(actor, runId);
+    return id instanceof Refusal ? id : this.live.stream<NumberedEntry[]>(id, [], (entries) => entries);
+  }
+
+  /** A run's id is its card's id and a count, as in SHOP-12.3. */
+  private async open(actor: Actor, runId: string): Promise<string | Refusal> {
+    const [, cardId = runId, count] = /^(.+)\.([1-9]\d*)$/.exec(runId) ?? [];
+    const card = await this.cards.open(actor, cardId);
+    if (card instanceof Refusal) return card;
+    return Number(count) <= card.runCount ? `${card.id}.${count}` : notFound(`There is no run ${clip(runId, 40)}.`);
+  }
+}
+
+const numbered = ({ seq, data }: { seq: number; data: unknown }) => ({ seq, ...(data as TranscriptEntry) });

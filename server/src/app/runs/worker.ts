@@ -1,0 +1,58 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Injectable, Logger } from '@nestjs/common';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import { HostExecutor } from '../../infra/executors/host.executor.js';
+import { JobQueue } from '../../infra/queue/job-queue.js';
+import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
+import { advanceCard } from '../../protocol/commands/advance.command.js';
+import { CardDoor } from '../cards/card.door.js';
+import { CheckRunner } from '../checks/check.runner.js';
+import { Dispatcher } from './dispatcher.js';
+import { Reconciler } from './reconciler.js';
+
+const RECONCILE_EVERY_MS = 3_000;
+
+/** The part of the server that works by itself: it takes jobs, and reconciles. */
+@Injectable()
+export class Worker {
+  private readonly logger = new Logger('worker');
+  private reconciling?: Promise<void>;
+
+  constructor(
+    private readonly queue: JobQueue,
+    private readonly door: CardDoor,
+    private readonly checks: CheckRunner,
+    private readonly dispatcher: Dispatcher,
+    private readonly reconciler: Reconciler,
+    private readonly executor: HostExecutor,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  async start(): Promise<void> {
+    await this.executor.endLeftovers();
+    await this.queue.start({
+      advance: async ({ cardId }) => {
+        await this.door.submit(SYSTEM, cardId, advanceCard);
+      },
+      check: ({ cardId, requestId }) => this.checks.settle(boardKeyOf(cardId), cardId, requestId),
+      dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
+    });
+    this.reconciling = this.keepReconciling(this.shutdown.signal);
+  }
+
+  /** Stops every agent and check. Their cards go on at the next start. */
+  async stop(): Promise<void> {
+    this.shutdown.abort();
+    await this.reconciling;
+    await Promise.all([this.queue.stop(), this.dispatcher.idle()]);
+  }
+
+  private async keepReconciling(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      await this.reconciler.reconcile().catch((error: unknown) => {
+        this.logger.error(error);
+      });
+      await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal })]);
+    }
+  }
+}
