@@ -1,0 +1,26 @@
+// An ACP agent whose choices come from a script instead of a model. Usage: node main.js SCRIPT.yaml
+import { Readable, Writable } from 'node:stream';
+import * as acp from '@agentclientprotocol/sdk';
+import { Performer } from './performer.js';
+
+const [scriptPath = 'script.yaml'] = process.argv.slice(2);
+let performer: Performer | undefined;
+
+const connection: acp.AgentConnection = acp
+  .agent({ name: 'sluice-scripted' })
+  .onRequest(acp.methods.agent.initialize, () => ({
+    protocolVersion: acp.PROTOCOL_VERSION,
+    agentCapabilities: { mcpCapabilities: { http: true } },
+  }))
+  .onRequest(acp.methods.agent.session.new, async ({ params }) => {
+    performer = await Performer.begin(scriptPath, params, connection.client);
+    return { sessionId: performer.sessionId };
+  })
+  .onRequest(acp.methods.agent.session.prompt, async () => ({ stopReason: (await performer?.takeTurn()) ?? 'refusal' }))
+  .onNotification(acp.methods.agent.session.cancel, () => performer?.cancel())
+  .connect(
+    acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>),
+  );
+
+await connection.closed;
+process.exit();

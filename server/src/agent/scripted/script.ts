@@ -1,0 +1,24 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+
+/** `ask` makes the agent ask permission first, and skip the step if it is denied. */
+export type Step =
+  | { say: string }
+  | { pause: number }
+  | { write: string; text: string; ask?: boolean }
+  | { run: string; ask?: boolean }
+  | { call: string; with?: Record<string, unknown>; ask?: boolean };
+
+/** What to do on one card in one lane: a list of steps for each prompt. */
+interface Scene {
+  /** Without one, it fits any card. */
+  title?: string;
+  lane: string;
+  turns: Step[][];
+}
+
+/** The first scene that fits the card. */
+export function findScene(path: string, card: { title: string; lane: string }): Scene | undefined {
+  const scenes = parse(readFileSync(path, 'utf8'), { merge: true }) as Scene[];
+  return scenes.find(({ title = card.title, lane }) => title === card.title && lane === card.lane);
+}

@@ -1,0 +1,75 @@
+import { Args, Field, Mutation, ObjectType, Query, Resolver } from '@nestjs/graphql';
+import { SignInService } from '../../app/accounts/sign-in.service.js';
+import { TokensService } from '../../app/accounts/tokens.service.js';
+import { isReadOnly, type Actor } from '../../protocol/actor.js';
+import type { Refusal } from '../../protocol/refusal.js';
+import { Caller } from './caller.js';
+import { OptionalArg, OptionalText } from './fields.js';
+import { orRefusal, orThrow } from './refusal.type.js';
+
+@ObjectType()
+class Me {
+  @Field() name!: string;
+  @Field() role!: string;
+  @Field() readOnly!: boolean;
+}
+
+@ObjectType()
+class Token {
+  @Field() id!: string;
+  @Field() name!: string;
+  @Field() role!: string;
+  @OptionalText('Null covers every board, present and future.') boardId!: string | null;
+}
+
+@ObjectType()
+class NewToken extends Token {
+  @Field({ description: 'Shown only this once.' }) token!: string;
+}
+
+@ObjectType()
+class SignInLink {
+  @Field({ description: 'It works once, within 15 minutes.' }) url!: string;
+}
+
+const TokenResult = orRefusal('TokenResult', Token);
+const NewTokenResult = orRefusal('NewTokenResult', NewToken);
+const SignInLinkResult = orRefusal('SignInLinkResult', SignInLink);
+
+@Resolver()
+export class AccountsResolver {
+  constructor(
+    private readonly service: TokensService,
+    private readonly signIn: SignInService,
+  ) {}
+
+  @Query(() => Me)
+  me(@Caller() actor: Actor): Me {
+    return { name: actor.name, role: actor.role, readOnly: isReadOnly(actor) };
+  }
+
+  @Query(() => [Token])
+  async tokens(@Caller() actor: Actor): Promise<Token[]> {
+    return orThrow(await this.service.list(actor));
+  }
+
+  @Mutation(() => NewTokenResult)
+  createToken(
+    @Caller() actor: Actor,
+    @Args('name') name: string,
+    @Args('role', { description: 'admin, member, viewer, agent or ci' }) role: string,
+    @OptionalArg('boardId', String) boardId?: string | null,
+  ): Promise<NewToken | Refusal> {
+    return this.service.create(actor, name, role, boardId ?? null);
+  }
+
+  @Mutation(() => TokenResult)
+  revokeToken(@Caller() actor: Actor, @Args('id') id: string): Promise<Token | Refusal> {
+    return this.service.revoke(actor, id);
+  }
+
+  @Mutation(() => SignInLinkResult)
+  createSignInLink(@Caller() actor: Actor): Promise<SignInLink | Refusal> {
+    return this.signIn.createLink(actor);
+  }
+}

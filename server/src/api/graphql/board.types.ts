@@ -1,0 +1,53 @@
+import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
+import { OptionalInt, OptionalText } from './fields.js';
+
+@ObjectType()
+export class Board {
+  @Field() key!: string;
+  @Field() repo!: string;
+  @Field() base!: string;
+  @Field() workflow!: string;
+  @OptionalText() agent!: string | null;
+  @Field() executor!: string;
+  @Field({ description: 'No run starts and no card moves by itself.' }) manual!: boolean;
+  @Field(() => Int) maxRuns!: number;
+}
+
+@ObjectType()
+export class Lane {
+  @Field() boardId!: string;
+  @Field() id!: string;
+  @Field() name!: string;
+  @OptionalInt() wipLimit!: number | null;
+  @OptionalText() specialist!: string | null;
+  @Field(() => Int) count!: number;
+}
+
+@ObjectType()
+@ArgsType()
+export class Agent {
+  @Field() id!: string;
+  @OptionalText() name?: string;
+  @Field() command!: string;
+  @Field(() => [String], { nullable: true }) args?: string[];
+  @Field(() => [String], { nullable: true, description: "Names of the server's variables that it may see." })
+  env?: string[];
+  @OptionalText('The ACP session mode in which it asks before it acts.') mode?: string;
+}
+
+@ArgsType()
+export class BoardSettingsArgs {
+  @Field() key!: string;
+  @OptionalText() agent?: string | null;
+  @Field(() => Boolean, { nullable: true }) manual?: boolean | null;
+  @OptionalInt() maxRuns?: number | null;
+}
+
+@ArgsType()
+export class NewBoardArgs extends BoardSettingsArgs {
+  @Field({ description: 'A URL, or an absolute path on the server.' }) repo!: string;
+  @OptionalText() base?: string | null;
+  @OptionalText('The id of a shipped workflow, or what to call `workflowYaml` in an error.') workflow?: string | null;
+  @OptionalText() workflowYaml?: string | null;
+  @OptionalText() executor?: string | null;
+}

@@ -1,0 +1,77 @@
+import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { AgentsService } from '../../app/boards/agents.service.js';
+import { viewOfBoard } from '../../app/boards/board.js';
+import { BoardsService } from '../../app/boards/boards.service.js';
+import { Policies } from '../../app/boards/policies.js';
+import { CardSearch } from '../../app/cards/card.search.js';
+import type { Actor } from '../../protocol/actor.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { Agent, Board, BoardSettingsArgs, Lane, NewBoardArgs } from './board.types.js';
+import { Caller } from './caller.js';
+import { CardPage } from './card.types.js';
+import { orRefusal, orThrow } from './refusal.type.js';
+
+const BoardResult = orRefusal('BoardResult', Board);
+const AgentResult = orRefusal('AgentResult', Agent);
+
+@Resolver(() => Board)
+export class BoardsResolver {
+  constructor(
+    private readonly service: BoardsService,
+    private readonly agentService: AgentsService,
+    private readonly search: CardSearch,
+    private readonly policies: Policies,
+  ) {}
+
+  @Query(() => [Board], { description: 'The boards that the token covers.' })
+  async boards(@Caller() actor: Actor): Promise<Board[]> {
+    return (await this.service.list(actor)).map(viewOfBoard);
+  }
+
+  @Query(() => Board)
+  async board(@Caller() actor: Actor, @Args('key') key: string): Promise<Board> {
+    return viewOfBoard(orThrow(await this.service.open(actor, key)));
+  }
+
+  @ResolveField(() => [Lane])
+  async lanes(@Parent() { key }: Board): Promise<Lane[]> {
+    return this.search.lanes(await this.service.get(key));
+  }
+
+  @Query(() => String, { nullable: true, description: "Why the board's base branch has no usable checks, if so." })
+  async checksTrouble(@Caller() actor: Actor, @Args('key') key: string): Promise<string | null> {
+    return this.policies.trouble(orThrow(await this.service.open(actor, key)));
+  }
+
+  @Query(() => [Agent])
+  async agents(@Caller() actor: Actor): Promise<Agent[]> {
+    return orThrow(await this.agentService.list(actor));
+  }
+
+  @Mutation(() => BoardResult)
+  async createBoard(@Caller() actor: Actor, @Args() input: NewBoardArgs): Promise<Board | Refusal> {
+    const board = await this.service.create(actor, input);
+    return board instanceof Refusal ? board : viewOfBoard(board);
+  }
+
+  @Mutation(() => BoardResult)
+  async configureBoard(@Caller() actor: Actor, @Args() settings: BoardSettingsArgs): Promise<Board | Refusal> {
+    const board = await this.service.configure(actor, settings.key, settings);
+    return board instanceof Refusal ? board : viewOfBoard(board);
+  }
+
+  @Mutation(() => AgentResult, { description: 'Adds an agent, or replaces the one with this id.' })
+  addAgent(@Caller() actor: Actor, @Args() input: Agent): Promise<Agent | Refusal> {
+    return this.agentService.add(actor, input);
+  }
+}
+
+@Resolver(() => Lane)
+export class LanesResolver {
+  constructor(private readonly search: CardSearch) {}
+
+  @ResolveField(() => CardPage, { description: 'Its first 50 cards. Pass nextCursor to the `cards` query for more.' })
+  async page(@Caller() actor: Actor, @Parent() { boardId, id }: Lane): Promise<CardPage> {
+    return orThrow(await this.search.search(actor, { boardId, lane: id }));
+  }
+}

@@ -1,0 +1,68 @@
+import { Args, Int, Query, Resolver, Subscription } from '@nestjs/graphql';
+import { identity } from 'es-toolkit';
+import { CardHistory } from '../../app/cards/card.history.js';
+import { CardReader } from '../../app/cards/card.reader.js';
+import { CardSearch } from '../../app/cards/card.search.js';
+import { MovesService } from '../../app/cards/moves.service.js';
+import type { Actor } from '../../protocol/actor.js';
+import { Caller } from './caller.js';
+import { Card, CardChange, CardPage, Evidence, Gate, HistoryPage, Move, SearchArgs } from './card.types.js';
+import { OptionalArg } from './fields.js';
+import { orThrow } from './refusal.type.js';
+
+@Resolver()
+export class CardQueriesResolver {
+  constructor(
+    private readonly reader: CardReader,
+    private readonly search: CardSearch,
+    private readonly past: CardHistory,
+    private readonly moves: MovesService,
+  ) {}
+
+  @Query(() => Card)
+  async card(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card> {
+    return orThrow(await this.reader.read(actor, cardId));
+  }
+
+  @Query(() => CardPage, { description: 'One lane in its own order, or the whole board by number.' })
+  async cards(@Caller() actor: Actor, @Args() search: SearchArgs): Promise<CardPage> {
+    return orThrow(await this.search.search(actor, search));
+  }
+
+  @Query(() => [Gate], { description: 'Moves nothing, and runs no check.' })
+  async checkGates(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @OptionalArg('targetColumnId', String) lane?: string | null,
+  ): Promise<Gate[]> {
+    return orThrow(await this.reader.gates(actor, cardId, lane));
+  }
+
+  @Query(() => Move, { description: 'Waits up to 20 seconds for a pending move.' })
+  async awaitMove(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @Args('requestId', { type: () => Int }) requestId: number,
+  ): Promise<Move> {
+    return orThrow(await this.moves.await(actor, cardId, requestId));
+  }
+
+  @Query(() => HistoryPage, { description: 'The newest 100 lines, or those before a cursor.' })
+  async history(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @OptionalArg('before', String) before?: string | null,
+  ): Promise<HistoryPage> {
+    return orThrow(await this.past.page(actor, cardId, before));
+  }
+
+  @Query(() => [Evidence], { description: 'The newest 100 attempts, oldest first.' })
+  async evidence(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Evidence[]> {
+    return orThrow(await this.past.evidence(actor, cardId));
+  }
+
+  @Subscription(() => CardChange, { resolve: identity })
+  async cardChanged(@Caller() actor: Actor, @Args('boardId') boardId: string): Promise<AsyncIterator<CardChange>> {
+    return orThrow(await this.search.watch(actor, boardId));
+  }
+}

@@ -1,0 +1,177 @@
+import { ArgsType, Field, Float, Int, ObjectType } from '@nestjs/graphql';
+import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
+
+@ObjectType()
+export class Gate {
+  @Field() gate!: string;
+  @Field({ description: 'met, failed, missing, stale or running' }) state!: string;
+  @Field() message!: string;
+  @OptionalText() remedy!: string | null;
+  @OptionalText('The commit that its evidence is about.') commit?: string;
+  @OptionalText('The end of what a failing check printed.') output?: string;
+}
+
+@ObjectType({ description: 'Why a card waits for a person, or is paused by a limit.' })
+class Attention {
+  @Field({ description: 'permission, question, blocked, stopped, run_failed, cap, gate, no_agent or wip' })
+  reason!: string;
+  @Field() message!: string;
+}
+
+@ObjectType()
+class Delivery {
+  @Field() state!: string;
+  @Field() commit!: string;
+}
+
+@ObjectType()
+class Question {
+  @Field(() => Int) id!: number;
+  @Field({ description: 'permission, which takes allow or deny, or question, which takes any text' }) kind!: string;
+  @Field() text!: string;
+}
+
+@ObjectType()
+class PendingMove {
+  @Field(() => Int) id!: number;
+  @Field() to!: string;
+  @Field() commit!: string;
+}
+
+@ObjectType({ description: 'A move that the workflow allows. A forward one must still meet its gates.' })
+class AllowedMove {
+  @Field() to!: string;
+  @Field() needsReason!: boolean;
+}
+
+@ObjectType()
+class Run {
+  @Field() id!: string;
+  @OptionalText() specialist!: string | null;
+  @Field({ description: 'queued, running, or the way that it ended' }) state!: string;
+  @Field() lane!: string;
+  @OptionalText('Null for a claim.') agent!: string | null;
+  @Field({ description: 'The specialist, or the token that claimed the card.' }) holder!: string;
+  @OptionalText() message!: string | null;
+}
+
+@ObjectType()
+class Comment {
+  @Field() by!: string;
+  @Field() text!: string;
+}
+
+@ObjectType()
+class HistoryLine {
+  @Field() type!: string;
+  @Field() at!: string;
+  @Field() by!: string;
+  @Field() text!: string;
+}
+
+@ObjectType()
+export class CardInBrief {
+  @Field() id!: string;
+  @Field() boardId!: string;
+  @Field() lane!: string;
+  @Field(() => Int) version!: number;
+  @Field(() => Float, { description: 'Its place in the lane, lowest first.' }) rank!: number;
+  @Field() title!: string;
+  @Field() priority!: string;
+  @Field(() => [String]) labels!: string[];
+  @Field(() => Attention, { nullable: true }) attention!: Attention | null;
+  @Field(() => Delivery, { nullable: true }) delivery!: Delivery | null;
+  @OptionalText('One line that says what is happening, or what is in the way.') activity!: string | null;
+}
+
+@ObjectType()
+export class Card extends CardInBrief {
+  @Field() description!: string;
+  @OptionalJson() story?: unknown;
+  @OptionalJson() plan?: unknown;
+  @OptionalJson() report?: unknown;
+  @OptionalJson() review?: unknown;
+  @OptionalText() summary?: string;
+  @Field(() => [Gate], { description: 'For the next forward move.' }) gates!: Gate[];
+  @Field(() => Question, { nullable: true }) question!: Question | null;
+  @Field(() => PendingMove, { nullable: true }) pendingMove!: PendingMove | null;
+  @Field(() => [AllowedMove]) moves!: AllowedMove[];
+  @Field(() => [Run], { description: 'The last 50, oldest first.' }) runs!: Run[];
+  @Field(() => [Comment], { description: 'The last 20, oldest first.' }) comments!: Comment[];
+  @Field(() => [HistoryLine], { description: 'The last 10, oldest first.' }) history!: HistoryLine[];
+}
+
+@ObjectType()
+export class CardPage {
+  @Field(() => [CardInBrief]) cards!: CardInBrief[];
+  @OptionalText() nextCursor!: string | null;
+}
+
+@ObjectType()
+export class HistoryPage {
+  @Field(() => [HistoryLine], { description: 'Oldest first.' }) lines!: HistoryLine[];
+  @OptionalText('The cursor of the page before this one.') earlier!: string | null;
+}
+
+@ObjectType()
+export class Evidence {
+  @Field({ description: 'fitness or review' }) kind!: string;
+  @Field({ description: 'pass, fail or fault; approved, incomplete or rejected' }) outcome!: string;
+  @Field() summary!: string;
+  @Field() commit!: string;
+  @Field() by!: string;
+  @Field() at!: string;
+  @Field(() => Json, { description: 'The whole fitness report or review.' }) detail!: unknown;
+}
+
+@ObjectType()
+export class Move {
+  @Field({ description: 'moved, refused or pending' }) outcome!: string;
+  @Field() lane!: string;
+  @Field(() => [Gate]) unmet!: Gate[];
+  @OptionalInt('While it is pending, for awaitMove.') requestId?: number;
+}
+
+@ObjectType()
+export class Claim {
+  @Field() worktree!: string;
+  @Field() branch!: string;
+  @Field() brief!: string;
+}
+
+@ObjectType()
+export class CardChange {
+  @Field(() => CardInBrief, {
+    nullable: true,
+    description: 'Null in the first message, which says that the watch has begun.',
+  })
+  card!: CardInBrief | null;
+  @OptionalText('The lane that it left, if it moved.') movedFrom!: string | null;
+  @Field(() => [HistoryLine]) lines!: HistoryLine[];
+}
+
+@ArgsType()
+export class CardSourceArgs {
+  @OptionalJson('Card fields. They are laid over `yaml`.') fields?: unknown;
+  @OptionalText() yaml?: string | null;
+  @OptionalText('What to call `yaml` in an error.') fileName?: string | null;
+}
+
+@ArgsType()
+export class MoveArgs {
+  @Field() cardId!: string;
+  @Field() targetColumnId!: string;
+  @OptionalText() reason?: string | null;
+  @OptionalInt('The index in the new lane.') position?: number | null;
+  @OptionalText('Refuse if the card is no longer in this lane.') from?: string | null;
+  @Field({ defaultValue: true, description: 'Whether to wait up to 20 seconds for checks.' }) wait!: boolean;
+}
+
+@ArgsType()
+export class SearchArgs {
+  @Field() boardId!: string;
+  @OptionalText() query?: string | null;
+  @OptionalText() lane?: string | null;
+  @OptionalText() cursor?: string | null;
+  @OptionalInt('50 by default, and at most 500.') first?: number | null;
+}

@@ -1,0 +1,61 @@
+import { Module } from '@nestjs/common';
+import { GraphQLModule } from '@nestjs/graphql';
+import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
+import type { FastifyRequest } from 'fastify';
+import { AccountsModule } from '../../app/accounts/accounts.module.js';
+import { BoardsModule } from '../../app/boards/boards.module.js';
+import { CardsModule } from '../../app/cards/cards.module.js';
+import { RunsModule } from '../../app/runs/runs.module.js';
+import { Gatekeeper } from '../http/gatekeeper.js';
+import { HttpModule } from '../http/http.module.js';
+import { AccountsResolver } from './accounts.resolver.js';
+import { BoardsResolver, LanesResolver } from './boards.resolver.js';
+import { CardMutationsResolver } from './card-mutations.resolver.js';
+import { CardQueriesResolver } from './card-queries.resolver.js';
+import { RunsResolver } from './runs.resolver.js';
+
+interface ConnectionParams {
+  authorization?: unknown;
+  Authorization?: unknown;
+}
+
+function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driver'> {
+  return {
+    autoSchemaFile: true,
+    sortSchema: true,
+    context: ({ actor }: FastifyRequest) => ({ actor }),
+    subscription: {
+      context: (_, { actor }: FastifyRequest) => ({ actor }),
+      async onConnect({ payload }: { payload?: ConnectionParams | null }) {
+        const authorization = payload?.authorization ?? payload?.Authorization;
+        if (typeof authorization !== 'string') return true;
+        const actor = await gatekeeper.bearer(authorization);
+        return actor ? { actor } : false;
+      },
+    },
+  };
+}
+
+@Module({
+  imports: [
+    AccountsModule,
+    BoardsModule,
+    CardsModule,
+    RunsModule,
+    GraphQLModule.forRootAsync<MercuriusDriverConfig>({
+      driver: MercuriusDriver,
+      imports: [HttpModule],
+      inject: [Gatekeeper],
+      useFactory: driverConfig,
+    }),
+  ],
+  providers: [
+    AccountsResolver,
+    BoardsResolver,
+    LanesResolver,
+    CardQueriesResolver,
+    CardMutationsResolver,
+    RunsResolver,
+  ],
+})
+export class GraphqlModule {}

@@ -1,0 +1,47 @@
+import { Args, Field, Int, ObjectType, Query, Resolver, Subscription } from '@nestjs/graphql';
+import { identity } from 'es-toolkit';
+import { Transcripts } from '../../app/runs/transcripts.js';
+import type { Actor } from '../../protocol/actor.js';
+import { Caller } from './caller.js';
+import { OptionalArg, OptionalText } from './fields.js';
+import { orThrow } from './refusal.type.js';
+
+@ObjectType({
+  description:
+    'Neighbouring `message` or `thought` entries are pieces of one text. A `tool` call appears again each time ' +
+    'that it changes, and its last entry holds all that is known of it.',
+})
+class TranscriptEntry {
+  @Field(() => Int, { description: 'From 1, with no gaps.' }) seq!: number;
+  @Field({ description: 'prompt, message, thought, tool or notice' }) kind!: string;
+  @Field() text!: string;
+  @OptionalText() callId?: string;
+  @OptionalText("ACP's kind of tool: read, edit, execute and so on.") toolKind?: string;
+  @OptionalText('pending, in_progress, completed or failed') status?: string;
+  @OptionalText() output?: string | null;
+}
+
+@Resolver()
+export class RunsResolver {
+  constructor(private readonly transcripts: Transcripts) {}
+
+  @Query(() => [TranscriptEntry], { description: 'The last 200 entries, or the 200 before a `seq`. Oldest first.' })
+  async transcript(
+    @Caller() actor: Actor,
+    @Args('runId') runId: string,
+    @OptionalArg('before', Int) before?: number | null,
+  ): Promise<TranscriptEntry[]> {
+    return orThrow(await this.transcripts.page(actor, runId, before));
+  }
+
+  @Subscription(() => [TranscriptEntry], {
+    resolve: identity,
+    description: 'New entries. The first batch is empty, and says that the watch has begun.',
+  })
+  async transcriptGrew(
+    @Caller() actor: Actor,
+    @Args('runId') runId: string,
+  ): Promise<AsyncIterator<TranscriptEntry[]>> {
+    return orThrow(await this.transcripts.watch(actor, runId));
+  }
+}

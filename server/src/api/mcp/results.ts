@@ -1,0 +1,48 @@
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { omit } from 'es-toolkit';
+import type { CardView } from '../../app/cards/card.reader.js';
+import type { CardPage } from '../../app/cards/card.search.js';
+import type { GateView } from '../../app/cards/card.views.js';
+import type { MoveResult } from '../../app/cards/moves.service.js';
+import type { Handover } from '../../app/cards/workplaces.js';
+import { toYaml } from '../../protocol/documents/yaml.js';
+import { describeGates } from '../../protocol/gates/gates.js';
+import type { Refusal } from '../../protocol/refusal.js';
+
+// Some agents show their model only the text, so the text of each result is enough to act on.
+
+const result = (structured: object, text: string, isError = false): CallToolResult => ({
+  structuredContent: { ...structured },
+  content: [{ type: 'text', text }],
+  ...(isError && { isError }),
+});
+
+const standing = (gates: GateView[]) => (gates.length > 0 ? describeGates(gates) : 'No gates apply.');
+
+export const refusalResult = (refusal: Refusal) =>
+  result({ error: { code: refusal.code, message: refusal.message, gate: refusal.gate } }, refusal.toString(), true);
+
+export const cardResult = (card: CardView) => result(card, toYaml(omit(card, ['rank', 'runs', 'history', 'activity'])));
+
+export const savedResult = (card: CardView) =>
+  result(card, `Saved ${card.id}, in ${card.lane}. The gates of its next move:\n${standing(card.gates)}`);
+
+export const gatesResult = (gates: GateView[]) => result({ gates }, standing(gates));
+
+export const handoverResult = (handover: Handover) =>
+  result(handover, `Work in the folder ${handover.worktree}\n\n${handover.brief}`);
+
+export function pageResult(page: CardPage): CallToolResult {
+  const lines = page.cards.map(({ id, lane, title }) => `${id} [${lane}] ${title}`);
+  if (page.nextCursor) lines.push(`More: cursor "${page.nextCursor}"`);
+  return result(page, lines.join('\n') || 'No cards.');
+}
+
+export function moveResult(move: MoveResult): CallToolResult {
+  const texts = {
+    moved: `moved: the card is in ${move.lane}.`,
+    pending: 'pending: the checks are running. The card moves by itself if they pass.',
+    refused: `refused: the card stays in ${move.lane}.\n${describeGates(move.unmet)}`,
+  };
+  return result(omit(move, ['requestId']), texts[move.outcome], move.outcome === 'refused');
+}

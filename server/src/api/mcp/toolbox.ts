@@ -1,0 +1,106 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { ErrorCode, McpError, type CallToolResult, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import { isNotNil, mapValues, omit, pickBy } from 'es-toolkit';
+import { BoardsService } from '../../app/boards/boards.service.js';
+import { CardReader } from '../../app/cards/card.reader.js';
+import { CardSearch } from '../../app/cards/card.search.js';
+import { CardStore } from '../../app/cards/card.store.js';
+import { CardsService } from '../../app/cards/cards.service.js';
+import { MovesService } from '../../app/cards/moves.service.js';
+import { isReadOnly, type Actor } from '../../protocol/actor.js';
+import { Schema } from '../../protocol/documents/schema.js';
+import { Refusal, unavailable } from '../../protocol/refusal.js';
+import {
+  cardResult,
+  gatesResult,
+  handoverResult,
+  moveResult,
+  pageResult,
+  refusalResult,
+  savedResult,
+} from './results.js';
+import { describeTool, TOOL_NAMES, TOOLS, type ToolName } from './tools.js';
+
+/** Each tool's schema requires those of these that the tool uses. */
+interface Arguments {
+  cardId: string;
+  boardId: string;
+  targetColumnId: string;
+  query?: string;
+  lane?: string;
+  cursor?: string;
+  reason?: string;
+  position?: number;
+}
+
+const ARGUMENTS = mapValues(TOOLS, (tool) => {
+  const required = tool.required.filter((name) => name in tool.arguments);
+  return new Schema<Arguments>({
+    type: 'object',
+    properties: tool.arguments,
+    required,
+    additionalProperties: 'content' in tool,
+  });
+});
+
+@Injectable()
+export class Toolbox {
+  private readonly logger = new Logger('mcp');
+
+  constructor(
+    private readonly cards: CardsService,
+    private readonly moves: MovesService,
+    private readonly reader: CardReader,
+    private readonly search: CardSearch,
+    private readonly store: CardStore,
+    private readonly boards: BoardsService,
+  ) {}
+
+  /** Only what the token has a use for. This is a courtesy: it is the door that refuses the rest. */
+  async list(actor: Actor): Promise<Tool[]> {
+    if (actor.cardId === null) {
+      const usable = TOOL_NAMES.filter((name) => !isReadOnly(actor) || 'readOnlyHint' in TOOLS[name].annotations);
+      return usable.map((name) => describeTool(name));
+    }
+    const card = await this.store.get(actor.cardId);
+    const { specialist } = (await this.boards.get(card.boardKey)).workflow.lane(card.lane);
+    return specialist?.tools.map((name) => describeTool(name, specialist)) ?? [];
+  }
+
+  async call(actor: Actor, name: string, given: Record<string, unknown> = {}): Promise<CallToolResult> {
+    const tool = TOOL_NAMES.find((one) => one === name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${name}.`);
+    const ownCard = 'cardId' in TOOLS[tool].arguments ? actor.cardId : null;
+    const args = ARGUMENTS[tool].read({ value: pickBy({ ...given, cardId: given.cardId ?? ownCard }, isNotNil) });
+    if (args instanceof Refusal) return refusalResult(args);
+    try {
+      return await this.use(actor, tool, args);
+    } catch (error) {
+      this.logger.error(error);
+      return refusalResult(unavailable('A fault of the machine, not of this call. The cause is in the server’s log.'));
+    }
+  }
+
+  private async use(actor: Actor, tool: ToolName, args: Arguments): Promise<CallToolResult> {
+    const { cardId, boardId, targetColumnId: to, reason, position } = args;
+    switch (tool) {
+      case 'get_card':
+        return shape(await this.reader.read(actor, cardId), cardResult);
+      case 'search_cards':
+        return shape(await this.search.search(actor, args), pageResult);
+      case 'create_card':
+        return shape(await this.cards.create(actor, boardId, { fields: omit(args, ['boardId']) }), savedResult);
+      case 'update_card':
+        return shape(await this.cards.edit(actor, cardId, { fields: omit(args, ['cardId']) }), savedResult);
+      case 'claim_card':
+        return shape(await this.cards.claim(actor, cardId), handoverResult);
+      case 'check_gates':
+        return shape(await this.reader.gates(actor, cardId, to), gatesResult);
+      case 'move_card':
+        return shape(await this.moves.move(actor, cardId, { to, reason, position }), moveResult);
+    }
+  }
+}
+
+const shape = <T>(value: T | Refusal, toResult: (value: T) => CallToolResult) =>
+  value instanceof Refusal ? refusalResult(value) : toResult(value);

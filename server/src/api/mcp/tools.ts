@@ -1,0 +1,94 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { omit, pick } from 'es-toolkit';
+import { HEADING_SCHEMAS } from '../../protocol/card-input.js';
+import { outlineOf } from '../../protocol/documents/schema.js';
+import { SECTION_SCHEMAS } from '../../protocol/sections.js';
+import type { Specialist } from '../../protocol/specialist.js';
+
+const STRING = { type: 'string' } as const;
+const cardId = { type: 'string', description: 'Such as SHOP-12.' } as const;
+const boardId = { type: 'string', description: "The board's key, such as SHOP." } as const;
+
+const READS = { readOnlyHint: true, openWorldHint: false };
+const WRITES = { destructiveHint: false, openWorldHint: false };
+
+/** `content` is a card's own fields. The door checks those, so that every interface gives the same errors. */
+export const TOOLS = {
+  get_card: {
+    description: 'Read a card: its sections, lane, comments, recent history, and the gates of its next move.',
+    annotations: READS,
+    arguments: { cardId },
+    required: ['cardId'],
+  },
+  search_cards: {
+    description: "List a board's cards in brief, 50 at a time. Pass nextCursor back as cursor for more.",
+    annotations: READS,
+    arguments: { boardId, query: STRING, lane: STRING, cursor: STRING },
+    required: ['boardId'],
+  },
+  create_card: {
+    description: "Create a card in the board's first lane.",
+    annotations: WRITES,
+    arguments: { boardId },
+    content: { ...HEADING_SCHEMAS, ...pick(SECTION_SCHEMAS, ['story', 'plan']) },
+    required: ['boardId', 'title'],
+  },
+  update_card: {
+    description: "Write your lane's section, or add a comment. A section is replaced whole, so send all of it.",
+    annotations: WRITES,
+    arguments: { cardId },
+    content: { ...HEADING_SCHEMAS, ...SECTION_SCHEMAS, comment: STRING },
+    required: ['cardId'],
+  },
+  claim_card: {
+    description:
+      "Take the card's present lane, which an agent must do before it writes or moves the card. Returns the git " +
+      'worktree to work in, and a brief to follow. The claim ends when the card moves, or an hour after your last write.',
+    annotations: WRITES,
+    arguments: { cardId },
+    required: ['cardId'],
+  },
+  check_gates: {
+    description: 'See how the gates of a move stand, by default the next one. It moves nothing and runs no checks.',
+    annotations: READS,
+    arguments: { cardId, targetColumnId: STRING },
+    required: ['cardId'],
+  },
+  move_card: {
+    description:
+      'Ask to move the card to a lane. The outcome is moved, refused (with each unmet gate and its remedy), or ' +
+      'pending while checks run. Asking again joins a pending move. Moving back or to blocked needs a reason.',
+    annotations: WRITES,
+    arguments: {
+      cardId,
+      targetColumnId: STRING,
+      reason: STRING,
+      position: { type: 'integer', minimum: 0, maximum: 1e9 },
+    },
+    required: ['cardId', 'targetColumnId'],
+  },
+} as const;
+
+export type ToolName = keyof typeof TOOLS;
+export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
+
+/** A tool as it is listed. A specialist sees only its own section, and no `cardId`, since its token names the card. */
+export function describeTool(name: ToolName, specialist?: Specialist): Tool {
+  const tool = TOOLS[name];
+  const content: Record<string, object> = 'content' in tool ? tool.content : {};
+  const properties = specialist
+    ? {
+        ...omit({ position: {}, cardId: {}, ...tool.arguments }, ['cardId', 'position']),
+        ...pick(content, [specialist.writes, 'comment']),
+      }
+    : { ...tool.arguments, ...content };
+  const required = tool.required.filter((argument) => argument in properties);
+  return {
+    name,
+    description: tool.description,
+    inputSchema: { type: 'object', ...outlineOf({ properties, required }) },
+    annotations: tool.annotations,
+    // Without this, Claude hides the tool until the model searches for it.
+    _meta: { 'anthropic/alwaysLoad': true },
+  };
+}

@@ -1,0 +1,59 @@
+import { request as requestHttp, type IncomingMessage } from 'node:http';
+import { request as requestHttps } from 'node:https';
+import { text } from 'node:stream/consumers';
+import { dataFolder, setting } from '../infra/config/paths.js';
+import { readServerFile } from '../infra/config/server-file.js';
+import { messageOf } from '../protocol/text.js';
+import { Failure } from './output.js';
+
+interface Reply {
+  data?: { result: unknown } | null;
+  errors?: { message: string; extensions?: { code?: string } }[];
+}
+
+/** The server to ask, and as whom. The owner's token goes only to the owner's own server. */
+function connection(): { url: string; token: string } {
+  // Set but empty is a token that failed to arrive, and must not fall back to the owner's.
+  const [url, token] = [setting('URL'), process.env.SLUICE_TOKEN];
+  if (url && token !== undefined) return { url, token };
+
+  const own = readServerFile(dataFolder());
+  if (url && url.replace(/\/$/, '') !== own?.url)
+    throw new Failure('unauthenticated', 'SLUICE_URL is set, and SLUICE_TOKEN is not.');
+  if (!own) throw new Failure('unavailable', `No server is running in ${dataFolder()}. Start one with: sluice up`);
+  return { url: own.url, token: token ?? own.token };
+}
+
+/** Runs a GraphQL operation whose one field is aliased as `result`. */
+export async function query<Result>(operation: string, variables: object = {}): Promise<Result> {
+  const { url, token } = connection();
+  let reply: Reply;
+  try {
+    reply = JSON.parse(await post(url, token, JSON.stringify({ query: operation, variables }))) as Reply;
+  } catch (error) {
+    throw new Failure('unavailable', `No answer from Sluice at ${url} (${messageOf(error)}). Is it running?`);
+  }
+  const [error] = reply.errors ?? [];
+  if (error || !reply.data)
+    throw new Failure(error?.extensions?.code ?? 'failed', error?.message ?? JSON.stringify(reply));
+  return reply.data.result as Result;
+}
+
+/** The selection for a mutation's refusal, which `mutate` turns into a failure. */
+export const REFUSAL = '... on Refusal { refused: code, why: message, around: gate }';
+
+export async function mutate<Result extends object>(operation: string, variables: object = {}): Promise<Result> {
+  const result = await query<Result | { refused: string; why: string; around: string | null }>(operation, variables);
+  if ('refused' in result) throw new Failure(result.refused, result.why, result.around);
+  return result;
+}
+
+/** Not `fetch`, which takes longer to load than the rest of a command takes to run. */
+async function post(url: string, token: string, body: string): Promise<string> {
+  const request = url.startsWith('https:') ? requestHttps : requestHttp;
+  const headers = { 'content-type': 'application/json', authorization: `Bearer ${token.trim()}` };
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(new URL('/graphql', url), { method: 'POST', headers }, resolve).on('error', reject).end(body);
+  });
+  return text(response);
+}

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import type { BoardSettings, NewBoard, viewOfBoard } from '../../app/boards/board.js';
+import { oneOf, readText, wholeNumber } from '../arguments.js';
+import { mutate, query, REFUSAL } from '../client.js';
+import { output, table } from '../output.js';
+
+type Board = ReturnType<typeof viewOfBoard>;
+
+const FIELDS = 'key repo base workflow agent executor manual maxRuns';
+
+export function addBoardCommands(program: Command): void {
+  const board = program.command('board').description('create, list and configure boards');
+  const create = board
+    .command('create')
+    .description('create a board for a git repository, which Sluice copies and never writes to')
+    .argument('<key>', 'the prefix of its card ids, such as SHOP')
+    .requiredOption('--repo <path-or-url>', 'the repository')
+    .option('--base <branch>', 'the branch that cards start from and take their checks from (default: its HEAD)')
+    .option('--workflow <id-or-file>', 'a workflow file (default: the six standard lanes)')
+    .option(
+      '--executor <name>',
+      'where commands run; this version has only host',
+      oneOf(['sandbox', 'container', 'host']),
+    )
+    .action(createBoard);
+  const set = board.command('set').description("change a board's settings").argument('<key>').action(setBoard);
+  for (const command of [create, set]) {
+    command
+      .option('--agent <id>', 'the agent that plays its specialists; see `sluice agent list`')
+      .option('--max-runs <n>', 'how many runs work at once (3 on a new board)', wholeNumber(1, 1000))
+      .option('--manual', 'start no runs, and move no card unasked');
+  }
+  set.addOption(new Option('--automatic', 'undo --manual').conflicts('manual'));
+  board.command('list').description('list the boards').action(listBoards);
+}
+
+const worker = ({ manual, agent }: Board) => (manual ? 'manual' : (agent ?? 'no agent'));
+
+async function createBoard(key: string, options: Omit<NewBoard, 'key'>): Promise<void> {
+  const { workflow } = options;
+  const repo = existsSync(options.repo) ? resolve(options.repo) : options.repo;
+  const workflowYaml = workflow && /[./]/.test(workflow) ? await readText(workflow) : undefined;
+  const slow = setTimeout(output.note.bind(output), 1000, 'Copying the repository…');
+  const board = await mutate<Board>(
+    `mutation ($key: String!, $repo: String!, $base: String, $workflow: String, $workflowYaml: String,
+        $executor: String, $agent: String, $manual: Boolean, $maxRuns: Int) {
+      result: createBoard(key: $key, repo: $repo, base: $base, workflow: $workflow, workflowYaml: $workflowYaml,
+        executor: $executor, agent: $agent, manual: $manual, maxRuns: $maxRuns) { ... on Board { ${FIELDS} } ${REFUSAL} }
+    }`,
+    { ...options, key, repo, workflowYaml },
+  ).finally(() => {
+    clearTimeout(slow);
+  });
+  const trouble = await query<string | null>('query ($key: String!) { result: checksTrouble(key: $key) }', { key });
+
+  output.result(board, `Created ${board.key} on ${board.base} of ${board.repo} (${worker(board)}).`);
+  if (trouble) output.note(`No card will pass the fitness gate yet. ${trouble}`);
+  if (!options.executor)
+    output.note("Its agents and checks run on this machine with your user's rights, in no sandbox.");
+}
+
+async function setBoard(key: string, { automatic, ...settings }: BoardSettings & { automatic?: true }): Promise<void> {
+  const board = await mutate<Board>(
+    `mutation ($key: String!, $agent: String, $manual: Boolean, $maxRuns: Int) {
+      result: configureBoard(key: $key, agent: $agent, manual: $manual, maxRuns: $maxRuns) { ... on Board { ${FIELDS} } ${REFUSAL} }
+    }`,
+    { ...settings, key, ...(automatic && { manual: false }) },
+  );
+  output.result(board, tableOf([board]));
+}
+
+async function listBoards(): Promise<void> {
+  const boards = await query<Board[]>(`{ result: boards { ${FIELDS} } }`);
+  output.result(boards, boards.length > 0 ? tableOf(boards) : 'No boards yet. Make one with: sluice board create');
+}
+
+const tableOf = (boards: Board[]) =>
+  table([
+    ['KEY', 'AGENT', 'RUNS', 'BASE', 'REPOSITORY'],
+    ...boards.map((board) => [board.key, worker(board), String(board.maxRuns), board.base, board.repo]),
+  ]);

@@ -1,0 +1,11 @@
+export const GATE = 'gate state message remedy commit output';
+export const HISTORY_LINE = 'type at by text';
+
+const STATE = 'attention { reason message } delivery { state commit } activity';
+
+export const CARD_IN_BRIEF = `id boardId lane version title priority labels ${STATE}`;
+
+export const CARD = `
+  id boardId lane version title description priority labels story plan report review summary
+  gates { ${GATE} } ${STATE} question { id kind text } pendingMove { id to commit } moves { to needsReason }
+  runs { id specialist state lane agent holder message } comments { by text } history { ${HISTORY_LINE} }`;

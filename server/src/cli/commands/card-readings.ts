@@ -1,0 +1,95 @@
+import type { CardView } from '../../app/cards/card.reader.js';
+import type { CardPage } from '../../app/cards/card.search.js';
+import type { CardInBrief, HistoryLine } from '../../app/cards/card.views.js';
+import type { NumberedEntry } from '../../app/runs/transcripts.js';
+import { clip } from '../../protocol/text.js';
+import { query } from '../client.js';
+import { Failure, output, table } from '../output.js';
+import { CARD, CARD_IN_BRIEF, HISTORY_LINE } from './card-fields.js';
+
+const readCard = (id: string) =>
+  query<CardView>(`query ($id: String!) { result: card(cardId: $id) { ${CARD} } }`, { id });
+
+export async function showCard(id: string): Promise<void> {
+  const card = await readCard(id);
+  output.result(card, output.json ? '' : await asYaml(card));
+}
+
+/** What is empty is left out, and the recent history is one line an event. */
+async function asYaml(card: CardView): Promise<string> {
+  const { stringify } = await import('yaml');
+  const shown = { ...card, moves: undefined, history: card.history.map(({ text }) => text) };
+  const unlessEmpty = (key: unknown, value: unknown) => (value === null && key !== 'depends_on' ? undefined : value);
+  return stringify(shown, unlessEmpty, { lineWidth: 0 });
+}
+
+export async function listCards(key: string, filters: { lane?: string; query?: string }): Promise<void> {
+  const operation = `query ($key: String!, $lane: String, $query: String, $cursor: String) {
+    result: cards(boardId: $key, lane: $lane, query: $query, cursor: $cursor, first: 500) { cards { ${CARD_IN_BRIEF} } nextCursor }
+  }`;
+  const cards: CardInBrief[] = [];
+  let cursor: string | null = null;
+  do {
+    const page: CardPage = await query(operation, { key, ...filters, cursor });
+    cards.push(...page.cards);
+    cursor = page.nextCursor;
+  } while (cursor);
+
+  const rows = cards.map(({ id, lane, title, activity }) => [id, lane, clip(title, 50), clip(activity ?? '', 80)]);
+  output.result(cards, cards.length > 0 ? table([['ID', 'LANE', 'TITLE', 'NOW'], ...rows]) : 'No cards.');
+}
+
+export async function showHistory(id: string): Promise<void> {
+  const operation = `query ($id: String!, $before: String) {
+    result: history(cardId: $id, before: $before) { lines { ${HISTORY_LINE} } earlier }
+  }`;
+  const pages: HistoryLine[][] = [];
+  let before: string | null = null;
+  do {
+    const page: { lines: HistoryLine[]; earlier: string | null } = await query(operation, { id, before });
+    pages.push(page.lines);
+    before = page.earlier;
+  } while (before);
+
+  const lines = pages.reverse().flat();
+  const time = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'medium' });
+  output.result(
+    lines,
+    lines.map(({ at, text }) => `${time.format(new Date(at))}  ${text.replaceAll('\n', '\n    ')}`).join('\n'),
+  );
+}
+
+export async function showTranscript(id: string, options: { run?: string }): Promise<void> {
+  const runId =
+    options.run ?? (await readCard(id)).runs.findLast(({ agent, state }) => agent && state !== 'queued')?.id;
+  if (!runId) throw new Failure('not_found', `No agent has run on ${id} yet.`);
+
+  const operation = `query ($runId: String!, $before: Int) {
+    result: transcript(runId: $runId, before: $before) { seq kind text callId toolKind status output }
+  }`;
+  const pages: NumberedEntry[][] = [];
+  let before: number | undefined;
+  do {
+    const page = await query<NumberedEntry[]>(operation, { runId, before });
+    pages.push(page);
+    before = page[0]?.seq;
+  } while (before && before > 1);
+
+  const entries = pages.reverse().flat();
+  const lastOfCall = new Map(entries.map((entry) => [entry.kind === 'tool' && entry.callId, entry]));
+  const shown = entries.filter((entry) => entry.kind !== 'tool' || lastOfCall.get(entry.callId) === entry);
+  output.result(
+    entries,
+    shown
+      .map((entry, index) => describeEntry(entry, shown[index - 1]))
+      .join('')
+      .trim(),
+  );
+}
+
+function describeEntry(entry: NumberedEntry, previous: NumberedEntry | undefined): string {
+  const continues = entry.kind === previous?.kind;
+  if (entry.kind === 'tool') return `${continues ? '\n' : '\n\n'}  [${entry.status}] ${entry.text}`;
+  if (entry.kind === 'prompt') return `\n\n> ${entry.text.split('\n', 1).join()} […]`;
+  return continues ? entry.text : `\n\n${entry.kind === 'message' ? '' : `(${entry.kind}) `}${entry.text}`;
+}

@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { PRIORITIES } from '../../protocol/card.js';
+import { oneOf, repeated } from '../arguments.js';
+import { addCard, answerCard, claimCard, editCard, moveCard, steerCard } from './card-changes.js';
+import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
+
+const ID = ['<id>', 'a card, such as SHOP-12'] as const;
+const FILE = ['[file]', 'a YAML file, or - for standard input'] as const;
+
+const withHeading = (command: Command) =>
+  command
+    .option('--title <text>', 'one line that says what is wanted')
+    .option('--description <text>', 'more, in Markdown')
+    .option('--priority <level>', PRIORITIES.join(', '), oneOf(PRIORITIES))
+    .option('--label <text>', 'a label; repeat for more', repeated);
+
+export function addCardCommands(program: Command): void {
+  const card = program.command('card').description('write, read, move and steer cards');
+  const on = (name: string, description: string) =>
+    card
+      .command(name)
+      .description(description)
+      .argument(...ID);
+
+  withHeading(card.command('add'))
+    .description('add a card to the first lane')
+    .argument('<key>', 'the board')
+    .argument(...FILE)
+    .addHelpText(
+      'after',
+      '\nThe file may hold title, description, priority, labels, story and plan. Options win over it.',
+    )
+    .action(addCard);
+  card
+    .command('list')
+    .description("list a board's cards, with what each is doing or waits for")
+    .argument('<key>', 'the board')
+    .option('--lane <lane>', 'only this lane')
+    .option('--query <text>', 'only cards with this text in their title or description, or as a label')
+    .action(listCards);
+  on('show', 'print a card as YAML, with the gates of its next move').action(showCard);
+  withHeading(on('edit', 'write fields or whole sections of a card, or comment on it'))
+    .argument(...FILE)
+    .option('--comment <text>', 'a comment, which later specialists read')
+    .action(editCard);
+  on('move', 'move a card, and wait for the verdict of its gates')
+    .argument('<lane>', 'the next lane, an earlier one, or blocked')
+    .option('--reason <text>', 'why, which every move but a forward one needs')
+    .action(moveCard);
+  on('claim', "take a card's lane yourself, and print its worktree and brief").action(claimCard);
+  on('answer', "answer a run's open permission request or question")
+    .argument('<answer>', 'allow, deny, or the text of an answer')
+    .action(answerCard);
+  on('stop', "end a card's run or claim, and cancel its pending move").action(steerCard('stopCard'));
+  on('retry', "reset a card's caps, and set it going again").action(steerCard('retryCard'));
+  on('history', 'print everything that has happened to a card').action(showHistory);
+  on('transcript', "print what a card's last run said and did")
+    .option('--run <id>', 'another of its runs, such as SHOP-12.3')
+    .action(showTranscript);
+}

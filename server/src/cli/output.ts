@@ -1,0 +1,58 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** A command that was refused or could not be done. It is shown without a stack, and exits 1. */
+export class Failure extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly gate: string | null = null,
+  ) {
+    super(message);
+  }
+}
+
+/** Cards and transcripts hold other people's text, which must not drive the terminal. */
+const inert = (text: string) => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+
+export const output = {
+  json: false,
+
+  /** The command's answer: `value` for a script, or `text` for a person. */
+  result(value: unknown, text: string): void {
+    process.stdout.write(`${this.json ? JSON.stringify(value, null, 2) : inert(text).trimEnd()}\n`);
+  },
+
+  /** Running commentary that is a command's own output, unless standard output is kept for JSON. */
+  say(text: string): void {
+    (this.json ? process.stderr : process.stdout).write(`${inert(text)}\n`);
+  },
+
+  /** Progress and hints, which a script never wants mixed into the answer. */
+  note(text: string): void {
+    process.stderr.write(`${inert(text)}\n`);
+  },
+
+  failure({ code, message, gate }: Failure): void {
+    process.exitCode = 1;
+    this.note(`sluice: ${gate ? `${gate}: ` : ''}${message}`);
+    if (this.json) this.result({ error: { code, message, gate } }, '');
+  },
+};
+
+export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+
+/** Columns padded to one width. The first row is the heading. */
+export function table(rows: string[][]): string {
+  const cells = rows.map((row) => row.map(oneLine));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return cells
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}

@@ -1,0 +1,91 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CLIENTS } from './clients.js';
+import { commit, createRepository, GOOD_CHANGE } from './repository.js';
+import { APPROVAL, PLAN, REPORT, SAMPLE, STORY } from './sample.js';
+import { ROOT, scratchFolder } from './scratch.js';
+
+let boards = 0;
+
+/** Throws if a step that only sets the scene was refused. */
+export async function must(answer) {
+  const value = await answer;
+  if (value.error || (value.outcome && value.outcome !== 'moved')) throw new Error(`Refused: ${JSON.stringify(value)}`);
+  return value;
+}
+
+/** A board on a new repository, with a person and two outside agents who reach it through one interface. */
+export class TestBoard {
+  /** It is manual unless it is given `agent`, or a `script` for the scripted agent to follow. */
+  static async create(sluice, { via = 'graphql', files, script, ...settings } = {}) {
+    const board = Object.assign(new TestBoard(), { sluice, via, key: `B${++boards}` });
+    board.repo = createRepository(scratchFolder(sluice.folder), files);
+    const agent = script ? await board.addScriptedAgent(script) : settings.agent;
+
+    const operation = `mutation ($key: String!, $repo: String!, $manual: Boolean, $agent: String, $workflowYaml: String, $maxRuns: Int) {
+      createBoard(key: $key, repo: $repo, manual: $manual, agent: $agent, workflowYaml: $workflowYaml, maxRuns: $maxRuns) {
+        ... on Board { key } ... on Refusal { code message } } }`;
+    await must(
+      sluice.owner.request(operation, { key: board.key, repo: board.repo, manual: !agent, ...settings, agent }),
+    );
+    board.person = await board.client('member');
+    board.builder = await board.client('agent', 'builder');
+    board.reviewer = await board.client('agent', 'reviewer');
+    return board;
+  }
+
+  async client(role, name = role) {
+    return new CLIENTS[this.via](this.sluice.url, await this.sluice.token(role, { name, board: this.key }));
+  }
+
+  async addScriptedAgent(script) {
+    const id = this.key.toLowerCase();
+    const path = join(this.sluice.folder, `${id}.yaml`);
+    writeFileSync(path, JSON.stringify(script));
+    const operation = `mutation ($id: String!, $command: String!, $args: [String!]) {
+      addAgent(id: $id, command: $command, args: $args) { ... on Agent { id } ... on Refusal { code message } } }`;
+    const args = [join(ROOT, 'server/dist/agent/scripted/main.js'), path];
+    return (await must(this.sluice.owner.request(operation, { id, command: process.execPath, args }))).id;
+  }
+
+  /** Returns the new card's id. */
+  async card(fields = {}) {
+    return (await must(this.person.create(this.key, { title: SAMPLE.title, ...fields }))).id;
+  }
+
+  async cardInTodo() {
+    const id = await this.card({ story: STORY, plan: PLAN });
+    await must(this.person.move(id, 'todo'));
+    return id;
+  }
+
+  /** Claimed by the builder, with nothing done yet. */
+  async cardInDev() {
+    const id = await this.cardInTodo();
+    await must(this.person.move(id, 'dev'));
+    const { worktree } = await must(this.builder.claim(id));
+    return { id, worktree };
+  }
+
+  /** Committed and reported, and still in Dev. */
+  async cardBuilt(files = GOOD_CHANGE) {
+    const card = await this.cardInDev();
+    const head = commit(card.worktree, files);
+    await must(this.builder.update(card.id, { report: REPORT }));
+    return { ...card, commit: head };
+  }
+
+  async cardInReview() {
+    const card = await this.cardBuilt();
+    await must(this.builder.move(card.id, 'review'));
+    return card;
+  }
+
+  /** The reviewer still holds it. */
+  async cardReviewed(review = APPROVAL) {
+    const card = await this.cardInReview();
+    await must(this.reviewer.claim(card.id));
+    await must(this.reviewer.update(card.id, { review }));
+    return card;
+  }
+}

@@ -1,0 +1,153 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+
+// Two clients with the same methods, so that one test can run through either interface.
+// A refusal of any kind comes back as `{ error: { code, message, gate } }`.
+
+const GATE = 'gate state message remedy commit output';
+const CARD = `id lane version title description priority labels story plan report review summary activity
+  gates { ${GATE} } attention { reason message } delivery { state commit } question { id kind text }
+  pendingMove { id to commit } runs { id specialist state agent holder message } history { type by text }`;
+const REFUSAL = '... on Refusal { code message gate }';
+
+export class GraphqlClient {
+  constructor(url, token) {
+    this.url = url;
+    this.token = token;
+  }
+
+  /** The value of the operation's one field. */
+  async request(query, variables) {
+    const response = await fetch(`${this.url}/graphql`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...(this.token && { authorization: `Bearer ${this.token}` }) },
+      body: JSON.stringify({ query, variables }),
+    });
+    const { data, errors } = await response.json();
+    if (errors) return { error: { code: errors[0].extensions?.code, message: errors[0].message } };
+    const [value] = Object.values(data);
+    return value?.code ? { error: value } : value;
+  }
+
+  get(cardId) {
+    return this.request(`query ($cardId: String!) { card(cardId: $cardId) { ${CARD} } }`, { cardId });
+  }
+
+  search(boardId, filters = {}) {
+    const operation = `query ($boardId: String!, $query: String, $lane: String, $cursor: String) {
+      cards(boardId: $boardId, query: $query, lane: $lane, cursor: $cursor) { cards { id lane title } nextCursor } }`;
+    return this.request(operation, { boardId, ...filters });
+  }
+
+  create(boardId, fields) {
+    const operation = `mutation ($boardId: String!, $fields: JSON) {
+      createCard(boardId: $boardId, fields: $fields) { ... on Card { ${CARD} } ${REFUSAL} } }`;
+    return this.request(operation, { boardId, fields });
+  }
+
+  update(cardId, fields, version) {
+    const operation = `mutation ($cardId: String!, $fields: JSON, $version: Int) {
+      updateCard(cardId: $cardId, fields: $fields, version: $version) { ... on Card { ${CARD} } ${REFUSAL} } }`;
+    return this.request(operation, { cardId, fields, version });
+  }
+
+  claim(cardId) {
+    const operation = `mutation ($cardId: String!) {
+      claimCard(cardId: $cardId) { ... on Claim { worktree branch brief } ${REFUSAL} } }`;
+    return this.request(operation, { cardId });
+  }
+
+  gates(cardId, to) {
+    const operation = `query ($cardId: String!, $to: String) { checkGates(cardId: $cardId, targetColumnId: $to) { ${GATE} } }`;
+    return this.request(operation, { cardId, to });
+  }
+
+  move(cardId, to, options = {}) {
+    const operation = `mutation ($cardId: String!, $to: String!, $reason: String, $position: Int, $from: String, $wait: Boolean! = true) {
+      moveCard(cardId: $cardId, targetColumnId: $to, reason: $reason, position: $position, from: $from, wait: $wait) {
+        ... on Move { outcome lane requestId unmet { ${GATE} } } ${REFUSAL} } }`;
+    return this.request(operation, { cardId, to, ...options });
+  }
+
+  awaitMove(cardId, requestId) {
+    const operation = `query ($cardId: String!, $requestId: Int!) {
+      awaitMove(cardId: $cardId, requestId: $requestId) { outcome lane unmet { ${GATE} } } }`;
+    return this.request(operation, { cardId, requestId });
+  }
+
+  /** `verb` is stop or retry. */
+  steer(verb, cardId) {
+    return this.request(
+      `mutation ($cardId: String!) { ${verb}Card(cardId: $cardId) { ... on Card { ${CARD} } ${REFUSAL} } }`,
+      { cardId },
+    );
+  }
+
+  answer(cardId, answer, questionId) {
+    const operation = `mutation ($cardId: String!, $answer: String!, $questionId: Int) {
+      answerCard(cardId: $cardId, answer: $answer, questionId: $questionId) { ... on Card { ${CARD} } ${REFUSAL} } }`;
+    return this.request(operation, { cardId, answer, questionId });
+  }
+
+  async history(cardId) {
+    return (
+      await this.request('query ($cardId: String!) { history(cardId: $cardId) { lines { type by text } } }', { cardId })
+    ).lines;
+  }
+
+  evidence(cardId) {
+    return this.request(
+      'query ($cardId: String!) { evidence(cardId: $cardId) { kind outcome summary commit by detail } }',
+      { cardId },
+    );
+  }
+
+  transcript(runId) {
+    return this.request('query ($runId: String!) { transcript(runId: $runId) { seq kind text status output } }', {
+      runId,
+    });
+  }
+}
+
+export class McpClient {
+  constructor(url, token, path = '/mcp') {
+    this.token = token;
+    const headers = token ? { authorization: `Bearer ${token}` } : {};
+    this.transport = new StreamableHTTPClientTransport(new URL(path, url), { requestInit: { headers } });
+  }
+
+  /** The SDK's own client. */
+  connected() {
+    const client = new Client({ name: 'test', version: '1' });
+    return (this.connecting ??= client.connect(this.transport).then(() => client));
+  }
+
+  async call(name, args) {
+    let result;
+    try {
+      result = await (await this.connected()).callTool({ name, arguments: args });
+    } catch (error) {
+      if (error.code === 401) return { error: { code: 'unauthenticated', message: error.message } };
+      throw error;
+    }
+    const { structuredContent: answer, isError = false } = result;
+    if (isError !== Boolean(answer.error ?? answer.outcome === 'refused')) {
+      throw new Error(`isError is ${isError} for ${JSON.stringify(answer)}`);
+    }
+    return answer;
+  }
+
+  get = (cardId) => this.call('get_card', { cardId });
+  search = (boardId, filters) => this.call('search_cards', { boardId, ...filters });
+  create = (boardId, fields) => this.call('create_card', { boardId, ...fields });
+  update = (cardId, fields) => this.call('update_card', { cardId, ...fields });
+  claim = (cardId) => this.call('claim_card', { cardId });
+  move = (cardId, targetColumnId, options) => this.call('move_card', { cardId, targetColumnId, ...options });
+
+  async gates(cardId, targetColumnId) {
+    const answer = await this.call('check_gates', { cardId, targetColumnId });
+    return answer.gates ?? answer;
+  }
+}
+
+export const CLIENTS = { mcp: McpClient, graphql: GraphqlClient };

@@ -1,0 +1,113 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { createClient } from 'graphql-ws';
+import pg from 'pg';
+import WebSocket from 'ws';
+import { GraphqlClient } from './clients.js';
+import { ROOT, scratchFolder } from './scratch.js';
+
+export const CLI = join(ROOT, 'server/dist/cli/main.js');
+
+/** The built server as a real process, with a real Postgres, in a scratch folder and a clean environment. */
+export class Sluice {
+  /** What it has printed to standard error. */
+  errors = '';
+
+  constructor(env = {}) {
+    this.folder = scratchFolder();
+    this.home = env.SLUICE_HOME ?? join(this.folder, 'data');
+    this.env = { PATH: process.env.PATH, HOME: join(this.folder, 'user'), SLUICE_HOME: this.home, ...env };
+    mkdirSync(this.env.HOME, { recursive: true });
+  }
+
+  static async start(env, ...args) {
+    const sluice = new Sluice(env);
+    await sluice.up(...args);
+    return sluice;
+  }
+
+  /** Starts it, or starts it again, and waits until it is ready. */
+  async up(...args) {
+    this.process = spawn(process.execPath, [CLI, 'up', '--json', '--port', '0', ...args], { env: this.env });
+    this.process.stderr.setEncoding('utf8').on('data', (chunk) => (this.errors += chunk));
+    this.exited = once(this.process, 'close');
+    const failed = this.exited.then(() => ['{ "error": true }']);
+    const [greeting] = await Promise.race([once(this.process.stdout, 'data'), failed]);
+    if (JSON.parse(greeting).error) throw new Error(`Sluice did not start:\n${greeting}\n${this.errors}`);
+
+    const { url, token } = JSON.parse(readFileSync(join(this.home, 'server.json'), 'utf8'));
+    Object.assign(this, { url, ownerToken: token, owner: new GraphqlClient(url, token) });
+  }
+
+  /** Returns its exit code. */
+  async stop(signal = 'SIGTERM') {
+    this.process?.kill(signal);
+    return (await this.exited)?.[0];
+  }
+
+  /** Stops it, and deletes all that it and the test made. */
+  async remove() {
+    await this.stop();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** Runs the CLI. An object as the last argument holds `env`, `cwd` and `input`. */
+  async cli(...args) {
+    const { env, cwd = this.folder, input } = typeof args.at(-1) === 'object' ? args.pop() : {};
+    const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...this.env, ...env } });
+    child.stdin.end(input);
+    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+    return { code, stdout, stderr, json: args.includes('--json') ? JSON.parse(stdout) : undefined };
+  }
+
+  async token(role, { name = role, board } = {}) {
+    const operation = `mutation ($name: String!, $role: String!, $board: String) {
+      createToken(name: $name, role: $role, boardId: $board) { ... on NewToken { token } } }`;
+    return (await this.owner.request(operation, { name, role, board })).token;
+  }
+
+  /** A GraphQL subscription, as an async iterator. */
+  subscribe(query, variables, token = this.ownerToken) {
+    const connectionParams = token ? { authorization: `Bearer ${token}` } : undefined;
+    const url = `${this.url.replace('http', 'ws')}/graphql`;
+    return createClient({ url, webSocketImpl: WebSocket, connectionParams, retryAttempts: 0 }).iterate({
+      query,
+      variables,
+    });
+  }
+
+  /** Reads the card now and after each change to it, until it meets the condition. */
+  async until(cardId, condition, seconds = 90) {
+    const operation = 'subscription ($key: String!) { cardChanged(boardId: $key) { card { id } } }';
+    const changes = this.subscribe(operation, { key: cardId.split('-')[0] });
+    const timer = setTimeout(() => changes.return(), seconds * 1000);
+    try {
+      for await (const { data } of changes) {
+        if (data.cardChanged.card && data.cardChanged.card.id !== cardId) continue;
+        const card = await this.owner.get(cardId);
+        if (condition(card)) return card;
+      }
+    } finally {
+      clearTimeout(timer);
+    }
+    const history = (await this.owner.history(cardId)).map((line) => line.text).join('\n');
+    throw new Error(`${cardId} never met ${condition}\n${history}\n${this.errors}`);
+  }
+
+  /** Runs SQL on its own Postgres, for what no interface can do or show. */
+  async sql(statement, values) {
+    const data = join(this.home, 'postgres/data');
+    const port = Number(readFileSync(join(data, 'postmaster.pid'), 'utf8').split('\n')[3]);
+    const password = readFileSync(join(data, 'password'), 'utf8');
+    const client = new pg.Client({ host: '127.0.0.1', port, user: 'sluice', password, database: 'postgres' });
+    await client.connect();
+    try {
+      return (await client.query(statement, values)).rows;
+    } finally {
+      await client.end();
+    }
+  }
+}
