@@ -44,8 +44,10 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     if (output.json && error.exitCode !== 0) output.result({ error: { code: 'usage', message: error.message } }, '');
-  } else if (error instanceof Failure || error instanceof SetupError) {
-    output.failure(error instanceof Failure ? error : new Failure('unavailable', error.message));
+  } else if (error instanceof Failure) {
+    output.failure(error);
+  } else if (error instanceof SetupError || (error instanceof Error && 'syscall' in error)) {
+    output.failure(new Failure('unavailable', error.message));
   } else {
     throw error;
   }

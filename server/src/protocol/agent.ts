@@ -16,6 +16,8 @@ const AGENT = {
     mode: TEXT,
     /** What to tell a person when the command is not found. */
     install: TEXT,
+    /** What to tell a person when it is not signed in. */
+    sign_in: TEXT,
   },
 } as const;
 

@@ -44,6 +44,8 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
 
 function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Card> | undefined {
   const { run } = card;
+  // Only a move lifts a block.
+  const block = card.attention?.reason === 'blocked' ? card.attention : null;
   const inRun = (change: Partial<Run>) => ({ run: run && { ...run, ...change } });
 
   switch (event.type) {
@@ -74,7 +76,7 @@ function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Car
       return { delivery: { state: 'ready', commit: event.commit } };
     case 'run_queued':
     case 'claimed':
-      return { run: event.run, runCount: card.runCount + 1, attention: null, due: false };
+      return { run: event.run, runCount: card.runCount + 1, attention: block, due: false };
     case 'run_started':
       return inRun({ state: 'running' });
     case 'claim_renewed':
@@ -105,7 +107,7 @@ function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Car
     case 'fell_due':
       return { due: true };
     case 'left_to_lane':
-      return { due: false, attention: null };
+      return { due: false, attention: block };
     case 'builder_noted':
       return { builders: union(card.builders, [event.id]) };
     case 'reviewer_noted':

@@ -97,12 +97,14 @@ export class Sluice {
     throw new Error(`${cardId} never met ${condition}\n${history}\n${this.errors}`);
   }
 
+  databaseUrl(database = 'postgres') {
+    const read = (name) => readFileSync(join(this.home, 'postgres/data', name), 'utf8');
+    return `postgresql://sluice:${read('password')}@127.0.0.1:${read('postmaster.pid').split('\n')[3]}/${database}`;
+  }
+
   /** Runs SQL on its own Postgres, for what no interface can do or show. */
   async sql(statement, values) {
-    const data = join(this.home, 'postgres/data');
-    const port = Number(readFileSync(join(data, 'postmaster.pid'), 'utf8').split('\n')[3]);
-    const password = readFileSync(join(data, 'password'), 'utf8');
-    const client = new pg.Client({ host: '127.0.0.1', port, user: 'sluice', password, database: 'postgres' });
+    const client = new pg.Client(this.databaseUrl());
     await client.connect();
     try {
       return (await client.query(statement, values)).rows;

@@ -22,7 +22,7 @@ export class AgentsService {
 
     const shipped = this.catalog.agents.get(given.id);
     const env = union(shipped?.env ?? [], given.env ?? []);
-    const definition = { ...(shipped && pick(shipped, ['name', 'mode'])), ...given, env };
+    const definition = { ...(shipped && pick(shipped, ['name', 'mode', 'sign_in'])), ...given, env };
     await this.db.agent.upsert({
       where: { id: given.id },
       create: { id: given.id, definition },

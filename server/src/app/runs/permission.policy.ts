@@ -1,15 +1,13 @@
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { MCP_SERVER_NAME } from '../../infra/acp/agent-session.js';
-import { field, isMcpCall, pathsOf, type ToolCall } from '../../infra/acp/updates.js';
-import { RUN_TOOLS } from '../../protocol/specialist.js';
+import { field, isSluiceCall, pathsOf, type ToolCall } from '../../infra/acp/updates.js';
 
 /** Git and the agents take commands and permissions from these, so an edit to one is as good as a shell. */
 const SETTINGS = /^(\.git|\.claude|\.codex|\.gemini|\.qwen|\.opencode|\.mcp\.json|opencode\.jsonc?)$/i;
 
 /** Sluice's own tools, and edits inside the worktree. A person is asked about everything else. */
 export function needsNoPermission(call: ToolCall, worktree: string): boolean {
-  if (RUN_TOOLS.some((tool) => isMcpCall(call, MCP_SERVER_NAME, tool))) return true;
+  if (isSluiceCall(call)) return true;
   const paths = pathsOf(call);
   return call.kind === 'edit' && paths.length > 0 && paths.every((path) => isWorkFile(path, worktree));
 }
@@ -31,11 +29,13 @@ function isWorkFile(path: string, worktree: string): boolean {
   return steps[0] !== '..' && !steps.some((step) => SETTINGS.test(step));
 }
 
-/** Where a write to this path would land. Undefined for a link that leads nowhere yet, and so could lead anywhere. */
+/** Where a write to this path would land. Undefined if that cannot be known, as for a link that leads nowhere yet. */
 function followLinks(path: string): string | undefined {
-  if (existsSync(path)) return realpathSync(path);
-  const parent = followLinks(dirname(path));
-  if (parent === undefined) return undefined;
-  const real = join(parent, basename(path));
-  return lstatSync(real, { throwIfNoEntry: false }) ? undefined : real;
+  try {
+    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync(path);
+    const parent = followLinks(dirname(path));
+    return parent && join(parent, basename(path));
+  } catch {
+    return undefined;
+  }
 }

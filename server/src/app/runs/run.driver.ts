@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { AgentSession } from '../../infra/acp/agent-session.js';
+import { AgentSession, NotSignedIn } from '../../infra/acp/agent-session.js';
 import type { ToolCall } from '../../infra/acp/updates.js';
 import { Config } from '../../infra/config/config.js';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
@@ -68,9 +68,11 @@ export class RunDriver {
     const ended = once(over, 'abort');
     let ending: 'failed_to_start' | 'crashed' = 'failed_to_start';
     let session: AgentSession | undefined;
+    let signIn = 'Sign the agent in, or let it see its key with: sluice agent add --env NAME';
     try {
       const agent = await this.agents.find(card.run?.agent ?? '');
       if (agent instanceof Refusal) throw new Error(agent.message);
+      signIn = agent.sign_in ?? signIn;
       const { worktree, brief } = await this.workplaces.prepare(card, true);
       over.throwIfAborted();
 
@@ -81,7 +83,8 @@ export class RunDriver {
       await Promise.race([this.converse(session, brief, run), ended.then(() => delay(LAST_WORD_MS))]);
     } catch (error) {
       if (over.aborted) return;
-      const cause = messageOf(error).replaceAll(token, '[token]');
+      const said = messageOf(error).replaceAll(token, '[token]');
+      const cause = error instanceof NotSignedIn ? `${said}. ${signIn}` : said;
       run.transcript.add({ kind: 'notice', text: cause });
       await this.door.submit(SYSTEM, run.cardId, failRun(run.runId, ending, cause));
     } finally {

@@ -21,7 +21,8 @@ export class TranscriptWriter {
     const isStreamed = entry.kind === 'message' || entry.kind === 'thought';
     if (isStreamed && last?.kind === entry.kind && last.text.length < JOINED_TEXT) last.text += entry.text;
     else this.waiting.push({ ...entry });
-    this.timer ??= setTimeout(() => void this.flush(), FLUSH_MS);
+    if (entry.kind === 'prompt') void this.flush();
+    else this.timer ??= setTimeout(() => void this.flush(), FLUSH_MS);
   };
 
   /** A batch that cannot be written is kept, and goes with the next. */

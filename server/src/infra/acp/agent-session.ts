@@ -5,15 +5,16 @@ import { messageOf } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 import type { ContainedProcess, Exit } from '../executors/contained-process.js';
 import { OutputEnds } from '../executors/output-ends.js';
-import { textEntryOf, toolEntryOf, type ToolCall } from './updates.js';
-
-/** The name under which agents see Sluice's tools. */
-export const MCP_SERVER_NAME = 'sluice';
+import { MCP_SERVER_NAME, textEntryOf, toolEntryOf, type ToolCall } from './updates.js';
 
 /** The mode in which Claude, Gemini and Qwen ask before they act. Some of them start in one that does not. */
 const ASKING_MODE = 'default';
 const START_LIMIT_MS = 120_000;
 const EXIT_GRACE_MS = 5_000;
+
+const NOT_SIGNED_IN = acp.RequestError.authRequired().code;
+
+export class NotSignedIn extends Error {}
 
 export interface SessionListener {
   onEntry: (entry: TranscriptEntry) => void;
@@ -105,7 +106,8 @@ export class AgentSession {
       const call = this.merge(update);
       if (call.status === 'completed' || call.status === 'failed') this.openCalls.delete(call.toolCallId);
       if (update.sessionUpdate === 'tool_call') this.lastWords = '';
-      if (update.title ?? update.status) this.listener.onEntry(toolEntryOf(call));
+      // Content that came before the call ended describes it, and is not its output.
+      if (update.title ?? update.status) this.listener.onEntry(toolEntryOf({ ...call, content: update.content }));
       return;
     }
     const entry = textEntryOf(update);
@@ -134,9 +136,11 @@ export class AgentSession {
   }
 
   private async explain(cause: unknown): Promise<Error> {
-    const isAlive = !this.connection.signal.aborted;
-    const what = isAlive ? describeError(cause) : describeExit(await this.process.end(500), cause);
-    return new Error(`${what}\n${this.stderr.toString()}`.trim(), { cause });
+    if (cause instanceof acp.RequestError && cause.code === NOT_SIGNED_IN) return new NotSignedIn(cause.message);
+    // A live agent has said what is wrong, and its standard error is only its log.
+    if (!this.connection.signal.aborted) return new Error(describeError(cause), { cause });
+    const exit = describeExit(await this.process.end(500), cause);
+    return new Error(`${exit}\n${this.stderr.toString()}`.trim(), { cause });
   }
 }
 

@@ -1,6 +1,10 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { RUN_TOOLS } from '../../protocol/specialist.js';
 import { clip, tail } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
+
+/** The name under which agents see Sluice's tools. */
+export const MCP_SERVER_NAME = 'sluice';
 
 const KEPT_TOOL_OUTPUT = 8_000;
 
@@ -14,20 +18,25 @@ export function textEntryOf(update: SessionUpdate): TranscriptEntry | undefined 
   return text ? { kind: isMessage ? 'message' : 'thought', text } : undefined;
 }
 
-export function toolEntryOf({ toolCallId, title, kind, status, content }: ToolCall): TranscriptEntry {
+export function toolEntryOf(call: ToolCall): TranscriptEntry {
+  const { toolCallId, title, kind, status, content } = call;
   const texts = (content ?? []).flatMap((part) =>
-    part.type === 'content' && part.content.type === 'text' ? [part.content.text] : [],
+    part.type === 'content' && part.content.type === 'text' ? [unfenced(part.content.text)] : [],
   );
-  const isOver = status === 'completed' || status === 'failed';
+  // What Sluice's own tools answer when all is well is the card, which the reader already has.
+  const isWorthKeeping = status === 'failed' || (status === 'completed' && !isSluiceCall(call));
   return {
     kind: 'tool',
     callId: toolCallId,
     text: clip(title ?? 'Tool call', 2000),
     toolKind: kind ?? 'other',
     status: status ?? 'pending',
-    output: isOver && texts.length > 0 ? tail(texts.join('\n'), KEPT_TOOL_OUTPUT) : null,
+    output: isWorthKeeping && texts.length > 0 ? tail(texts.join('\n'), KEPT_TOOL_OUTPUT) : null,
   };
 }
+
+/** Some agents wrap a command's output in a Markdown code block. */
+const unfenced = (text: string) => /^(`{3,9})\w*\n([^]*)\n\1$/.exec(text)?.[2] ?? text;
 
 export function pathsOf({ locations, content }: ToolCall): string[] {
   const diffed = (content ?? []).flatMap((part) => (part.type === 'diff' ? [part.path] : []));
@@ -38,11 +47,13 @@ export function field(value: unknown, ...path: string[]): unknown {
   return path.reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], value);
 }
 
+export const isSluiceCall = (call: ToolCall) => RUN_TOOLS.some((tool) => isMcpCall(call, MCP_SERVER_NAME, tool));
+
 /**
  * Whether the call is to this tool of this MCP server. Each agent says so in its own way. A shell command's title is
  * the model's own text, so a title counts only on a call that is not one.
  */
-export function isMcpCall(call: ToolCall, server: string, tool: string): boolean {
+function isMcpCall(call: ToolCall, server: string, tool: string): boolean {
   const meta = (...path: string[]) => field(call._meta, ...path);
   const names = [field(call, 'name'), meta('claudeCode', 'toolName'), meta('toolName')].filter(Boolean);
   if (names.length > 0) return names.every((name) => name === `mcp__${server}__${tool}`);

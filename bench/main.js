@@ -1,0 +1,109 @@
+// Times the built server as its users call it, on loopback. Pass part of a section's name to run only that one.
+import { execFileSync } from 'node:child_process';
+import { cpus } from 'node:os';
+import { must, TestBoard } from '../server/test/support/board.js';
+import { CLIENTS } from '../server/test/support/clients.js';
+import { STORY } from '../server/test/support/sample.js';
+import { Sluice } from '../server/test/support/sluice.js';
+import { measure, report } from './measure.js';
+
+const CROWD = 16;
+const sluice = await Sluice.start();
+
+const times = (count, make) => Promise.all(Array.from({ length: count }, make));
+const crowdOf = (via, token) => times(CROWD, () => new CLIENTS[via](sluice.url, token));
+
+/** Fills the board with copies of its first card, each with a line of history, spread over the lanes. */
+async function growTo(board, size) {
+  const [{ last }] = await sluice.sql('SELECT "lastCardNumber" AS last FROM "Board" WHERE key = $1', [board.key]);
+  await sluice.sql(
+    `WITH copies AS (
+       INSERT INTO "Card" (id, "boardKey", number, version, lane, rank, title, description, priority, labels, sections, progress)
+       SELECT "boardKey" || '-' || n, "boardKey", n, 1, (ARRAY['backlog', 'todo', 'dev', 'review', 'done'])[n % 5 + 1], n,
+         title, description, priority, labels, sections, progress
+       FROM "Card", generate_series($2::int + 1, $3) AS n WHERE id = $1 || '-1' RETURNING id
+     ), history AS (
+       INSERT INTO "Event" ("cardId", version, type, actor, data, at)
+       SELECT copies.id, version, type, actor, data, at FROM copies, "Event" WHERE "cardId" = $1 || '-1' AND type = 'created'
+     )
+     UPDATE "Board" SET "lastCardNumber" = greatest("lastCardNumber", $3) WHERE key = $1`,
+    [board.key, last, size],
+  );
+  await sluice.sql('VACUUM ANALYZE');
+}
+
+const SECTIONS = {
+  async 'move_card, backlog and todo'() {
+    const board = await TestBoard.create(sluice);
+    const ids = await times(CROWD, () => board.card({ story: STORY }));
+    for (const via of ['mcp', 'graphql']) {
+      const clients = await crowdOf(via, board.person.token);
+      const step = (n, round) => must(clients[n].move(ids[n], round % 2 ? 'backlog' : 'todo', { reason: 'Timing.' }));
+      if (via === 'mcp') {
+        const ping = async (n) => (await clients[n].connected()).ping();
+        report('reference: MCP ping, 16 clients', await measure(CROWD, ping));
+        report('reference: MCP ping, 1 client', await measure(1, ping));
+      }
+      report(`backlog ↔ todo, ${via}, 16 clients`, await measure(CROWD, step), '400/s, p99 150 ms');
+      report(`backlog ↔ todo, ${via}, 1 client`, await measure(1, step), 'p50 6 ms');
+    }
+    const cli = async (_, round) =>
+      must((await sluice.cli('card', 'move', ids[0], round % 2 ? 'backlog' : 'todo', '--reason', 'x', '--json')).json);
+    report(
+      'reference: bare Node start',
+      await measure(1, () => execFileSync(process.execPath, ['-e', ''], { env: sluice.env }), {
+        seconds: 2,
+        warmUp: 0,
+      }),
+    );
+    report('backlog ↔ todo, CLI, whole process', await measure(1, cli, { seconds: 2, warmUp: 0 }));
+  },
+
+  async 'move_card, dev and review, evidence recorded'() {
+    const board = await TestBoard.create(sluice);
+    const cards = [];
+    while (cards.length < CROWD) cards.push(await board.cardInReview());
+    for (const via of ['mcp', 'graphql']) {
+      const clients = await crowdOf(via, board.person.token);
+      const step = (n, round) =>
+        must(clients[n].move(cards[n].id, round % 2 ? 'review' : 'dev', { reason: 'Timing.' }));
+      report(`dev ↔ review, ${via}, 16 clients`, await measure(CROWD, step), '70/s');
+    }
+  },
+
+  async 'create_card and the board query'() {
+    const query = `query ($key: String!) { board(key: $key) { lanes { id name count wipLimit
+      page { nextCursor cards { id lane version rank title priority activity attention { reason } } } } } }`;
+    for (const size of [5_000, 50_000]) {
+      const board = await TestBoard.create(sluice);
+      await board.card({ story: STORY });
+      await growTo(board, size);
+      const load = () => must(sluice.owner.request(query, { key: board.key }));
+      const kilobytes = Math.round(JSON.stringify(await load()).length / 1000);
+      report(
+        `board query, ${size} cards, ${kilobytes} KB`,
+        await measure(1, load, { seconds: 2 }),
+        'p50 45 ms, 100 KB',
+      );
+      for (const via of ['mcp', 'graphql']) {
+        const client = new CLIENTS[via](sluice.url, board.person.token);
+        const create = () => must(client.create(board.key, { title: 'Timing', story: STORY }));
+        report(`create_card, ${size} cards, ${via}, 1 client`, await measure(1, create, { seconds: 2 }), 'p50 10 ms');
+      }
+    }
+  },
+};
+
+try {
+  const [{ server_version: postgres }] = await sluice.sql('SHOW server_version');
+  console.log(`Node ${process.version}, Postgres ${postgres}, ${cpus().length} × ${cpus()[0].model}`);
+  for (const [name, section] of Object.entries(SECTIONS).filter(([name]) => name.includes(process.argv[2] ?? ''))) {
+    console.log(`\n${name}`);
+    await section();
+  }
+  const resident = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(sluice.process.pid)]));
+  console.log();
+  report("the server's memory after all this", `${Math.round(resident / 1024)} MB`, '300 MB');
+} finally {
+  await sluice.remove();
+}

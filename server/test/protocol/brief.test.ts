@@ -1,0 +1,50 @@
+import { describeTool } from '../../src/api/mcp/tools.js';
+import { briefFor } from '../../src/protocol/brief.js';
+import { GATES } from '../../src/protocol/gates/gates.js';
+import { SPECIALISTS, workflowOf } from '../support/catalog.js';
+import { DEFAULT_WORKFLOW } from '../support/sample.js';
+import { World } from './world.js';
+
+const WORKPLACE = {
+  branch: 'sluice/T-1',
+  baseBranch: 'main',
+  baseCommit: 'a'.repeat(40),
+  checks: ['npm test'],
+  comments: [],
+};
+
+const briefIn = (lane, workflow = workflowOf()) => briefFor({ ...new World().card, lane }, workflow, WORKPLACE);
+const gatesStatedIn = (brief) => Object.keys(GATES).filter((name) => brief.includes(`- ${name}: ${GATES[name].rule}`));
+
+test.each([
+  ['backlog', ['story']],
+  ['todo', ['plan', 'wip']],
+  ['dev', ['committed', 'report', 'fitness']],
+  ['review', ['committed', 'fitness', 'review']],
+  ['done', []],
+])('the brief in %s states the gates %j', (lane, gates) => {
+  expect(gatesStatedIn(briefIn(lane))).toEqual(gates);
+});
+
+test('a brief follows the workflow when its gates and lanes change', () => {
+  const changed = DEFAULT_WORKFLOW.replace('exit: [committed, report]', 'exit: [committed]').replace(
+    'id: review',
+    'id: qa',
+  );
+  const brief = briefIn('dev', workflowOf(changed));
+
+  expect(gatesStatedIn(brief)).toEqual(['committed', 'fitness']);
+  expect(brief).toContain('targetColumnId "qa"');
+});
+
+describe.each([...SPECIALISTS.values()])('$id', (specialist) => {
+  test('reads under 6 KB of tools', () => {
+    const tools = specialist.tools.map((name) => describeTool(name, specialist));
+    expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(6000);
+  });
+
+  test('reads under 4 KB of brief, besides the card', () => {
+    const lane = workflowOf().lanes.find((one) => one.specialist === specialist);
+    expect(Buffer.byteLength(briefIn(lane.id))).toBeLessThan(4000);
+  });
+});

@@ -1,0 +1,189 @@
+import fc from 'fast-check';
+import { SYSTEM } from '../../src/protocol/actor.js';
+import { advanceCard } from '../../src/protocol/commands/advance.command.js';
+import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
+import { moveCard } from '../../src/protocol/commands/move.command.js';
+import { failRun, interruptRun, startRun } from '../../src/protocol/commands/run.command.js';
+import { retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
+import { endTurn } from '../../src/protocol/commands/turn.command.js';
+import { workflowOf } from '../support/catalog.js';
+import { APPROVAL, DEFAULT_WORKFLOW, PLAN, REJECTION, REPORT, STORY } from '../support/sample.js';
+import { actor, World } from './world.js';
+
+const SETTINGS = { seed: 20270102, numRuns: 1500 };
+
+const TOKENS = [
+  actor('ada', 'admin'),
+  actor('max', 'member'),
+  actor('one', 'agent'),
+  actor('two', 'agent'),
+  actor('ci', 'ci'),
+];
+const LANES = ['backlog', 'todo', 'dev', 'review', 'done', 'blocked', 'nowhere'];
+const EDITS = [
+  { story: STORY },
+  { story: { ...STORY, user_value: 'Something else.' } },
+  { plan: PLAN },
+  { plan: { ...PLAN, risks: ['Another risk.'] } },
+  { report: REPORT },
+  { review: APPROVAL },
+  { review: REJECTION },
+  { review: { ...APPROVAL, criteria: APPROVAL.criteria.slice(1) } },
+  { review: { ...APPROVAL, findings: REJECTION.findings } },
+];
+
+const pick = (list, n) => list[n % list.length];
+const runActor = ({ run }) => run && { ...actor(run.id, 'run'), boardKey: 'T', cardId: 'T-1' };
+
+/** A token, the card's present run, or a run that is over. */
+const someone = (world, n) =>
+  pick([...TOKENS, runActor(world.card), runActor({ run: { id: 'T-1.1' } })].filter(Boolean), n);
+
+/** Everything that anyone or anything can do. `a` and `b` choose who does it, and how. */
+const ACTIONS = {
+  move: (world, a, b) => world.submit(someone(world, a), moveCard({ to: pick(LANES, b), reason: 'Because.' })),
+  askForDone: (world, a) => world.submit(someone(world, a), moveCard({ to: 'done' })),
+  edit: (world, a, b) => world.edit(someone(world, a), pick(EDITS, b)),
+  approve: (world, a) => world.edit(someone(world, a), { review: APPROVAL }),
+  claim: (world, a) => world.submit(someone(world, a), claimCard),
+  steer: (world, a, b) => world.submit(someone(world, a), pick([stopCard, retryCard], b)),
+  commit: (world, a) => world.commit(pick(['base', 'red', 'green', 'blue', world.git.tree], a)),
+  soil: (world, a) => (world.git = { ...world.git, uncommitted: pick([[], ['stray.txt']], a) }),
+  changePolicy: (world, a) => (world.git = { ...world.git, policy: `p${a % 2}` }),
+  breakGit: (world, a) => (world.git = { ...world.git, isBroken: a % 3 === 0 }),
+  beginCheck: (world) => (world.check = world.beginCheck() ?? world.check),
+  endCheck: (world, a) => world.check && world.endCheck(world.check, pick(['pass', 'fail', 'fault'], a)),
+  lapse(world) {
+    world.now += CLAIM_MS;
+    world.submit(SYSTEM, lapseClaim);
+  },
+  work(world, a) {
+    const id = world.card.run?.id ?? 'T-1.1';
+    world.submit(
+      SYSTEM,
+      pick([advanceCard, startRun(id, 'hash'), endTurn(id, ''), interruptRun(id), failRun(id, 'crashed', '')], a),
+    );
+  },
+  plod,
+};
+
+/** One step of the lane's real work, by whoever holds the card. Chance alone would almost never get a card to Done. */
+function plod(world, a) {
+  const { card, git } = world;
+  const holder = card.run?.agent === null ? TOKENS.find(({ id }) => id === card.run.holder.id) : runActor(card);
+  if (git.isBroken || git.uncommitted.length > 0) return (world.git = { ...git, isBroken: false, uncommitted: [] });
+  if (card.request) return world.endCheck(world.beginCheck() ?? { requestId: card.request.id }, 'pass');
+  if (card.due) return world.submit(SYSTEM, advanceCard);
+  if (card.lane === 'blocked') return world.submit(TOKENS[0], moveCard({ to: card.handoff.from, reason: 'Go on.' }));
+  if (!holder) return world.submit(pick(TOKENS.slice(0, 4), a), claimCard);
+  if (card.run.state === 'queued') return world.submit(SYSTEM, startRun(card.run.id, 'hash'));
+  if (card.lane === 'dev' && git.tree === 'base') return world.commit('green');
+
+  const work = {
+    backlog: { story: STORY },
+    todo: { plan: PLAN },
+    dev: { report: REPORT },
+    review: { review: APPROVAL },
+  };
+  if (!card.run.wroteSection) return world.edit(holder, work[card.lane] ?? {});
+  return world.submit(holder, moveCard({ to: LANES[LANES.indexOf(card.lane) + 1] }));
+}
+
+/** What is wrong with an entry to Done, worked out from what happened and not from the gates. */
+function faultsOf(log, index) {
+  const { event, git, sections } = log[index];
+  const before = log.slice(0, index);
+  const recorded = (kind) => before.filter((entry) => entry.event.evidence?.kind === kind);
+  const inDev = before.filter(({ lane }) => lane === 'dev');
+  const builders = inDev.flatMap(({ event, by }) => {
+    if (event.type === 'run_started') return [event.runId];
+    return event.type === 'claimed' || event.sections?.report ? [by.id] : [];
+  });
+
+  const check = recorded('fitness').findLast(
+    ({ event: { evidence } }) => evidence.tree === git.tree && evidence.policy === git.policy,
+  );
+  const review = recorded('review').at(-1);
+  const verdict = review?.event.detail;
+  const onThisTree = recorded('review').filter((entry) => entry.git.tree === git.tree);
+  const sinceRejection = onThisTree.slice(
+    Math.max(
+      0,
+      onThisTree.findLastIndex((entry) => entry.event.detail.verdict === 'REJECTED'),
+    ),
+  );
+  const isRejected = sinceRejection[0]?.event.detail.verdict === 'REJECTED';
+
+  const rules = {
+    'came from Review': event.from === 'review',
+    'git could be read': !git.isBroken,
+    'is committed': git.tree !== 'base' && git.uncommitted.length === 0,
+    'Sluice saw these files pass these checks': check?.event.evidence.outcome === 'pass' && check.by === SYSTEM,
+    'this commit was reviewed': review?.git.commit === git.commit,
+    'this story and plan were reviewed': sameSpec(review?.sections, sections),
+    'it was wholly approved':
+      verdict?.verdict === 'APPROVED' &&
+      verdict.criteria.length === 2 &&
+      !verdict.findings.some(({ kind }) => kind === 'bug'),
+    'the reviewer is independent': !builders.includes(review?.by.id) && review?.by.role !== 'ci',
+    'no rejection stands':
+      !isRejected || sinceRejection.slice(1).some(({ by }) => ['admin', 'member'].includes(by.role)),
+  };
+  return Object.keys(rules).filter((rule) => !rules[rule]);
+}
+
+const sameSpec = (a, b) => JSON.stringify([a?.story, a?.plan]) === JSON.stringify([b.story, b.plan]);
+
+const name = fc.oneof(
+  { weight: 1, arbitrary: fc.constant('plod') },
+  { weight: 1, arbitrary: fc.constantFrom(...Object.keys(ACTIONS)) },
+);
+const steps = fc.array(fc.tuple(name, fc.nat(1000), fc.nat(1000)), { maxLength: 150, size: 'max' });
+
+function provenDone(workflow, onEntry = () => {}) {
+  return fc.property(fc.boolean(), steps, (manual, sequence) => {
+    const world = new World({ workflow, manual });
+    for (const [action, a, b] of sequence) ACTIONS[action](world, a, b);
+
+    const entries = world.log.flatMap(({ event }, index) =>
+      event.type === 'moved' && event.to === 'done' ? [index] : [],
+    );
+    entries.forEach(onEntry);
+    expect(entries.flatMap((index) => faultsOf(world.log, index))).toEqual([]);
+    if (world.card.lane === 'done') expect(world.card.delivery.commit).toBe(world.log[entries.at(-1)].git.commit);
+  });
+}
+
+test('no sequence of commands reaches Done without fresh evidence and an independent review', () => {
+  let entries = 0;
+  fc.assert(
+    provenDone(workflowOf(), () => entries++),
+    SETTINGS,
+  );
+  expect(entries).toBeGreaterThan(500);
+});
+
+test.each([
+  ['review', 'exit: [review]', 'exit: []'],
+  ['fitness', 'entry: [committed, fitness]', 'entry: [committed]'],
+  ['committed', 'entry: [committed, fitness]', 'entry: [fitness]'],
+])('the same search finds a way in when Done loses its %s gate', (_, gates, fewer) => {
+  const weakened = workflowOf(DEFAULT_WORKFLOW.replace(gates, fewer));
+  const { failed, errorInstance } = fc.check(provenDone(weakened), { ...SETTINGS, endOnFailure: true });
+
+  expect(failed).toBe(true);
+  expect(errorInstance.matcherResult.actual).not.toEqual([]);
+});
+
+test('on a board that runs by itself, a card is always being worked on or says what it waits for', () => {
+  const neverSilent = fc.property(steps, (sequence) => {
+    const world = new World({ manual: false });
+    for (const [action, a, b] of sequence) {
+      ACTIONS[action](world, a, b);
+      const { lane, run, request, due, attention } = world.card;
+      if (lane !== 'done' && !run && !request && !due && !attention) return false;
+    }
+    return true;
+  });
+  expect(() => fc.assert(neverSilent, SETTINGS)).not.toThrow();
+});

@@ -1,0 +1,72 @@
+import { SYSTEM } from '../../src/protocol/actor.js';
+import { readCardEdit } from '../../src/protocol/card-input.js';
+import { settleRequest } from '../../src/protocol/commands/check.command.js';
+import { createCard } from '../../src/protocol/commands/create.command.js';
+import { editCard } from '../../src/protocol/commands/edit.command.js';
+import { specOf } from '../../src/protocol/evidence.js';
+import { evolve, unbornCard } from '../../src/protocol/evolve.js';
+import { workflowOf } from '../support/catalog.js';
+
+export const actor = (id, role) => ({ id, name: id, role, boardKey: null, cardId: null });
+
+/** One card with everything around it in memory: the door without its database, and a branch without git. */
+export class World {
+  now = 0;
+  evidence = [];
+  /** Every event, with who caused it and how things stood at that moment. */
+  log = [];
+  commits = 0;
+  git = { commit: 'c0', tree: 'base', uncommitted: [], policy: 'p0', isBroken: false };
+
+  constructor({ workflow = workflowOf(), manual = true, fields = {} } = {}) {
+    this.board = { key: 'T', workflow, manual, agent: 'agent', maxRuns: 3 };
+    const author = actor('author', 'member');
+    this.card = unbornCard('T', 1, { actor: author, now: 0 });
+    this.submit(author, createCard({ title: 'A card', ...fields }));
+  }
+
+  /** Like the door, it gathers only the facts that the command asks for. */
+  facts(needs) {
+    const { commit, tree, uncommitted, policy, isBroken } = this.git;
+    const change = { commit, tree, base: policy, uncommitted, offBranch: null, differsFromBase: tree !== 'base' };
+    const work = isBroken
+      ? { state: 'fault', message: 'git failed' }
+      : { state: 'found', ...change, policy: { usable: true, digest: policy } };
+    return { ...(needs.work && { work, evidence: this.evidence }), ...(needs.slots && { slotsTaken: 0 }) };
+  }
+
+  submit(by, command) {
+    const { card, board } = this;
+    const stamp = { actor: by, now: ++this.now };
+    const facts = this.facts(command.needs?.(card, board) ?? {});
+    const { events, answer } = command.decide({ card, board, facts, askedIn: card.lane, ...stamp });
+    this.card = evolve(card, events, stamp);
+    for (const event of events) {
+      if (event.type === 'evidence_recorded') this.evidence = [...this.evidence, event.evidence];
+      this.log.push({ event, by, lane: card.lane, sections: this.card.sections, git: this.git });
+    }
+    return answer;
+  }
+
+  edit(by, fields) {
+    return this.submit(by, editCard(readCardEdit({ fields })));
+  }
+
+  commit(tree) {
+    this.git = { ...this.git, commit: `c${++this.commits}`, tree, uncommitted: [] };
+  }
+
+  /** What a worker sees as it begins the checks that the card's request waits for. */
+  beginCheck() {
+    const { request, sections } = this.card;
+    const { commit, tree, policy } = this.git;
+    return request?.commit === commit
+      ? { requestId: request.id, commit, tree, policy, spec: specOf(sections) }
+      : undefined;
+  }
+
+  endCheck({ requestId, ...subject }, outcome) {
+    const result = subject.commit ? { ...subject, outcome, summary: outcome, output: '', report: {} } : null;
+    this.submit(SYSTEM, settleRequest(requestId, result));
+  }
+}

@@ -1,0 +1,144 @@
+import { chmodSync, existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { TestBoard } from '../support/board.js';
+import { Latch } from '../support/latch.js';
+import { processesNaming } from '../support/processes.js';
+import { fitnessFile, SHOP, UNIT_TESTS } from '../support/repository.js';
+import { build, DILIGENT, isFinished, move, READY, scene } from '../support/scenes.js';
+import { scratchFolder } from '../support/scratch.js';
+import { Sluice } from '../support/sluice.js';
+
+const made = [];
+const prepare = (env) => made[made.push(new Sluice(env)) - 1];
+async function start(env) {
+  const sluice = prepare(env);
+  await sluice.up();
+  return sluice;
+}
+afterEach(() => Promise.all(made.splice(0).map((sluice) => sluice.remove())));
+
+const postgresOf = (sluice) => processesNaming(realpathSync(join(sluice.home, 'postgres')));
+
+test('the demo takes three cards to Done, refusing the one that lies, and leaves nothing running', async () => {
+  const sluice = prepare();
+  const { code, stdout, stderr } = await sluice.cli('up', '--port', '0', '--demo', '--exit-when-done');
+
+  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+  expect(stdout).toContain('scripted');
+  expect(stdout).toMatch(/DEMO-2 .*All tests pass[^]*DEMO-2 .*refused\. fitness[^]*DEMO-2 .*from review to done/);
+  expect(stdout).toMatch(/All 3 cards are Done.*http:\/\/127\.0\.0\.1:\d+\/\?board=DEMO/);
+  expect(postgresOf(sluice)).toEqual([]);
+
+  const again = await sluice.cli('up', '--port', '0', '--demo', '--exit-when-done');
+  expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('All 3 cards are Done') });
+});
+
+describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
+  test('a run is replaced by one in the same worktree, and the old agent is gone', async () => {
+    const [sluice, latch] = [await start(), await Latch.create()];
+    const once = { run: `test -e draft.txt || { echo kept > draft.txt; ${latch.command}; }` };
+    const board = await TestBoard.create(sluice, {
+      script: [scene('dev', [once, ...build(), move('review')]), ...DILIGENT],
+    });
+    const id = await board.card(READY);
+    await latch.reached();
+
+    expect(await sluice.stop(signal)).toBe(signal === 'SIGTERM' ? 0 : null);
+    expect(postgresOf(sluice)).toHaveLength(signal === 'SIGTERM' ? 0 : 1);
+    await sluice.up();
+    await latch.deserted();
+
+    const card = await sluice.until(id, isFinished);
+    expect(card.runs.map(({ state }) => state)).toEqual(['interrupted', 'finished', 'finished', 'finished']);
+    expect(readFileSync(join((await sluice.owner.claim(id)).worktree, 'draft.txt'), 'utf8')).toBe('kept\n');
+  });
+
+  test('a pending move is decided, even though every job was lost', async () => {
+    const [sluice, latch] = [await start(), await Latch.create()];
+    const files = { ...SHOP, 'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command: latch.command }) };
+    const board = await TestBoard.create(sluice, { files });
+    const { id } = await board.cardBuilt();
+    await board.builder.move(id, 'review', { wait: false });
+    await latch.reached();
+
+    await sluice.stop(signal);
+    if (signal === 'SIGKILL') await sluice.sql('DROP SCHEMA bullmq CASCADE; DELETE FROM "Outbox"');
+    await sluice.up();
+    await latch.reached(2);
+    latch.open();
+
+    await sluice.until(id, ({ lane }) => lane === 'review');
+    expect(await sluice.owner.evidence(id)).toMatchObject([{ outcome: 'pass' }]);
+  });
+});
+
+describe('it refuses to start, with the reason,', () => {
+  const refusal = async (sluice, ...args) => {
+    const { code, stderr } = await sluice.cli('up', '--port', '0', ...args);
+    expect(code).toBe(1);
+    expect(stderr).not.toMatch(/\n +at /);
+    return stderr;
+  };
+
+  test('beside a running server, which goes on unharmed', async () => {
+    const [first, second] = [await start(), prepare()];
+
+    expect(await refusal(first)).toContain(`already running in ${first.home}, at ${first.url}`);
+    expect(await refusal(second, '--port', new URL(first.url).port)).toContain('is taken');
+    expect(postgresOf(second)).toEqual([]);
+    expect((await first.cli('board', 'list', '--json')).json).toEqual([]);
+  });
+
+  test('on data from a newer Sluice, or from another major version of Postgres', async () => {
+    const sluice = await start();
+    await sluice.sql("INSERT INTO _prisma_migrations VALUES ('x', 'x', now(), '29990101000000_future')");
+    await sluice.stop();
+    expect(await refusal(sluice)).toContain('newer than this Sluice');
+
+    writeFileSync(join(sluice.home, 'postgres/data/PG_VERSION'), '9\n');
+    expect(await refusal(sluice)).toContain('was made by Postgres 9');
+  });
+
+  test('where the data folder cannot be made', async () => {
+    const sluice = prepare();
+    writeFileSync(sluice.home, 'A file.');
+    expect(await refusal(sluice)).toContain(sluice.home);
+  });
+});
+
+test("it runs on the packaged Postgres, in UTF-8, under a closed folder, and ignores the user's own database", async () => {
+  const closed = scratchFolder();
+  chmodSync(closed, 0o700);
+  const theirs = { DATABASE_URL: 'postgres://127.0.0.1:1/theirs', PGPORT: '1', PGDATA: closed, PORT: '1' };
+  const sluice = await start({ SLUICE_HOME: join(closed, 'data'), SLUICE_POSTGRES: 'packaged', ...theirs });
+  const cluster = realpathSync(join(sluice.home, 'postgres'));
+  try {
+    const board = await TestBoard.create(sluice);
+    const id = await board.card({ title: '结账时按百分比打折' });
+    await sluice.stop();
+    delete sluice.env.SLUICE_POSTGRES;
+    await sluice.up();
+
+    expect((await sluice.owner.get(id)).title).toBe('结账时按百分比打折');
+    const settings =
+      "SELECT current_setting('server_encoding') AS encoding, current_setting('listen_addresses') AS address";
+    expect(await sluice.sql(settings)).toEqual([{ encoding: 'UTF8', address: '127.0.0.1' }]);
+    expect(existsSync(join(cluster, 'packaged/bin/initdb'))).toBe(true);
+  } finally {
+    await sluice.stop();
+    for (const folder of [cluster, closed]) rmSync(folder, { recursive: true });
+  }
+});
+
+test("it runs on a team's own Postgres, and stops with the reason if that goes away", async () => {
+  const host = await start();
+  await host.sql('CREATE DATABASE team');
+  const guest = await start({ SLUICE_DATABASE_URL: host.databaseUrl('team') });
+  const board = await TestBoard.create(guest);
+  expect((await board.cardInReview()).id).toBe(`${board.key}-1`);
+  expect(existsSync(join(guest.home, 'postgres'))).toBe(false);
+
+  await host.stop();
+  expect((await guest.exited)[0]).toBe(1);
+  expect(guest.errors).toContain('Lost the database');
+});
