@@ -101,7 +101,7 @@ function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Car
     case 'question_closed':
       return { attention: null, ...inRun({ question: null }) };
     case 'attention_needed':
-      return { attention: event.attention, due: false };
+      return { attention: block ?? event.attention, due: false };
     case 'retried':
       return { attention: null, bounces: 0, restarts: 0 };
     case 'fell_due':

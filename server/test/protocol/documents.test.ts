@@ -65,6 +65,7 @@ describe('a card file', () => {
     ['nesting', `title: A\nstory: {x: ${'['.repeat(40)}${']'.repeat(40)}}`, 'limit of 32 levels'],
     ['nesting, by far', `title: A\nstory: {x: ${'['.repeat(20_000)}${']'.repeat(20_000)}}`, 'card.yaml'],
     ['nesting, by containing itself', 'title: A\nstory: &s {a: *s, b: *s}', 'limit of 32 levels'],
+    ['tokens', `title: A\nlabels: [${'a,'.repeat(500_000)}]`, 'more YAML tokens than the limit'],
     ['aliases', laughs.join('\n'), 'alias count'],
   ])('past the limit on %s is refused', (_, yaml, why) => {
     expect(read(yaml).message).toContain(why);

@@ -113,7 +113,12 @@ export class McpClient {
   constructor(url, token, path = '/mcp') {
     this.token = token;
     const headers = token ? { authorization: `Bearer ${token}` } : {};
-    this.transport = new StreamableHTTPClientTransport(new URL(path, url), { requestInit: { headers } });
+    // The SDK gives every request one abort signal, whose listeners pile up and warn during a benchmark.
+    const unsignalled = (target, init) => fetch(target, { ...init, signal: undefined });
+    this.transport = new StreamableHTTPClientTransport(new URL(path, url), {
+      requestInit: { headers },
+      fetch: unsignalled,
+    });
   }
 
   /** The SDK's own client. */

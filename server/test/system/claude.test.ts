@@ -5,7 +5,7 @@ import { git, GOOD_CHANGE } from '../support/repository.js';
 import { SAMPLE } from '../support/sample.js';
 import { ROOT, scratchFolder } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
-import { processesStartedBy } from './processes.js';
+import { processesStartedBy } from './started-by.js';
 import { FAILURE, HAND_IN, MEND, ScriptedModel } from './scripted-model.js';
 
 const AGENTS = 'server/test/system/agents';
@@ -127,6 +127,6 @@ test('with no API key, the card waits for a person and says why', async () => {
   const card = await sluice.until(await board.card(), ({ attention }) => attention);
 
   expect(card).toMatchObject({ lane: 'backlog', attention: { reason: 'run_failed' } });
-  expect(card.attention.message.split('\n')[0]).toContain('Authentication required');
+  expect(card.attention.message).toMatch(/Authentication required\. Sign in .*ANTHROPIC_API_KEY set\.$/);
   expect(model.turns).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { BoardSettings, NewBoard, viewOfBoard } from '../../app/boards/board.js';
@@ -41,7 +41,8 @@ const worker = ({ manual, agent }: Board) => (manual ? 'manual' : (agent ?? 'no 
 async function createBoard(key: string, options: Omit<NewBoard, 'key'>): Promise<void> {
   const { workflow } = options;
   const repo = existsSync(options.repo) ? resolve(options.repo) : options.repo;
-  const workflowYaml = workflow && /[./]/.test(workflow) ? await readText(workflow) : undefined;
+  const isFile = workflow !== undefined && statSync(workflow, { throwIfNoEntry: false })?.isFile();
+  const workflowYaml = isFile ? await readText(workflow) : undefined;
   const slow = setTimeout(output.note.bind(output), 1000, 'Copying the repository…');
   const board = await mutate<Board>(
     `mutation ($key: String!, $repo: String!, $base: String, $workflow: String, $workflowYaml: String,

@@ -3,6 +3,8 @@ import type { Path, Problem } from './problem.js';
 export const MAX_DOCUMENT_BYTES = 2 * 1024 * 1024;
 export const MAX_NESTING = 32;
 export const MAX_ALIASES = 100;
+/** Keys, values, punctuation and spaces. Parsing costs by the token, and this allows about 50,000 lines. */
+export const MAX_YAML_TOKENS = 400_000;
 
 export const TOO_LARGE = `is larger than the limit of ${MAX_DOCUMENT_BYTES / 1024 / 1024} MB`;
 

@@ -1,7 +1,7 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify, visit } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, stringify, visit } from 'yaml';
 import { invalid, Refusal } from '../refusal.js';
 import { messageOf } from '../text.js';
-import { MAX_ALIASES, MAX_DOCUMENT_BYTES, MAX_NESTING, TOO_LARGE } from './limits.js';
+import { MAX_ALIASES, MAX_DOCUMENT_BYTES, MAX_NESTING, MAX_YAML_TOKENS, TOO_LARGE } from './limits.js';
 import { formatPath, type Document, type Path } from './problem.js';
 
 interface Options {
@@ -22,11 +22,13 @@ export function parseYaml(
   { linesBefore = 0, version = '1.2' }: Options = {},
 ): Document | Refusal {
   if (Buffer.byteLength(text) > MAX_DOCUMENT_BYTES) return invalid(`${name} ${TOO_LARGE}`);
+  const source = normalizeText(text);
+  if (hasTooManyTokens(source)) return invalid(`${name} has more YAML tokens than the limit of ${MAX_YAML_TOKENS}`);
 
   const lineCounter = new LineCounter();
   // The library's own check for repeated keys is quadratic, so findRepeatedKey does it.
   const options = { lineCounter, version, uniqueKeys: false, prettyErrors: false, logLevel: 'silent' } as const;
-  const document = parseDocument(normalizeText(text), options);
+  const document = parseDocument(source, options);
   const at = (offset: number) => {
     const { line, col } = lineCounter.linePos(offset);
     return `${name}:${line + linesBefore}:${col}`;
@@ -44,6 +46,12 @@ export function parseYaml(
   } catch (cause) {
     return invalid(`${name} is not valid YAML: ${messageOf(cause)}`);
   }
+}
+
+function hasTooManyTokens(source: string): boolean {
+  const tokens = new Lexer().lex(source);
+  for (let count = 0; count <= MAX_YAML_TOKENS; count++) if (tokens.next().done) return false;
+  return true;
 }
 
 const startOf = (node: unknown) => (isNode(node) ? node.range?.[0] : undefined) ?? 0;
