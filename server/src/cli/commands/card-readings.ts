@@ -7,6 +7,8 @@ import { query } from '../client.js';
 import { Failure, output, table } from '../output.js';
 import { CARD, CARD_IN_BRIEF, HISTORY_LINE } from './card-fields.js';
 
+const ALWAYS_SHOWN = ['attention', 'delivery'];
+
 const readCard = (id: string) =>
   query<CardView>(`query ($id: String!) { result: card(cardId: $id) { ${CARD} } }`, { id });
 
@@ -15,12 +17,13 @@ export async function showCard(id: string): Promise<void> {
   output.result(card, output.json ? '' : await asYaml(card));
 }
 
-/** What is empty is left out, and the recent history is one line an event. */
+/** Sections and details that the card does not have are left out, and the recent history is one line an event. */
 async function asYaml(card: CardView): Promise<string> {
   const { stringify } = await import('yaml');
-  const shown = { ...card, moves: undefined, history: card.history.map(({ text }) => text) };
-  const unlessEmpty = (key: unknown, value: unknown) => (value === null && key !== 'depends_on' ? undefined : value);
-  return stringify(shown, unlessEmpty, { lineWidth: 0 });
+  const present = (fields: object) =>
+    Object.fromEntries(Object.entries(fields).filter(([key, value]) => value !== null || ALWAYS_SHOWN.includes(key)));
+  const lists = { gates: card.gates.map(present), runs: card.runs.map(present), history: card.history.map(({ text }) => text) };
+  return stringify(present({ ...card, ...lists, moves: null }), { lineWidth: 0 });
 }
 
 export async function listCards(key: string, filters: { lane?: string; query?: string }): Promise<void> {
