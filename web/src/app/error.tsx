@@ -1,0 +1,11 @@
+'use client';
+
+import { Failure } from '../ui/states';
+
+export default function Crash({ error, reset }: { error: Error; reset: () => void }) {
+  return (
+    <main className="flex h-dvh">
+      <Failure title="This page stopped working" message={error.message} retry={reset} />
+    </main>
+  );
+}

@@ -1,0 +1,73 @@
+import { useQuery } from '../../graphql/use-query';
+import { goTo } from '../../ui/place';
+import { Banner, Failure, Loading } from '../../ui/states';
+import { CardPanel } from '../card/card-panel';
+import { MoveNotices } from '../move/move-notices';
+import { ReasonDialog } from '../move/reason-dialog';
+import { useMoves } from '../move/use-moves';
+import { BoardHeader, type BoardSettings } from './board-header';
+import { CHECKS_TROUBLE } from './board.operations';
+import { Lanes } from './lanes';
+import { NewCard } from './new-card';
+import { useBoard } from './use-board';
+
+interface Props {
+  board: BoardSettings;
+  boardKeys: string[];
+  cardId?: string;
+  readOnly: boolean;
+}
+
+export function BoardScreen({ board, boardKeys, cardId, readOnly }: Props) {
+  const { key } = board;
+  const { lanes, cards, offline, watch, problem, showMore, reload } = useBoard(key);
+  const trouble = useQuery(CHECKS_TROUBLE, { key }, String(watch)).data?.checksTrouble;
+  const moves = useMoves(
+    (lane) => lanes?.find(({ id }) => id === lane)?.name ?? lane,
+    (id) => cards[id]?.lane,
+  );
+
+  return (
+    <>
+      <BoardHeader board={board} boardKeys={boardKeys} readOnly={readOnly}>
+        {!readOnly && <NewCard boardKey={key} />}
+      </BoardHeader>
+      {offline && <Banner>Offline. What you see may be out of date. Reconnecting…</Banner>}
+      {lanes && problem && !offline && (
+        <Banner>
+          The board may be out of date. {problem}{' '}
+          <button type="button" className="cursor-pointer underline" onClick={reload}>
+            Try again
+          </button>
+        </Banner>
+      )}
+      {trouble && <Banner>{trouble}</Banner>}
+
+      <div className="relative flex min-h-0 flex-1">
+        <main className="relative flex min-w-0 flex-1">
+          {lanes && (
+            <Lanes boardKey={key} lanes={lanes} openId={cardId} readOnly={readOnly} moves={moves} showMore={showMore} />
+          )}
+          {!lanes &&
+            (problem ? (
+              <Failure title="The board did not load" message={problem} retry={reload} />
+            ) : (
+              <Loading what="the board" />
+            ))}
+          <MoveNotices boardKey={key} moves={moves} exceptFor={cardId} />
+        </main>
+        {cardId && (
+          <CardPanel
+            key={cardId}
+            cardId={cardId}
+            revision={[watch, cards[cardId]?.version].join('.')}
+            readOnly={readOnly}
+            moves={moves}
+            onClose={() => goTo({ board: key })}
+          />
+        )}
+      </div>
+      {moves.needingReason && <ReasonDialog move={moves.needingReason} moves={moves} />}
+    </>
+  );
+}

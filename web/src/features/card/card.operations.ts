@@ -1,0 +1,132 @@
+import { graphql, type ResultOf } from '../../graphql/graphql';
+import { GATE } from '../move/move.operations';
+
+export const CARD = graphql(
+  `
+    query Card($cardId: String!) {
+      card(cardId: $cardId) {
+        id
+        title
+        description
+        lane
+        priority
+        labels
+        activity
+        story
+        plan
+        report
+        review
+        summary
+        attention {
+          reason
+          message
+        }
+        question {
+          id
+          kind
+          text
+        }
+        delivery {
+          state
+          commit
+        }
+        pendingMove {
+          to
+          commit
+        }
+        moves {
+          to
+          needsReason
+        }
+        gates {
+          ...Finding
+        }
+        comments {
+          by
+          text
+        }
+        runs {
+          id
+          holder
+          agent
+          lane
+          state
+          message
+        }
+        history {
+          at
+          text
+        }
+      }
+      evidence(cardId: $cardId) {
+        kind
+        outcome
+        summary
+        commit
+        by
+        at
+        detail
+      }
+    }
+  `,
+  [GATE],
+);
+
+export const HISTORY = graphql(`
+  query History($cardId: String!, $before: String) {
+    history(cardId: $cardId, before: $before) {
+      earlier
+      lines {
+        at
+        text
+      }
+    }
+  }
+`);
+
+export const ANSWER_CARD = graphql(`
+  mutation AnswerCard($cardId: String!, $questionId: Int!, $answer: String!) {
+    result: answerCard(cardId: $cardId, questionId: $questionId, answer: $answer) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const RETRY_CARD = graphql(`
+  mutation RetryCard($cardId: String!) {
+    result: retryCard(cardId: $cardId) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const STOP_CARD = graphql(`
+  mutation StopCard($cardId: String!) {
+    result: stopCard(cardId: $cardId) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const COMMENT = graphql(`
+  mutation Comment($cardId: String!, $fields: JSON) {
+    result: updateCard(cardId: $cardId, fields: $fields) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export type Card = ResultOf<typeof CARD>['card'];
+export type Evidence = ResultOf<typeof CARD>['evidence'][number];

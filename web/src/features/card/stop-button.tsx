@@ -1,0 +1,17 @@
+import { refusalIn, request } from '../../graphql/request';
+import { Button } from '../../ui/button';
+import { useAction } from '../../ui/form';
+import { Alert } from '../../ui/states';
+import { STOP_CARD } from './card.operations';
+
+export function StopButton({ cardId }: { cardId: string }) {
+  const { busy, refusal, run } = useAction();
+  return (
+    <div className="flex items-center gap-2">
+      <Alert message={refusal} />
+      <Button disabled={busy} onClick={() => run(() => request(STOP_CARD, { cardId }).then(refusalIn))}>
+        Stop
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { Button } from '../../ui/button';
+import { Icon } from '../../ui/icon';
+import { PlaceLink } from '../../ui/place';
+import { GateList } from './gate-list';
+import type { Attempt, Moves } from './use-moves';
+
+export function Refusal({ attempt, moves, subject }: { attempt: Attempt; moves: Moves; subject: ReactNode }) {
+  const { cardId, to, unmet, message } = attempt;
+  return (
+    <div role="alert" className="space-y-2 rounded-lg border border-bad/35 bg-raised p-3">
+      <div className="flex items-center justify-between">
+        <p className="font-medium">
+          {subject} did not move to {moves.nameOf(to)}
+        </p>
+        <Button look="quiet" aria-label="Dismiss" className="-m-1.5 px-1.5!" onClick={() => moves.dismiss(cardId)}>
+          <Icon name="close" />
+        </Button>
+      </div>
+      {message && <p>{message}</p>}
+      {unmet && <GateList gates={unmet} />}
+    </div>
+  );
+}
+
+/** Refusals of cards whose panel is not open. A verdict can come minutes late, so these never take the focus. */
+export function MoveNotices({ boardKey, moves, exceptFor }: { boardKey: string; moves: Moves; exceptFor?: string }) {
+  const refused = moves.attempts.filter(({ state, cardId }) => state === 'refused' && cardId !== exceptFor);
+  if (refused.length === 0) return null;
+  return (
+    <div className="absolute right-5 bottom-5 max-h-[80%] w-md max-w-[calc(100%-2.5rem)] space-y-2 overflow-y-auto rounded-lg shadow-xl">
+      {refused.map((attempt) => (
+        <Refusal
+          key={attempt.cardId}
+          attempt={attempt}
+          moves={moves}
+          subject={
+            <PlaceLink
+              to={{ board: boardKey, card: attempt.cardId }}
+              className="underline decoration-edge underline-offset-2"
+            >
+              {attempt.cardId}
+            </PlaceLink>
+          }
+        />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { createClient } from 'graphql-ws';
+import { stringifyDocument, type TypedDocumentNode } from 'urql';
+import { backOff } from './back-off';
+import { noteSignedOut } from './session';
+
+const PING_MS = 10_000;
+
+let unanswered: ReturnType<typeof setTimeout> | undefined;
+
+const socket = createClient({
+  url: () => `${location.origin.replace(/^http/, 'ws')}/graphql`,
+  // `watch` retries instead, because the library gives up on some close codes and on a subscription that ends.
+  retryAttempts: 0,
+  connectionAckWaitTimeout: PING_MS,
+  keepAlive: PING_MS,
+  on: {
+    // A socket that died while the laptop slept never reports that it closed.
+    ping(received) {
+      if (!received) unanswered = setTimeout(() => socket.terminate(), PING_MS);
+    },
+    pong: () => clearTimeout(unanswered),
+    closed: () => clearTimeout(unanswered),
+  },
+});
+
+interface Watcher<Data> {
+  onData: (data: Data) => void;
+  /** Messages are being missed, until the server's next greeting. */
+  onLost: () => void;
+}
+
+/** Subscribes, and again whenever the subscription ends, until the returned function is called. */
+export function watch<Data, Variables extends Record<string, unknown>>(
+  document: TypedDocumentNode<Data, Variables>,
+  variables: NoInfer<Variables>,
+  { onData, onLost }: Watcher<Data>,
+): () => void {
+  let failures = 0;
+  let stop: () => void;
+
+  function begin() {
+    let over = false;
+    const unsubscribe = socket.subscribe<Data>(
+      { query: stringifyDocument(document), variables },
+      {
+        next({ data, errors }) {
+          if (errors || !data) {
+            lose(errors);
+            return;
+          }
+          failures = 0;
+          onData(data);
+        },
+        error: lose,
+        complete: lose,
+      },
+    );
+    stop = () => {
+      over = true;
+      unsubscribe();
+    };
+
+    function lose(errors?: unknown) {
+      if (over) return;
+      stop();
+      if (Array.isArray(errors) && errors.some(isUnauthenticated)) noteSignedOut();
+      const timer = setTimeout(begin, backOff(failures++));
+      stop = () => clearTimeout(timer);
+      onLost();
+    }
+  }
+
+  begin();
+  return () => stop();
+}
+
+const isUnauthenticated = (error: { extensions?: { code?: unknown } }) => error.extensions?.code === 'unauthenticated';

@@ -1,0 +1,20 @@
+import type { ComponentProps } from 'react';
+
+const LOOKS = {
+  primary: 'bg-ink text-page hover:bg-ink/85',
+  accent: 'bg-accent text-page hover:bg-accent/85',
+  plain: 'border bg-raised hover:border-edge',
+  quiet: 'text-muted hover:bg-ink/6 hover:text-ink',
+};
+
+type Props = ComponentProps<'button'> & { look?: keyof typeof LOOKS };
+
+export function Button({ look = 'plain', className = '', ...props }: Props) {
+  return (
+    <button
+      type="button"
+      className={`inline-flex h-7 shrink-0 cursor-pointer items-center justify-center gap-1.5 rounded-md px-2.5 text-xs font-medium whitespace-nowrap disabled:pointer-events-none disabled:opacity-50 ${LOOKS[look]} ${className}`}
+      {...props}
+    />
+  );
+}

@@ -1,0 +1,24 @@
+export function Commit({ sha }: { sha: string }) {
+  return (
+    <code title={sha} className="shrink-0 rounded bg-ink/6 px-1 py-px text-[11px]/4 font-normal text-muted">
+      {sha.slice(0, 7)}
+    </code>
+  );
+}
+
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
+
+export function Time({ at }: { at: string }) {
+  const date = new Date(at);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return (
+    <time dateTime={at} title={date.toLocaleString()} className="shrink-0 text-xs text-muted tabular-nums">
+      {(isToday ? TIME : DAY).format(date)}
+    </time>
+  );
+}
+
+export function Tag({ children }: { children: string }) {
+  return <span className="rounded-full border px-2 py-px text-xs font-normal text-muted">{children}</span>;
+}
