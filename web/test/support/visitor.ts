@@ -1,0 +1,71 @@
+import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
+import which from 'which';
+import { Sluice } from '../../../server/test/support/sluice.js';
+
+const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'];
+
+/** Waits until it is on the screen. */
+export const expectShown = (locator: Locator) => expect(locator.waitFor()).resolves.toBeUndefined();
+
+/** Waits until it is not. */
+export const expectGone = (locator: Locator) => expect(locator.waitFor({ state: 'hidden' })).resolves.toBeUndefined();
+
+/** A real server and a browser for the file, and a fresh page for each test. */
+export class Visitor {
+  sluice!: Sluice;
+  page!: Page;
+  private browser?: Browser;
+
+  constructor() {
+    let crashes: Error[];
+    beforeAll(async () => {
+      this.sluice = await Sluice.start();
+      this.browser = await chromium.launch({ executablePath: await which('chromium'), args: QUIET });
+    });
+    beforeEach(async () => {
+      crashes = [];
+      this.page = await this.browser!.newPage({ viewport: { width: 1280, height: 720 } });
+      this.page.on('pageerror', (error) => crashes.push(error));
+    });
+    afterEach(async () => {
+      await this.page.close();
+      expect(crashes).toEqual([]);
+    });
+    afterAll(async () => {
+      await this.browser?.close();
+      await this.sluice?.remove();
+    });
+  }
+
+  async signIn(client = this.sluice.owner) {
+    const { url } = await client.request('mutation { createSignInLink { ... on SignInLink { url } } }');
+    await this.page.goto(url);
+  }
+
+  /** Signs in, and waits for the board. */
+  async open(board: { key: string }, cardId?: string, client = this.sluice.owner) {
+    await this.signIn(client);
+    await this.page.goto(`${this.sluice.url}/?board=${board.key}${cardId ? `&card=${cardId}` : ''}`);
+    await this.lane('Backlog').waitFor();
+  }
+
+  get panel() {
+    return this.page.getByRole('complementary');
+  }
+
+  section(name: string) {
+    return this.panel.getByRole('region', { name, exact: true });
+  }
+
+  lane(name: string) {
+    return this.page.getByRole('main').getByRole('region', { name, exact: true });
+  }
+
+  card(lane: string, id: string) {
+    return this.lane(lane).getByRole('link', { name: new RegExp(`^${id}\\b`) });
+  }
+
+  button(name: string) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+}
