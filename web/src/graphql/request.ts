@@ -16,7 +16,9 @@ export async function request<Data, Variables extends AnyVariables>(
 ): Promise<Answer<Data>> {
   // A client joins identical queries, and the earlier one's answer may predate the change that prompted this one.
   const client = new Client({ url: '/graphql', exchanges: [fetchExchange], preferGetMethod: false });
-  const isMutation = document.definitions.some((node) => 'operation' in node && node.operation === 'mutation');
+  const isMutation = document.definitions.some(
+    (node: { kind: string; operation?: string }) => node.operation === 'mutation',
+  );
   const { data, error } = await (isMutation ? client.mutation(document, variables) : client.query(document, variables));
   if (data && !error) return { data };
 

@@ -1,4 +1,4 @@
-import { TestBoard } from '../../../server/test/support/board.js';
+import { must, TestBoard } from '../../../server/test/support/board.js';
 import { expectGone, expectShown, Visitor } from '../support/visitor';
 
 const me = new Visitor();
@@ -102,6 +102,17 @@ test('hostile Markdown and HTML stay text, wherever they are written', async () 
   expect(await me.panel.locator('img, script, a').count()).toBe(0);
   expect(await me.page.evaluate(() => 'ran' in window)).toBe(false);
   expect(fetched.filter((url) => url.includes('bait') || !url.startsWith(me.sluice.url))).toEqual([]);
+});
+
+test("another client's comment appears on the open card", async () => {
+  const board = await TestBoard.create(me.sluice);
+  const id = await board.card();
+  await me.open(board, id);
+  await expectShown(me.section('Comments'));
+
+  await must(board.person.update(id, { comment: 'Finance agrees.' }));
+
+  await expectShown(me.section('Comments').getByText('Finance agrees.'));
 });
 
 test('an unfinished story with keys of its own reads as prose', async () => {

@@ -20,7 +20,7 @@ interface Props {
 
 export function BoardScreen({ board, boardKeys, cardId, readOnly }: Props) {
   const { key } = board;
-  const { lanes, cards, offline, watch, problem, showMore, reload } = useBoard(key);
+  const { lanes, cards, heard, offline, watch, problem, showMore, reload } = useBoard(key);
   const trouble = useQuery(CHECKS_TROUBLE, { key }, String(watch)).data?.checksTrouble;
   const moves = useMoves(
     (lane) => lanes?.find(({ id }) => id === lane)?.name ?? lane,
@@ -60,7 +60,7 @@ export function BoardScreen({ board, boardKeys, cardId, readOnly }: Props) {
           <CardPanel
             key={cardId}
             cardId={cardId}
-            revision={[watch, cards[cardId]?.version].join('.')}
+            revision={[watch, heard[cardId]].join('.')}
             readOnly={readOnly}
             moves={moves}
             onClose={() => goTo({ board: key })}

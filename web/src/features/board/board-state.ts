@@ -10,6 +10,8 @@ type Cards = Partial<Record<string, Brief>>;
 export interface BoardState {
   lanes?: Lane[];
   cards: Cards;
+  /** How many events each card has had. Its version will not do: a comment or a refusal leaves that as it was. */
+  heard: Partial<Record<string, number>>;
   /** Cards heard of since the watch began, until its load arrives. Either may be the newer. */
   racing: Cards | null;
   /** Counts the watches. An answer that was asked for during an earlier one is dropped. */
@@ -30,7 +32,7 @@ export type BoardEvent =
   | { type: 'paged'; watch: number; lane: string; page: Page }
   | { type: 'counted'; watch: number; adjustments: number; lanes: { id: string; count: number }[] };
 
-export const NO_BOARD: BoardState = { cards: {}, racing: null, watch: 0, offline: false, adjustments: 0 };
+export const NO_BOARD: BoardState = { cards: {}, heard: {}, racing: null, watch: 0, offline: false, adjustments: 0 };
 
 export function reduceBoard(state: BoardState, event: BoardEvent): BoardState {
   if ('watch' in event && event.watch !== state.watch) return state;
@@ -68,6 +70,7 @@ function change(state: BoardState, { card, movedFrom, created }: BoardEvent & { 
   return {
     ...state,
     cards: upsert(state.cards, [card]),
+    heard: { ...state.heard, [card.id]: (state.heard[card.id] ?? 0) + 1 },
     racing: state.racing && upsert(state.racing, [card]),
     lanes: isNews ? state.lanes?.map((lane) => ({ ...lane, count: lane.count + gain(lane) })) : state.lanes,
     adjustments: state.adjustments + Number(state.lanes?.some((lane) => lane.edge && gain(lane) !== 0) ?? false),

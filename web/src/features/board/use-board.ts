@@ -55,6 +55,7 @@ export function useBoard(key: string) {
   return {
     lanes: useMemo(() => state.lanes && viewOfLanes(state), [state]),
     cards: state.cards,
+    heard: state.heard,
     offline: state.offline,
     watch,
     problem,
