@@ -16,7 +16,8 @@ import { McpModule } from './mcp/mcp.module.js';
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 
 const PAGE_HEADERS = {
-  'x-frame-options': 'DENY',
+  // Cards hold agents' text, which must never make a browser call another site.
+  'content-security-policy': "default-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'",
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'same-origin',
 };

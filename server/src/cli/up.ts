@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { dataFolder } from '../infra/config/paths.js';
 import { Config } from '../infra/config/config.js';
@@ -24,6 +25,8 @@ export async function up(options: UpOptions): Promise<void> {
   const signalled = new Promise<void>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
+  // On a large machine V8 lets the heap grow fourfold between collections, which a server left running should not.
+  setFlagsFromString('--heap-growing-percent=50');
   // Nobody is there to type a password for git.
   process.env.GIT_TERMINAL_PROMPT = '0';
   const undo: (() => Promise<void> | void)[] = [];

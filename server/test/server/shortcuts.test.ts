@@ -120,7 +120,7 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
       const answer = await builder.move(id, 'review');
 
       expect(answer).toBeRefusedBy('fitness', 'failed');
-      expect(answer.unmet[0].output).toContain('the discount is wrong');
+      expect(answer.unmet[0].output).toMatch(/the discount is wrong\s+at test\/discount\.test\.js/);
       expect(await eventsOf(id, 'request_refused')).toHaveLength(1);
     });
 

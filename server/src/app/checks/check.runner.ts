@@ -1,5 +1,6 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Injectable, Logger } from '@nestjs/common';
 import type { Policy } from '../../fitness/policy.js';
 import { summarize, type FitnessReport } from '../../fitness/report.js';
@@ -81,9 +82,11 @@ export class CheckRunner {
     const cwd = await mkdtemp(join(checkouts, 'check-'));
     try {
       await mirror.checkOut(commit, cwd);
-      return await runPolicy(policy, (command, timeUp) => {
+      return await runPolicy(policy, async (command, timeUp) => {
         const launch = { command: 'bash', args: ['-c', command], cwd, env: CHECK_ENVIRONMENT };
-        return this.executor.run(launch, AbortSignal.any([timeUp, cancelled]));
+        const { code, output } = await this.executor.run(launch, AbortSignal.any([timeUp, cancelled]));
+        // The checkout is about to go, so paths in it are given from the repository's root, where they can be followed.
+        return { code, output: output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(`${cwd}/`, '') };
       });
     } finally {
       // The whole folder, so that what a killed server left there goes too.

@@ -22,7 +22,11 @@ async function asYaml(card: CardView): Promise<string> {
   const { stringify } = await import('yaml');
   const present = (fields: object) =>
     Object.fromEntries(Object.entries(fields).filter(([key, value]) => value !== null || ALWAYS_SHOWN.includes(key)));
-  const lists = { gates: card.gates.map(present), runs: card.runs.map(present), history: card.history.map(({ text }) => text) };
+  const lists = {
+    gates: card.gates.map(present),
+    runs: card.runs.map(present),
+    history: card.history.map(({ text }) => text),
+  };
   return stringify(present({ ...card, ...lists, moves: null }), { lineWidth: 0 });
 }
 

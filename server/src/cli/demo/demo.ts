@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { INestApplicationContext } from '@nestjs/common';
 import { parse } from 'yaml';
+import { SignInService } from '../../app/accounts/sign-in.service.js';
 import { AgentsService } from '../../app/boards/agents.service.js';
 import { BoardsService } from '../../app/boards/boards.service.js';
 import { CardFeed, type CardChange } from '../../app/cards/card.feed.js';
@@ -49,10 +50,12 @@ export async function runDemo(app: INestApplicationContext, owner: Actor, { must
     return whole.every(({ run }) => !run) || undefined;
   };
   const isDone = await feed.until(DEMO_BOARD, finished, signal).finally(stopNarrating);
-  if (isDone)
-    output.say(
-      `\nAll ${samples.length} cards are Done, each with its proof: ${app.get(Config).link(`/?board=${DEMO_BOARD}`)}`,
-    );
+  if (!isDone) return;
+  const board = app.get(Config).link(`/?board=${DEMO_BOARD}`);
+  output.say(`\nAll ${samples.length} cards are Done, each with its proof: ${board}`);
+  if (mustFinish) return;
+  const { url } = must(await app.get(SignInService).createLink(owner, DEMO_BOARD));
+  output.say(`If your browser is not signed in yet, open: ${url}`);
 }
 
 function tell({ card, events, actor }: CardChange): void {
