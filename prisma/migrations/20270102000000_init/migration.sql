@@ -131,7 +131,7 @@ CREATE TABLE "SignIn" (
 CREATE INDEX "Card_boardKey_lane_rank_idx" ON "Card"("boardKey", "lane", "rank");
 
 -- CreateIndex
-CREATE INDEX "Card_waitsFor_idx" ON "Card"("waitsFor");
+CREATE INDEX "Card_waitsFor_boardKey_lane_idx" ON "Card"("waitsFor", "boardKey", "lane");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Card_boardKey_number_key" ON "Card"("boardKey", "number");

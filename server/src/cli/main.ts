@@ -43,7 +43,8 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
-    if (output.json && error.exitCode !== 0) output.result({ error: { code: 'usage', message: error.message } }, '');
+    const message = error.code === 'commander.help' ? 'error: name a command' : error.message;
+    if (output.json && error.exitCode !== 0) output.result({ error: { code: 'usage', message } }, '');
   } else if (error instanceof Failure) {
     output.failure(error);
   } else if (error instanceof SetupError || (error instanceof Error && 'syscall' in error)) {

@@ -18,7 +18,7 @@ export const HEADING_SCHEMAS = {
 const BIRTH_FIELDS = { ...HEADING_SCHEMAS, story: draftOf(SECTION_SCHEMAS.story), plan: draftOf(SECTION_SCHEMAS.plan) };
 
 export type NewCard = Pick<Heading, 'title'> & Partial<Heading> & Pick<Sections, 'story' | 'plan'>;
-export type CardEdit = Partial<Heading> & Sections & { comment?: string };
+export type CardEdit = Partial<Heading> & Sections & { comment?: string; describedStory?: Draft };
 
 const newCardSchema = new Schema<NewCard>({
   type: 'object',
@@ -53,10 +53,19 @@ export interface CardSource {
   fields?: unknown;
 }
 
-export const readNewCard = (source: CardSource) => read(newCardSchema, source);
+export function readNewCard(source: CardSource): NewCard | Refusal {
+  const input = read(newCardSchema, source);
+  if (input instanceof Refusal) return input;
+  const { describedStory, ...card } = input;
+  return { ...(describedStory && { story: describedStory }), ...card };
+}
+
 export const readCardEdit = (source: CardSource) => read(editSchema, source);
 
-function read<T extends CardEdit>(schema: Schema<T>, source: CardSource): T | Refusal {
+function read<T extends CardEdit>(
+  schema: Schema<T>,
+  source: CardSource,
+): (T & Pick<CardEdit, 'describedStory'>) | Refusal {
   const document = toDocument(source);
   if (document instanceof Refusal) return document;
 
@@ -65,8 +74,8 @@ function read<T extends CardEdit>(schema: Schema<T>, source: CardSource): T | Re
   if (input.description === undefined) return input;
 
   const description = normalizeText(input.description);
-  const story = input.story ?? storyIn(description);
-  return story instanceof Refusal ? story : { ...input, description, ...(story && { story }) };
+  const describedStory = input.story ? undefined : storyIn(description);
+  return describedStory instanceof Refusal ? describedStory : { ...input, description, describedStory };
 }
 
 function toDocument({ yaml, fileName, fields }: CardSource): Document | Refusal {
@@ -86,7 +95,7 @@ const refuseLane = ({ code, message }: Refusal) =>
   new Refusal(code, `A card is born in the first lane, and changes lane only by a move.\n${message}`, 'transition');
 
 /** Routa keeps the story in the description's first fenced `yaml` block. Any other YAML there is just text. */
-function storyIn(description: string): Draft | Refusal | undefined {
+export function storyIn(description: string): Draft | Refusal | undefined {
   const lines = description.split('\n');
   const open = lines.findIndex((line) => /^ {0,3}```+ ?ya?ml$/i.test(line.trimEnd()));
   if (open < 0) return undefined;

@@ -38,10 +38,12 @@ export interface Progress {
   due: boolean;
   /** Why the card was sent back or blocked, for whoever works on it next. */
   handoff: { from: string; by: Signature; reason: string } | null;
-  /** Ids of everyone who held the card where code is written, or wrote its report. */
-  builders: string[];
-  /** The commit that each reviewer was handed. A later one may be the reviewer's own work. */
-  reviewers: Record<string, string>;
+  /** Ids of everyone who counts as having written the change. */
+  authors: string[];
+  /** Who last took the card outside the lane where code is written, and where its branch stood then. */
+  custody: { holder: string; tip: string } | null;
+  /** When a person last reset the card's caps. Checks that failed before then may be tried again. */
+  retriedAt: number;
   /** Send-backs by agents, and restarts under a run, since a person last stepped in. */
   bounces: number;
   restarts: number;
@@ -63,6 +65,8 @@ export interface Run {
   /** Refusals and reminders that it was sent. */
   reminders: number;
   question: Question | null;
+  /** It gave up its slot to wait for a person, and has not been given one again. */
+  parked: boolean;
 }
 
 export type RunEnding =
@@ -107,4 +111,11 @@ export const holds = (card: Card, actor: Actor, now: number) => liveRun(card, no
 export const openQuestion = ({ run }: Pick<Card, 'run'>) => (run?.question?.answer === null ? run.question : null);
 
 /** A run that waits for a person holds no slot, and nor does a claim. */
-export const holdsSlot = (run: Run | null) => run?.state === 'running' && run.agent !== null && !openQuestion({ run });
+export const holdsSlot = (run: Run | null) => run?.state === 'running' && run.agent !== null && !run.parked;
+
+/** It has yet to start, or has its answer and must get a slot again to go on. */
+export const wantsSlot = (run: Run | null) =>
+  run?.state === 'queued' || (run?.parked === true && !openQuestion({ run }));
+
+/** Nothing is being done about the card, and nothing is in its way. */
+export const isIdle = ({ run, request, due, attention }: Card) => !run && !request && !due && !attention;

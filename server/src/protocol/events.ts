@@ -1,5 +1,5 @@
 import type { Signature } from './actor.js';
-import type { Attention, Heading, MoveRequest, Question, Run, RunEnding } from './card.js';
+import type { Attention, Card, Heading, MoveRequest, Question, Run, RunEnding } from './card.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { Direction } from './route.js';
@@ -25,7 +25,7 @@ export type CardEvent =
   | { type: 'run_ended'; run: Run; ending: RunEnding; message: string | null }
   | { type: 'reminded'; name: string }
   | { type: 'asked'; question: Question }
-  | { type: 'answered'; answer: string }
+  | { type: 'answered'; answer: string; kind: Question['kind'] }
   | { type: 'question_closed' }
   | { type: 'attention_needed'; attention: Attention }
   | { type: 'retried' }
@@ -47,9 +47,10 @@ export interface Moved {
 type Bookkeeping =
   | { type: 'fell_due' }
   | { type: 'left_to_lane' }
-  | { type: 'builder_noted'; id: string }
-  | { type: 'reviewer_noted'; id: string; commit: string }
-  | { type: 'handed_over' };
+  | { type: 'run_resumed' }
+  | { type: 'author_noted'; id: string }
+  | { type: 'custody_taken'; custody: Card['custody'] }
+  | { type: 'custody_closed'; authors: string[] };
 
 export interface Stamp {
   actor: Signature;

@@ -34,15 +34,16 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
     attention: null,
     due: false,
     handoff: null,
-    builders: [],
-    reviewers: {},
+    authors: [],
+    custody: null,
+    retriedAt: 0,
     bounces: 0,
     restarts: 0,
     delivery: null,
   };
 }
 
-function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Card> | undefined {
+function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partial<Card> | undefined {
   const { run } = card;
   // Only a move lifts a block.
   const block = card.attention?.reason === 'blocked' ? card.attention : null;
@@ -79,6 +80,8 @@ function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Car
       return { run: event.run, runCount: card.runCount + 1, attention: block, due: false };
     case 'run_started':
       return inRun({ state: 'running' });
+    case 'run_resumed':
+      return inRun({ parked: false });
     case 'claim_renewed':
       return inRun({ expiresAt: event.expiresAt });
     case 'run_ended':
@@ -91,7 +94,7 @@ function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Car
       return { refusal: null, ...inRun({ reminders: (run?.reminders ?? 0) + 1 }) };
     case 'asked': {
       const { question } = event;
-      return { attention: { reason: question.kind, message: question.text }, ...inRun({ question }) };
+      return { attention: { reason: question.kind, message: question.text }, ...inRun({ question, parked: true }) };
     }
     case 'answered':
       return {
@@ -99,21 +102,21 @@ function changeFrom(card: Card, event: CardEvent, { actor }: Stamp): Partial<Car
         ...inRun({ question: run?.question ? { ...run.question, answer: event.answer } : null }),
       };
     case 'question_closed':
-      return { attention: null, ...inRun({ question: null }) };
+      return { attention: null, ...inRun({ question: null, parked: false }) };
     case 'attention_needed':
       return { attention: block ?? event.attention, due: false };
     case 'retried':
-      return { attention: null, bounces: 0, restarts: 0 };
+      return { attention: null, bounces: 0, restarts: 0, retriedAt: now };
     case 'fell_due':
       return { due: true };
     case 'left_to_lane':
       return { due: false, attention: block };
-    case 'builder_noted':
-      return { builders: union(card.builders, [event.id]) };
-    case 'reviewer_noted':
-      return { reviewers: { [event.id]: event.commit, ...card.reviewers } };
-    case 'handed_over':
-      return { reviewers: {} };
+    case 'author_noted':
+      return { authors: union(card.authors, [event.id]) };
+    case 'custody_taken':
+      return { custody: event.custody };
+    case 'custody_closed':
+      return { custody: null, authors: union(card.authors, event.authors) };
     case 'commented':
     case 'action_refused':
     case 'move_refused':

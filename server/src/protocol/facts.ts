@@ -4,6 +4,8 @@ import type { Evidence } from './evidence.js';
 export interface Needs {
   /** The state of the card's worktree, the base branch's policy, and the card's evidence. */
   work?: boolean;
+  /** Where the card's branch stands. It is read locally, so it never waits for a remote. */
+  tip?: boolean;
   /** How many cards are in this lane. */
   occupancyOf?: string;
   /** The rank that would put the card at this index of this lane. */
@@ -16,6 +18,8 @@ export interface Needs {
 export interface Facts {
   work?: Work;
   evidence?: Evidence[];
+  /** The newest commit of the card's branch that is not the base's, or empty if there is none. */
+  tip?: string;
   occupancy?: number;
   rank?: number;
   slotsTaken?: number;

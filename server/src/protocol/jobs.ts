@@ -1,5 +1,5 @@
 import type { BoardRules } from './board.js';
-import { holdsSlot, type Card, type Progress } from './card.js';
+import { holdsSlot, isIdle, wantsSlot, type Card, type Progress } from './card.js';
 
 /** A job only wakes a worker, which reads what to do from the database. So one that runs twice is harmless. */
 export type Job =
@@ -7,7 +7,7 @@ export type Job =
   | { kind: 'check'; id: string; cardId: string; requestId: number }
   | { kind: 'dispatch'; id: string; boardKey: string };
 
-export type WaitsFor = 'job' | 'slot' | 'room' | 'agent';
+export type WaitsFor = 'job' | 'slot' | 'room' | 'agent' | 'anyone';
 
 /** The jobs that the card's state calls for. The reconciler sends these again if they were lost. */
 export function jobsOwedTo({
@@ -21,15 +21,17 @@ export function jobsOwedTo({
   const jobs: Job[] = [];
   if (due) jobs.push({ kind: 'advance', id: `advance-${cardId}-${lane}`, cardId });
   if (request) jobs.push({ kind: 'check', id: `check-${cardId}-${request.id}`, cardId, requestId: request.id });
-  if (run?.state === 'queued') jobs.push({ kind: 'dispatch', id: `dispatch-${run.id}`, boardKey });
+  if (run && wantsSlot(run))
+    jobs.push({ kind: 'dispatch', id: `dispatch-${run.id}-${run.question?.id ?? 0}`, boardKey });
   return jobs;
 }
 
 export function waitsFor(card: Card): WaitsFor | null {
   if (card.due || card.request) return 'job';
-  if (card.run?.state === 'queued') return 'slot';
+  if (wantsSlot(card.run)) return 'slot';
   if (card.attention?.reason === 'no_agent') return 'agent';
-  return card.attention?.reason === 'wip' ? 'room' : null;
+  if (card.attention?.reason === 'wip') return 'room';
+  return isIdle(card) ? 'anyone' : null;
 }
 
 /** The jobs that follow from one change to a card. */

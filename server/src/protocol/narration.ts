@@ -1,5 +1,5 @@
 import type { Signature } from './actor.js';
-import type { Card, RunEnding } from './card.js';
+import { wantsSlot, type Card, type RunEnding } from './card.js';
 import type { CardEvent, Moved } from './events.js';
 import type { GateResult } from './gates/gate.js';
 import { clip, list, short } from './text.js';
@@ -54,7 +54,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'asked':
       return `The agent asks${event.question.kind === 'permission' ? ' permission' : ''}: ${event.question.text}`;
     case 'answered':
-      return `${name} answered: ${event.answer}`;
+      // The answer to a question is told by the comment that keeps it for later runs.
+      return event.kind === 'permission' ? `${name} answered: ${event.answer}` : null;
     case 'attention_needed':
       return `The card waits. ${event.attention.message}`;
     case 'retried':
@@ -65,9 +66,10 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'question_closed':
     case 'fell_due':
     case 'left_to_lane':
-    case 'builder_noted':
-    case 'reviewer_noted':
-    case 'handed_over':
+    case 'run_resumed':
+    case 'author_noted':
+    case 'custody_taken':
+    case 'custody_closed':
       return null;
   }
 }
@@ -85,7 +87,7 @@ export function activityOf({ attention, request, refusal, run, delivery, handoff
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
   if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
-  if (run) return `${run.holder.name} ${run.state === 'queued' ? 'waits for a run slot' : 'is working'}`;
+  if (run) return `${run.holder.name} ${wantsSlot(run) ? 'waits for a run slot' : 'is working'}`;
   if (delivery) return `Proven on ${short(delivery.commit)}`;
   return handoff && clip(`From ${handoff.from}: ${handoff.reason}`, 200);
 }

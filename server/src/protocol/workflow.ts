@@ -104,14 +104,34 @@ export class Workflow {
 }
 
 export function readWorkflow(yaml: string, fileName: string, specialists: Specialists): Workflow | Refusal {
-  const file = workflowSchema.read(parseYaml(yaml, fileName), ({ lanes }) => checkLanes(lanes, specialists));
-  if (file instanceof Refusal) return file;
-  const path = file.lanes.filter((lane) => !lane.holding);
+  const file = workflowSchema.read(parseYaml(yaml, fileName), (read) => [
+    ...checkLanes(read.lanes, specialists),
+    ...checkGatesCanOpen(toWorkflow(read, specialists)),
+  ]);
+  return file instanceof Refusal ? file : toWorkflow(file, specialists);
+}
+
+function toWorkflow({ id, lanes }: WorkflowFile, specialists: Specialists): Workflow {
+  const path = lanes.filter((lane) => !lane.holding);
   const after = (lane: LaneFile) => (lane.holding ? undefined : path[path.indexOf(lane) + 1]);
   return new Workflow(
-    file.id,
-    file.lanes.map((lane) => toLane(lane, after(lane), specialists)),
+    id,
+    lanes.map((lane) => toLane(lane, after(lane), specialists)),
   );
+}
+
+/** A story and a plan can come with the card. A report or a review needs a lane in which to be written. */
+function checkGatesCanOpen(workflow: Workflow): Problem[] {
+  return workflow.path.flatMap((lane, place) => {
+    const written = workflow.path.slice(0, place + 1).flatMap(({ writes }) => writes);
+    const gatesOut = [...lane.exit, ...(workflow.after(lane)?.entry ?? [])];
+    return (['report', 'review'] as const)
+      .filter((section) => gatesOut.includes(section) && !written.includes(section))
+      .map((section) => ({
+        path: ['lanes', workflow.lanes.indexOf(lane)],
+        message: `cannot be left: that needs a ${section}, and no lane up to here writes one`,
+      }));
+  });
 }
 
 function toLane(lane: LaneFile, next: LaneFile | undefined, specialists: Specialists): Lane {

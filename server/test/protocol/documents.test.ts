@@ -97,7 +97,7 @@ describe('a story in the description', () => {
     readCardEdit({ fields: { description: `Intro.\r\n\r\n\`\`\`YAML\r\n${block}\`\`\`\r\nMore.` } });
 
   test('is taken from the first yaml block', () => {
-    expect(describing(toYaml({ story: STORY })).story).toEqual(STORY);
+    expect(describing(toYaml({ story: STORY })).describedStory).toEqual(STORY);
   });
 
   test('reports a fault by its line in the description', () => {
@@ -132,6 +132,7 @@ describe('a workflow', () => {
     ],
     ['- id: a\n  entry: [story]\n- id: b', 'lanes[0].entry cannot be set on the first lane'],
     ['- id: a\n- id: b\n  exit: [review]', 'lanes[1].exit cannot be set on the last lane'],
+    ['- id: a\n  specialist: dev-executor\n  exit: [review]\n- id: b', 'lanes[0] cannot be left'],
     ['- id: a\n- id: b\n  holding: true', 'needs at least 2 lanes that are not holding lanes'],
   ])('that could not be enforced is refused: %j', (lanes, message) => {
     expect(workflowOf(`id: w\nlanes:\n${lanes}`).message).toContain(message);

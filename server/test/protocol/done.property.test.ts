@@ -3,7 +3,7 @@ import { SYSTEM } from '../../src/protocol/actor.js';
 import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
-import { failRun, interruptRun, startRun } from '../../src/protocol/commands/run.command.js';
+import { failRun, interruptRun, giveSlot } from '../../src/protocol/commands/run.command.js';
 import { retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
 import { endTurn } from '../../src/protocol/commands/turn.command.js';
 import { workflowOf } from '../support/catalog.js';
@@ -61,7 +61,7 @@ const ACTIONS = {
     const id = world.card.run?.id ?? 'T-1.1';
     world.submit(
       SYSTEM,
-      pick([advanceCard, startRun(id, 'hash'), endTurn(id, ''), interruptRun(id), failRun(id, 'crashed', '')], a),
+      pick([advanceCard, giveSlot(id, 'hash'), endTurn(id, ''), interruptRun(id), failRun(id, 'crashed', '')], a),
     );
   },
   plod,
@@ -76,7 +76,7 @@ function plod(world, a) {
   if (card.due) return world.submit(SYSTEM, advanceCard);
   if (card.lane === 'blocked') return world.submit(TOKENS[0], moveCard({ to: card.handoff.from, reason: 'Go on.' }));
   if (!holder) return world.submit(pick(TOKENS.slice(0, 4), a), claimCard);
-  if (card.run.state === 'queued') return world.submit(SYSTEM, startRun(card.run.id, 'hash'));
+  if (card.run.state === 'queued') return world.submit(SYSTEM, giveSlot(card.run.id, 'hash'));
   if (card.lane === 'dev' && git.tree === 'base') return world.commit('green');
 
   const work = {
@@ -99,6 +99,7 @@ function faultsOf(log, index) {
     if (event.type === 'run_started') return [event.runId];
     return event.type === 'claimed' || event.sections?.report ? [by.id] : [];
   });
+  const committers = before.filter(({ event }) => event.type === 'committed').map(({ by }) => by.id);
 
   const check = recorded('fitness').findLast(
     ({ event: { evidence } }) => evidence.tree === git.tree && evidence.policy === git.policy,
@@ -125,7 +126,7 @@ function faultsOf(log, index) {
       verdict?.verdict === 'APPROVED' &&
       verdict.criteria.length === 2 &&
       !verdict.findings.some(({ kind }) => kind === 'bug'),
-    'the reviewer is independent': !builders.includes(review?.by.id) && review?.by.role !== 'ci',
+    'the reviewer is independent': ![...builders, ...committers].includes(review?.by.id) && review?.by.role !== 'ci',
     'no rejection stands':
       !isRejected || sinceRejection.slice(1).some(({ by }) => ['admin', 'member'].includes(by.role)),
   };

@@ -2,7 +2,7 @@ import { omit } from 'es-toolkit';
 import { SYSTEM } from '../../src/protocol/actor.js';
 import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
-import { interruptRun, startRun } from '../../src/protocol/commands/run.command.js';
+import { interruptRun, giveSlot } from '../../src/protocol/commands/run.command.js';
 import { GATES } from '../../src/protocol/gates/gates.js';
 import { isPlaceholder } from '../../src/protocol/gates/placeholder.js';
 import { routesOf } from '../../src/protocol/route.js';
@@ -19,7 +19,7 @@ const [person, lead, builder, reviewer] = [
 const [AC1, AC2] = STORY.acceptance_criteria;
 
 const judge = (gate, sections, facts = {}) =>
-  GATES[gate].judge({ card: { sections, builders: [] }, to: { name: 'Dev', wipLimit: 2 }, facts });
+  GATES[gate].judge({ card: { sections, authors: [] }, to: { name: 'Dev', wipLimit: 2 }, facts });
 
 function worldInReview() {
   const world = new World({ fields: { story: STORY, plan: PLAN } });
@@ -203,9 +203,24 @@ test('a run that the server keeps stopping under is restarted three times, and t
   world.submit(person, moveCard({ to: 'blocked', reason: 'Wait.' }));
   world.submit(person, moveCard({ to: 'backlog', reason: 'Go.' }));
   while (world.card.run) {
-    world.submit(SYSTEM, startRun(world.card.run.id, 'hash'));
+    world.submit(SYSTEM, giveSlot(world.card.run.id, 'hash'));
     world.submit(SYSTEM, interruptRun(world.card.run.id));
   }
 
   expect(world.card).toMatchObject({ runCount: 4, attention: { reason: 'cap' } });
+});
+
+test('a restart while the checks run does not have the work done again', () => {
+  const world = new World({ manual: false, fields: { story: STORY, plan: PLAN } });
+  for (const to of ['todo', 'dev']) world.submit(person, moveCard({ to }));
+  const { id } = world.card.run;
+  world.submit(SYSTEM, giveSlot(id, 'hash'));
+  world.commit('green');
+  world.edit(actor(id, 'run'), { report: REPORT });
+  world.submit(actor(id, 'run'), moveCard({ to: 'review' }));
+
+  world.submit(SYSTEM, interruptRun(id));
+  expect(world.card.run).toBeNull();
+  world.endCheck(world.beginCheck(), 'fail');
+  expect(world.card).toMatchObject({ run: { specialist: 'dev-executor' }, refusal: { to: 'review' } });
 });

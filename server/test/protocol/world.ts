@@ -32,7 +32,8 @@ export class World {
     const work = isBroken
       ? { state: 'fault', message: 'git failed' }
       : { state: 'found', ...change, policy: { usable: true, digest: policy } };
-    return { ...(needs.work && { work, evidence: this.evidence }), ...(needs.slots && { slotsTaken: 0 }) };
+    const tip = needs.tip && !isBroken ? (this.commits > 0 ? commit : '') : undefined;
+    return { tip, ...(needs.work && { work, evidence: this.evidence }), ...(needs.slots && { slotsTaken: 0 }) };
   }
 
   submit(by, command) {
@@ -53,6 +54,8 @@ export class World {
   }
 
   commit(tree) {
+    const { run, lane } = this.card;
+    if (run?.state === 'running') this.log.push({ event: { type: 'committed' }, by: run.holder, lane });
     this.git = { ...this.git, commit: `c${++this.commits}`, tree, uncommitted: [] };
   }
 

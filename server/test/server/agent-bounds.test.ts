@@ -120,6 +120,23 @@ describe('permission requests', () => {
     expect([allowed, denied].map(existsSync)).toEqual([true, false]);
   });
 
+  test('once answered, wait for a slot again', async () => {
+    const latch = await Latch.create();
+    const board = await boardThatDoes([{ run: latch.command, ask: true }], { maxRuns: 1 });
+    const [first, second] = [await board.card(), await board.card()];
+    for (const id of [first, second]) await sluice.until(id, needsPerson);
+    await must(board.person.answer(first, 'allow'));
+    await latch.reached();
+    await must(board.person.answer(second, 'allow'));
+
+    // By the time that a later card's job has run, so has the job that the answer sent.
+    await sluice.until(await board.card(), ({ runs }) => runs.length > 0);
+    expect((await board.person.get(second)).activity).toContain('waits for a run slot');
+    expect(latch.arrivals).toHaveLength(1);
+    latch.open();
+    await sluice.until(second, isBlocked);
+  });
+
   test('hold no run slot, and are cleared by a stop', async () => {
     const board = await boardThatDoes([{ run: 'true', ask: true }], { maxRuns: 1 });
     const ids = [await board.card(), await board.card()];

@@ -139,3 +139,16 @@ test('MCP lists the tools that a token has a use for, and names a bad argument',
     'targetColumnId is required',
   );
 });
+
+test("a typo mended in the description does not bring back the description's old story", async () => {
+  const board = await TestBoard.create(sluice);
+  const describing = (intro, title) => `${intro}\n\`\`\`yaml\nstory:\n  title: ${title}\n\`\`\``;
+  const id = await board.card({ description: describing('Teh idea.', 'Rough') });
+  expect((await board.person.get(id)).story).toEqual({ title: 'Rough' });
+  await must(board.person.update(id, { story: STORY }));
+
+  expect((await board.person.update(id, { description: describing('The idea.', 'Rough') })).story).toEqual(STORY);
+  expect((await board.person.update(id, { description: describing('The idea.', 'New') })).story).toEqual({
+    title: 'New',
+  });
+});

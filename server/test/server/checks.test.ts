@@ -3,12 +3,32 @@ import { dirname, join } from 'node:path';
 import { omit } from 'es-toolkit';
 import { must, TestBoard } from '../support/board.js';
 import { Latch } from '../support/latch.js';
-import { BROKEN_CHANGE, commit, fitnessFile, git, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
-import { APPROVAL, REPORT } from '../support/sample.js';
+import {
+  BROKEN_CHANGE,
+  commit,
+  createRepository,
+  fitnessFile,
+  git,
+  GOOD_CHANGE,
+  SHOP,
+  UNIT_TESTS,
+} from '../support/repository.js';
+import { APPROVAL, PLAN, REJECTION, REPORT } from '../support/sample.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { CLI, Sluice } from '../support/sluice.js';
 
-let sluice;
-beforeAll(async () => (sluice = await Sluice.start({ AWS_SECRET_ACCESS_KEY: 'not-for-checks' })));
+let sluice, sshTrouble;
+beforeAll(async () => {
+  sluice = new Sluice({ AWS_SECRET_ACCESS_KEY: 'not-for-checks' });
+  // In place of ssh, this runs the remote command here, after whatever trouble a test has written down.
+  sshTrouble = join(sluice.folder, 'trouble.sh');
+  writeFiles(sluice.folder, {
+    'trouble.sh': '',
+    'ssh.sh': `. ${sshTrouble}; for last; do :; done; exec sh -c "$last"`,
+  });
+  sluice.env.GIT_SSH_COMMAND = `sh ${join(sluice.folder, 'ssh.sh')}`;
+  await sluice.up();
+});
 afterAll(() => sluice.remove());
 
 const boardChecking = (command, { via, ...metric } = {}) =>
@@ -91,7 +111,7 @@ test('move_card answers pending within 20 seconds', async () => {
   await sluice.until(id, (card) => card.lane === 'review');
 }, 30_000);
 
-test('a failed check is rerun once for a tree, and then asking again changes nothing', async () => {
+test('a failed check is rerun once for a tree, and then only after a person retries the card', async () => {
   const board = await TestBoard.create(sluice);
   const { id, worktree } = await board.cardBuilt(BROKEN_CHANGE);
   for (let ask = 0; ask < 4; ask++) {
@@ -99,6 +119,13 @@ test('a failed check is rerun once for a tree, and then asking again changes not
     commit(worktree);
   }
   expect(await outcomesOf(id)).toEqual(['fail', 'fail']);
+  expect((await board.builder.move(id, 'review')).unmet[0].remedy).toContain('failed twice');
+
+  await must(board.person.steer('stop', id));
+  await must(board.person.steer('retry', id));
+  await must(board.builder.claim(id));
+  await board.builder.move(id, 'review');
+  expect(await outcomesOf(id)).toEqual(['fail', 'fail', 'fail']);
 
   commit(worktree, GOOD_CHANGE);
   expect(await board.builder.move(id, 'review')).toMatchObject({ outcome: 'moved' });
@@ -125,7 +152,9 @@ test("evidence goes stale when the base branch's checks change, and not when its
 
   commit(board.repo, { 'fitness/lint.md': fitnessFile({ name: 'lint', command: 'exit 1', hard_gate: true }) });
   expect(await fitness()).toBe('stale');
-  expect(await board.reviewer.move(id, 'done')).toBeRefusedBy('fitness', 'failed');
+  expect((await board.reviewer.move(id, 'done')).unmet).toMatchObject([
+    { gate: 'fitness', state: 'failed', remedy: expect.stringContaining('Send the card back') },
+  ]);
 });
 
 test("a check sees a clean checkout, none of the server's secrets, and a token that opens nothing", async () => {
@@ -267,3 +296,53 @@ describe('the worktree', () => {
     expect(git(board.repo, 'worktree', 'list').split('\n')).toHaveLength(1);
   });
 });
+
+test('an agent that planned and rejected, and wrote no code, may still approve', async () => {
+  const board = await TestBoard.create(sluice);
+  const { id, worktree } = await board.cardReviewed(REJECTION);
+  await must(board.reviewer.move(id, 'todo', { reason: 'The plan missed a case.' }));
+  commit(board.repo, { 'NEWS.md': 'The base moves meanwhile.\n' });
+  await must(board.reviewer.claim(id));
+  await must(board.reviewer.update(id, { plan: PLAN }));
+  await must(board.reviewer.move(id, 'dev'));
+  commit(worktree, { 'src/limit.js': '// Committed before the claim.\n' });
+  await must(board.builder.claim(id));
+  await must(board.builder.move(id, 'review'));
+
+  renameSync(board.repo, `${board.repo}-away`);
+  expect((await board.reviewer.claim(id)).error.code).toBe('unavailable');
+  renameSync(`${board.repo}-away`, board.repo);
+  await must(board.reviewer.claim(id));
+  await must(board.reviewer.update(id, { review: APPROVAL }));
+  expect(await board.reviewer.move(id, 'done')).toMatchObject({ outcome: 'moved' });
+});
+
+test('a card of a shallow repository gets through, and its proven commit can be fetched as the README says', async () => {
+  const origin = createRepository(scratchFolder(sluice.folder));
+  commit(origin, { 'NEWS.md': 'A second commit.\n' });
+  const repo = scratchFolder(sluice.folder);
+  git(repo, 'clone', '--depth=1', `file://${origin}`, '.');
+  const board = await TestBoard.create(sluice, { repo });
+  const card = await board.cardReviewed();
+  await must(board.reviewer.move(card.id, 'done'));
+  commit(card.worktree, BROKEN_CHANGE);
+  await board.person.update(card.id, { review: APPROVAL });
+
+  const { delivery } = await board.person.get(card.id);
+  git(repo, 'fetch', join(card.worktree, '../../mirror.git'), `${delivery.commit}:refs/heads/proven`);
+  expect(git(repo, 'show', 'proven:src/discount.js')).toBe(GOOD_CHANGE['src/discount.js'].trim());
+});
+
+test("a remote that stops answering is the machine's fault, within 20 seconds", async () => {
+  const [origin, latch] = [createRepository(scratchFolder(sluice.folder)), await Latch.create()];
+  const board = await TestBoard.create(sluice, { repo: `shop:${origin}` });
+  const { id } = await board.cardBuilt();
+  writeFileSync(sshTrouble, latch.command);
+
+  const { unmet } = await board.builder.move(id, 'review');
+  expect(unmet[0].message).toMatch(/fault of the machine.*no answer within/);
+  expect(await board.builder.move(id, 'todo', { reason: 'A move back needs no remote.' })).toMatchObject({
+    outcome: 'moved',
+  });
+  latch.open();
+}, 20_000);

@@ -119,6 +119,7 @@ describe('exit status 1 comes with the cause', () => {
     ['board create SHOP --repo .', 'already exists'],
     ['board create A-B --repo .', 'A board key is'],
     ['board create NEW --repo nowhere', 'does not exist'],
+    ['board create NEW --repo REPO/src', 'not the top folder of a git repository'],
     ['board create NEW --repo empty', 'no commits yet'],
     ['board create NEW --repo REPO --base absent', 'absent not found'],
     ['board create NEW --repo REPO --agent absent', 'no agent "absent"'],

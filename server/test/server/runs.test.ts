@@ -63,7 +63,7 @@ describe('ending the turn', () => {
 
     expect(card).toMatchObject({
       lane: 'backlog',
-      attention: { reason: 'cap', message: expect.stringContaining('story') },
+      attention: { reason: 'cap', message: expect.stringMatching(/story[^]*Really done!/) },
     });
     expect(card.history.filter(({ type }) => type === 'move_refused')).toHaveLength(2);
     expect(runsOf(card)).toEqual(['backlog-refiner gave_up']);
@@ -80,16 +80,21 @@ describe('ending the turn', () => {
   });
 
   test('with a question leaves the card waiting, and the answer is the next prompt', async () => {
-    const asking = scene('backlog', [{ say: 'Per item, or per order?' }], [move('blocked', 'Thank you.')]);
+    const asking = scene(
+      'backlog',
+      [{ say: 'Which is it?\n1. Per item\n2. Per order' }],
+      [move('blocked', 'Thank you.')],
+    );
     const board = await boardWhere([asking]);
     const id = await board.card();
     const waiting = await sluice.until(id, needsPerson);
-    expect(waiting.attention).toEqual({ reason: 'question', message: 'Per item, or per order?' });
+    expect(waiting.attention).toEqual({ reason: 'question', message: 'Which is it?\n1. Per item\n2. Per order' });
 
     expect((await sluice.cli('card', 'answer', id, 'Per order.')).code).toBe(0);
     const card = await sluice.until(id, ({ lane }) => lane === 'blocked');
     await agentsLeft(board);
     expect((await promptsOf(card.runs[0]))[1]).toBe('Per order.');
+    expect((await board.person.claim(id)).brief).toMatch(/Which is it\?[^]*: Per order\./);
     expect(card.attention).toEqual({ reason: 'blocked', message: 'backlog-refiner: Thank you.' });
   });
 });
@@ -219,7 +224,7 @@ test('a card that is moved just as its agent starts stays moved', async () => {
   expect(runsOf(card)).toEqual(['backlog-refiner superseded']);
 });
 
-test('a manual board starts nothing and moves nothing', async () => {
+test('a manual board starts nothing and moves nothing, until it is made automatic', async () => {
   const [manual, automatic] = [
     await boardWhere([], { manual: true }),
     await boardWhere([scene('dev', [move('blocked', 'Seen.')])]),
@@ -228,4 +233,22 @@ test('a manual board starts nothing and moves nothing', async () => {
   await sluice.until(await automatic.card(READY), needsPerson);
 
   expect(await manual.person.get(id)).toMatchObject({ lane: 'backlog', version: 1, runs: [], attention: null });
+
+  await sluice.cli('board', 'set', manual.key, '--automatic');
+  expect(runsOf(await sluice.until(id, isFinished))).toHaveLength(3);
+});
+
+test('a board that is made manual starts none of its queued runs', async () => {
+  const latch = await Latch.create();
+  const board = await boardWhere([scene('backlog', [{ run: latch.command }, move('blocked', 'Seen.')])], {
+    maxRuns: 1,
+  });
+  await board.card();
+  await latch.reached();
+  const id = await board.card();
+  await sluice.until(id, ({ runs }) => runs.length > 0);
+  await sluice.cli('board', 'set', board.key, '--manual');
+  latch.open();
+
+  expect(runsOf(await sluice.until(id, ({ runs }) => runs[0].state !== 'queued'))).toEqual(['backlog-refiner stopped']);
 });

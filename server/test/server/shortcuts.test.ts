@@ -1,6 +1,6 @@
 import { must, TestBoard } from '../support/board.js';
 import { CLIENTS, McpClient } from '../support/clients.js';
-import { BROKEN_CHANGE, commit, fitnessFile, git, UNIT_TESTS } from '../support/repository.js';
+import { BROKEN_CHANGE, commit, fitnessFile, git, GOOD_CHANGE, UNIT_TESTS } from '../support/repository.js';
 import {
   APPROVAL,
   PLAN,
@@ -174,6 +174,21 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
       commit(worktree, { 'src/extra.js': '// By the reviewer.\n' });
 
       expect(await reviewer.update(id, { review: APPROVAL })).toBeRefusedBy('review');
+
+      await must(reviewer.move(id, 'dev', { reason: 'Hand it to me again.' }));
+      await must(person.move(id, 'review'));
+      expect(await reviewer.claim(id)).toBeRefusedBy('review');
+    });
+
+    test('as a planner who wrote the code before Dev', async () => {
+      const id = await board.cardInTodo();
+      commit((await reviewer.claim(id)).worktree, GOOD_CHANGE);
+      await must(reviewer.move(id, 'dev'));
+      await must(builder.claim(id));
+      await must(builder.update(id, { report: REPORT }));
+      await must(builder.move(id, 'review'));
+
+      expect(await reviewer.claim(id)).toBeRefusedBy('review');
     });
 
     test.each(['approved', 'approval', 'evidence', 'gates', 'delivery'])(

@@ -65,7 +65,7 @@ export class CardStore {
 /** A limit that spans cards, which no one card's version can guard. */
 function limitOn({ key, workflow, maxRuns }: BoardRules, { events }: Save) {
   for (const event of events) {
-    if (event.type === 'run_started') {
+    if (event.type === 'run_started' || event.type === 'run_resumed') {
       const taken = sql`SELECT count(*) FROM "Run" WHERE state = 'running' AND "boardKey" = ${key} AND "holdsSlot"`;
       return { name: `${key} runs`, hasRoom: sql`(${taken}) < ${maxRuns}` };
     }

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
 import type { Card } from '../../protocol/card.js';
 import type { Evidence } from '../../protocol/evidence.js';
@@ -14,6 +14,8 @@ type BaseAge = 'fresh' | 'recent';
 /** Asks git and the database what a decision needs to know, outside any transaction. */
 @Injectable()
 export class FactGatherer {
+  private readonly logger = new Logger('git');
+
   constructor(
     private readonly db: Database,
     private readonly policies: Policies,
@@ -21,14 +23,15 @@ export class FactGatherer {
 
   async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
     const boardKey = board.key;
-    const [work, evidence, occupancy, rank, slotsTaken] = await Promise.all([
+    const [work, tip, evidence, occupancy, rank, slotsTaken] = await Promise.all([
       needs.work ? this.work(board, card.id, age) : undefined,
+      needs.tip ? this.tip(board, card.id) : undefined,
       needs.work ? this.evidence(card.id) : undefined,
       needs.occupancyOf ? this.db.card.count({ where: { boardKey, lane: needs.occupancyOf } }) : undefined,
       needs.rankAt && this.rank(boardKey, needs.rankAt),
       needs.slots ? this.db.run.count({ where: { state: 'running', boardKey, holdsSlot: true } }) : undefined,
     ]);
-    return { work, evidence, occupancy, rank, slotsTaken };
+    return { work, tip, evidence, occupancy, rank, slotsTaken };
   }
 
   private async work(board: Board, cardId: string, age: BaseAge): Promise<Work> {
@@ -58,6 +61,16 @@ export class FactGatherer {
       };
     } catch (error) {
       return { state: 'fault', message: clip(messageOf(error), 1000) };
+    }
+  }
+
+  /** Undefined if git fails, and whatever needed it is then refused. */
+  private async tip({ repository: { mirror, work } }: Board, cardId: string): Promise<string | undefined> {
+    try {
+      return await work.ownTipOf(cardId, await mirror.lastBase());
+    } catch (error) {
+      this.logger.warn(`Could not read the branch of ${cardId}: ${messageOf(error)}`);
+      return undefined;
     }
   }
 

@@ -41,11 +41,11 @@ export class Workplaces {
       work.ensureWorktree(card.id, baseCommit),
     ]);
 
-    // Past the lane where code is written, or while checks run, a merge would change the commit that is being judged.
+    // While checks run, or past the lane where code is written, a merge would change the commit that is being judged.
+    // Before that lane, a branch with no work of its own only follows the base.
     const lane = board.workflow.lane(card.lane);
-    const isOpen =
-      lane.builds || (!lane.holding && !board.workflow.buildLaneUpTo(lane) && !lane.writes.includes('review'));
-    const merges = existed && isNew && isOpen && !card.request;
+    const catchesUp = existed && isNew && !card.request;
+    const merges = catchesUp && (lane.builds || (await work.ownTipOf(card.id, baseCommit)) === '');
     const mergeTrouble = merges ? await work.mergeBase(card.id, baseCommit) : null;
 
     const metrics = policy instanceof Refusal ? [] : policy.dimensions.flatMap((dimension) => dimension.metrics);

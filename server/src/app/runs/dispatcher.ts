@@ -1,11 +1,11 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
-import { Database } from '../../infra/database/database.js';
+import { Database, type Prisma } from '../../infra/database/database.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
-import { startRun } from '../../protocol/commands/run.command.js';
+import { giveSlot } from '../../protocol/commands/run.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { newSecret } from '../accounts/secret.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -46,20 +46,27 @@ export class Dispatcher {
     await this.mutex.run('runs', () => Promise.all(this.live.values()));
   }
 
-  /** The most urgent first, and among those, the one that has waited longest. */
+  /** Runs that have their answer go first. Then the most urgent, and among those, the one that has waited longest. */
   private async startRuns(boardKey?: string): Promise<void> {
     const full: string[] = [];
-    while (this.live.size < this.config.maxAgents && !this.shutdown.signal.aborted) {
-      const next = await this.db.run.findFirst({
-        where: { state: 'queued', boardKey: { equals: boardKey, notIn: full } },
-        orderBy: [{ urgency: 'asc' }, { queuedAt: 'asc' }],
-      });
+    while (!this.shutdown.signal.aborted) {
+      const answered = { state: 'running', holdsSlot: false, card: { waitsFor: 'slot' } };
+      const next =
+        (await this.firstRun(answered, boardKey, full)) ??
+        (this.live.size < this.config.maxAgents && (await this.firstRun({ state: 'queued' }, boardKey, full)));
       if (!next) return;
       const { secret, hash } = newSecret('run');
-      const result = await this.door.submit(SYSTEM, next.cardId, startRun(next.id, hash));
+      const result = await this.door.submit(SYSTEM, next.cardId, giveSlot(next.id, hash));
       if (result instanceof Refusal || result.answer === 'full') full.push(next.boardKey);
       else if (result.answer === 'started') this.play({ cardId: next.cardId, runId: next.id, token: secret });
     }
+  }
+
+  private firstRun(where: Prisma.RunWhereInput, boardKey: string | undefined, except: string[]) {
+    return this.db.run.findFirst({
+      where: { ...where, boardKey: { equals: boardKey, notIn: except } },
+      orderBy: [{ urgency: 'asc' }, { queuedAt: 'asc' }],
+    });
   }
 
   private play(run: StartedRun): void {

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { SYSTEM } from '../../protocol/actor.js';
-import { openQuestion } from '../../protocol/card.js';
 import { askPermission, withdrawQuestion } from '../../protocol/commands/run.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { CardDoor } from '../cards/card.door.js';
@@ -17,14 +16,14 @@ export class PermissionDesk {
     private readonly watch: CardWatch,
   ) {}
 
-  /** True only if a person allowed this very request. */
+  /** True only if a person allowed this very request. The answer is held until the run has a slot again. */
   ask(cardId: string, runId: string, text: string, withdrawn: AbortSignal): Promise<boolean> {
     return this.turns.run(runId, async () => {
       const asked = withdrawn.aborted ? null : await this.door.submit(SYSTEM, cardId, askPermission(runId, text));
       const id = asked instanceof Refusal ? null : asked?.answer;
       if (!id) return false;
 
-      const card = await this.watch.until(cardId, (now) => openQuestion(now)?.id !== id, withdrawn);
+      const card = await this.watch.until(cardId, ({ run }) => run?.id !== runId || !run.parked, withdrawn);
       if (!card) await this.door.submit(SYSTEM, cardId, withdrawQuestion(id));
       const question = card?.run?.question;
       return question?.id === id && question.answer === 'allow';

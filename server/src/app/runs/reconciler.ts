@@ -6,6 +6,7 @@ import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
 import { interruptRun } from '../../protocol/commands/run.command.js';
 import { jobsOwedTo } from '../../protocol/jobs.js';
+import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
 import { Dispatcher } from './dispatcher.js';
@@ -15,6 +16,7 @@ import { Dispatcher } from './dispatcher.js';
 export class Reconciler {
   constructor(
     private readonly db: Database,
+    private readonly boards: BoardsService,
     private readonly door: CardDoor,
     private readonly queue: JobQueue,
     private readonly dispatcher: Dispatcher,
@@ -24,7 +26,7 @@ export class Reconciler {
     for (const run of await this.dispatcher.abandoned())
       await this.door.submit(SYSTEM, run.cardId, interruptRun(run.id));
     await this.lapseClaims();
-    await this.staffCardsThatLackedAnAgent();
+    await this.staffIdleCards();
     await this.queue.drainOutbox();
     await this.resendJobs();
   }
@@ -35,10 +37,22 @@ export class Reconciler {
     for (const { cardId } of claims) await this.door.submit(SYSTEM, cardId, lapseClaim);
   }
 
-  private async staffCardsThatLackedAnAgent(): Promise<void> {
-    const where = { waitsFor: 'agent', board: { OR: [{ agent: { not: null } }, { manual: true }] } };
-    const cards = await this.db.card.findMany({ where, select: { id: true }, orderBy: { rank: 'asc' }, take: 500 });
-    for (const { id } of cards) await this.door.submit(SYSTEM, id, advanceCard);
+  /** Cards that a change of settings has left behind: the board has become automatic, or has been given an agent. */
+  private async staffIdleCards(): Promise<void> {
+    for (const { key, manual, agent, workflow } of await this.boards.list(SYSTEM)) {
+      const staffed = workflow.path.filter((lane) => lane.specialist && !workflow.isLast(lane)).map(({ id }) => id);
+      const OR = [
+        ...(manual || agent ? [{ waitsFor: 'agent' }] : []),
+        ...(manual ? [] : [{ waitsFor: 'anyone', lane: { in: staffed } }]),
+      ];
+      const cards = await this.db.card.findMany({
+        where: { boardKey: key, OR },
+        select: { id: true },
+        orderBy: { number: 'asc' },
+        take: 500,
+      });
+      for (const { id } of cards) await this.door.submit(SYSTEM, id, advanceCard);
+    }
   }
 
   private async resendJobs(): Promise<void> {

@@ -7,7 +7,7 @@ import { Config } from '../../infra/config/config.js';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Agent } from '../../protocol/agent.js';
-import { openQuestion, type Card } from '../../protocol/card.js';
+import type { Card } from '../../protocol/card.js';
 import { failRun, interruptRun } from '../../protocol/commands/run.command.js';
 import { endTurn } from '../../protocol/commands/turn.command.js';
 import { Refusal } from '../../protocol/refusal.js';
@@ -117,7 +117,7 @@ export class RunDriver {
       const next = result.answer;
       if (next.do === 'stop') return;
       if (next.do === 'prompt') lastWords = await session.prompt(next.text);
-      else await this.watch.until(cardId, (card) => !card.request && !openQuestion(card), over);
+      else await this.watch.until(cardId, (card) => !card.request && !card.run?.parked, over);
     }
   }
 }

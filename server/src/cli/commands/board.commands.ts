@@ -57,6 +57,8 @@ async function createBoard(key: string, options: Omit<NewBoard, 'key'>): Promise
   const trouble = await query<string | null>('query ($key: String!) { result: checksTrouble(key: $key) }', { key });
 
   output.result(board, `Created ${board.key} on ${board.base} of ${board.repo} (${worker(board)}).`);
+  if (!board.manual && !board.agent)
+    output.note(`Its cards wait until it has an agent: sluice board set ${board.key} --agent ID`);
   if (trouble) output.note(`No card will pass the fitness gate yet. ${trouble}`);
   if (!options.executor)
     output.note("Its agents and checks run on this machine with your user's rights, in no sandbox.");

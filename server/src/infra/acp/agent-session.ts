@@ -79,11 +79,12 @@ export class AgentSession {
     this.lastWords = '';
     this.listener.onEntry({ kind: 'prompt', text });
     try {
-      const prompt = [{ type: 'text', text } as const];
-      await this.connection.agent.request(acp.methods.agent.session.prompt, {
-        sessionId: this.sessionId ?? '',
-        prompt,
-      });
+      const request: acp.PromptRequest = { sessionId: this.sessionId ?? '', prompt: [{ type: 'text', text }] };
+      const { stopReason } = await this.connection.agent.request(acp.methods.agent.session.prompt, request);
+      if (stopReason !== 'end_turn' && stopReason !== 'cancelled') {
+        this.listener.onEntry({ kind: 'notice', text: `The turn ended early: ${stopReason}.` });
+        this.lastWords += ` (The turn ended early: ${stopReason}.)`;
+      }
       return this.lastWords;
     } catch (error) {
       throw await this.explain(error);
@@ -132,6 +133,12 @@ export class AgentSession {
     // Never `allow_always`: agents save that outside the worktree, where it would outlive the run.
     const kind = (await this.listener.mayUse(call, signal)) ? 'allow_once' : 'reject_once';
     const option = request.options.find((one) => one.kind === kind);
+    if (!option && kind === 'allow_once') {
+      this.listener.onEntry({
+        kind: 'notice',
+        text: 'The agent offered no way to allow this just once, so it was not allowed.',
+      });
+    }
     return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
   }
 

@@ -1,4 +1,4 @@
-import { simpleGit } from 'simple-git';
+import { GitPluginError, simpleGit } from 'simple-git';
 
 /** simple-git drops git's own variables, such as a hook's GIT_DIR. These say how the user reaches their remotes. */
 const USERS_ENVIRONMENT = [
@@ -18,16 +18,24 @@ const SILENCE_LIMIT_MS = 120_000;
  * Runs git in a folder that agents do not write to, with the user's own credentials. simple-git waits an extra 50 ms
  * after a command that printed nothing, so do not pass `--quiet`.
  */
-export function git(folder: string, ...args: string[]): Promise<string> {
+export const git = (folder: string, ...args: string[]) => gitWithin(SILENCE_LIMIT_MS, folder, ...args);
+
+/** The same, giving up once git has printed nothing for this long. */
+export function gitWithin(silenceMs: number, folder: string, ...args: string[]): Promise<string> {
   return simpleGit({
     baseDir: folder,
     allowEnvironment: USERS_ENVIRONMENT,
     allowConfig: OWN_SETTINGS,
-    completion: { onClose: true, onExit: false },
-    timeout: { block: SILENCE_LIMIT_MS },
+    // A transport that outlives a killed git holds its pipes open. The default wait for them can cut output short.
+    completion: { onClose: true, onExit: 1000 },
+    timeout: { block: silenceMs },
     // By default, a failure that prints nothing to stderr passes for a success.
-    errors: (error, { exitCode, stdErr }) =>
-      exitCode === 0 ? error : Buffer.from(causeIn(Buffer.concat(stdErr).toString()) || `git ${args[0]} failed`),
+    errors(error, { exitCode, stdErr }) {
+      if (error instanceof GitPluginError && error.plugin === 'timeout') {
+        return Buffer.from(`git ${args[0]} got no answer within ${silenceMs / 1000} seconds.`);
+      }
+      return exitCode === 0 ? error : Buffer.from(causeIn(Buffer.concat(stdErr).toString()) || `git ${args[0]} failed`);
+    },
   }).raw(args);
 }
 

@@ -1,10 +1,14 @@
-import { dirname, isAbsolute } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { KeyedMutex } from '../keyed-mutex.js';
-import { git } from './git.js';
+import { git, gitWithin } from './git.js';
 
 /** How old the base of a remote repository may be when it is only shown. A move always asks the remote. */
 const SHOWN_BASE_MS = 60_000;
+
+/** A move may wait for the look before its own too, and must still be answered within 20 seconds. */
+const ANSWER_LIMIT_MS = 9_000;
 
 export interface CommitFacts {
   tree: string;
@@ -29,18 +33,8 @@ export class Mirror {
     // The work repository borrows these objects, and evidence names them, so none may ever be pruned.
     const keep = ['-c', 'gc.pruneExpire=never', '-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
     const branch = base ? [`--branch=${base}`] : [];
-    await git(
-      dirname(path),
-      'clone',
-      '--bare',
-      '--progress',
-      '--single-branch',
-      ...keep,
-      ...branch,
-      '--',
-      source,
-      path,
-    );
+    const options = ['--bare', '--progress', '--single-branch', ...keep, ...branch];
+    await git(dirname(path), 'clone', ...options, '--', source, path);
 
     const name = (await git(path, 'branch', '--show-current')).trim();
     if (!name) throw new Error('it has no such branch, or none checked out. Name the base branch.');
@@ -59,6 +53,11 @@ export class Mirror {
     return this.nextLook;
   }
 
+  /** The base as it was last fetched. This never waits for the source. */
+  async lastBase(): Promise<string> {
+    return this.known?.commit ?? (await git(this.path, 'rev-parse', `refs/heads/${this.baseBranch}`)).trim();
+  }
+
   recentBase(): Promise<string> {
     const { known } = this;
     const recent = known && !isAbsolute(this.source) && Date.now() - known.at < SHOWN_BASE_MS;
@@ -70,16 +69,10 @@ export class Mirror {
     const cached = this.commits.get(commit + base);
     if (cached) return cached;
 
-    const ref = `refs/heads/${from.branch}`;
-    const fetch = [
-      'fetch',
-      '--verbose',
-      '--no-tags',
-      '--no-write-fetch-head',
-      from.path,
-      `+${ref}:refs/${from.branch}`,
-    ];
-    await this.mutex.run(ref, () => git(this.path, ...fetch));
+    // This ref only tells the next fetch what is already here. What was proven is the card's `delivery.commit`.
+    const ref = `refs/examined/${from.branch}`;
+    const options = ['--verbose', '--no-tags', '--no-write-fetch-head'];
+    await this.mutex.run(ref, () => git(this.path, 'fetch', ...options, from.path, `+${commit}:${ref}`));
     const mergeBase = (await git(this.path, 'merge-base', base, commit)).trim();
     const trees = await git(this.path, 'rev-parse', `${commit}^{tree}`, `${mergeBase}^{tree}`);
     const [tree = '', baseTree] = trees.split('\n');
@@ -101,12 +94,18 @@ export class Mirror {
   /** Fills an empty folder with exactly the files of a commit. */
   async checkOut(commit: string, folder: string): Promise<void> {
     await git(folder, 'clone', '--shared', '--no-checkout', '--', this.path, '.');
+    await this.lendObjectsTo(join(folder, '.git'));
     await git(folder, '-c', 'core.hooksPath=/dev/null', 'checkout', '--detach', commit);
+  }
+
+  /** `clone --shared` does this by itself, except from a shallow repository. */
+  lendObjectsTo(gitFolder: string): Promise<void> {
+    return writeFile(join(gitFolder, 'objects/info/alternates'), `${join(this.path, 'objects')}\n`);
   }
 
   private async fetchBase(): Promise<string> {
     const ref = `refs/heads/${this.baseBranch}`;
-    const tips = await git(this.path, 'ls-remote', '--', this.source, ref);
+    const tips = await gitWithin(ANSWER_LIMIT_MS, this.path, 'ls-remote', '--', this.source, ref);
     if (this.known && tips.includes(`${this.known.commit}\t${ref}\n`)) return this.known.commit;
     await git(this.path, 'fetch', '--verbose', '--no-tags', '--', this.source, `+${ref}:${ref}`);
     return (await git(this.path, 'rev-parse', ref)).trim();

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Injectable } from '@nestjs/common';
+import { messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { HostExecutor } from '../executors/host.executor.js';
 import { Mirror } from './mirror.js';
@@ -43,7 +45,8 @@ export class Repositories {
       return place;
     } catch (error) {
       await rm(path, { recursive: true, force: true });
-      throw error;
+      const isFolder = existsSync(repo) && /does not exist|not appear to be/.test(messageOf(error));
+      throw isFolder ? new Error('it is not the top folder of a git repository.') : error;
     }
   }
 

@@ -29,6 +29,7 @@ export class WorkRepository {
   async create(): Promise<void> {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
     await git(this.folder, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, this.path);
+    await this.mirror.lendObjectsTo(this.path);
   }
 
   worktreeOf(cardId: string): string {
@@ -80,6 +81,12 @@ export class WorkRepository {
 
   async tipOf(cardId: string): Promise<string> {
     return (await this.git(this.path, 'rev-parse', '--verify', `refs/heads/${this.branchOf(cardId)}`)).trim();
+  }
+
+  /** The tip of the card's branch, or empty if there is no branch or the base already holds all of it. */
+  async ownTipOf(cardId: string, base: string): Promise<string> {
+    const branch = `refs/heads/${this.branchOf(cardId)}`;
+    return (await this.git(this.path, 'rev-list', '-1', '--topo-order', '--ignore-missing', branch, `^${base}`)).trim();
   }
 
   private git(cwd: string, ...args: string[]): Promise<string> {

@@ -1,11 +1,11 @@
 import type { BoardRules } from '../board.js';
-import type { Card } from '../card.js';
+import { isIdle, type Card } from '../card.js';
 import type { Needs } from '../facts.js';
 import { forwardRoute } from '../route.js';
 import { accept, type Command } from './command.js';
 import { decideMove, needsToMove } from './move.command.js';
 import { pause } from './pause.js';
-import { staff } from './staffing.js';
+import { staff, welcome } from './staffing.js';
 
 export function needsToAdvance(card: Card, board: BoardRules): Needs {
   const route = forwardRoute(board.workflow, card);
@@ -18,6 +18,9 @@ export const advanceCard: Command<undefined> = {
   decide(situation) {
     const { card, board } = situation;
     const waitsForRoom = card.attention?.reason === 'wip';
+    const lane = board.workflow.lane(card.lane);
+    if (isIdle(card) && !board.workflow.isLast(lane))
+      return accept(...(card.handoff ? staff : welcome)(card, board, lane));
     if (!card.due && !waitsForRoom && card.attention?.reason !== 'no_agent') return accept();
 
     const tries = !board.manual && (card.due || waitsForRoom);
@@ -31,6 +34,6 @@ export const advanceCard: Command<undefined> = {
       const paused = pause(card, answer.unmet);
       if (paused) return accept(...events, ...paused);
     }
-    return accept({ type: 'left_to_lane' }, ...staff(card, board, board.workflow.lane(card.lane)));
+    return accept({ type: 'left_to_lane' }, ...staff(card, board, lane));
   },
 };

@@ -1,7 +1,7 @@
 import { isEqual, omit, pick } from 'es-toolkit';
 import { isReadOnly, isTeammate, signatureOf } from '../actor.js';
 import { objectionTo, READ_ONLY } from '../authority.js';
-import type { CardEdit } from '../card-input.js';
+import { storyIn, type CardEdit } from '../card-input.js';
 import { holds } from '../card.js';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
 import type { CardEvent } from '../events.js';
@@ -21,7 +21,7 @@ export const denySize = (content: object): Refusal | undefined =>
 
 /** Writes fields, sections or a comment: all of them, or none. With `version`, only to that version of the card. */
 export const editCard = (edit: CardEdit, version?: number | null): Command => ({
-  needs: () => ({ work: edit.review !== undefined }),
+  needs: () => ({ work: edit.review !== undefined, tip: edit.review !== undefined }),
   decide(situation) {
     const { card, actor, now } = situation;
     const heading = omit(
@@ -29,8 +29,9 @@ export const editCard = (edit: CardEdit, version?: number | null): Command => ({
       HEADING.filter((field) => isEqual(edit[field], card[field])),
     );
     const sections = pick(edit, SECTION_NAMES);
-    // A person who edits a description sends its story block again, which changes nothing.
-    if (edit.description !== undefined && isEqual(sections.story, card.sections.story)) delete sections.story;
+    // A description is sent whole. Its story block counts only if it was edited, since the story may have moved on.
+    const { describedStory } = edit;
+    if (describedStory && !isEqual(describedStory, storyIn(card.description))) sections.story ??= describedStory;
     const names = SECTION_NAMES.filter((name) => name in sections);
 
     const refusal =
@@ -42,7 +43,7 @@ export const editCard = (edit: CardEdit, version?: number | null): Command => ({
 
     const events: CardEvent[] = [];
     if (names.length + Object.keys(heading).length > 0) events.push({ type: 'edited', heading, sections });
-    if (sections.report) events.push({ type: 'builder_noted', id: actor.id });
+    if (sections.report) events.push({ type: 'author_noted', id: actor.id });
     if (sections.review) {
       const recorded = recordReview(situation, sections.review);
       if (recorded instanceof Refusal) return refuse('review', recorded);
@@ -92,8 +93,8 @@ function denySection({ card, board: { workflow }, actor, now }: Situation, name:
 function recordReview(situation: Situation, review: Review): CardEvent | Refusal {
   const { card, facts, actor, now } = situation;
   const change = changeIn(facts);
-  if (!change) {
-    const why = facts.work?.state === 'fault' ? facts.work.message : 'the card has no worktree.';
+  if (!change || facts.tip === undefined) {
+    const why = facts.work?.state === 'fault' ? facts.work.message : 'the card has no worktree or no branch.';
     return unavailable(`A review must name a commit, and none could be read: ${why}`);
   }
   const { commit, tree, policy } = change;

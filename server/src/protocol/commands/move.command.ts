@@ -1,4 +1,5 @@
 import { isPerson, isReadOnly, signatureOf, type Signature } from '../actor.js';
+import { closeCustody } from '../authorship.js';
 import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
 import type { CardEvent } from '../events.js';
@@ -28,6 +29,7 @@ export function needsToMove(card: Card, { workflow }: BoardRules, { to, position
   const route = routeTo(workflow, card, to);
   if (!route) return {};
   return {
+    tip: card.custody !== null,
     ...(route.direction === 'forward' && needsBetween(route.from, route.to)),
     ...(typeof position === 'number' && { rankAt: { lane: route.to.id, position } }),
   };
@@ -35,7 +37,7 @@ export function needsToMove(card: Card, { workflow }: BoardRules, { to, position
 
 /** The lanes' gates on this route. Only a forward move has any. */
 export const judgeRoute = ({ card, facts }: Pick<Situation, 'card' | 'facts'>, route?: Route): GateResult[] =>
-  route?.direction === 'forward' ? judgeBetween(route.from, { card, to: route.to, facts }) : [];
+  route?.direction === 'forward' ? judgeBetween({ card, ...route, facts }) : [];
 
 const judgeMove = (situation: Situation, move: Move): GateResult[] => [
   { gate: 'transition', ...transition(situation, move) },
@@ -104,8 +106,8 @@ export function cross(
   const events: CardEvent[] = [
     { type: 'moved', from: from.id, to: to.id, direction, by, reason, rank: facts.rank ?? now, gates: passed },
     ...endRun(card, byHolder ? 'finished' : 'superseded'),
+    ...closeCustody(card, facts),
   ];
-  if (direction === 'forward' && from.builds) events.push({ type: 'handed_over' });
   const commit = changeIn(facts)?.commit;
   if (board.workflow.isLast(to) && commit) events.push({ type: 'delivery_ready', commit });
   return [...events, ...arrive(situation, route, by, reason ?? '')];

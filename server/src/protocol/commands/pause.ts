@@ -8,5 +8,7 @@ export function pause(card: Card, unmet: GateResult[]): CardEvent[] | undefined 
   const obstacle = unmet.find(({ waitsFor }) => waitsFor === 'person') ?? unmet.find(({ gate }) => gate === 'wip');
   if (!obstacle || unmet.some(({ waitsFor }) => !waitsFor)) return undefined;
   const { gate, message } = obstacle;
-  return [...endRun(card, 'paused', message), needs(gate === 'wip' ? 'wip' : 'gate', message)];
+  const waits =
+    gate === 'wip' ? needs('wip', message) : needs('gate', `${message} Once that is mended, retry the card.`);
+  return [...endRun(card, 'paused', message), waits];
 }

@@ -1,21 +1,28 @@
-import type { Question } from '../card.js';
+import { needsTipToHold, takeCustody } from '../authorship.js';
+import { wantsSlot, type Question } from '../card.js';
+import type { CardEvent } from '../events.js';
 import { clip } from '../text.js';
-import { needsToHold, noteHolder } from './claim.command.js';
 import { accept, type Command } from './command.js';
-import { endRun, MAX_RESTARTS, needs, staff } from './staffing.js';
+import { endRun, MAX_RESTARTS, needs, restaff } from './staffing.js';
 
 // What a worker tells the door about its runs. Each names the run, so that a late word from an old one does nothing.
 
-export const startRun = (runId: string, tokenHash: string): Command<'started' | 'full' | 'gone'> => ({
-  needs: (card, board) => ({ ...needsToHold(card, board), slots: true }),
+/** Gives a free slot to a run that wants one. `started` means that its agent is now to be launched. */
+export const giveSlot = (runId: string, tokenHash: string): Command<'started' | 'full' | 'done'> => ({
+  needs: (card, board) => ({ tip: card.run?.state === 'queued' && needsTipToHold(card, board, 'run'), slots: true }),
   decide(situation) {
     const { card, board, facts } = situation;
-    if (card.run?.id !== runId || card.run.state !== 'queued') return { events: [], answer: 'gone' };
+    const { run } = card;
+    const done = (...events: CardEvent[]) => ({ events, answer: 'done' }) as const;
+    if (run?.id !== runId || !wantsSlot(run)) return done();
+    if (!run.parked && board.manual) return done(...endRun(card, 'stopped', 'The board was made manual.'));
     if ((facts.slotsTaken ?? Infinity) >= board.maxRuns) return { events: [], answer: 'full' };
-    return {
-      events: [{ type: 'run_started', runId, holder: card.run.holder, tokenHash }, ...noteHolder(situation, runId)],
-      answer: 'started',
-    };
+    if (run.parked) return done({ type: 'run_resumed' });
+
+    const custody = takeCustody(situation, 'run', runId);
+    if (!custody)
+      return done(...failRun(runId, 'failed_to_start', "git cannot read the card's branch.").decide(situation).events);
+    return { events: [{ type: 'run_started', runId, holder: run.holder, tokenHash }, ...custody], answer: 'started' };
   },
 });
 
@@ -34,7 +41,7 @@ export const interruptRun = (runId: string): Command<undefined> => ({
     if (card.run?.id !== runId) return accept();
     const next =
       card.restarts < MAX_RESTARTS
-        ? staff(card, board, board.workflow.lane(card.lane))
+        ? restaff(card, board)
         : [needs('cap', `The server has stopped under this card's run ${card.restarts + 1} times.`)];
     return accept(...endRun(card, 'interrupted', 'The server stopped.'), ...next);
   },

@@ -29,6 +29,7 @@ export function newRun(card: Card, lane: Lane, agent: string | null): Run {
     wroteSection: false,
     reminders: 0,
     question: null,
+    parked: false,
   };
 }
 
@@ -38,6 +39,10 @@ export function staff(card: Card, board: BoardRules, lane: Lane): CardEvent[] {
   if (board.agent) return [{ type: 'run_queued', run: newRun(card, lane, board.agent) }];
   return [needs('no_agent', `${board.key} has no agent. Choose one with: sluice board set ${board.key} --agent ID`)];
 }
+
+/** Replaces a holder who has gone. A stored move needs nobody, and gets a run only if it is refused. */
+export const restaff = (card: Card, board: BoardRules): CardEvent[] =>
+  card.request ? [] : staff(card, board, board.workflow.lane(card.lane));
 
 /** What follows when a card comes forward into a lane. A card that was sent back never skips the specialist. */
 export const welcome = (card: Card, board: BoardRules, lane: Lane): CardEvent[] =>

@@ -1,6 +1,8 @@
 import { isTeammate } from '../actor.js';
+import { MAX_NOTE_LENGTH } from '../card-input.js';
 import { liveRun, openQuestion } from '../card.js';
 import { conflict, forbidden, invalid, type Refusal } from '../refusal.js';
+import { tail } from '../text.js';
 import { accept, refuse, type Command, type Decision, type Situation } from './command.js';
 import { cancelRequest } from './move.command.js';
 import { endRun, needs, staff } from './staffing.js';
@@ -32,7 +34,7 @@ export const retryCard = forTeammates('retry', ({ card, board, now }) => {
   if (lane.holding) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);
   const run = card.run?.state === 'queued' ? card.run : liveRun(card, now);
   if (run) return conflict(`${run.holder.name} already has ${card.id}. Stop it first.`);
-  if (!card.attention && (board.manual || !lane.specialist)) {
+  if (!card.attention && !card.refusal && (board.manual || !lane.specialist)) {
     return conflict(
       `Sluice starts no run here: ${board.manual ? 'the board is manual' : 'the lane has no specialist'}.`,
     );
@@ -53,10 +55,14 @@ export const answerQuestion = (text: string, questionId?: number | null) =>
     const question = openQuestion(card);
     if (!question) return conflict(`${card.id} has no open question.`);
     if (question.id !== (questionId ?? question.id)) return conflict('That question is closed, and another is open.');
-    if (!text.trim()) return invalid('The answer is empty.');
-    if (question.kind === 'question') return accept({ type: 'answered', answer: text });
+    if (!text.trim() || text.length > MAX_NOTE_LENGTH)
+      return invalid(`An answer holds 1 to ${MAX_NOTE_LENGTH} characters.`);
+    if (question.kind === 'question') {
+      const comment = `To "${tail(question.text, 500)}": ${text}`;
+      return accept({ type: 'answered', kind: 'question', answer: text }, { type: 'commented', text: comment });
+    }
 
     const answer = text.trim().toLowerCase();
     if (answer !== 'allow' && answer !== 'deny') return invalid('A permission request takes "allow" or "deny".');
-    return accept({ type: 'answered', answer });
+    return accept({ type: 'answered', kind: 'permission', answer });
   });

@@ -3,7 +3,7 @@ import { commitGate, failed, met } from './gate.js';
 
 export const committed = commitGate(
   "The worktree is clean and on the card's branch, and the branch differs from its base. An empty commit is no change.",
-  ({ change: { commit, offBranch, uncommitted, differsFromBase } }) => {
+  ({ from, change: { commit, offBranch, uncommitted, differsFromBase } }) => {
     if (offBranch) {
       return failed(
         `The worktree is on ${offBranch}, not on the card's branch.`,
@@ -11,7 +11,10 @@ export const committed = commitGate(
       );
     }
     if (uncommitted.length > 0) {
-      return failed(`Not committed: ${list(uncommitted)}.`, 'Commit what belongs to the change, and remove the rest.');
+      const remedy = from.builds
+        ? 'Commit what belongs to the change, and remove the rest.'
+        : `Remove or revert these, or send the card back. Whoever commits in ${from.name} can no longer approve.`;
+      return failed(`Not committed: ${list(uncommitted)}.`, remedy);
     }
     if (!differsFromBase) {
       return failed('The branch does not differ from its base.', 'Make the change, and commit it in the worktree.');

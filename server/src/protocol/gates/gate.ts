@@ -27,7 +27,7 @@ export interface GateResult extends Finding {
 
 export interface GateInput {
   card: Card;
-  /** The lane that the card would enter. */
+  from: Lane;
   to: Lane;
   facts: Facts;
 }

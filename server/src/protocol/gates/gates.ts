@@ -21,8 +21,8 @@ export const needsBetween = (from: Lane, to: Lane): Needs => ({
   occupancyOf: to.wipLimit === null ? undefined : to.id,
 });
 
-export const judgeBetween = (from: Lane, input: GateInput): GateResult[] =>
-  gatesBetween(from, input.to).map((gate) => ({ gate, ...GATES[gate].judge(input) }));
+export const judgeBetween = (input: GateInput): GateResult[] =>
+  gatesBetween(input.from, input.to).map((gate) => ({ gate, ...GATES[gate].judge(input) }));
 
 export const unmetAmong = (results: GateResult[]) => results.filter(({ state }) => state !== 'met');
 

@@ -1,5 +1,6 @@
 import { difference } from 'es-toolkit';
 import { isPerson } from '../actor.js';
+import { authorsOf } from '../authorship.js';
 import { specOf, type ReviewEvidence } from '../evidence.js';
 import type { Change, Facts } from '../facts.js';
 import { criterionIds, type Review, type Sections } from '../sections.js';
@@ -27,7 +28,7 @@ export const review = commitGate(
     if (last.spec !== specOf(card.sections)) {
       return about(stale('The story or plan has changed since the review.', REVIEW_AGAIN));
     }
-    if (card.builders.includes(last.by.id)) {
+    if (authorsOf(card, facts).includes(last.by.id)) {
       return about(failed(`${last.by.name} both worked on the change and reviewed it.`, REVIEW_AGAIN));
     }
     if (last.outcome !== 'approved') {
