@@ -85,13 +85,8 @@ export async function showTranscript(id: string, options: { run?: string }): Pro
   const entries = pages.reverse().flat();
   const lastOfCall = new Map(entries.map((entry) => [entry.kind === 'tool' && entry.callId, entry]));
   const shown = entries.filter((entry) => entry.kind !== 'tool' || lastOfCall.get(entry.callId) === entry);
-  output.result(
-    entries,
-    shown
-      .map((entry, index) => describeEntry(entry, shown[index - 1]))
-      .join('')
-      .trim(),
-  );
+  const text = shown.map((entry, index) => describeEntry(entry, shown[index - 1])).join('');
+  output.result(entries, text.replace(/\n{3,}/g, '\n\n').trim());
 }
 
 function describeEntry(entry: NumberedEntry, previous: NumberedEntry | undefined): string {
