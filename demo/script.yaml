@@ -326,3 +326,13 @@
           summary: >-
             Orders over $50 now ship free, and others for $4.99. Two new tests cover both sides of the limit, and the
             review approved it. The $4.99 rate was assumed, since the card gave none.
+
+# A card that a visitor adds.
+- lane: backlog
+  turns: &not-scripted
+    - - call: move_card
+        with:
+          targetColumnId: blocked
+          reason: The demo's script covers only its three sample cards. For your own, make a board with a real agent.
+- { lane: todo, turns: *not-scripted }
+- { lane: dev, turns: *not-scripted }

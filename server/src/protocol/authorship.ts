@@ -8,7 +8,8 @@ import { placeOnPath } from './route.js';
 // whatever they did. In any other lane the holder has the worktree too, and does if the branch changed meanwhile.
 
 export function authorsOf({ authors, custody }: Pick<Card, 'authors' | 'custody'>, { tip }: Facts): string[] {
-  return custody && tip !== undefined && tip !== custody.tip ? [...authors, custody.holder] : authors;
+  // A tip that has become empty is no change of the holder's: the base has caught up with the branch.
+  return custody && tip && tip !== custody.tip ? [...authors, custody.holder] : authors;
 }
 
 /** Settles the last holder's account. If the branch cannot be read it stays open, for the next decision that can. */

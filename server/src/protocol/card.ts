@@ -47,6 +47,8 @@ export interface Progress {
   /** Send-backs by agents, and restarts under a run, since a person last stepped in. */
   bounces: number;
   restarts: number;
+  /** The commit that last went through a gate. A later lane with no gates of its own delivers this one. */
+  passedCommit: string | null;
   delivery: { state: 'ready'; commit: string } | null;
 }
 

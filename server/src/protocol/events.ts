@@ -39,6 +39,8 @@ export interface Moved {
   by: Signature;
   reason: string | null;
   rank: number;
+  /** The commit that its gates judged, if they judged one. */
+  commit?: string;
   /** The gates that it went through. */
   gates: { gate: GateName; commit?: string }[];
 }

@@ -39,6 +39,7 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
     retriedAt: 0,
     bounces: 0,
     restarts: 0,
+    passedCommit: null,
     delivery: null,
   };
 }
@@ -124,7 +125,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
   }
 }
 
-function afterMove(card: Card, { from, to, direction, by, reason, rank }: Moved): Partial<Card> {
+function afterMove(card: Card, { from, to, direction, by, reason, rank, commit }: Moved): Partial<Card> {
   const bounced = direction === 'back' || direction === 'resume';
   return {
     lane: to,
@@ -136,6 +137,7 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank }: Moved)
     refusal: null,
     attention: null,
     due: false,
+    passedCommit: commit ?? card.passedCommit,
     delivery: null,
   };
 }

@@ -1,8 +1,11 @@
 import { omit } from 'es-toolkit';
 import { SYSTEM } from '../../src/protocol/actor.js';
+import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
 import { interruptRun, giveSlot } from '../../src/protocol/commands/run.command.js';
+import { stopCard } from '../../src/protocol/commands/steer.command.js';
+import { endTurn } from '../../src/protocol/commands/turn.command.js';
 import { GATES } from '../../src/protocol/gates/gates.js';
 import { isPlaceholder } from '../../src/protocol/gates/placeholder.js';
 import { routesOf } from '../../src/protocol/route.js';
@@ -223,4 +226,28 @@ test('a restart while the checks run does not have the work done again', () => {
   expect(world.card.run).toBeNull();
   world.endCheck(world.beginCheck(), 'fail');
   expect(world.card).toMatchObject({ run: { specialist: 'dev-executor' }, refusal: { to: 'review' } });
+});
+
+test('a run that a person stopped stays stopped when its board goes manual and back', () => {
+  const world = new World({ manual: false });
+  world.submit(SYSTEM, advanceCard);
+  world.board.manual = true;
+  world.submit(person, stopCard);
+  world.board.manual = false;
+  world.submit(SYSTEM, advanceCard);
+
+  expect(world.card).toMatchObject({ run: null, due: false, attention: { reason: 'stopped' } });
+});
+
+test.each([
+  ['Per item, or per order?', 'wait'],
+  ['**Which currency?**\n1. EUR\n2. USD', 'wait'],
+  ['按件还是按单？', 'wait'],
+  ['It uses `a ? b : c`. Next I will write the story.', 'prompt'],
+])('after the last words %j, the next step is to %s', (words, next) => {
+  const world = new World({ manual: false });
+  world.submit(SYSTEM, advanceCard);
+  world.submit(SYSTEM, giveSlot(world.card.run.id, 'hash'));
+
+  expect(world.submit(SYSTEM, endTurn(world.card.run.id, words)).do).toBe(next);
 });

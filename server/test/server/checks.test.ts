@@ -13,7 +13,7 @@ import {
   SHOP,
   UNIT_TESTS,
 } from '../support/repository.js';
-import { APPROVAL, PLAN, REJECTION, REPORT } from '../support/sample.js';
+import { APPROVAL, DEFAULT_WORKFLOW, PLAN, REJECTION, REPORT } from '../support/sample.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { CLI, Sluice } from '../support/sluice.js';
 
@@ -339,10 +339,68 @@ test("a remote that stops answering is the machine's fault, within 20 seconds", 
   const { id } = await board.cardBuilt();
   writeFileSync(sshTrouble, latch.command);
 
+  const asked = Date.now();
   const { unmet } = await board.builder.move(id, 'review');
+  expect(Date.now() - asked).toBeLessThan(20_000);
   expect(unmet[0].message).toMatch(/fault of the machine.*no answer within/);
   expect(await board.builder.move(id, 'todo', { reason: 'A move back needs no remote.' })).toMatchObject({
     outcome: 'moved',
   });
   latch.open();
-}, 20_000);
+  writeFileSync(sshTrouble, '');
+});
+
+test('a shallow repository that is cut again still gives its newest checks', async () => {
+  const origin = createRepository(scratchFolder(sluice.folder));
+  commit(origin, { 'NEWS.md': 'One.\n' });
+  const repo = scratchFolder(sluice.folder);
+  git(repo, 'clone', '--depth=1', `file://${origin}`, '.');
+  const board = await TestBoard.create(sluice, { repo });
+  await board.cardInDev();
+  commit(origin, { 'NEWS.md': 'Two.\n' });
+  const tip = commit(origin, {
+    'fitness/new.md': fitnessFile({ name: 'new_check', command: 'false', hard_gate: true }),
+  });
+  git(repo, 'fetch', '--depth=1');
+  git(repo, 'reset', '--hard', 'origin/main');
+
+  const { id, worktree } = await board.cardBuilt();
+  expect(git(worktree, 'log', '--format=%H')).toContain(tip);
+  expect((await board.builder.move(id, 'review')).unmet[0].message).toContain('Failing: new_check');
+});
+
+test.each([
+  [
+    'someone commits after its claim was stopped',
+    async (board, { id, worktree }) => {
+      await must(board.person.steer('stop', id));
+      commit(worktree, { 'NOTES.md': 'By hand.\n' });
+      await must(board.reviewer.claim(id));
+    },
+  ],
+  [
+    'the base catches up with the branch',
+    async (board, { worktree }) => {
+      git(board.repo, 'pull', '--ff-only', worktree, 'HEAD');
+      await board.person.gates(`${board.key}-1`);
+    },
+  ],
+])('a reviewer is not taken for an author when %s', async (_, happen) => {
+  const board = await TestBoard.create(sluice);
+  const card = await board.cardInReview();
+  await must(board.reviewer.claim(card.id));
+  await happen(board, card);
+
+  expect((await board.reviewer.update(card.id, { review: APPROVAL })).review).toEqual(APPROVAL);
+});
+
+test('a lane after Done delivers the commit that went through the gates', async () => {
+  const workflowYaml = DEFAULT_WORKFLOW.replace('  - id: blocked', '  - id: released\n  - id: blocked');
+  const board = await TestBoard.create(sluice, { workflowYaml });
+  const card = await board.cardReviewed();
+  await must(board.reviewer.move(card.id, 'done'));
+  commit(card.worktree, BROKEN_CHANGE);
+  await must(board.person.move(card.id, 'released'));
+
+  expect((await board.person.get(card.id)).delivery).toEqual({ state: 'ready', commit: card.commit });
+});

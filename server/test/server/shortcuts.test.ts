@@ -10,6 +10,7 @@ import {
   storyWithCriteria,
   workflowWithDevLimit,
 } from '../support/sample.js';
+import { needsPerson, scene } from '../support/scenes.js';
 import { writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 
@@ -89,6 +90,18 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
   describe('leaving Backlog', () => {
     const [AC1, AC2] = STORY.acceptance_criteria;
     const failing = { status: 'fail', reason: 'It is three stories.' };
+
+    test('with no story, by ending the turn', async () => {
+      const lazy = await TestBoard.create(sluice, { via, script: [scene('backlog', [{ say: 'Done.' }])] });
+      const id = await lazy.card();
+      await sluice.until(id, needsPerson);
+
+      expect(await lazy.person.get(id)).toMatchObject({
+        lane: 'backlog',
+        gates: [{ gate: 'story', state: 'missing' }],
+      });
+      expect((await eventsOf(id, 'move_refused'))[0].text).toContain('story: The card has no story');
+    });
 
     test('with no story', async () => {
       expect(await person.move(await board.card(), 'todo')).toBeRefusedBy('story', 'missing');

@@ -25,7 +25,7 @@ test('with no board it says how to make one, and then shows the first', async ()
   expect(last!.x + last!.width).toBeLessThanOrEqual(1280);
 });
 
-test('a refused card keeps its draft, and can be corrected', async () => {
+test('a refused card keeps its draft, and opens once it is corrected', async () => {
   const board = await TestBoard.create(me.sluice);
   await me.open(board);
 
@@ -37,7 +37,6 @@ test('a refused card keeps its draft, and can be corrected', async () => {
 
   await me.page.getByLabel('Title').fill('Add coupons');
   await me.page.keyboard.press('Enter');
-  await me.card('Backlog', `${board.key}-1`).click();
   await expectShown(me.section('Description').getByText('For the spring sale.'));
 });
 

@@ -11,6 +11,17 @@ import { Policies } from '../boards/policies.js';
 /** `recent` may use a base that is up to a minute old, and is only for showing. */
 type BaseAge = 'fresh' | 'recent';
 
+/** A move must be answered within 20 seconds, however slow the remote. The look itself goes on, for the next caller. */
+const BASE_WAIT_MS = 15_000;
+
+function inTime(base: Promise<string>): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => reject(new Error(`the repository gave no answer within ${BASE_WAIT_MS / 1000} seconds.`));
+    const timer = setTimeout(giveUp, BASE_WAIT_MS);
+    void base.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 /** Asks git and the database what a decision needs to know, outside any transaction. */
 @Injectable()
 export class FactGatherer {
@@ -40,7 +51,7 @@ export class FactGatherer {
     try {
       const branch = work.branchOf(cardId);
       const [base, status] = await Promise.all([
-        age === 'fresh' ? mirror.freshBase() : mirror.recentBase(),
+        inTime(age === 'fresh' ? mirror.freshBase() : mirror.recentBase()),
         work.status(cardId),
       ]);
       const offBranch = status.branch === branch ? null : (status.branch ?? 'a detached HEAD');

@@ -1,4 +1,5 @@
-import { writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { copyFile, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { KeyedMutex } from '../keyed-mutex.js';
@@ -7,8 +8,8 @@ import { git, gitWithin } from './git.js';
 /** How old the base of a remote repository may be when it is only shown. A move always asks the remote. */
 const SHOWN_BASE_MS = 60_000;
 
-/** A move may wait for the look before its own too, and must still be answered within 20 seconds. */
-const ANSWER_LIMIT_MS = 9_000;
+/** Asking where a branch is takes one exchange, and every later look waits behind this one. */
+const ANSWER_LIMIT_MS = 30_000;
 
 export interface CommitFacts {
   tree: string;
@@ -98,16 +99,20 @@ export class Mirror {
     await git(folder, '-c', 'core.hooksPath=/dev/null', 'checkout', '--detach', commit);
   }
 
-  /** `clone --shared` does this by itself, except from a shallow repository. */
-  lendObjectsTo(gitFolder: string): Promise<void> {
-    return writeFile(join(gitFolder, 'objects/info/alternates'), `${join(this.path, 'objects')}\n`);
+  /** `clone --shared` does this by itself, except from a shallow repository, whose borrower must also know its cuts. */
+  async lendObjectsTo(gitFolder: string): Promise<void> {
+    const shallow = join(this.path, 'shallow');
+    if (!existsSync(shallow)) return;
+    await writeFile(join(gitFolder, 'objects/info/alternates'), `${join(this.path, 'objects')}\n`);
+    await copyFile(shallow, join(gitFolder, 'shallow'));
   }
 
   private async fetchBase(): Promise<string> {
     const ref = `refs/heads/${this.baseBranch}`;
     const tips = await gitWithin(ANSWER_LIMIT_MS, this.path, 'ls-remote', '--', this.source, ref);
     if (this.known && tips.includes(`${this.known.commit}\t${ref}\n`)) return this.known.commit;
-    await git(this.path, 'fetch', '--verbose', '--no-tags', '--', this.source, `+${ref}:${ref}`);
+    // Without --update-shallow, git leaves the branch behind a shallow source that was cut again, and still exits 0.
+    await git(this.path, 'fetch', '--verbose', '--no-tags', '--update-shallow', '--', this.source, `+${ref}:${ref}`);
     return (await git(this.path, 'rev-parse', ref)).trim();
   }
 }

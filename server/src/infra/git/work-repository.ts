@@ -29,7 +29,6 @@ export class WorkRepository {
   async create(): Promise<void> {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
     await git(this.folder, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, this.path);
-    await this.mirror.lendObjectsTo(this.path);
   }
 
   worktreeOf(cardId: string): string {
@@ -51,6 +50,7 @@ export class WorkRepository {
     await this.mutex.run('worktrees', async () => {
       if (this.base !== base) {
         const ref = `refs/heads/${this.mirror.baseBranch}`;
+        await this.mirror.lendObjectsTo(this.path);
         await this.git(this.path, 'fetch', '--no-tags', '--update-head-ok', this.mirror.path, `+${ref}:${ref}`);
         this.base = base;
       }

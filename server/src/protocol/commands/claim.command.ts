@@ -1,5 +1,5 @@
 import { isPerson, isTeammate, signatureOf } from '../actor.js';
-import { authorsOf, needsTipToHold, takeCustody } from '../authorship.js';
+import { authorsOf, closeCustody, needsTipToHold, takeCustody } from '../authorship.js';
 import { hasLapsed, holds, liveRun, type Card } from '../card.js';
 import type { CardEvent } from '../events.js';
 import { conflict, forbidden, unavailable, type Refusal } from '../refusal.js';
@@ -33,9 +33,10 @@ export const claimCard: Command<Refusal | { isNew: boolean }> = {
 };
 
 export const lapseClaim: Command<undefined> = {
-  decide({ card, board, now }) {
+  needs: (card) => ({ tip: card.custody !== null }),
+  decide({ card, board, facts, now }) {
     if (!card.run || !hasLapsed(card.run, now)) return accept();
-    return accept(...endRun(card, 'lapsed'), ...restaff(card, board));
+    return accept(...endRun(card, 'lapsed'), ...closeCustody(card, facts), ...restaff(card, board));
   },
 };
 

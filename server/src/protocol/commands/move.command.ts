@@ -103,13 +103,15 @@ export function cross(
   const byHolder = card.run?.state === 'running' && (by.id === card.run.holder.id || by.role === 'system');
   const passed = gates.filter(({ gate }) => gate !== 'transition').map(({ gate, commit }) => ({ gate, commit }));
 
+  const commit = direction === 'forward' ? changeIn(facts)?.commit : undefined;
+
   const events: CardEvent[] = [
-    { type: 'moved', from: from.id, to: to.id, direction, by, reason, rank: facts.rank ?? now, gates: passed },
+    { type: 'moved', from: from.id, to: to.id, direction, by, reason, rank: facts.rank ?? now, commit, gates: passed },
     ...endRun(card, byHolder ? 'finished' : 'superseded'),
     ...closeCustody(card, facts),
   ];
-  const commit = changeIn(facts)?.commit;
-  if (board.workflow.isLast(to) && commit) events.push({ type: 'delivery_ready', commit });
+  const proven = commit ?? card.passedCommit;
+  if (board.workflow.isLast(to) && proven) events.push({ type: 'delivery_ready', commit: proven });
   return [...events, ...arrive(situation, route, by, reason ?? '')];
 }
 

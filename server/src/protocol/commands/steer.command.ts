@@ -1,4 +1,5 @@
 import { isTeammate } from '../actor.js';
+import { closeCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import { liveRun, openQuestion } from '../card.js';
 import { conflict, forbidden, invalid, type Refusal } from '../refusal.js';
@@ -10,6 +11,7 @@ import { endRun, needs, staff } from './staffing.js';
 // The steps that only a person may take.
 
 const forTeammates = (action: string, decide: (situation: Situation) => Decision<undefined> | Refusal): Command => ({
+  needs: (card) => ({ tip: card.custody !== null }),
   decide(situation) {
     if (!isTeammate(situation.actor)) return refuse(action, forbidden('Only an admin or a member may do this.'));
     const decision = decide(situation);
@@ -17,19 +19,21 @@ const forTeammates = (action: string, decide: (situation: Situation) => Decision
   },
 });
 
-export const stopCard = forTeammates('stop', ({ card, board, actor }) => {
+export const stopCard = forTeammates('stop', ({ card, board, facts, actor }) => {
   const { run, request, due, attention } = card;
   if (!run && !request && !due && attention?.reason !== 'wip') return conflict(`Nothing is running on ${card.id}.`);
   const message = `Stopped by ${actor.name}.`;
   return accept(
     ...(request ? [cancelRequest(request, message)] : []),
     ...endRun(card, 'stopped', message),
-    board.manual ? { type: 'left_to_lane' } : needs('stopped', message),
+    ...closeCustody(card, facts),
+    // On a manual board, ending a claim just frees the card. A stopped run must stay stopped if the board changes.
+    board.manual && !run?.agent ? { type: 'left_to_lane' } : needs('stopped', message),
   );
 });
 
 /** Resets the card's caps, and sets it going again. */
-export const retryCard = forTeammates('retry', ({ card, board, now }) => {
+export const retryCard = forTeammates('retry', ({ card, board, facts, now }) => {
   const lane = board.workflow.lane(card.lane);
   if (lane.holding) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);
   const run = card.run?.state === 'queued' ? card.run : liveRun(card, now);
@@ -44,6 +48,7 @@ export const retryCard = forTeammates('retry', ({ card, board, now }) => {
   const onlyGate = !board.manual && (card.attention?.reason === 'gate' || card.attention?.reason === 'wip');
   return accept(
     ...endRun(card, 'lapsed'),
+    ...closeCustody(card, facts),
     { type: 'retried' },
     ...(onlyGate ? [{ type: 'fell_due' } as const] : staff(card, board, lane)),
   );

@@ -20,7 +20,7 @@ export const MAX_REMINDERS = { working: 4, idle: 1 };
 export type NextStep = { do: 'stop' } | { do: 'wait' } | { do: 'prompt'; text: string };
 
 /** A sentence that ends in a question mark. A list of choices or a closing line often follows it. */
-const ASKS = /\?[*_"')]*(\s|$)|？/;
+const ASKS = /\S\?[*_"')]*(\s|$)|？/;
 
 const STOP = { do: 'stop' } as const;
 const WAIT = { do: 'wait' } as const;

@@ -88,6 +88,9 @@ export const CREATE_CARD = graphql(`
   mutation CreateCard($key: String!, $fields: JSON) {
     result: createCard(boardId: $key, fields: $fields) {
       __typename
+      ... on Card {
+        id
+      }
       ... on Refusal {
         message
       }

@@ -5,6 +5,7 @@ import { Dialog } from '../../ui/dialog';
 import { Form, TextArea, TextInput, useAction } from '../../ui/form';
 import { Icon } from '../../ui/icon';
 import { useShortcuts } from '../../ui/keys';
+import { goTo } from '../../ui/place';
 import { Alert } from '../../ui/states';
 import { CREATE_CARD } from './board.operations';
 
@@ -19,7 +20,12 @@ export function NewCard({ boardKey }: { boardKey: string }) {
   function create() {
     const fields = { title: title.trim(), ...(description.trim() && { description }) };
     run(
-      () => request(CREATE_CARD, { key: boardKey, fields }).then(refusalIn),
+      async () => {
+        const answer = await request(CREATE_CARD, { key: boardKey, fields });
+        // The first lane may be scrolled out of view, or too long to show its last card.
+        if (answer.data?.result.__typename === 'Card') goTo({ board: boardKey, card: answer.data.result.id });
+        return refusalIn(answer);
+      },
       () => {
         setOpen(false);
         setTitle('');
