@@ -6,6 +6,7 @@ import { Config } from '../infra/config/config.js';
 import { removeServerFile, writeServerFile } from '../infra/config/server-file.js';
 import { SetupError } from '../infra/config/setup-error.js';
 import { openDatabase } from '../infra/database/open-database.js';
+import { faultLog } from '../infra/fault-log.js';
 import { Refusal } from '../protocol/refusal.js';
 import { createApp } from '../api/create-app.js';
 import { SignInService } from '../app/accounts/sign-in.service.js';
@@ -29,6 +30,15 @@ export async function up(options: UpOptions): Promise<void> {
   setFlagsFromString('--heap-growing-percent=50');
   // Nobody is there to type a password for git.
   process.env.GIT_TERMINAL_PROMPT = '0';
+  // An error that nothing caught must not skip the stop, or agents would be left running. One can also come during
+  // the stop: BullMQ drops a connection's error listener before it closes it, and Postgres may be going down too.
+  const crashed = new Promise<void>((resolve) => {
+    process.on('uncaughtException', (error) => {
+      faultLog('server')(error);
+      process.exitCode = 1;
+      resolve();
+    });
+  });
   const undo: (() => Promise<void> | void)[] = [];
   try {
     const home = dataFolder();
@@ -61,7 +71,7 @@ export async function up(options: UpOptions): Promise<void> {
 
     const lost = database.lost.then((error) => Promise.reject(new SetupError(`Lost the database: ${error.message}`)));
     const demo = options.demo && runDemo(app, owner.actor, { mustFinish: options.exitWhenDone ?? false });
-    await Promise.race([signalled, lost, options.exitWhenDone ? demo : Promise.all([demo, signalled])]);
+    await Promise.race([signalled, crashed, lost, options.exitWhenDone ? demo : Promise.all([demo, signalled])]);
   } finally {
     for (const step of undo.reverse()) await step();
   }

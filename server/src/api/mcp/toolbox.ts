@@ -1,4 +1,4 @@
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { ErrorCode, McpError, type CallToolResult, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isNotNil, mapValues, omit, pickBy } from 'es-toolkit';
 import { BoardsService } from '../../app/boards/boards.service.js';
@@ -7,6 +7,7 @@ import { CardSearch } from '../../app/cards/card.search.js';
 import { CardStore } from '../../app/cards/card.store.js';
 import { CardsService } from '../../app/cards/cards.service.js';
 import { MovesService } from '../../app/cards/moves.service.js';
+import { faultLog } from '../../infra/fault-log.js';
 import { isReadOnly, type Actor } from '../../protocol/actor.js';
 import { Schema } from '../../protocol/documents/schema.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
@@ -45,7 +46,7 @@ const ARGUMENTS = mapValues(TOOLS, (tool) => {
 
 @Injectable()
 export class Toolbox {
-  private readonly logger = new Logger('mcp');
+  private readonly log = faultLog('mcp');
 
   constructor(
     private readonly cards: CardsService,
@@ -76,7 +77,7 @@ export class Toolbox {
     try {
       return await this.use(actor, tool, args);
     } catch (error) {
-      this.logger.error(error);
+      this.log(error);
       return refusalResult(unavailable('A fault of the machine, not of this call. The cause is in the server’s log.'));
     }
   }

@@ -1,8 +1,9 @@
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database, type Prisma } from '../../infra/database/database.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { giveSlot } from '../../protocol/commands/run.command.js';
@@ -15,7 +16,7 @@ import { RunDriver, type StartedRun } from './run.driver.js';
 /** Gives what has come free on a board to the cards that wait for it: places in a lane, and run slots. */
 @Injectable()
 export class Dispatcher {
-  private readonly logger = new Logger('runs');
+  private readonly log = faultLog('runs');
   private readonly mutex = new KeyedMutex();
   /** The runs whose agents this process has started, until their processes are gone. */
   private readonly live = new Map<string, Promise<void>>();
@@ -70,16 +71,13 @@ export class Dispatcher {
   }
 
   private play(run: StartedRun): void {
-    const report = (error: unknown) => {
-      this.logger.error(error);
-    };
     const played = this.driver
       .drive(run)
-      .catch(report)
+      .catch(this.log)
       .then(() => {
         const wasAtLimit = this.live.size >= this.config.maxAgents;
         this.live.delete(run.runId);
-        if (wasAtLimit) this.mutex.run('runs', () => this.startRuns()).catch(report);
+        if (wasAtLimit) this.mutex.run('runs', () => this.startRuns()).catch(this.log);
       });
     this.live.set(run.runId, played);
   }

@@ -1,4 +1,4 @@
-import { Logger } from '@nestjs/common';
+import { faultLog } from '../../infra/fault-log.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 
 const FLUSH_MS = 80;
@@ -6,7 +6,7 @@ const JOINED_TEXT = 16_000;
 
 /** Batches a run's output, so that writes grow with what the agent says and not with how finely it streams. */
 export class TranscriptWriter {
-  private readonly logger = new Logger('transcripts');
+  private readonly log = faultLog('transcripts');
   private waiting: TranscriptEntry[] = [];
   private timer?: NodeJS.Timeout;
   private writing = Promise.resolve();
@@ -34,7 +34,7 @@ export class TranscriptWriter {
       if (entries.length === 0) return;
       const masked = JSON.parse(JSON.stringify(entries).replaceAll(this.secret, '[token]')) as TranscriptEntry[];
       await this.write(masked).catch((error: unknown) => {
-        this.logger.error(error);
+        this.log(error);
         this.waiting = [...entries, ...this.waiting];
       });
     });

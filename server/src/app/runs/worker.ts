@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
+import { faultLog } from '../../infra/fault-log.js';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { CardDoor } from '../cards/card.door.js';
@@ -15,7 +16,7 @@ const RECONCILE_EVERY_MS = 3_000;
 /** The part of the server that works by itself: it takes jobs, and reconciles. */
 @Injectable()
 export class Worker {
-  private readonly logger = new Logger('worker');
+  private readonly log = faultLog('worker');
   private reconciling?: Promise<void>;
 
   constructor(
@@ -49,9 +50,7 @@ export class Worker {
 
   private async keepReconciling(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      await this.reconciler.reconcile().catch((error: unknown) => {
-        this.logger.error(error);
-      });
+      await this.reconciler.reconcile().catch(this.log);
       await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal })]);
     }
   }

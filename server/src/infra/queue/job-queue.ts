@@ -1,8 +1,9 @@
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { createPostgresBackend, Queue, Worker } from 'bullmq';
 import type { Job } from '../../protocol/jobs.js';
 import { Config } from '../config/config.js';
 import { Database } from '../database/database.js';
+import { faultLog } from '../fault-log.js';
 
 export type JobHandlers = { [Kind in Job['kind']]: (job: Extract<Job, { kind: Kind }>) => Promise<void> };
 
@@ -14,7 +15,7 @@ const QUEUE_NAMES = ['cards', 'checks'] as const;
 /** Carries jobs from the outbox to BullMQ, and from BullMQ to their handlers. */
 @Injectable()
 export class JobQueue {
-  private readonly logger = new Logger('jobs');
+  private readonly log = faultLog('jobs');
   private readonly connection;
   private readonly queues;
   private workers: { close: () => Promise<void> }[] = [];
@@ -35,13 +36,15 @@ export class JobQueue {
     const handle = ({ data }: { data: Job }) => (handlers[data.kind] as (job: Job) => Promise<void>)(data);
     // The short lock lets a job that a killed server held be taken up again within seconds.
     const options = { connection: this.connection, lockDuration: 10_000, stalledInterval: 3_000 };
-    this.workers = QUEUE_NAMES.map((name) =>
+    const workers = QUEUE_NAMES.map((name) =>
       new Worker(name, handle, { ...options, concurrency: CONCURRENCY[name] }, createPostgresBackend)
         .on('error', this.report)
         .on('failed', (_, error) => {
           this.report(error);
         }),
     );
+    this.workers = workers;
+    await Promise.all(workers.map((worker) => worker.waitUntilReady()));
   }
 
   /** Sends jobs that were just saved to the outbox. If this fails they stay there, for `drainOutbox`. */
@@ -73,6 +76,6 @@ export class JobQueue {
   }
 
   private readonly report = (error: unknown) => {
-    if (!this.closing) this.logger.error(error);
+    if (!this.closing) this.log(error);
   };
 }
