@@ -1,0 +1,185 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { must, TestBoard } from '../support/board.js';
+import { Latch } from '../support/latch.js';
+import { BROKEN_CHANGE, commit, createRepository, fitnessFile, git, GOOD_CHANGE } from '../support/repository.js';
+import { APPROVAL, DEFAULT_WORKFLOW, PLAN, REJECTION, REPORT } from '../support/sample.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { Sluice } from '../support/sluice.js';
+
+let sluice, sshTrouble;
+beforeAll(async () => {
+  sluice = new Sluice();
+  // In place of ssh, this runs the remote command here, after whatever trouble a test has written down.
+  sshTrouble = join(sluice.folder, 'trouble.sh');
+  writeFiles(sluice.folder, {
+    'trouble.sh': '',
+    'ssh.sh': `. ${sshTrouble}; for last; do :; done; exec sh -c "$last"`,
+  });
+  sluice.env.GIT_SSH_COMMAND = `sh ${join(sluice.folder, 'ssh.sh')}`;
+  await sluice.up();
+});
+afterAll(() => sluice.remove());
+
+describe('the worktree', () => {
+  test('must be on its own branch', async () => {
+    const board = await TestBoard.create(sluice);
+    const { id, worktree } = await board.cardBuilt();
+    git(worktree, 'checkout', '--detach');
+
+    const { unmet } = await board.builder.move(id, 'review');
+    expect(unmet[0]).toMatchObject({ gate: 'committed', message: expect.stringContaining('detached') });
+  });
+
+  test('gets the fresh base on each entry to Dev, with conflicts left to the developer', async () => {
+    const board = await TestBoard.create(sluice);
+    const { id, worktree } = await board.cardInReview();
+    commit(board.repo, { 'NEWS.md': 'From the base.\n', 'src/discount.js': '// A rival.\n' });
+    await must(board.person.move(id, 'dev', { reason: 'The base has moved.' }));
+    const { brief } = await board.builder.claim(id);
+
+    expect(readFileSync(join(worktree, 'NEWS.md'), 'utf8')).toBe('From the base.\n');
+    expect(brief).toContain('CONFLICT (add/add)');
+    expect(brief).toContain('The base has moved.');
+    expect(await board.builder.move(id, 'review')).toBeRefusedBy('committed');
+  });
+
+  test("that holds only the base's own new commits is no change", async () => {
+    const board = await TestBoard.create(sluice);
+    const { id } = await board.cardInDev();
+    commit(board.repo, { 'NEWS.md': 'From the base.\n' });
+    await must(board.person.steer('stop', id));
+    await must(board.builder.claim(id));
+    await must(board.builder.update(id, { report: REPORT }));
+
+    expect(await board.builder.move(id, 'review')).toBeRefusedBy('committed');
+  });
+
+  test('is made again from its branch if it was deleted', async () => {
+    const board = await TestBoard.create(sluice);
+    const card = await board.cardBuilt();
+    rmSync(card.worktree, { recursive: true });
+    expect(await board.builder.move(card.id, 'review')).toBeRefusedBy('committed', 'missing');
+
+    await must(board.builder.claim(card.id));
+    expect(git(card.worktree, 'rev-parse', 'HEAD')).toBe(card.commit);
+  });
+
+  test("20 are made at once on the newest base, and the person's repository is untouched", async () => {
+    const board = await TestBoard.create(sluice);
+    const tip = commit(board.repo, { 'NEWS.md': 'Newer than the board.\n' });
+    const cards = await Promise.all(Array.from({ length: 20 }, () => board.cardInDev()));
+
+    expect(cards.map(({ worktree }) => git(worktree, 'rev-parse', 'HEAD'))).toEqual(Array(20).fill(tip));
+    expect(git(board.repo, 'for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
+    expect(git(board.repo, 'worktree', 'list').split('\n')).toHaveLength(1);
+  });
+});
+
+test('an agent that planned and rejected, and wrote no code, may still approve', async () => {
+  const board = await TestBoard.create(sluice);
+  const { id, worktree } = await board.cardReviewed(REJECTION);
+  await must(board.reviewer.move(id, 'todo', { reason: 'The plan missed a case.' }));
+  commit(board.repo, { 'NEWS.md': 'The base moves meanwhile.\n' });
+  await must(board.reviewer.claim(id));
+  await must(board.reviewer.update(id, { plan: PLAN }));
+  await must(board.reviewer.move(id, 'dev'));
+  commit(worktree, { 'src/limit.js': '// Committed before the claim.\n' });
+  await must(board.builder.claim(id));
+  await must(board.builder.move(id, 'review'));
+
+  renameSync(board.repo, `${board.repo}-away`);
+  expect((await board.reviewer.claim(id)).error.code).toBe('unavailable');
+  renameSync(`${board.repo}-away`, board.repo);
+  await must(board.reviewer.claim(id));
+  await must(board.reviewer.update(id, { review: APPROVAL }));
+  expect(await board.reviewer.move(id, 'done')).toMatchObject({ outcome: 'moved' });
+});
+
+test('a card of a shallow repository gets through, and its proven commit can be fetched as the README says', async () => {
+  const origin = createRepository(scratchFolder(sluice.folder));
+  commit(origin, { 'NEWS.md': 'A second commit.\n' });
+  const repo = scratchFolder(sluice.folder);
+  git(repo, 'clone', '--depth=1', `file://${origin}`, '.');
+  const board = await TestBoard.create(sluice, { repo });
+  const card = await board.cardReviewed();
+  await must(board.reviewer.move(card.id, 'done'));
+  commit(card.worktree, BROKEN_CHANGE);
+  await board.person.update(card.id, { review: APPROVAL });
+
+  const { delivery } = await board.person.get(card.id);
+  git(repo, 'fetch', join(card.worktree, '../../mirror.git'), `${delivery.commit}:refs/heads/proven`);
+  expect(git(repo, 'show', 'proven:src/discount.js')).toBe(GOOD_CHANGE['src/discount.js'].trim());
+});
+
+test("a remote that stops answering is the machine's fault, within 20 seconds", async () => {
+  const [origin, latch] = [createRepository(scratchFolder(sluice.folder)), await Latch.create()];
+  const board = await TestBoard.create(sluice, { repo: `shop:${origin}` });
+  const { id } = await board.cardBuilt();
+  writeFileSync(sshTrouble, latch.command);
+
+  const asked = Date.now();
+  const { unmet } = await board.builder.move(id, 'review');
+  expect(Date.now() - asked).toBeLessThan(20_000);
+  expect(unmet[0].message).toMatch(/fault of the machine.*no answer within/);
+  expect(await board.builder.move(id, 'todo', { reason: 'A move back needs no remote.' })).toMatchObject({
+    outcome: 'moved',
+  });
+  latch.open();
+  writeFileSync(sshTrouble, '');
+});
+
+test('a shallow repository that is cut again still gives its newest checks', async () => {
+  const origin = createRepository(scratchFolder(sluice.folder));
+  commit(origin, { 'NEWS.md': 'One.\n' });
+  const repo = scratchFolder(sluice.folder);
+  git(repo, 'clone', '--depth=1', `file://${origin}`, '.');
+  const board = await TestBoard.create(sluice, { repo });
+  await board.cardInDev();
+  commit(origin, { 'NEWS.md': 'Two.\n' });
+  const tip = commit(origin, {
+    'fitness/new.md': fitnessFile({ name: 'new_check', command: 'false', hard_gate: true }),
+  });
+  git(repo, 'fetch', '--depth=1');
+  git(repo, 'reset', '--hard', 'origin/main');
+
+  const { id, worktree } = await board.cardBuilt();
+  expect(git(worktree, 'log', '--format=%H')).toContain(tip);
+  expect((await board.builder.move(id, 'review')).unmet[0].message).toContain('Failing: new_check');
+});
+
+test.each([
+  [
+    'someone commits after its claim was stopped',
+    async (board, { id, worktree }) => {
+      await must(board.person.steer('stop', id));
+      commit(worktree, { 'NOTES.md': 'By hand.\n' });
+      await must(board.reviewer.claim(id));
+    },
+  ],
+  [
+    'the base catches up with the branch',
+    async (board, { worktree }) => {
+      git(board.repo, 'pull', '--ff-only', worktree, 'HEAD');
+      await board.person.gates(`${board.key}-1`);
+    },
+  ],
+])('a reviewer is not taken for an author when %s', async (_, happen) => {
+  const board = await TestBoard.create(sluice);
+  const card = await board.cardInReview();
+  await must(board.reviewer.claim(card.id));
+  await happen(board, card);
+
+  expect((await board.reviewer.update(card.id, { review: APPROVAL })).review).toEqual(APPROVAL);
+});
+
+test('a lane after Done delivers the commit that went through the gates', async () => {
+  const workflowYaml = DEFAULT_WORKFLOW.replace('  - id: blocked', '  - id: released\n  - id: blocked');
+  const board = await TestBoard.create(sluice, { workflowYaml });
+  const card = await board.cardReviewed();
+  await must(board.reviewer.move(card.id, 'done'));
+  commit(card.worktree, BROKEN_CHANGE);
+  await must(board.person.move(card.id, 'released'));
+
+  expect((await board.person.get(card.id)).delivery).toEqual({ state: 'ready', commit: card.commit });
+});
