@@ -45,7 +45,7 @@ test("an agent's question takes a written answer", async () => {
   await me.button('Send answer').click();
 
   await expectShown(transcript.getByText('Euros it is.'));
-  await expectShown(me.section('History').getByText('answered: Euros'));
+  await expectShown(me.section('Comments').getByText(/\?": Euros/));
 });
 
 test('a run can be stopped, and the card set going again', async () => {
