@@ -1,7 +1,7 @@
 import type { BoardRules } from './board.js';
 import type { Card } from './card.js';
 import type { CardEvent } from './events.js';
-import type { Facts } from './facts.js';
+import type { Facts, Needs } from './facts.js';
 import { placeOnPath } from './route.js';
 
 // Who counts as having written a change, and so may not review it. Whoever holds the card where code is written does,
@@ -11,6 +11,8 @@ export function authorsOf({ authors, custody }: Pick<Card, 'authors' | 'custody'
   // A tip that has become empty is no change of the holder's: the base has caught up with the branch.
   return custody && tip && tip !== custody.tip ? [...authors, custody.holder] : authors;
 }
+
+export const needsToCloseCustody = ({ custody }: Card): Needs => ({ tip: custody !== null });
 
 /** Settles the last holder's account. If the branch cannot be read it stays open, for the next decision that can. */
 export function closeCustody(card: Card, facts: Facts): CardEvent[] {

@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit';
-import type { Card } from './card.js';
+import { HEADING, type Card } from './card.js';
 import { toYaml } from './documents/yaml.js';
 import { describeGates, GATES, gatesBetween } from './gates/gates.js';
 import { routesOf } from './route.js';
@@ -21,7 +21,7 @@ export interface Workplace {
 export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): string {
   const lane = workflow.lane(card.lane);
   const { handoff, refusal } = card;
-  const content = { ...pick(card, ['title', 'description', 'priority', 'labels']), ...card.sections };
+  const content = { ...pick(card, HEADING), ...card.sections };
   const { comments } = workplace;
 
   return [

@@ -6,6 +6,8 @@ import type { Sections } from './sections.js';
 export const PRIORITIES = ['urgent', 'high', 'medium', 'low'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
+export const HEADING = ['title', 'description', 'priority', 'labels'] as const;
+
 export interface Heading {
   title: string;
   description: string;

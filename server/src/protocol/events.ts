@@ -42,7 +42,7 @@ export interface Moved {
   /** The commit that its gates judged, if they judged one. */
   commit?: string;
   /** The gates that it went through. */
-  gates: { gate: GateName; commit?: string }[];
+  gates: GateName[];
 }
 
 /** Changes to the card's state that people need not read about. */

@@ -1,7 +1,7 @@
 import type { Signature } from './actor.js';
 import { wantsSlot, type Card, type RunEnding } from './card.js';
 import type { CardEvent, Moved } from './events.js';
-import type { GateResult } from './gates/gate.js';
+import { gatesInALine } from './gates/gates.js';
 import { clip, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -15,8 +15,6 @@ const ENDINGS: Record<RunEnding, string> = {
   interrupted: 'was interrupted',
   lapsed: 'let its claim lapse',
 };
-
-const reasons = (unmet: GateResult[]) => unmet.map(({ gate, message }) => `${gate}: ${message}`).join(' ');
 
 /** An event as a line of the card's history, or null for one that is only bookkeeping. */
 export function narrate(event: CardEvent, { name }: Signature): string | null {
@@ -32,11 +30,11 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'moved':
       return narrateMove(event);
     case 'move_refused':
-      return `${name}'s move to ${event.to} was refused. ${reasons(event.unmet)}`;
+      return `${name}'s move to ${event.to} was refused. ${gatesInALine(event.unmet)}`;
     case 'move_requested':
       return `${name} asked for ${event.request.to}. Sluice checks ${short(event.request.commit)}.`;
     case 'request_refused':
-      return `The move to ${event.to} was refused. ${reasons(event.unmet)}`;
+      return `The move to ${event.to} was refused. ${gatesInALine(event.unmet)}`;
     case 'request_cancelled':
       return `The move to ${event.to} was cancelled. ${event.why}`;
     case 'evidence_recorded': {
@@ -75,7 +73,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
 }
 
 function narrateMove({ by, from, to, gates, reason }: Moved): string {
-  const through = gates.length > 0 ? `, through ${list(gates.map(({ gate }) => gate))}` : '';
+  const through = gates.length > 0 ? `, through ${list(gates)}` : '';
   return `${by.name} moved the card from ${from} to ${to}${through}.${reason ? ` Reason: ${reason}` : ''}`;
 }
 

@@ -1,7 +1,7 @@
 import { omit } from 'es-toolkit';
 import { Prisma } from '../../infra/database/database.js';
 import { signatureOf } from '../../protocol/actor.js';
-import { holdsSlot, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
+import { HEADING, holdsSlot, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
 import { narrate } from '../../protocol/narration.js';
@@ -9,7 +9,7 @@ import { narrate } from '../../protocol/narration.js';
 const { sql, join, raw, empty } = Prisma;
 const json = (value: unknown) => sql`${JSON.stringify(value)}::text::json`;
 
-const CONTENT = ['title', 'description', 'priority', 'labels', 'sections'] as const;
+const CONTENT = [...HEADING, 'sections'] as const;
 const COLUMNS = ['id', 'boardKey', 'number', 'version', 'lane', 'rank', ...CONTENT] as const;
 
 export interface Save extends Stamp {
@@ -37,7 +37,7 @@ function writeCard({ before, after }: Save, condition: Prisma.Sql | undefined): 
   const state = sql`${version}, ${lane}, ${rank}, ${json(omit(after, COLUMNS))}, ${waitsFor(after)}`;
   const content = () => sql`${title}, ${description}, ${priority}, ${labels}::text[], ${json(sections)}`;
   const stateColumns = raw('version, lane, rank, progress, "waitsFor"');
-  const contentColumns = raw(CONTENT.join(', '));
+  const contentColumns = raw('title, description, priority, labels, sections');
   if (before.version === 0) {
     return sql`INSERT INTO "Card" (id, "boardKey", number, ${stateColumns}, ${contentColumns})
       VALUES (${id}, ${boardKey}, ${number}, ${state}, ${content()}) RETURNING id`;

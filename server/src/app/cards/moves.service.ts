@@ -6,6 +6,7 @@ import type { Card } from '../../protocol/card.js';
 import { moveCard, type Verdict } from '../../protocol/commands/move.command.js';
 import type { CardEvent } from '../../protocol/events.js';
 import { failed } from '../../protocol/gates/gate.js';
+import { unmetAmong } from '../../protocol/gates/gates.js';
 import type { Move } from '../../protocol/gates/transition.gate.js';
 import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { CardDoor } from './card.door.js';
@@ -56,7 +57,7 @@ export class MovesService {
     if (decided) return decided;
     const gates = await this.reader.gates(actor, cardId);
     if (gates instanceof Refusal) return gates;
-    return { outcome: 'pending', lane: card.lane, unmet: gates.filter(({ state }) => state !== 'met'), requestId };
+    return { outcome: 'pending', lane: card.lane, unmet: unmetAmong(gates), requestId };
   }
 
   private waitFor({ id }: Card, requestId: number, deadline: number): Promise<MoveResult | undefined> {

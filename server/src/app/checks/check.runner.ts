@@ -7,7 +7,7 @@ import { summarize, type FitnessReport } from '../../fitness/report.js';
 import { runPolicy } from '../../fitness/run.js';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
-import { SYSTEM } from '../../protocol/actor.js';
+import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { needsCheck, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
 import { specOf } from '../../protocol/evidence.js';
@@ -40,8 +40,8 @@ export class CheckRunner {
     private readonly executor: HostExecutor,
   ) {}
 
-  async settle(boardKey: string, cardId: string, requestId: number): Promise<void> {
-    const board = await this.boards.get(boardKey);
+  async settle(cardId: string, requestId: number): Promise<void> {
+    const board = await this.boards.get(boardKeyOf(cardId));
     const isWanted = (card: Card) => card.request?.id === requestId;
     await this.turns.run(board.repo, () =>
       this.watch.during(cardId, isWanted, async (card, cancelled) => {

@@ -4,7 +4,7 @@ import { Shutdown } from '../../infra/config/shutdown.js';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { faultLog } from '../../infra/fault-log.js';
-import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
+import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CheckRunner } from '../checks/check.runner.js';
@@ -35,7 +35,7 @@ export class Worker {
       advance: async ({ cardId }) => {
         await this.door.submit(SYSTEM, cardId, advanceCard);
       },
-      check: ({ cardId, requestId }) => this.checks.settle(boardKeyOf(cardId), cardId, requestId),
+      check: ({ cardId, requestId }) => this.checks.settle(cardId, requestId),
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });
     this.reconciling = this.keepReconciling(this.shutdown.signal);

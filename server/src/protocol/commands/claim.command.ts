@@ -1,5 +1,5 @@
 import { isPerson, isTeammate, signatureOf } from '../actor.js';
-import { authorsOf, closeCustody, needsTipToHold, takeCustody } from '../authorship.js';
+import { authorsOf, closeCustody, needsTipToHold, needsToCloseCustody, takeCustody } from '../authorship.js';
 import { hasLapsed, holds, liveRun, type Card } from '../card.js';
 import type { CardEvent } from '../events.js';
 import { conflict, forbidden, unavailable, type Refusal } from '../refusal.js';
@@ -33,7 +33,7 @@ export const claimCard: Command<Refusal | { isNew: boolean }> = {
 };
 
 export const lapseClaim: Command<undefined> = {
-  needs: (card) => ({ tip: card.custody !== null }),
+  needs: needsToCloseCustody,
   decide({ card, board, facts, now }) {
     if (!card.run || !hasLapsed(card.run, now)) return accept();
     return accept(...endRun(card, 'lapsed'), ...closeCustody(card, facts), ...restaff(card, board));

@@ -2,7 +2,7 @@ import { isEqual, omit, pick } from 'es-toolkit';
 import { isReadOnly, isTeammate, signatureOf } from '../actor.js';
 import { objectionTo, READ_ONLY } from '../authority.js';
 import { storyIn, type CardEdit } from '../card-input.js';
-import { holds } from '../card.js';
+import { HEADING, holds } from '../card.js';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
 import type { CardEvent } from '../events.js';
 import { specOf } from '../evidence.js';
@@ -13,8 +13,6 @@ import { placeOnPath } from '../route.js';
 import { SECTION_NAMES, type Review, type SectionName } from '../sections.js';
 import { denyReviewer, renewal } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
-
-const HEADING = ['title', 'description', 'priority', 'labels'] as const;
 
 export const denySize = (content: object): Refusal | undefined =>
   Buffer.byteLength(JSON.stringify(content)) > MAX_DOCUMENT_BYTES ? invalid(`The card ${TOO_LARGE}.`) : undefined;

@@ -1,5 +1,5 @@
 import { isPerson, isReadOnly, signatureOf, type Signature } from '../actor.js';
-import { closeCustody } from '../authorship.js';
+import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
 import type { CardEvent } from '../events.js';
@@ -29,7 +29,7 @@ export function needsToMove(card: Card, { workflow }: BoardRules, { to, position
   const route = routeTo(workflow, card, to);
   if (!route) return {};
   return {
-    tip: card.custody !== null,
+    ...needsToCloseCustody(card),
     ...(route.direction === 'forward' && needsBetween(route.from, route.to)),
     ...(typeof position === 'number' && { rankAt: { lane: route.to.id, position } }),
   };
@@ -39,11 +39,6 @@ export function needsToMove(card: Card, { workflow }: BoardRules, { to, position
 export const judgeRoute = ({ card, facts }: Pick<Situation, 'card' | 'facts'>, route?: Route): GateResult[] =>
   route?.direction === 'forward' ? judgeBetween({ card, ...route, facts }) : [];
 
-const judgeMove = (situation: Situation, move: Move): GateResult[] => [
-  { gate: 'transition', ...transition(situation, move) },
-  ...judgeRoute(situation, routeTo(situation.board.workflow, situation.card, move.to)),
-];
-
 export function decideMove(situation: Situation, move: Move): Decision<Verdict> {
   const { card, board, actor } = situation;
   if (board.workflow.find(move.to)?.id === card.lane && !isReadOnly(actor)) {
@@ -51,7 +46,7 @@ export function decideMove(situation: Situation, move: Move): Decision<Verdict> 
   }
 
   const route = routeTo(board.workflow, card, move.to);
-  const gates = judgeMove(situation, move);
+  const gates: GateResult[] = [{ gate: 'transition', ...transition(situation, move) }, ...judgeRoute(situation, route)];
   const unmet = unmetAmong(gates);
   if (route && unmet.length === 0) {
     const { request } = card;
@@ -101,7 +96,7 @@ export function cross(
   const { card, board, facts, now } = situation;
   const { from, to, direction } = route;
   const byHolder = card.run?.state === 'running' && (by.id === card.run.holder.id || by.role === 'system');
-  const passed = gates.filter(({ gate }) => gate !== 'transition').map(({ gate, commit }) => ({ gate, commit }));
+  const passed = gates.map(({ gate }) => gate).filter((gate) => gate !== 'transition');
 
   const commit = direction === 'forward' ? changeIn(facts)?.commit : undefined;
 

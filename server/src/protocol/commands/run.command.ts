@@ -1,5 +1,5 @@
 import { needsTipToHold, takeCustody } from '../authorship.js';
-import { wantsSlot, type Question } from '../card.js';
+import { wantsSlot, type Card, type Question, type Run } from '../card.js';
 import type { CardEvent } from '../events.js';
 import { clip } from '../text.js';
 import { accept, type Command } from './command.js';
@@ -20,20 +20,22 @@ export const giveSlot = (runId: string, tokenHash: string): Command<'started' | 
     if (run.parked) return done({ type: 'run_resumed' });
 
     const custody = takeCustody(situation, 'run', runId);
-    if (!custody)
-      return done(...failRun(runId, 'failed_to_start', "git cannot read the card's branch.").decide(situation).events);
+    if (!custody) return done(...fail(card, run, 'failed_to_start', "git cannot read the card's branch."));
     return { events: [{ type: 'run_started', runId, holder: run.holder, tokenHash }, ...custody], answer: 'started' };
   },
 });
 
-export const failRun = (runId: string, ending: 'crashed' | 'failed_to_start', cause: string): Command<undefined> => ({
-  decide({ card }) {
-    if (card.run?.id !== runId) return accept();
-    const what = ending === 'crashed' ? 'stopped unexpectedly' : 'could not start';
-    const message = clip(`${card.run.holder.name} ${what}: ${cause}`, 4000);
-    return accept(...endRun(card, ending, message), needs('run_failed', message));
-  },
+type Failure = 'crashed' | 'failed_to_start';
+
+export const failRun = (runId: string, ending: Failure, cause: string): Command<undefined> => ({
+  decide: ({ card }) => (card.run?.id === runId ? accept(...fail(card, card.run, ending, cause)) : accept()),
 });
+
+function fail(card: Card, run: Run, ending: Failure, cause: string): CardEvent[] {
+  const what = ending === 'crashed' ? 'stopped unexpectedly' : 'could not start';
+  const message = clip(`${run.holder.name} ${what}: ${cause}`, 4000);
+  return [...endRun(card, ending, message), needs('run_failed', message)];
+}
 
 /** The server stopped under a run. A new one carries on in the same worktree. */
 export const interruptRun = (runId: string): Command<undefined> => ({

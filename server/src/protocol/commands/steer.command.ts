@@ -1,5 +1,5 @@
 import { isTeammate } from '../actor.js';
-import { closeCustody } from '../authorship.js';
+import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import { liveRun, openQuestion } from '../card.js';
 import { conflict, forbidden, invalid, type Refusal } from '../refusal.js';
@@ -10,8 +10,12 @@ import { endRun, needs, staff } from './staffing.js';
 
 // The steps that only a person may take.
 
-const forTeammates = (action: string, decide: (situation: Situation) => Decision<undefined> | Refusal): Command => ({
-  needs: (card) => ({ tip: card.custody !== null }),
+const forTeammates = (
+  action: string,
+  factsNeeded: Command['needs'],
+  decide: (situation: Situation) => Decision<undefined> | Refusal,
+): Command => ({
+  needs: factsNeeded,
   decide(situation) {
     if (!isTeammate(situation.actor)) return refuse(action, forbidden('Only an admin or a member may do this.'));
     const decision = decide(situation);
@@ -19,7 +23,7 @@ const forTeammates = (action: string, decide: (situation: Situation) => Decision
   },
 });
 
-export const stopCard = forTeammates('stop', ({ card, board, facts, actor }) => {
+export const stopCard = forTeammates('stop', needsToCloseCustody, ({ card, board, facts, actor }) => {
   const { run, request, due, attention } = card;
   if (!run && !request && !due && attention?.reason !== 'wip') return conflict(`Nothing is running on ${card.id}.`);
   const message = `Stopped by ${actor.name}.`;
@@ -33,7 +37,7 @@ export const stopCard = forTeammates('stop', ({ card, board, facts, actor }) => 
 });
 
 /** Resets the card's caps, and sets it going again. */
-export const retryCard = forTeammates('retry', ({ card, board, facts, now }) => {
+export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {
   const lane = board.workflow.lane(card.lane);
   if (lane.holding) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);
   const run = card.run?.state === 'queued' ? card.run : liveRun(card, now);
@@ -56,7 +60,7 @@ export const retryCard = forTeammates('retry', ({ card, board, facts, now }) => 
 
 /** With `questionId`, it answers that question only, and never one that has taken its place. */
 export const answerQuestion = (text: string, questionId?: number | null) =>
-  forTeammates('answer', ({ card }) => {
+  forTeammates('answer', undefined, ({ card }) => {
     const question = openQuestion(card);
     if (!question) return conflict(`${card.id} has no open question.`);
     if (question.id !== (questionId ?? question.id)) return conflict('That question is closed, and another is open.');

@@ -2,7 +2,7 @@ import type { Card, Run } from '../card.js';
 import type { CardEvent } from '../events.js';
 import { changeIn } from '../facts.js';
 import type { GateResult } from '../gates/gate.js';
-import { describeGates } from '../gates/gates.js';
+import { describeGates, gatesInALine } from '../gates/gates.js';
 import { standingRejection } from '../gates/review.gate.js';
 import type { Move } from '../gates/transition.gate.js';
 import { forwardRoute } from '../route.js';
@@ -83,8 +83,7 @@ function afterRefusal(turn: Turn, to: string, unmet: GateResult[], before: CardE
   const text =
     `The move to ${to} was refused.\n\n${describeGates(unmet)}\n\n` +
     'Mend what is yours to mend, and ask for the move again. If you cannot, move the card back or block it, and say why.';
-  const why = unmet.map(({ gate, message }) => `${gate}: ${message}`).join(' ');
-  return remind(turn, text, `could not get the card through its gates. ${why}`, before);
+  return remind(turn, text, `could not get the card through its gates. ${gatesInALine(unmet)}`, before);
 }
 
 function remind(

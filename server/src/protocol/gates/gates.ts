@@ -26,6 +26,9 @@ export const judgeBetween = (input: GateInput): GateResult[] =>
 
 export const unmetAmong = (results: GateResult[]) => results.filter(({ state }) => state !== 'met');
 
+export const gatesInALine = (results: GateResult[]) =>
+  results.map(({ gate, message }) => `${gate}: ${message}`).join(' ');
+
 /** Gate results as Markdown, for a model or a terminal. */
 export const describeGates = (results: GateResult[]) =>
   results
