@@ -23,7 +23,13 @@ export default {
       'protocol-is-pure',
       'The protocol does no I/O, and knows nothing of the rest.',
       { path: server('protocol') },
-      { pathNot: [server('protocol'), '^(node:)?crypto$', 'node_modules/(ajv|yaml|es-toolkit|json-schema-to-ts)/'] },
+      {
+        pathNot: [
+          server('protocol'),
+          '^(node:)?crypto$',
+          'node_modules/(ajv|yaml|es-toolkit|json-schema-to-ts|picomatch)/',
+        ],
+      },
     ),
     forbid(
       'fitness-stands-alone',

@@ -44,3 +44,9 @@ export interface Change {
 export type PolicyFact = { usable: true; digest: string } | { usable: false; why: string };
 
 export const changeIn = ({ work }: Facts) => (work?.state === 'found' ? work : undefined);
+
+/** A rename is a deletion and an addition, so that neither of its ends escapes a rule. */
+export interface ChangedFile {
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+}

@@ -1,0 +1,84 @@
+import { posix } from 'node:path';
+import type { FromSchema } from 'json-schema-to-ts';
+import { Schema, TEXT } from '../protocol/documents/schema.js';
+import { parseYaml } from '../protocol/documents/yaml.js';
+import { Refusal } from '../protocol/refusal.js';
+
+export const CONFIG_PATH = '.sluice/config.yaml';
+
+const LIST = { type: 'array', items: TEXT, maxItems: 200 } as const;
+
+const CONFIG = {
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    setup: TEXT,
+    setup_inputs: LIST,
+    setup_outputs: LIST,
+    setup_timeout_seconds: { type: 'number', exclusiveMinimum: 0, maximum: 86_400 },
+    caches: LIST,
+    copy: LIST,
+    concurrency: { type: 'integer', minimum: 1, maximum: 32 },
+    tests: LIST,
+    verify_timeout_seconds: { type: 'number', exclusiveMinimum: 0, maximum: 86_400 },
+    protected: LIST,
+    preview: TEXT,
+    ui: LIST,
+  },
+} as const;
+
+type ConfigFile = FromSchema<typeof CONFIG>;
+const configSchema = new Schema<ConfigFile>(CONFIG);
+
+/** The files that decide what a set-up installs. */
+const LOCK_FILES = [
+  '**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,pnpm-workspace.yaml,yarn.lock,bun.lock,bun.lockb}',
+  '**/{.npmrc,.yarnrc.yml,.nvmrc,.node-version,.python-version,.tool-versions}',
+  '**/{pyproject.toml,setup.py,setup.cfg,uv.lock,poetry.lock,Pipfile,Pipfile.lock,*requirements*.txt}',
+  '**/{go.mod,go.sum,go.work,Cargo.toml,Cargo.lock,Gemfile,Gemfile.lock,composer.json,composer.lock}',
+  '{patches,requirements}/**',
+];
+
+/** Where package managers put what they install. */
+const DEPENDENCY_FOLDERS = [
+  '**/{node_modules,.venv,venv,vendor,.bundle,.yarn,__pycache__,*.egg-info}/**',
+  '{.pnp.*,.husky/_/**}',
+];
+
+const TEST_FILES = ['**/{test,tests,__tests__}/**', '**/{*.test.*,*.spec.*,*_test.*,test_*}'];
+const UI_FILES = ['**/*.{tsx,jsx,vue,svelte,astro,html,css,scss,sass,less}'];
+
+/** How a repository's checks are set up, and which of its files mean what. Globs are picomatch's. */
+export type RepositoryConfig = ReturnType<typeof withDefaults>;
+
+const withDefaults = (file: ConfigFile) => ({
+  setup: file.setup ?? null,
+  setupInputs: [...LOCK_FILES, ...(file.setup_inputs ?? [])],
+  setupOutputs: [...DEPENDENCY_FOLDERS, ...(file.setup_outputs ?? [])],
+  setupTimeoutSeconds: file.setup_timeout_seconds ?? 900,
+  caches: (file.caches ?? []).map(tidy),
+  copy: (file.copy ?? []).map(tidy),
+  concurrency: file.concurrency ?? 1,
+  tests: file.tests ?? TEST_FILES,
+  verifyTimeoutSeconds: file.verify_timeout_seconds ?? 300,
+  protected: file.protected ?? [],
+  preview: file.preview ?? null,
+  ui: file.ui ?? UI_FILES,
+});
+
+const tidy = (path: string) => posix.normalize(path.trim()).replace(/\/$/, '');
+const isInside = (path: string) => !/^(\/|\.{0,2}(\/|$)|\.git(\/|$))/i.test(tidy(path));
+
+/** An empty text gives the defaults. */
+export function readConfig(yaml: string): RepositoryConfig | Refusal {
+  const document = parseYaml(yaml, CONFIG_PATH);
+  if (document instanceof Refusal) return document;
+  const file = configSchema.read({ ...document, value: document.value ?? {} }, (read) =>
+    (['copy', 'caches'] as const).flatMap((key) =>
+      (read[key] ?? []).flatMap((path, index) =>
+        isInside(path) ? [] : [{ path: [key, index], message: 'must be a file or folder inside the repository' }],
+      ),
+    ),
+  );
+  return file instanceof Refusal ? file : withDefaults(file);
+}
