@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
+import { inert } from '../protocol/text.js';
 
 /** A command that was refused or could not be done. It is shown without a stack, and exits 1. */
 export class Failure extends Error {
@@ -10,9 +10,6 @@ export class Failure extends Error {
     super(message);
   }
 }
-
-/** Cards and transcripts hold other people's text, which must not drive the terminal. */
-const inert = (text: string) => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
 
 export const output = {
   json: false,

@@ -1,54 +1,103 @@
-import { stripVTControlCharacters } from 'node:util';
-import { toRegExp, type Metric } from './dimension.js';
-import type { Policy } from './policy.js';
-import { scoreDimension, scoreReport, type DimensionResult, type FitnessReport, type MetricResult } from './report.js';
+import { fixedPartOf, missOf } from './budget.js';
+import type { Place } from './commands/shell.js';
+import type { Dimension } from './dimension.js';
+import { judge, type Finding } from './judge.js';
+import type { Metric } from './metric.js';
+import { isPassing, score, type FitnessReport, type MetricResult } from './report.js';
+import { schedule } from './schedule.js';
+import { isAmong } from './selection.js';
+import { isWaived, localDay } from './waiver.js';
 
-const KEPT_AT_EACH_END = 4_000;
+export const DEFAULT_JOBS = 8;
 
-/** Runs a shell command in the checkout until it ends or `timeUp` aborts. */
-export type Shell = (command: string, timeUp: AbortSignal) => Promise<{ code: number | null; output: string }>;
-
-/** Runs every metric, one at a time and in order, because configurations rely on that. */
-export async function runPolicy({ dimensions }: Policy, shell: Shell): Promise<FitnessReport> {
-  const scored: DimensionResult[] = [];
-  for (const dimension of dimensions) {
-    const results: MetricResult[] = [];
-    for (const metric of dimension.metrics) results.push(await runMetric(metric, shell));
-    scored.push(scoreDimension(dimension, results));
-  }
-  return scoreReport(scored);
+export interface RunOptions {
+  /** Lets every metric that is not `serial` run beside others. Without it, only those marked `parallel` do. */
+  parallel?: boolean;
+  jobs?: number;
+  minScore?: number;
+  /** The day that waivers are judged on, as YYYY-MM-DD. By default it is this machine's. */
+  today?: string;
+  /** Names of metrics that an admin has waived, in any letter case. */
+  waived?: readonly string[];
+  /** The base's report, for budgets to compare with. `'self'` says that this run is the base's, and compares nothing. */
+  base?: FitnessReport | 'self';
+  dryRun?: boolean;
+  /** An earlier result that still stands for a metric. Its value is held to the budget afresh. */
+  reuse?: (metric: Metric) => MetricResult | undefined;
+  /** When it aborts, the commands are ended and the run throws. */
+  signal?: AbortSignal;
+  onStart?: (metric: Metric) => void;
+  onOutput?: (metric: Metric, text: string) => void;
+  onResult?: (metric: Metric, result: MetricResult) => void;
 }
 
-async function runMetric(metric: Metric, shell: Shell): Promise<MetricResult> {
-  const began = performance.now();
-  const { state, output } = await judge(metric, shell);
-  const isLong = output.length > 2 * KEPT_AT_EACH_END + 200;
-  return {
-    name: metric.name,
-    passed: state === 'pass',
-    state,
-    tier: metric.tier,
-    hard_gate: metric.hard,
-    duration_ms: Math.round(performance.now() - began),
-    output: isLong ? `${output.slice(0, KEPT_AT_EACH_END)}\n…\n${output.slice(-KEPT_AT_EACH_END)}` : output,
+/** Runs every metric that it is given, whatever its scope. It throws only if a command cannot be started, or on abort. */
+export async function runDimensions(
+  dimensions: readonly Dimension[],
+  place: Place,
+  options: RunOptions = {},
+): Promise<FitnessReport> {
+  const { parallel = false, jobs = DEFAULT_JOBS, minScore, dryRun, onResult } = options;
+  const runs = dimensions.map(({ name, weight, metrics }) => ({
+    name,
+    weight,
+    metrics,
+    results: [] as MetricResult[],
+  }));
+
+  await schedule(
+    runs.flatMap((run) => run.metrics.map((metric, index) => ({ run, metric, index }))),
+    { jobs, mayShare: ({ metric }) => !metric.serial && (parallel || metric.parallel) },
+    async ({ run, metric, index }) => {
+      const result = holdToBudget(await resultOf(metric, place, options), metric, run.name, options.base);
+      run.results[index] = result;
+      onResult?.(metric, result);
+    },
+  );
+  return { ...score(runs, minScore), ...(dryRun && { dry_run: true }), finished_at: new Date().toISOString() };
+}
+
+async function resultOf(metric: Metric, place: Place, options: RunOptions): Promise<MetricResult> {
+  const { today = localDay(), waived = [], dryRun, reuse, signal, onStart, onOutput } = options;
+  const { name, tier, hard: hard_gate } = metric;
+  const toResult = ({ state, ...rest }: Finding, duration_ms = 0): MetricResult => {
+    return { name, passed: isPassing(state), state, tier, hard_gate, duration_ms, ...rest };
   };
+
+  if (isWaived(metric, today)) return toResult({ state: 'waived', output: describeWaiver(metric) });
+  if (isAmong(waived, name)) return toResult({ state: 'waived', output: 'Waived by an admin.' });
+  if (dryRun) return toResult({ state: 'pass', output: `Would run: ${metric.command}` });
+  const earlier = reuse?.(metric);
+  if (earlier) return { ...earlier, name, tier, hard_gate, reused: true };
+
+  onStart?.(metric);
+  const began = Date.now();
+  const finding = await judge(metric, place, { signal, onOutput: (text) => onOutput?.(metric, text) });
+  return toResult(finding, Date.now() - began);
 }
 
-async function judge(metric: Metric, shell: Shell): Promise<Pick<MetricResult, 'state' | 'output'>> {
-  const { command, pattern, evidenceType, timeoutSeconds } = metric;
-  if (evidenceType === 'sarif' || evidenceType === 'probe') {
-    return { state: 'unknown', output: `Sluice cannot judge ${evidenceType} evidence.` };
-  }
+const describeWaiver = ({ waiver }: Metric) =>
+  `Waived${waiver?.expiresAt ? ` through ${waiver.expiresAt}` : ''}${waiver?.reason ? `: ${waiver.reason}` : '.'}`;
 
-  const timeUp = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
-  const result = await shell(command, timeUp);
-  const output = stripVTControlCharacters(result.output);
-  const fail = (why: string) => ({ state: 'fail', output: `${output.trimEnd()}\n${why}`.trimStart() }) as const;
+/** A result has a value only if all else about it passed, so the budget alone decides its state. */
+function holdToBudget(result: MetricResult, metric: Metric, dimension: string, base: RunOptions['base']): MetricResult {
+  const { budget } = metric;
+  if (!budget || result.value === undefined) return result;
+  const miss =
+    base === 'self'
+      ? missOf(fixedPartOf(budget), result.value)
+      : missOf(budget, result.value, base && valueIn(base, dimension, metric.name));
 
-  if (timeUp.aborted) return fail(`Timed out after ${timeoutSeconds} s.`);
-  if (result.code !== 0) return fail(result.code === null ? 'Ended by a signal.' : `Exit code ${result.code}.`);
-  // In Python, `$` also matches before a final newline.
-  const matches = (text: string) => !pattern || toRegExp(pattern).test(text);
-  if (!matches(output) && !matches(output.replace(/\n$/, ''))) return fail(`The output does not match ${pattern}.`);
-  return { state: 'pass', output };
+  const held: MetricResult = { ...result, passed: !miss, state: miss ? 'fail' : 'pass' };
+  if (miss) held.missed_budget = miss;
+  else delete held.missed_budget;
+  return held;
+}
+
+/** Undefined also when two metrics go by these names, since either value could be the wrong one. */
+function valueIn({ dimensions }: FitnessReport, dimension: string, metric: string): number | undefined {
+  const namesakes = dimensions
+    .filter(({ name }) => name === dimension)
+    .flatMap(({ results }) => results.filter(({ name }) => name === metric));
+  return namesakes.length === 1 ? namesakes[0]?.value : undefined;
 }

@@ -20,4 +20,10 @@ export function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
+// eslint-disable-next-line no-control-regex -- a terminal's commands start with ESC
+const TERMINAL_COMMAND = /\u001B(?:\[[0-?]*[ -/]*[@-~]|\][^\u0007\u001B\n]*(?:\u0007|\u001B\\)|[()][\dA-Z])/g;
+
+/** Other people's text, which must not drive a terminal. */
+export const inert = (text: string) => text.replace(TERMINAL_COMMAND, '').replace(/[^\P{Cc}\n\t]/gu, '');
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error)).trim();

@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { readDimension } from '../../src/fitness/dimension.js';
-import { loadPolicy } from '../../src/fitness/policy.js';
-import { summarize } from '../../src/fitness/report.js';
-import { runPolicy } from '../../src/fitness/run.js';
+import { canFail, loadDimensions } from '../../src/fitness/policy.js';
+import { runDimensions } from '../../src/fitness/run.js';
+import { summarize } from '../../src/fitness/summary.js';
+import { newPlace } from './project.js';
 
 const dimension = (weight, ...metrics) =>
   `---\n${stringify({ dimension: `d${weight}`, weight, metrics })}---\n# Notes\n`;
@@ -13,17 +13,12 @@ const [PASS, FAIL] = [
   { name: 'fail', command: 'echo broken; false' },
 ];
 
-const load = (files) => loadPolicy({ paths: Object.keys(files), read: async (path) => files[path] });
-
-async function bash(command) {
-  const { status, stdout, stderr } = spawnSync('bash', ['-c', command], { encoding: 'utf8' });
-  return { code: status, output: stdout + stderr };
-}
+const load = (files) => loadDimensions({ paths: Object.keys(files), read: async (path) => files[path] });
 
 async function run(...files) {
-  const report = await runPolicy(
+  const report = await runDimensions(
     await load(Object.fromEntries(files.map((text, n) => [`fitness/${n}.md`, text]))),
-    bash,
+    newPlace(),
   );
   return { ...report, ...summarize(report) };
 }
@@ -72,7 +67,7 @@ describe('the verdict', () => {
 });
 
 describe('the policy', () => {
-  const namesIn = async (files) => (await load(files)).dimensions.map(({ name }) => name);
+  const namesIn = async (files) => (await load(files)).map(({ name }) => name);
 
   test('is in docs/fitness, or else in fitness, and not in a README, a subfolder or prose', async () => {
     const others = {
@@ -112,10 +107,15 @@ describe('the policy', () => {
     [dimension(100, { ...PASS, gate: 'hrad' }), 'a.md:7:5: metrics[0].gate must be one of'],
     [dimension(100, { ...PASS, pattern: '(' }), 'a.md:7:5: metrics[0].pattern is not usable'],
     ['---\nmetrics: []\n', 'no closing ---'],
-    [dimension(100, { ...PASS, execution_scope: 'ci' }), 'no metric was found'],
-    [dimension(0, FAIL), 'none could ever fail'],
   ])('is refused when it would turn a gate off: %#', async (text, why) => {
     expect((await load({ 'fitness/a.md': text })).message).toContain(why);
+  });
+
+  test('can fail only with a weight or a hard gate', async () => {
+    const files = [dimension(1, FAIL), dimension(0, { ...FAIL, gate: 'hard' }), dimension(0, FAIL), dimension(100)];
+    const policies = await Promise.all(files.map((text) => load({ 'fitness/a.md': text })));
+
+    expect(policies.map(canFail)).toEqual([true, true, false, false]);
   });
 
   test('is read or refused wherever a file is damaged, and never throws', () => {

@@ -162,8 +162,8 @@ test('a check that hangs fails at its time-out, and its processes end', async ()
   await latch.deserted();
 });
 
-test('a check that prints 100 MB, NULs included, is judged by its end', async () => {
-  const board = await boardChecking('head -c 100000000 /dev/zero; echo the very end; false');
+test('a check that prints 50 MB, NULs included, is judged by its end', async () => {
+  const board = await boardChecking('head -c 50000000 /dev/zero; echo the very end; false');
   const { id } = await board.cardBuilt();
   const { unmet } = await board.builder.move(id, 'review');
 

@@ -1,10 +1,9 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { Injectable, Logger } from '@nestjs/common';
-import type { Policy } from '../../fitness/policy.js';
-import { summarize, type FitnessReport } from '../../fitness/report.js';
-import { runPolicy } from '../../fitness/run.js';
+import type { FitnessReport } from '../../fitness/report.js';
+import { runDimensions } from '../../fitness/run.js';
+import { summarize } from '../../fitness/summary.js';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
@@ -16,7 +15,7 @@ import { Refusal } from '../../protocol/refusal.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { Policies } from '../boards/policies.js';
+import { Policies, type Policy } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { FactGatherer } from '../cards/fact.gatherer.js';
@@ -82,12 +81,7 @@ export class CheckRunner {
     const cwd = await mkdtemp(join(checkouts, 'check-'));
     try {
       await mirror.checkOut(commit, cwd);
-      return await runPolicy(policy, async (command, timeUp) => {
-        const launch = { command: 'bash', args: ['-c', command], cwd, env: CHECK_ENVIRONMENT };
-        const { code, output } = await this.executor.run(launch, AbortSignal.any([timeUp, cancelled]));
-        // The checkout is about to go, so paths in it are given from the repository's root, where they can be followed.
-        return { code, output: output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(`${cwd}/`, '') };
-      });
+      return await runDimensions(policy.dimensions, this.executor.place(cwd, CHECK_ENVIRONMENT), { signal: cancelled });
     } finally {
       // The whole folder, so that what a killed server left there goes too.
       await rm(checkouts, { recursive: true, force: true }).catch((error: unknown) => {

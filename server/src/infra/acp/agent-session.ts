@@ -4,7 +4,7 @@ import { isNotNil, pickBy } from 'es-toolkit';
 import { messageOf } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 import type { ContainedProcess, Exit } from '../executors/contained-process.js';
-import { OutputEnds } from '../executors/output-ends.js';
+import { OutputEnds } from '../../protocol/output-ends.js';
 import { MCP_SERVER_NAME, textEntryOf, toolEntryOf, type ToolCall } from './updates.js';
 
 /** The mode in which Claude, Gemini and Qwen ask before they act. Some of them start in one that does not. */

@@ -1,13 +1,15 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { finished } from 'node:stream/promises';
+import { StringDecoder } from 'node:string_decoder';
 import { promisify } from 'node:util';
 import { Injectable } from '@nestjs/common';
+import type { Place } from '../../fitness/commands/shell.js';
+import { OutputEnds } from '../../protocol/output-ends.js';
 import { digest } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { ContainedProcess, type Launch } from './contained-process.js';
 import { allowedEnvironment } from './environment.js';
-import { OutputEnds } from './output-ends.js';
+import { bash, runToEnd } from './run-to-end.js';
 import { endTagged } from './tagged-processes.js';
 
 const KEPT_OUTPUT = 1024 * 1024;
@@ -24,29 +26,26 @@ export class HostExecutor {
 
   /** `passEnv` names variables of the server's that it may see, beyond the common ones. */
   start(launch: Launch, passEnv?: readonly string[]): ContainedProcess {
-    const env = { ...allowedEnvironment(passEnv), ...launch.env };
-    return new ContainedProcess({ ...launch, env }, this.tagPrefix + randomUUID());
+    return new ContainedProcess(withEnvironment(launch, passEnv), this.newTag());
   }
 
-  /** Runs a command to its end, or until `signal` aborts. It throws only if the command cannot be started. */
-  async run(launch: Launch, signal: AbortSignal): Promise<{ code: number | null; output: string }> {
-    signal.throwIfAborted();
-    const process = this.start(launch);
+  /** Runs a command to its end, or until `stop` aborts. It throws only if the command cannot be started. */
+  async run(launch: Launch, stop: AbortSignal): Promise<{ code: number | null; output: string }> {
     const output = new OutputEnds(KEPT_OUTPUT);
-    const streams = [process.child.stdout, process.child.stderr];
-    for (const stream of streams) stream.setEncoding('utf8').on('data', output.add);
-    process.child.stdin.end();
+    const decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
+    const code = await runToEnd(withEnvironment(launch), this.newTag(), {
+      stop,
+      onOutput: (chunk, stream) => output.add(decoders[stream].write(chunk)),
+    });
+    return { code, output: output.toString() };
+  }
 
-    const abort = () => void process.end(0);
-    signal.addEventListener('abort', abort);
-    const exit = await process.gone;
-    signal.removeEventListener('abort', abort);
-    if (!exit.started) throw exit.cause;
-
-    // A process that shed its tag could hold the pipes open for ever.
-    await Promise.allSettled(streams.map((stream) => finished(stream, { signal: AbortSignal.timeout(2_000) })));
-    for (const stream of streams) stream.destroy();
-    return { code: exit.code, output: output.toString() };
+  /** A folder for the fitness engine to run commands in. */
+  place(root: string, env: NodeJS.ProcessEnv): Place {
+    return {
+      root,
+      shell: (line, watch) => runToEnd(withEnvironment({ ...bash(line), cwd: root, env }), this.newTag(), watch),
+    };
   }
 
   /** The standard output of a short command that starts nothing lasting. It throws if the command fails. */
@@ -64,4 +63,13 @@ export class HostExecutor {
   endLeftovers(): Promise<void> {
     return endTagged(this.tagPrefix);
   }
+
+  private newTag(): string {
+    return this.tagPrefix + randomUUID();
+  }
 }
+
+const withEnvironment = (launch: Launch, passEnv?: readonly string[]): Launch => ({
+  ...launch,
+  env: { ...allowedEnvironment(passEnv), ...launch.env },
+});

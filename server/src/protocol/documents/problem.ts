@@ -16,6 +16,10 @@ export interface Document {
 
 const MOST_SHOWN = 10;
 
+/** Problems in a part of a document, as problems of the whole. */
+export const within = (parent: Path, problems: Problem[]): Problem[] =>
+  problems.map(({ path, message }) => ({ path: [...parent, ...path], message }));
+
 export function formatPath(path: Path): string {
   const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
   return steps.join('').replace(/^\./, '') || '(top level)';

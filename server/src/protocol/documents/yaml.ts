@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, stringify, visit } from 'yaml';
+import type { Tags } from 'yaml';
 import { invalid, Refusal } from '../refusal.js';
 import { messageOf } from '../text.js';
 import { MAX_ALIASES, MAX_DOCUMENT_BYTES, MAX_NESTING, MAX_YAML_TOKENS, TOO_LARGE } from './limits.js';
@@ -28,7 +29,7 @@ export function parseYaml(
   const lineCounter = new LineCounter();
   // The library's own check for repeated keys is quadratic, so findRepeatedKey does it.
   const options = { lineCounter, version, uniqueKeys: false, prettyErrors: false, logLevel: 'silent' } as const;
-  const document = parseDocument(source, options);
+  const document = parseDocument(source, { ...options, ...(version === '1.1' && { customTags: asPeopleMeanIt }) });
   const at = (offset: number) => {
     const { line, col } = lineCounter.linePos(offset);
     return `${name}:${line + linesBefore}:${col}`;
@@ -47,6 +48,14 @@ export function parseYaml(
     return invalid(`${name} is not valid YAML: ${messageOf(cause)}`);
   }
 }
+
+/** In YAML 1.1, `y` and `n` stay text, as they do in Python. So do dates, which would turn 30 February into March. */
+const asPeopleMeanIt = (tags: Tags): Tags =>
+  tags.flatMap((tag): Tags => {
+    if (typeof tag === 'string' || tag.collection) return [tag];
+    if (tag.tag.endsWith(':timestamp')) return [];
+    return [tag.tag.endsWith(':bool') && tag.test ? { ...tag, test: new RegExp(`(?=..)${tag.test.source}`) } : tag];
+  });
 
 function hasTooManyTokens(source: string): boolean {
   const tokens = new Lexer().lex(source);
