@@ -1,0 +1,28 @@
+import { memoize } from 'es-toolkit';
+import type { ChangedFile } from '../../protocol/facts.js';
+
+/** The text of any file in a commit, or null if it is not there. */
+export type Read = (path: string) => Promise<string | null>;
+
+export interface Change {
+  files: ChangedFile[];
+  /** At the merge base. */
+  before: Read;
+  /** At the card's commit. */
+  after: Read;
+}
+
+export const isBinary = (text: string) => text.includes('\0') || text.includes('\uFFFD');
+
+/** Reads each file once, without its BOM and with plain line endings. */
+export const tidied = (read: Read): Read =>
+  memoize(async (path: string) => (await read(path))?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n') ?? null);
+
+/** Both sides of a file. The side that it is absent from is empty, and costs no read. */
+export async function versionsOf({ path, status }: ChangedFile, change: Change): Promise<[string, string]> {
+  const [before, after] = await Promise.all([
+    status === 'added' ? null : change.before(path),
+    status === 'deleted' ? null : change.after(path),
+  ]);
+  return [before ?? '', after ?? ''];
+}
