@@ -1,0 +1,65 @@
+import { readdir, rm } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { matcher } from '../../protocol/globs.js';
+import { runCommand, type CommandResult } from '../commands/command.js';
+import type { Place } from '../commands/shell.js';
+import type { RepositoryConfig } from '../config.js';
+import type { FitnessReport } from '../report.js';
+import { runDimensions } from '../run.js';
+import { inScope } from '../selection.js';
+import { summarize } from '../summary.js';
+import type { Proposal } from './propose.js';
+
+/** Plain JSON data, so that it can be stored. */
+export interface Trial {
+  passed: boolean;
+  /** Null if there is no set-up. `discarded` is what it wrote that a gate would not keep. */
+  setup: (CommandResult & { discarded: string[] }) | null;
+  /** Null if the set-up failed. */
+  report: FitnessReport | null;
+}
+
+interface TrialOptions {
+  /** When it aborts, the commands are ended and the call throws. */
+  signal?: AbortSignal;
+  /** Hears of each command as it starts. */
+  onStart?: (name: string, command: string) => void;
+}
+
+/** Runs the set-up and then the checks, as a gate would. `place` must be a clean checkout that may be written to. */
+export async function tryProposal(proposal: Proposal, place: Place, options: TrialOptions = {}): Promise<Trial> {
+  const setup = await setUp(proposal.config, place, options);
+  if (setup && setup.outcome !== 'ok') return { passed: false, setup, report: null };
+
+  const report = await runDimensions(inScope(proposal.dimensions, 'local'), place, {
+    base: 'self',
+    signal: options.signal,
+    onStart: ({ name, command }) => options.onStart?.(name, command),
+  });
+  return { passed: summarize(report).passed, setup, report };
+}
+
+async function setUp(config: RepositoryConfig, place: Place, options: TrialOptions): Promise<Trial['setup']> {
+  if (!config.setup) return null;
+  const isKept = matcher(['.git', ...config.setupOutputs, ...config.caches]);
+  const before = new Set(await filesIn(place.root, isKept));
+
+  options.onStart?.('set-up', config.setup);
+  const timeoutSeconds = config.setupTimeoutSeconds;
+  const result = await runCommand(config.setup, place, { timeoutSeconds, junit: false, signal: options.signal });
+
+  // Checks that lean on something that the set-up built would pass here, and then fail at every gate.
+  const discarded = (await filesIn(place.root, isKept)).filter((path) => !before.has(path));
+  for (const path of discarded) await rm(join(place.root, path));
+  return { ...result, discarded: discarded.slice(0, 100) };
+}
+
+async function filesIn(root: string, skip: (path: string) => boolean, folder = ''): Promise<string[]> {
+  const entries = await readdir(join(root, folder), { withFileTypes: true });
+  const found = entries.map(async (entry) => {
+    const path = posix.join(folder, entry.name);
+    if (skip(path)) return [];
+    return entry.isDirectory() ? filesIn(root, skip, path) : [path];
+  });
+  return (await Promise.all(found)).flat();
+}
