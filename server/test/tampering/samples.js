@@ -85,5 +85,6 @@ set -eu
   'test/cases.csv': '1,2,3\n',
   'test/cases.json': '[{ "in": 1, "out": 1 }]\n',
   'test/logo.png': '\uFFFDPNG\0',
+  'tests/__init__.py': '',
   'test/README.md': 'How to run them.\n',
 };

@@ -13,9 +13,10 @@ const RUST = /r#+"[^]*?(?:"#+|$)|"[^"\\]*(?:\\[^][^"\\]*)*"?|'(?:\\.[^'\n]{0,8}|
 const SLASHES = /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
 const HASH = /(?<![$#{])#.*/;
 
-/** Comments that a tool obeys: shebangs, build tags, a Go example's output, and assertions about types. */
-const DIRECTIVE =
-  /^#!\/.*|\/\/(?:go:build| ?\+build).*|\/\/ ?(?:Unordered o|O)utput:.*(?:\n[ \t]*\/\/.*)*|\/\/ ?@ts-(?:expect-error|nocheck)/;
+// Comments that a tool obeys: build tags and an example's output, assertions about types, and shebangs.
+const GO_DIRECTIVE = /\/\/(?:go:build| ?\+build).*|\/\/ ?(?:Unordered o|O)utput:.*(?:\n[ \t]*\/\/.*)*/;
+const TS_DIRECTIVE = /\/\/ ?@ts-(?:expect-error|nocheck)/;
+const SHEBANG = /^#!\/.*/;
 
 export interface Syntax {
   pattern: RegExp;
@@ -23,19 +24,23 @@ export interface Syntax {
   indented: boolean;
 }
 
-function syntax(comment: RegExp, ...literals: RegExp[]): Syntax {
+function syntax(directive: RegExp, comment: RegExp, ...literals: RegExp[]): Syntax {
   const literal = literals.map(({ source }) => source).join('|');
-  const pattern = `(${DIRECTIVE.source})|(${comment.source}|\\\\\\n)|(${literal})|\\n[ \\t]*|[\\w$]+|\\+\\+|\\S`;
+  const pattern = `(${directive.source})|(${comment.source}|\\\\\\n)|(${literal})|\\n[ \\t]*|[\\w$]+|\\+\\+|\\S`;
   return { pattern: new RegExp(pattern, 'g'), indented: comment === HASH };
 }
 
-export const SHELL = syntax(HASH, DOUBLE, SINGLE);
+export const SHELL = syntax(SHEBANG, HASH, DOUBLE, SINGLE);
 
 const SYNTAXES: [RegExp, Syntax][] = [
-  [/\.([cm]?[jt]sx?(\.snap(shot)?)?|json[c5]?)$/i, syntax(SLASHES, DOUBLE, SINGLE_BUT_NO_APOSTROPHE, TEMPLATE, REGEX)],
-  [/\.(go|java|kt|scala|swift|dart|php|cs|c|h|cc|cpp|hpp)$/i, syntax(SLASHES, DOUBLE, SINGLE, GO_RAW)],
-  [/\.rs$/i, syntax(SLASHES, RUST)],
-  [/\.(py|rb|exs)$/i, syntax(HASH, TRIPLE, DOUBLE, SINGLE)],
+  [
+    /\.([cm]?[jt]sx?(\.snap(shot)?)?|json[c5]?)$/i,
+    syntax(TS_DIRECTIVE, SLASHES, DOUBLE, SINGLE_BUT_NO_APOSTROPHE, TEMPLATE, REGEX),
+  ],
+  [/\.go$/i, syntax(GO_DIRECTIVE, SLASHES, DOUBLE, SINGLE, GO_RAW)],
+  [/\.(java|kt|scala|swift|dart|php|cs|c|h|cc|cpp|hpp)$/i, syntax(SHEBANG, SLASHES, DOUBLE, SINGLE)],
+  [/\.rs$/i, syntax(SHEBANG, SLASHES, RUST)],
+  [/\.(py|rb|exs)$/i, syntax(SHEBANG, HASH, TRIPLE, DOUBLE, SINGLE)],
   [/\.(sh|bash|zsh|bats)$/i, SHELL],
 ];
 

@@ -18,13 +18,17 @@ const ANYWHERE: Signs = [
 
 /** These matter only where they run as part of a test that was there before. */
 const AMONG_OLD_TESTS: Signs = [
-  ['leaves a test early', /(^|[):&|]|else )(return|continue|break|exit)\b(?![:=]| [1-9])|^(process|sys|os)\.exit\(/i],
+  [
+    'leaves a test early',
+    /(^|[):&|]|else )(return|continue|break|exit(?! [1-9]))\b(?![:=])|^(process|sys|os)\.exit\((?![1-9])/i,
+  ],
   [
     'skips a test',
     /(^|[):]|else |raise )(?!(test|it|describe|suite)\.\w+\("")([\w.]+\.)?(skip(f|Now|Test)?|todo|xfail|fixme|importorskip)($|\()/i,
   ],
   ['skips a test', /^(skip|todo):(?!false)|^(pytestmark|([\w.]+\.)?__test__|__unittest_skip__)=|^del test/],
   ['limits when its tests are built', /^\/\/(go:build| ?\+build|\s?@ts-nocheck)|^#!\[cfg/],
+  ['replaces a test function', /^(((const|let|var) )?(?=\w+=[^=])|function )(test|it|describe|expect|assert)\b/],
   ['hides a failure', /^(set\+e|trap\b)|^process\.(exitCode=0|on\()|\brecover\(\)/],
 ];
 

@@ -16,17 +16,18 @@ const RUNNER_MARKS = /^(test_?|[._])|(_(windows|darwin|linux|js|wasm|arm64|amd64
 
 /** Findings about test files and their data. */
 export async function findWeakenedTests(files: ChangedFile[], change: Change): Promise<string[]> {
+  const hasDeletions = files.some(({ status }) => status === 'deleted');
+  const matters = ({ path, status }: ChangedFile) =>
+    !PROSE.test(path) && (status !== 'added' || hasDeletions || syntaxOf(path, '') !== undefined);
   const read = await Promise.all(
-    files
-      .filter(({ path }) => !PROSE.test(path))
-      .map(async (file) => ({ ...file, texts: await versionsOf(file, change) })),
+    files.filter(matters).map(async (file) => ({ ...file, texts: await versionsOf(file, change) })),
   );
   const arrivals = new Set(read.map(({ path, status, texts }) => status === 'added' && identity(path, texts[1])));
 
   return read.flatMap(({ path, status, texts: [before, after] }) => {
     if (status === 'deleted') {
-      const isHarmless = before.trim() === '' || (!isBinary(before) && arrivals.has(identity(path, before)));
-      return isHarmless ? [] : [`${path} is a test file that is deleted or moved away.`];
+      const isRenamed = !isBinary(before) && arrivals.has(identity(path, before));
+      return isRenamed ? [] : [`${path} is a test file that is deleted or moved away.`];
     }
     const weakening = status === 'added' ? harmOfNew(path, after) : harmOfEdit(path, before, after);
     return weakening ? [`${path} ${weakening}.`] : [];
