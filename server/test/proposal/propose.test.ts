@@ -78,6 +78,7 @@ test.each([
     ['cargo test --workspace --locked!', 'cargo clippy --workspace --locked --all-targets -- -D warnings'],
   ],
   ['Make', { Makefile: 'test:\n\t./t\nlint:\n\t./l\ncheck: test lint\n' }, null, ['make test!', 'make lint']],
+  ['Make beside a folder of the same name', { Makefile: 'test:\n\t./t\n', 'test/a.c': '' }, null, ['make -B test!']],
   ["Make with GNU's name", { Makefile: 'check:\r\n\t./t\r\n' }, null, ['make check!']],
   [
     'Make around Node',

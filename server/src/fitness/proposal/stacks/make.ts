@@ -21,9 +21,18 @@ export async function make(project: Project, others: Stack[]): Promise<Stack | n
     hasTest &&
     (withPrerequisites(['test'], makefile).has('check') || makefile.rules.get('check')?.recipe.length === 0);
 
+  // Unless `test` is phony, Make takes a folder of that name for its result, runs nothing, and passes.
+  const isShadowed = (target: string) =>
+    !makefile.rules.get('.PHONY')?.needs.includes(target) &&
+    project.paths.some((one) => `${one}/`.startsWith(`${target}/`));
+
   const checks = Object.entries(TARGETS)
     .filter(([target]) => makefile.rules.has(target) && !isWrapper(target) && !repeatsTest(target))
     // By GNU's convention, `check` is the name for the tests.
-    .map(([target, name]) => ({ name, command: `make ${target}`, hard: target === (hasTest ? 'test' : 'check') }));
+    .map(([target, name]) => ({
+      name,
+      command: `make ${isShadowed(target) ? '-B ' : ''}${target}`,
+      hard: target === (hasTest ? 'test' : 'check'),
+    }));
   return { name: 'Make', setup: [], checks };
 }
