@@ -5,7 +5,14 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['server/dist', '**/generated', 'web/.next', 'web/out', 'web/next-env.d.ts']),
+  globalIgnores([
+    'server/dist',
+    '**/generated',
+    'web/.next',
+    'web/out',
+    'web/next-env.d.ts',
+    'server/test/fitness/cases',
+  ]),
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'max-lines': ['error', 400] } },
   { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },

@@ -2,7 +2,7 @@ const shared = {
   testEnvironment: 'node',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
-  modulePathIgnorePatterns: ['<rootDir>/web/.next', '<rootDir>/demo'],
+  modulePathIgnorePatterns: ['<rootDir>/web/.next', '<rootDir>/demo', '<rootDir>/server/test/fitness/cases/'],
   setupFilesAfterEnv: ['<rootDir>/server/test/support/matchers.js'],
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', parser: { syntax: 'typescript', decorators: true } } }],

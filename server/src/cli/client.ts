@@ -1,9 +1,7 @@
-import { request as requestHttp, type IncomingMessage } from 'node:http';
-import { request as requestHttps } from 'node:https';
-import { text } from 'node:stream/consumers';
 import { dataFolder, setting } from '../infra/config/paths.js';
 import { readServerFile } from '../infra/config/server-file.js';
 import { messageOf } from '../protocol/text.js';
+import { postJson } from './http.js';
 import { Failure } from './output.js';
 
 interface Reply {
@@ -29,7 +27,8 @@ export async function query<Result>(operation: string, variables: object = {}): 
   const { url, token } = connection();
   let reply: Reply;
   try {
-    reply = JSON.parse(await post(url, token, JSON.stringify({ query: operation, variables }))) as Reply;
+    const { body } = await postJson(new URL('/graphql', url), token, { query: operation, variables });
+    reply = JSON.parse(body) as Reply;
   } catch (error) {
     throw new Failure('unavailable', `No answer from Sluice at ${url} (${messageOf(error)}). Is it running?`);
   }
@@ -46,14 +45,4 @@ export async function mutate<Result extends object>(operation: string, variables
   const result = await query<Result | { refused: string; why: string; around: string | null }>(operation, variables);
   if ('refused' in result) throw new Failure(result.refused, result.why, result.around);
   return result;
-}
-
-/** Not `fetch`, which takes longer to load than the rest of a command takes to run. */
-async function post(url: string, token: string, body: string): Promise<string> {
-  const request = url.startsWith('https:') ? requestHttps : requestHttp;
-  const headers = { 'content-type': 'application/json', authorization: `Bearer ${token.trim()}` };
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(new URL('/graphql', url), { method: 'POST', headers }, resolve).on('error', reject).end(body);
-  });
-  return text(response);
 }

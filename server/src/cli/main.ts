@@ -2,11 +2,6 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../infra/config/paths.js';
 import { SetupError } from '../infra/config/setup-error.js';
-import { addAccountCommands } from './commands/account.commands.js';
-import { addAgentCommands } from './commands/agent.commands.js';
-import { addBoardCommands } from './commands/board.commands.js';
-import { addCardCommands } from './commands/card.commands.js';
-import { addUpCommand } from './commands/up.command.js';
 import { Failure, output } from './output.js';
 
 const ABOUT = `
@@ -14,12 +9,25 @@ Start here:
   sluice up                                              start the server, and print a sign-in link
   sluice board create SHOP --repo . --agent claude       make a board for a repository
   sluice card add SHOP --title "Percentage discounts"    hand it a rough card
+  sluice fitness run                                     run this repository's checks, with no server
 
 Environment:
   SLUICE_HOME               the data folder (default: ~/.sluice)
   SLUICE_URL, SLUICE_TOKEN  another server, or another identity than the owner of the one in SLUICE_HOME
 
 Exit status: 0 done, 1 refused or failed, 2 wrong usage.`;
+
+/** Each loads the commands that start with its word, so that running one does not wait for the others to load. */
+const COMMANDS = new Map(
+  Object.entries({
+    up: async () => (await import('./commands/up.command.js')).addUpCommand,
+    board: async () => (await import('./commands/board.commands.js')).addBoardCommands,
+    card: async () => (await import('./commands/card.commands.js')).addCardCommands,
+    agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,
+    token: async () => (await import('./commands/account.commands.js')).addAccountCommands,
+    fitness: async () => (await import('./commands/fitness.commands.js')).addFitnessCommands,
+  }),
+);
 
 const program = new Command('sluice')
   .description('A team Kanban server for coding agents, where done is proven, not claimed.')
@@ -31,7 +39,8 @@ const program = new Command('sluice')
   .addHelpText('after', ABOUT)
   .exitOverride();
 
-for (const add of [addUpCommand, addBoardCommands, addCardCommands, addAgentCommands, addAccountCommands]) add(program);
+const named = COMMANDS.get(process.argv.slice(2).find((word) => !word.startsWith('-')) ?? '');
+for (const load of named ? [named] : COMMANDS.values()) (await load())(program);
 
 // A reader that has seen enough, such as `head`, is not an error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -24,6 +24,8 @@ export interface Dimension {
 
 /** The dimension in a Markdown file's front matter, or null if the file is only prose. */
 export function readDimension(text: string, source: string): Dimension | Refusal | null {
+  // UTF-16 would otherwise pass for prose, and its gates would vanish.
+  if (text.includes('\0')) return invalid(`${source}:1:1: is not UTF-8 text`);
   const lines = normalizeText(text).split('\n');
   const open = lines.findIndex((line) => line.trim() !== '');
   if (lines[open]?.trim() !== '---') return null;

@@ -23,7 +23,7 @@ const BUDGETS = {
       items: {
         type: 'object',
         required: ['path', 'max_lines'],
-        properties: { path: TEXT, max_lines: LINES, reason: { type: 'string' } },
+        properties: { path: TEXT, max_lines: LINES, reason: { type: ['string', 'null'] } },
       },
     },
   },
@@ -68,7 +68,11 @@ export function readFileBudgets(text: string, name: string): FileBudgets | Refus
     extensions,
     byExtension: Object.entries(extension_max_lines).map(([extension, maxLines]) => ({ extension, maxLines })),
     excludedParts: excluded_parts,
-    overrides: overrides.map(({ path, max_lines, reason = '' }) => ({ path: tidy(path), maxLines: max_lines, reason })),
+    overrides: overrides.map(({ path, max_lines, reason }) => ({
+      path: tidy(path),
+      maxLines: max_lines,
+      reason: reason ?? '',
+    })),
   };
 }
 
@@ -85,8 +89,10 @@ export const covers = (budgets: FileBudgets, path: string) =>
 /** A last line counts whether or not it is ended. */
 export function countLines(content: string | Buffer): number {
   const text = typeof content === 'string' ? content : content.toString('latin1');
-  const ends = text.match(/\r\n?|\n/g)?.length ?? 0;
-  return text === '' || text.endsWith('\n') || text.endsWith('\r') ? ends : ends + 1;
+  const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  let count = lines === '' || lines.endsWith('\n') ? 0 : 1;
+  for (let at = lines.indexOf('\n'); at >= 0; at = lines.indexOf('\n', at + 1)) count++;
+  return count;
 }
 
 /** The covered files that are too long. One that was already over its budget may keep its length, but not grow. */

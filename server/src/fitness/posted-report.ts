@@ -1,4 +1,6 @@
+import { mapValues } from 'es-toolkit';
 import type { FromSchema } from 'json-schema-to-ts';
+import { MAX_NESTING } from '../protocol/documents/limits.js';
 import { Schema } from '../protocol/documents/schema.js';
 import { invalid, Refusal } from '../protocol/refusal.js';
 import { clip, inert } from '../protocol/text.js';
@@ -52,7 +54,7 @@ const ENTRIX_DRY_RUN = '[DRY-RUN] Would ';
  * that it is, and unknown keys are dropped. A dry run is refused.
  */
 export function readReport(value: unknown): FitnessReport | Refusal {
-  const posted = reportSchema.read({ value }, ({ finished_at }) =>
+  const posted = reportSchema.read({ value: withoutNuls(value) }, ({ finished_at }) =>
     finished_at === undefined || !Number.isNaN(Date.parse(finished_at))
       ? []
       : [{ path: ['finished_at'], message: 'must be a time in ISO 8601' }],
@@ -72,6 +74,14 @@ export function readReport(value: unknown): FitnessReport | Refusal {
     score_blocked: score_blocked || report.score_blocked,
     ...(finished_at && { finished_at: new Date(finished_at).toISOString() }),
   };
+}
+
+/** No document may hold a NUL, and Entrix keeps those that a command printed. */
+function withoutNuls(value: unknown, depth = 0): unknown {
+  if (typeof value === 'string') return value.replaceAll('\0', '');
+  if (typeof value !== 'object' || value === null || depth > MAX_NESTING) return value;
+  const within = (child: unknown) => withoutNuls(child, depth + 1);
+  return Array.isArray(value) ? value.map(within) : mapValues(value, within);
 }
 
 const clean = (text: string) => inert(text).toWellFormed();

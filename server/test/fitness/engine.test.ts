@@ -93,16 +93,6 @@ describe('the policy', () => {
   });
 
   test.each([
-    ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
-    ['a byte order mark', (text) => `\uFEFF${text}`],
-    ['blank lines', (text) => `\n${text.replace('metrics:', '\nmetrics:\n')}`],
-    ['"yes" for true', (text) => text.replace('hard_gate: true', 'hard_gate: Yes')],
-  ])('is the same with %s', async (_, save) => {
-    const text = dimension(100, { ...FAIL, hard_gate: true });
-    expect(await load({ 'fitness/a.md': save(text) })).toEqual(await load({ 'fitness/a.md': text }));
-  });
-
-  test.each([
     [dimension(100, { name: 'x' }), 'a.md:5:5: metrics[0].command is required'],
     [dimension(100, { ...PASS, gate: 'hrad' }), 'a.md:7:5: metrics[0].gate must be one of'],
     [dimension(100, { ...PASS, pattern: '(' }), 'a.md:7:5: metrics[0].pattern is not usable'],

@@ -1,11 +1,15 @@
 import { Parser } from 'htmlparser2';
+import { clip, inert } from '../../protocol/text.js';
+
+export const MOST_TESTS = 100;
 
 /** No runner nests this deep, and the parser slows down with every level. */
 const MAX_DEPTH = 64;
 
 interface Element {
   tag: string;
-  attributes: Record<string, string | undefined>;
+  name: string;
+  classname: string;
 }
 
 /**
@@ -20,10 +24,11 @@ export function failedTestsIn(text: string): string[] {
   const open: Element[] = [];
   const parser: Parser = new Parser(
     {
-      onopentag(tag, attributes) {
+      onopentag(tag, { name = '', classname = '' }) {
         const test = open.at(-1);
         if ((tag === 'failure' || tag === 'error') && test?.tag === 'testcase') names.push(nameOf(test, open));
-        if (open.push({ tag, attributes }) > MAX_DEPTH) parser.pause();
+        open.push({ tag, name: clip(name, 300), classname: clip(classname, 300) });
+        if (open.length > MAX_DEPTH || names.length >= MOST_TESTS) parser.pause();
       },
       onclosetag: () => open.pop(),
     },
@@ -33,11 +38,12 @@ export function failedTestsIn(text: string): string[] {
   return names;
 }
 
-function nameOf({ attributes: { name = '', classname = '' } }: Element, parents: Element[]): string {
+function nameOf({ name, classname }: Element, parents: Element[]): string {
   // Node's runner gives every test the class "test", and tells them apart by nested suites.
   const groups =
     classname === '' || classname === 'test'
-      ? parents.filter(({ tag }) => tag === 'testsuite').map(({ attributes }) => attributes.name ?? '')
+      ? parents.filter(({ tag }) => tag === 'testsuite').map((suite) => suite.name)
       : [classname];
-  return [...groups.filter((group) => !name.startsWith(group)), name].join(' > ');
+  const whole = [...groups.filter((group) => !name.startsWith(group)), name].join(' > ');
+  return inert(clip(whole, 600)).replace(/\s+/g, ' ').trim().toWellFormed();
 }

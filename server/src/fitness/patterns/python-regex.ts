@@ -5,7 +5,7 @@ const LEADING_FLAGS = /^(?:\(\?[aimsux]+\))*/;
 
 const ESCAPE = String.raw`\\(?:[0-7]{3}|0[0-7]?|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[^])`;
 const SET = String.raw`\[\^?\]?(?:\\[^]|[^\\\]])*\]`;
-const GROUP = String.raw`\(\?(?:#[^)]*\)|P=\w+\)|P<|[aimsux]*(?:-[msx]+)?:)`;
+const GROUP = String.raw`\(\?(?:#[^)]*\)|P=\w+\)|P<|[aimsux]*(?:-[imsx]+)?:)`;
 const TOKEN = new RegExp(String.raw`${ESCAPE}|${SET}|${GROUP}|\{\d*,\d*\}|\{\d+\}|[^]`, 'uy');
 const SPECIAL_IN_SET = new RegExp(String.raw`${ESCAPE}|\]`, 'gu');
 
@@ -56,6 +56,7 @@ function tokenAt(pattern: string, at: number, flags: string): string {
 
 function flagsInside(opening: string, outer: string): string {
   const [, on = '', off = ''] = /^\(\?(\w*)-?(\w*):$/.exec(opening) ?? [];
+  if (off.includes('i')) throw new SyntaxError('letter case cannot be made to matter');
   return (outer + on).replace(/\w/g, (flag) => (off.includes(flag) ? '' : flag));
 }
 

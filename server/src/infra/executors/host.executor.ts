@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
 import { promisify } from 'node:util';
@@ -26,7 +26,7 @@ export class HostExecutor {
 
   /** `passEnv` names variables of the server's that it may see, beyond the common ones. */
   start(launch: Launch, passEnv?: readonly string[]): ContainedProcess {
-    return new ContainedProcess(withEnvironment(launch, passEnv), this.newTag());
+    return new ContainedProcess(withEnvironment(launch, passEnv), this.newTag(), (...call) => spawn(...call));
   }
 
   /** Runs a command to its end, or until `stop` aborts. It throws only if the command cannot be started. */

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -12,10 +13,24 @@ export const TAG_VARIABLE = 'SLUICE_PROCESS_TAG';
 const PATIENCE_MS = 1_000;
 const GIVE_UP_MS = 10_000;
 
+/** Too short a time for the system to run through its process ids and give one out again. */
+const BEFORE_IDS_RECUR_MS = 1_000;
+
+const processIds = () => readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+
+/**
+ * Notes the processes that are older than a command, and so cannot be its own. Looking into each of them would take
+ * longer than a quick command does. The function that it returns gives them for as long as that can be trusted.
+ */
+export function noteBystanders(): () => string[] {
+  const [noted, ids] = [performance.now(), process.platform === 'linux' ? processIds() : []];
+  return () => (performance.now() - noted < BEFORE_IDS_RECUR_MS ? ids : []);
+}
+
 /** Ends every process whose tag starts with `prefix`: by SIGTERM first, and then by SIGKILL. */
-export async function endTagged(prefix: string): Promise<void> {
+export async function endTagged(prefix: string, bystanders: readonly string[] = []): Promise<void> {
   const began = Date.now();
-  let pids = await findTagged(prefix);
+  let pids = await findTagged(prefix, new Set(bystanders));
   for (const pid of pids) signal(pid, 'SIGTERM');
   while (pids.length > 0 && Date.now() - began < GIVE_UP_MS) {
     await delay(25);
@@ -34,13 +49,13 @@ export function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
-async function findTagged(prefix: string): Promise<number[]> {
+async function findTagged(prefix: string, bystanders = new Set<string>()): Promise<number[]> {
   const mark = `${TAG_VARIABLE}=${prefix}`;
   if (process.platform !== 'linux') {
     const { stdout } = await promisify(execFile)('ps', ['-xEww', '-o', 'pid=,command='], { maxBuffer: Infinity });
     return stdout.split('\n').flatMap((line) => (line.includes(mark) ? [Number.parseInt(line)] : []));
   }
-  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  const pids = processIds().filter((pid) => !bystanders.has(pid));
   // A process that has ended, or is another user's, cannot be read.
   const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`).catch(() => null)));
   return pids.filter((_, index) => environments[index]?.includes(mark)).map(Number);

@@ -1,35 +1,21 @@
-import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
-import type { DataValidationCxt } from 'ajv/dist/types/index.js';
-import { mapValues, omit, once } from 'es-toolkit';
+import type { ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
+import { mapValues, omit } from 'es-toolkit';
 import { Refusal } from '../refusal.js';
 import { findUnstorable } from './limits.js';
 import { refuseDocument, type Document, type Path, type Problem } from './problem.js';
+import { validatorFor } from './validator.js';
 
 /** Text with something in it. */
 export const TEXT = { type: 'string', pattern: '\\S' } as const;
 export const TEXTS = { type: 'array', items: TEXT, minItems: 1 } as const;
 export const SLUG = { type: 'string', pattern: '^[a-z][a-z0-9_-]{0,39}$' } as const;
 
-const ajv = new Ajv2020({ allErrors: true, verbose: true, allowUnionTypes: true, validateSchema: false });
-
-// People write `High` and `approved`. This `enum` forgives letter case, and puts the listed spelling in its place.
-ajv.removeKeyword('enum').addKeyword({
-  keyword: 'enum',
-  modifying: true,
-  errors: false,
-  validate(choices: string[], value: unknown, _: unknown, place?: DataValidationCxt) {
-    const choice = typeof value === 'string' && choices.find((one) => one.toLowerCase() === value.toLowerCase());
-    if (choice && choice !== value && place) place.parentData[place.parentDataProperty] = choice;
-    return Boolean(choice);
-  },
-});
-
 /** A JSON Schema, and the type of what passes it. */
 export class Schema<T> {
   private readonly validator: () => ValidateFunction;
 
   constructor(readonly json: object) {
-    this.validator = once(() => ajv.compile(json));
+    this.validator = validatorFor(json);
   }
 
   problems(value: unknown): Problem[] {

@@ -1,0 +1,67 @@
+// `sluice fitness` runs in git hooks, where loading hundreds of modules and compiling schemas would take longer than its
+// checks. So this replaces the module that tsc wrote for it with one file that does the same.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import standalone from 'ajv/dist/standalone/index.js';
+import { build } from 'esbuild';
+import { createAjv } from '../server/dist/protocol/documents/validator.js';
+
+const [SOURCE, BUILT] = ['src', 'dist'].map((folder) => join(import.meta.dirname, '../server', folder));
+const ENTRY = 'cli/commands/fitness.commands';
+
+/** These hold state or classes that the rest of the CLI shares, or find files by their own place. */
+const SHARED = ['cli/output.js', 'infra/config/paths.js', 'infra/config/setup-error.js'];
+
+const BANNER = `// Holds parts of ajv, es-toolkit (MIT) and yaml (ISC), whose licences are in their packages.
+import { createRequire } from 'node:module';
+const require = createRequire(import.meta.url);`;
+
+/** `validators` is the source that stands in for validator.ts. */
+async function bundle(outfile, validators) {
+  function setup(plugin) {
+    plugin.onLoad({ filter: /documents\/validator\.ts$/ }, () => ({ contents: validators }));
+    plugin.onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
+      const module = relative(SOURCE, join(resolveDir, path));
+      // What is loaded on demand has its own copies of the rest, so it must not hand back a Refusal.
+      const staysApart = SHARED.includes(module) || kind === 'dynamic-import';
+      return staysApart ? { external: true, path: `./${relative(dirname(outfile), join(BUILT, module))}` } : undefined;
+    });
+  }
+  await build({
+    entryPoints: [join(SOURCE, `${ENTRY}.ts`)],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    external: ['commander'],
+    banner: { js: BANNER },
+    plugins: [{ name: 'fitness', setup }],
+  });
+}
+
+/** Every Schema asks for its validator as it is made, so loading the command once shows which there are. */
+async function schemasInUse() {
+  const folder = mkdtempSync(join(BUILT, 'probe-'));
+  globalThis.schemas = [];
+  try {
+    await bundle(join(folder, 'probe.js'), 'export const validatorFor = (schema) => schemas.push(schema);');
+    await import(pathToFileURL(join(folder, 'probe.js')));
+    return globalThis.schemas;
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function compile(schemas) {
+  const ajv = createAjv({ code: { source: true, esm: true } });
+  const names = schemas.map((_, index) => `validator${index}`);
+  for (const [index, name] of names.entries()) ajv.addSchema(schemas[index], name);
+  const entries = schemas.map((schema, index) => `[${JSON.stringify(JSON.stringify(schema))}, ${names[index]}]`);
+  return `${standalone(ajv, Object.fromEntries(names.map((name) => [name, name])))}
+    const validators = new Map([${entries}]);
+    export const validatorFor = (schema) => () => validators.get(JSON.stringify(schema));`;
+}
+
+await bundle(join(BUILT, `${ENTRY}.js`), compile(await schemasInUse()));
