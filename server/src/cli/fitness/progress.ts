@@ -21,7 +21,7 @@ export const quoted = (text: string, mark = '  |') =>
     .map((line) => `${mark} ${line}`.trimEnd())
     .join('\n');
 
-export function headline({ state, name, hard_gate, duration_ms, value, missed_budget }: MetricResult): string {
+function headline({ state, name, hard_gate, duration_ms, value, missed_budget }: MetricResult): string {
   const notes = [hard_gate && 'hard gate', missed_budget ?? value?.toString(), `${(duration_ms / 1000).toFixed(1)} s`];
   return `${state.toUpperCase().padEnd(7)} ${oneLine(name)} (${notes.filter(Boolean).join(', ')})`;
 }

@@ -5,7 +5,7 @@ export interface Watch {
 }
 
 /** Runs a command line, and gives its exit code, or null if a signal ended it. It throws if it cannot start one. */
-export type Shell = (command: string, watch: Watch) => Promise<number | null>;
+type Shell = (command: string, watch: Watch) => Promise<number | null>;
 
 /** A checkout, and a shell whose commands start in it. */
 export interface Place {
