@@ -26,6 +26,7 @@ const COMMANDS = new Map(
     agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,
     token: async () => (await import('./commands/account.commands.js')).addAccountCommands,
     fitness: async () => (await import('./commands/fitness.commands.js')).addFitnessCommands,
+    init: async () => (await import('./commands/init.command.js')).addInitCommand,
   }),
 );
 
