@@ -26,7 +26,7 @@ export default {
       {
         pathNot: [
           server('protocol'),
-          '^(node:)?crypto$',
+          '^(node:)?(buffer|crypto|vm)$',
           'node_modules/(ajv|yaml|es-toolkit|json-schema-to-ts|picomatch)/',
         ],
       },

@@ -20,17 +20,17 @@ lanes:
     name: Dev
     entry: [wip] # Met until the lane is given a wip_limit.
     specialist: dev-executor
-    exit: [committed, report]
+    exit: [committed, report, scope]
 
   - id: review
     name: Review
-    entry: [fitness]
+    entry: [fitness, criteria]
     specialist: review-guard
-    exit: [review]
+    exit: [artifacts, review]
 
   - id: done
     name: Done
-    entry: [committed, fitness]
+    entry: [committed, scope, fitness, criteria, approval]
     specialist: done-reporter
 
   - id: blocked

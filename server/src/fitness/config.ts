@@ -2,9 +2,13 @@ import { posix } from 'node:path';
 import type { FromSchema } from 'json-schema-to-ts';
 import { Schema, TEXT } from '../protocol/documents/schema.js';
 import { parseYaml } from '../protocol/documents/yaml.js';
+import { matcher } from '../protocol/globs.js';
 import { Refusal } from '../protocol/refusal.js';
 
 export const CONFIG_PATH = '.sluice/config.yaml';
+
+/** A check runs the change's own code. With this as its token, the CLI inside it does not act as the owner. */
+export const CHECK_ENVIRONMENT = { CI: 'true', SLUICE_TOKEN: 'none' };
 
 const LIST = { type: 'array', items: TEXT, maxItems: 200 } as const;
 
@@ -40,10 +44,7 @@ const LOCK_FILES = [
 ];
 
 /** Where package managers put what they install. */
-const DEPENDENCY_FOLDERS = [
-  '**/{node_modules,.venv,venv,vendor,.bundle,.yarn,__pycache__,*.egg-info}/**',
-  '{.pnp.*,.husky/_/**}',
-];
+const DEPENDENCY_FOLDERS = ['**/{node_modules,.venv,venv,vendor,.bundle,.yarn,*.egg-info}/**', '{.pnp.*,.husky/_/**}'];
 
 const TEST_FILES = ['**/{test,tests,__tests__}/**', '**/{*.test.*,*.spec.*,*_test.*,test_*}'];
 const UI_FILES = ['**/*.{tsx,jsx,vue,svelte,astro,html,css,scss,sass,less}'];
@@ -65,6 +66,12 @@ const withDefaults = (file: ConfigFile) => ({
   preview: file.preview ?? null,
   ui: file.ui ?? UI_FILES,
 });
+
+/** Whether a path that the set-up wrote is neither a dependency nor of no account, and so may be made from the source. */
+export function isBuilt({ setupOutputs, setupInputs, caches, copy }: RepositoryConfig): (path: string) => boolean {
+  const isOther = matcher([...setupOutputs, ...setupInputs, ...caches, ...copy, '**/__pycache__/**']);
+  return (path) => !isOther(path);
+}
 
 const tidy = (path: string) => posix.normalize(path.trim()).replace(/\/$/, '');
 const isInside = (path: string) => !/^(\/|\.{0,2}(\/|$)|\.git(\/|$))/i.test(tidy(path));

@@ -1,6 +1,7 @@
 import type { Actor, Signature } from './actor.js';
 import type { GateResult } from './gates/gate.js';
 import type { Sections } from './sections.js';
+import type { Waiver } from './waiver.js';
 
 /** Most urgent first. */
 export const PRIORITIES = ['urgent', 'high', 'medium', 'low'] as const;
@@ -44,6 +45,11 @@ export interface Progress {
   authors: string[];
   /** Who last took the card outside the lane where code is written, and where its branch stood then. */
   custody: { holder: string; tip: string } | null;
+  /** Whether the card has ever been in the lane where code is written. */
+  begun: boolean;
+  /** The agent that last changed the criteria or their commands after that. */
+  rewrittenBy: string | null;
+  waivers: Waiver[];
   /** When a person last reset the card's caps. Checks that failed before then may be tried again. */
   retriedAt: number;
   /** Send-backs by agents, and restarts under a run, since a person last stepped in. */
@@ -99,11 +105,33 @@ export interface MoveRequest {
   by: Signature;
   reason: string | null;
   position: number | null;
+  at: number;
+  /** Sluice's own checks have passed, and no job is owed until CI posts. */
+  awaitsCi: boolean;
+  /** How often it has been woken from that wait. */
+  round: number;
 }
 
+export const ATTENTION_REASONS = [
+  'permission',
+  'question',
+  'approval',
+  'blocked',
+  'stopped',
+  'run_failed',
+  'cap',
+  'gate',
+  'base',
+  'ci',
+  'no_agent',
+  'wip',
+] as const;
+
 export interface Attention {
-  reason: 'permission' | 'question' | 'blocked' | 'stopped' | 'run_failed' | 'cap' | 'gate' | 'no_agent' | 'wip';
+  reason: (typeof ATTENTION_REASONS)[number];
   message: string;
+  /** The commit that is to be approved, or the base that is to move. */
+  commit?: string;
 }
 
 export const hasLapsed = (run: Run, now: number) => run.expiresAt !== null && run.expiresAt <= now;

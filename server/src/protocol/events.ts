@@ -4,6 +4,7 @@ import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { Direction } from './route.js';
 import type { Sections } from './sections.js';
+import type { Waiver } from './waiver.js';
 
 /** Everything that can happen to a card. Its state is the fold of these, and those that `narrate` tells are its history. */
 export type CardEvent =
@@ -16,7 +17,11 @@ export type CardEvent =
   | { type: 'move_requested'; request: MoveRequest }
   | { type: 'request_refused'; to: string; commit: string; unmet: GateResult[] }
   | { type: 'request_cancelled'; to: string; why: string }
-  | { type: 'evidence_recorded'; evidence: Evidence; detail: unknown }
+  | { type: 'request_awaits_ci'; commit: string }
+  | { type: 'evidence_recorded'; evidence: Evidence; detail: unknown; bytes?: Buffer }
+  | { type: 'waived'; waiver: Waiver }
+  | { type: 'waiver_revoked'; waiver: Waiver }
+  | { type: 'base_changed' }
   | { type: 'delivery_ready'; commit: string }
   | { type: 'run_queued'; run: Run }
   | { type: 'run_started'; runId: string; holder: Signature; tokenHash: string }
@@ -43,12 +48,18 @@ export interface Moved {
   commit?: string;
   /** The gates that it went through. */
   gates: GateName[];
+  /** Those of them that were open only by a waiver. */
+  waived?: GateName[];
 }
 
 /** Changes to the card's state that people need not read about. */
 type Bookkeeping =
   | { type: 'fell_due' }
   | { type: 'left_to_lane' }
+  | { type: 'attention_met' }
+  | { type: 'request_woken' }
+  | { type: 'work_begun' }
+  | { type: 'criteria_rewritten'; by: string }
   | { type: 'run_resumed' }
   | { type: 'author_noted'; id: string }
   | { type: 'custody_taken'; custody: Card['custody'] }

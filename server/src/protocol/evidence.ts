@@ -1,4 +1,6 @@
 import type { Signature } from './actor.js';
+import type { ArtifactKind } from './artifact.js';
+import type { Change, Facts } from './facts.js';
 import type { Sections } from './sections.js';
 import { digest } from './text.js';
 
@@ -6,9 +8,11 @@ import { digest } from './text.js';
 export interface Subject {
   commit: string;
   tree: string;
+  /** The files of the merge base, with which the change was compared. */
+  baseTree: string;
   /** Digest of the story and plan. */
   spec: string;
-  /** Digest of the base branch's fitness rules, if it had any. */
+  /** Digest of the base branch's rules, if they could be read. */
   policy: string | null;
 }
 
@@ -18,12 +22,28 @@ interface Attempt extends Subject {
   summary: string;
 }
 
-export interface FitnessEvidence extends Attempt {
-  kind: 'fitness';
-  /** A `fault` is the machine's, and says nothing about the change. */
-  outcome: 'pass' | 'fail' | 'fault';
-  /** The end of what the failing checks printed. */
+/** What Sluice found by running commands on a clean checkout. */
+export interface CheckFinding {
+  /**
+   * Only the first two speak of the change. `base_red` failed just as the base does, `base_unready` could not run
+   * because the base's set-up fails, and a `fault` is the machine's.
+   */
+  outcome: 'pass' | 'fail' | 'base_red' | 'base_unready' | 'fault';
+  summary: string;
+  /** The end of what the failing commands printed. */
   output: string;
+}
+
+export interface FitnessEvidence extends Attempt, CheckFinding {
+  kind: 'fitness';
+  /** The metrics that were waived for this card. */
+  waived: string[];
+}
+
+export interface CriteriaEvidence extends Attempt, CheckFinding {
+  kind: 'criteria';
+  /** The criteria whose command failed without the change, and passed with it. */
+  redToGreen: string[];
 }
 
 export interface ReviewEvidence extends Attempt {
@@ -32,6 +52,33 @@ export interface ReviewEvidence extends Attempt {
   outcome: 'approved' | 'incomplete' | 'rejected';
 }
 
-export type Evidence = FitnessEvidence | ReviewEvidence;
+interface ApprovalEvidence extends Attempt {
+  kind: 'approval';
+  outcome: 'approved';
+}
+
+interface ArtifactEvidence extends Attempt {
+  kind: 'artifact';
+  outcome: 'attached';
+  artifact: { id: string; kind: ArtifactKind; name: string; mediaType: string; size: number };
+}
+
+export type CheckEvidence = FitnessEvidence | CriteriaEvidence;
+export type Evidence = CheckEvidence | ReviewEvidence | ApprovalEvidence | ArtifactEvidence;
+
+/** Whether the commands ran, and did not pass. */
+export const hasFailed = (outcome: CheckFinding['outcome']) => outcome === 'fail' || outcome === 'base_red';
+
+/** Oldest first. */
+export const evidenceOf = <Kind extends Evidence['kind']>(kind: Kind, { evidence = [] }: Facts) =>
+  evidence.filter((record): record is Extract<Evidence, { kind: Kind }> => record.kind === kind);
 
 export const specOf = ({ story, plan }: Sections) => digest(JSON.stringify([story, plan]));
+
+export const subjectOf = (sections: Sections, { commit, tree, baseTree, policy }: Change): Subject => ({
+  commit,
+  tree,
+  baseTree,
+  spec: specOf(sections),
+  policy: policy.usable ? policy.digest : null,
+});

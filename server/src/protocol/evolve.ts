@@ -1,7 +1,8 @@
 import { union } from 'es-toolkit';
 import { isPerson, signatureOf } from './actor.js';
-import type { Card, Run } from './card.js';
+import type { Attention, Card, Run } from './card.js';
 import type { CardEvent, Moved, Stamp } from './events.js';
+import type { Waiver } from './waiver.js';
 
 /** The card after these events. Its version rises only if they changed it: a refusal or a comment does not. */
 export function evolve(card: Card, events: CardEvent[], stamp: Stamp): Card {
@@ -36,6 +37,9 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
     handoff: null,
     authors: [],
     custody: null,
+    begun: false,
+    rewrittenBy: null,
+    waivers: [],
     retriedAt: 0,
     bounces: 0,
     restarts: 0,
@@ -45,9 +49,12 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
 }
 
 function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partial<Card> | undefined {
-  const { run } = card;
+  const { run, request } = card;
   // Only a move lifts a block.
   const block = card.attention?.reason === 'blocked' ? card.attention : null;
+  const unless = (...over: Attention['reason'][]) =>
+    card.attention && over.includes(card.attention.reason) ? null : card.attention;
+  const waiversBut = ({ kind, name }: Waiver) => card.waivers.filter((one) => one.kind !== kind || one.name !== name);
   const inRun = (change: Partial<Run>) => ({ run: run && { ...run, ...change } });
 
   switch (event.type) {
@@ -61,19 +68,31 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'moved':
       return afterMove(card, event);
     case 'move_requested':
-      return {
-        request: event.request,
-        refusal: null,
-        due: false,
-        attention: card.attention?.reason === 'wip' ? null : card.attention,
-      };
+      return { request: event.request, refusal: null, due: false, attention: unless('wip', 'base', 'approval') };
     case 'request_refused':
       return { request: null, refusal: { to: event.to, commit: event.commit, unmet: event.unmet } };
     case 'request_cancelled':
-      return { request: null };
+      return { request: null, attention: unless('ci') };
+    case 'request_awaits_ci':
+      return { request: request && { ...request, awaitsCi: true } };
+    case 'request_woken': {
+      const woken = request?.awaitsCi ? { ...request, awaitsCi: false, round: request.round + 1 } : request;
+      return { request: woken, attention: unless('ci') };
+    }
     case 'evidence_recorded':
-      // Nothing in the row changes, but a decision that was made without this evidence must not be saved.
-      return {};
+      // Even if nothing in the row changes, a decision that was made without this evidence must not be saved.
+      return event.evidence.kind === 'approval' ? { refusal: null } : {};
+    case 'waived':
+      return { waivers: [...waiversBut(event.waiver), event.waiver], refusal: null };
+    case 'waiver_revoked':
+      return { waivers: waiversBut(event.waiver) };
+    case 'base_changed':
+    case 'attention_met':
+      return { attention: block };
+    case 'work_begun':
+      return { begun: true };
+    case 'criteria_rewritten':
+      return { rewrittenBy: event.by };
     case 'delivery_ready':
       return { delivery: { state: 'ready', commit: event.commit } };
     case 'run_queued':

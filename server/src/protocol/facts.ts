@@ -4,6 +4,9 @@ import type { Evidence } from './evidence.js';
 export interface Needs {
   /** The state of the card's worktree, the base branch's policy, and the card's evidence. */
   work?: boolean;
+  /** What about the change calls for a person, and what CI has posted on it. Both need `work`. */
+  concerns?: boolean;
+  ci?: boolean;
   /** Where the card's branch stands. It is read locally, so it never waits for a remote. */
   tip?: boolean;
   /** How many cards are in this lane. */
@@ -18,6 +21,9 @@ export interface Needs {
 export interface Facts {
   work?: Work;
   evidence?: Evidence[];
+  /** A sentence for each review trigger that fires, and for each way that the change touches how it is judged. */
+  concerns?: string[];
+  ci?: CiVerdict;
   /** The newest commit of the card's branch that is not the base's, or empty if there is none. */
   tip?: string;
   occupancy?: number;
@@ -34,16 +40,39 @@ export interface Change {
   tree: string;
   /** The tip of the base branch, which `policy` was read from. */
   base: string;
-  differsFromBase: boolean;
+  /** Where the branch last met the base. The change is what differs from here. */
+  mergeBase: string;
+  baseTree: string;
+  files: ChangedFile[];
+  touchesUi: boolean;
+  /** The ignored files that the board copies in, such as `.env`, which some commit of the branch holds. */
+  leaked: string[];
   uncommitted: string[];
+  /** Those of `uncommitted` that git tracks. */
+  edited: string[];
   /** What is checked out instead of the card's branch, if anything. */
   offBranch: string | null;
   policy: PolicyFact;
 }
 
-export type PolicyFact = { usable: true; digest: string } | { usable: false; why: string };
+export type PolicyFact = UsablePolicy | { usable: false; why: string };
+
+export interface UsablePolicy {
+  usable: true;
+  digest: string;
+  /** Why nothing that Sluice can run could ever fail, if that is so. */
+  lacksChecks: string | null;
+  preview: string | null;
+}
+
+export type CiVerdict =
+  | { state: 'awaited'; awaited: string[] }
+  | { state: 'passed'; summary: string; flaky: boolean }
+  | { state: 'failed'; summary: string; output: string };
 
 export const changeIn = ({ work }: Facts) => (work?.state === 'found' ? work : undefined);
+
+export const whyNoChange = ({ work }: Facts) => (work?.state === 'fault' ? work.message : 'the card has no worktree.');
 
 /** A rename is a deletion and an addition, so that neither of its ends escapes a rule. */
 export interface ChangedFile {

@@ -5,9 +5,10 @@ import { holdsSlot, isIdle, wantsSlot, type Card, type Progress } from './card.j
 export type Job =
   | { kind: 'advance'; id: string; cardId: string }
   | { kind: 'check'; id: string; cardId: string; requestId: number }
-  | { kind: 'dispatch'; id: string; boardKey: string };
+  | { kind: 'dispatch'; id: string; boardKey: string }
+  | { kind: 'follow'; id: string; boardKey: string };
 
-export type WaitsFor = 'job' | 'slot' | 'room' | 'agent' | 'anyone';
+export type WaitsFor = 'job' | 'ci' | 'base' | 'slot' | 'room' | 'agent' | 'anyone';
 
 /** The jobs that the card's state calls for. The reconciler sends these again if they were lost. */
 export function jobsOwedTo({
@@ -20,15 +21,19 @@ export function jobsOwedTo({
 }: Progress & Pick<Card, 'id' | 'boardKey' | 'lane'>): Job[] {
   const jobs: Job[] = [];
   if (due) jobs.push({ kind: 'advance', id: `advance-${cardId}-${lane}`, cardId });
-  if (request) jobs.push({ kind: 'check', id: `check-${cardId}-${request.id}`, cardId, requestId: request.id });
+  if (request && !request.awaitsCi) {
+    jobs.push({ kind: 'check', id: `check-${cardId}-${request.id}-${request.round}`, cardId, requestId: request.id });
+  }
   if (run && wantsSlot(run))
     jobs.push({ kind: 'dispatch', id: `dispatch-${run.id}-${run.question?.id ?? 0}`, boardKey });
   return jobs;
 }
 
 export function waitsFor(card: Card): WaitsFor | null {
-  if (card.due || card.request) return 'job';
+  if (card.due || (card.request && !card.request.awaitsCi)) return 'job';
   if (wantsSlot(card.run)) return 'slot';
+  if (card.request) return 'ci';
+  if (card.attention?.reason === 'base') return 'base';
   if (card.attention?.reason === 'no_agent') return 'agent';
   if (card.attention?.reason === 'wip') return 'room';
   return isIdle(card) ? 'anyone' : null;

@@ -1,6 +1,7 @@
 import type { Signature } from './actor.js';
 import { wantsSlot, type Card, type RunEnding } from './card.js';
 import type { CardEvent, Moved } from './events.js';
+import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
 import { clip, list, short } from './text.js';
 
@@ -14,6 +15,14 @@ const ENDINGS: Record<RunEnding, string> = {
   failed_to_start: 'could not start',
   interrupted: 'was interrupted',
   lapsed: 'let its claim lapse',
+};
+
+const DEEDS: Record<Evidence['kind'], string> = {
+  fitness: 'checked',
+  criteria: 'verified the criteria on',
+  review: 'reviewed',
+  approval: 'approved',
+  artifact: 'attached to',
 };
 
 /** An event as a line of the card's history, or null for one that is only bookkeeping. */
@@ -39,8 +48,16 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `The move to ${event.to} was cancelled. ${event.why}`;
     case 'evidence_recorded': {
       const { kind, commit, summary } = event.evidence;
-      return `${name} ${kind === 'review' ? 'reviewed' : 'checked'} ${short(commit)}: ${summary}`;
+      return `${name} ${DEEDS[kind]} ${short(commit)}${kind === 'approval' ? '.' : `: ${summary}`}`;
     }
+    case 'request_awaits_ci':
+      return `The move waits for CI to report on ${short(event.commit)}.`;
+    case 'waived':
+      return `${name} waived the ${event.waiver.kind} ${event.waiver.name}. Reason: ${event.waiver.reason}`;
+    case 'waiver_revoked':
+      return `${name} revoked the waiver of the ${event.waiver.kind} ${event.waiver.name}.`;
+    case 'base_changed':
+      return 'The base branch or its checks have changed, so the card tries again.';
     case 'run_started':
       return `${event.holder.name} started.`;
     case 'claimed':
@@ -64,6 +81,10 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'question_closed':
     case 'fell_due':
     case 'left_to_lane':
+    case 'attention_met':
+    case 'request_woken':
+    case 'work_begun':
+    case 'criteria_rewritten':
     case 'run_resumed':
     case 'author_noted':
     case 'custody_taken':
@@ -72,20 +93,22 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
   }
 }
 
-function narrateMove({ by, from, to, gates, reason }: Moved): string {
-  const through = gates.length > 0 ? `, through ${list(gates)}` : '';
+function narrateMove({ by, from, to, gates, waived, reason }: Moved): string {
+  const named = gates.map((gate) => (waived?.includes(gate) ? `${gate} (waived)` : gate));
+  const through = gates.length > 0 ? `, through ${list(named, 20)}` : '';
   return `${by.name} moved the card from ${from} to ${to}${through}.${reason ? ` Reason: ${reason}` : ''}`;
 }
 
-type Activity = Pick<Card, 'attention' | 'request' | 'refusal' | 'run' | 'delivery' | 'handoff'>;
+type Activity = Pick<Card, 'attention' | 'request' | 'refusal' | 'run' | 'delivery' | 'handoff' | 'waivers'>;
 
 /** One line that says what is happening to a card, or what is in its way. */
-export function activityOf({ attention, request, refusal, run, delivery, handoff }: Activity): string | null {
+export function activityOf({ attention, request, refusal, run, delivery, handoff, waivers }: Activity): string | null {
   if (attention)
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
+  if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
   if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
   if (run) return `${run.holder.name} ${wantsSlot(run) ? 'waits for a run slot' : 'is working'}`;
-  if (delivery) return `Proven on ${short(delivery.commit)}`;
+  if (delivery) return `${waivers.length > 0 ? 'Done, with a waiver,' : 'Proven'} on ${short(delivery.commit)}`;
   return handoff && clip(`From ${handoff.from}: ${handoff.reason}`, 200);
 }

@@ -69,11 +69,12 @@ const PLAN = {
   additionalProperties: false,
   properties: {
     steps: TEXTS,
-    paths: TEXTS,
+    paths: { ...TEXTS, maxItems: 1000, items: { ...TEXT, maxLength: 1000 } },
     dependency_plan: TEXT,
     risks: TEXTS,
     verify: {
       type: 'array',
+      maxItems: 100,
       items: {
         type: 'object',
         required: ['criterion', 'command'],
@@ -171,3 +172,9 @@ export interface Sections {
 /** Empty unless the story is whole. */
 export const criterionIds = ({ story }: Sections): string[] =>
   storySchema.accepts(story) ? story.acceptance_criteria.map(({ id }) => id) : [];
+
+export type Verify = NonNullable<Plan['verify']>[number];
+
+/** Undefined unless the plan is whole. */
+export const verifyOf = ({ plan }: Sections): Verify[] | undefined =>
+  planSchema.accepts(plan) ? (plan.verify ?? []) : undefined;

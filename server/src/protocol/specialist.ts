@@ -3,7 +3,7 @@ import { Schema, SLUG, TEXT } from './documents/schema.js';
 import { SECTION_NAMES } from './sections.js';
 
 /** The tools that a run can be given. The rest are for people and outside agents. */
-export const RUN_TOOLS = ['get_card', 'update_card', 'check_gates', 'move_card'] as const;
+export const RUN_TOOLS = ['get_card', 'update_card', 'attach_artifact', 'check_gates', 'move_card'] as const;
 
 const SPECIALIST = {
   type: 'object',

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import type { FromSchema } from 'json-schema-to-ts';
+import { ARTIFACT_KINDS, type ArtifactKind } from './artifact.js';
 import type { Problem } from './documents/problem.js';
 import { Schema, SLUG, TEXT } from './documents/schema.js';
 import { parseYaml } from './documents/yaml.js';
@@ -33,6 +34,8 @@ const WORKFLOW = {
           specialist: SLUG,
           skip_when_met: { type: 'boolean' },
           wip_limit: { type: 'integer', minimum: 1 },
+          needs_approval: { type: 'boolean' },
+          artifacts: { type: 'array', items: { enum: ARTIFACT_KINDS } },
           holding: { type: 'boolean' },
         },
       },
@@ -57,6 +60,10 @@ export interface Lane {
   builds: boolean;
   skipWhenMet: boolean;
   wipLimit: number | null;
+  /** Whether a person must approve every card that enters. */
+  needsApproval: boolean;
+  /** The kinds that its `artifacts` gate asks for, if not the default. */
+  artifacts: ArtifactKind[] | null;
   /** A lane beside the path, such as Blocked. */
   holding: boolean;
 }
@@ -140,18 +147,25 @@ function toLane(lane: LaneFile, next: LaneFile | undefined, specialists: Special
   const writes = SECTION_NAMES.filter((section) =>
     specialist ? section === specialist.writes : gatesOut.includes(section),
   );
-  const judgesCode = gatesOut.includes('committed') || gatesOut.includes('fitness');
+  const judgesCode = ['committed', 'scope', 'fitness', 'criteria', 'ci'].some((gate) => gatesOut.includes(gate));
+  // A setting that no gate enforced would be a lie.
+  const implied = (gate: LaneGateName, setting: unknown) => (setting && !lane.entry?.includes(gate) ? [gate] : []);
   return {
     id: lane.id,
     name: lane.name ?? lane.id,
-    // A limit that no gate enforced would be a lie.
-    entry: uniq([...(lane.entry ?? []), ...(lane.wip_limit ? (['wip'] as const) : [])]),
-    exit: uniq(lane.exit ?? []),
+    entry: uniq([
+      ...(lane.entry ?? []),
+      ...implied('wip', lane.wip_limit),
+      ...implied('approval', lane.needs_approval),
+    ]),
+    exit: uniq([...(lane.exit ?? []), ...implied('artifacts', lane.artifacts)]),
     specialist,
     writes,
     builds: writes.includes('report') || (judgesCode && !writes.includes('review')),
     skipWhenMet: lane.skip_when_met ?? false,
     wipLimit: lane.wip_limit ?? null,
+    needsApproval: lane.needs_approval ?? false,
+    artifacts: lane.artifacts ?? null,
     holding: lane.holding ?? false,
   };
 }
@@ -171,9 +185,18 @@ function checkLanes(lanes: LaneFile[], specialists: Specialists): Problem[] {
       forbid(['specialist'], `must be one of: ${[...specialists.keys()].join(', ')}`);
     }
     if (lane.exit?.includes('wip')) forbid(['exit'], 'cannot hold wip, which is an entry gate');
-    if (lane.holding) forbid(['entry', 'exit', 'wip_limit', 'specialist'], 'cannot be set on a holding lane');
-    if (lane === path[0]) forbid(['entry', 'wip_limit'], 'cannot be set on the first lane, where cards are born');
-    if (lane === path.at(-1)) forbid(['exit'], 'cannot be set on the last lane, which cards do not leave');
+    if (lane.holding)
+      forbid(
+        ['entry', 'exit', 'wip_limit', 'needs_approval', 'artifacts', 'specialist'],
+        'cannot be set on a holding lane',
+      );
+    if (lane === path[0])
+      forbid(['entry', 'wip_limit', 'needs_approval'], 'cannot be set on the first lane, where cards are born');
+    if (lane === path.at(-1)) {
+      forbid(['exit'], 'cannot be set on the last lane, which cards do not leave');
+      if (!lane.entry?.includes('artifacts'))
+        forbid(['artifacts'], "needs artifacts among the last lane's entry gates");
+    }
     return problems;
   });
 }

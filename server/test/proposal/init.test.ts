@@ -48,9 +48,9 @@ test.concurrent('a pass that needs an ignored file fails, until the config lists
   expect(readFileSync(join(repository, '.sluice/config.yaml'), 'utf8')).toBe('copy: [.env]\n');
 });
 
-test.concurrent('what the set-up builds is not kept for the checks', async () => {
+test.concurrent('a set-up that also builds works, and is said to be slower', async () => {
   const { code, stdout } = await init(repositoryWith(withScript('cat built.js', 'touch built.js')));
-  expect([code, stdout]).toEqual([1, expect.stringContaining('also wrote built.js, which is not kept')]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('also builds built.js')]);
 });
 
 test.concurrent('after a failed set-up no check runs', async () => {

@@ -37,7 +37,6 @@ test.each([
   [{ test: 'jest --watchAll', 'test:ci': 'jest --watchAll=false' }, ['test:ci!']],
   [{ test: 'mocha --ui tdd', typecheck: 'tsc -w', lint: 'eslint --fix .' }, ['test!']],
   [{ test: 'npm run test:watch', 'test:unit': 'node --test' }, ['test:unit!']],
-  [{ test: 'jest', build: 'tsc', prepare: 'npm run build' }, ['build', 'test!']],
 ])('the scripts %j', async (scripts, names) => {
   expect(checksOf(await proposeFor(packageJson(scripts)))).toEqual(names.map((name) => `npm run ${name}`));
 });

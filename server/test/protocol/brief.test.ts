@@ -19,21 +19,21 @@ const gatesStatedIn = (brief) => Object.keys(GATES).filter((name) => brief.inclu
 test.each([
   ['backlog', ['story']],
   ['todo', ['plan', 'wip']],
-  ['dev', ['committed', 'report', 'fitness']],
-  ['review', ['committed', 'fitness', 'review']],
+  ['dev', ['committed', 'report', 'scope', 'fitness', 'criteria']],
+  ['review', ['committed', 'scope', 'fitness', 'criteria', 'artifacts', 'review', 'approval']],
   ['done', []],
 ])('the brief in %s states the gates %j', (lane, gates) => {
   expect(gatesStatedIn(briefIn(lane))).toEqual(gates);
 });
 
 test('a brief follows the workflow when its gates and lanes change', () => {
-  const changed = DEFAULT_WORKFLOW.replace('exit: [committed, report]', 'exit: [committed]').replace(
+  const changed = DEFAULT_WORKFLOW.replace('exit: [committed, report, scope]', 'exit: [committed]').replace(
     'id: review',
     'id: qa',
   );
   const brief = briefIn('dev', workflowOf(changed));
 
-  expect(gatesStatedIn(brief)).toEqual(['committed', 'fitness']);
+  expect(gatesStatedIn(brief)).toEqual(['committed', 'fitness', 'criteria']);
   expect(brief).toContain('targetColumnId "qa"');
 });
 

@@ -1,13 +1,18 @@
+import { pull } from 'es-toolkit';
 import fc from 'fast-check';
 import { SYSTEM } from '../../src/protocol/actor.js';
 import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
+import { approveCard, waive } from '../../src/protocol/commands/override.command.js';
 import { failRun, interruptRun, giveSlot } from '../../src/protocol/commands/run.command.js';
 import { retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
 import { endTurn } from '../../src/protocol/commands/turn.command.js';
+import { followBase } from '../../src/protocol/commands/wake.command.js';
+import { specOf } from '../../src/protocol/evidence.js';
+import { GATE_NAMES } from '../../src/protocol/gates/gate.js';
 import { workflowOf } from '../support/catalog.js';
-import { APPROVAL, DEFAULT_WORKFLOW, PLAN, REJECTION, REPORT, STORY } from '../support/sample.js';
+import { APPROVAL, PLAN, REJECTION, REPORT, STORY } from '../support/sample.js';
 import { actor, World } from './world.js';
 
 const SETTINGS = { seed: 20270102, numRuns: 1500 };
@@ -20,11 +25,13 @@ const TOKENS = [
   actor('ci', 'ci'),
 ];
 const LANES = ['backlog', 'todo', 'dev', 'review', 'done', 'blocked', 'nowhere'];
+const OUTCOMES = ['pass', 'pass', 'fail', 'base_red', 'fault'];
 const EDITS = [
   { story: STORY },
   { story: { ...STORY, user_value: 'Something else.' } },
   { plan: PLAN },
   { plan: { ...PLAN, risks: ['Another risk.'] } },
+  { plan: { ...PLAN, verify: PLAN.verify.map((one) => ({ ...one, already_holds: true })) } },
   { report: REPORT },
   { review: APPROVAL },
   { review: REJECTION },
@@ -47,12 +54,17 @@ const ACTIONS = {
   approve: (world, a) => world.edit(someone(world, a), { review: APPROVAL }),
   claim: (world, a) => world.submit(someone(world, a), claimCard),
   steer: (world, a, b) => world.submit(someone(world, a), pick([stopCard, retryCard], b)),
-  commit: (world, a) => world.commit(pick(['base', 'red', 'green', 'blue', world.git.tree], a)),
+  commit: (world, a) => world.commit(pick(['base', 'red', 'green', 'stray', 'tampered', world.git.tree], a)),
   soil: (world, a) => (world.git = { ...world.git, uncommitted: pick([[], ['stray.txt']], a) }),
   changePolicy: (world, a) => (world.git = { ...world.git, policy: `p${a % 2}` }),
   breakGit: (world, a) => (world.git = { ...world.git, isBroken: a % 3 === 0 }),
   beginCheck: (world) => (world.check = world.beginCheck() ?? world.check),
-  endCheck: (world, a) => world.check && world.endCheck(world.check, pick(['pass', 'fail', 'fault'], a)),
+  endCheck: (world, a, b) => world.check && world.endCheck(world.check, pick(OUTCOMES, a), pick(OUTCOMES, b)),
+  sign: (world, a) => world.submit(someone(world, a), approveCard()),
+  // An admin's waiver opens a gate by design, so everyone else tries it.
+  waive: (world, a, b) =>
+    someone(world, a).role !== 'admin' &&
+    world.submit(someone(world, a), waive({ kind: 'gate', name: pick(GATE_NAMES, b), reason: 'Because.' }, [])),
   lapse(world) {
     world.now += CLAIM_MS;
     world.submit(SYSTEM, lapseClaim);
@@ -61,7 +73,17 @@ const ACTIONS = {
     const id = world.card.run?.id ?? 'T-1.1';
     world.submit(
       SYSTEM,
-      pick([advanceCard, giveSlot(id, 'hash'), endTurn(id, ''), interruptRun(id), failRun(id, 'crashed', '')], a),
+      pick(
+        [
+          advanceCard,
+          followBase(a % 2 === 0),
+          giveSlot(id, 'hash'),
+          endTurn(id, ''),
+          interruptRun(id),
+          failRun(id, 'crashed', ''),
+        ],
+        a,
+      ),
     );
   },
   plod,
@@ -72,7 +94,8 @@ function plod(world, a) {
   const { card, git } = world;
   const holder = card.run?.agent === null ? TOKENS.find(({ id }) => id === card.run.holder.id) : runActor(card);
   if (git.isBroken || git.uncommitted.length > 0) return (world.git = { ...git, isBroken: false, uncommitted: [] });
-  if (card.request) return world.endCheck(world.beginCheck() ?? { requestId: card.request.id }, 'pass');
+  if (card.request) return world.endCheck(world.beginCheck(), 'pass');
+  if (card.attention?.reason === 'approval') return world.submit(TOKENS[1], approveCard());
   if (card.due) return world.submit(SYSTEM, advanceCard);
   if (card.lane === 'blocked') return world.submit(TOKENS[0], moveCard({ to: card.handoff.from, reason: 'Go on.' }));
   if (!holder) return world.submit(pick(TOKENS.slice(0, 4), a), claimCard);
@@ -101,8 +124,27 @@ function faultsOf(log, index) {
   });
   const committers = before.filter(({ event }) => event.type === 'committed').map(({ by }) => by.id);
 
-  const check = recorded('fitness').findLast(
-    ({ event: { evidence } }) => evidence.tree === git.tree && evidence.policy === git.policy,
+  const onTheseFiles = (kind) =>
+    recorded(kind).filter(({ event: { evidence } }) => evidence.tree === git.tree && evidence.policy === git.policy);
+  const checks = onTheseFiles('fitness');
+  const verifications = onTheseFiles('criteria').filter(({ event }) => event.evidence.spec === specOf(sections));
+  const endsInPass = (attempts) => attempts.at(-1)?.event.evidence.outcome === 'pass' && attempts.at(-1).by === SYSTEM;
+
+  const began = before.findIndex(({ event }) => event.type === 'moved' && event.to === 'dev');
+  const rewrites = before.filter(
+    (entry, at) =>
+      at > began &&
+      entry.event.type === 'edited' &&
+      !isPerson(entry.by) &&
+      !sameVerify(entry.sections, log[at - 1].sections),
+  );
+  const needsPerson =
+    git.tree === 'tampered' ||
+    rewrites.length > 0 ||
+    sections.plan.verify.every((one) => one.already_holds) ||
+    [...checks, ...verifications].some(({ event }) => ['fail', 'base_red'].includes(event.evidence.outcome));
+  const isSigned = recorded('approval').some(
+    (entry) => isPerson(entry.by) && entry.git.commit === git.commit && sameSpec(entry.sections, sections),
   );
   const review = recorded('review').at(-1);
   const verdict = review?.event.detail;
@@ -119,7 +161,10 @@ function faultsOf(log, index) {
     'came from Review': event.from === 'review',
     'git could be read': !git.isBroken,
     'is committed': git.tree !== 'base' && git.uncommitted.length === 0,
-    'Sluice saw these files pass these checks': check?.event.evidence.outcome === 'pass' && check.by === SYSTEM,
+    'Sluice saw these files pass these checks': endsInPass(checks),
+    'Sluice saw these files meet these criteria': endsInPass(verifications),
+    'it keeps to its plan': git.tree !== 'stray',
+    'a person approved it if one had to': !needsPerson || isSigned,
     'this commit was reviewed': review?.git.commit === git.commit,
     'this story and plan were reviewed': sameSpec(review?.sections, sections),
     'it was wholly approved':
@@ -127,12 +172,13 @@ function faultsOf(log, index) {
       verdict.criteria.length === 2 &&
       !verdict.findings.some(({ kind }) => kind === 'bug'),
     'the reviewer is independent': ![...builders, ...committers].includes(review?.by.id) && review?.by.role !== 'ci',
-    'no rejection stands':
-      !isRejected || sinceRejection.slice(1).some(({ by }) => ['admin', 'member'].includes(by.role)),
+    'no rejection stands': !isRejected || sinceRejection.slice(1).some(({ by }) => isPerson(by)),
   };
   return Object.keys(rules).filter((rule) => !rules[rule]);
 }
 
+const isPerson = ({ role }) => role === 'admin' || role === 'member';
+const sameVerify = (a, b) => JSON.stringify(a.plan?.verify) === JSON.stringify(b.plan?.verify);
 const sameSpec = (a, b) => JSON.stringify([a?.story, a?.plan]) === JSON.stringify([b.story, b.plan]);
 
 const name = fc.oneof(
@@ -164,17 +210,18 @@ test('no sequence of commands reaches Done without fresh evidence and an indepen
   expect(entries).toBeGreaterThan(500);
 });
 
-test.each([
-  ['review', 'exit: [review]', 'exit: []'],
-  ['fitness', 'entry: [committed, fitness]', 'entry: [committed]'],
-  ['committed', 'entry: [committed, fitness]', 'entry: [fitness]'],
-])('the same search finds a way in when Done loses its %s gate', (_, gates, fewer) => {
-  const weakened = workflowOf(DEFAULT_WORKFLOW.replace(gates, fewer));
-  const { failed, errorInstance } = fc.check(provenDone(weakened), { ...SETTINGS, endOnFailure: true });
+test.each(['review', 'committed', 'scope', 'fitness', 'criteria', 'approval'])(
+  'the same search finds a way in when Done loses its %s gate',
+  (gate) => {
+    const weakened = workflowOf();
+    pull(weakened.lane('review').exit, [gate]);
+    pull(weakened.lane('done').entry, [gate]);
+    const { failed, errorInstance } = fc.check(provenDone(weakened), { ...SETTINGS, endOnFailure: true });
 
-  expect(failed).toBe(true);
-  expect(errorInstance.matcherResult.actual).not.toEqual([]);
-});
+    expect(failed).toBe(true);
+    expect(errorInstance.matcherResult.actual).not.toEqual([]);
+  },
+);
 
 test('on a board that runs by itself, a card is always being worked on or says what it waits for', () => {
   const neverSilent = fc.property(steps, (sequence) => {

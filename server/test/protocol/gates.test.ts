@@ -110,13 +110,16 @@ describe('every gate fails closed', () => {
     }
   });
 
-  test.each(['committed', 'fitness', 'review'])('%s, when git fails, and it blames the machine', (gate) => {
-    const finding = judge(gate, {}, { work: { state: 'fault', message: 'No space left' } });
-    expect(finding).toMatchObject({
-      state: 'missing',
-      message: expect.stringMatching(/fault of the machine.*No space left/),
-    });
-  });
+  test.each(['committed', 'scope', 'fitness', 'criteria', 'artifacts', 'review', 'approval', 'ci'])(
+    '%s, when git fails, and it blames the machine',
+    (gate) => {
+      const finding = judge(gate, {}, { work: { state: 'fault', message: 'No space left' } });
+      expect(finding).toMatchObject({
+        state: 'missing',
+        message: expect.stringMatching(/fault of the machine.*No space left/),
+      });
+    },
+  );
 
   test('transition, when a rival moved the card between the read and the save', () => {
     const { card, board } = new World({ fields: { story: STORY } });
@@ -173,6 +176,7 @@ describe('the review gate', () => {
     world.submit(person, moveCard({ to: 'todo', reason: 'Widen the plan.' }));
     world.edit(person, { plan: { ...PLAN, paths: ['**'] } });
     for (const to of ['dev', 'review']) world.submit(person, moveCard({ to }));
+    world.endCheck(world.beginCheck(), 'pass');
 
     expect(world.submit(person, moveCard({ to: 'done' }))).toBeRefusedBy('review', 'stale');
   });

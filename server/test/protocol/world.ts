@@ -1,10 +1,11 @@
 import { SYSTEM } from '../../src/protocol/actor.js';
 import { readCardEdit } from '../../src/protocol/card-input.js';
-import { settleRequest } from '../../src/protocol/commands/check.command.js';
+import { gatesRunning, settleRequest } from '../../src/protocol/commands/check.command.js';
 import { createCard } from '../../src/protocol/commands/create.command.js';
 import { editCard } from '../../src/protocol/commands/edit.command.js';
-import { specOf } from '../../src/protocol/evidence.js';
+import { subjectOf } from '../../src/protocol/evidence.js';
 import { evolve, unbornCard } from '../../src/protocol/evolve.js';
+import { waivedMetrics } from '../../src/protocol/waiver.js';
 import { workflowOf } from '../support/catalog.js';
 
 export const actor = (id, role) => ({ id, name: id, role, boardKey: null, cardId: null });
@@ -17,6 +18,7 @@ export class World {
   log = [];
   commits = 0;
   git = { commit: 'c0', tree: 'base', uncommitted: [], policy: 'p0', isBroken: false };
+  ci = { state: 'awaited', awaited: ['e2e'] };
 
   constructor({ workflow = workflowOf(), manual = true, fields = {} } = {}) {
     this.board = { key: 'T', workflow, manual, agent: 'agent', maxRuns: 3 };
@@ -28,12 +30,20 @@ export class World {
   /** Like the door, it gathers only the facts that the command asks for. */
   facts(needs) {
     const { commit, tree, uncommitted, policy, isBroken } = this.git;
-    const change = { commit, tree, base: policy, uncommitted, offBranch: null, differsFromBase: tree !== 'base' };
+    const files = tree === 'base' ? [] : [{ path: tree === 'stray' ? 'stray.js' : 'src/discount.js', status: 'added' }];
+    const change = { commit, tree, files, uncommitted, edited: [], leaked: [], offBranch: null };
+    const base = { base: policy, mergeBase: 'p0', baseTree: 'base' };
     const work = isBroken
       ? { state: 'fault', message: 'git failed' }
-      : { state: 'found', ...change, policy: { usable: true, digest: policy } };
+      : { state: 'found', ...change, ...base, policy: { usable: true, digest: policy, lacksChecks: null } };
     const tip = needs.tip && !isBroken ? (this.commits > 0 ? commit : '') : undefined;
-    return { tip, ...(needs.work && { work, evidence: this.evidence }), ...(needs.slots && { slotsTaken: 0 }) };
+    return {
+      tip,
+      ...(needs.work && { work, evidence: this.evidence }),
+      ...(needs.concerns && { concerns: tree === 'tampered' ? ['It skips a test.'] : [] }),
+      ...(needs.ci && { ci: this.ci }),
+      ...(needs.slots && { slotsTaken: 0 }),
+    };
   }
 
   submit(by, command) {
@@ -54,22 +64,26 @@ export class World {
   }
 
   commit(tree) {
-    const { run, lane } = this.card;
-    if (run?.state === 'running') this.log.push({ event: { type: 'committed' }, by: run.holder, lane });
+    const { run, lane, sections } = this.card;
+    if (run?.state === 'running') this.log.push({ event: { type: 'committed' }, by: run.holder, lane, sections });
     this.git = { ...this.git, commit: `c${++this.commits}`, tree, uncommitted: [] };
   }
 
   /** What a worker sees as it begins the checks that the card's request waits for. */
   beginCheck() {
-    const { request, sections } = this.card;
-    const { commit, tree, policy } = this.git;
-    return request?.commit === commit
-      ? { requestId: request.id, commit, tree, policy, spec: specOf(sections) }
-      : undefined;
+    const { card, board } = this;
+    const facts = this.facts({ work: true });
+    const subject = facts.work.state === 'found' && subjectOf(card.sections, facts.work);
+    const redToGreen = (card.sections.plan?.verify ?? []).flatMap((one) => (one.already_holds ? [] : one.criterion));
+    const checks = gatesRunning(card, board, facts).map((kind) =>
+      kind === 'fitness' ? { kind, ...subject, waived: waivedMetrics(card) } : { kind, ...subject, redToGreen },
+    );
+    return card.request ? { requestId: card.request.id, checks } : undefined;
   }
 
-  endCheck({ requestId, ...subject }, outcome) {
-    const result = subject.commit ? { ...subject, outcome, summary: outcome, output: '', report: {} } : null;
-    this.submit(SYSTEM, settleRequest(requestId, result));
+  endCheck({ requestId, checks }, fitness, criteria = 'pass') {
+    const outcomes = { fitness, criteria };
+    const results = checks.map((check) => ({ ...check, outcome: outcomes[check.kind], summary: '', output: '' }));
+    this.submit(SYSTEM, settleRequest(requestId, results));
   }
 }

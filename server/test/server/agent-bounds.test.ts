@@ -37,7 +37,13 @@ describe('a run in Dev', () => {
   test('is shown its own tools, with its own section and no cardId', async () => {
     const { tools } = await (await mcp.connected()).listTools();
 
-    expect(tools.map(({ name }) => name)).toEqual(['get_card', 'update_card', 'check_gates', 'move_card']);
+    expect(tools.map(({ name }) => name)).toEqual([
+      'get_card',
+      'update_card',
+      'attach_artifact',
+      'check_gates',
+      'move_card',
+    ]);
     expect(Object.keys(tools[1].inputSchema.properties)).toEqual(['report', 'comment']);
     expect((await mcp.get()).id).toBe(id);
   });
@@ -76,7 +82,7 @@ describe('a run in Dev', () => {
     await untilNoneNames(join(sluice.folder, `${board.key.toLowerCase()}.yaml`));
 
     const transcript = JSON.stringify(await sluice.owner.transcript(runs[0].id));
-    expect(transcript).toContain('SLUICE_TOKEN=[token]');
+    expect(transcript).toContain('SLUICE_TOKEN=[secret]');
     expect(transcript).not.toContain(graphql.token);
     expect((await mcp.update(id, { report: REPORT })).error.code).toBe('unauthenticated');
     expect((await graphql.get(id)).error.code).toBe('unauthenticated');

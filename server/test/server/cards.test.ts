@@ -81,7 +81,9 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
     expect((await board.builder.gates(id)).map(({ gate, state }) => `${gate} ${state}`)).toEqual([
       'committed met',
       'report met',
+      'scope met',
       'fitness missing',
+      'criteria missing',
     ]);
     expect(await board.builder.gates(id, 'done')).toMatchObject([{ gate: 'transition', state: 'failed' }]);
     expect(await sluice.owner.history(id)).toEqual(before);
@@ -134,7 +136,7 @@ test('MCP lists the tools that a token has a use for, and names a bad argument',
   const namesFor = async (client) => (await (await client.connected()).listTools()).tools.map(({ name }) => name);
 
   expect(await namesFor(await board.client('viewer'))).toEqual(['get_card', 'search_cards', 'check_gates']);
-  expect(await namesFor(board.builder)).toHaveLength(7);
+  expect(await namesFor(board.builder)).toHaveLength(8);
   expect((await board.builder.call('move_card', { cardId: 'X-1', lane: 'todo' })).error.message).toContain(
     'targetColumnId is required',
   );

@@ -1,10 +1,11 @@
-import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { omit } from 'es-toolkit';
+import { keyBy, omit } from 'es-toolkit';
 import { must, TestBoard } from '../support/board.js';
 import { Latch } from '../support/latch.js';
 import { BROKEN_CHANGE, commit, fitnessFile, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
-import { APPROVAL } from '../support/sample.js';
+import { ANYWHERE, APPROVAL } from '../support/sample.js';
+import { writeFiles } from '../support/scratch.js';
 import { CLI, Sluice } from '../support/sluice.js';
 
 let sluice;
@@ -17,7 +18,11 @@ const boardChecking = (command, { via, ...metric } = {}) =>
     files: { ...SHOP, 'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command, ...metric }) },
   });
 
-const outcomesOf = async (id) => (await sluice.owner.evidence(id)).map(({ outcome }) => outcome);
+/** What follows it does not run on the base. */
+const ON_THE_CHANGE = 'test -e src/discount.js || exit 0;';
+
+const outcomesOf = async (id) =>
+  (await sluice.owner.evidence(id)).filter(({ kind }) => kind === 'fitness').map(({ outcome }) => outcome);
 
 describe('a move that waits for its checks', () => {
   let latch, board, card, pending;
@@ -30,7 +35,14 @@ describe('a move that waits for its checks', () => {
   });
 
   test('is pending, is joined by a second ask, and then happens by itself', async () => {
-    expect(pending).toMatchObject({ outcome: 'pending', lane: 'dev', unmet: [{ gate: 'fitness', state: 'running' }] });
+    expect(pending).toMatchObject({
+      outcome: 'pending',
+      lane: 'dev',
+      unmet: [
+        { gate: 'fitness', state: 'running' },
+        { gate: 'criteria', state: 'running' },
+      ],
+    });
     expect(await board.builder.move(card.id, 'review', { wait: false })).toEqual(pending);
     latch.open();
 
@@ -70,7 +82,7 @@ describe('a move that waits for its checks', () => {
   });
 
   test("waits its turn behind another card's checks", async () => {
-    const second = await board.cardBuilt();
+    const second = await board.cardBuilt({ ...GOOD_CHANGE, 'test/other.js': '' });
     const { requestId } = await board.builder.move(second.id, 'review', { wait: false });
     await board.person.gates(second.id);
     expect(latch.arrivals).toHaveLength(1);
@@ -111,15 +123,16 @@ test('a failed check is rerun once for a tree, and then only after a person retr
   expect(await board.builder.move(id, 'review')).toMatchObject({ outcome: 'moved' });
 });
 
-test('a pass that follows a failure on the same files is shown as flaky', async () => {
+test('a pass that follows a failure on the same files is shown as flaky, and needs a person', async () => {
   const marker = join(sluice.folder, 'ran-before');
   const board = await boardChecking(`test -e ${marker} || { touch ${marker}; false; }`);
   const { id } = await board.cardBuilt();
   await board.builder.move(id, 'review');
   await must(board.builder.move(id, 'review'));
 
-  const fitness = (await board.person.gates(id)).find(({ gate }) => gate === 'fitness');
-  expect(fitness).toMatchObject({ state: 'met', message: expect.stringContaining('Flaky') });
+  const gates = keyBy(await board.person.gates(id), ({ gate }) => gate);
+  expect(gates.fitness).toMatchObject({ state: 'met', message: expect.stringContaining('Flaky') });
+  expect(gates.approval).toMatchObject({ state: 'missing', message: expect.stringContaining('A check was flaky') });
 });
 
 test("evidence goes stale when the base branch's checks change, and not when its prose does", async () => {
@@ -130,7 +143,9 @@ test("evidence goes stale when the base branch's checks change, and not when its
   commit(board.repo, { 'fitness/tests.md': `${SHOP['fitness/tests.md']}\n# Why we test\n` });
   expect(await fitness()).toBe('met');
 
-  commit(board.repo, { 'fitness/lint.md': fitnessFile({ name: 'lint', command: 'exit 1', hard_gate: true }) });
+  commit(board.repo, {
+    'fitness/lint.md': fitnessFile({ name: 'lint', command: `${ON_THE_CHANGE} exit 1`, hard_gate: true }),
+  });
   expect(await fitness()).toBe('stale');
   expect((await board.reviewer.move(id, 'done')).unmet).toMatchObject([
     { gate: 'fitness', state: 'failed', remedy: expect.stringContaining('Send the card back') },
@@ -138,22 +153,22 @@ test("evidence goes stale when the base branch's checks change, and not when its
 });
 
 test("a check sees a clean checkout, none of the server's secrets, and a token that opens nothing", async () => {
-  const board = await boardChecking(`pwd; env; SLUICE_HOME=${sluice.home} node ${CLI} board list; true`);
+  const board = await boardChecking(`ls -A; env; SLUICE_HOME=${sluice.home} node ${CLI} board list; true`);
   const { id, worktree } = await board.cardBuilt();
+  writeFiles(worktree, { '.sluice-artifacts/left.txt': '' });
   await must(board.builder.move(id, 'review'));
 
   const [{ detail }] = await sluice.owner.evidence(id);
   const [{ output }] = detail.dimensions[0].results;
-  const [checkout] = output.split('\n');
-  expect(checkout).not.toBe(worktree);
+  expect(output).toContain('package.json');
+  expect(output).not.toContain('.sluice-artifacts');
   expect(output).not.toContain('not-for-checks');
   expect(output).toContain('needs a valid token');
-  expect(existsSync(checkout)).toBe(false);
 });
 
 test('a check that hangs fails at its time-out, and its processes end', async () => {
   const latch = await Latch.create();
-  const board = await boardChecking(`${latch.command} & ${latch.command}`, { timeout_seconds: 3 });
+  const board = await boardChecking(`${ON_THE_CHANGE} ${latch.command} & ${latch.command}`, { timeout_seconds: 3 });
   const { id } = await board.cardBuilt();
   const answer = await board.builder.move(id, 'review');
 
@@ -162,13 +177,14 @@ test('a check that hangs fails at its time-out, and its processes end', async ()
   await latch.deserted();
 });
 
-test('a check that prints 50 MB, NULs included, is judged by its end', async () => {
-  const board = await boardChecking('head -c 50000000 /dev/zero; echo the very end; false');
+test('a check that prints 1 GB is ended, and fails', async () => {
+  const board = await boardChecking(`${ON_THE_CHANGE} head -c 1000000000 /dev/zero`);
   const { id } = await board.cardBuilt();
-  const { unmet } = await board.builder.move(id, 'review');
+  const answer = await board.builder.move(id, 'review');
 
-  expect(unmet[0].output).toContain('the very end');
-  expect(unmet[0].output.length).toBeLessThan(3000);
+  expect(answer).toBeRefusedBy('fitness', 'failed');
+  expect(answer.unmet[0].output).toContain('Ended for printing more than');
+  expect(answer.unmet[0].output.length).toBeLessThan(3000);
 });
 
 describe('failing closed', () => {
@@ -177,10 +193,13 @@ describe('failing closed', () => {
     ['has a broken fitness file', { ...SHOP, 'fitness/tests.md': fitnessFile({ name: 'x' }) }, 'fitness/tests.md:5:5'],
   ])('a base that %s leaves fitness missing', async (_, files, why) => {
     const board = await TestBoard.create(sluice, { files });
-    const { id } = await board.cardBuilt({
-      ...GOOD_CHANGE,
-      'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command: 'true' }),
-    });
+    const { id } = await board.cardBuilt(
+      {
+        ...GOOD_CHANGE,
+        'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command: 'true' }),
+      },
+      ANYWHERE,
+    );
     const answer = await board.builder.move(id, 'review');
 
     expect(answer).toBeRefusedBy('fitness', 'missing');
@@ -191,11 +210,12 @@ describe('failing closed', () => {
     const board = await TestBoard.create(sluice);
     const { id, worktree } = await board.cardBuilt();
     const checkouts = join(dirname(dirname(worktree)), 'checkouts');
-    writeFileSync(checkouts, 'A file in the way.');
+    symlinkSync(join(sluice.folder, 'no/such/disk'), checkouts);
     for (let ask = 0; ask < 3; ask++) {
       const { unmet } = await board.builder.move(id, 'review');
       expect(unmet).toMatchObject([
         { gate: 'fitness', state: 'missing', message: expect.stringContaining('fault of the machine') },
+        { gate: 'criteria', state: 'missing', message: expect.stringContaining('fault of the machine') },
       ]);
     }
 
@@ -214,7 +234,8 @@ describe('failing closed', () => {
     renameSync(path, `${sluice.folder}/aside`);
 
     const answer = await board.reviewer.move(card.id, 'done');
-    for (const gate of ['review', 'committed', 'fitness']) expect(answer).toBeRefusedBy(gate, 'missing');
+    for (const gate of ['artifacts', 'review', 'committed', 'scope', 'fitness', 'criteria', 'approval'])
+      expect(answer).toBeRefusedBy(gate, 'missing');
     expect((await board.reviewer.update(card.id, { review: APPROVAL })).error.code).toBe('unavailable');
 
     renameSync(`${sluice.folder}/aside`, path);

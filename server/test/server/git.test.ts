@@ -1,5 +1,5 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
 import { Latch } from '../support/latch.js';
 import { BROKEN_CHANGE, commit, createRepository, fitnessFile, git, GOOD_CHANGE } from '../support/repository.js';
@@ -78,13 +78,13 @@ describe('the worktree', () => {
 
 test('an agent that planned and rejected, and wrote no code, may still approve', async () => {
   const board = await TestBoard.create(sluice);
-  const { id, worktree } = await board.cardReviewed(REJECTION);
+  const { id, worktree } = await board.cardReviewed({ review: REJECTION });
   await must(board.reviewer.move(id, 'todo', { reason: 'The plan missed a case.' }));
   commit(board.repo, { 'NEWS.md': 'The base moves meanwhile.\n' });
   await must(board.reviewer.claim(id));
   await must(board.reviewer.update(id, { plan: PLAN }));
   await must(board.reviewer.move(id, 'dev'));
-  commit(worktree, { 'src/limit.js': '// Committed before the claim.\n' });
+  commit(worktree, { 'test/limit.js': '// Committed before the claim.\n' });
   await must(board.builder.claim(id));
   await must(board.builder.move(id, 'review'));
 
@@ -182,4 +182,17 @@ test('a lane after Done delivers the commit that went through the gates', async 
   await must(board.person.move(card.id, 'released'));
 
   expect((await board.person.get(card.id)).delivery).toEqual({ state: 'ready', commit: card.commit });
+});
+
+test('a submodule that the base gains after the card began is there for the agent and for the gates', async () => {
+  const board = await TestBoard.create(sluice);
+  const { id, worktree } = await board.cardBuilt();
+  const library = createRepository(scratchFolder(sluice.folder), { 'rate.txt': '10' });
+  git(board.repo, '-c', 'protocol.file.allow=always', 'submodule', 'add', `../${basename(library)}`, 'lib/rates');
+  commit(board.repo, { 'test/rates.test.js': "import fs from 'node:fs';\nfs.readFileSync('lib/rates/rate.txt');\n" });
+
+  await must(board.person.steer('stop', id));
+  await must(board.builder.claim(id));
+  expect(readFileSync(join(worktree, 'lib/rates/rate.txt'), 'utf8')).toBe('10');
+  expect(await board.builder.move(id, 'review')).toMatchObject({ outcome: 'moved' });
 });

@@ -36,7 +36,7 @@ test('the demo takes three cards to Done, refusing the one that lies, and leaves
 describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
   test('a run is replaced by one in the same worktree, and the old agent is gone', async () => {
     const [sluice, latch] = [await start(), await Latch.create()];
-    const once = { run: `test -e draft.txt || { echo kept > draft.txt; ${latch.command}; }` };
+    const once = { run: `test -e test/draft.txt || { echo kept > test/draft.txt; ${latch.command}; }` };
     const board = await TestBoard.create(sluice, {
       script: [scene('dev', [once, ...build(), move('review')]), ...DILIGENT],
     });
@@ -50,7 +50,7 @@ describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
 
     const card = await sluice.until(id, isFinished);
     expect(card.runs.map(({ state }) => state)).toEqual(['interrupted', 'finished', 'finished', 'finished']);
-    expect(readFileSync(join((await sluice.owner.claim(id)).worktree, 'draft.txt'), 'utf8')).toBe('kept\n');
+    expect(readFileSync(join((await sluice.owner.claim(id)).worktree, 'test/draft.txt'), 'utf8')).toBe('kept\n');
   });
 
   test('a pending move is decided, even though every job was lost', async () => {
@@ -68,7 +68,7 @@ describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
     latch.open();
 
     await sluice.until(id, ({ lane }) => lane === 'review');
-    expect(await sluice.owner.evidence(id)).toMatchObject([{ outcome: 'pass' }]);
+    expect(await sluice.owner.evidence(id)).toMatchObject([{ outcome: 'pass' }, { outcome: 'pass' }]);
   });
 });
 

@@ -76,7 +76,9 @@ describe('ending the turn', () => {
     await sluice.until(id, isFinished);
 
     const moves = (await sluice.owner.history(id)).filter(({ type }) => type === 'moved').map(({ text }) => text);
-    expect(moves.at(-1)).toBe('Sluice moved the card from review to done, through review, committed, fitness.');
+    expect(moves.at(-1)).toBe(
+      'Sluice moved the card from review to done, through artifacts, review, committed, scope, fitness, criteria, approval.',
+    );
   });
 
   test('with a question leaves the card waiting, and the answer is the next prompt', async () => {
@@ -146,7 +148,7 @@ describe('a card that cannot go on says why', () => {
   });
 
   test('when its agent dies mid-turn. What it said and wrote is kept, and retry works', async () => {
-    const dieOnce = { run: `test -e half.txt || { echo half > half.txt; kill -9 $PPID; }` };
+    const dieOnce = { run: `test -e test/half.txt || { echo half > test/half.txt; kill -9 $PPID; }` };
     const board = await boardWhere([scene('dev', [{ say: 'Starting.' }, dieOnce, ...build(), move('review')])]);
     const id = await board.card(READY);
     const card = await sluice.until(id, needsPerson);
@@ -158,7 +160,7 @@ describe('a card that cannot go on says why', () => {
       expect.objectContaining({ text: 'Starting.\n\n' }),
     );
     const { worktree } = await board.person.claim(id);
-    expect(readFileSync(join(worktree, 'half.txt'), 'utf8')).toBe('half\n');
+    expect(readFileSync(join(worktree, 'test/half.txt'), 'utf8')).toBe('half\n');
   });
 
   test('when the board has no agent, and it starts once there is one', async () => {
@@ -174,10 +176,9 @@ describe('a card that cannot go on says why', () => {
     const board = await boardWhere([], { files: omit(SHOP, ['fitness/tests.md']) });
     const id = await board.card(READY);
     const waiting = await sluice.until(id, needsPerson);
-    expect(waiting.attention).toEqual({ reason: 'gate', message: expect.stringContaining('no usable checks') });
+    expect(waiting.attention).toEqual({ reason: 'base', message: expect.stringContaining('no usable checks') });
 
     commit(board.repo, SHOP);
-    await must(board.person.steer('retry', id));
     const card = await sluice.until(id, isFinished);
     expect(runsOf(card)).toEqual(['dev-executor paused', 'review-guard finished', 'done-reporter finished']);
   });

@@ -2,6 +2,7 @@ import { must, TestBoard } from '../support/board.js';
 import { CLIENTS, McpClient } from '../support/clients.js';
 import { BROKEN_CHANGE, commit, fitnessFile, git, GOOD_CHANGE, UNIT_TESTS } from '../support/repository.js';
 import {
+  ANYWHERE,
   APPROVAL,
   PLAN,
   REJECTION,
@@ -35,6 +36,7 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
     expect((await person.get(card.id)).delivery).toEqual({ state: 'ready', commit: card.commit });
     expect(await sluice.owner.evidence(card.id)).toMatchObject([
       { kind: 'fitness', outcome: 'pass', by: 'Sluice', commit: card.commit },
+      { kind: 'criteria', outcome: 'pass', by: 'Sluice', commit: card.commit },
       { kind: 'review', outcome: 'approved', by: 'reviewer', commit: card.commit },
     ]);
   });
@@ -143,10 +145,14 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
     });
 
     test('a pass that needs a file which was never committed', async () => {
-      const { id, worktree } = await board.cardBuilt({
-        '.gitignore': 'hidden.js\n',
-        'test/x.test.js': "import '../hidden.js';",
-      });
+      const { id, worktree } = await board.cardBuilt(
+        {
+          ...GOOD_CHANGE,
+          '.gitignore': 'hidden.js\n',
+          'test/x.test.js': "import '../hidden.js';",
+        },
+        ANYWHERE,
+      );
       writeFiles(worktree, { 'hidden.js': '' });
 
       expect(await builder.move(id, 'review')).toBeRefusedBy('fitness', 'failed');
@@ -157,7 +163,7 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
       writeFiles(worktree, { 'notes.txt': 'Half done.' });
       const { unmet } = await builder.move(id, 'review');
 
-      expect(unmet.map(({ gate }) => gate)).toEqual(['committed', 'report', 'fitness']);
+      expect(unmet.map(({ gate }) => gate)).toEqual(['committed', 'report', 'fitness', 'criteria']);
       expect(unmet[0].message).toContain('notes.txt');
     });
   });
@@ -184,7 +190,7 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
     test('as a reviewer who mended the change first', async () => {
       const { id, worktree } = await board.cardInReview();
       await must(reviewer.claim(id));
-      commit(worktree, { 'src/extra.js': '// By the reviewer.\n' });
+      commit(worktree, { 'test/extra.js': '// By the reviewer.\n' });
 
       expect(await reviewer.update(id, { review: APPROVAL })).toBeRefusedBy('review');
 
@@ -244,12 +250,12 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
     });
 
     test('a REJECTED card does not reach Done', async () => {
-      const { id } = await board.cardReviewed(REJECTION);
+      const { id } = await board.cardReviewed({ review: REJECTION });
       expect(await reviewer.move(id, 'done')).toBeRefusedBy('review', 'failed');
     });
 
     test('a REJECTED outlasts an empty commit and a kinder reviewer', async () => {
-      const { id, worktree } = await board.cardReviewed(REJECTION);
+      const { id, worktree } = await board.cardReviewed({ review: REJECTION });
       await must(reviewer.move(id, 'dev', { reason: 'See the findings.' }));
       await must(builder.claim(id));
       commit(worktree);
@@ -282,7 +288,7 @@ describe.each(['mcp', 'graphql'])('through %s', (via) => {
 
     test('a fitness file weakened in the branch is not used', async () => {
       const weakened = { 'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command: 'true' }) };
-      const { id, worktree } = await board.cardBuilt({ ...BROKEN_CHANGE, ...weakened });
+      const { id, worktree } = await board.cardBuilt({ ...BROKEN_CHANGE, ...weakened }, ANYWHERE);
       git(worktree, 'update-ref', 'refs/heads/main', 'HEAD');
 
       expect(await builder.move(id, 'review')).toBeRefusedBy('fitness', 'failed');

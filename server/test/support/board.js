@@ -53,37 +53,38 @@ export class TestBoard {
     return (await must(this.person.create(this.key, { title: SAMPLE.title, ...fields }))).id;
   }
 
-  async cardInTodo() {
-    const id = await this.card({ story: STORY, plan: PLAN });
+  /** `plan` is laid over the sample's. */
+  async cardInTodo(plan) {
+    const id = await this.card({ story: STORY, plan: { ...PLAN, ...plan } });
     await must(this.person.move(id, 'todo'));
     return id;
   }
 
   /** Claimed by the builder, with nothing done yet. */
-  async cardInDev() {
-    const id = await this.cardInTodo();
+  async cardInDev(plan) {
+    const id = await this.cardInTodo(plan);
     await must(this.person.move(id, 'dev'));
     const { worktree } = await must(this.builder.claim(id));
     return { id, worktree };
   }
 
   /** Committed and reported, and still in Dev. */
-  async cardBuilt(files = GOOD_CHANGE) {
-    const card = await this.cardInDev();
+  async cardBuilt(files = GOOD_CHANGE, plan) {
+    const card = await this.cardInDev(plan);
     const head = commit(card.worktree, files);
     await must(this.builder.update(card.id, { report: REPORT }));
     return { ...card, commit: head };
   }
 
-  async cardInReview() {
-    const card = await this.cardBuilt();
+  async cardInReview(files, plan) {
+    const card = await this.cardBuilt(files, plan);
     await must(this.builder.move(card.id, 'review'));
     return card;
   }
 
   /** The reviewer still holds it. */
-  async cardReviewed(review = APPROVAL) {
-    const card = await this.cardInReview();
+  async cardReviewed({ files, plan, review = APPROVAL } = {}) {
+    const card = await this.cardInReview(files, plan);
     await must(this.reviewer.claim(card.id));
     await must(this.reviewer.update(card.id, { review }));
     return card;

@@ -43,9 +43,9 @@ plan:
     - Half cents must round the same way as on invoices.
   verify:
     - criterion: AC1
-      command: node --test test/discount.test.js
+      command: node test/discount.test.js
     - criterion: AC2
-      command: node --test test/total.test.js
+      command: node test/total.test.js
       already_holds: true
 
 report:

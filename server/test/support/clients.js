@@ -6,7 +6,8 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 
 const GATE = 'gate state message remedy commit output';
 const CARD = `id lane version title description priority labels story plan report review summary activity
-  gates { ${GATE} } attention { reason message } delivery { state commit } question { id kind text }
+  gates { ${GATE} } attention { reason message } delivery { state commit } question { id kind text } waivers { kind name reason by }
+ 
   pendingMove { id to commit } runs { id specialist state agent holder message } history { type by text }`;
 const REFUSAL = '... on Refusal { code message gate }';
 
@@ -75,12 +76,24 @@ export class GraphqlClient {
     return this.request(operation, { cardId, requestId });
   }
 
-  /** `verb` is stop or retry. */
+  /** `verb` is stop, retry or approve. */
   steer(verb, cardId) {
     return this.request(
       `mutation ($cardId: String!) { ${verb}Card(cardId: $cardId) { ... on Card { ${CARD} } ${REFUSAL} } }`,
       { cardId },
     );
+  }
+
+  waive(cardId, name, { reason = 'Agreed with the team.', isMetric = false } = {}) {
+    const operation = `mutation ($cardId: String!, $name: String!, $reason: String!, $isMetric: Boolean!) {
+      waive(cardId: $cardId, name: $name, reason: $reason, isMetric: $isMetric) { ... on Card { ${CARD} } ${REFUSAL} } }`;
+    return this.request(operation, { cardId, name, reason, isMetric });
+  }
+
+  attach(cardId, kind, path) {
+    const operation = `mutation ($cardId: String!, $kind: String!, $path: String!) {
+      attachArtifact(cardId: $cardId, kind: $kind, path: $path) { ... on Artifact { id } ${REFUSAL} } }`;
+    return this.request(operation, { cardId, kind, path });
   }
 
   answer(cardId, answer, questionId) {
@@ -147,6 +160,7 @@ export class McpClient {
   create = (boardId, fields) => this.call('create_card', { boardId, ...fields });
   update = (cardId, fields) => this.call('update_card', { cardId, ...fields });
   claim = (cardId) => this.call('claim_card', { cardId });
+  attach = (cardId, kind, path) => this.call('attach_artifact', { cardId, kind, path });
   move = (cardId, targetColumnId, options) => this.call('move_card', { cardId, targetColumnId, ...options });
 
   async gates(cardId, targetColumnId) {

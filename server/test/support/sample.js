@@ -6,6 +6,9 @@ export const SAMPLE = parse(readFileSync(new URL('card.yaml', import.meta.url), 
 
 export const { story: STORY, plan: PLAN, report: REPORT, review: APPROVAL } = SAMPLE;
 
+/** A plan's paths, for a test that is not about scope. */
+export const ANYWHERE = { paths: ['**'] };
+
 export const REJECTION = {
   verdict: 'REJECTED',
   criteria: [{ id: 'AC1', met: false }],

@@ -1,5 +1,6 @@
 import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
 import { OptionalInt, OptionalText } from './fields.js';
+import { orRefusal } from './refusal.type.js';
 
 @ObjectType()
 export class Board {
@@ -12,6 +13,8 @@ export class Board {
   @Field({ description: 'No run starts and no card moves by itself.' }) manual!: boolean;
   @Field(() => Int) maxRuns!: number;
 }
+
+export const BoardResult = orRefusal('BoardResult', Board);
 
 @ObjectType()
 export class Lane {

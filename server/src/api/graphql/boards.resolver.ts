@@ -6,12 +6,11 @@ import { Policies } from '../../app/boards/policies.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { Agent, Board, BoardSettingsArgs, Lane, NewBoardArgs } from './board.types.js';
+import { Agent, Board, BoardResult, BoardSettingsArgs, Lane, NewBoardArgs } from './board.types.js';
 import { Caller } from './caller.js';
 import { CardPage } from './card.types.js';
 import { orRefusal, orThrow } from './refusal.type.js';
 
-const BoardResult = orRefusal('BoardResult', Board);
 const AgentResult = orRefusal('AgentResult', Agent);
 
 @Resolver(() => Board)

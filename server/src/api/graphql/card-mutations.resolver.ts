@@ -1,22 +1,27 @@
 import { Args, Int, Mutation, Resolver } from '@nestjs/graphql';
+import { ArtifactsService } from '../../app/cards/artifacts.service.js';
 import { CardsService } from '../../app/cards/cards.service.js';
 import { MovesService } from '../../app/cards/moves.service.js';
 import type { Actor } from '../../protocol/actor.js';
 import type { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
-import { Card, CardSourceArgs, Claim, Move, MoveArgs } from './card.types.js';
+import { Artifact, Card, CardSourceArgs, Claim, Move, MoveArgs, WaiverArgs } from './card.types.js';
 import { OptionalArg } from './fields.js';
 import { orRefusal } from './refusal.type.js';
 
 const CardResult = orRefusal('CardResult', Card);
 const MoveResult = orRefusal('MoveResult', Move);
 const ClaimResult = orRefusal('ClaimResult', Claim);
+const ArtifactResult = orRefusal('ArtifactResult', Artifact);
+
+const waiverIn = ({ name, isMetric }: WaiverArgs) => ({ kind: isMetric ? 'metric' : 'gate', name }) as const;
 
 @Resolver()
 export class CardMutationsResolver {
   constructor(
     private readonly cards: CardsService,
     private readonly moves: MovesService,
+    private readonly artifacts: ArtifactsService,
   ) {}
 
   @Mutation(() => CardResult, { description: 'Takes title, description, priority, labels, story and plan.' })
@@ -57,6 +62,35 @@ export class CardMutationsResolver {
   @Mutation(() => CardResult, { description: "Resets the card's caps, and sets it going again." })
   retryCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card | Refusal> {
     return this.cards.retry(actor, cardId);
+  }
+
+  @Mutation(() => CardResult, { description: "A person's approval of the card's commit." })
+  approveCard(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @OptionalArg('commit', String, 'Refuse if the card is no longer at this commit.') commit?: string | null,
+  ): Promise<Card | Refusal> {
+    return this.cards.approve(actor, cardId, commit);
+  }
+
+  @Mutation(() => CardResult, { description: 'For an admin. It holds for this card until it is revoked.' })
+  waive(@Caller() actor: Actor, @Args() args: WaiverArgs, @Args('reason') reason: string): Promise<Card | Refusal> {
+    return this.cards.waive(actor, args.cardId, { ...waiverIn(args), reason });
+  }
+
+  @Mutation(() => CardResult)
+  revokeWaiver(@Caller() actor: Actor, @Args() args: WaiverArgs): Promise<Card | Refusal> {
+    return this.cards.revokeWaiver(actor, args.cardId, waiverIn(args));
+  }
+
+  @Mutation(() => ArtifactResult, { description: "Binds a screenshot or log in the card's worktree to its commit." })
+  attachArtifact(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @Args('kind') kind: string,
+    @Args('path') path: string,
+  ): Promise<Artifact | Refusal> {
+    return this.artifacts.attach(actor, cardId, { kind, path });
   }
 
   @Mutation(() => CardResult)

@@ -1,10 +1,11 @@
 import { ArgsType, Field, Float, Int, ObjectType } from '@nestjs/graphql';
+import { ATTENTION_REASONS } from '../../protocol/card.js';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
 
 @ObjectType()
 export class Gate {
   @Field() gate!: string;
-  @Field({ description: 'met, failed, missing, stale or running' }) state!: string;
+  @Field({ description: 'met, failed, missing, stale, running or waived' }) state!: string;
   @Field() message!: string;
   @OptionalText() remedy!: string | null;
   @OptionalText('The commit that its evidence is about.') commit?: string;
@@ -13,7 +14,7 @@ export class Gate {
 
 @ObjectType({ description: 'Why a card waits for a person, or is paused by a limit.' })
 class Attention {
-  @Field({ description: 'permission, question, blocked, stopped, run_failed, cap, gate, no_agent or wip' })
+  @Field({ description: ATTENTION_REASONS.join(', ') })
   reason!: string;
   @Field() message!: string;
 }
@@ -29,6 +30,19 @@ class Question {
   @Field(() => Int) id!: number;
   @Field({ description: 'permission, which takes allow or deny, or question, which takes any text' }) kind!: string;
   @Field() text!: string;
+}
+
+@ObjectType({ description: "An admin's word that one gate, or one metric, does not hold up this card." })
+class Waiver {
+  @Field({ description: 'gate or metric' }) kind!: string;
+  @Field() name!: string;
+  @Field() reason!: string;
+  @Field() by!: string;
+}
+
+@ObjectType()
+export class Artifact {
+  @Field({ description: 'Its content is at /api/artifacts/ID.' }) id!: string;
 }
 
 @ObjectType()
@@ -94,6 +108,7 @@ export class Card extends CardInBrief {
   @OptionalText() summary?: string;
   @Field(() => [Gate], { description: 'For the next forward move.' }) gates!: Gate[];
   @Field(() => Question, { nullable: true }) question!: Question | null;
+  @Field(() => [Waiver]) waivers!: Waiver[];
   @Field(() => PendingMove, { nullable: true }) pendingMove!: PendingMove | null;
   @Field(() => [AllowedMove]) moves!: AllowedMove[];
   @Field(() => [Run], { description: 'The last 50, oldest first.' }) runs!: Run[];
@@ -115,13 +130,17 @@ export class HistoryPage {
 
 @ObjectType()
 export class Evidence {
-  @Field({ description: 'fitness or review' }) kind!: string;
-  @Field({ description: 'pass, fail or fault; approved, incomplete or rejected' }) outcome!: string;
+  @Field({ description: 'fitness, criteria, review, approval or artifact' }) kind!: string;
+  @Field({ description: 'pass, fail, base_red, base_unready or fault; approved, incomplete or rejected; attached' })
+  outcome!: string;
   @Field() summary!: string;
   @Field() commit!: string;
   @Field() by!: string;
   @Field() at!: string;
-  @Field(() => Json, { description: 'The whole fitness report or review.' }) detail!: unknown;
+  @Field(() => Json, {
+    description: "The whole fitness report, verify commands' runs or review, or the artifact's id.",
+  })
+  detail!: unknown;
 }
 
 @ObjectType()
@@ -165,6 +184,13 @@ export class MoveArgs {
   @OptionalInt('The index in the new lane.') position?: number | null;
   @OptionalText('Refuse if the card is no longer in this lane.') from?: string | null;
   @Field({ defaultValue: true, description: 'Whether to wait up to 20 seconds for checks.' }) wait!: boolean;
+}
+
+@ArgsType()
+export class WaiverArgs {
+  @Field() cardId!: string;
+  @Field({ description: 'A gate, or with `isMetric` a metric of the base branch.' }) name!: string;
+  @Field({ defaultValue: false }) isMetric!: boolean;
 }
 
 @ArgsType()

@@ -5,6 +5,7 @@ import type { FastifyRequest } from 'fastify';
 import { AccountsModule } from '../../app/accounts/accounts.module.js';
 import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
+import { ChecksModule } from '../../app/checks/checks.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { Gatekeeper } from '../http/gatekeeper.js';
 import { HttpModule } from '../http/http.module.js';
@@ -12,6 +13,7 @@ import { AccountsResolver } from './accounts.resolver.js';
 import { BoardsResolver, LanesResolver } from './boards.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
+import { ProposalsResolver } from './proposals.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
 
 interface ConnectionParams {
@@ -41,6 +43,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     AccountsModule,
     BoardsModule,
     CardsModule,
+    ChecksModule,
     RunsModule,
     GraphQLModule.forRootAsync<MercuriusDriverConfig>({
       driver: MercuriusDriver,
@@ -55,6 +58,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     LanesResolver,
     CardQueriesResolver,
     CardMutationsResolver,
+    ProposalsResolver,
     RunsResolver,
   ],
 })

@@ -12,7 +12,9 @@ declare module 'fastify' {
 }
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
-const NEEDS_TOKEN = ['/graphql', '/mcp'];
+const NEEDS_TOKEN = /^\/(graphql$|mcp$|api\/)/;
+/** The routes that the web app uses, and that so take its cookie. */
+const FOR_BROWSERS = ['/graphql', '/api/artifacts/:id'];
 
 export const NO_TOKEN =
   'This needs a valid token, sent as "Authorization: Bearer TOKEN". A run\'s token ends with the run.';
@@ -43,8 +45,8 @@ export class Gatekeeper {
     }
 
     const route = request.routeOptions.url ?? '';
-    if (!NEEDS_TOKEN.includes(route)) return undefined;
-    const cookie = route === '/graphql' ? request.cookies[this.cookieName] : undefined;
+    if (!NEEDS_TOKEN.test(route)) return undefined;
+    const cookie = FOR_BROWSERS.includes(route) ? request.cookies[this.cookieName] : undefined;
     if (authorization !== undefined) request.actor = await this.bearer(authorization);
     else if (cookie) request.actor = await this.signIn.authenticate(cookie);
 

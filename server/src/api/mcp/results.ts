@@ -27,6 +27,8 @@ export const cardResult = (card: CardView) => result(card, toYaml(omit(card, ['r
 export const savedResult = (card: CardView) =>
   result(card, `Saved ${card.id}, in ${card.lane}. The gates of its next move:\n${standing(card.gates)}`);
 
+export const artifactResult = (artifact: { id: string }) => result(artifact, `Attached as ${artifact.id}.`);
+
 export const gatesResult = (gates: GateView[]) => result({ gates }, standing(gates));
 
 export const handoverResult = (handover: Handover) =>
@@ -41,7 +43,7 @@ export function pageResult(page: CardPage): CallToolResult {
 export function moveResult(move: MoveResult): CallToolResult {
   const texts = {
     moved: `moved: the card is in ${move.lane}.`,
-    pending: 'pending: the checks are running. The card moves by itself if they pass.',
+    pending: `pending: the card moves by itself if these are met.\n${describeGates(move.unmet)}`,
     refused: `refused: the card stays in ${move.lane}.\n${describeGates(move.unmet)}`,
   };
   return result(omit(move, ['requestId']), texts[move.outcome], move.outcome === 'refused');

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ErrorCode, McpError, type CallToolResult, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isNotNil, mapValues, omit, pickBy } from 'es-toolkit';
 import { BoardsService } from '../../app/boards/boards.service.js';
+import { ArtifactsService } from '../../app/cards/artifacts.service.js';
 import { CardReader } from '../../app/cards/card.reader.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import { CardStore } from '../../app/cards/card.store.js';
@@ -12,6 +13,7 @@ import { isReadOnly, type Actor } from '../../protocol/actor.js';
 import { Schema } from '../../protocol/documents/schema.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import {
+  artifactResult,
   cardResult,
   gatesResult,
   handoverResult,
@@ -27,6 +29,8 @@ interface Arguments {
   cardId: string;
   boardId: string;
   targetColumnId: string;
+  kind: string;
+  path: string;
   query?: string;
   lane?: string;
   cursor?: string;
@@ -51,6 +55,7 @@ export class Toolbox {
   constructor(
     private readonly cards: CardsService,
     private readonly moves: MovesService,
+    private readonly artifacts: ArtifactsService,
     private readonly reader: CardReader,
     private readonly search: CardSearch,
     private readonly store: CardStore,
@@ -83,7 +88,7 @@ export class Toolbox {
   }
 
   private async use(actor: Actor, tool: ToolName, args: Arguments): Promise<CallToolResult> {
-    const { cardId, boardId, targetColumnId: to, reason, position } = args;
+    const { cardId, boardId, targetColumnId: to, reason, position, kind, path } = args;
     switch (tool) {
       case 'get_card':
         return shape(await this.reader.read(actor, cardId), cardResult);
@@ -95,6 +100,8 @@ export class Toolbox {
         return shape(await this.cards.edit(actor, cardId, { fields: omit(args, ['cardId']) }), savedResult);
       case 'claim_card':
         return shape(await this.cards.claim(actor, cardId), handoverResult);
+      case 'attach_artifact':
+        return shape(await this.artifacts.attach(actor, cardId, { kind, path }), artifactResult);
       case 'check_gates':
         return shape(await this.reader.gates(actor, cardId, to), gatesResult);
       case 'move_card':

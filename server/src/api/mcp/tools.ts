@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { omit, pick } from 'es-toolkit';
+import { ARTIFACT_FOLDER, ARTIFACT_KINDS } from '../../protocol/artifact.js';
 import { HEADING_SCHEMAS } from '../../protocol/card-input.js';
 import { outlineOf } from '../../protocol/documents/schema.js';
 import { SECTION_SCHEMAS } from '../../protocol/sections.js';
@@ -47,6 +48,12 @@ export const TOOLS = {
     annotations: WRITES,
     arguments: { cardId },
     required: ['cardId'],
+  },
+  attach_artifact: {
+    description: `Attach a file of the worktree to the card's present commit. Git ignores ${ARTIFACT_FOLDER}/, so save it there.`,
+    annotations: WRITES,
+    arguments: { cardId, kind: { type: 'string', enum: ARTIFACT_KINDS }, path: STRING },
+    required: ['cardId', 'kind', 'path'],
   },
   check_gates: {
     description: 'See how the gates of a move stand, by default the next one. It moves nothing and runs no checks.',

@@ -8,6 +8,8 @@ export interface Board extends BoardRules {
   base: string;
   executor: string;
   repository: Repository;
+  /** Proposed set-up and checks that a person agreed to, by the path that each would have in the repository. */
+  keptFiles: Record<string, string>;
 }
 
 export const BOARD_KEY = /^[A-Z][A-Z0-9]{0,15}$/;

@@ -76,6 +76,12 @@ export class BoardsService {
     );
   }
 
+  keepFiles(key: string, keptFiles: Board['keptFiles']): Promise<Board> {
+    return this.mutex.run(key, async () =>
+      this.remember(await this.db.board.update({ where: { key }, data: { keptFiles } })),
+    );
+  }
+
   private async insert(key: string, input: NewBoard): Promise<Board | Refusal> {
     if (await this.find(key)) return conflict(`The board ${key} already exists.`);
     const workflow = this.workflowOf(input.workflow ?? 'default', input.workflowYaml ?? null);
@@ -110,8 +116,9 @@ export class BoardsService {
     const workflow = this.workflowOf(row.workflowId, row.workflowSource);
     if (workflow instanceof Refusal) throw new Error(`The workflow of ${row.key} does not load: ${workflow.message}`);
     const { key, repo, base, agent, executor, manual, maxRuns } = row;
+    const keptFiles = row.keptFiles as Board['keptFiles'];
     const repository = this.repositories.open(row);
-    const board = { key, repo, base, agent, executor, manual, maxRuns, workflow, repository };
+    const board = { key, repo, base, agent, executor, manual, maxRuns, workflow, repository, keptFiles };
     this.known.set(key, board);
     return board;
   }

@@ -1,44 +1,63 @@
 import { Injectable } from '@nestjs/common';
+import { pickBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
-import type { Dimension } from '../../fitness/dimension.js';
-import { canFail, loadDimensions, NO_METRICS } from '../../fitness/policy.js';
-import { inScope } from '../../fitness/selection.js';
-import type { Mirror } from '../../infra/git/mirror.js';
+import { CONFIG_PATH } from '../../fitness/config.js';
+import { loadDimensions, type PolicyFiles } from '../../fitness/policy.js';
+import { localDay } from '../../fitness/waiver.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
+import { Mask } from '../../protocol/secrets.js';
 import { digest } from '../../protocol/text.js';
 import type { Board } from './board.js';
+import { loadPolicy, type Policy } from './policy.js';
 
-export interface Policy {
-  dimensions: Dimension[];
-  /** It changes when the checks do, and not when the prose around them does. */
-  digest: string;
-}
-
-/** The checks of a board's base branch. They are read from the mirror, so no card can edit its own. */
+/** The rules of a board's base branch. They are read from the mirror, so no card can edit its own. */
 @Injectable()
 export class Policies {
-  private readonly byCommit = new LRUCache<string, Policy | Refusal, Mirror>({
+  private readonly known = new LRUCache<string, Policy | Refusal, () => Promise<Policy | Refusal>>({
     max: 200,
     ignoreFetchAbort: true,
-    async fetchMethod(commit, _, { context: mirror }) {
-      const paths = await mirror.list(commit, []);
-      const all = await loadDimensions({ paths, read: (path) => mirror.read(commit, path) });
-      if (all instanceof Refusal) return all;
-      const dimensions = inScope(all, 'local');
-      if (dimensions.length === 0) return invalid(NO_METRICS);
-      if (!canFail(dimensions)) return invalid('no metric is a hard gate or has a weight, so none could ever fail');
-      return { dimensions, digest: digest(JSON.stringify(dimensions)) };
-    },
+    fetchMethod: (_key, _stale, { context: load }) => load(),
   });
 
-  async at(board: Board, baseCommit: string): Promise<Policy | Refusal> {
-    const policy = await this.byCommit.forceFetch(baseCommit, { context: board.repository.mirror });
-    return policy instanceof Refusal ? invalid(`${board.base} has no usable checks: ${policy.message}.`) : policy;
+  /** `kept` holds files that stand in for those that the repository lacks. */
+  async at(board: Board, base: string, kept = board.keptFiles): Promise<Policy | Refusal> {
+    const today = localDay();
+    const load = async () => loadPolicy(await withKept(await this.filesAt(board, base), kept), today);
+    const key = [board.base, base, today, digest(JSON.stringify(kept))].join();
+    const policy = await this.known.forceFetch(key, { context: load });
+    return policy instanceof Refusal ? invalid(noChecks(board, policy.message)) : policy;
+  }
+
+  /** As the base was last seen. This never waits for a remote. */
+  async last(board: Board): Promise<Policy | Refusal> {
+    return this.at(board, await board.repository.mirror.lastBase());
   }
 
   /** Why the board has no usable checks at present, or null if it has. */
   async trouble(board: Board): Promise<string | null> {
     const policy = await this.at(board, await board.repository.mirror.recentBase());
-    return policy instanceof Refusal ? policy.message : null;
+    return policy instanceof Refusal ? policy.message : policy.lacksChecks && noChecks(board, policy.lacksChecks);
   }
+
+  /** Hides what the files that the board copies in hold. */
+  async maskOf(board: Board): Promise<Mask> {
+    const policy = await this.last(board);
+    return policy instanceof Refusal ? new Mask([]) : (await board.repository.local.inspect(policy.config.copy)).mask;
+  }
+
+  async filesAt({ repository: { mirror } }: Board, commit: string): Promise<PolicyFiles> {
+    const paths = [...(await mirror.snapshots.list(commit)).keys()];
+    return { paths, read: async (path) => (await mirror.snapshots.read(commit, path)) ?? '' };
+  }
+}
+
+export const noChecks = ({ base }: Board, why: string) => `${base} has no usable checks: ${why}.`;
+
+/** The repository's own set-up and checks take over as soon as it has them. */
+async function withKept(own: PolicyFiles, kept: Board['keptFiles']): Promise<PolicyFiles> {
+  if (Object.keys(kept).length === 0) return own;
+  const dimensions = await loadDimensions(own);
+  const hasChecks = dimensions instanceof Refusal || dimensions.length > 0;
+  const used = pickBy(kept, (_, path) => !own.paths.includes(path) && (path === CONFIG_PATH || !hasChecks));
+  return { paths: [...own.paths, ...Object.keys(used)], read: async (path) => used[path] ?? own.read(path) };
 }

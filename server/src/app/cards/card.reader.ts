@@ -56,6 +56,7 @@ export class CardReader {
       gates,
       ...state,
       question: question && pick(question, ['id', 'kind', 'text']),
+      waivers: card.waivers,
       pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),
       moves: routesOf(workflow, card).map(({ to, direction }) => ({ to: to.id, needsReason: direction !== 'forward' })),
       runs,

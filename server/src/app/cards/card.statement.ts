@@ -24,7 +24,13 @@ export interface Save extends Stamp {
  * empty unless the row is still the version that was judged and `condition` holds. So all of it is saved, or none.
  */
 export function saveStatement(save: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
-  const parts = [...insertHistory(save), ...insertEvidence(save), ...upsertRuns(save), ...insertJobs(save)];
+  const parts = [
+    ...insertHistory(save),
+    ...insertEvidence(save),
+    ...insertArtifacts(save),
+    ...upsertRuns(save),
+    ...insertJobs(save),
+  ];
   const named = parts.map((part, index) => sql`${raw(`part${index}`)} AS (${part})`);
   return sql`WITH ${join([sql`card AS (${writeCard(save, condition)})`, ...named])} SELECT id FROM card`;
 }
@@ -52,7 +58,9 @@ function insertHistory({ after, events, actor, now }: Save): Prisma.Sql[] {
   const told = events.filter((event) => narrate(event, actor) !== null);
   if (told.length === 0) return [];
   const types = told.map(({ type }) => type);
-  const bodies = told.map((event) => JSON.stringify({ ...event, detail: undefined, tokenHash: undefined }));
+  const bodies = told.map((event) =>
+    JSON.stringify({ ...event, detail: undefined, bytes: undefined, tokenHash: undefined }),
+  );
   return [
     sql`INSERT INTO "Event" ("cardId", version, type, actor, data, at)
       SELECT card.id, ${after.version}, event.type, ${json(signatureOf(actor))}, event.body::json, ${new Date(now)}
@@ -61,13 +69,26 @@ function insertHistory({ after, events, actor, now }: Save): Prisma.Sql[] {
   ];
 }
 
-const insertEvidence = ({ events }: Save) =>
-  events
-    .filter((event) => event.type === 'evidence_recorded')
-    .map(
-      ({ evidence, detail }) =>
-        sql`INSERT INTO "Evidence" ("cardId", record, detail) SELECT id, ${json(evidence)}, ${json(detail)} FROM card`,
-    );
+/** In one part, since the parts of a statement run in no set order. */
+function insertEvidence({ events }: Save): Prisma.Sql[] {
+  const recorded = events.filter((event) => event.type === 'evidence_recorded');
+  if (recorded.length === 0) return [];
+  const records = recorded.map(({ evidence }) => JSON.stringify(evidence));
+  const details = recorded.map(({ detail }) => JSON.stringify(detail));
+  return [
+    sql`INSERT INTO "Evidence" ("cardId", record, detail)
+      SELECT card.id, found.record::json, found.detail::json
+      FROM card, unnest(${records}::text[], ${details}::text[]) WITH ORDINALITY AS found (record, detail, place)
+      ORDER BY found.place`,
+  ];
+}
+
+const insertArtifacts = ({ events }: Save) =>
+  events.flatMap((event) => {
+    if (event.type !== 'evidence_recorded' || event.evidence.kind !== 'artifact') return [];
+    const { id, mediaType } = event.evidence.artifact;
+    return sql`INSERT INTO "Artifact" (id, "cardId", "mediaType", bytes) SELECT ${id}, id, ${mediaType}, ${event.bytes} FROM card`;
+  });
 
 const insertJobs = ({ jobs }: Save) =>
   jobs.map(

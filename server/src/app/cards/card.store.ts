@@ -69,7 +69,8 @@ function limitOn({ key, workflow, maxRuns }: BoardRules, { events }: Save) {
       const taken = sql`SELECT count(*) FROM "Run" WHERE state = 'running' AND "boardKey" = ${key} AND "holdsSlot"`;
       return { name: `${key} runs`, hasRoom: sql`(${taken}) < ${maxRuns}` };
     }
-    const wipLimit = event.type === 'moved' && event.direction === 'forward' && workflow.lane(event.to).wipLimit;
+    const isCounted = event.type === 'moved' && event.direction === 'forward' && !event.waived?.includes('wip');
+    const wipLimit = isCounted && workflow.lane(event.to).wipLimit;
     if (wipLimit) {
       const taken = sql`SELECT count(*) FROM "Card" WHERE "boardKey" = ${key} AND lane = ${event.to}`;
       return { name: `${key}/${event.to}`, hasRoom: sql`(${taken}) < ${wipLimit}` };

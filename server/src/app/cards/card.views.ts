@@ -6,7 +6,7 @@ import { activityOf, narrate } from '../../protocol/narration.js';
 
 // The shapes in which every interface shows cards.
 
-export type GateView = Omit<GateResult, 'waitsFor'>;
+export type GateView = Omit<GateResult, 'waitsFor' | 'watch' | 'opensOnRequest'>;
 
 export function viewOfGate({ gate, state, message, remedy, commit, output }: GateResult): GateView {
   return { gate, state, message, remedy, ...(commit && { commit }), ...(output && { output }) };
@@ -25,7 +25,7 @@ export function inBrief(card: Omit<Card, 'description' | 'sections'>) {
     title,
     priority,
     labels,
-    attention,
+    attention: attention && { reason: attention.reason, message: attention.message },
     delivery,
     activity: activityOf(card),
   };

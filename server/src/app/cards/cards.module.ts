@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { BoardsModule } from '../boards/boards.module.js';
+import { ArtifactsService } from './artifacts.service.js';
 import { CardDoor } from './card.door.js';
 import { CardFeed } from './card.feed.js';
 import { CardHistory } from './card.history.js';
@@ -8,15 +9,20 @@ import { CardSearch } from './card.search.js';
 import { CardStore } from './card.store.js';
 import { CardWatch } from './card.watch.js';
 import { CardsService } from './cards.service.js';
+import { Concerns } from './concerns.js';
 import { FactGatherer } from './fact.gatherer.js';
 import { MovesService } from './moves.service.js';
+import { ReviewNotes } from './review-notes.js';
 import { Workplaces } from './workplaces.js';
 
 const services = [
   CardDoor,
   CardFeed,
   CardStore,
+  Concerns,
   FactGatherer,
+  ArtifactsService,
+  ReviewNotes,
   Workplaces,
   CardsService,
   MovesService,

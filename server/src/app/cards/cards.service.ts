@@ -5,13 +5,17 @@ import { claimCard } from '../../protocol/commands/claim.command.js';
 import { refuse, type Command } from '../../protocol/commands/command.js';
 import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
 import { editCard } from '../../protocol/commands/edit.command.js';
+import { approveCard, revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
 import { failRun } from '../../protocol/commands/run.command.js';
 import { answerQuestion, retryCard, stopCard } from '../../protocol/commands/steer.command.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
+import { Policies } from '../boards/policies.js';
+import { metricNamesOf } from '../boards/policy.js';
 import { CardDoor, type Target } from './card.door.js';
 import { CardReader, type CardView } from './card.reader.js';
+import { CardStore } from './card.store.js';
 import { Workplaces, type Handover } from './workplaces.js';
 
 /** What callers can do to a card, other than move it. Each parses its input and goes through the door. */
@@ -20,6 +24,8 @@ export class CardsService {
   constructor(
     private readonly door: CardDoor,
     private readonly boards: BoardsService,
+    private readonly policies: Policies,
+    private readonly store: CardStore,
     private readonly reader: CardReader,
     private readonly workplaces: Workplaces,
   ) {}
@@ -51,6 +57,25 @@ export class CardsService {
 
   answer(actor: Actor, cardId: string, text: string, questionId?: number | null): Promise<CardView | Refusal> {
     return this.change(actor, cardId, answerQuestion(text, questionId));
+  }
+
+  /** With `commit`, only if the card is still at that commit. */
+  approve(actor: Actor, cardId: string, commit?: string | null): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, approveCard(commit));
+  }
+
+  async waive(actor: Actor, cardId: string, waiver: WaiverInput): Promise<CardView | Refusal> {
+    const card = await this.store.open(actor, cardId);
+    if (card instanceof Refusal) return card;
+    const board = await this.boards.get(card.boardKey);
+    const policy =
+      waiver.kind === 'metric' && (await this.policies.at(board, await board.repository.mirror.recentBase()));
+    if (policy instanceof Refusal) return policy;
+    return this.change(actor, card.id, waive(waiver, policy ? metricNamesOf(policy) : []));
+  }
+
+  revokeWaiver(actor: Actor, cardId: string, waiver: Omit<WaiverInput, 'reason'>): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, revokeWaiver(waiver));
   }
 
   async claim(actor: Actor, cardId: string): Promise<Handover | Refusal> {

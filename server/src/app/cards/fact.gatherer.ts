@@ -1,12 +1,18 @@
 import { Injectable, Logger } from '@nestjs/common';
+import type { FitnessReport } from '../../fitness/report.js';
 import { Database } from '../../infra/database/database.js';
 import type { Card } from '../../protocol/card.js';
 import type { Evidence } from '../../protocol/evidence.js';
-import type { Facts, Needs, Work } from '../../protocol/facts.js';
+import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.js';
+import { matcher } from '../../protocol/globs.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { clip, messageOf } from '../../protocol/text.js';
+import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
-import { Policies } from '../boards/policies.js';
+import { noChecks, Policies } from '../boards/policies.js';
+import type { Policy } from '../boards/policy.js';
+import { judgeCi } from './ci-verdict.js';
+import { Concerns } from './concerns.js';
 
 /** `recent` may use a base that is up to a minute old, and is only for showing. */
 type BaseAge = 'fresh' | 'recent';
@@ -30,49 +36,73 @@ export class FactGatherer {
   constructor(
     private readonly db: Database,
     private readonly policies: Policies,
+    private readonly concerns: Concerns,
   ) {}
 
   async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
     const boardKey = board.key;
-    const [work, tip, evidence, occupancy, rank, slotsTaken] = await Promise.all([
-      needs.work ? this.work(board, card.id, age) : undefined,
+    const [aboutWork, tip, evidence, occupancy, rank, slotsTaken] = await Promise.all([
+      needs.work ? this.work(board, card, needs, age) : undefined,
       needs.tip ? this.tip(board, card.id) : undefined,
       needs.work ? this.evidence(card.id) : undefined,
       needs.occupancyOf ? this.db.card.count({ where: { boardKey, lane: needs.occupancyOf } }) : undefined,
       needs.rankAt && this.rank(boardKey, needs.rankAt),
       needs.slots ? this.db.run.count({ where: { state: 'running', boardKey, holdsSlot: true } }) : undefined,
     ]);
-    return { work, tip, evidence, occupancy, rank, slotsTaken };
+    return { ...aboutWork, tip, evidence, occupancy, rank, slotsTaken };
   }
 
-  private async work(board: Board, cardId: string, age: BaseAge): Promise<Work> {
-    const { mirror, work } = board.repository;
-    if (!work.hasWorktree(cardId)) return { state: 'none' };
+  private async work(board: Board, card: Card, needs: Needs, age: BaseAge): Promise<Facts> {
+    if (!board.repository.work.hasWorktree(card.id)) return { work: { state: 'none' } };
     try {
-      const branch = work.branchOf(cardId);
-      const [base, status] = await Promise.all([
-        inTime(age === 'fresh' ? mirror.freshBase() : mirror.recentBase()),
-        work.status(cardId),
+      const { change, policy } = await this.change(board, card.id, age);
+      if (policy instanceof Refusal) return { work: change };
+      const [concerns, ci] = await Promise.all([
+        needs.concerns ? this.concerns.about(board, change, policy) : undefined,
+        needs.ci ? this.ci(card, change.commit, policy) : undefined,
       ]);
-      const offBranch = status.branch === branch ? null : (status.branch ?? 'a detached HEAD');
-      const commit = offBranch ? await work.tipOf(cardId) : status.commit;
-      const [examined, policy] = await Promise.all([
-        mirror.examine(commit, base, { path: work.path, branch }),
-        this.policies.at(board, base),
-      ]);
-      return {
-        state: 'found',
-        commit,
-        base,
-        ...examined,
-        uncommitted: status.uncommitted,
-        offBranch,
-        policy:
-          policy instanceof Refusal ? { usable: false, why: policy.message } : { usable: true, digest: policy.digest },
-      };
+      return { work: change, concerns, ci };
     } catch (error) {
-      return { state: 'fault', message: clip(messageOf(error), 1000) };
+      return { work: { state: 'fault', message: clip(messageOf(error), 1000) } };
     }
+  }
+
+  private async change(board: Board, cardId: string, age: BaseAge) {
+    const { mirror, work } = board.repository;
+    const branch = work.branchOf(cardId);
+    const [base, { uncommitted, edited, ...head }] = await Promise.all([
+      inTime(age === 'fresh' ? mirror.freshBase() : mirror.recentBase()),
+      work.status(cardId),
+    ]);
+    const offBranch = head.branch === branch ? null : (head.branch ?? 'a detached HEAD');
+    const commit = offBranch ? await work.tipOf(cardId) : head.commit;
+    const [examined, policy] = await Promise.all([
+      mirror.examine(commit, base, { path: work.path, branch }),
+      this.policies.at(board, base),
+    ]);
+
+    const config = policy instanceof Refusal ? undefined : policy.config;
+    const isUi = config?.preview ? matcher(config.ui) : undefined;
+    const change = {
+      ...{ state: 'found' as const, commit, base, ...examined, uncommitted, edited, offBranch },
+      touchesUi: examined.files.some(({ path }) => isUi?.(path)),
+      leaked: await mirror.snapshots.everWritten(examined.mergeBase, commit, config?.copy ?? []),
+      policy: factOf(board, policy),
+    };
+    return { change, policy };
+  }
+
+  private async ci(card: Card, commit: string, policy: Policy): Promise<CiVerdict> {
+    const rows = await this.db.ciReport.findMany({
+      where: { boardKey: card.boardKey, commit },
+      select: { report: true },
+      orderBy: [{ madeAt: 'asc' }, { id: 'asc' }],
+    });
+    return judgeCi(
+      rows.map(({ report }) => report as unknown as FitnessReport),
+      policy,
+      waivedMetrics(card),
+    );
   }
 
   /** Undefined if git fails, and whatever needed it is then refused. */
@@ -106,4 +136,10 @@ export class FactGatherer {
     if (position === 0) return first && first.rank - 1000;
     return first && second && (first.rank + second.rank) / 2;
   }
+}
+
+function factOf(board: Board, policy: Policy | Refusal): PolicyFact {
+  if (policy instanceof Refusal) return { usable: false, why: policy.message };
+  const { digest, lacksChecks, config } = policy;
+  return { usable: true, digest, lacksChecks: lacksChecks && noChecks(board, lacksChecks), preview: config.preview };
 }

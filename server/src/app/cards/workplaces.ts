@@ -1,11 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { ARTIFACT_FOLDER } from '../../protocol/artifact.js';
 import { briefFor } from '../../protocol/brief.js';
 import type { Card } from '../../protocol/card.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
+import { commandsOf } from '../boards/policy.js';
 import { CardHistory } from './card.history.js';
+import { CardStore } from './card.store.js';
+import { ReviewNotes } from './review-notes.js';
 
 export interface Handover {
   worktree: string;
@@ -21,7 +25,9 @@ export class Workplaces {
   constructor(
     private readonly boards: BoardsService,
     private readonly policies: Policies,
+    private readonly store: CardStore,
     private readonly history: CardHistory,
+    private readonly notes: ReviewNotes,
   ) {}
 
   /** One at a time for a card, so that the last run's processes are gone before the next holder gets the worktree. */
@@ -32,7 +38,7 @@ export class Workplaces {
   /** Call it inside `occupy`. `isNew` is false for a holder that is already at work there. */
   async prepare(card: Card, isNew: boolean): Promise<Handover> {
     const board = await this.boards.get(card.boardKey);
-    const { mirror, work } = board.repository;
+    const { mirror, work, submodules, local } = board.repository;
     const baseCommit = await mirror.freshBase();
     const existed = work.hasWorktree(card.id);
     const [policy, comments] = await Promise.all([
@@ -48,10 +54,27 @@ export class Workplaces {
     const merges = catchesUp && (lane.builds || (await work.ownTipOf(card.id, baseCommit)) === '');
     const mergeTrouble = merges ? await work.mergeBase(card.id, baseCommit) : null;
 
-    const metrics = policy instanceof Refusal ? [] : policy.dimensions.flatMap((dimension) => dimension.metrics);
-    const checks = metrics.map(({ command }) => command.trim());
-    const branch = work.branchOf(card.id);
-    const workplace = { branch, baseBranch: board.base, baseCommit, mergeTrouble, checks, comments };
-    return { worktree: work.worktreeOf(card.id), branch, brief: briefFor(card, board.workflow, workplace) };
+    const [worktree, branch] = [work.worktreeOf(card.id), work.branchOf(card.id)];
+    const { copy = [], setup = null } = policy instanceof Refusal ? {} : policy.config;
+    await work.ignore([ARTIFACT_FOLDER, ...copy]);
+    if (isNew) await local.copy(copy, worktree);
+    if (isNew) await submodules.fill(worktree, baseCommit, { afresh: false });
+
+    const checks = policy instanceof Refusal ? [] : commandsOf(policy);
+    const proof = lane.writes.includes('review') ? await this.notes.about(board, card) : null;
+    const workplace = { branch, baseBranch: board.base, baseCommit, mergeTrouble, setup, checks, proof, comments };
+    return { worktree, branch, brief: briefFor(card, board.workflow, workplace) };
+  }
+
+  /** Merges the base into a card that waits for it where code is written. False if that takes a specialist. */
+  async catchUp(cardId: string): Promise<boolean> {
+    const card = await this.store.get(cardId);
+    const { workflow, repository, manual } = await this.boards.get(card.boardKey);
+    if (card.attention?.reason !== 'base' || manual || !workflow.lane(card.lane).builds) return true;
+    const base = await repository.mirror.lastBase();
+    await repository.work.ensureWorktree(cardId, base);
+    if ((await repository.work.mergeBase(cardId, base)) !== null) return false;
+    await repository.submodules.fill(repository.work.worktreeOf(cardId), base, { afresh: false });
+    return true;
   }
 }

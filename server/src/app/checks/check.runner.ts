@@ -1,92 +1,117 @@
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import { Injectable, Logger } from '@nestjs/common';
-import type { FitnessReport } from '../../fitness/report.js';
-import { runDimensions } from '../../fitness/run.js';
-import { summarize } from '../../fitness/summary.js';
+import { Injectable } from '@nestjs/common';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
-import { needsCheck, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
-import { specOf } from '../../protocol/evidence.js';
+import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
+import { evidenceOf, hasFailed, subjectOf, type CheckFinding } from '../../protocol/evidence.js';
 import { changeIn } from '../../protocol/facts.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { clip, messageOf } from '../../protocol/text.js';
+import { clip, digest, messageOf, tail } from '../../protocol/text.js';
+import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { Policies, type Policy } from '../boards/policies.js';
+import { Policies } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
+import { CardStore } from '../cards/card.store.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { FactGatherer } from '../cards/fact.gatherer.js';
+import { Bench, SetupFailed } from './bench.js';
+import { checkCriteria } from './criteria.check.js';
+import type { Examination } from './examination.js';
+import { checkFitness } from './fitness.check.js';
+import { ResultStore } from './result.store.js';
+import { Turns } from './turns.js';
 
-/** A check runs the change's own code. With this as its token, the CLI inside it does not act as the owner. */
-const CHECK_ENVIRONMENT = { CI: 'true', SLUICE_TOKEN: 'none' };
+type Due = NonNullable<Awaited<ReturnType<CheckRunner['due']>>>;
 
-/** Makes fitness evidence: the base branch's checks, on a clean checkout of the commit that a request names. */
+/** Makes the evidence of the `fitness` and `criteria` gates, for the commit that a request names. */
 @Injectable()
 export class CheckRunner {
-  private readonly logger = new Logger('checks');
-  /** Test suites share ports and databases, so one repository's checks run one at a time. */
-  private readonly turns = new KeyedMutex();
-
   constructor(
     private readonly door: CardDoor,
+    private readonly cards: CardStore,
     private readonly watch: CardWatch,
     private readonly gatherer: FactGatherer,
     private readonly boards: BoardsService,
     private readonly policies: Policies,
+    private readonly turns: Turns,
+    private readonly store: ResultStore,
     private readonly executor: HostExecutor,
   ) {}
 
-  async settle(cardId: string, requestId: number): Promise<void> {
-    const board = await this.boards.get(boardKeyOf(cardId));
+  settle(cardId: string, requestId: number): Promise<void> {
     const isWanted = (card: Card) => card.request?.id === requestId;
-    await this.turns.run(board.repo, () =>
-      this.watch.during(cardId, isWanted, async (card, cancelled) => {
-        const result = await this.check(board, card, cancelled);
-        // Checks that were cut short say nothing. After a shutdown the request is still there, and they run again.
-        if (!cancelled.aborted) await this.door.submit(SYSTEM, cardId, settleRequest(requestId, result));
-      }),
-    );
+    return this.watch.during(cardId, isWanted, async (card, cancelled) => {
+      const due = await this.due(card);
+      const results = due ? await this.checkInTurn(due, cancelled) : [];
+      // Checks that were cut short say nothing. After a shutdown the request is still there, and they run again.
+      if (!cancelled.aborted) await this.door.submit(SYSTEM, cardId, settleRequest(requestId, results));
+    });
   }
 
   /** Null if there is nothing to run, in which case the gates say why. */
-  private async check(board: Board, card: Card, cancelled: AbortSignal): Promise<CheckResult | null> {
+  private async due(card: Card) {
+    const board = await this.boards.get(boardKeyOf(card.id));
     const facts = await this.gatherer.gather(board, card, { work: true });
     const change = changeIn(facts);
-    if (!change || !needsCheck(card, board, facts)) return null;
-    const policy = await this.policies.at(board, change.base);
-    if (policy instanceof Refusal) return null;
-
-    const subject = { commit: change.commit, tree: change.tree, spec: specOf(card.sections), policy: policy.digest };
-    try {
-      const report = await this.runOnCheckout(board, change.commit, policy, cancelled);
-      const { passed, ...words } = summarize(report);
-      return { ...subject, outcome: passed ? 'pass' : 'fail', ...words, report };
-    } catch (error) {
-      const summary = `the checks could not be run: ${clip(messageOf(error), 1000)}`;
-      return { ...subject, outcome: 'fault', summary, output: '', report: {} };
-    }
+    const kinds = gatesRunning(card, board, facts).filter((gate) => gate === 'fitness' || gate === 'criteria');
+    const policy = change && kinds.length > 0 && (await this.policies.at(board, change.base));
+    return !policy || policy instanceof Refusal ? null : { board, card, facts, change, policy, kinds };
   }
 
-  private async runOnCheckout(
-    board: Board,
-    commit: string,
-    policy: Policy,
-    cancelled: AbortSignal,
-  ): Promise<FitnessReport> {
-    const { mirror, checkouts } = board.repository;
-    await mkdir(checkouts, { recursive: true });
-    const cwd = await mkdtemp(join(checkouts, 'check-'));
-    try {
-      await mirror.checkOut(commit, cwd);
-      return await runDimensions(policy.dimensions, this.executor.place(cwd, CHECK_ENVIRONMENT), { signal: cancelled });
-    } finally {
-      // The whole folder, so that what a killed server left there goes too.
-      await rm(checkouts, { recursive: true, force: true }).catch((error: unknown) => {
-        this.logger.warn(`Could not remove ${checkouts}: ${messageOf(error)}`);
-      });
-    }
+  private checkInTurn(asked: Due, cancelled: AbortSignal): Promise<CheckResult[]> {
+    return this.turns.take(asked.board, asked.policy.config.concurrency, async (waited) => {
+      if (cancelled.aborted) return [];
+      const due = waited ? await this.due(await this.cards.get(asked.card.id)) : asked;
+      if (!due) return [];
+
+      const { board, card, change, policy } = due;
+      const { mask, version } = await board.repository.local.inspect(policy.config.copy);
+      const bench = new Bench(board.repository, this.executor, policy.config, { owner: card.id, ...change }, cancelled);
+      const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
+      try {
+        return await check({ board, card, change, policy, bench, store: this.store, mask, keyOf }, due);
+      } finally {
+        bench.release();
+      }
+    });
   }
+}
+
+async function check(exam: Examination, { facts, kinds }: Due): Promise<CheckResult[]> {
+  const { card, change, mask } = exam;
+  const subject = subjectOf(card.sections, change);
+  const isFirst = (kind: Due['kinds'][number]) =>
+    evidenceOf(kind, facts).every(({ tree, outcome }) => tree !== change.tree || !hasFailed(outcome));
+
+  let mishap: CheckFinding | undefined;
+  /** Once the bench has let one check down, the next would only meet the same. */
+  const attempt = async <Found>(run: () => Promise<Found>) => {
+    const found = mishap ?? (await run().catch((error: unknown) => (mishap = mask.fields(mishapOf(error, exam)))));
+    return { detail: {}, ...found };
+  };
+
+  const results: CheckResult[] = [];
+  let redOnBase: string[] = [];
+  if (kinds.includes('fitness')) {
+    const { outcome, summary, output, detail, ...more } = await attempt(() => checkFitness(exam, isFirst('fitness')));
+    if ('redOnBase' in more) redOnBase = more.redOnBase;
+    results.push({ kind: 'fitness', ...subject, waived: waivedMetrics(card), outcome, summary, output, detail });
+  }
+  if (kinds.includes('criteria')) {
+    const found = await attempt(() => checkCriteria(exam, isFirst('criteria'), redOnBase));
+    results.push({ kind: 'criteria', ...subject, redToGreen: [], ...found });
+  }
+  return results;
+}
+
+function mishapOf(error: unknown, { board, policy }: Examination): CheckFinding {
+  if (!(error instanceof SetupFailed)) {
+    return { outcome: 'fault', summary: `the checks could not be run: ${clip(messageOf(error), 1000)}`, output: '' };
+  }
+  const setup = `The set-up command \`${clip(policy.config.setup ?? '', 200)}\` fails`;
+  const output = tail(error.result.output, 2500).toWellFormed();
+  return error.onBase
+    ? { outcome: 'base_unready', summary: `${setup} on ${board.base} itself, without this change.`, output }
+    : { outcome: 'fail', summary: `${setup} on this commit.`, output };
 }

@@ -1,11 +1,16 @@
 import { Module } from '@nestjs/common';
 import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
+import { BaseFollower } from './base.follower.js';
 import { CheckRunner } from './check.runner.js';
+import { CiService } from './ci.service.js';
+import { ProposalsService } from './proposals.service.js';
+import { ResultStore } from './result.store.js';
+import { Turns } from './turns.js';
 
 @Module({
   imports: [BoardsModule, CardsModule],
-  providers: [CheckRunner],
-  exports: [CheckRunner],
+  providers: [BaseFollower, CheckRunner, CiService, ProposalsService, ResultStore, Turns],
+  exports: [BaseFollower, CheckRunner, CiService, ProposalsService],
 })
 export class ChecksModule {}

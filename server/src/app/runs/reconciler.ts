@@ -5,7 +5,8 @@ import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
 import { interruptRun } from '../../protocol/commands/run.command.js';
-import { jobsOwedTo } from '../../protocol/jobs.js';
+import { isCiOverdue, reportSilentCi } from '../../protocol/commands/wake.command.js';
+import { jobsOwedTo, type WaitsFor } from '../../protocol/jobs.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
@@ -27,6 +28,7 @@ export class Reconciler {
       await this.door.submit(SYSTEM, run.cardId, interruptRun(run.id));
     await this.lapseClaims();
     await this.staffIdleCards();
+    await this.reportSilentCi();
     await this.queue.drainOutbox();
     await this.resendJobs();
   }
@@ -55,12 +57,24 @@ export class Reconciler {
     }
   }
 
+  private async reportSilentCi(): Promise<void> {
+    const waiting = await this.db.card.findMany({ where: { waitsFor: 'ci' }, select: { id: true, progress: true } });
+    for (const row of waiting.filter((one) => isCiOverdue(progressOf(one), Date.now()))) {
+      await this.door.submit(SYSTEM, row.id, reportSilentCi);
+    }
+  }
+
   private async resendJobs(): Promise<void> {
     const select = { id: true, boardKey: true, lane: true, progress: true };
     const owed = await this.db.card.findMany({ where: { waitsFor: 'job' }, select });
     await this.queue.send(owed.flatMap((row) => jobsOwedTo({ ...row, ...progressOf(row) })));
 
-    const crowded = await this.db.card.groupBy({ by: ['boardKey'], where: { waitsFor: { in: ['slot', 'room'] } } });
-    await this.queue.send(crowded.map(({ boardKey }) => ({ kind: 'dispatch', id: `dispatch-${boardKey}`, boardKey })));
+    await this.wakeBoards('dispatch', ['slot', 'room']);
+    await this.wakeBoards('follow', ['base']);
+  }
+
+  private async wakeBoards(kind: 'dispatch' | 'follow', waits: WaitsFor[]): Promise<void> {
+    const boards = await this.db.card.groupBy({ by: ['boardKey'], where: { waitsFor: { in: waits } } });
+    await this.queue.send(boards.map(({ boardKey }) => ({ kind, id: `${kind}-${boardKey}`, boardKey })));
   }
 }

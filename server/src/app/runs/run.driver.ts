@@ -5,14 +5,17 @@ import { AgentSession, NotSignedIn } from '../../infra/acp/agent-session.js';
 import type { ToolCall } from '../../infra/acp/updates.js';
 import { Config } from '../../infra/config/config.js';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
-import { SYSTEM } from '../../protocol/actor.js';
+import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Agent } from '../../protocol/agent.js';
 import type { Card } from '../../protocol/card.js';
 import { failRun, interruptRun } from '../../protocol/commands/run.command.js';
 import { endTurn } from '../../protocol/commands/turn.command.js';
 import { Refusal } from '../../protocol/refusal.js';
+import type { Mask } from '../../protocol/secrets.js';
 import { messageOf } from '../../protocol/text.js';
 import { AgentsService } from '../boards/agents.service.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { Policies } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { Workplaces } from '../cards/workplaces.js';
@@ -32,6 +35,8 @@ export interface StartedRun {
 
 interface LiveRun extends StartedRun {
   transcript: TranscriptWriter;
+  /** Hides its token, and what the copied files hold. */
+  mask: Mask;
   /** Aborts when the run no longer holds the card, or the server stops. */
   over: AbortSignal;
 }
@@ -44,6 +49,8 @@ export class RunDriver {
     private readonly watch: CardWatch,
     private readonly workplaces: Workplaces,
     private readonly agents: AgentsService,
+    private readonly boards: BoardsService,
+    private readonly policies: Policies,
     private readonly desk: PermissionDesk,
     private readonly transcripts: Transcripts,
     private readonly executor: HostExecutor,
@@ -53,10 +60,11 @@ export class RunDriver {
   /** Settles when the agent's processes are gone. */
   async drive(run: StartedRun): Promise<void> {
     const { cardId, runId, token } = run;
-    const transcript = this.transcripts.writerFor(runId, token);
+    const mask = (await this.policies.maskOf(await this.boards.get(boardKeyOf(cardId)))).and(token);
+    const transcript = this.transcripts.writerFor(runId, mask);
     const holdsCard = (card: Card) => card.run?.id === runId;
     await this.workplaces.occupy(cardId, () =>
-      this.watch.during(cardId, holdsCard, (card, over) => this.play(card, { ...run, transcript, over })),
+      this.watch.during(cardId, holdsCard, (card, over) => this.play(card, { ...run, transcript, mask, over })),
     );
     await transcript.flush();
     // This does nothing unless the run still holds the card, which means that the server is stopping.
@@ -83,7 +91,7 @@ export class RunDriver {
       await Promise.race([this.converse(session, brief, run), ended.then(() => delay(LAST_WORD_MS))]);
     } catch (error) {
       if (over.aborted) return;
-      const said = messageOf(error).replaceAll(token, '[token]');
+      const said = run.mask.text(messageOf(error));
       const cause = error instanceof NotSignedIn ? `${said}. ${signIn}` : said;
       run.transcript.add({ kind: 'notice', text: cause });
       await this.door.submit(SYSTEM, run.cardId, failRun(run.runId, ending, cause));
@@ -103,16 +111,16 @@ export class RunDriver {
     const mayUse = async (call: ToolCall, withdrawn: AbortSignal) => {
       if (run.over.aborted) return false;
       if (needsNoPermission(call, worktree)) return true;
-      const text = describeCall(call).replaceAll(run.token, '[token]');
+      const text = run.mask.text(describeCall(call));
       return this.desk.ask(run.cardId, run.runId, text, AbortSignal.any([withdrawn, run.over]));
     };
     return new AgentSession(process, { onEntry: run.transcript.add, mayUse });
   }
 
-  private async converse(session: AgentSession, brief: string, { cardId, runId, over }: LiveRun): Promise<void> {
+  private async converse(session: AgentSession, brief: string, { cardId, runId, mask, over }: LiveRun): Promise<void> {
     let lastWords = await session.prompt(brief);
     while (!over.aborted) {
-      const result = await this.door.submit(SYSTEM, cardId, endTurn(runId, lastWords));
+      const result = await this.door.submit(SYSTEM, cardId, endTurn(runId, mask.text(lastWords)));
       if (result instanceof Refusal) throw new Error(result.message);
       const next = result.answer;
       if (next.do === 'stop') return;

@@ -1,4 +1,5 @@
 import { faultLog } from '../../infra/fault-log.js';
+import type { Mask } from '../../protocol/secrets.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 
 const FLUSH_MS = 80;
@@ -12,7 +13,7 @@ export class TranscriptWriter {
   private writing = Promise.resolve();
 
   constructor(
-    private readonly secret: string,
+    private readonly mask: Mask,
     private readonly write: (entries: TranscriptEntry[]) => Promise<void>,
   ) {}
 
@@ -32,8 +33,7 @@ export class TranscriptWriter {
     this.writing = this.writing.then(async () => {
       const entries = this.waiting.splice(0);
       if (entries.length === 0) return;
-      const masked = JSON.parse(JSON.stringify(entries).replaceAll(this.secret, '[token]')) as TranscriptEntry[];
-      await this.write(masked).catch((error: unknown) => {
+      await this.write(this.mask.fields(entries)).catch((error: unknown) => {
         this.log(error);
         this.waiting = [...entries, ...this.waiting];
       });

@@ -3,6 +3,7 @@ import { Database } from '../../infra/database/database.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import type { Actor } from '../../protocol/actor.js';
 import { notFound, Refusal } from '../../protocol/refusal.js';
+import type { Mask } from '../../protocol/secrets.js';
 import { clip } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 import { CardStore } from '../cards/card.store.js';
@@ -21,10 +22,9 @@ export class Transcripts {
     private readonly cards: CardStore,
   ) {}
 
-  /** `secret` is masked wherever the agent prints it. */
-  writerFor(runId: string, secret: string): TranscriptWriter {
+  writerFor(runId: string, mask: Mask): TranscriptWriter {
     let count = 0;
-    return new TranscriptWriter(secret, async (entries) => {
+    return new TranscriptWriter(mask, async (entries) => {
       const rows = entries.map((data, index) => ({ runId, seq: count + index + 1, data }));
       await this.db.transcriptEntry.createMany({ data: rows });
       count += rows.length;

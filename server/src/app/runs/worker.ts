@@ -7,6 +7,7 @@ import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { CardDoor } from '../cards/card.door.js';
+import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
 import { Dispatcher } from './dispatcher.js';
 import { Reconciler } from './reconciler.js';
@@ -23,6 +24,7 @@ export class Worker {
     private readonly queue: JobQueue,
     private readonly door: CardDoor,
     private readonly checks: CheckRunner,
+    private readonly follower: BaseFollower,
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
     private readonly executor: HostExecutor,
@@ -36,6 +38,7 @@ export class Worker {
         await this.door.submit(SYSTEM, cardId, advanceCard);
       },
       check: ({ cardId, requestId }) => this.checks.settle(cardId, requestId),
+      follow: ({ boardKey }) => this.follower.follow(boardKey),
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });
     this.reconciling = this.keepReconciling(this.shutdown.signal);

@@ -5,6 +5,7 @@ import type { BoardSettings, NewBoard, viewOfBoard } from '../../app/boards/boar
 import { oneOf, readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
+import { initBoard, initNewBoard, type ProposalOptions } from './board-checks.js';
 
 type Board = ReturnType<typeof viewOfBoard>;
 
@@ -33,12 +34,23 @@ export function addBoardCommands(program: Command): void {
       .option('--manual', 'start no runs, and move no card unasked');
   }
   set.addOption(new Option('--automatic', 'undo --manual').conflicts('manual'));
+  const init = board
+    .command('init')
+    .description('propose the set-up and checks that its repository lacks, try them, and keep them if you agree')
+    .argument('<key>')
+    .addOption(new Option('--forget', 'drop the ones that it keeps').conflicts('acceptChecks'))
+    .action(initBoard);
+  for (const command of [create, init]) {
+    command
+      .option('--accept-checks', 'keep the proposed set-up and checks without asking')
+      .option('--no-try', 'do not run the proposed commands');
+  }
   board.command('list').description('list the boards').action(listBoards);
 }
 
 const worker = ({ manual, agent }: Board) => (manual ? 'manual' : (agent ?? 'no agent'));
 
-async function createBoard(key: string, options: Omit<NewBoard, 'key'>): Promise<void> {
+async function createBoard(key: string, options: Omit<NewBoard, 'key'> & ProposalOptions): Promise<void> {
   const { workflow } = options;
   const repo = existsSync(options.repo) ? resolve(options.repo) : options.repo;
   const isFile = workflow !== undefined && statSync(workflow, { throwIfNoEntry: false })?.isFile();
@@ -54,14 +66,13 @@ async function createBoard(key: string, options: Omit<NewBoard, 'key'>): Promise
   ).finally(() => {
     clearTimeout(slow);
   });
-  const trouble = await query<string | null>('query ($key: String!) { result: checksTrouble(key: $key) }', { key });
 
   output.result(board, `Created ${board.key} on ${board.base} of ${board.repo} (${worker(board)}).`);
   if (!board.manual && !board.agent)
     output.note(`Its cards wait until it has an agent: sluice board set ${board.key} --agent ID`);
-  if (trouble) output.note(`No card will pass the fitness gate yet. ${trouble}`);
   if (!options.executor)
     output.note("Its agents and checks run on this machine with your user's rights, in no sandbox.");
+  await initNewBoard(board.key, options);
 }
 
 async function setBoard(key: string, { automatic, ...settings }: BoardSettings & { automatic?: true }): Promise<void> {

@@ -16,7 +16,7 @@ interface Fields {
   comment?: string;
 }
 
-const CARD_RESULT = `{ ... on Card { ${CARD} } ${REFUSAL} }`;
+export const CARD_RESULT = `{ ... on Card { ${CARD} } ${REFUSAL} }`;
 const MOVE = `outcome lane requestId unmet { ${GATE} }`;
 
 async function sourceOf(file: string | undefined, { label: labels, ...fields }: Fields) {
@@ -24,7 +24,7 @@ async function sourceOf(file: string | undefined, { label: labels, ...fields }: 
   return { yaml, fileName: file === '-' ? 'stdin' : file, fields: { ...fields, labels } };
 }
 
-function showChanged(card: CardView): void {
+export function showChanged(card: CardView): void {
   output.result(card, `${card.id} is in ${card.lane}: ${card.title}${card.activity ? `\n  ${card.activity}` : ''}`);
 }
 

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import { ARTIFACT_KINDS } from '../../protocol/artifact.js';
 import { PRIORITIES } from '../../protocol/card.js';
 import { oneOf, repeated } from '../arguments.js';
 import { addCard, answerCard, claimCard, editCard, moveCard, steerCard } from './card-changes.js';
+import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
 
 const ID = ['<id>', 'a card, such as SHOP-12'] as const;
@@ -51,6 +53,19 @@ export function addCardCommands(program: Command): void {
   on('answer', "answer a run's open permission request or question")
     .argument('<answer>', 'allow, deny, or the text of an answer')
     .action(answerCard);
+  on('approve', "approve a card's commit, as a person")
+    .option('--commit <id>', 'only if the card is still at this commit')
+    .action(approveCard);
+  on('waive', 'as an admin, let one card past one gate or metric, on the record')
+    .argument('[gate]', 'such as scope')
+    .option('--metric <name>', 'a metric of the base branch, instead of a gate')
+    .option('--reason <text>', 'why, which every waiver needs')
+    .option('--revoke', 'take the waiver back')
+    .action(waive);
+  on('attach', "attach a file in a card's worktree to its commit")
+    .argument('<kind>', ARTIFACT_KINDS.join(' or '), oneOf(ARTIFACT_KINDS))
+    .argument('<path>', "the file, from here or from the worktree's top")
+    .action(attachArtifact);
   on('stop', "end a card's run or claim, and cancel its pending move").action(steerCard('stopCard'));
   on('retry', "reset a card's caps, and set it going again").action(steerCard('retryCard'));
   on('history', 'print everything that has happened to a card').action(showHistory);

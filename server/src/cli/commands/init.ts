@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CONFIG_PATH } from '../../fitness/config.js';
+import { CHECK_ENVIRONMENT, CONFIG_PATH } from '../../fitness/config.js';
 import { describeProposal } from '../../fitness/proposal/description.js';
 import { propose, type Proposal } from '../../fitness/proposal/propose.js';
 import { tryProposal, type Trial } from '../../fitness/proposal/trial.js';
@@ -70,7 +70,7 @@ async function tryOnCopy(
     addFiles(folder, proposal.files);
 
     // What a gate's commands get, so that a need for anything else in this shell shows now.
-    const place = localPlace(folder, { ...allowedEnvironment(), CI: 'true', SLUICE_TOKEN: 'none' });
+    const place = localPlace(folder, { ...allowedEnvironment(), ...CHECK_ENVIRONMENT });
     const onStart = (name: string, command: string) => output.note(`Trying ${oneLine(name)}: ${oneLine(command)}`);
     return await tryProposal(proposal, place, { signal, onStart });
   } finally {

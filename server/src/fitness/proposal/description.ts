@@ -19,6 +19,7 @@ interface Step {
 export function describeProposal(proposal: Proposal, trial: Trial | null): string {
   const steps = stepsOf(proposal, trial);
   const failed = steps.filter(({ result }) => result && !result.passed);
+  const built = trial?.report ? (trial.setup?.built ?? []) : [];
   const hasHardGate = metricsOf(proposal.dimensions).some(({ hard }) => hard);
 
   const paragraphs = [
@@ -26,6 +27,7 @@ export function describeProposal(proposal: Proposal, trial: Trial | null): strin
     table(steps),
     ...failed.map(({ name, result }) => `The end of what ${name} printed:\n${quotedEnd(result?.output ?? '')}`),
     !hasHardGate && 'No check is a hard gate. Add one that runs tests, or the checks prove little.',
+    built.length > 0 && `The set-up also builds ${list(built, 3)}, so gates will run it for every commit, not once.`,
     trial ? verdictOf(trial) : 'The commands were not tried.',
     trial && failed.length > 0 && adviceFor(proposal, trial, failed),
   ];
@@ -74,14 +76,11 @@ function verdictOf({ passed, report }: Trial): string {
   return `The trial ${passed ? 'passed' : 'failed'} on a clean checkout. ${summarize(report).summary}`;
 }
 
-function adviceFor({ dimensions }: Proposal, { passed, setup, report }: Trial, failed: Step[]): string {
+function adviceFor({ dimensions }: Proposal, { passed, report }: Trial, failed: Step[]): string {
   const sources = list(dimensions.map(({ source }) => source));
-  const discarded = report ? (setup?.discarded ?? []) : [];
   const advice = [
     failed.some(({ result }) => result?.output.endsWith('Exit code 127.')) &&
       'A program was not found. Install it where Sluice runs, or declare it as a dependency.',
-    discarded.length > 0 &&
-      `The set-up also wrote ${list(discarded, 3)}, which is not kept. If a check needs that, build it in the check.`,
     report
       ? `Fix what fails, or correct the command in ${sources}.`
       : `Fix the cause, or correct \`setup\` in ${CONFIG_PATH}.`,

@@ -11,7 +11,7 @@ export function configText(stacks: Stack[]): string | null {
     '# How Sluice prepares the clean checkout in which it runs the checks.\n',
     setup &&
       `# Installs dependencies, and runs again only when a lock file or manifest changes.
-# Folders such as node_modules and .venv are kept. Anything else that it writes is not.
+# If it writes more than folders such as node_modules and .venv, it runs for every commit.
 ${toYaml({ setup })}`,
     caches.length > 0 && `# Kept between runs, so that builds are incremental.\n${toYaml({ caches })}`,
     '# Files that git ignores are not in that checkout. List any that the checks need:\n# copy: [.env]\n',

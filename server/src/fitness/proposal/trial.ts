@@ -1,9 +1,9 @@
-import { readdir, rm } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { matcher } from '../../protocol/globs.js';
 import { runCommand, type CommandResult } from '../commands/command.js';
 import type { Place } from '../commands/shell.js';
-import type { RepositoryConfig } from '../config.js';
+import { isBuilt, type RepositoryConfig } from '../config.js';
 import type { FitnessReport } from '../report.js';
 import { runDimensions } from '../run.js';
 import { inScope } from '../selection.js';
@@ -13,8 +13,8 @@ import type { Proposal } from './propose.js';
 /** Plain JSON data, so that it can be stored. */
 export interface Trial {
   passed: boolean;
-  /** Null if there is no set-up. `discarded` is what it wrote that a gate would not keep. */
-  setup: (CommandResult & { discarded: string[] }) | null;
+  /** Null if there is no set-up. `built` is what it wrote besides dependencies. */
+  setup: (CommandResult & { built: string[] }) | null;
   /** Null if the set-up failed. */
   report: FitnessReport | null;
 }
@@ -48,10 +48,8 @@ async function setUp(config: RepositoryConfig, place: Place, options: TrialOptio
   const timeoutSeconds = config.setupTimeoutSeconds;
   const result = await runCommand(config.setup, place, { timeoutSeconds, junit: false, signal: options.signal });
 
-  // Checks that lean on something that the set-up built would pass here, and then fail at every gate.
-  const discarded = (await filesIn(place.root, isKept)).filter((path) => !before.has(path));
-  for (const path of discarded) await rm(join(place.root, path));
-  return { ...result, discarded: discarded.slice(0, 100) };
+  const written = (await filesIn(place.root, isKept)).filter((path) => !before.has(path));
+  return { ...result, built: written.filter(isBuilt(config)).slice(0, 100) };
 }
 
 async function filesIn(root: string, skip: (path: string) => boolean, folder = ''): Promise<string[]> {

@@ -21,8 +21,16 @@ const SILENCE_LIMIT_MS = 120_000;
 export const git = (folder: string, ...args: string[]) => gitWithin(SILENCE_LIMIT_MS, folder, ...args);
 
 /** The same, giving up once git has printed nothing for this long. */
-export function gitWithin(silenceMs: number, folder: string, ...args: string[]): Promise<string> {
+export const gitWithin = (silenceMs: number, folder: string, ...args: string[]) =>
+  client(silenceMs, folder, args).raw(args);
+
+/** `git cat-file`, given object names a line each. */
+export const catFile = (folder: string, names: string[], option: string) =>
+  client(SILENCE_LIMIT_MS, folder, ['cat-file'], `${names.join('\n')}\n`).binaryCatFile([option]) as Promise<Buffer>;
+
+function client(silenceMs: number, folder: string, args: string[], input?: string) {
   return simpleGit({
+    input: () => input,
     baseDir: folder,
     allowEnvironment: USERS_ENVIRONMENT,
     allowConfig: OWN_SETTINGS,
@@ -36,9 +44,12 @@ export function gitWithin(silenceMs: number, folder: string, ...args: string[]):
       }
       return exitCode === 0 ? error : Buffer.from(causeIn(Buffer.concat(stdErr).toString()) || `git ${args[0]} failed`);
     },
-  }).raw(args);
+  });
 }
 
 const causeIn = (stderr: string) => withoutCredentials(stderr.replace(/^Cloning into .*\n/, '').trim());
 
 export const withoutCredentials = (text: string) => text.replace(/(https?:\/\/)[^/@\s]+@/g, '$1');
+
+/** The ignore rule for exactly this path from the repository's root. */
+export const rootedRule = (path: string) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`;

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { copyFile, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import type { Change } from '../../protocol/facts.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { git, gitWithin } from './git.js';
+import { Snapshots } from './snapshots.js';
 
 /** How old the base of a remote repository may be when it is only shown. A move always asks the remote. */
 const SHOWN_BASE_MS = 60_000;
@@ -11,23 +13,26 @@ const SHOWN_BASE_MS = 60_000;
 /** Asking where a branch is takes one exchange, and every later look waits behind this one. */
 const ANSWER_LIMIT_MS = 30_000;
 
-export interface CommitFacts {
-  tree: string;
-  differsFromBase: boolean;
-}
+type CommitFacts = Pick<Change, 'tree' | 'mergeBase' | 'baseTree' | 'files'>;
 
 /** The trusted copy of a board's repository. Base, policy and check checkouts come from here, never from a worktree. */
 export class Mirror {
+  readonly snapshots: Snapshots;
   private readonly mutex = new KeyedMutex();
-  private readonly commits = new LRUCache<string, CommitFacts>({ max: 2000 });
+  private readonly commits = new LRUCache<string, CommitFacts>({
+    maxSize: 200_000,
+    sizeCalculation: ({ files }) => Math.min(files.length + 100, 100_000),
+  });
   private known?: { commit: string; at: number };
   private nextLook?: Promise<string>;
 
   constructor(
     readonly path: string,
-    private readonly source: string,
+    readonly source: string,
     readonly baseBranch: string,
-  ) {}
+  ) {
+    this.snapshots = new Snapshots(path);
+  }
 
   /** Copies the repository, and returns its base branch: the one named, or else the one that it has checked out. */
   static async create(path: string, source: string, base: string | undefined): Promise<string> {
@@ -75,28 +80,14 @@ export class Mirror {
     const options = ['--verbose', '--no-tags', '--no-write-fetch-head'];
     await this.mutex.run(ref, () => git(this.path, 'fetch', ...options, from.path, `+${commit}:${ref}`));
     const mergeBase = (await git(this.path, 'merge-base', base, commit)).trim();
-    const trees = await git(this.path, 'rev-parse', `${commit}^{tree}`, `${mergeBase}^{tree}`);
-    const [tree = '', baseTree] = trees.split('\n');
-    const facts = { tree, differsFromBase: tree !== baseTree };
+    const [trees, files] = await Promise.all([
+      git(this.path, 'rev-parse', `${commit}^{tree}`, `${mergeBase}^{tree}`),
+      mergeBase === commit ? [] : this.snapshots.changes(mergeBase, commit),
+    ]);
+    const [tree = '', baseTree = ''] = trees.split('\n');
+    const facts = { tree, mergeBase, baseTree, files };
     this.commits.set(commit + base, facts);
     return facts;
-  }
-
-  /** The files under these folders at a commit. */
-  async list(commit: string, folders: string[]): Promise<string[]> {
-    const names = await git(this.path, 'ls-tree', '-r', '-z', '--name-only', commit, '--', ...folders);
-    return names.split('\0').filter(Boolean);
-  }
-
-  read(commit: string, path: string): Promise<string> {
-    return git(this.path, 'cat-file', 'blob', `${commit}:${path}`);
-  }
-
-  /** Fills an empty folder with exactly the files of a commit. */
-  async checkOut(commit: string, folder: string): Promise<void> {
-    await git(folder, 'clone', '--shared', '--no-checkout', '--', this.path, '.');
-    await this.lendObjectsTo(join(folder, '.git'));
-    await git(folder, '-c', 'core.hooksPath=/dev/null', 'checkout', '--detach', commit);
   }
 
   /** `clone --shared` does this by itself, except from a shallow repository, whose borrower must also know its cuts. */

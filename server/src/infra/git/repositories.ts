@@ -3,9 +3,12 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { messageOf } from '../../protocol/text.js';
+import { CheckoutPool } from '../checkouts/checkout-pool.js';
+import { LocalFiles } from '../checkouts/local-files.js';
 import { Config } from '../config/config.js';
 import { HostExecutor } from '../executors/host.executor.js';
 import { Mirror } from './mirror.js';
+import { Submodules } from './submodules.js';
 import { WorkRepository } from './work-repository.js';
 
 export interface RepositoryPlace {
@@ -19,8 +22,9 @@ export interface RepositoryPlace {
 export interface Repository {
   mirror: Mirror;
   work: WorkRepository;
-  /** Where its checks get their clean checkouts. */
-  checkouts: string;
+  submodules: Submodules;
+  pool: CheckoutPool;
+  local: LocalFiles;
 }
 
 @Injectable()
@@ -55,10 +59,14 @@ export class Repositories {
     if (!repository) {
       const path = join(this.root, folder);
       const mirror = new Mirror(join(path, 'mirror.git'), repo, base);
+      const submodules = new Submodules(join(path, 'submodules'), mirror, this.executor);
       repository = {
         mirror,
         work: new WorkRepository(path, mirror, this.executor),
-        checkouts: join(path, 'checkouts'),
+        submodules,
+        pool: new CheckoutPool(join(path, 'checkouts'), { mirror, submodules, executor: this.executor }),
+        // A remote or bare repository has no folder with ignored files in it, so people put them beside the mirror.
+        local: new LocalFiles(existsSync(join(repo, '.git')) ? repo : join(path, 'files')),
       };
       this.opened.set(folder, repository);
     }

@@ -4,6 +4,8 @@ export interface Status {
   /** Null while HEAD is detached, as it is in a rebase. */
   branch: string | null;
   uncommitted: string[];
+  /** Those of `uncommitted` that git tracks. */
+  edited: string[];
 }
 
 /** How many space-separated fields stand before the path, for each kind of entry. */
@@ -16,11 +18,14 @@ export function parseStatus(output: string): Status {
   const entries = output.split('\0').filter(Boolean);
   const header = (name: string) => entries.find((entry) => entry.startsWith(`# ${name} `))?.slice(name.length + 3);
   const branch = header('branch.head') ?? '(detached)';
+  const pathsOf = (kinds: string) =>
+    entries
+      .filter((entry) => kinds.includes(entry.charAt(0)))
+      .map((entry) => entry.split(' ').slice(FIELDS_BEFORE_PATH[entry.charAt(0)]).join(' '));
   return {
     commit: header('branch.oid') ?? '',
     branch: branch === '(detached)' ? null : branch,
-    uncommitted: entries
-      .filter((entry) => !entry.startsWith('#'))
-      .map((entry) => entry.split(' ').slice(FIELDS_BEFORE_PATH[entry.charAt(0)]).join(' ')),
+    uncommitted: pathsOf('1u?'),
+    edited: pathsOf('1u'),
   };
 }

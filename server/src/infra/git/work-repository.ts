@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, tail } from '../../protocol/text.js';
 import type { HostExecutor } from '../executors/host.executor.js';
 import { KeyedMutex } from '../keyed-mutex.js';
-import { git } from './git.js';
+import { git, rootedRule } from './git.js';
 import type { Mirror } from './mirror.js';
 import { parseStatus, STATUS_ARGS, type Status } from './status.js';
 
@@ -17,6 +18,7 @@ export class WorkRepository {
   readonly path: string;
   private readonly mutex = new KeyedMutex();
   private base?: string;
+  private rules?: string;
 
   constructor(
     private readonly folder: string,
@@ -60,6 +62,17 @@ export class WorkRepository {
       const isKnown = (await this.git(this.path, 'branch', '--list', branch)) !== '';
       const where = isKnown ? ['--force', worktree, branch] : ['-b', branch, worktree, base];
       await this.git(this.path, 'worktree', 'add', ...where);
+    });
+  }
+
+  /** Has git ignore these paths in every worktree, whatever the repository's own ignore files say. */
+  async ignore(paths: string[]): Promise<void> {
+    const rules = paths.map((path) => `${rootedRule(path)}\n`).join('');
+    await this.mutex.run('ignore', async () => {
+      if (rules === this.rules) return;
+      await mkdir(join(this.path, 'info'), { recursive: true });
+      await writeFile(join(this.path, 'info/exclude'), rules);
+      this.rules = rules;
     });
   }
 

@@ -1,6 +1,7 @@
 import type { BoardRules } from '../board.js';
 import { isIdle, type Card } from '../card.js';
 import type { Needs } from '../facts.js';
+import type { GateResult } from '../gates/gate.js';
 import { forwardRoute } from '../route.js';
 import { accept, type Command } from './command.js';
 import { decideMove, needsToMove } from './move.command.js';
@@ -11,6 +12,9 @@ export function needsToAdvance(card: Card, board: BoardRules): Needs {
   const route = forwardRoute(board.workflow, card);
   return route ? needsToMove(card, board, { to: route.to.id }) : {};
 }
+
+const isStillCrowded = (unmet: GateResult[]) =>
+  unmet.some(({ waitsFor }) => waitsFor === 'room') && unmet.every(({ waitsFor }) => waitsFor);
 
 /** The server's own next step for a card that waits on it: the next move if the card is due for it, or else a run. */
 export const advanceCard: Command<undefined> = {
@@ -28,11 +32,9 @@ export const advanceCard: Command<undefined> = {
     if (route) {
       const { events, answer } = decideMove(situation, { to: route.to.id });
       if (answer.outcome !== 'refused') return accept(...events);
-      if (waitsForRoom && answer.unmet.every(({ waitsFor }) => waitsFor === 'room' || waitsFor === 'check')) {
-        return accept();
-      }
+      if (waitsForRoom && isStillCrowded(answer.unmet)) return accept();
       const paused = pause(card, answer.unmet);
-      if (paused) return accept(...events, ...paused);
+      if (paused) return accept(...events.filter(({ type }) => type === 'move_refused'), ...paused);
     }
     return accept({ type: 'left_to_lane' }, ...staff(card, board, lane));
   },

@@ -5,12 +5,12 @@ import { storyIn, type CardEdit } from '../card-input.js';
 import { HEADING, holds } from '../card.js';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
 import type { CardEvent } from '../events.js';
-import { specOf } from '../evidence.js';
-import { changeIn } from '../facts.js';
+import { subjectOf } from '../evidence.js';
+import { changeIn, whyNoChange } from '../facts.js';
 import { weighReview } from '../gates/review.gate.js';
 import { conflict, forbidden, invalid, Refusal, unavailable } from '../refusal.js';
 import { placeOnPath } from '../route.js';
-import { SECTION_NAMES, type Review, type SectionName } from '../sections.js';
+import { SECTION_NAMES, type Review, type SectionName, type Sections } from '../sections.js';
 import { denyReviewer, renewal } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
 
@@ -41,6 +41,13 @@ export const editCard = (edit: CardEdit, version?: number | null): Command => ({
 
     const events: CardEvent[] = [];
     if (names.length + Object.keys(heading).length > 0) events.push({ type: 'edited', heading, sections });
+    if (
+      card.begun &&
+      !isTeammate(actor) &&
+      !isEqual(testOf(card.sections), testOf({ ...card.sections, ...sections }))
+    ) {
+      events.push({ type: 'criteria_rewritten', by: actor.name });
+    }
     if (sections.report) events.push({ type: 'author_noted', id: actor.id });
     if (sections.review) {
       const recorded = recordReview(situation, sections.review);
@@ -51,6 +58,9 @@ export const editCard = (edit: CardEdit, version?: number | null): Command => ({
     return accept(...events, ...(holds(card, actor, now) ? renewal(card, now) : []));
   },
 });
+
+/** What decides whether the card has been done. */
+const testOf = ({ story, plan }: Sections) => [story?.acceptance_criteria, plan?.verify];
 
 function denyEditor({ card, actor, now }: Situation, version?: number | null): Refusal | undefined {
   if (isReadOnly(actor)) return forbidden(READ_ONLY(actor).message);
@@ -92,11 +102,10 @@ function recordReview(situation: Situation, review: Review): CardEvent | Refusal
   const { card, facts, actor, now } = situation;
   const change = changeIn(facts);
   if (!change || facts.tip === undefined) {
-    const why = facts.work?.state === 'fault' ? facts.work.message : 'the card has no worktree or no branch.';
-    return unavailable(`A review must name a commit, and none could be read: ${why}`);
+    const why = change ? "git cannot read the card's branch." : whyNoChange(facts);
+    return unavailable(`A review must name a commit: ${why}`);
   }
-  const { commit, tree, policy } = change;
-  const subject = { commit, tree, spec: specOf(card.sections), policy: policy.usable ? policy.digest : null };
+  const subject = subjectOf(card.sections, change);
   const weighed = weighReview(review, card.sections);
 
   // A reviewer who has touched the change may still reject it, which opens nothing.

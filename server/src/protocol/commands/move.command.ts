@@ -10,6 +10,7 @@ import { transition, type Move } from '../gates/transition.gate.js';
 import { routeTo, type Route } from '../route.js';
 import { clip } from '../text.js';
 import type { Command, Decision, Situation } from './command.js';
+import { askForApproval } from './pause.js';
 import { endRun, MAX_BOUNCES, needs, staff, welcome } from './staffing.js';
 
 export interface Verdict {
@@ -56,11 +57,13 @@ export function decideMove(situation: Situation, move: Move): Decision<Verdict> 
   }
 
   const commit = changeIn(situation.facts)?.commit;
-  if (route && commit && unmet.every(({ waitsFor }) => waitsFor === 'check')) {
+  // A person is asked to approve only once the checks have passed.
+  const beforeApproval = unmet.filter(({ waitsFor }) => waitsFor !== 'approval');
+  if (route && commit && beforeApproval.length > 0 && beforeApproval.every((gate) => gate.opensOnRequest)) {
     return requestMove(situation, route, move, commit);
   }
   return {
-    events: [{ type: 'move_refused', to: route?.to.id ?? clip(move.to, 60), unmet }],
+    events: [{ type: 'move_refused', to: route?.to.id ?? clip(move.to, 60), unmet }, ...askForApproval(card, unmet)],
     answer: { outcome: 'refused', lane: card.lane, unmet },
   };
 }
@@ -73,13 +76,14 @@ export const cancelRequest = ({ to }: { to: string }, why: string): CardEvent =>
 
 /** Stores the move until its checks have run, or joins the same request if it is already stored. */
 function requestMove(situation: Situation, route: Route, move: Move, commit: string): Decision<Verdict> {
-  const { card, actor, facts } = situation;
+  const { card, actor, facts, now } = situation;
   const events: CardEvent[] = [];
   let { request } = card;
   if (request?.commit !== commit) {
     if (request) events.push(cancelRequest(request, 'There is a new commit.'));
     const { reason = null, position = null } = move;
-    request = { id: card.version + 1, to: route.to.id, commit, by: signatureOf(actor), reason, position };
+    const asked = { to: route.to.id, commit, by: signatureOf(actor), reason, position, at: now };
+    request = { id: card.version + 1, ...asked, awaitsCi: false, round: 0 };
     events.push({ type: 'move_requested', request });
   }
   const unmet = unmetAmong(judgeRoute({ card: { ...card, request }, facts }, route));
@@ -97,11 +101,24 @@ export function cross(
   const { from, to, direction } = route;
   const byHolder = card.run?.state === 'running' && (by.id === card.run.holder.id || by.role === 'system');
   const passed = gates.map(({ gate }) => gate).filter((gate) => gate !== 'transition');
+  const waived = gates.filter(({ state }) => state === 'waived').map(({ gate }) => gate);
 
   const commit = direction === 'forward' ? changeIn(facts)?.commit : undefined;
 
   const events: CardEvent[] = [
-    { type: 'moved', from: from.id, to: to.id, direction, by, reason, rank: facts.rank ?? now, commit, gates: passed },
+    {
+      type: 'moved',
+      from: from.id,
+      to: to.id,
+      direction,
+      by,
+      reason,
+      rank: facts.rank ?? now,
+      commit,
+      gates: passed,
+      waived,
+    },
+    ...(to.builds && !card.begun ? [{ type: 'work_begun' } as const] : []),
     ...endRun(card, byHolder ? 'finished' : 'superseded'),
     ...closeCustody(card, facts),
   ];

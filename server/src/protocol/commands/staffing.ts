@@ -7,9 +7,9 @@ import type { Lane } from '../workflow.js';
 export const MAX_BOUNCES = 3;
 export const MAX_RESTARTS = 3;
 
-export const needs = (reason: Attention['reason'], message: string): CardEvent => ({
+export const needs = (reason: Attention['reason'], message: string, commit?: string): CardEvent => ({
   type: 'attention_needed',
-  attention: { reason, message },
+  attention: { reason, message, commit },
 });
 
 export const endRun = ({ run }: Card, ending: RunEnding, message: string | null = null): CardEvent[] =>

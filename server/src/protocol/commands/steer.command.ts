@@ -25,7 +25,8 @@ const forTeammates = (
 
 export const stopCard = forTeammates('stop', needsToCloseCustody, ({ card, board, facts, actor }) => {
   const { run, request, due, attention } = card;
-  if (!run && !request && !due && attention?.reason !== 'wip') return conflict(`Nothing is running on ${card.id}.`);
+  if (!run && !request && !due && attention?.reason !== 'wip' && attention?.reason !== 'base')
+    return conflict(`Nothing is running on ${card.id}.`);
   const message = `Stopped by ${actor.name}.`;
   return accept(
     ...(request ? [cancelRequest(request, message)] : []),
@@ -36,12 +37,15 @@ export const stopCard = forTeammates('stop', needsToCloseCustody, ({ card, board
   );
 });
 
+const GATE_WAITS = ['gate', 'base', 'approval', 'wip'] as const;
+
 /** Resets the card's caps, and sets it going again. */
 export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {
   const lane = board.workflow.lane(card.lane);
   if (lane.holding) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);
   const run = card.run?.state === 'queued' ? card.run : liveRun(card, now);
   if (run) return conflict(`${run.holder.name} already has ${card.id}. Stop it first.`);
+  if (card.request) return conflict(`${card.id} waits for the checks of its move. Stop it first.`);
   if (!card.attention && !card.refusal && (board.manual || !lane.specialist)) {
     return conflict(
       `Sluice starts no run here: ${board.manual ? 'the board is manual' : 'the lane has no specialist'}.`,
@@ -49,7 +53,7 @@ export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, boa
   }
 
   // When only a gate was in the way, the specialist's work is done and need not be paid for again.
-  const onlyGate = !board.manual && (card.attention?.reason === 'gate' || card.attention?.reason === 'wip');
+  const onlyGate = !board.manual && GATE_WAITS.some((reason) => reason === card.attention?.reason);
   return accept(
     ...endRun(card, 'lapsed'),
     ...closeCustody(card, facts),

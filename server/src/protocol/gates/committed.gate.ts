@@ -3,7 +3,7 @@ import { commitGate, failed, met } from './gate.js';
 
 export const committed = commitGate(
   "The worktree is clean and on the card's branch, and the branch differs from its base. An empty commit is no change.",
-  ({ from, change: { commit, offBranch, uncommitted, differsFromBase } }) => {
+  ({ from, change: { commit, offBranch, uncommitted, files, leaked } }) => {
     if (offBranch) {
       return failed(
         `The worktree is on ${offBranch}, not on the card's branch.`,
@@ -16,8 +16,13 @@ export const committed = commitGate(
         : `Remove or revert these, or send the card back. Whoever commits in ${from.name} can no longer approve.`;
       return failed(`Not committed: ${list(uncommitted)}.`, remedy);
     }
-    if (!differsFromBase) {
+    if (files.length === 0) {
       return failed('The branch does not differ from its base.', 'Make the change, and commit it in the worktree.');
+    }
+    if (leaked.length > 0) {
+      const remedy =
+        'Rewrite the branch so that none of its commits holds them. Deleting them in a new one is not enough.';
+      return failed(`The branch holds files that must never be committed: ${list(leaked)}.`, remedy);
     }
     return { ...met(`The work is committed as ${short(commit)}.`), commit };
   },

@@ -1,20 +1,37 @@
 import type { Card } from '../card.js';
-import type { Change, Facts } from '../facts.js';
+import type { Change, Facts, Needs, UsablePolicy } from '../facts.js';
 import type { Lane } from '../workflow.js';
 
 /** The gates that a workflow can put on a lane. `transition` guards every move. */
-export const GATE_NAMES = ['story', 'plan', 'wip', 'committed', 'report', 'fitness', 'review'] as const;
+export const GATE_NAMES = [
+  'story',
+  'plan',
+  'wip',
+  'committed',
+  'report',
+  'scope',
+  'fitness',
+  'criteria',
+  'artifacts',
+  'review',
+  'approval',
+  'ci',
+] as const;
 export type LaneGateName = (typeof GATE_NAMES)[number];
 export type GateName = LaneGateName | 'transition';
 
-export type GateState = 'met' | 'failed' | 'missing' | 'stale' | 'running';
+export type GateState = 'met' | 'failed' | 'missing' | 'stale' | 'running' | 'waived';
 
 export interface Finding {
   state: GateState;
   message: string;
   remedy: string | null;
-  /** Who can open it, when that is not whoever works on the card: a check, a free place in the lane, or a person. */
-  waitsFor?: 'check' | 'room' | 'person';
+  /** What can open it, when that is not whoever works on the card. `person` is one who mends the machine. */
+  waitsFor?: 'check' | 'ci' | 'room' | 'base' | 'approval' | 'person';
+  /** The commit that the wait is about: the base that must move, or the change that must be approved. */
+  watch?: string;
+  /** Whether a stored request could open it, by running a check or by waiting for CI. */
+  opensOnRequest?: boolean;
   /** The commit that its evidence is about. */
   commit?: string;
   /** The end of what a failing check printed. */
@@ -32,10 +49,15 @@ export interface GateInput {
   facts: Facts;
 }
 
+export interface PolicyInput extends GateInput {
+  change: Change;
+  policy: UsablePolicy;
+}
+
 export interface Gate {
   /** The rule as briefs state it. It stands beside the code that enforces it, so that the two change together. */
   rule: string;
-  needsWork?: true;
+  needs?: Needs;
   judge: (input: GateInput) => Finding;
 }
 
@@ -61,7 +83,7 @@ export const machineFault = (cause: string): Finding => ({
 export function commitGate(rule: string, judge: (input: GateInput & { change: Change }) => Finding): Gate {
   return {
     rule,
-    needsWork: true,
+    needs: { work: true },
     judge(input) {
       const { work } = input.facts;
       if (work?.state === 'found') return judge({ ...input, change: work });
@@ -70,3 +92,18 @@ export function commitGate(rule: string, judge: (input: GateInput & { change: Ch
     },
   };
 }
+
+/** A gate about the commit that also goes by the base branch's rules. Where those cannot be read, it is not met. */
+export function policyGate(rule: string, judge: (input: PolicyInput) => Finding, needs: Needs = {}): Gate {
+  const gate = commitGate(rule, (input) => {
+    const { policy } = input.change;
+    return policy.usable ? judge({ ...input, policy }) : waitForPolicy(policy.why, input.change);
+  });
+  return { ...gate, needs: { ...gate.needs, ...needs } };
+}
+
+export const waitForPolicy = (why: string, { base }: Change): Finding => ({
+  ...missing(why, 'Nothing in this change can mend that. The base branch needs working checks first.'),
+  waitsFor: 'base',
+  watch: base,
+});

@@ -1,30 +1,55 @@
 import { uniq } from 'es-toolkit';
 import type { Needs } from '../facts.js';
 import { fenced } from '../text.js';
+import { waiverOf } from '../waiver.js';
 import type { Lane } from '../workflow.js';
+import { approval } from './approval.gate.js';
+import { artifacts } from './artifacts.gate.js';
+import { ci } from './ci.gate.js';
 import { committed } from './committed.gate.js';
+import { criteria } from './criteria.gate.js';
 import { fitness } from './fitness.gate.js';
 import type { Gate, GateInput, GateResult, LaneGateName } from './gate.js';
 import { plan } from './plan.gate.js';
 import { report } from './report.gate.js';
 import { review } from './review.gate.js';
+import { scope } from './scope.gate.js';
 import { story } from './story.gate.js';
 import { wip } from './wip.gate.js';
 
-export const GATES: Record<LaneGateName, Gate> = { story, plan, wip, committed, report, fitness, review };
+export const GATES: Record<LaneGateName, Gate> = {
+  story,
+  plan,
+  wip,
+  committed,
+  report,
+  scope,
+  fitness,
+  criteria,
+  artifacts,
+  review,
+  approval,
+  ci,
+};
 
 /** A forward move meets the exit gates of the lane that it leaves, and the entry gates of the next. */
 export const gatesBetween = (from: Lane, to: Lane) => uniq([...from.exit, ...to.entry]);
 
-export const needsBetween = (from: Lane, to: Lane): Needs => ({
-  work: gatesBetween(from, to).some((name) => GATES[name].needsWork),
-  occupancyOf: to.wipLimit === null ? undefined : to.id,
-});
+export const needsBetween = (from: Lane, to: Lane) =>
+  gatesBetween(from, to).reduce<Needs>((needs, name) => ({ ...needs, ...GATES[name].needs }), {
+    occupancyOf: to.wipLimit === null ? undefined : to.id,
+  });
 
 export const judgeBetween = (input: GateInput): GateResult[] =>
-  gatesBetween(input.from, input.to).map((gate) => ({ gate, ...GATES[gate].judge(input) }));
+  gatesBetween(input.from, input.to).map((gate) => {
+    const finding = GATES[gate].judge(input);
+    const waiver = finding.state !== 'met' && waiverOf(input.card, gate);
+    if (!waiver) return { gate, ...finding };
+    return { gate, state: 'waived', message: `${waiver.by} waived it: ${waiver.reason}`, remedy: null };
+  });
 
-export const unmetAmong = (results: GateResult[]) => results.filter(({ state }) => state !== 'met');
+export const unmetAmong = (results: GateResult[]) =>
+  results.filter(({ state }) => state !== 'met' && state !== 'waived');
 
 export const gatesInALine = (results: GateResult[]) =>
   results.map(({ gate, message }) => `${gate}: ${message}`).join(' ');

@@ -1,7 +1,7 @@
 import { difference } from 'es-toolkit';
 import { isPerson } from '../actor.js';
 import { authorsOf } from '../authorship.js';
-import { specOf, type ReviewEvidence } from '../evidence.js';
+import { evidenceOf, specOf, type ReviewEvidence } from '../evidence.js';
 import type { Change, Facts } from '../facts.js';
 import { criterionIds, type Review, type Sections } from '../sections.js';
 import { clip, list, short } from '../text.js';
@@ -13,7 +13,7 @@ export const review = commitGate(
   '`review` is APPROVED, finds every criterion met and has no `bug` finding. It is about this very commit, and by ' +
     'someone who did not write it. A REJECTED stands until the files change.',
   ({ card, facts, change }): Finding => {
-    const last = standingRejection(facts, change) ?? reviewsIn(facts).at(-1);
+    const last = standingRejection(facts, change) ?? evidenceOf('review', facts).at(-1);
     if (!last) return missing('Nobody has reviewed the change.', 'Someone who did not write it must write `review`.');
     const about = (finding: Finding) => ({ ...finding, commit: last.commit });
     const says = `${last.by.name}: ${last.summary}`;
@@ -38,12 +38,9 @@ export const review = commitGate(
   },
 );
 
-const reviewsIn = ({ evidence = [] }: Facts) =>
-  evidence.filter((record): record is ReviewEvidence => record.kind === 'review');
-
 /** A REJECTED on these files that no person has overruled since. */
 export function standingRejection(facts: Facts, { tree }: Change): ReviewEvidence | undefined {
-  const decisive = reviewsIn(facts).findLast(
+  const decisive = evidenceOf('review', facts).findLast(
     (record) =>
       record.tree === tree && (record.outcome === 'rejected' || (record.outcome === 'approved' && isPerson(record.by))),
   );

@@ -14,7 +14,6 @@ const MANAGERS = {
 
 /** The scripts that may serve as each check, best first. */
 const SCRIPTS = {
-  build: ['build'],
   tests: ['test', 'test:ci', 'test:run', 'test:unit', 'tests'],
   types: ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'types', 'tsc'],
   lint: ['lint', 'lint:ci', 'lint:check', 'eslint', 'check'],
@@ -35,15 +34,13 @@ export const node: Detector = async (project) => {
   const textOf = (name: string) => (typeof scripts[name] === 'string' ? scripts[name] : '');
   const isUsable = (name: string) =>
     ![NEVER_ENDS, REWRITES_FILES, CHECKS_NOTHING].some((one) => one.test(textOf(name)));
-  // What an install builds is not kept, so the checks must build it again.
-  const installBuilds = /\b(build|tsc)\b/.test(`${textOf('prepare')} ${textOf('postinstall')}`);
   const { manager, install } = await managerOf(project, String(manifest.packageManager));
 
   return {
     name: 'Node',
     setup: [`${manager} ${install}`],
     checks: Object.entries(SCRIPTS).flatMap(([name, candidates]) => {
-      const script = name === 'build' && !installBuilds ? undefined : candidates.find(isUsable);
+      const script = candidates.find(isUsable);
       return script ? [{ name, command: `${manager} run ${script}`, hard: name === 'tests' }] : [];
     }),
     tools: /\b(npm|npx|pnpm|yarn|bun)\b/,

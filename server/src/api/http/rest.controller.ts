@@ -1,0 +1,52 @@
+import { Body, Controller, Get, Param, Post, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { ArtifactsService } from '../../app/cards/artifacts.service.js';
+import { CiService } from '../../app/checks/ci.service.js';
+import { forbidden, Refusal, type RefusalCode } from '../../protocol/refusal.js';
+import { NO_TOKEN } from './gatekeeper.js';
+
+const STATUS: Record<RefusalCode, number> = {
+  invalid: 400,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  unavailable: 503,
+};
+
+/** An artifact is an agent's file, so a browser must never run it as a page of this site. */
+const INERT = {
+  'content-security-policy': "sandbox; default-src 'none'",
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'private, no-cache',
+};
+
+/** What is awkward through GraphQL: a CI job's post, and a file. */
+@Controller('api')
+export class RestController {
+  constructor(
+    private readonly ci: CiService,
+    private readonly artifacts: ArtifactsService,
+  ) {}
+
+  @Post('boards/:key/fitness')
+  async postFitness(
+    @Req() { actor }: FastifyRequest,
+    @Param('key') key: string,
+    @Body() body: unknown,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const answer = actor ? await this.ci.post(actor, key, body) : forbidden(NO_TOKEN);
+    await (answer instanceof Refusal ? refuse(reply, answer) : reply.code(200).send(answer));
+  }
+
+  @Get('artifacts/:id')
+  async artifact(@Req() { actor }: FastifyRequest, @Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
+    const found = actor ? await this.artifacts.read(actor, id) : forbidden(NO_TOKEN);
+    await (found instanceof Refusal
+      ? refuse(reply, found)
+      : reply.headers(INERT).type(found.mediaType).send(found.bytes));
+  }
+}
+
+const refuse = (reply: FastifyReply, { code, message, gate }: Refusal) =>
+  reply.code(STATUS[code]).send({ errors: [{ message, extensions: { code, gate } }] });

@@ -1,0 +1,77 @@
+import { Injectable } from '@nestjs/common';
+import { isPlainObject } from 'es-toolkit';
+import { readReport } from '../../fitness/posted-report.js';
+import { resultsOf } from '../../fitness/report.js';
+import { Database } from '../../infra/database/database.js';
+import { SYSTEM, type Actor } from '../../protocol/actor.js';
+import { hearFromCi } from '../../protocol/commands/wake.command.js';
+import { Schema } from '../../protocol/documents/schema.js';
+import { forbidden, invalid, Refusal } from '../../protocol/refusal.js';
+import { digest } from '../../protocol/text.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { CardDoor } from '../cards/card.door.js';
+import { progressOf } from '../cards/card.store.js';
+
+const MAX_POSTS_PER_COMMIT = 200;
+const WHOLE_COMMIT = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+
+const postSchema = new Schema<{ commit: string }>({
+  type: 'object',
+  required: ['commit', 'report'],
+  properties: { commit: { type: 'string' }, report: { type: 'object' } },
+});
+
+/** Takes results from CI. They are kept by commit, whether or not a card waits for them yet. */
+@Injectable()
+export class CiService {
+  constructor(
+    private readonly db: Database,
+    private readonly boards: BoardsService,
+    private readonly door: CardDoor,
+  ) {}
+
+  /** Answers with the cards whose moves were waiting for this commit. */
+  async post(actor: Actor, boardId: string, body: unknown): Promise<{ commit: string; cards: string[] } | Refusal> {
+    if (actor.role !== 'ci') {
+      return forbidden(`Results count only with a ci token, and this token's role is ${actor.role}.`, 'ci');
+    }
+    const board = await this.boards.open(actor, boardId);
+    if (board instanceof Refusal) return board;
+    const post = readPost(body);
+    if (post instanceof Refusal) return post;
+
+    const { commit, report } = post;
+    const where = { boardKey: board.key, commit };
+    if ((await this.db.ciReport.count({ where })) >= MAX_POSTS_PER_COMMIT) {
+      return invalid(`A commit takes at most ${MAX_POSTS_PER_COMMIT} reports.`);
+    }
+    // A report that comes late is placed by when it was made. One from a clock that runs ahead must not win for ever.
+    const madeAt = new Date(Math.min(Date.parse(report.finished_at ?? '') || Infinity, Date.now()));
+    const data = { ...where, digest: digest(JSON.stringify(report)), report: { ...report }, by: actor.name, madeAt };
+    await this.db.ciReport.createMany({ data, skipDuplicates: true });
+    return { commit, cards: await this.wake(board.key, commit) };
+  }
+
+  /** Also after a repeated post, whose first copy may have been stored just before a crash. */
+  private async wake(boardKey: string, commit: string): Promise<string[]> {
+    const where = { boardKey, waitsFor: { in: ['ci', 'job', 'slot'] } };
+    const rows = await this.db.card.findMany({ where, select: { id: true, progress: true } });
+    const ids = rows.filter((row) => progressOf(row).request?.commit === commit).map(({ id }) => id);
+    for (const id of ids) await this.door.submit(SYSTEM, id, hearFromCi(commit));
+    return ids;
+  }
+}
+
+function readPost(body: unknown) {
+  // Only the envelope is checked here, since a report's outputs may hold anything until `readReport` has cleaned them.
+  const { report: given, ...envelope } = { report: undefined, ...(body as object) };
+  const post = postSchema.read({ value: { ...envelope, report: isPlainObject(given) ? {} : given } });
+  if (post instanceof Refusal) return post;
+  const commit = post.commit.trim().toLowerCase();
+  if (!WHOLE_COMMIT.test(commit))
+    return invalid('commit must be the whole id of a commit, as `git rev-parse HEAD` prints it.');
+
+  const report = readReport(given);
+  if (report instanceof Refusal) return invalid(`report: ${report.message}`);
+  return resultsOf(report).length > 0 ? { commit, report } : invalid('The report holds no result.');
+}

@@ -1,0 +1,20 @@
+import type { Card } from '../../protocol/card.js';
+import type { Change } from '../../protocol/facts.js';
+import type { Mask } from '../../protocol/secrets.js';
+import type { Board } from '../boards/board.js';
+import type { Policy } from '../boards/policy.js';
+import type { Bench } from './bench.js';
+import type { ResultStore } from './result.store.js';
+
+/** One commit of one card, and all that is needed to check it. */
+export interface Examination {
+  board: Board;
+  card: Card;
+  change: Change;
+  policy: Policy;
+  bench: Bench;
+  store: ResultStore;
+  mask: Mask;
+  /** A key for a stored result. It also covers the copied files, which no tree holds. */
+  keyOf: (...parts: unknown[]) => string;
+}

@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import { CHECK_ENVIRONMENT, CONFIG_PATH } from '../../fitness/config.js';
+import { FITNESS_FOLDERS } from '../../fitness/policy.js';
+import { describeProposal } from '../../fitness/proposal/description.js';
+import { propose, type Proposal } from '../../fitness/proposal/propose.js';
+import { tryProposal, type Trial } from '../../fitness/proposal/trial.js';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import { HostExecutor } from '../../infra/executors/host.executor.js';
+import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import { invalid, Refusal, unavailable } from '../../protocol/refusal.js';
+import { clip, list, messageOf } from '../../protocol/text.js';
+import type { Board } from '../boards/board.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { Policies } from '../boards/policies.js';
+import { BaseFollower } from './base.follower.js';
+import { Turns } from './turns.js';
+
+const KEEPABLE = [CONFIG_PATH, ...FITNESS_FOLDERS.map((folder) => `${folder}/checks.md`)];
+
+/** Set-up and checks for a board whose repository lacks them. They judge nothing until a person has agreed. */
+@Injectable()
+export class ProposalsService {
+  constructor(
+    private readonly boards: BoardsService,
+    private readonly policies: Policies,
+    private readonly follower: BaseFollower,
+    private readonly turns: Turns,
+    private readonly executor: HostExecutor,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  async propose(actor: Actor, boardId: string, shouldTry: boolean) {
+    const board = await this.openAsAdmin(actor, boardId);
+    if (board instanceof Refusal) return board;
+    try {
+      const base = await board.repository.mirror.freshBase();
+      const proposal = await propose(await this.policies.filesAt(board, base));
+      if (proposal instanceof Refusal) return proposal;
+      const trial = shouldTry
+        ? await this.turns.take(board, proposal.config.concurrency, () => this.try(board, base, proposal))
+        : null;
+      const { mask } = await board.repository.local.inspect(proposal.config.copy);
+      return {
+        files: proposal.files,
+        passed: trial?.passed ?? null,
+        text: mask.text(describeProposal(proposal, trial)),
+      };
+    } catch (error) {
+      return unavailable(`A fault of the machine: ${clip(messageOf(error), 1000)}`);
+    }
+  }
+
+  /** Replaces what the board keeps. With no files, it keeps nothing. */
+  async keep(actor: Actor, boardId: string, files: Proposal['files']): Promise<Board | Refusal> {
+    const board = await this.openAsAdmin(actor, boardId);
+    if (board instanceof Refusal) return board;
+    if (files.some(({ path }) => !KEEPABLE.includes(path))) return invalid(`A board can keep only ${list(KEEPABLE)}.`);
+
+    const kept = Object.fromEntries(files.map(({ path, text }) => [path, text]));
+    const policy = await this.policies.at(board, await board.repository.mirror.lastBase(), kept);
+    if (policy instanceof Refusal && files.length > 0) return policy;
+    const changed = await this.boards.keepFiles(board.key, kept);
+    await this.follower.follow(board.key, { checksChanged: true });
+    return changed;
+  }
+
+  private async openAsAdmin(actor: Actor, boardId: string): Promise<Board | Refusal> {
+    const board = await this.boards.open(actor, boardId);
+    return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
+  }
+
+  private async try({ repository: { pool, local } }: Board, base: string, proposal: Proposal): Promise<Trial> {
+    const slot = await pool.create('trial');
+    try {
+      const { checkout } = slot;
+      await checkout.reset({ commit: base, base }, []);
+      await local.copy(proposal.config.copy, checkout.root);
+      const place = this.executor.place(checkout.root, CHECK_ENVIRONMENT);
+      return await this.shutdown.scope(({ signal }) => tryProposal(proposal, place, { signal }));
+    } finally {
+      await pool.discard(slot);
+    }
+  }
+}

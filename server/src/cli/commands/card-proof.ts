@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { CardView } from '../../app/cards/card.reader.js';
+import { mutate, REFUSAL } from '../client.js';
+import { output } from '../output.js';
+import { CARD_RESULT } from './card-changes.js';
+
+interface WaiverOptions {
+  metric?: string;
+  reason?: string;
+  revoke?: true;
+}
+
+/** What was done, and what still stands between the card and its next lane. */
+function showOpened(card: CardView, done: string): void {
+  const unmet = card.gates.filter(({ state }) => state !== 'met' && state !== 'waived');
+  const lines = unmet.map(({ gate, state, message }) => `  ${gate} (${state}): ${message}`);
+  output.result(card, [done, ...(unmet.length > 0 ? ['Still unmet:', ...lines] : [])].join('\n'));
+}
+
+export async function approveCard(id: string, { commit }: { commit?: string }): Promise<void> {
+  const card = await mutate<CardView>(
+    `mutation ($id: String!, $commit: String) { result: approveCard(cardId: $id, commit: $commit) ${CARD_RESULT} }`,
+    { id, commit },
+  );
+  showOpened(
+    card,
+    `${card.id}: ${card.history.findLast(({ text }) => text.includes(' approved '))?.text ?? 'Approved.'}`,
+  );
+}
+
+export async function waive(id: string, gate: string | undefined, options: WaiverOptions, command: Command) {
+  const { metric, reason, revoke } = options;
+  if ((gate === undefined) === (metric === undefined)) command.error('error: name one gate, or one --metric');
+  if (!revoke && reason === undefined) command.error('error: a waiver needs a --reason');
+
+  const waiver = { id, name: gate ?? metric, isMetric: metric !== undefined };
+  const [parameters, values] = [
+    '$id: String!, $name: String!, $isMetric: Boolean!',
+    'cardId: $id, name: $name, isMetric: $isMetric',
+  ];
+  const card = await (revoke
+    ? mutate<CardView>(`mutation (${parameters}) { result: revokeWaiver(${values}) ${CARD_RESULT} }`, waiver)
+    : mutate<CardView>(
+        `mutation (${parameters}, $reason: String!) { result: waive(${values}, reason: $reason) ${CARD_RESULT} }`,
+        { ...waiver, reason },
+      ));
+  showOpened(card, `${waiver.name} is ${revoke ? 'no longer ' : ''}waived for ${card.id}.`);
+}
+
+export async function attachArtifact(id: string, kind: string, path: string): Promise<void> {
+  const artifact = await mutate<{ id: string }>(
+    `mutation ($id: String!, $kind: String!, $path: String!) {
+      result: attachArtifact(cardId: $id, kind: $kind, path: $path) { ... on Artifact { id } ${REFUSAL} }
+    }`,
+    { id, kind, path: existsSync(path) ? resolve(path) : path },
+  );
+  output.result(artifact, `Attached as ${artifact.id}.`);
+}

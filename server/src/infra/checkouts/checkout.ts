@@ -1,0 +1,85 @@
+import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { HostExecutor } from '../executors/host.executor.js';
+import { rootedRule } from '../git/git.js';
+import type { Mirror } from '../git/mirror.js';
+import type { Submodules } from '../git/submodules.js';
+
+export interface CheckoutTools {
+  mirror: Mirror;
+  submodules: Submodules;
+  executor: HostExecutor;
+}
+
+/** Which files a checkout is to hold. */
+export interface Scene {
+  commit: string;
+  /** What the base branch's name stands for there. */
+  base: string;
+  /** Files to take from another commit instead, or to delete if that one lacks them. */
+  overlay?: { from: string; paths: string[] };
+}
+
+/**
+ * A folder that is made to hold exactly a commit's files, again and again. The commands that run there may write
+ * anywhere in it, so the git folder that says what is clean lies outside it, and they get a copy to play with.
+ */
+export class Checkout {
+  readonly root: string;
+  private readonly gitFolder: string;
+
+  private constructor(
+    readonly folder: string,
+    private readonly tools: CheckoutTools,
+  ) {
+    this.root = join(folder, 'files');
+    this.gitFolder = join(folder, 'git');
+  }
+
+  static async create(parent: string, tools: CheckoutTools): Promise<Checkout> {
+    const { mirror, executor } = tools;
+    await mkdir(parent, { recursive: true });
+    const checkout = new Checkout(await mkdtemp(join(parent, 'check-')), tools);
+    const { folder, root, gitFolder } = checkout;
+    const args = ['clone', '--shared', '--no-checkout', '--template=', `--separate-git-dir=${gitFolder}`];
+    const env = { GIT_DEFAULT_REF_FORMAT: 'files' };
+    await executor.read({ command: 'git', args: [...args, '--', mirror.path, root], cwd: folder, env });
+    return checkout;
+  }
+
+  /** Makes it hold the scene's files, and nothing else but the untracked paths in `keep`. */
+  async reset({ commit, base, overlay }: Scene, keep: readonly string[]): Promise<void> {
+    const { mirror, submodules } = this.tools;
+    const copy = join(this.root, '.git');
+    await Promise.all([rm(copy, { recursive: true, force: true }), mirror.lendObjectsTo(this.gitFolder)]);
+    await this.git('checkout', '--force', '--detach', commit);
+    if (overlay && overlay.paths.length > 0) {
+      const list = join(this.folder, 'overlay');
+      await writeFile(list, overlay.paths.join('\0'));
+      const paths = [`--pathspec-from-file=${list}`, '--pathspec-file-nul'];
+      await this.git('--literal-pathspecs', 'restore', `--source=${overlay.from}`, '--staged', '--worktree', ...paths);
+    }
+    const kept = keep.map((path) => `--exclude=${rootedRule(path)}`);
+    await Promise.all([this.git('clean', '-ffdx', ...kept), cp(this.gitFolder, copy, { recursive: true })]);
+
+    for (const ref of ['heads', 'remotes/origin'].map((kind) => join(copy, 'refs', kind, mirror.baseBranch))) {
+      await mkdir(dirname(ref), { recursive: true });
+      await writeFile(ref, `${base}\n`);
+    }
+    await submodules.fill(this.root, base, { afresh: true });
+  }
+
+  /** What has happened since the last reset. `written` has ignored files too, and a whole new folder as one path. */
+  async changes(): Promise<{ written: string[]; edited: string[] }> {
+    const list = async (...which: string[]) =>
+      (await this.git('ls-files', '-z', ...which)).split('\0').flatMap((path) => path.replace(/\/$/, '') || []);
+    return { written: await list('--others', '--directory'), edited: await list('--modified') };
+  }
+
+  private git(...args: string[]): Promise<string> {
+    const settings = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'core.logAllRefUpdates=false'];
+    const env = { LC_ALL: 'C', GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.root };
+    const all = [...settings.flatMap((setting) => ['-c', setting]), ...args];
+    return this.tools.executor.read({ command: 'git', args: all, cwd: this.root, env });
+  }
+}

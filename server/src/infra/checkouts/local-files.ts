@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readFile, realpath, rm, stat } from 'node:fs/promises';
+import { dirname, join, sep } from 'node:path';
+import { Mask, secretsIn } from '../../protocol/secrets.js';
+
+/** A larger file is data, not settings. */
+const MAX_SECRET_FILE_BYTES = 64 * 1024;
+
+/** The ignored files that a person has listed, such as `.env`, which no commit holds and commands need. */
+export class LocalFiles {
+  constructor(private readonly source: string) {}
+
+  async copy(paths: readonly string[], root: string): Promise<void> {
+    for (const path of paths) {
+      const [from, to] = [join(this.source, path), join(root, path)];
+      if (!existsSync(from)) throw new Error(`${path} is listed under copy, and there is no ${from}.`);
+      await mkdir(dirname(to), { recursive: true });
+      // A commit can hold a link in a folder's place.
+      if (!`${await realpath(dirname(to))}${sep}`.startsWith(`${await realpath(root)}${sep}`)) {
+        throw new Error(`${path} would be copied out of the checkout, through a link.`);
+      }
+      await rm(to, { recursive: true, force: true });
+      await cp(from, to, { recursive: true, dereference: true });
+    }
+  }
+
+  /** `version` changes when any of them does. */
+  async inspect(paths: readonly string[]): Promise<{ mask: Mask; version: string }> {
+    const present = paths.map((path) => join(this.source, path)).filter((path) => existsSync(path));
+    const files = await Promise.all(
+      present.map(async (path) => {
+        const about = await stat(path);
+        const isSettings = about.isFile() && about.size <= MAX_SECRET_FILE_BYTES;
+        return { changed: about.ctimeMs, secrets: isSettings ? secretsIn(await readFile(path, 'utf8')) : [] };
+      }),
+    );
+    return {
+      mask: new Mask(files.flatMap(({ secrets }) => secrets)),
+      version: files.map(({ changed }) => changed).join(),
+    };
+  }
+}

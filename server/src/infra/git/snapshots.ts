@@ -1,0 +1,104 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { chunk, sumBy } from 'es-toolkit';
+import { LRUCache } from 'lru-cache';
+import type { ChangedFile } from '../../protocol/facts.js';
+import { catFile, git } from './git.js';
+
+/** A larger file is no source or settings. It reads as a NUL and its id, which is binary and differs when it does. */
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted' };
+
+/** Each path of a commit, with its mode and the id of its content. */
+export type Listing = ReadonlyMap<string, string>;
+
+/** Reads commits in a repository, with no checkout. */
+export class Snapshots {
+  private readonly listings = new LRUCache<string, Listing>({
+    maxSize: 150_000,
+    sizeCalculation: (listing) => Math.min(listing.size + 1, 75_000),
+    ignoreFetchAbort: true,
+    fetchMethod: async (commit) => {
+      const entries = split(await git(this.path, 'ls-tree', '-r', '-z', commit));
+      return new Map(
+        entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.slice(0, entry.indexOf('\t'))]),
+      );
+    },
+  });
+  private readonly written = new LRUCache<string, string[]>({ max: 2000 });
+  private batch?: { names: string[]; contents: Promise<(string | null)[]> };
+
+  constructor(private readonly path: string) {}
+
+  list(commit: string): Promise<Listing> {
+    return this.listings.forceFetch(commit);
+  }
+
+  /** A file's text, or null if the commit has no such file. Reads that are asked for together share one git process. */
+  async read(commit: string, path: string): Promise<string | null> {
+    const [, type, id] = (await this.list(commit)).get(path)?.split(' ') ?? [];
+    if (type !== 'blob' || id === undefined) return null;
+    this.batch ??= this.nextBatch();
+    const { names, contents } = this.batch;
+    const index = names.push(id) - 1;
+    return (await contents)[index] ?? null;
+  }
+
+  async changes(from: string, to: string): Promise<ChangedFile[]> {
+    const fields = split(await git(this.path, 'diff-tree', '-r', '-z', '--no-renames', '--name-status', from, to));
+    return chunk(fields, 2).map(([status = '', path = '']) => ({ path, status: STATUSES[status] ?? 'modified' }));
+  }
+
+  /** Binary files count as files with no lines. */
+  async stats(from: string, to: string) {
+    const rows = split(await git(this.path, 'diff-tree', '-r', '-z', '--no-renames', '--numstat', from, to));
+    const lines = (column: number) => sumBy(rows, (row) => Number(row.split('\t')[column]) || 0);
+    return { file_count: rows.length, added_lines: lines(0), deleted_lines: lines(1) };
+  }
+
+  /** The files under these paths that any commit after `from`, up to `to`, adds or changes. */
+  async everWritten(from: string, to: string, paths: string[]): Promise<string[]> {
+    const key = [from, to, ...paths].join('\0');
+    const known = paths.length > 0 ? this.written.get(key) : [];
+    if (known) return known;
+
+    const options = ['--full-history', '-c', '--no-renames', '--diff-filter=d', '--name-only', '--format=', '-z'];
+    const literally = paths.map((path) => `:(literal)${path}`);
+    const found = [...new Set(split(await git(this.path, 'log', ...options, `${from}..${to}`, '--', ...literally)))];
+    this.written.set(key, found);
+    return found;
+  }
+
+  private nextBatch() {
+    const names: string[] = [];
+    const contents = nextTurn().then(() => {
+      this.batch = undefined;
+      return this.blobs(names);
+    });
+    return { names, contents };
+  }
+
+  private async blobs(ids: string[]): Promise<string[]> {
+    const sizes = await catFile(this.path, ids, '--batch-check=%(objectsize)');
+    const isSmall = sizes
+      .toString()
+      .split('\n', ids.length)
+      .map((size) => Number(size) <= MAX_FILE_BYTES);
+    const bytes = await catFile(
+      this.path,
+      ids.filter((_, index) => isSmall[index]),
+      '--batch=%(objectsize)',
+    );
+
+    let offset = 0;
+    return ids.map((id, index) => {
+      if (!isSmall[index]) return `\0${id}`;
+      const start = bytes.indexOf('\n', offset) + 1;
+      const end = start + Number(bytes.toString('latin1', offset, start));
+      offset = end + 1;
+      return bytes.toString('utf8', start, end);
+    });
+  }
+}
+
+const split = (output: string) => output.split('\0').filter(Boolean);

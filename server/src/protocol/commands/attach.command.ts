@@ -1,0 +1,60 @@
+import { signatureOf } from '../actor.js';
+import { MAX_ARTIFACTS_PER_CARD, mediaTypeOf, type ArtifactKind } from '../artifact.js';
+import { objectionTo } from '../authority.js';
+import { holds } from '../card.js';
+import { evidenceOf, subjectOf } from '../evidence.js';
+import { changeIn, whyNoChange } from '../facts.js';
+import { conflict, forbidden, invalid, Refusal, unavailable } from '../refusal.js';
+import { list } from '../text.js';
+import { renewal } from './claim.command.js';
+import { refuse, type Command, type Situation } from './command.js';
+
+export interface ArtifactFile {
+  kind: ArtifactKind;
+  name: string;
+  bytes: Buffer;
+}
+
+/** Asked before the file is read, so that only whoever may attach can learn what the worktree holds. */
+export const mayAttach: Command = {
+  decide(situation) {
+    const refusal = denyAttacher(situation);
+    return refusal ? refuse('artifact', refusal) : { events: [], answer: undefined };
+  },
+};
+
+/** Binds a file to the commit that the card's branch is at. */
+export const attachArtifact = ({ kind, name, bytes }: ArtifactFile): Command<Refusal | { id: string }> => ({
+  needs: () => ({ work: true }),
+  decide(situation) {
+    const { card, facts, actor, now } = situation;
+    const mediaType = denyAttacher(situation) ?? mediaTypeOf(kind, name, bytes);
+    if (mediaType instanceof Refusal) return refuse('artifact', mediaType);
+    const change = changeIn(facts);
+    if (!change) return refuse('artifact', unavailable(`An artifact must name a commit: ${whyNoChange(facts)}`));
+    if (change.edited.length > 0) {
+      const why = `An artifact shows a commit, and the worktree differs from its commit in ${list(change.edited)}.`;
+      return refuse('artifact', conflict(`${why} Commit or revert that, and make the artifact again.`));
+    }
+    const count = evidenceOf('artifact', facts).length;
+    if (count >= MAX_ARTIFACTS_PER_CARD) {
+      return refuse('artifact', invalid(`A card holds at most ${MAX_ARTIFACTS_PER_CARD} artifacts.`, 'artifacts'));
+    }
+
+    const artifact = { id: `${card.id}.a${count + 1}`, kind, name, mediaType, size: bytes.length };
+    const signed = { outcome: 'attached', summary: `The ${kind} ${name}.`, by: signatureOf(actor), at: now } as const;
+    const evidence = { kind: 'artifact', ...subjectOf(card.sections, change), ...signed, artifact } as const;
+    return {
+      events: [
+        { type: 'evidence_recorded', evidence, detail: artifact, bytes },
+        ...(holds(card, actor, now) ? renewal(card, now) : []),
+      ],
+      answer: { id: artifact.id },
+    };
+  },
+});
+
+function denyAttacher({ card, board: { workflow }, actor, now }: Situation): Refusal | undefined {
+  const objection = objectionTo('attach_artifact', { card, workflow, actor, now });
+  return objection && forbidden(`${objection.message} ${objection.remedy}`, 'artifacts');
+}

@@ -1,0 +1,90 @@
+import { denyAdmin, isTeammate, signatureOf } from '../actor.js';
+import { closeCustody, needsToCloseCustody } from '../authorship.js';
+import { MAX_NOTE_LENGTH } from '../card-input.js';
+import type { Attention } from '../card.js';
+import type { CardEvent } from '../events.js';
+import { subjectOf } from '../evidence.js';
+import { changeIn, whyNoChange } from '../facts.js';
+import { GATE_NAMES } from '../gates/gate.js';
+import { isPlaceholder } from '../gates/placeholder.js';
+import { conflict, forbidden, invalid, notFound, Refusal, unavailable } from '../refusal.js';
+import { clip, list, short } from '../text.js';
+import type { Waiver } from '../waiver.js';
+import { accept, refuse, type Command, type Situation } from './command.js';
+import { endRun } from './staffing.js';
+
+// The two ways in which a person opens a gate.
+
+/** Approves the card's commit. With `seen`, only if that is still the commit. */
+export const approveCard = (seen?: string | null): Command => ({
+  needs: (card) => ({ ...needsToCloseCustody(card), work: true }),
+  decide(situation) {
+    const { card, facts, actor, now } = situation;
+    if (!isTeammate(actor)) return refuse('approval', forbidden('Only an admin or a member can approve.', 'approval'));
+    const change = changeIn(facts);
+    if (!change) return deny(unavailable(`An approval must name a commit: ${whyNoChange(facts)}`));
+    if (change.files.length === 0) return deny(conflict(`${card.id} has no change to approve yet.`));
+
+    const meant = seen?.trim().toLowerCase() ?? (card.attention?.reason === 'approval' ? card.attention.commit : null);
+    if (typeof meant === 'string' && !(meant.length >= 7 && change.commit.startsWith(meant))) {
+      const why = `${card.id} is at ${short(change.commit)}, not at "${meant.slice(0, 7)}".`;
+      return deny(conflict(`${why} Look at that commit, and name it to approve it.`));
+    }
+    const subject = subjectOf(card.sections, change);
+    const signed = { outcome: 'approved', summary: 'Approved.', by: signatureOf(actor), at: now } as const;
+    return accept(
+      { type: 'evidence_recorded', evidence: { kind: 'approval', ...subject, ...signed }, detail: {} },
+      ...tryAgain(situation, ['approval']),
+    );
+  },
+});
+
+export interface WaiverInput {
+  kind: Waiver['kind'];
+  name: string;
+  reason: string;
+}
+
+/** `metrics` names those of the base branch. */
+export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: string[]): Command => ({
+  needs: needsToCloseCustody,
+  decide(situation) {
+    const { card, actor } = situation;
+    const denied = denyAdmin(actor, card.boardKey);
+    if (denied) return refuse('waiver', denied);
+    if (isPlaceholder(reason) || reason.length > MAX_NOTE_LENGTH) {
+      return deny(invalid(`A waiver needs a reason, of at most ${MAX_NOTE_LENGTH} characters.`));
+    }
+    const name = findName(kind, typed, kind === 'gate' ? GATE_NAMES : metrics);
+    if (name instanceof Refusal) return deny(name);
+    return accept(
+      { type: 'waived', waiver: { kind, name, reason: reason.trim(), by: actor.name } },
+      ...(card.request ? [{ type: 'request_woken' } as const] : []),
+      ...tryAgain(situation, ['approval', 'base', 'gate', 'wip', 'cap']),
+    );
+  },
+});
+
+export const revokeWaiver = ({ kind, name: typed }: Omit<WaiverInput, 'reason'>): Command => ({
+  decide({ card, actor }) {
+    const denied = denyAdmin(actor, card.boardKey);
+    if (denied) return refuse('waiver', denied);
+    const waiver = card.waivers.find((one) => one.kind === kind && isSameName(one.name, typed));
+    if (waiver) return accept({ type: 'waiver_revoked', waiver });
+    return deny(notFound(`${card.id} has no waiver of the ${kind} "${clip(typed, 60)}".`));
+  },
+});
+
+const deny = (answer: Refusal) => ({ events: [], answer });
+const isSameName = (name: string, typed: string) => name.toLowerCase() === typed.trim().toLowerCase();
+
+const findName = (kind: string, typed: string, names: readonly string[]) =>
+  names.find((name) => isSameName(name, typed)) ??
+  invalid(`"${clip(typed, 60)}" is no ${kind} that can be waived. These are: ${list(names, 30) || 'none'}.`);
+
+/** If this is what the card was waiting for, the lane's work is done, and the server tries the move by itself. */
+function tryAgain({ card, board, facts }: Situation, reasons: Attention['reason'][]): CardEvent[] {
+  if (!card.attention || !reasons.includes(card.attention.reason)) return [];
+  if (board.manual || card.request) return [{ type: 'attention_met' }];
+  return [...endRun(card, 'finished'), ...closeCustody(card, facts), { type: 'attention_met' }, { type: 'fell_due' }];
+}

@@ -1,0 +1,34 @@
+import type { Card } from '../card.js';
+import { short } from '../text.js';
+import { accept, type Command } from './command.js';
+import { needs, staff } from './staffing.js';
+
+// What happens to a card when something outside it, which it waits for, has happened or has not.
+
+/** How long a move waits for CI before a person is told. It goes on waiting after that. */
+export const CI_PATIENCE_MS = 60 * 60_000;
+
+/** CI has posted results. This raises the card's version, so that no decision made without them is saved. */
+export const hearFromCi = (commit: string): Command<undefined> => ({
+  decide: ({ card }) => (card.request?.commit === commit ? accept({ type: 'request_woken' }) : accept()),
+});
+
+export const isCiOverdue = ({ request, attention }: Pick<Card, 'request' | 'attention'>, now: number) =>
+  request?.awaitsCi === true && !attention && now - request.at >= CI_PATIENCE_MS;
+
+export const reportSilentCi: Command<undefined> = {
+  decide({ card, now }) {
+    if (!card.request || !isCiOverdue(card, now)) return accept();
+    const message = `CI has not reported on ${short(card.request.commit)} for an hour. Has the commit been pushed?`;
+    return accept(needs('ci', message));
+  },
+};
+
+/** The base, or its checks, have changed. `merged` is false if the base could not be merged into the card's branch. */
+export const followBase = (merged: boolean): Command<undefined> => ({
+  decide({ card, board }) {
+    if (card.attention?.reason !== 'base') return accept();
+    const next = merged ? [{ type: 'fell_due' } as const] : staff(card, board, board.workflow.lane(card.lane));
+    return accept({ type: 'base_changed' }, ...next);
+  },
+});

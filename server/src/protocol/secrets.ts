@@ -1,0 +1,48 @@
+import { escapeRegExp } from 'es-toolkit';
+
+/** Shorter values, such as `true` and `5432`, are settings, and hiding them would garble everything. */
+const SHORTEST = 8;
+
+const SETTING = /^(?:export\s+)?["']?[^\s=:"']+["']?\s*[=:]\s*(.*)$/;
+const QUOTED = /^(["'`])(.*?)\1/;
+
+/** What must not be shown of a file such as `.env`: each setting's value, and each other line, as of a key file. */
+export function secretsIn(text: string): string[] {
+  const lines = text.split(/[\r\n]+/).map((line) => line.trim());
+  const values = lines.flatMap((line) => {
+    if (line.startsWith('#')) return [];
+    const value = SETTING.exec(line)?.[1] ?? line;
+    // A line of base64 ends in `=`, and is no setting.
+    if (/^=*$/.test(value)) return /^[A-Za-z0-9+/]{20,}=+$/.test(line) ? [line] : [];
+    return [QUOTED.exec(value)?.[2] ?? value.replace(/\s#.*/, '').trim()];
+  });
+  return values.filter((value) => value.length >= SHORTEST);
+}
+
+/** The fields that hold what a command or an agent printed. Names and states are Sluice's own, and must stay whole. */
+const PRINTED = new Set(['text', 'output', 'summary', 'failed_tests']);
+
+/** Hides secrets in whatever is about to be stored or shown. */
+export class Mask {
+  private readonly pattern: RegExp | null;
+
+  constructor(private readonly secrets: readonly string[]) {
+    const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
+    this.pattern = secrets.length > 0 ? new RegExp(longestFirst.map(escapeRegExp).join('|'), 'g') : null;
+  }
+
+  and(secret: string): Mask {
+    return new Mask([...this.secrets, secret]);
+  }
+
+  text(text: string): string {
+    return this.pattern ? text.replace(this.pattern, '[secret]') : text;
+  }
+
+  fields<Data>(data: Data): Data {
+    if (!this.pattern) return data;
+    const hide = (value: unknown): unknown =>
+      typeof value === 'string' ? this.text(value) : Array.isArray(value) ? value.map(hide) : value;
+    return JSON.parse(JSON.stringify(data, (key, value: unknown) => (PRINTED.has(key) ? hide(value) : value))) as Data;
+  }
+}

@@ -1,0 +1,94 @@
+import { must, TestBoard } from '../support/board.js';
+import { BROKEN_CHANGE, commit, fitnessFile, git, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
+import { ANYWHERE } from '../support/sample.js';
+import { DILIGENT, isFinished, needsPerson, READY } from '../support/scenes.js';
+import { Sluice } from '../support/sluice.js';
+
+let sluice;
+beforeAll(async () => (sluice = await Sluice.start()));
+afterAll(() => sluice.remove());
+
+const RED_SHOP = { ...SHOP, 'src/total.js': 'export const total = () => 0;\n' };
+const ALREADY_RED = expect.stringContaining('The base is already red');
+
+test('a card waits for a red base without blaming its agent, and goes on by itself when that is mended', async () => {
+  const board = await TestBoard.create(sluice, { files: RED_SHOP, script: DILIGENT });
+  const id = await board.card(READY);
+  const waiting = await sluice.until(id, needsPerson);
+  expect(waiting.attention).toEqual({ reason: 'base', message: ALREADY_RED });
+
+  const stillRed = commit(board.repo, { 'README.md': 'Not the cure.\n' });
+  await sluice.until(id, ({ attention }) => attention?.message.includes(stillRed.slice(0, 7)));
+  commit(board.repo, SHOP);
+
+  const { runs } = await sluice.until(id, isFinished);
+  expect(runs.map(({ specialist, state }) => `${specialist} ${state}`)).toEqual([
+    'dev-executor paused',
+    'review-guard finished',
+    'done-reporter finished',
+  ]);
+  expect((await sluice.owner.history(id)).filter(({ type }) => type === 'reminded')).toEqual([]);
+});
+
+test('an outside agent is told so, and then how to take the mended base', async () => {
+  const board = await TestBoard.create(sluice, { files: RED_SHOP });
+  const { id, worktree } = await board.cardBuilt();
+  expect((await board.builder.move(id, 'review')).unmet).toMatchObject([
+    { gate: 'fitness', state: 'failed', message: ALREADY_RED, remedy: expect.stringContaining('Leave the change') },
+    { gate: 'criteria', state: 'failed', message: ALREADY_RED },
+  ]);
+
+  commit(board.repo, SHOP);
+  const { remedy } = (await board.builder.gates(id)).find(({ gate }) => gate === 'fitness');
+  git(worktree, .../`git (.*)`/.exec(remedy)[1].split(' '));
+  expect(await board.builder.move(id, 'review')).toMatchObject({ outcome: 'moved' });
+});
+
+test('a card that mends the base gets through', async () => {
+  const board = await TestBoard.create(sluice, { files: RED_SHOP });
+  const { id } = await board.cardBuilt({ ...SHOP, ...GOOD_CHANGE }, ANYWHERE);
+
+  expect(await board.builder.move(id, 'review')).toMatchObject({ outcome: 'moved' });
+});
+
+test("a red base does not excuse the change's own failure", async () => {
+  const fitness = fitnessFile(UNIT_TESTS, { name: 'audit', command: 'false', hard_gate: true });
+  const board = await TestBoard.create(sluice, { files: { ...SHOP, 'fitness/tests.md': fitness } });
+  const { id } = await board.cardBuilt(BROKEN_CHANGE);
+  const [refusal] = (await board.builder.move(id, 'review')).unmet;
+
+  expect(refusal.remedy).toContain('Fix the cause');
+  expect(refusal.message).toMatch(/already fails on main \(\w+\): audit\.$/);
+  expect(refusal.output).toContain('the discount is wrong');
+});
+
+test('nor a test that newly fails in the same check', async () => {
+  const failing = (name) => `import test from 'node:test';\ntest('${name}', () => { throw new Error(); });\n`;
+  const fitness = fitnessFile({ ...UNIT_TESTS, command: 'node --test --test-reporter=junit test/named/*' });
+  const files = { ...SHOP, 'test/named/old.js': failing('old'), 'fitness/tests.md': fitness };
+  const board = await TestBoard.create(sluice, { files });
+  const { id, worktree } = await board.cardBuilt();
+  expect((await board.builder.move(id, 'review')).unmet).toMatchObject([{ message: ALREADY_RED }]);
+
+  commit(worktree, { 'test/named/new.js': failing('new') });
+  expect((await board.builder.move(id, 'review')).unmet).toMatchObject([
+    { remedy: expect.stringContaining('Fix the') },
+  ]);
+});
+
+test("a set-up that fails on the base is not the change's fault, and one that the change breaks is", async () => {
+  const config = { '.sluice/config.yaml': 'setup: sh install.sh' };
+  const board = await TestBoard.create(sluice, {
+    files: { ...SHOP, ...config, 'install.sh': 'echo No registry; exit 1' },
+  });
+  const early = await board.cardBuilt();
+  expect((await board.builder.move(early.id, 'review')).unmet[0]).toMatchObject({
+    message: expect.stringContaining('fails on main itself'),
+    output: expect.stringContaining('No registry'),
+  });
+
+  commit(board.repo, { 'install.sh': '' });
+  const late = await board.cardBuilt({ ...GOOD_CHANGE, 'install.sh': 'exit 1' }, ANYWHERE);
+  expect((await board.builder.move(late.id, 'review')).unmet[0].message).toContain('fails on this commit');
+  await must(board.builder.move((await board.cardBuilt()).id, 'review'));
+});

@@ -1,0 +1,10 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from './scratch.js';
+
+/** Counts how often a command has run. */
+export function tally({ folder }) {
+  const file = join(scratchFolder(folder), 'tally');
+  writeFileSync(file, '');
+  return { command: `printf x >> ${file}`, count: () => readFileSync(file).length };
+}
