@@ -8,7 +8,6 @@ import { changeIn } from '../../protocol/facts.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { clip, digest, messageOf, tail } from '../../protocol/text.js';
 import { waivedMetrics } from '../../protocol/waiver.js';
-import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
