@@ -29,7 +29,7 @@ export const isTeammate = ({ role }: Signature) => role === 'admin' || role === 
 
 export const isReadOnly = ({ role }: Signature) => role === 'viewer' || role === 'ci';
 
-export const coversBoard = (actor: Actor, boardKey: string) => actor.boardKey === null || actor.boardKey === boardKey;
+const coversBoard = (actor: Actor, boardKey: string) => actor.boardKey === null || actor.boardKey === boardKey;
 
 export function denyBoard(actor: Actor, boardKey: string): Refusal | undefined {
   if (actor.cardId !== null) return forbidden(`This token covers only the card ${actor.cardId}.`);

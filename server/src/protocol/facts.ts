@@ -31,7 +31,7 @@ export interface Facts {
   slotsTaken?: number;
 }
 
-export type Work = { state: 'none' } | { state: 'fault'; message: string } | Change;
+type Work = { state: 'none' } | { state: 'fault'; message: string } | Change;
 
 export interface Change {
   state: 'found';

@@ -3,7 +3,7 @@ import { createUnionType, Field, ObjectType } from '@nestjs/graphql';
 import { Refusal } from '../../protocol/refusal.js';
 
 @ObjectType('Refusal', { description: 'An expected "no" to a mutation. Nothing was changed.' })
-export class RefusalType {
+class RefusalType {
   @Field({ description: 'invalid, forbidden, not_found, conflict or unavailable' }) code!: string;
   @Field() message!: string;
   @Field(() => String, { nullable: true, description: 'The gate that the request would have got around.' })

@@ -10,8 +10,8 @@ import { CardFeed } from './card.feed.js';
 import { progressOf } from './card.store.js';
 import { inBrief, lineOf, type CardInBrief, type HistoryLine } from './card.views.js';
 
-export const DEFAULT_PAGE = 50;
-export const MAX_PAGE = 500;
+const DEFAULT_PAGE = 50;
+const MAX_PAGE = 500;
 const MAX_QUERY_LENGTH = 500;
 
 export interface Search {

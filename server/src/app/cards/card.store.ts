@@ -13,7 +13,7 @@ const CARD_ID = /^[A-Z][A-Z0-9]*-\d+$/;
 
 export const progressOf = (row: Pick<CardRow, 'progress'>) => row.progress as unknown as Progress;
 
-export function cardOf(row: CardRow): Card {
+function cardOf(row: CardRow): Card {
   const { id, boardKey, number, version, lane, rank, title, description, labels } = row;
   const content = {
     title,

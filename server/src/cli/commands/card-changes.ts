@@ -24,7 +24,7 @@ async function sourceOf(file: string | undefined, { label: labels, ...fields }: 
   return { yaml, fileName: file === '-' ? 'stdin' : file, fields: { ...fields, labels } };
 }
 
-export function showChanged(card: CardView): void {
+function showChanged(card: CardView): void {
   output.result(card, `${card.id} is in ${card.lane}: ${card.title}${card.activity ? `\n  ${card.activity}` : ''}`);
 }
 

@@ -14,7 +14,7 @@ import { pause } from './pause.js';
 import { endRun, needs } from './staffing.js';
 
 /** How often a run is sent back to work before a person is asked: when it has written its section, and when not. */
-export const MAX_REMINDERS = { working: 4, idle: 1 };
+const MAX_REMINDERS = { working: 4, idle: 1 };
 
 /** What the worker does next. After `wait`, it asks again when the card's request or question is settled. */
 export type NextStep = { do: 'stop' } | { do: 'wait' } | { do: 'prompt'; text: string };

@@ -6,7 +6,7 @@ import { needs, staff } from './staffing.js';
 // What happens to a card when something outside it, which it waits for, has happened or has not.
 
 /** How long a move waits for CI before a person is told. It goes on waiting after that. */
-export const CI_PATIENCE_MS = 60 * 60_000;
+const CI_PATIENCE_MS = 60 * 60_000;
 
 /** CI has posted results. This raises the card's version, so that no decision made without them is saved. */
 export const hearFromCi = (commit: string): Command<undefined> => ({
