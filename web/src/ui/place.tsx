@@ -5,8 +5,7 @@ export interface Place {
   card?: string;
 }
 
-export const addressOf = ({ board, card }: Place) =>
-  `/?${new URLSearchParams({ board, ...(card && { card }) }).toString()}`;
+const addressOf = ({ board, card }: Place) => `/?${new URLSearchParams({ board, ...(card && { card }) }).toString()}`;
 
 /** Next hears the History API, and its own router would fetch the page again for each change of the query. */
 export function goTo(place: Place): void {

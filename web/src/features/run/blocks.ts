@@ -6,7 +6,7 @@ export interface TextBlock {
   text: string;
 }
 
-export interface ToolBlock {
+interface ToolBlock {
   seq: number;
   calls: Entry[];
 }
