@@ -88,9 +88,12 @@ test('Claude takes a one-line card to Done, and mends the commit that is refused
   for (const [path, text] of Object.entries(GOOD_CHANGE)) {
     expect(git(worktree, 'show', `${commit}:${path}`)).toBe(text.trim());
   }
+  const refused = git(worktree, 'rev-parse', `${commit}^`);
   expect(await sluice.owner.evidence(id)).toMatchObject([
-    { kind: 'fitness', outcome: 'fail', commit: git(worktree, 'rev-parse', `${commit}^`) },
+    { kind: 'fitness', outcome: 'fail', commit: refused },
+    { kind: 'criteria', outcome: 'fail', commit: refused },
     { kind: 'fitness', outcome: 'pass', commit },
+    { kind: 'criteria', outcome: 'pass', commit },
     { kind: 'review', outcome: 'approved', commit, by: 'review-guard' },
   ]);
 
