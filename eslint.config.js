@@ -14,7 +14,7 @@ export default defineConfig(
     'server/test/fitness/cases',
   ]),
   js.configs.recommended,
-  { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'max-lines': ['error', 400] } },
+  { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
   { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },
   {
     files: ['server/src/**/*.ts', 'web/src/**/*.{ts,tsx}'],

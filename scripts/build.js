@@ -30,11 +30,14 @@ const lockDigest = createHash('sha256')
 const turbo = join(root, 'node_modules/.bin/turbo');
 
 const npmJustInstalled = process.env.npm_lifecycle_event === 'prepare' && existsSync(turbo);
-if (!npmJustInstalled && (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== lockDigest)) {
+const isStamped = existsSync(stamp) && readFileSync(stamp, 'utf8') === lockDigest;
+if (!npmJustInstalled && !isStamped) {
   console.error('Installing dependencies…');
   run('npm', ['ci', '--ignore-scripts', '--include=dev', '--include=optional']);
 }
-writeFileSync(stamp, lockDigest);
+// A gate installs again if a check has written to node_modules, even the same bytes.
+if (!isStamped) writeFileSync(stamp, lockDigest);
+if (process.argv[2] === 'install') process.exit(0);
 
 if (!existsSync(join(root, 'web/out'))) console.error('Building Sluice. The first build takes about a minute…');
 run(turbo, ['run', process.argv[2] ?? 'build', '--output-logs=errors-only']);

@@ -1,0 +1,13 @@
+export default {
+  // Samples for Sluice to work on, which are not part of it.
+  ignore: ['demo/**', 'server/test/fitness/cases/**'],
+  // scripts/build.js starts it by its path.
+  ignoreDependencies: ['turbo'],
+  // Only named in a test's sample.
+  ignoreBinaries: ['pytest'],
+  workspaces: {
+    '.': { entry: ['bench/{main,fitness}.js'] },
+    server: { entry: ['src/cli/main.ts', 'src/agent/scripted/main.ts', 'test/**/*.test.ts'] },
+    web: { entry: ['test/**/*.test.ts'] },
+  },
+};
