@@ -1,16 +1,15 @@
-// Times whole `sluice fitness` processes beside a bare Node, taken in turns. It also runs alone: node bench/fitness.js
+// Times whole `sluice fitness` processes beside a bare Node, taken in turns.
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { createRepository } from '../server/test/support/repository.js';
 import { ROOT, scratchFolder, writeFiles } from '../server/test/support/scratch.js';
-import { report } from './measure.js';
+import { median, report } from './measure.js';
 
 const CLI = join(ROOT, 'server/dist/cli/main.js');
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
 /** Four dimensions that share the metrics. */
 const metrics = (count, command) =>
@@ -90,5 +89,3 @@ export function benchFitness() {
     rounds: 5,
   });
 }
-
-if (process.argv[1] === import.meta.filename) benchFitness();

@@ -5,6 +5,8 @@ import { must, TestBoard } from '../server/test/support/board.js';
 import { CLIENTS } from '../server/test/support/clients.js';
 import { STORY } from '../server/test/support/sample.js';
 import { Sluice } from '../server/test/support/sluice.js';
+import { benchFitness } from './fitness.js';
+import { benchGates } from './gates.js';
 import { measure, report } from './measure.js';
 
 const CROWD = 16;
@@ -92,6 +94,9 @@ const SECTIONS = {
       }
     }
   },
+
+  gates: () => benchGates(sluice),
+  fitness: benchFitness,
 };
 
 try {

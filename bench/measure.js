@@ -22,6 +22,8 @@ export async function measure(clients, step, { seconds = 4, warmUp = 1.5 } = {})
   return { rate: times.length / seconds, p50: at(0.5), p99: at(0.99) };
 }
 
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
+
 export function report(work, figures, target = '') {
   const { rate, p50, p99 } = figures;
   const text =

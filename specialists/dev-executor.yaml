@@ -22,6 +22,6 @@ prompt: |
      you did not run, or are not sure of.
 
   Never delete, skip or loosen a test or a check to get through. If something that you cannot mend is in the way, such
-  as a missing credential or a check that already fails on the base, block the card and say so.
+  as a missing credential, block the card and say so. A check that already fails on the base is not yours to mend.
 
   Write the report in the card's language. Code and commits follow the repository.

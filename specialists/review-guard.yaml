@@ -11,8 +11,8 @@ prompt: |
   commit, so do not repeat them. Look for what they cannot see:
   1. Read the person's own title and description. Does the change do that, and not merely what the story made of it?
   2. Read the whole diff, and enough of the code around it to know what else it affects.
-  3. For each criterion, find the code that meets it and the test that would fail without that code. A test that
-     asserts nothing, or only repeats the implementation, shows nothing.
+  3. For each criterion, read its test and its red output below. It must fail for the reason that the criterion
+     gives. A test that asserts nothing, or only imports or repeats the new code, shows nothing.
   4. Look for tests that were deleted, skipped or loosened, changes to how the project is checked, and files outside
      `plan.paths` with no good reason.
 

@@ -33,7 +33,7 @@ export const BROKEN_CHANGE = { ...GOOD_CHANGE, 'src/discount.js': 'export const 
 /** Git with none of this machine's settings. */
 export function git(cwd, ...args) {
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
-  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
+  const identity = ['-c', 'gc.auto=0', '-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
   return execFileSync('git', [...identity, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
 }
 
@@ -41,7 +41,7 @@ export function git(cwd, ...args) {
 export function commit(folder, files = {}) {
   writeFiles(folder, files);
   git(folder, 'add', '--all');
-  git(folder, 'commit', '--allow-empty', '--message', 'A change');
+  git(folder, 'commit', '--quiet', '--allow-empty', '--message', 'A change');
   return git(folder, 'rev-parse', 'HEAD');
 }
 

@@ -1,6 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { FitnessReport } from '../../fitness/report.js';
 import { Database } from '../../infra/database/database.js';
+import type { Status } from '../../infra/git/status.js';
 import type { Card } from '../../protocol/card.js';
 import type { Evidence } from '../../protocol/evidence.js';
 import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.js';
@@ -14,7 +15,7 @@ import type { Policy } from '../boards/policy.js';
 import { judgeCi } from './ci-verdict.js';
 import { Concerns } from './concerns.js';
 
-/** `recent` may use a base that is up to a minute old, and is only for showing. */
+/** `recent` may use a base that is up to a minute old, and decides nothing. */
 type BaseAge = 'fresh' | 'recent';
 
 /** A move must be answered within 20 seconds, however slow the remote. The look itself goes on, for the next caller. */
@@ -52,10 +53,20 @@ export class FactGatherer {
     return { ...aboutWork, tip, evidence, occupancy, rank, slotsTaken };
   }
 
-  private async work(board: Board, card: Card, needs: Needs, age: BaseAge): Promise<Facts> {
+  /** The facts of a commit whose worktree was found in order a moment ago, without looking at that again. */
+  async gatherAt(board: Board, card: Card, commit: string): Promise<Facts> {
+    const status = { commit, branch: board.repository.work.branchOf(card.id), uncommitted: [], edited: [] };
+    const [aboutWork, evidence] = await Promise.all([
+      this.work(board, card, {}, 'recent', status),
+      this.evidence(card.id),
+    ]);
+    return { ...aboutWork, evidence };
+  }
+
+  private async work(board: Board, card: Card, needs: Needs, age: BaseAge, known?: Status): Promise<Facts> {
     if (!board.repository.work.hasWorktree(card.id)) return { work: { state: 'none' } };
     try {
-      const { change, policy } = await this.change(board, card.id, age);
+      const { change, policy } = await this.change(board, card.id, age, known);
       if (policy instanceof Refusal) return { work: change };
       const [concerns, ci] = await Promise.all([
         needs.concerns ? this.concerns.about(board, change, policy) : undefined,
@@ -67,12 +78,12 @@ export class FactGatherer {
     }
   }
 
-  private async change(board: Board, cardId: string, age: BaseAge) {
+  private async change(board: Board, cardId: string, age: BaseAge, known?: Status) {
     const { mirror, work } = board.repository;
     const branch = work.branchOf(cardId);
     const [base, { uncommitted, edited, ...head }] = await Promise.all([
       inTime(age === 'fresh' ? mirror.freshBase() : mirror.recentBase()),
-      work.status(cardId),
+      known ?? work.status(cardId),
     ]);
     const offBranch = head.branch === branch ? null : (head.branch ?? 'a detached HEAD');
     const commit = offBranch ? await work.tipOf(cardId) : head.commit;

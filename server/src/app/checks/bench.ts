@@ -1,4 +1,5 @@
 import { difference, isEqual } from 'es-toolkit';
+import { LRUCache } from 'lru-cache';
 import { runCommand, type CommandResult } from '../../fitness/commands/command.js';
 import type { Place } from '../../fitness/commands/shell.js';
 import { CHECK_ENVIRONMENT, isBuilt, type RepositoryConfig } from '../../fitness/config.js';
@@ -10,6 +11,8 @@ import type { Repository } from '../../infra/git/repositories.js';
 import type { ChangedFile } from '../../protocol/facts.js';
 import { matcher } from '../../protocol/globs.js';
 import { digest } from '../../protocol/text.js';
+
+const dependencyNames = new LRUCache<string, string>({ max: 200 });
 
 /** What is on the bench: a card's commit, and the base that it is compared with. */
 export interface Piece {
@@ -75,11 +78,15 @@ export class Bench {
 
   /** Names what the set-up installs at a commit. */
   async dependenciesAt(commit: string): Promise<string> {
-    const { setup, setupOutputs, caches } = this.config;
-    const listing = setup === null ? [] : await this.repository.mirror.snapshots.list(commit);
-    return digest(
-      JSON.stringify([setup, setupOutputs, caches, [...listing].filter(([path]) => this.decidesSetup(path))]),
-    );
+    const { setup, setupInputs, setupOutputs, caches } = this.config;
+    const settings = JSON.stringify([setup, setupInputs, setupOutputs, caches]);
+    let name = dependencyNames.get(commit + settings);
+    if (name === undefined) {
+      const files = setup === null ? [] : [...(await this.repository.mirror.snapshots.list(commit))];
+      name = digest(settings + JSON.stringify(files.filter(([path]) => this.decidesSetup(path))));
+      dependencyNames.set(commit + settings, name);
+    }
+    return name;
   }
 
   /** Dependencies are installed from the base's files where they can be, so that only trusted ones are shared. */

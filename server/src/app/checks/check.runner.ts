@@ -4,10 +4,11 @@ import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
 import { evidenceOf, hasFailed, subjectOf, type CheckFinding } from '../../protocol/evidence.js';
-import { changeIn } from '../../protocol/facts.js';
+import { changeIn, type Facts } from '../../protocol/facts.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { clip, digest, messageOf, tail } from '../../protocol/text.js';
 import { waivedMetrics } from '../../protocol/waiver.js';
+import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
@@ -38,42 +39,49 @@ export class CheckRunner {
     private readonly executor: HostExecutor,
   ) {}
 
-  settle(cardId: string, requestId: number): Promise<void> {
+  async settle(cardId: string, requestId: number): Promise<void> {
+    const board = await this.boards.get(boardKeyOf(cardId));
     const isWanted = (card: Card) => card.request?.id === requestId;
-    return this.watch.during(cardId, isWanted, async (card, cancelled) => {
-      const due = await this.due(card);
-      const results = due ? await this.checkInTurn(due, cancelled) : [];
+    await this.watch.during(cardId, isWanted, async (card, cancelled) => {
       // Checks that were cut short say nothing. After a shutdown the request is still there, and they run again.
-      if (!cancelled.aborted) await this.door.submit(SYSTEM, cardId, settleRequest(requestId, results));
+      const decide = async (results: CheckResult[]) => {
+        if (!cancelled.aborted) await this.door.submit(SYSTEM, cardId, settleRequest(requestId, results));
+      };
+      const asked = await this.due(board, card, await this.gatherer.gatherAt(board, card, card.request?.commit ?? ''));
+      if (!asked) return decide([]);
+
+      await this.turns.take(board, asked.policy.config.concurrency, async (waited) => {
+        if (cancelled.aborted) return;
+        const due = waited ? await this.dueNow(cardId) : asked;
+        await (due ? this.examine(due, cancelled, decide) : decide([]));
+      });
     });
   }
 
   /** Null if there is nothing to run, in which case the gates say why. */
-  private async due(card: Card) {
-    const board = await this.boards.get(boardKeyOf(card.id));
-    const facts = await this.gatherer.gather(board, card, { work: true });
+  private async due(board: Board, card: Card, facts: Facts) {
     const change = changeIn(facts);
     const kinds = gatesRunning(card, board, facts).filter((gate) => gate === 'fitness' || gate === 'criteria');
     const policy = change && kinds.length > 0 && (await this.policies.at(board, change.base));
     return !policy || policy instanceof Refusal ? null : { board, card, facts, change, policy, kinds };
   }
 
-  private checkInTurn(asked: Due, cancelled: AbortSignal): Promise<CheckResult[]> {
-    return this.turns.take(asked.board, asked.policy.config.concurrency, async (waited) => {
-      if (cancelled.aborted) return [];
-      const due = waited ? await this.due(await this.cards.get(asked.card.id)) : asked;
-      if (!due) return [];
+  private async dueNow(cardId: string) {
+    const [board, card] = await Promise.all([this.boards.get(boardKeyOf(cardId)), this.cards.get(cardId)]);
+    return this.due(board, card, await this.gatherer.gather(board, card, { work: true }));
+  }
 
-      const { board, card, change, policy } = due;
-      const { mask, version } = await board.repository.local.inspect(policy.config.copy);
-      const bench = new Bench(board.repository, this.executor, policy.config, { owner: card.id, ...change }, cancelled);
-      const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
-      try {
-        return await check({ board, card, change, policy, bench, store: this.store, mask, keyOf }, due);
-      } finally {
-        bench.release();
-      }
-    });
+  /** The bench is cleared after the verdict, which would otherwise wait for that. */
+  private async examine(due: Due, cancelled: AbortSignal, decide: (results: CheckResult[]) => Promise<void>) {
+    const { board, card, change, policy } = due;
+    const { mask, version } = await board.repository.local.inspect(policy.config.copy);
+    const bench = new Bench(board.repository, this.executor, policy.config, { owner: card.id, ...change }, cancelled);
+    const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
+    try {
+      await decide(await check({ board, card, change, policy, bench, store: this.store, mask, keyOf }, due));
+    } finally {
+      bench.release();
+    }
   }
 }
 

@@ -29,8 +29,11 @@ export interface FitnessFinding extends CheckFinding {
 
 /** Runs the base's checks on the commit. A first attempt may use, and leave, results that other attempts share. */
 export async function checkFitness(exam: Examination, isFirstAttempt: boolean): Promise<FitnessFinding> {
-  const measured = await runOnCommit(exam, isFirstAttempt);
-  const detail = { ...measured, ...score([...measured.dimensions, ...(await fileBudgets(exam))]) };
+  // Git counts the lines while the commands run. Neither may outlive this call, even if the other fails.
+  const jobs = [runOnCommit(exam, isFirstAttempt), fileBudgets(exam)] as const;
+  await Promise.allSettled(jobs);
+  const [measured, lengths] = await Promise.all(jobs);
+  const detail = { ...measured, ...score([...measured.dimensions, ...lengths]) };
   const { passed, ...words } = summarize(detail);
   if (passed || summarize(measured).passed)
     return { outcome: passed ? 'pass' : 'fail', ...words, detail, redOnBase: [] };

@@ -21,10 +21,13 @@ export class ResultStore {
     const keys = results.map(([key]) => key);
     const texts = results.map(([, result]) => JSON.stringify(result));
     await this.db.$executeRaw`
+      WITH expired AS (
+        DELETE FROM "CheckResult"
+        WHERE "boardKey" = ${boardKey} AND at < ${new Date(Date.now() - KEPT_MS)} AND key <> ALL(${keys}::text[])
+      )
       INSERT INTO "CheckResult" ("boardKey", key, result, at)
       SELECT DISTINCT ON (key) ${boardKey}, key, text::json, ${new Date()}::timestamptz
       FROM unnest(${keys}::text[], ${texts}::text[]) AS kept (key, text)
       ON CONFLICT ("boardKey", key) DO UPDATE SET (result, at) = (excluded.result, excluded.at)`;
-    await this.db.checkResult.deleteMany({ where: { boardKey, at: { lt: new Date(Date.now() - KEPT_MS) } } });
   }
 }

@@ -53,7 +53,7 @@ export class Checkout {
     const copy = join(this.root, '.git');
     await Promise.all([rm(copy, { recursive: true, force: true }), mirror.lendObjectsTo(this.gitFolder)]);
     await this.git('checkout', '--force', '--detach', commit);
-    if (overlay && overlay.paths.length > 0) {
+    if (overlay) {
       const list = join(this.folder, 'overlay');
       await writeFile(list, overlay.paths.join('\0'));
       const paths = [`--pathspec-from-file=${list}`, '--pathspec-file-nul'];
