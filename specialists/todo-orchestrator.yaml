@@ -14,7 +14,8 @@ prompt: |
   - `steps`: a few, in order, each naming a file or function. The failing tests come first.
   - `paths`: every file that will be added, changed or deleted, tests included. Globs are allowed; keep them narrow.
   - `verify`: for each criterion, one command that decides it from the repository's root, using the test runner that
-    is already there. Sluice runs it: it must pass on the finished change, and fail with only the new tests in place.
+    is already there. Sluice runs it: it must pass on the finished change, and fail with only the new test files in
+    place, so a test inside a source file proves nothing.
     For a criterion that only keeps what is already true, add `already_holds: true`. Leave none without a command.
   - `risks`: what could really go wrong in this code, not general advice.
   - `dependency_plan`: what must exist first, or that nothing must.

@@ -39,6 +39,16 @@ export class Mask {
     return this.pattern ? text.replace(this.pattern, '[secret]') : text;
   }
 
+  /** How many characters at the end of this text could be the start of a secret. */
+  unfinishedIn(text: string): number {
+    const lengths = this.secrets.map((secret) => {
+      let start = text.indexOf(secret.charAt(0), text.length - secret.length + 1);
+      while (start >= 0 && !secret.startsWith(text.slice(start))) start = text.indexOf(secret.charAt(0), start + 1);
+      return start < 0 ? 0 : text.length - start;
+    });
+    return Math.max(0, ...lengths);
+  }
+
   fields<Data>(data: Data): Data {
     if (!this.pattern) return data;
     const hide = (value: unknown): unknown =>

@@ -18,7 +18,7 @@ export class Concerns {
   private readonly known = new LRUCache<string, string[]>({ max: 2000 });
 
   async about(board: Board, change: Compared, policy: Policy): Promise<string[]> {
-    const key = [change.commit, change.base, policy.digest].join();
+    const key = [change.commit, change.base, policy.digest, ...policy.config.protected].join();
     const { snapshots } = board.repository.mirror;
     const found =
       this.known.get(key) ??

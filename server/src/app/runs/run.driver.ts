@@ -66,7 +66,7 @@ export class RunDriver {
     await this.workplaces.occupy(cardId, () =>
       this.watch.during(cardId, holdsCard, (card, over) => this.play(card, { ...run, transcript, mask, over })),
     );
-    await transcript.flush();
+    await transcript.endTurn();
     // This does nothing unless the run still holds the card, which means that the server is stopping.
     await this.door.submit(SYSTEM, cardId, interruptRun(runId));
   }
@@ -117,14 +117,16 @@ export class RunDriver {
     return new AgentSession(process, { onEntry: run.transcript.add, mayUse });
   }
 
-  private async converse(session: AgentSession, brief: string, { cardId, runId, mask, over }: LiveRun): Promise<void> {
-    let lastWords = await session.prompt(brief);
+  private async converse(session: AgentSession, brief: string, run: LiveRun): Promise<void> {
+    const { cardId, runId, transcript, mask, over } = run;
+    const prompt = (text: string) => session.prompt(text).finally(() => void transcript.endTurn());
+    let lastWords = await prompt(brief);
     while (!over.aborted) {
       const result = await this.door.submit(SYSTEM, cardId, endTurn(runId, mask.text(lastWords)));
       if (result instanceof Refusal) throw new Error(result.message);
       const next = result.answer;
       if (next.do === 'stop') return;
-      if (next.do === 'prompt') lastWords = await session.prompt(next.text);
+      if (next.do === 'prompt') lastWords = await prompt(next.text);
       else await this.watch.until(cardId, (card) => !card.request && !card.run?.parked, over);
     }
   }

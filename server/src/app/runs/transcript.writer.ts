@@ -5,10 +5,18 @@ import type { TranscriptEntry } from '../../protocol/transcript.js';
 const FLUSH_MS = 80;
 const JOINED_TEXT = 16_000;
 
+interface Streamed {
+  kind: 'message' | 'thought';
+  text: string;
+}
+
+const isStreamed = (entry: TranscriptEntry): entry is Streamed => entry.kind === 'message' || entry.kind === 'thought';
+
 /** Batches a run's output, so that writes grow with what the agent says and not with how finely it streams. */
 export class TranscriptWriter {
   private readonly log = faultLog('transcripts');
   private waiting: TranscriptEntry[] = [];
+  private held?: Streamed;
   private timer?: NodeJS.Timeout;
   private writing = Promise.resolve();
 
@@ -18,16 +26,41 @@ export class TranscriptWriter {
   ) {}
 
   readonly add = (entry: TranscriptEntry): void => {
-    const last = this.waiting.at(-1);
-    const isStreamed = entry.kind === 'message' || entry.kind === 'thought';
-    if (isStreamed && last?.kind === entry.kind && last.text.length < JOINED_TEXT) last.text += entry.text;
-    else this.waiting.push({ ...entry });
-    if (entry.kind === 'prompt') void this.flush();
-    else this.timer ??= setTimeout(() => void this.flush(), FLUSH_MS);
+    const { held } = this;
+    if (entry.kind !== held?.kind) this.release();
+    if (!isStreamed(entry)) {
+      this.queue({ ...entry });
+      return;
+    }
+    // A secret may arrive in pieces, so what could be the start of one waits for the next piece.
+    const text = this.mask.text((entry.kind === held?.kind ? held.text : '') + entry.text);
+    const safe = text.length - this.mask.unfinishedIn(text);
+    this.held = { kind: entry.kind, text: text.slice(safe) };
+    this.queue({ kind: entry.kind, text: text.slice(0, safe) });
   };
 
+  /** No more pieces will follow. */
+  endTurn(): Promise<void> {
+    this.release();
+    return this.flush();
+  }
+
+  private release(): void {
+    if (this.held) this.queue(this.held);
+    this.held = undefined;
+  }
+
+  private queue(entry: TranscriptEntry): void {
+    const last = this.waiting.at(-1);
+    if (isStreamed(entry) && entry.text === '') return;
+    if (isStreamed(entry) && last?.kind === entry.kind && last.text.length < JOINED_TEXT) last.text += entry.text;
+    else this.waiting.push(entry);
+    if (entry.kind === 'prompt') void this.flush();
+    else this.timer ??= setTimeout(() => void this.flush(), FLUSH_MS);
+  }
+
   /** A batch that cannot be written is kept, and goes with the next. */
-  flush(): Promise<void> {
+  private flush(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
     this.writing = this.writing.then(async () => {
