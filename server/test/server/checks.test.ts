@@ -8,8 +8,14 @@ import { ANYWHERE, APPROVAL } from '../support/sample.js';
 import { writeFiles } from '../support/scratch.js';
 import { CLI, Sluice } from '../support/sluice.js';
 
+const SERVER_ENVIRONMENT = {
+  AWS_SECRET_ACCESS_KEY: 'not-for-checks',
+  PIP_INDEX_URL: 'https://user:not-for-checks@mirror.invalid',
+  GOPROXY: 'https://mirror.invalid',
+};
+
 let sluice;
-beforeAll(async () => (sluice = await Sluice.start({ AWS_SECRET_ACCESS_KEY: 'not-for-checks' })));
+beforeAll(async () => (sluice = await Sluice.start(SERVER_ENVIRONMENT)));
 afterAll(() => sluice.remove());
 
 const boardChecking = (command, { via, ...metric } = {}) =>
@@ -162,6 +168,7 @@ test("a check sees a clean checkout, none of the server's secrets, and a token t
   const [{ output }] = detail.dimensions[0].results;
   expect(output).toContain('package.json');
   expect(output).not.toContain('.sluice-artifacts');
+  expect(output).toContain('GOPROXY=');
   expect(output).not.toContain('not-for-checks');
   expect(output).toContain('needs a valid token');
 });

@@ -8,6 +8,13 @@ const COMMON = [
   /^(JAVA_HOME|GOROOT|GOPATH|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR)$/,
 ];
 
+/** Where package managers find their mirrors. An address can hold a password, and is then left out. */
+const MIRRORS =
+  /^(NPM_CONFIG_REGISTRY|COREPACK_NPM_REGISTRY|PIP_((EXTRA_)?INDEX_URL|FIND_LINKS|CERT)|UV_(DEFAULT_INDEX|INDEX_URL)|GOPROXY)$/i;
+
+const isCommon = (name: string, value = '') =>
+  COMMON.some((one) => one.test(name)) || (MIRRORS.test(name) && !value.includes('@'));
+
 /** The part of the server's environment that a command may see. */
 export const allowedEnvironment = (alsoNamed: readonly string[] = []): NodeJS.ProcessEnv =>
-  pickBy(process.env, (_, name) => alsoNamed.includes(name) || COMMON.some((one) => one.test(name)));
+  pickBy(process.env, (value, name) => alsoNamed.includes(name) || isCommon(name, value));
