@@ -19,7 +19,7 @@ const ENDINGS: Record<RunEnding, string> = {
 
 const DEEDS: Record<Evidence['kind'], string> = {
   fitness: 'checked',
-  criteria: 'verified the criteria on',
+  criteria: 'ran the verify commands on',
   review: 'reviewed',
   approval: 'approved',
   artifact: 'attached to',

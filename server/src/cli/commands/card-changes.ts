@@ -84,6 +84,10 @@ export async function moveCard(id: string, lane: string, { reason }: { reason?: 
   const refused = [`Refused. ${name} stays in ${move.lane}.`, ...unmet.map(describeGate)].join('\n\n');
   output.result({ outcome, lane: move.lane, unmet }, outcome === 'moved' ? `${name} is in ${move.lane}.` : refused);
   if (outcome === 'refused') process.exitCode = 1;
+  // A remedy never names a person's step, since agents read it. With no token, the caller is the owner.
+  if (unmet.length === 1 && unmet[0]?.gate === 'approval' && process.env.SLUICE_TOKEN === undefined) {
+    output.note(`\nTo approve it: sluice card approve ${name}`);
+  }
 }
 
 const describeGate = ({ gate, state, message, remedy, output }: GateView) =>
