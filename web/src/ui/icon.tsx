@@ -4,6 +4,8 @@ const PATHS = {
   met: `${RING}M5.5 8.2l1.8 1.8 3.2-3.8`,
   failed: `${RING}M6 6l4 4M10 6l-4 4`,
   stale: `${RING}M8 5v3l2 1.3`,
+  waived: `${RING}M5.5 8h5`,
+  attached: 'M4 2h5l3 3v9H4zM9 2v3h3',
   open: RING,
   running: 'M14 8a6 6 0 1 1-6-6',
   attention: `${RING}M8 5v3.3M8 10.9v.1`,

@@ -4,6 +4,8 @@ import { Markdown } from './markdown';
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+export const recordsIn = (list: unknown) => (Array.isArray(list) ? list.filter(isRecord) : []);
+
 export const isBlank = (value: unknown) =>
   value === undefined ||
   value === null ||

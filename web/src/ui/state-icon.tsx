@@ -1,11 +1,20 @@
 import { Icon, type IconName } from './icon';
 
+/** The outcomes of a check that say nothing of the change, in words. */
+export const BLAMELESS: Partial<Record<string, string>> = {
+  base_red: 'base already red',
+  base_unready: 'base cannot be set up',
+  fault: 'machine fault',
+};
+
 const STATES: Partial<Record<IconName, string[]>> = {
   met: ['met', 'pass', 'approved', 'completed', 'finished'],
   failed: ['failed', 'fail', 'rejected', 'incomplete', 'crashed', 'gave_up', 'failed_to_start'],
   stale: ['stale', 'queued'],
   running: ['running', 'in_progress'],
-  attention: ['fault', 'warning', 'unknown'],
+  attention: [...Object.keys(BLAMELESS), 'warning', 'unknown'],
+  waived: ['waived'],
+  attached: ['attached'],
 };
 
 const COLOURS: Partial<Record<IconName, string>> = { met: 'text-good', failed: 'text-bad' };

@@ -57,6 +57,13 @@ export class Visitor {
     return this.panel.getByRole('region', { name, exact: true });
   }
 
+  /** The records of one kind in the card's proof, newest first. */
+  proof(kind: string) {
+    return this.section('Proof')
+      .getByRole('listitem')
+      .filter({ has: this.page.getByText(kind, { exact: true }) });
+  }
+
   lane(name: string) {
     return this.page.getByRole('main').getByRole('region', { name, exact: true });
   }

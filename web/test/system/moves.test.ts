@@ -75,12 +75,12 @@ test('a pending move shows that checks run, and then what they printed about whi
   await me.open(board, id);
 
   await me.button('Move to Review').click();
-  await expectShown(me.panel.getByText('Checks are running'));
+  await expectShown(me.panel.getByText('waits for the checks'));
   writeFileSync(go, '');
 
   await expectShown(me.panel.getByRole('alert').getByText('the discount is wrong'));
   await expectShown(me.section('Report').getByText('claim, not proof'));
-  const proof = me.section('Proof').getByRole('listitem').last();
+  const proof = me.proof('fitness');
   await expectShown(proof.getByText(commit.slice(0, 7)));
   await proof.getByRole('button').click();
   await proof.getByRole('button', { name: /^fail unit_tests/ }).click();

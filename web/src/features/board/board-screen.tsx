@@ -2,8 +2,8 @@ import { useQuery } from '../../graphql/use-query';
 import { goTo } from '../../ui/place';
 import { Banner, Failure, Loading } from '../../ui/states';
 import { CardPanel } from '../card/card-panel';
+import { MoveDialog } from '../move/move-dialog';
 import { MoveNotices } from '../move/move-notices';
-import { ReasonDialog } from '../move/reason-dialog';
 import { useMoves } from '../move/use-moves';
 import { BoardHeader, type BoardSettings } from './board-header';
 import { CHECKS_TROUBLE } from './board.operations';
@@ -16,9 +16,10 @@ interface Props {
   boardKeys: string[];
   cardId?: string;
   readOnly: boolean;
+  isAdmin: boolean;
 }
 
-export function BoardScreen({ board, boardKeys, cardId, readOnly }: Props) {
+export function BoardScreen({ board, boardKeys, cardId, readOnly, isAdmin }: Props) {
   const { key } = board;
   const { lanes, cards, heard, offline, watch, problem, showMore, reload } = useBoard(key);
   const trouble = useQuery(CHECKS_TROUBLE, { key }, String(watch)).data?.checksTrouble;
@@ -62,12 +63,13 @@ export function BoardScreen({ board, boardKeys, cardId, readOnly }: Props) {
             cardId={cardId}
             revision={[watch, heard[cardId]].join('.')}
             readOnly={readOnly}
+            isAdmin={isAdmin}
             moves={moves}
             onClose={() => goTo({ board: key })}
           />
         )}
       </div>
-      {moves.needingReason && <ReasonDialog move={moves.needingReason} moves={moves} />}
+      {moves.needingReason && <MoveDialog move={moves.needingReason} moves={moves} />}
     </>
   );
 }

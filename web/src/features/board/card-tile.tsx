@@ -2,6 +2,7 @@ import { draggable } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-ada
 import { memo, useEffect, useRef, useState } from 'react';
 import { Icon } from '../../ui/icon';
 import { PlaceLink } from '../../ui/place';
+import { needsPerson } from '../card/waits';
 import type { Brief } from './board.operations';
 
 interface Props {
@@ -31,7 +32,8 @@ export const CardTile = memo(function CardTile({ boardKey, card, isOpen, canDrag
     if (isOpen) ref.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }, [isOpen]);
 
-  const colours = attention ? 'border-accent/45 bg-accent-wash hover:border-accent' : 'bg-raised hover:border-edge';
+  const asks = needsPerson(attention);
+  const colours = asks ? 'border-accent/45 bg-accent-wash hover:border-accent' : 'bg-raised hover:border-edge';
   return (
     <li ref={ref} className={`scroll-mx-5 ${isDragged ? 'opacity-40' : ''}`}>
       <PlaceLink
@@ -45,17 +47,14 @@ export const CardTile = memo(function CardTile({ boardKey, card, isOpen, canDrag
           {id}
           {isMoving && <Icon name="running" />}
           {attention && !isMoving && (
-            <span role="img" aria-label="Needs a person">
-              <Icon name="attention" className="text-accent" />
+            <span role="img" aria-label={asks ? 'Needs a person' : 'Waiting'}>
+              {asks ? <Icon name="attention" className="text-accent" /> : <Icon name="stale" />}
             </span>
           )}
         </span>
         <span className="mt-0.5 line-clamp-3 leading-4.5 font-medium">{title}</span>
         {activity && (
-          <span
-            title={activity}
-            className={`mt-1.5 block truncate text-xs ${attention ? 'text-accent' : 'text-muted'}`}
-          >
+          <span title={activity} className={`mt-1.5 block truncate text-xs ${asks ? 'text-accent' : 'text-muted'}`}>
             {activity}
           </span>
         )}

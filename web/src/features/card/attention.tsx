@@ -4,48 +4,79 @@ import { Button } from '../../ui/button';
 import { Form, TextArea, useAction } from '../../ui/form';
 import { Icon } from '../../ui/icon';
 import { Markdown } from '../../ui/markdown';
+import { Sentence } from '../../ui/sentence';
 import { Alert } from '../../ui/states';
+import { isUnmet } from '../move/gate-list';
+import { ApproveButton } from './approve-button';
 import { ANSWER_CARD, RETRY_CARD, type Card } from './card.operations';
+import { StopButton } from './stop-button';
+import { needsPerson } from './waits';
 
 const TITLES: Partial<Record<string, string>> = {
+  approval: 'Needs approval',
   blocked: 'Blocked',
   stopped: 'Stopped',
   run_failed: 'The run failed',
   cap: 'A limit was reached',
   gate: 'A gate needs a person',
   no_agent: 'No agent can take this',
+  base: 'Waiting for the base branch',
+  ci: 'Waiting for CI',
   wip: 'Waiting for room',
 };
 
-/** What the card needs from a person. */
-export function Attention({ card: { id, question, attention }, readOnly }: { card: Card; readOnly: boolean }) {
+interface Props {
+  card: Card;
+  /** The commit that an approval would be of. */
+  commit?: string;
+  readOnly: boolean;
+  onApproved: () => void;
+}
+
+/** What the card needs from a person, or waits for. */
+export function Attention({ card: { id, question, attention, gates }, commit, readOnly, onApproved }: Props) {
   if (question) return <Question key={question.id} cardId={id} question={question} readOnly={readOnly} />;
   if (!attention) return null;
+  const { reason } = attention;
+
+  // The gate's reasons were read together with the commit. Those that the card asked with may be of an earlier one.
+  const gate = reason === 'approval' ? gates.find((one) => one.gate === 'approval' && isUnmet(one)) : undefined;
+  const { message } = gate ?? attention;
+
+  function action() {
+    // A blocked card goes on by a move, which the panel offers below.
+    if (readOnly || reason === 'blocked') return null;
+    if (reason === 'ci') return <StopButton cardId={id} />;
+    if (gate && commit) return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
+    return <Retry key={message} cardId={id} look={needsPerson(attention) ? 'accent' : 'plain'} />;
+  }
   return (
-    <Callout title={TITLES[attention.reason] ?? 'The card waits'}>
-      <p className="whitespace-pre-wrap">{attention.message}</p>
-      {/* A blocked card goes on by a move, which the panel offers below. */}
-      {!readOnly && attention.reason !== 'blocked' && <Retry key={attention.message} cardId={id} />}
+    <Callout title={TITLES[reason] ?? 'The card waits'} quiet={!needsPerson(attention)}>
+      <p className="whitespace-pre-wrap">
+        <Sentence text={message} />
+      </p>
+      {action()}
     </Callout>
   );
 }
 
-function Callout({ title, children }: { title: string; children: ReactNode }) {
+function Callout({ title, quiet = false, children }: { title: string; quiet?: boolean; children: ReactNode }) {
+  const colours = quiet ? 'bg-sunken' : 'border-accent/45 bg-accent-wash';
   return (
-    <section aria-label={title} className="space-y-2 rounded-lg border border-accent/45 bg-accent-wash p-3">
-      <h3 className="flex items-center gap-2 font-semibold text-accent">
-        <Icon name="attention" /> {title}
+    <section aria-label={title} className={`space-y-2 rounded-lg border p-3 ${colours}`}>
+      <h3 className={`flex items-center gap-2 font-semibold ${quiet ? '' : 'text-accent'}`}>
+        <Icon name={quiet ? 'stale' : 'attention'} /> {title}
       </h3>
       {children}
     </section>
   );
 }
 
-function Retry({ cardId }: { cardId: string }) {
+function Retry({ cardId, look }: { cardId: string; look: 'accent' | 'plain' }) {
   const { busy, refusal, run } = useAction();
   return (
     <>
-      <Button look="accent" disabled={busy} onClick={() => run(() => request(RETRY_CARD, { cardId }).then(refusalIn))}>
+      <Button look={look} disabled={busy} onClick={() => run(() => request(RETRY_CARD, { cardId }).then(refusalIn))}>
         Retry
       </Button>
       <Alert message={refusal} />

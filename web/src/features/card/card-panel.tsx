@@ -14,17 +14,19 @@ import { History } from './history';
 import { Proof } from './proof';
 import { Runs } from './runs';
 import { Sections } from './sections';
+import { Waivers } from './waivers';
 
 interface Props {
   cardId: string;
   /** Changes whenever the card may have. */
   revision: string;
   readOnly: boolean;
+  isAdmin: boolean;
   moves: Moves;
   onClose: () => void;
 }
 
-export function CardPanel({ cardId, revision, readOnly, moves, onClose }: Props) {
+export function CardPanel({ cardId, revision, readOnly, isAdmin, moves, onClose }: Props) {
   const { data, problem, reload } = useQuery(CARD, { cardId }, revision);
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => body.current?.focus(), []);
@@ -34,6 +36,9 @@ export function CardPanel({ cardId, revision, readOnly, moves, onClose }: Props)
     document.getElementById(cardId)?.focus();
   }
   useShortcuts({ Escape: close });
+
+  // A move may lack the committed gate. Then the commit on the screen is that of the newest proof.
+  const commit = data?.card.gates.find(({ gate }) => gate === 'committed')?.commit ?? data?.evidence.at(-1)?.commit;
 
   return (
     <aside
@@ -59,9 +64,22 @@ export function CardPanel({ cardId, revision, readOnly, moves, onClose }: Props)
           <>
             <div className="space-y-3 px-5 py-4">
               <Heading card={data.card} />
-              <Attention card={data.card} readOnly={readOnly} />
+              <Attention
+                card={data.card}
+                commit={commit}
+                readOnly={readOnly}
+                onApproved={() => moves.dismiss(cardId)}
+              />
             </div>
-            <Gates card={data.card} readOnly={readOnly} moves={moves} />
+            <Gates
+              card={data.card}
+              evidence={data.evidence}
+              commit={commit}
+              readOnly={readOnly}
+              isAdmin={isAdmin}
+              moves={moves}
+            />
+            <Waivers card={data.card} isAdmin={isAdmin} />
             <Proof evidence={data.evidence} delivery={data.card.delivery} />
             <Sections card={data.card} />
             <Comments card={data.card} readOnly={readOnly} />

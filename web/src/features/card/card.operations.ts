@@ -41,6 +41,12 @@ export const CARD = graphql(
         gates {
           ...Finding
         }
+        waivers {
+          kind
+          name
+          reason
+          by
+        }
         comments {
           by
           text
@@ -109,6 +115,39 @@ export const RETRY_CARD = graphql(`
 export const STOP_CARD = graphql(`
   mutation StopCard($cardId: String!) {
     result: stopCard(cardId: $cardId) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const APPROVE_CARD = graphql(`
+  mutation ApproveCard($cardId: String!, $commit: String!) {
+    result: approveCard(cardId: $cardId, commit: $commit) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const WAIVE = graphql(`
+  mutation Waive($cardId: String!, $name: String!, $reason: String!) {
+    result: waive(cardId: $cardId, name: $name, reason: $reason) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const REVOKE_WAIVER = graphql(`
+  mutation RevokeWaiver($cardId: String!, $name: String!, $isMetric: Boolean!) {
+    result: revokeWaiver(cardId: $cardId, name: $name, isMetric: $isMetric) {
       __typename
       ... on Refusal {
         message

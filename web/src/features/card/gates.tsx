@@ -3,15 +3,29 @@ import { Icon } from '../../ui/icon';
 import { Menu } from '../../ui/menu';
 import { Section } from '../../ui/section';
 import { Commit } from '../../ui/stamps';
-import { GateList } from '../move/gate-list';
+import { BLAMELESS } from '../../ui/state-icon';
+import { GateList, isUnmet, type GateControls } from '../move/gate-list';
 import { Refusal } from '../move/move-notices';
+import type { Gate } from '../move/move.operations';
 import type { Moves } from '../move/use-moves';
-import type { Card } from './card.operations';
+import { ApproveButton } from './approve-button';
+import type { Card, Evidence } from './card.operations';
 import { StopButton } from './stop-button';
+import { WaiveButton } from './waivers';
+
+interface Props {
+  card: Card;
+  evidence: Evidence[];
+  /** The commit that an approval would be of. */
+  commit?: string;
+  readOnly: boolean;
+  isAdmin: boolean;
+  moves: Moves;
+}
 
 /** Why the card cannot advance, and the ways to move it. */
-export function Gates({ card, readOnly, moves }: { card: Card; readOnly: boolean; moves: Moves }) {
-  const { id: cardId, lane: from, gates, pendingMove } = card;
+export function Gates({ card, evidence, commit, readOnly, isAdmin, moves }: Props) {
+  const { id: cardId, lane: from, gates, pendingMove, attention } = card;
   const { nameOf } = moves;
   const forward = card.moves.find(({ needsReason }) => !needsReason);
   const others = card.moves
@@ -24,7 +38,27 @@ export function Gates({ card, readOnly, moves }: { card: Card; readOnly: boolean
     ({ gate, message }) => !refused?.unmet?.some((told) => told.gate === gate && told.message === message),
   );
   const met = gates.filter(({ state }) => state === 'met').length;
-  const note = forward && `${String(met)} of ${String(gates.length)} met for ${nameOf(forward.to)}`;
+  const waived = gates.filter(({ state }) => state === 'waived').length;
+  const tally = `${String(met)} of ${String(gates.length)} met`;
+  const note = forward && `${tally} for ${nameOf(forward.to)}${waived > 0 ? `, and ${String(waived)} waived` : ''}`;
+
+  // A gate fails on a red base too, and only its evidence tells that from the change's own failure.
+  const withCause = (one: Gate): Gate => {
+    const last = evidence.findLast(({ kind, commit }) => kind === one.gate && commit === one.commit);
+    return one.state === 'failed' && last && BLAMELESS[last.outcome] ? { ...one, state: last.outcome } : one;
+  };
+
+  const dismiss = () => moves.dismiss(cardId);
+  const controls: GateControls = (gate) => {
+    if (readOnly || !gates.some((one) => one.gate === gate && isUnmet(one))) return {};
+    return {
+      beside: isAdmin && <WaiveButton cardId={cardId} gate={gate} onDone={dismiss} />,
+      // A card that asks for the approval has its button at the top.
+      below: gate === 'approval' && attention?.reason !== 'approval' && commit && (
+        <ApproveButton cardId={cardId} commit={commit} look="plain" onDone={dismiss} />
+      ),
+    };
+  };
 
   return (
     <Section title="Gates" note={gates.length > 0 && note}>
@@ -32,7 +66,7 @@ export function Gates({ card, readOnly, moves }: { card: Card; readOnly: boolean
         <div className="flex gap-2 pb-1">
           {forward && (
             <Button
-              look={met === gates.length ? 'primary' : 'plain'}
+              look={gates.some(isUnmet) ? 'plain' : 'primary'}
               disabled={pendingMove !== null || attempt?.state === 'asking'}
               onClick={() => moves.send({ cardId, from, to: forward.to })}
             >
@@ -46,17 +80,24 @@ export function Gates({ card, readOnly, moves }: { card: Card; readOnly: boolean
           )}
         </div>
       )}
-      {pendingMove && (
+      {pendingMove && attention?.reason !== 'ci' && (
         <div role="status" className="flex min-h-10 items-center gap-2 rounded-lg border bg-sunken py-1.5 pr-1.5 pl-3">
           <Icon name="running" />
           <p className="flex-1">
-            Checks are running on <Commit sha={pendingMove.commit} /> for {nameOf(pendingMove.to)}
+            The move to {nameOf(pendingMove.to)} waits for the checks of <Commit sha={pendingMove.commit} />
           </p>
           {!readOnly && <StopButton cardId={cardId} />}
         </div>
       )}
-      {refused && <Refusal attempt={refused} moves={moves} subject="The card" />}
-      {untold.length > 0 && <GateList gates={untold} />}
+      {refused && (
+        <Refusal
+          attempt={{ ...refused, unmet: refused.unmet?.map(withCause) }}
+          moves={moves}
+          subject="The card"
+          controls={controls}
+        />
+      )}
+      {untold.length > 0 && <GateList gates={untold.map(withCause)} controls={controls} />}
       {gates.length === 0 && (
         <p className="text-muted">
           {forward

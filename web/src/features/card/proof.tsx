@@ -1,10 +1,11 @@
 import { Fold } from '../../ui/fold';
-import { isRecord } from '../../ui/outline';
-import { Output } from '../../ui/output';
+import { isBlank, isRecord } from '../../ui/outline';
 import { Section } from '../../ui/section';
+import { Sentence } from '../../ui/sentence';
 import { Commit, Time } from '../../ui/stamps';
-import { StateIcon } from '../../ui/state-icon';
+import { BLAMELESS, StateIcon } from '../../ui/state-icon';
 import type { Card, Evidence } from './card.operations';
+import { Checks, Criteria } from './checks';
 import { Fields, REVIEW, textOf } from './fields';
 
 export function Proof({ evidence, delivery }: { evidence: Evidence[]; delivery: Card['delivery'] }) {
@@ -28,46 +29,52 @@ export function Proof({ evidence, delivery }: { evidence: Evidence[]; delivery: 
   );
 }
 
-function Attempt({ record: { kind, outcome, summary, commit, by, at, detail } }: { record: Evidence }) {
+function Attempt({ record }: { record: Evidence }) {
+  const { kind, outcome, commit, by, at } = record;
   return (
     <li className="flex gap-2">
       <StateIcon state={outcome} />
       <div className="min-w-0 flex-1">
         <p className="flex items-center gap-2">
-          <span className="font-medium">{kind}</span> <span className="text-xs text-muted">{outcome}</span>{' '}
-          <Commit sha={commit} /> <span className="ml-auto truncate text-xs text-muted">{by}</span> <Time at={at} />
+          <span className="shrink-0 font-medium">{kind}</span>{' '}
+          <span className="shrink-0 text-xs text-muted">{BLAMELESS[outcome] ?? outcome}</span> <Commit sha={commit} />{' '}
+          <span className="ml-auto truncate text-xs text-muted">{by}</span> <Time at={at} />
         </p>
-        {isRecord(detail) ? (
-          <Fold summary={<span className="text-muted">{summary}</span>}>
-            {kind === 'fitness' ? <Checks report={detail} /> : <Fields value={detail} layout={REVIEW} />}
-          </Fold>
-        ) : (
-          <p className="text-muted">{summary}</p>
-        )}
+        <Detail record={record} />
       </div>
     </li>
   );
 }
 
-const recordsIn = (list: unknown) => (Array.isArray(list) ? list.filter(isRecord) : []);
-
-function Checks({ report }: { report: Record<string, unknown> }) {
-  const checks = recordsIn(report.dimensions).flatMap(({ results }) => recordsIn(results));
-  return checks.map(({ name, state, hard_gate, duration_ms, output }, index) => (
-    <Fold
-      key={index}
-      summary={
-        <>
-          <StateIcon state={textOf(state)} />
-          <span>{textOf(name)}</span>
-          <span className="text-xs/5 text-muted">
-            {hard_gate === true && 'hard gate · '}
-            {(Number(duration_ms) / 1000).toFixed(1)} s
-          </span>
-        </>
-      }
-    >
-      <Output text={textOf(output) || 'It printed nothing.'} />
+function Detail({ record: { kind, summary, detail } }: { record: Evidence }) {
+  const words = (
+    <span className="text-muted">
+      <Sentence text={summary} />
+    </span>
+  );
+  if (kind === 'approval') return null;
+  if (!isRecord(detail) || isBlank(detail)) return words;
+  if (kind === 'artifact') return <Artifact artifact={detail} />;
+  return (
+    <Fold summary={words}>
+      {kind === 'fitness' && <Checks report={detail} />}
+      {kind === 'criteria' && <Criteria detail={detail} />}
+      {kind === 'review' && <Fields value={detail} layout={REVIEW} />}
     </Fold>
-  ));
+  );
+}
+
+function Artifact({ artifact: { id, kind, name, size } }: { artifact: Record<string, unknown> }) {
+  const address = `/api/artifacts/${encodeURIComponent(textOf(id))}`;
+  return (
+    <a href={address} target="_blank" rel="noreferrer" className="block w-fit text-muted hover:text-ink">
+      <span className="mr-1 underline decoration-edge underline-offset-2">{textOf(name)}</span>{' '}
+      <span className="text-xs">
+        {textOf(kind)} · {Math.ceil(Number(size) / 1024)} KB
+      </span>
+      {kind === 'screenshot' && (
+        <img src={address} alt={textOf(name)} loading="lazy" className="my-1 max-h-48 rounded-md border" />
+      )}
+    </a>
+  );
 }

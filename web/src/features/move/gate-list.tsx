@@ -1,26 +1,34 @@
+import type { ReactNode } from 'react';
 import { Fold } from '../../ui/fold';
 import { Output } from '../../ui/output';
+import { Sentence } from '../../ui/sentence';
 import { Commit } from '../../ui/stamps';
-import { StateIcon } from '../../ui/state-icon';
+import { BLAMELESS, StateIcon } from '../../ui/state-icon';
 import type { Gate } from './move.operations';
 
-/** Messages quote paths and globs, which Markdown would mangle, so only their backticks are read. */
-function Sentence({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
-}
+export const isUnmet = ({ state }: Gate) => state !== 'met' && state !== 'waived';
 
-export function GateList({ gates }: { gates: Gate[] }) {
+/** What a person can do about an unmet gate, to be shown beside its name and below its message. */
+export type GateControls = (gate: string) => { beside?: ReactNode; below?: ReactNode };
+
+/** What is in the way comes first and in full. The other gates take a row each. */
+export function GateList({ gates, controls }: { gates: Gate[]; controls?: GateControls }) {
+  const unmet = gates.filter(isUnmet);
+  const firstWithOutput = unmet.find(({ output }) => output)?.gate;
   return (
-    <ul className="space-y-2.5">
-      {gates.map(({ gate, state, message, remedy, commit, output }) => (
-        <li key={gate} className="flex gap-2">
+    <ul className="space-y-1">
+      {unmet.map(({ gate, state, message, remedy, commit, output }) => (
+        <li key={gate} className="flex gap-2 not-last:pb-2">
           <StateIcon state={state} />
           <div className="min-w-0 flex-1">
-            <p className="flex items-center gap-2">
-              <span className="font-medium">{gate}</span> <span className="text-xs text-muted">{state}</span>{' '}
+            <div className="flex flex-wrap items-center gap-x-2">
+              <span className="font-medium">{gate}</span>{' '}
+              <span className="text-xs text-muted">{BLAMELESS[state] ?? state}</span>{' '}
               {commit && <Commit sha={commit} />}
-            </p>
-            <p className={state === 'met' ? 'text-muted' : ''}>
+              <span className="flex-1" />
+              {controls?.(gate).beside}
+            </div>
+            <p>
               <Sentence text={message} />
             </p>
             {remedy && (
@@ -29,13 +37,26 @@ export function GateList({ gates }: { gates: Gate[] }) {
               </p>
             )}
             {output && (
-              <Fold open summary={<span className="text-muted">Output</span>}>
+              <Fold open={gate === firstWithOutput} summary={<span className="text-muted">Output</span>}>
                 <Output text={output} />
               </Fold>
             )}
+            <div className="mt-1.5 empty:hidden">{controls?.(gate).below}</div>
           </div>
         </li>
       ))}
+      {gates
+        .filter((gate) => !isUnmet(gate))
+        .map(({ gate, state, message, commit }) => (
+          <li key={gate} className="flex items-start gap-2">
+            <StateIcon state={state} />
+            <span className="min-w-18 shrink-0 font-medium">{gate}</span>{' '}
+            <p className="min-w-0 flex-1 text-muted">
+              <Sentence text={message} />
+            </p>
+            <span className="flex h-5 items-center">{commit && <Commit sha={commit} />}</span>
+          </li>
+        ))}
     </ul>
   );
 }

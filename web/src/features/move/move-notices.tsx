@@ -2,10 +2,17 @@ import type { ReactNode } from 'react';
 import { Button } from '../../ui/button';
 import { Icon } from '../../ui/icon';
 import { PlaceLink } from '../../ui/place';
-import { GateList } from './gate-list';
+import { GateList, type GateControls } from './gate-list';
 import type { Attempt, Moves } from './use-moves';
 
-export function Refusal({ attempt, moves, subject }: { attempt: Attempt; moves: Moves; subject: ReactNode }) {
+interface RefusalProps {
+  attempt: Attempt;
+  moves: Moves;
+  subject: ReactNode;
+  controls?: GateControls;
+}
+
+export function Refusal({ attempt, moves, subject, controls }: RefusalProps) {
   const { cardId, to, unmet, message } = attempt;
   return (
     <div role="alert" className="space-y-2 rounded-lg border border-bad/35 bg-raised p-3">
@@ -18,7 +25,7 @@ export function Refusal({ attempt, moves, subject }: { attempt: Attempt; moves: 
         </Button>
       </div>
       {message && <p>{message}</p>}
-      {unmet && <GateList gates={unmet} />}
+      {unmet && <GateList gates={unmet} controls={controls} />}
     </div>
   );
 }

@@ -77,7 +77,9 @@ export function useMoves(nameOf: (lane: string) => string, laneOf: (cardId: stri
     sendWithReason: (move: Move, reason: string) => send(move, reason),
     send: (move: Move) => void send(move),
     drop: (move: Move) => void drop(move),
-    dismiss: (cardId: string) => note(cardId),
+    /** Forgets a refusal. A move that still waits for its verdict is kept. */
+    dismiss: (cardId: string) =>
+      setAttempts((all) => (all[cardId]?.state === 'refused' ? { ...all, [cardId]: undefined } : all)),
   };
 }
 

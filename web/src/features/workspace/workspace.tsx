@@ -13,6 +13,7 @@ const WORKSPACE = graphql(`
   query Workspace {
     me {
       readOnly
+      role
     }
     boards {
       key
@@ -80,5 +81,14 @@ function Boards({ boardKey, cardId }: { boardKey?: string; cardId?: string }) {
     );
   }
   const boardKeys = boards.map(({ key }) => key);
-  return <BoardScreen key={board.key} board={board} boardKeys={boardKeys} cardId={cardId} readOnly={me.readOnly} />;
+  return (
+    <BoardScreen
+      key={board.key}
+      board={board}
+      boardKeys={boardKeys}
+      cardId={cardId}
+      readOnly={me.readOnly}
+      isAdmin={me.role === 'admin'}
+    />
+  );
 }
