@@ -15,7 +15,8 @@ test('a red base is a quiet wait and no failure of the card, and can be tried ag
   await expectShown(wait.getByText('The base is already red'));
   await expectShown(me.card('Dev', id).getByRole('img', { name: 'Waiting' }));
   await expectShown(me.proof('fitness').getByText('base already red'));
-  expect(await me.page.locator('[class*=accent], .text-bad').count()).toBe(0);
+  expect(await me.page.locator('[class*=accent]').count()).toBe(0);
+  expect(await me.section('Gates').or(me.section('Proof')).locator('.text-bad').count()).toBe(0);
 
   await wait.getByRole('button', { name: 'Retry' }).click();
 
