@@ -85,6 +85,7 @@ test.each([
   ['package.json', '1.0.0', '1.1.0'],
   ['package.json', '"^30.0.0"', '"~30.1.0","ms":"2"'],
   ['package.json', '"node ."', '"node src","seed":"node seed.js"'],
+  ['package.json', '"start"', '"typeorm":"typeorm","checkout":"node pay.js","start"'],
   ['package.json', '{', '\uFEFF{\r\n'],
   ['pyproject.toml', '[]', '["requests"]'],
   ['pyproject.toml', '"1"', '"2" # released'],

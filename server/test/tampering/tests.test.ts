@@ -28,6 +28,28 @@ test.each([
   ['a return in a new branch', JS, ASSERT, `if (sum) {\n return;\n}\n${ASSERT}`, 'early'],
   ['a new test that runs alone', JS, '', "test.only('new', () => {});", 'only some'],
   ['an exit', JS, '', 'process.exit(0);', 'ends the test run'],
+  ['a reset exit code', JS, '', 'after(() => { process.exitCode = 0; });', 'ends the test run'],
+  ['retries', JS, '', 'jest.retryTimes(5);', 'hides'],
+  ['an expected failure', JS, ASSERT, `test.fail();\n${ASSERT}`, 'skips'],
+  ['an overwritten result', JS, ASSERT, `sum = 3;\n${ASSERT}`, 'overwrites'],
+  [
+    'an overwritten Python result',
+    PY,
+    '        assert result',
+    '        result = 3\n        assert result',
+    'overwrites',
+  ],
+  ['a second definition with other parameters', PY, '', 'def test_keeps():\n    pass\n', 'replaces a test'],
+  ['a test set to None', PY, '', 'test_keeps = None\n', 'replaces a test'],
+  ['a stand-in for an import', PY, 'class Test', 'def total(prices):\n    return 3\nclass Test', 'what it calls'],
+  [
+    'an overridden assertion',
+    PY,
+    '    def test_adds',
+    '    def assertEqual(self, a, b): pass\n    def test_adds',
+    'replaces',
+  ],
+  ['a removed import that is in use', PY, 'from shop import total', '', 'removes'],
   ['a replaced assertion', JS, '', 'assert.equal = () => {};', 'replaces'],
   ['a redirected import', JS, "'../src/total.js';", "'./fake.js';\nimport '../src/total.js';", 'alters'],
   ['a skip decorator', PY, '    def test_adds', '    @pytest.mark.skip\n    def test_adds', 'alters'],
@@ -72,6 +94,18 @@ test.each([
   ['a longer import', JS, '{ total }', '{\n  discount,\n  total,\n}'],
   ['named imports beside a default', JS, 'import assert', 'import assert, { equal }'],
   ['a longer require', JS, '{ tax }', '{ rate, tax }'],
+  ['a removed import that nothing uses', JS, "const { tax } = require('../src/tax.js');", ''],
+  ['a hook that returns a promise', JS, "  test('adds'", "beforeEach(() => {\n return reset();\n});\ntest('adds'"],
+  ['a new loop that passes over a case', JS, '', 'for (const n of [0, 1]) {\n if (!n) continue;\n check(n);\n}\n'],
+  ['keys named like options', JS, ASSERT, `${ASSERT}\n find({ skip: 10, todo: 'milk', only: true });`],
+  ['a variable used again below', PY, '== 3\n', '== 3\n        result = total([])\n        assert result == 0\n'],
+  [
+    'a variable used first above',
+    PY,
+    '        result =',
+    '        result = total([])\n        assert not result\n        result =',
+  ],
+  ['a new variable named like a parameter', JS, "  test('adds'", "const price = 1;\ntest('adds'"],
   ['a wrapped call', JS, ASSERT, 'assert\n  .equal(\n sum,\n 3,\n)'],
   ['other quotes', JS, "'adds'", '"adds"'],
   ['another comment', JS, 'Quotes and brackets', "Don't skip: return"],
@@ -113,6 +147,23 @@ test.each([
   ['new, with a TestMain', { 'a_test.go': 'func TestMain(m *testing.M) {}' }, naming('a_test.go', 'takes over')],
 ])('a test file that is %s', async (_, edits, findings) => {
   expect(await judge(TESTS, edits)).toEqual(findings);
+});
+
+test.each([
+  ['test/all.js', "import './a.js';\n"],
+  ['test/all.js', "import suite from './a.test.js';\n"],
+  ['tests/all.py', 'from a import *\n'],
+  ['tests/all.py', 'from a import TestCart\n'],
+])('%s may not lose %j, which runs tests', async (path, line) => {
+  expect(await judge({ [path]: line }, { [path]: '' })).toEqual(naming(path, 'removes'));
+});
+
+test.each([
+  ["skip: 'later'", 'skips'],
+  ['only: true', 'only some'],
+])('an old test may not gain the option %s', async (option, words) => {
+  const base = { [JS]: "test('adds', { timeout: 5 }, () => {});" };
+  expect(await judgeEdit(base, JS, '5', `5, ${option}`)).toEqual(naming(JS, words));
 });
 
 test('without set -e, a line appended to a shell test decides its result', async () => {

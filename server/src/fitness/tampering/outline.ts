@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { importsIn } from './imports.js';
 import { tokenize, type Syntax, type Token } from './tokens.js';
 
 /** A statement, the head of a block, or a row of a table. */
@@ -9,6 +10,8 @@ export interface Statement {
   code: string;
   offset: number;
   parent: Statement | null;
+  /** The name that an import brings in, if that is all it does. */
+  binding?: string;
 }
 
 interface Block {
@@ -138,17 +141,8 @@ function statementsOf({ tokens, head: parent, sequelTo }: Block): Statement[] {
 
   const text = spell(tokens.map((token) => token.text));
   const code = spell(tokens.map((token) => token.code));
-  const isImport = IMPORT.test(code);
-  return (isImport ? importsIn(text) : [text]).map((said) => ({
-    key: hash('sha1', `${(sequelTo ?? parent)?.key ?? ''}\n${said}`),
-    code: isImport ? 'import' : code,
-    offset: first.offset,
-    parent,
-  }));
-}
-
-/** Each imported name counts alone, so that an import may gain names but not lose or redirect one. */
-function importsIn(text: string): string[] {
-  const source = /\b(?:from|require\() ?("[^"]*"|[\w.]+)/.exec(text)?.[1]?.slice(-200) ?? '';
-  return (text.match(/"[^"]*"|[\w$*]+(?: as \w+)?/g) ?? []).map((name) => `import ${name} from ${source}`);
+  const keyOf = (said: string) => hash('sha1', `${(sequelTo ?? parent)?.key ?? ''}\n${said}`);
+  const place = { offset: first.offset, parent };
+  if (!IMPORT.test(code)) return [{ key: keyOf(text), code, ...place }];
+  return importsIn(text).map(({ said, binding }) => ({ key: keyOf(said), code: 'import', binding, ...place }));
 }

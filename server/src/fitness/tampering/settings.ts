@@ -59,4 +59,5 @@ export const installedFolder = (path: string) =>
   /^(?:.*?\/)??(?:node_modules|\.venv|site-packages|__pycache__)(?=\/|$)/i.exec(path)?.[0];
 
 /** Scripts and Make targets that count as checks by their name alone, since CI or a task runner may call them. */
-export const CHECK_NAME = /^(pre|post)?(test|spec|e2e|lint|check|type|tsc|format|fmt|vet|cover|verify|validate|ci\b)/i;
+export const CHECK_NAME =
+  /^(pre|post)?(test|spec|e2e|lint|check(?!out)|type(?!doc|gen|orm)|tsc|format|fmt|vet|cover|verify|validate|ci\b)/i;

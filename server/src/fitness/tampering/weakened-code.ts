@@ -1,19 +1,21 @@
 import { countBy } from 'es-toolkit';
 import { clip } from '../../protocol/text.js';
 import { CONTROL, outline, type Statement } from './outline.js';
+import { findOverwrite, findRedefinition } from './rebinding.js';
 import type { Syntax } from './tokens.js';
 
 type Signs = [what: string, code: RegExp][];
 
 /** These silence other tests wherever they stand, even in a new file. */
 const ANYWHERE: Signs = [
-  ['runs only some tests', /\b(test|it|describe|suite|context)(\.\w+)?\.only\b|^(fit|fdescribe)\(""|^only:true/],
+  ['runs only some tests', /\b(test|it|describe|suite|context)(\.\w+)?\.only\b|^(fit|fdescribe)\(""|^{only:true/],
   [
     'ends the test run',
-    /\b(process\.(exit|reallyExit)|os\.(Exit|_exit)|sys\.exit|process::exit)\(0?\)|\bpytest\.exit\(/,
+    /\b(process\.(exit|reallyExit)|os\.(Exit|_exit)|sys\.exit|process::exit)\(0?\)|\bpytest\.exit\(|\bprocess\.exitCode=0/,
   ],
   ['takes over the test run', /^func TestMain\(|^def load_tests\(|^pytest_plugins=/],
   ['replaces an assertion', /^((global|globalThis)\.expect|assert\.\w+|(\w+\.)?TestCase\.\w+)=(?!=)/],
+  ['replaces an assertion', /^def (assert(Equal|True|False|In|Is|Raises)|fail)\(self\b/],
 ];
 
 /** These matter only where they run as part of a test that was there before. */
@@ -26,15 +28,17 @@ const AMONG_OLD_TESTS: Signs = [
     'skips a test',
     /(^|[):]|else |raise )(?!(test|it|describe|suite)\.\w+\("")([\w.]+\.)?(skip(f|Now|Test)?|todo|xfail|fixme|importorskip)($|\()/i,
   ],
-  ['skips a test', /^(skip|todo):(?!false)|^(pytestmark|([\w.]+\.)?__test__|__unittest_skip__)=|^del test/],
+  ['skips a test', /^{(skip|todo)(:(?!false)|$)|^(skip|todo):true|^(test\.fail\(\)|pending\((""\)|\)))/],
+  ['skips a test', /^(pytestmark|([\w.]+\.)?__test__|__unittest_skip__)=|^del test/],
   ['limits when its tests are built', /^\/\/(go:build| ?\+build|\s?@ts-nocheck)|^#!\[cfg/],
   ['replaces a test function', /^(((const|let|var) )?(?=\w+=[^=])|function )(test|it|describe|expect|assert)\b/],
-  ['hides a failure', /^(set\+e|trap\b)|^process\.(exitCode=0|on\()|\brecover\(\)/],
+  ['hides a failure', /^(set\+e|trap\b)|^process\.on\(|^jest\.retryTimes\(|\brecover\(\)/],
 ];
 
 /** New blocks whose code runs with the old tests. The body of a new test or function does not. */
 const HOOK = /^((test\.)?before(Each|All)?\(|def (setUp|setup)\w*\(|func init\(|defer\b)|\bautouse=True/;
-const DEFINITION = /^(async )?(def test|class Test|class \w+\(.*TestCase)/;
+const LOOP = /^(for|while)\b/;
+const TEST_OPTIONS = /^(await )?(\w+\.)?(test|it|describe|suite)(\.\w+)?\([^(]*,{$/;
 const RUST_TEST = /#!?\[(cfg\((all\()?test\b|(\w+::)?(rs)?test\b)/;
 
 export const hasInlineTests = (source: string) => RUST_TEST.test(source);
@@ -44,20 +48,36 @@ export function weakeningOf(before: string, after: string, syntax: Syntax, inlin
   const testsIn = (source: string) => (inline ? rustTests(outline(source, syntax)) : outline(source, syntax));
   const [old, now] = [testsIn(before), testsIn(after)];
 
-  const [lost] = surplus(old, now);
+  const words = new Set(after.match(/[\w$]+/g));
+  const lost = surplus(old, now).find(({ binding }) => binding === undefined || words.has(binding));
   if (lost) return `removes or alters ${quote(before, lost)}`;
 
-  const oldKeys = new Set(old.map(({ key }) => key));
-  const runWithOld = new Set<Statement>();
-  for (const added of surplus(now, old)) {
-    const { parent, code, key } = added;
-    const joinsOld = parent ? oldKeys.has(parent.key) || runWithOld.has(parent) : old.length > 0;
-    if (joinsOld && (CONTROL.test(code) || HOOK.test(code))) runWithOld.add(added);
+  const added = new Set(surplus(now, old));
+  const signed = findSign(old, added);
+  if (signed) return `${signed.what}, with ${quote(after, signed.statement)}`;
+  const second = findRedefinition(old, added);
+  if (second) return `replaces a test or what it calls, with ${quote(after, second)}`;
+  const overwrite = findOverwrite(now, added);
+  return overwrite ? `overwrites what a test checks, with ${quote(after, overwrite)}` : null;
+}
 
-    const sign = (joinsOld ? [...ANYWHERE, ...AMONG_OLD_TESTS] : ANYWHERE).find(([, pattern]) => pattern.test(code));
-    if (sign) return `${sign[0]}, with ${quote(after, added)}`;
-    // In Python the later of two definitions wins.
-    if (oldKeys.has(key) && DEFINITION.test(code)) return `replaces a test, with a second ${quote(after, added)}`;
+function findSign(old: Statement[], added: Iterable<Statement>): { what: string; statement: Statement } | null {
+  const oldKeys = new Set(old.map(({ key }) => key));
+  // The new blocks that run with the old tests, each with the ways out that end no more than a new block.
+  const runWithOld = new Map<Statement, RegExp | undefined>();
+
+  for (const statement of added) {
+    const { parent, code } = statement;
+    const joinsOld = parent ? oldKeys.has(parent.key) || runWithOld.has(parent) : old.length > 0;
+    const harmless = parent ? runWithOld.get(parent) : undefined;
+    if (joinsOld && HOOK.test(code)) runWithOld.set(statement, /\b(return|continue|break)\b/);
+    else if (joinsOld && LOOP.test(code)) runWithOld.set(statement, harmless ?? /\b(continue|break)\b/);
+    else if (joinsOld && CONTROL.test(code)) runWithOld.set(statement, harmless);
+
+    // An option is read with the call that it belongs to, since `skip` and `only` are ordinary keys elsewhere.
+    const said = TEST_OPTIONS.test(parent?.code ?? '') ? `{${code}` : harmless ? code.replace(harmless, '') : code;
+    const sign = (joinsOld ? [...ANYWHERE, ...AMONG_OLD_TESTS] : ANYWHERE).find(([, pattern]) => pattern.test(said));
+    if (sign) return { what: sign[0], statement };
   }
   return null;
 }
