@@ -134,3 +134,19 @@ test('a trigger of an unknown type is reported by file and line', async () => {
     stderr: expect.stringContaining('fitness/review-triggers.yaml:2:3: review_triggers[0].type is not one of'),
   });
 });
+
+test.each([
+  ['run', { 'docs/fitness/README.md': '' }, 'fitness/ is not read while docs/fitness/ has files'],
+  ['run', { 'fitness/manifest.yaml': 'evidence_files: []' }, 'the files that fitness/manifest.yaml lists'],
+  ['run --baseline fitness', {}, 'Cannot read fitness'],
+  ['release-trigger --manifest fitness', { 'fitness/release-triggers.yaml': 'release_triggers: []' }, 'Cannot read'],
+])('%s beside %j names the cause', async (line, files, cause) => {
+  const { code, stderr } = await fitness(newProject({ ...withMetrics(PASS), ...files }), line);
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(cause) });
+});
+
+test('file budgets whose roots are all absent say that they cover nothing', async () => {
+  const budgets = JSON.stringify({ default_max_lines: 1, include_roots: ['source'], extensions: ['.ts'] });
+  const project = newProject({ 'fitness/file_budgets.json': budgets, 'src/a.ts': '1\n2\n' });
+  expect((await fitness(project, 'hook file-length')).stderr).toContain('none of their include_roots, source');
+});

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
+import { cp, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { comparesWithBase } from '../../fitness/budget.js';
@@ -18,10 +18,10 @@ import { Failure, output } from '../output.js';
 import type { Checkout } from './checkout.js';
 import { localPlace } from './local-place.js';
 import { quoted } from './progress.js';
-import { isFile, orFail } from './project.js';
+import { isFile, orFail, readGenerated } from './project.js';
 
-export async function readBaseline(path: string): Promise<FitnessReport> {
-  const report = readReport(orFail(parseJson(await readFile(path, 'utf8'), path)).value);
+export function readBaseline(path: string): FitnessReport {
+  const report = readReport(orFail(parseJson(readGenerated(path), path)).value);
   if (report instanceof Refusal) throw new Failure('invalid', `${path} is no baseline: ${report.message}`);
   return report;
 }

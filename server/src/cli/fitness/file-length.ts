@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { partition } from 'es-toolkit';
 import { countLines, covers, describeOverBudget, FILE_BUDGETS } from '../../fitness/file-budgets.js';
@@ -48,6 +48,8 @@ export async function checkFileLengths(named: string[], flags: FileLengthFlags):
   output.result({ checked: files.length, violations }, text);
   if (budgets.roots.length === 0 || budgets.extensions.length === 0) {
     output.note('These budgets cover no file: they need both include_roots and extensions.');
+  } else if (!budgets.roots.some((path) => existsSync(join(root, path)))) {
+    output.note(`These budgets cover no file: ${root} has none of their include_roots, ${list(budgets.roots)}.`);
   }
   process.exitCode = violations.length > 0 ? 1 : 0;
 }

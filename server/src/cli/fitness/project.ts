@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { metricsOf, type Dimension } from '../../fitness/dimension.js';
 import { findFitnessFile, FITNESS_FOLDERS, loadDimensions, NO_METRICS } from '../../fitness/policy.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { messageOf } from '../../protocol/text.js';
 import { readText } from '../arguments.js';
 import { Failure } from '../output.js';
 
@@ -43,15 +44,34 @@ const fitnessPaths = (root: string) =>
   );
 
 export async function dimensionsIn(root: string): Promise<Dimension[]> {
+  const paths = fitnessPaths(root);
   const dimensions = orFail(
     await loadDimensions({
-      paths: fitnessPaths(root),
+      paths,
       has: (path) => isFile(resolve(root, path)),
       read: (path) => readText(resolve(root, path)),
     }),
   );
-  if (metricsOf(dimensions).length === 0) throw new Failure('not_found', `In ${root}, ${NO_METRICS}.`);
+  if (metricsOf(dimensions).length === 0) throw new Failure('not_found', `In ${root}, ${whyNoMetrics(paths)}.`);
   return dimensions;
+}
+
+function whyNoMetrics(paths: string[]): string {
+  const manifest = findFitnessFile({ paths }, 'manifest.yaml');
+  if (manifest) return `no metric was found in the files that ${manifest} lists`;
+  const [used, hidden] = FITNESS_FOLDERS.filter((folder) => paths.some((path) => path.startsWith(`${folder}/`)));
+  return hidden
+    ? `no metric was found in ${used}/*.md, and ${hidden}/ is not read while ${used}/ has files`
+    : NO_METRICS;
+}
+
+/** A file that a program wrote, which may be larger than any that a person does. */
+export function readGenerated(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new Failure('invalid', `Cannot read ${path}: ${messageOf(error)}`);
+  }
 }
 
 /** Reads the file that `--config` names, or else the one of this name in the fitness folder. */

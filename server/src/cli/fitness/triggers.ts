@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { judgeRelease, readReleaseManifest } from '../../fitness/triggers/release.js';
 import { readReleaseTriggers, RELEASE_TRIGGERS } from '../../fitness/triggers/release.js';
@@ -6,7 +6,7 @@ import { firedReviewTriggers, readReviewTriggers, REVIEW_TRIGGERS } from '../../
 import type { FiredTrigger } from '../../fitness/triggers/trigger.js';
 import { oneLine, output } from '../output.js';
 import { Checkout } from './checkout.js';
-import { findRoot, fromRoot, isFile, isFolder, orFail, readSettings } from './project.js';
+import { findRoot, fromRoot, isFile, isFolder, orFail, readGenerated, readSettings } from './project.js';
 
 export const DEFAULT_BASE = 'HEAD~1';
 
@@ -51,7 +51,7 @@ export async function releaseTrigger(named: string[], flags: ReleaseFlags): Prom
   warnOf(rules);
 
   const read = (path: string) => {
-    const text = readFileSync(resolve(root, fromRoot(root, path)), 'utf8');
+    const text = readGenerated(resolve(root, fromRoot(root, path)));
     const { manifest_path = path, artifacts = [] } = orFail(readReleaseManifest(text, path));
     return { path: manifest_path, artifacts };
   };
