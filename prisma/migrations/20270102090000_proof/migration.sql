@@ -45,6 +45,6 @@ ALTER TABLE "Artifact" ADD CONSTRAINT "Artifact_cardId_fkey" FOREIGN KEY ("cardI
 
 -- Spliced as text, because jsonb refuses some strings that json holds.
 UPDATE "Card" SET progress = (
-  '{"begun":' || EXISTS (SELECT FROM "Evidence" WHERE "cardId" = "Card".id) || ',"rewrittenBy":null,"waivers":[],'
+  '{"begun":' || EXISTS (SELECT FROM "Evidence" WHERE "cardId" = "Card".id) || ',"floor":null,"rewrittenBy":null,"waivers":[],'
   || substr(progress::text, 2)
 )::json;

@@ -40,7 +40,7 @@ const LOCK_FILES = [
   '**/{.npmrc,.yarnrc.yml,.nvmrc,.node-version,.python-version,.tool-versions}',
   '**/{pyproject.toml,setup.py,setup.cfg,uv.lock,poetry.lock,Pipfile,Pipfile.lock,*requirements*.txt}',
   '**/{go.mod,go.sum,go.work,Cargo.toml,Cargo.lock,Gemfile,Gemfile.lock,composer.json,composer.lock}',
-  '{patches,requirements}/**',
+  '{patches/**,requirements/**,**/*.prisma}',
 ];
 
 /** Where package managers put what they install. */

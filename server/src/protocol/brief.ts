@@ -90,7 +90,7 @@ function movesOn(card: Card, workflow: Workflow, { checks }: Workplace): string[
     `${write}Then call move_card with targetColumnId "${next.id}". Sluice refuses unless these gates are met:`,
     gates.map((name) => `- ${name}: ${GATES[name].rule}`).join('\n') || '- (none)',
     runsChecks && checks.length > 0 ? `The checks are:\n${fenced(checks.join('\n'), 'sh')}` : '',
-    'A refusal lists what to mend. Once the answer is `moved`, your work is over. If it is `pending`, change nothing ' +
+    'A refusal lists what to mend. If that is nothing, end your turn. Once the answer is `moved`, your work is over. If it is `pending`, change nothing ' +
       'and end your turn: you will hear if it is refused.',
     others.length > 0 ? otherMoves : '',
   ];

@@ -45,6 +45,8 @@ export interface Progress {
   authors: string[];
   /** Who last took the card outside the lane where code is written, and where its branch stood then. */
   custody: { holder: string; tip: string } | null;
+  /** The newest base that Sluice gave the card's branch. The branch may not go back behind it. */
+  floor: string | null;
   /** Whether the card has ever been in the lane where code is written. */
   begun: boolean;
   /** The agent that last changed the criteria or their commands after that. */
@@ -52,7 +54,7 @@ export interface Progress {
   waivers: Waiver[];
   /** When a person last reset the card's caps. Checks that failed before then may be tried again. */
   retriedAt: number;
-  /** Send-backs by agents, and restarts under a run, since a person last stepped in. */
+  /** Send-backs by agents and by CI, and restarts under a run, since a person last stepped in. */
   bounces: number;
   restarts: number;
   /** The commit that last went through a gate. A later lane with no gates of its own delivers this one. */
@@ -108,8 +110,10 @@ export interface MoveRequest {
   at: number;
   /** Sluice's own checks have passed, and no job is owed until CI posts. */
   awaitsCi: boolean;
-  /** How often it has been woken from that wait. */
+  /** Counts the jobs that it has had. */
   round: number;
+  /** How often its checks began again, because the rules changed while they ran. */
+  renewals: number;
 }
 
 export const ATTENTION_REASONS = [

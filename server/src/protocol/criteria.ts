@@ -12,7 +12,7 @@ interface CommandRun {
 /** One entry of `plan.verify`, with how its command ran on the commit and without the change. */
 interface Verified extends Verify {
   green: CommandRun;
-  /** Null if it did not run there: the criterion already holds, or the command fails on the commit. */
+  /** Null if there was no need to run it without the change, or the base could not be set up. */
   red: CommandRun | null;
 }
 
@@ -27,42 +27,54 @@ export interface CriteriaFinding extends CheckFinding {
 }
 
 /** What the runs prove of the criteria named in `all`. `redOnBase` holds the checks that the base itself fails. */
-export function weighCriteria(criteria: Verified[], all: string[], redOnBase: string[]): CriteriaFinding {
-  const idsOf = (some: Verified[]) => uniq(some.map(({ criterion }) => criterion));
+export function weighCriteria(
+  { criteria, testFiles }: CriteriaDetail,
+  all: string[],
+  redOnBase: string[],
+): CriteriaFinding {
   const unproven = criteria.filter((one) => flawOf(one) !== null);
-  if (unproven.length === 0) {
-    const redToGreen = idsOf(criteria.filter(({ red }) => red));
-    const groups = {
-      'Red, then green': redToGreen,
-      'Still holding': difference(idsOf(criteria), redToGreen),
-      'With no command, and left to the review': difference(all, idsOf(criteria)),
-    };
-    const sentences = Object.entries(groups).flatMap(([what, ids]) =>
-      ids.length > 0 ? [`${what}: ${list(ids)}.`] : [],
-    );
-    return { outcome: 'pass', summary: sentences.join(' '), output: '', redToGreen };
-  }
+  if (unproven.length === 0) return passed(criteria, all);
 
-  // On a red base, a command that was to go on passing, or that is the red check itself, says nothing of the change.
-  const isInherited = ({ green, command, already_holds }: Verified) =>
-    green.outcome !== 'ok' && redOnBase.some((check) => already_holds || check.trim() === command.trim());
-  const isBaseRed = unproven.every(isInherited);
   const shown = unproven.slice(0, 3);
-  const sentences = [
-    ...(isBaseRed ? ['The base is already red.'] : []),
-    ...shown.map((one) => `${one.criterion}: \`${clip(one.command, 200)}\` ${flawOf(one)}`),
-    ...(unproven.length > shown.length ? [`Also unproven: ${list(idsOf(unproven.slice(shown.length)))}.`] : []),
-  ];
   const outputs = shown.map(({ criterion, green, red }) => {
-    const heading = red ? `${criterion}, without the change` : criterion;
-    return `[${heading}]\n${tail((red ?? green).output.trimEnd(), 2500).toWellFormed()}`;
+    const [heading, run] =
+      green.outcome === 'ok' && red ? [`${criterion}, without the change`, red] : [criterion, green];
+    return `[${heading}]\n${tail(run.output.trimEnd(), 2500).toWellFormed()}`;
   });
-  return {
-    outcome: isBaseRed ? 'base_red' : 'fail',
-    summary: sentences.join(' '),
-    output: outputs.join('\n\n'),
-    redToGreen: [],
+  const finding = { output: outputs.join('\n\n'), redToGreen: [] };
+
+  // A card with no tests of its own, whose command is the red check itself, is there to mend that check.
+  const isInherited = ({ green, red, command, already_holds }: Verified) =>
+    green.outcome !== 'ok' &&
+    (already_holds
+      ? red !== null && red.outcome !== 'ok'
+      : testFiles.length > 0 && redOnBase.some((check) => check.trim() === command.trim()));
+  if (unproven.every(isInherited)) {
+    return {
+      outcome: 'base_red',
+      summary: `The base is already red, so ${list(idsOf(unproven))} cannot be judged.`,
+      ...finding,
+    };
+  }
+  const sentences = shown.map((one) => `${one.criterion}: \`${clip(one.command, 200)}\` ${flawOf(one)}`);
+  if (unproven.length > shown.length) sentences.push(`Also unproven: ${list(idsOf(unproven.slice(shown.length)))}.`);
+  return { outcome: 'fail', summary: sentences.join(' '), ...finding };
+}
+
+const idsOf = (criteria: Verified[]) => uniq(criteria.map(({ criterion }) => criterion));
+
+function passed(criteria: Verified[], all: string[]): CriteriaFinding {
+  const redToGreen = idsOf(criteria.filter(({ red }) => red));
+  const groups = {
+    'Red, then green': redToGreen,
+    'Still holding': idsOf(criteria.filter(({ already_holds }) => already_holds)),
+    'Green, but never red, since the base cannot be set up': idsOf(
+      criteria.filter((one) => !one.red && !one.already_holds),
+    ),
+    'With no command, and left to the review': difference(all, idsOf(criteria)),
   };
+  const sentences = Object.entries(groups).flatMap(([what, ids]) => (ids.length > 0 ? [`${what}: ${list(ids)}.`] : []));
+  return { outcome: 'pass', summary: sentences.join(' '), output: '', redToGreen };
 }
 
 function flawOf({ green, red }: Verified): string | null {

@@ -58,6 +58,9 @@ type Bookkeeping =
   | { type: 'left_to_lane' }
   | { type: 'attention_met' }
   | { type: 'request_woken' }
+  | { type: 'request_renewed' }
+  | { type: 'bounced' }
+  | { type: 'base_taken'; commit: string }
   | { type: 'work_begun' }
   | { type: 'criteria_rewritten'; by: string }
   | { type: 'run_resumed' }

@@ -42,6 +42,8 @@ export interface FitnessEvidence extends Attempt, CheckFinding {
 
 export interface CriteriaEvidence extends Attempt, CheckFinding {
   kind: 'criteria';
+  /** Digest of the criteria and their commands. Rewording the rest of the plan earns no new attempts. */
+  commands: string;
   /** The criteria whose command failed without the change, and passed with it. */
   redToGreen: string[];
 }
@@ -74,6 +76,10 @@ export const evidenceOf = <Kind extends Evidence['kind']>(kind: Kind, { evidence
   evidence.filter((record): record is Extract<Evidence, { kind: Kind }> => record.kind === kind);
 
 export const specOf = ({ story, plan }: Sections) => digest(JSON.stringify([story, plan]));
+
+/** What decides whether the card has been done. */
+export const commandsDigest = ({ story, plan }: Sections) =>
+  digest(JSON.stringify([story?.acceptance_criteria, plan?.verify]));
 
 export const subjectOf = (sections: Sections, { commit, tree, baseTree, policy }: Change): Subject => ({
   commit,

@@ -37,6 +37,7 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
     handoff: null,
     authors: [],
     custody: null,
+    floor: null,
     begun: false,
     rewrittenBy: null,
     waivers: [],
@@ -89,6 +90,12 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'base_changed':
     case 'attention_met':
       return { attention: block };
+    case 'request_renewed':
+      return { request: request && { ...request, round: request.round + 1, renewals: request.renewals + 1 } };
+    case 'bounced':
+      return { bounces: card.bounces + 1 };
+    case 'base_taken':
+      return { floor: event.commit };
     case 'work_begun':
       return { begun: true };
     case 'criteria_rewritten':

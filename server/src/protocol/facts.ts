@@ -44,6 +44,8 @@ export interface Change {
   mergeBase: string;
   baseTree: string;
   files: ChangedFile[];
+  /** A commit of the base that the branch was given, and no longer holds. */
+  dropped: string | null;
   touchesUi: boolean;
   /** The ignored files that the board copies in, such as `.env`, which some commit of the branch holds. */
   leaked: string[];

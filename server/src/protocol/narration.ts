@@ -83,6 +83,9 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'left_to_lane':
     case 'attention_met':
     case 'request_woken':
+    case 'request_renewed':
+    case 'bounced':
+    case 'base_taken':
     case 'work_begun':
     case 'criteria_rewritten':
     case 'run_resumed':
@@ -107,6 +110,7 @@ export function activityOf({ attention, request, refusal, run, delivery, handoff
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
   if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
+  if (refusal?.unmet.every(({ waitsFor }) => waitsFor === 'base')) return 'Waiting for the base branch to be mended';
   if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
   if (run) return `${run.holder.name} ${wantsSlot(run) ? 'waits for a run slot' : 'is working'}`;
   if (delivery) return `${waivers.length > 0 ? 'Done, with a waiver,' : 'Proven'} on ${short(delivery.commit)}`;

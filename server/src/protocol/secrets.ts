@@ -19,8 +19,8 @@ export function secretsIn(text: string): string[] {
   return values.filter((value) => value.length >= SHORTEST);
 }
 
-/** The fields that hold what a command or an agent printed. Names and states are Sluice's own, and must stay whole. */
-const PRINTED = new Set(['text', 'output', 'summary', 'failed_tests']);
+/** The fields that hold Sluice's own words, or a person's rules, and that must stay whole. */
+const NAMES = new Set(['kind', 'toolKind', 'callId', 'status', 'state', 'outcome', 'name', 'criterion', 'command']);
 
 /** Hides secrets in whatever is about to be stored or shown. */
 export class Mask {
@@ -51,8 +51,8 @@ export class Mask {
 
   fields<Data>(data: Data): Data {
     if (!this.pattern) return data;
-    const hide = (value: unknown): unknown =>
-      typeof value === 'string' ? this.text(value) : Array.isArray(value) ? value.map(hide) : value;
-    return JSON.parse(JSON.stringify(data, (key, value: unknown) => (PRINTED.has(key) ? hide(value) : value))) as Data;
+    const hide = (key: string, value: unknown) =>
+      typeof value === 'string' && !NAMES.has(key) ? this.text(value) : value;
+    return JSON.parse(JSON.stringify(data, hide)) as Data;
   }
 }

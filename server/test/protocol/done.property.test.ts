@@ -9,7 +9,7 @@ import { failRun, interruptRun, giveSlot } from '../../src/protocol/commands/run
 import { retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
 import { endTurn } from '../../src/protocol/commands/turn.command.js';
 import { followBase } from '../../src/protocol/commands/wake.command.js';
-import { specOf } from '../../src/protocol/evidence.js';
+import { commandsDigest } from '../../src/protocol/evidence.js';
 import { GATE_NAMES } from '../../src/protocol/gates/gate.js';
 import { workflowOf } from '../support/catalog.js';
 import { APPROVAL, PLAN, REJECTION, REPORT, STORY } from '../support/sample.js';
@@ -127,7 +127,9 @@ function faultsOf(log, index) {
   const onTheseFiles = (kind) =>
     recorded(kind).filter(({ event: { evidence } }) => evidence.tree === git.tree && evidence.policy === git.policy);
   const checks = onTheseFiles('fitness');
-  const verifications = onTheseFiles('criteria').filter(({ event }) => event.evidence.spec === specOf(sections));
+  const verifications = onTheseFiles('criteria').filter(
+    ({ event }) => event.evidence.commands === commandsDigest(sections),
+  );
   const endsInPass = (attempts) => attempts.at(-1)?.event.evidence.outcome === 'pass' && attempts.at(-1).by === SYSTEM;
 
   const began = before.findIndex(({ event }) => event.type === 'moved' && event.to === 'dev');
@@ -142,7 +144,7 @@ function faultsOf(log, index) {
     git.tree === 'tampered' ||
     rewrites.length > 0 ||
     sections.plan.verify.every((one) => one.already_holds) ||
-    [...checks, ...verifications].some(({ event }) => ['fail', 'base_red'].includes(event.evidence.outcome));
+    [...checks, ...verifications].some(({ event }) => event.evidence.outcome === 'fail');
   const isSigned = recorded('approval').some(
     (entry) => isPerson(entry.by) && entry.git.commit === git.commit && sameSpec(entry.sections, sections),
   );

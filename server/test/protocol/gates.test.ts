@@ -176,7 +176,6 @@ describe('the review gate', () => {
     world.submit(person, moveCard({ to: 'todo', reason: 'Widen the plan.' }));
     world.edit(person, { plan: { ...PLAN, paths: ['**'] } });
     for (const to of ['dev', 'review']) world.submit(person, moveCard({ to }));
-    world.endCheck(world.beginCheck(), 'pass');
 
     expect(world.submit(person, moveCard({ to: 'done' }))).toBeRefusedBy('review', 'stale');
   });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { SYSTEM } from '../../src/protocol/actor.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
-import { hearFromCi, reportSilentCi } from '../../src/protocol/commands/wake.command.js';
+import { wakeRequest, reportSilentCi } from '../../src/protocol/commands/wake.command.js';
 import { GATES } from '../../src/protocol/gates/gates.js';
 import { matcher, unmatchedBy } from '../../src/protocol/globs.js';
 import { jobsOwedTo } from '../../src/protocol/jobs.js';
@@ -58,7 +58,8 @@ describe('secrets', () => {
     const saved = fc.tuple(fc.constantFrom('', '\uFEFF'), fc.constantFrom('', '"', "'"), fc.constantFrom('\n', '\r\n'));
     const hidden = fc.property(value, saved, fc.string(), (secret, [mark, quote, end], noise) => {
       const mask = new Mask(secretsIn(`${mark}KEY=${quote}${secret}${quote}${end}${end}`));
-      expect(mask.fields({ results: [{ output: noise + secret + noise }] }).results[0].output).not.toContain(secret);
+      const { output, failedTests } = mask.fields({ output: noise + secret + noise, failedTests: [secret] });
+      expect([output, ...failedTests].join('\n')).not.toContain(secret);
     });
     fc.assert(hidden, SETTINGS);
   });
@@ -70,13 +71,55 @@ test.each(['approval', 'ci'])('%s is not met when its own facts were not gathere
   expect(GATES[gate].judge({ card: world.card, facts })).toMatchObject({ state: 'missing', waitsFor: 'person' });
 });
 
-test('a move that CI leaves waiting asks for a person after an hour, and still goes on when CI reports', () => {
-  const workflow = workflowOf(DEFAULT_WORKFLOW.replace('[fitness, criteria]', '[fitness, criteria, ci]'));
-  const world = new World({ workflow, fields: { story: STORY, plan: PLAN } });
+const WITH_CI = workflowOf(DEFAULT_WORKFLOW.replace('[fitness, criteria]', '[fitness, criteria, ci]'));
+
+function askingForReview(settings) {
+  const world = new World({ ...settings, fields: { story: STORY, plan: PLAN } });
   for (const to of ['todo', 'dev']) world.submit(person, moveCard({ to }));
   world.commit('green');
   world.edit(person, { report: REPORT });
   world.submit(person, moveCard({ to: 'review' }));
+  return world;
+}
+
+test('rewording the plan earns no new attempts, and hides no failure', () => {
+  const world = askingForReview();
+  world.endCheck(world.beginCheck(), 'pass', 'fail');
+  world.submit(person, moveCard({ to: 'todo', reason: 'A way round.' }));
+  world.edit(person, { plan: { ...PLAN, risks: ['Another.'] } });
+  for (const to of ['dev', 'review']) world.submit(person, moveCard({ to }));
+  world.endCheck(world.beginCheck());
+
+  const { unmet } = world.submit(person, moveCard({ to: 'done' }));
+  expect(unmet.at(-1)).toMatchObject({ gate: 'approval', message: expect.stringContaining('flaky') });
+});
+
+test('checks begin again when the rules change under them, but not for ever', () => {
+  const world = askingForReview();
+  let rounds = 0;
+  while (world.card.request) {
+    const check = world.beginCheck();
+    world.git = { ...world.git, policy: `p${++rounds}` };
+    world.endCheck(check, 'pass');
+  }
+  expect({ rounds, lane: world.card.lane }).toEqual({ rounds: 4, lane: 'dev' });
+});
+
+test('a card that CI keeps failing stops at a cap', () => {
+  const world = askingForReview({ workflow: WITH_CI, manual: false });
+  for (let round = 0; round < 10 && !world.card.attention; round++) {
+    world.ci = { state: 'awaited', awaited: [] };
+    world.commit(`try ${round}`);
+    world.submit(SYSTEM, moveCard({ to: 'review' }));
+    world.endCheck(world.beginCheck(), 'pass');
+    world.ci = { state: 'failed', summary: '', output: '' };
+    world.endCheck(world.beginCheck());
+  }
+  expect(world.card).toMatchObject({ run: null, runCount: 4, attention: { reason: 'cap' } });
+});
+
+test('a move that CI leaves waiting asks for a person after an hour, and still goes on when CI reports', () => {
+  const world = askingForReview({ workflow: WITH_CI });
   world.endCheck(world.beginCheck(), 'pass');
   world.submit(SYSTEM, reportSilentCi);
   expect([world.card.attention, jobsOwedTo(world.card)]).toEqual([null, []]);
@@ -86,7 +129,7 @@ test('a move that CI leaves waiting asks for a person after an hour, and still g
   expect(world.card.attention.reason).toBe('ci');
 
   world.ci = { state: 'passed', summary: '', flaky: false };
-  world.submit(SYSTEM, hearFromCi('c1'));
+  world.submit(SYSTEM, wakeRequest('c1'));
   expect(jobsOwedTo(world.card)).toMatchObject([{ kind: 'check' }]);
   world.endCheck(world.beginCheck());
   expect(world.card).toMatchObject({ lane: 'review', attention: null });

@@ -3,7 +3,7 @@ import { readCardEdit } from '../../src/protocol/card-input.js';
 import { gatesRunning, settleRequest } from '../../src/protocol/commands/check.command.js';
 import { createCard } from '../../src/protocol/commands/create.command.js';
 import { editCard } from '../../src/protocol/commands/edit.command.js';
-import { subjectOf } from '../../src/protocol/evidence.js';
+import { commandsDigest, subjectOf } from '../../src/protocol/evidence.js';
 import { evolve, unbornCard } from '../../src/protocol/evolve.js';
 import { waivedMetrics } from '../../src/protocol/waiver.js';
 import { workflowOf } from '../support/catalog.js';
@@ -76,7 +76,9 @@ export class World {
     const subject = facts.work.state === 'found' && subjectOf(card.sections, facts.work);
     const redToGreen = (card.sections.plan?.verify ?? []).flatMap((one) => (one.already_holds ? [] : one.criterion));
     const checks = gatesRunning(card, board, facts).map((kind) =>
-      kind === 'fitness' ? { kind, ...subject, waived: waivedMetrics(card) } : { kind, ...subject, redToGreen },
+      kind === 'fitness'
+        ? { kind, ...subject, waived: waivedMetrics(card) }
+        : { kind, ...subject, commands: commandsDigest(card.sections), redToGreen },
     );
     return card.request ? { requestId: card.request.id, checks } : undefined;
   }

@@ -117,6 +117,13 @@ test('results for the commit that a move waited for do not carry a newer one', a
   expect(await card.verdict()).toMatchObject({ outcome: 'refused', lane: 'dev' });
 });
 
+test('a new commit ends the wait, with nobody asking', async () => {
+  const card = await cardAwaitingCi();
+  commit(card.worktree, { 'test/more.js': '' });
+
+  expect((await card.verdict()).unmet[0].message).toContain('There is a new commit');
+});
+
 test('jobs may report apart, and before anyone asks', async () => {
   const card = await cardBuilt();
   await post(card.commit.toUpperCase(), reportOf({ E2E: 'pass' }));
@@ -130,7 +137,8 @@ test('a report that comes again, or after a newer one, changes nothing', async (
   const madeAt = (minute, report) => ({ ...report, finished_at: `2020-01-01T00:0${minute}:00Z` });
   const [repeated, overtaken] = [await cardBuilt(), await cardBuilt()];
   for (const report of [GREEN, RED, GREEN]) await post(repeated.commit, report);
-  for (const report of [madeAt(2, RED), madeAt(1, GREEN)]) await post(overtaken.commit, report);
+  for (const report of [madeAt(2, RED), madeAt(1, GREEN), { ...GREEN, finished_at: '0000-01-01T00:00:00Z' }])
+    expect((await post(overtaken.commit, report)).status).toBe(200);
 
   for (const { id } of [repeated, overtaken]) expect(await ciGateOf(id)).toMatchObject({ state: 'failed' });
 });

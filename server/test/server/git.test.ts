@@ -145,7 +145,7 @@ test('a shallow repository that is cut again still gives its newest checks', asy
 
   const { id, worktree } = await board.cardBuilt();
   expect(git(worktree, 'log', '--format=%H')).toContain(tip);
-  expect((await board.builder.move(id, 'review')).unmet[0].message).toContain('Failing: new_check');
+  expect((await board.builder.move(id, 'review')).unmet[0].message).toContain('new_check');
 });
 
 test.each([

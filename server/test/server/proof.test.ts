@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { must, TestBoard } from '../support/board.js';
-import { BROKEN_CHANGE, commit, fitnessFile, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
+import { BROKEN_CHANGE, commit, fitnessFile, git, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
 import { ANYWHERE, APPROVAL, PLAN, REPORT, STORY } from '../support/sample.js';
 import { Sluice } from '../support/sluice.js';
 
@@ -166,6 +166,17 @@ describe('a change cannot weaken its own judge', () => {
     const { id } = await judged.cardReviewed({ files: { ...GOOD_CHANGE, 'test/total.test.js': longer } });
 
     expect(await judged.reviewer.move(id, 'done')).toMatchObject({ outcome: 'moved' });
+  });
+
+  test('nor can it drop a test by going back to a base that lacked it', async () => {
+    const own = await TestBoard.create(sluice);
+    commit(own.repo, { 'test/later.test.js': "if ((await import('node:fs')).existsSync('src/discount.js')) throw 1;" });
+    const { id, worktree } = await own.cardBuilt();
+    git(worktree, 'rebase', '--onto', 'HEAD~2', 'HEAD~1');
+
+    expect((await own.builder.move(id, 'review')).unmet[0]).toMatchObject(
+      failedBy('committed', 'the base that it was given'),
+    );
   });
 
   test('nor can its author go back and ask for less', async () => {

@@ -1,4 +1,4 @@
-import { must, TestBoard } from '../support/board.js';
+import { TestBoard } from '../support/board.js';
 import { BROKEN_CHANGE, commit, fitnessFile, git, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
 import { ANYWHERE } from '../support/sample.js';
 import { DILIGENT, isFinished, needsPerson, READY } from '../support/scenes.js';
@@ -9,6 +9,7 @@ beforeAll(async () => (sluice = await Sluice.start()));
 afterAll(() => sluice.remove());
 
 const RED_SHOP = { ...SHOP, 'src/total.js': 'export const total = () => 0;\n' };
+const FIX_IT = expect.stringContaining('Fix the cause');
 const ALREADY_RED = expect.stringContaining('The base is already red');
 
 test('a card waits for a red base without blaming its agent, and goes on by itself when that is mended', async () => {
@@ -58,7 +59,7 @@ test("a red base does not excuse the change's own failure", async () => {
   const [refusal] = (await board.builder.move(id, 'review')).unmet;
 
   expect(refusal.remedy).toContain('Fix the cause');
-  expect(refusal.message).toMatch(/already fails on main \(\w+\): audit\.$/);
+  expect(refusal.message).toMatch(/Failing on main \(\w+\) too, without this change: audit\.$/);
   expect(refusal.output).toContain('the discount is wrong');
 });
 
@@ -71,24 +72,21 @@ test('nor a test that newly fails in the same check', async () => {
   expect((await board.builder.move(id, 'review')).unmet).toMatchObject([{ message: ALREADY_RED }]);
 
   commit(worktree, { 'test/named/new.js': failing('new') });
-  expect((await board.builder.move(id, 'review')).unmet).toMatchObject([
-    { remedy: expect.stringContaining('Fix the') },
-  ]);
+  expect((await board.builder.move(id, 'review')).unmet).toMatchObject([{ remedy: FIX_IT }]);
 });
 
-test("a set-up that fails on the base is not the change's fault, and one that the change breaks is", async () => {
-  const config = { '.sluice/config.yaml': 'setup: sh install.sh' };
-  const board = await TestBoard.create(sluice, {
-    files: { ...SHOP, ...config, 'install.sh': 'echo No registry; exit 1' },
-  });
-  const early = await board.cardBuilt();
-  expect((await board.builder.move(early.id, 'review')).unmet[0]).toMatchObject({
-    message: expect.stringContaining('fails on main itself'),
-    output: expect.stringContaining('No registry'),
-  });
+test('nor a criterion that held on the base, and that the change broke', async () => {
+  const fitness = fitnessFile({ name: 'audit', command: 'false', hard_gate: true });
+  const board = await TestBoard.create(sluice, { files: { ...SHOP, 'fitness/tests.md': fitness } });
+  const { id } = await board.cardBuilt({ ...GOOD_CHANGE, 'src/total.js': RED_SHOP['src/total.js'] }, ANYWHERE);
 
-  commit(board.repo, { 'install.sh': '' });
-  const late = await board.cardBuilt({ ...GOOD_CHANGE, 'install.sh': 'exit 1' }, ANYWHERE);
-  expect((await board.builder.move(late.id, 'review')).unmet[0].message).toContain('fails on this commit');
-  await must(board.builder.move((await board.cardBuilt()).id, 'review'));
+  expect((await board.builder.move(id, 'review')).unmet[1]).toMatchObject({ gate: 'criteria', remedy: FIX_IT });
+});
+
+test('a card that is there to mend the base, and has not, is told to go on', async () => {
+  const board = await TestBoard.create(sluice, { files: RED_SHOP });
+  const plan = { ...ANYWHERE, verify: [{ criterion: 'AC1', command: UNIT_TESTS.command }] };
+  const { id } = await board.cardBuilt({ 'src/total.js': 'export const total = () => 1;\n' }, plan);
+
+  expect((await board.builder.move(id, 'review')).unmet[1]).toMatchObject({ gate: 'criteria', remedy: FIX_IT });
 });

@@ -6,7 +6,7 @@ import { expectGone, expectShown, Visitor } from '../support/visitor';
 
 const me = new Visitor();
 
-test('a red base is a quiet wait and no failure of the card, and can be tried again', async () => {
+test('a red base is no failure of the card, and can be tried again', async () => {
   const files = { ...SHOP, 'src/total.js': 'export const total = () => 0;\n' };
   const board = await TestBoard.create(me.sluice, { files, script: DILIGENT });
   const id = await board.card(READY);
@@ -15,7 +15,6 @@ test('a red base is a quiet wait and no failure of the card, and can be tried ag
   await expectShown(wait.getByText('The base is already red'));
   await expectShown(me.card('Dev', id).getByRole('img', { name: 'Waiting' }));
   await expectShown(me.proof('fitness').getByText('base already red'));
-  expect(await me.page.locator('[class*=accent]').count()).toBe(0);
   expect(await me.section('Gates').or(me.section('Proof')).locator('.text-bad').count()).toBe(0);
 
   await wait.getByRole('button', { name: 'Retry' }).click();

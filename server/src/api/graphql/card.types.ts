@@ -10,6 +10,8 @@ export class Gate {
   @OptionalText() remedy!: string | null;
   @OptionalText('The commit that its evidence is about.') commit?: string;
   @OptionalText('The end of what a failing check printed.') output?: string;
+  @OptionalText('What must open it, if not work on the card: check, ci, room, base, approval or person.')
+  waitsFor?: string;
 }
 
 @ObjectType({ description: 'Why a card waits for a person, or is paused by a limit.' })

@@ -6,10 +6,18 @@ import { activityOf, narrate } from '../../protocol/narration.js';
 
 // The shapes in which every interface shows cards.
 
-export type GateView = Omit<GateResult, 'waitsFor' | 'watch' | 'opensOnRequest'>;
+export type GateView = Omit<GateResult, 'watch' | 'opensOnRequest'>;
 
-export function viewOfGate({ gate, state, message, remedy, commit, output }: GateResult): GateView {
-  return { gate, state, message, remedy, ...(commit && { commit }), ...(output && { output }) };
+export function viewOfGate({ gate, state, message, remedy, commit, output, waitsFor }: GateResult): GateView {
+  return {
+    gate,
+    state,
+    message,
+    remedy,
+    ...(commit && { commit }),
+    ...(output && { output }),
+    ...(waitsFor && { waitsFor }),
+  };
 }
 
 export type CardInBrief = ReturnType<typeof inBrief>;

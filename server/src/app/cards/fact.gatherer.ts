@@ -66,7 +66,7 @@ export class FactGatherer {
   private async work(board: Board, card: Card, needs: Needs, age: BaseAge, known?: Status): Promise<Facts> {
     if (!board.repository.work.hasWorktree(card.id)) return { work: { state: 'none' } };
     try {
-      const { change, policy } = await this.change(board, card.id, age, known);
+      const { change, policy } = await this.change(board, card, age, known);
       if (policy instanceof Refusal) return { work: change };
       const [concerns, ci] = await Promise.all([
         needs.concerns ? this.concerns.about(board, change, policy) : undefined,
@@ -78,7 +78,7 @@ export class FactGatherer {
     }
   }
 
-  private async change(board: Board, cardId: string, age: BaseAge, known?: Status) {
+  private async change(board: Board, { id: cardId, floor }: Card, age: BaseAge, known?: Status) {
     const { mirror, work } = board.repository;
     const branch = work.branchOf(cardId);
     const [base, { uncommitted, edited, ...head }] = await Promise.all([
@@ -96,6 +96,7 @@ export class FactGatherer {
     const isUi = config?.preview ? matcher(config.ui) : undefined;
     const change = {
       ...{ state: 'found' as const, commit, base, ...examined, uncommitted, edited, offBranch },
+      dropped: await mirror.dropped(floor, base, examined.mergeBase),
       touchesUi: examined.files.some(({ path }) => isUi?.(path)),
       leaked: await mirror.snapshots.everWritten(examined.mergeBase, commit, config?.copy ?? []),
       policy: factOf(board, policy),

@@ -1,12 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { SYSTEM } from '../../protocol/actor.js';
 import { ARTIFACT_FOLDER } from '../../protocol/artifact.js';
 import { briefFor } from '../../protocol/brief.js';
 import type { Card } from '../../protocol/card.js';
+import { takeBase } from '../../protocol/commands/wake.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { commandsOf } from '../boards/policy.js';
+import { CardDoor } from './card.door.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
 import { ReviewNotes } from './review-notes.js';
@@ -25,6 +28,7 @@ export class Workplaces {
   constructor(
     private readonly boards: BoardsService,
     private readonly policies: Policies,
+    private readonly door: CardDoor,
     private readonly store: CardStore,
     private readonly history: CardHistory,
     private readonly notes: ReviewNotes,
@@ -53,6 +57,7 @@ export class Workplaces {
     const catchesUp = existed && isNew && !card.request;
     const merges = catchesUp && (lane.builds || (await work.ownTipOf(card.id, baseCommit)) === '');
     const mergeTrouble = merges ? await work.mergeBase(card.id, baseCommit) : null;
+    if (merges || (!existed && card.floor === null)) await this.door.submit(SYSTEM, card.id, takeBase(baseCommit));
 
     const [worktree, branch] = [work.worktreeOf(card.id), work.branchOf(card.id)];
     const { copy = [], setup = null } = policy instanceof Refusal ? {} : policy.config;
@@ -73,6 +78,7 @@ export class Workplaces {
     if (card.attention?.reason !== 'base' || manual || !workflow.lane(card.lane).builds) return true;
     const base = await repository.mirror.lastBase();
     await repository.work.ensureWorktree(cardId, base);
+    await this.door.submit(SYSTEM, cardId, takeBase(base));
     if ((await repository.work.mergeBase(cardId, base)) !== null) return false;
     await repository.submodules.fill(repository.work.worktreeOf(cardId), base, { afresh: false });
     return true;

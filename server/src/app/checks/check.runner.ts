@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { omit } from 'es-toolkit';
 import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
-import { evidenceOf, hasFailed, subjectOf, type CheckFinding } from '../../protocol/evidence.js';
+import { commandsDigest, evidenceOf, hasFailed, subjectOf, type CheckFinding } from '../../protocol/evidence.js';
 import { changeIn, type Facts } from '../../protocol/facts.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { clip, digest, messageOf, tail } from '../../protocol/text.js';
@@ -20,6 +21,7 @@ import { checkCriteria } from './criteria.check.js';
 import type { Examination } from './examination.js';
 import { checkFitness } from './fitness.check.js';
 import { ResultStore } from './result.store.js';
+import { Setup } from './setup.js';
 import { Turns } from './turns.js';
 
 type Due = NonNullable<Awaited<ReturnType<CheckRunner['due']>>>;
@@ -72,13 +74,21 @@ export class CheckRunner {
   }
 
   /** The bench is cleared after the verdict, which would otherwise wait for that. */
-  private async examine(due: Due, cancelled: AbortSignal, decide: (results: CheckResult[]) => Promise<void>) {
+  private async examine(due: Due, signal: AbortSignal, decide: (results: CheckResult[]) => Promise<void>) {
     const { board, card, change, policy } = due;
     const { mask, version } = await board.repository.local.inspect(policy.config.copy);
-    const bench = new Bench(board.repository, this.executor, policy.config, { owner: card.id, ...change }, cancelled);
+    const { repository } = board;
+    const setup = new Setup(policy.config, repository.mirror.snapshots);
+    const bench = new Bench(
+      { repository, executor: this.executor, config: policy.config, setup, signal },
+      card.id,
+      change,
+    );
     const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
     try {
-      await decide(await check({ board, card, change, policy, bench, store: this.store, mask, keyOf }, due));
+      await decide(
+        await check({ board, card, change, policy, bench, setup, signal, store: this.store, mask, keyOf }, due),
+      );
     } finally {
       bench.release();
     }
@@ -88,26 +98,28 @@ export class CheckRunner {
 async function check(exam: Examination, { facts, kinds }: Due): Promise<CheckResult[]> {
   const { card, change, mask } = exam;
   const subject = subjectOf(card.sections, change);
-  const isFirst = (kind: Due['kinds'][number]) =>
+  const about = {
+    fitness: { kind: 'fitness', ...subject, waived: waivedMetrics(card) },
+    criteria: { kind: 'criteria', ...subject, commands: commandsDigest(card.sections), redToGreen: [] as string[] },
+  } as const;
+  const isFirst = (kind: keyof typeof about) =>
     evidenceOf(kind, facts).every(({ tree, outcome }) => tree !== change.tree || !hasFailed(outcome));
 
-  let mishap: CheckFinding | undefined;
-  /** Once the bench has let one check down, the next would only meet the same. */
-  const attempt = async <Found>(run: () => Promise<Found>) => {
-    const found = mishap ?? (await run().catch((error: unknown) => (mishap = mask.fields(mishapOf(error, exam)))));
-    return { detail: {}, ...found };
-  };
-
   const results: CheckResult[] = [];
-  let redOnBase: string[] = [];
-  if (kinds.includes('fitness')) {
-    const { outcome, summary, output, detail, ...more } = await attempt(() => checkFitness(exam, isFirst('fitness')));
-    if ('redOnBase' in more) redOnBase = more.redOnBase;
-    results.push({ kind: 'fitness', ...subject, waived: waivedMetrics(card), outcome, summary, output, detail });
-  }
-  if (kinds.includes('criteria')) {
-    const found = await attempt(() => checkCriteria(exam, isFirst('criteria'), redOnBase));
-    results.push({ kind: 'criteria', ...subject, redToGreen: [], ...found });
+  try {
+    const fitness = kinds.includes('fitness') ? await checkFitness(exam, isFirst('fitness')) : undefined;
+    if (fitness) results.push({ ...about.fitness, ...omit(fitness, ['redOnBase']) });
+    if (kinds.includes('criteria')) {
+      results.push({
+        ...about.criteria,
+        ...(await checkCriteria(exam, isFirst('criteria'), fitness?.redOnBase ?? [])),
+      });
+    }
+  } catch (error) {
+    // What has let one check down would let the next down too.
+    const mishap = { ...mask.fields(mishapOf(error, exam)), detail: {} };
+    const unchecked = kinds.filter((kind) => !results.some((result) => result.kind === kind));
+    results.push(...unchecked.map((kind) => ({ ...about[kind], ...mishap })));
   }
   return results;
 }
@@ -119,6 +131,6 @@ function mishapOf(error: unknown, { board, policy }: Examination): CheckFinding 
   const setup = `The set-up command \`${clip(policy.config.setup ?? '', 200)}\` fails`;
   const output = tail(error.result.output, 2500).toWellFormed();
   return error.onBase
-    ? { outcome: 'base_unready', summary: `${setup} on ${board.base} itself, without this change.`, output }
+    ? { outcome: 'base_unready', summary: `${setup} on ${board.base} itself, with or without this change.`, output }
     : { outcome: 'fail', summary: `${setup} on this commit.`, output };
 }

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { isPlainObject } from 'es-toolkit';
+import { clamp, groupBy, isPlainObject } from 'es-toolkit';
 import { readReport } from '../../fitness/posted-report.js';
 import { resultsOf } from '../../fitness/report.js';
 import { Database } from '../../infra/database/database.js';
 import { SYSTEM, type Actor } from '../../protocol/actor.js';
-import { hearFromCi } from '../../protocol/commands/wake.command.js';
+import { isCiOverdue, reportSilentCi, wakeRequest } from '../../protocol/commands/wake.command.js';
 import { Schema } from '../../protocol/documents/schema.js';
 import { forbidden, invalid, Refusal } from '../../protocol/refusal.js';
 import { digest } from '../../protocol/text.js';
@@ -46,10 +46,27 @@ export class CiService {
       return invalid(`A commit takes at most ${MAX_POSTS_PER_COMMIT} reports.`);
     }
     // A report that comes late is placed by when it was made. One from a clock that runs ahead must not win for ever.
-    const madeAt = new Date(Math.min(Date.parse(report.finished_at ?? '') || Infinity, Date.now()));
+    const madeAt = new Date(clamp(Date.parse(report.finished_at ?? '') || Infinity, 0, Date.now()));
     const data = { ...where, digest: digest(JSON.stringify(report)), report: { ...report }, by: actor.name, madeAt };
     await this.db.ciReport.createMany({ data, skipDuplicates: true });
     return { commit, cards: await this.wake(board.key, commit) };
+  }
+
+  /** Ends each wait for a commit that its card has left behind, and tells a person of one that has gone on too long. */
+  async reviewWaits(): Promise<void> {
+    const select = { id: true, boardKey: true, progress: true };
+    const waiting = await this.db.card.findMany({ where: { waitsFor: 'ci' }, select });
+    for (const [boardKey, rows] of Object.entries(groupBy(waiting, (row) => row.boardKey))) {
+      const { work } = (await this.boards.get(boardKey)).repository;
+      const tips = await work.tips();
+      for (const row of rows) {
+        const progress = progressOf(row);
+        const awaited = progress.request?.commit ?? '';
+        const hasMovedOn = (tips.get(work.branchOf(row.id)) ?? awaited) !== awaited;
+        if (hasMovedOn) await this.door.submit(SYSTEM, row.id, wakeRequest(awaited));
+        else if (isCiOverdue(progress, Date.now())) await this.door.submit(SYSTEM, row.id, reportSilentCi);
+      }
+    }
   }
 
   /** Also after a repeated post, whose first copy may have been stored just before a crash. */
@@ -57,7 +74,7 @@ export class CiService {
     const where = { boardKey, waitsFor: { in: ['ci', 'job', 'slot'] } };
     const rows = await this.db.card.findMany({ where, select: { id: true, progress: true } });
     const ids = rows.filter((row) => progressOf(row).request?.commit === commit).map(({ id }) => id);
-    for (const id of ids) await this.door.submit(SYSTEM, id, hearFromCi(commit));
+    for (const id of ids) await this.door.submit(SYSTEM, id, wakeRequest(commit));
     return ids;
   }
 }

@@ -16,35 +16,38 @@ export async function checkCriteria(
   const entries = verifyOf(card.sections) ?? [];
   const key = exam.keyOf('criteria', change.tree, change.baseTree, policy.digest, entries);
   const [known] = isFirstAttempt ? (await store.find<CriteriaDetail>(board.key, [key])).values() : [];
-  const detail = known ?? exam.mask.fields(await verify(exam, entries));
+  const detail = known ?? exam.mask.fields(await verify(exam, entries, redOnBase.length > 0));
 
-  const finding = weighCriteria(detail.criteria, criterionIds(card.sections), redOnBase);
-  if (!known && isFirstAttempt && finding.outcome === 'pass') await store.keep(board.key, [[key, detail]]);
+  const finding = weighCriteria(detail, criterionIds(card.sections), redOnBase);
+  const isWhole = detail.criteria.every(({ red, already_holds }) => red ?? already_holds);
+  if (!known && isFirstAttempt && isWhole && finding.outcome === 'pass') await store.keep(board.key, [[key, detail]]);
   return { ...finding, detail };
 }
 
-async function verify({ change, policy: { config }, bench }: Examination, entries: Verify[]): Promise<CriteriaDetail> {
-  const options = { timeoutSeconds: config.verifyTimeoutSeconds, signal: bench.signal };
+async function verify(exam: Examination, entries: Verify[], isBaseRed: boolean): Promise<CriteriaDetail> {
+  const { change, policy, bench, signal } = exam;
+  const options = { timeoutSeconds: policy.config.verifyTimeoutSeconds, signal };
   /** Each command gets clean files, so that none passes or fails by what another left behind. */
-  const runEach = async (some: Verify[], clean: () => Promise<Place>) => {
+  const runEach = async (some: Verify[], clean: () => Promise<Place | null>) => {
     const results = new Map<string, CommandResult>();
     for (const command of uniq(some.map((one) => one.command))) {
-      results.set(command, await runCommand(command, await clean(), options));
+      const place = await clean();
+      if (place) results.set(command, await runCommand(command, place, options));
     }
     return results;
   };
 
-  const testFiles = change.files.map(({ path }) => path).filter(matcher(config.tests));
+  const testFiles = change.files.map(({ path }) => path).filter(matcher(policy.config.tests));
   const green = await runEach(entries, () => bench.commit());
-  const turning = entries.filter(
-    ({ command, already_holds }) => !already_holds && green.get(command)?.outcome === 'ok',
+  // One that should hold and does not is tried without the change too, to see whose failure that is.
+  const onBase = entries.filter(({ command, already_holds }) =>
+    green.get(command)?.outcome === 'ok' ? !already_holds : already_holds && isBaseRed,
   );
-  const red = await runEach(turning, () => bench.base(testFiles));
+  const red = await runEach(onBase, () => bench.base(testFiles));
 
   const criteria = entries.flatMap((entry) => {
-    const onCommit = green.get(entry.command);
-    const onBase = turning.includes(entry) ? red.get(entry.command) : undefined;
-    return onCommit ? [{ ...entry, green: onCommit, red: onBase ?? null }] : [];
+    const [withChange, without] = [green.get(entry.command), onBase.includes(entry) && red.get(entry.command)];
+    return withChange ? [{ ...entry, green: withChange, red: without || null }] : [];
   });
   return { testFiles, criteria };
 }

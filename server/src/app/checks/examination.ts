@@ -5,6 +5,7 @@ import type { Board } from '../boards/board.js';
 import type { Policy } from '../boards/policy.js';
 import type { Bench } from './bench.js';
 import type { ResultStore } from './result.store.js';
+import type { Setup } from './setup.js';
 
 /** One commit of one card, and all that is needed to check it. */
 export interface Examination {
@@ -13,6 +14,9 @@ export interface Examination {
   change: Change;
   policy: Policy;
   bench: Bench;
+  setup: Setup;
+  /** Aborts when the card no longer wants its checks. */
+  signal: AbortSignal;
   store: ResultStore;
   mask: Mask;
   /** A key for a stored result. It also covers the copied files, which no tree holds. */

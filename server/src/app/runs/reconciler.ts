@@ -5,11 +5,11 @@ import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
 import { interruptRun } from '../../protocol/commands/run.command.js';
-import { isCiOverdue, reportSilentCi } from '../../protocol/commands/wake.command.js';
 import { jobsOwedTo, type WaitsFor } from '../../protocol/jobs.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
+import { CiService } from '../checks/ci.service.js';
 import { Dispatcher } from './dispatcher.js';
 
 /** Brings the work in line with the database. It would keep every card going even if every job were lost. */
@@ -20,6 +20,7 @@ export class Reconciler {
     private readonly boards: BoardsService,
     private readonly door: CardDoor,
     private readonly queue: JobQueue,
+    private readonly ci: CiService,
     private readonly dispatcher: Dispatcher,
   ) {}
 
@@ -28,9 +29,9 @@ export class Reconciler {
       await this.door.submit(SYSTEM, run.cardId, interruptRun(run.id));
     await this.lapseClaims();
     await this.staffIdleCards();
-    await this.reportSilentCi();
     await this.queue.drainOutbox();
     await this.resendJobs();
+    await this.ci.reviewWaits();
   }
 
   private async lapseClaims(): Promise<void> {
@@ -54,13 +55,6 @@ export class Reconciler {
         take: 500,
       });
       for (const { id } of cards) await this.door.submit(SYSTEM, id, advanceCard);
-    }
-  }
-
-  private async reportSilentCi(): Promise<void> {
-    const waiting = await this.db.card.findMany({ where: { waitsFor: 'ci' }, select: { id: true, progress: true } });
-    for (const row of waiting.filter((one) => isCiOverdue(progressOf(one), Date.now()))) {
-      await this.door.submit(SYSTEM, row.id, reportSilentCi);
     }
   }
 

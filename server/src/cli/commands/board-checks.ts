@@ -33,7 +33,7 @@ export async function initNewBoard(key: string, options: ProposalOptions): Promi
     note((await offer(key, options, note)).ending);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    if (error.code === 'not_found' || error.code === 'unavailable') note(error.message);
+    if (error.code !== 'conflict') note(error.message);
   }
   const trouble = await query<string | null>('query ($key: String!) { result: checksTrouble(key: $key) }', { key });
   if (trouble) note(`No card will pass the fitness gate yet. ${trouble}`);

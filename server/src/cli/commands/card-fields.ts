@@ -1,4 +1,4 @@
-export const GATE = 'gate state message remedy commit output';
+export const GATE = 'gate state message remedy commit output waitsFor';
 export const HISTORY_LINE = 'type at by text';
 
 const STATE = 'attention { reason message } delivery { state commit } activity';

@@ -14,8 +14,9 @@ export interface Slot {
   checkout: Checkout;
   /** Names the dependencies that it is for. */
   key: string;
-  /** Null until the set-up has run. It `builds` if it also makes files from the source. */
-  installed: { paths: string[]; seal: Seal; builds: boolean } | null;
+  installed: { paths: string[]; seal: Seal } | null;
+  /** Its set-up has been found to make files from the source, so nothing stays installed. */
+  builds: boolean;
 }
 
 /** Keeps checkouts between checks, so that dependencies are installed once. It starts empty at each server start. */
@@ -40,7 +41,7 @@ export class CheckoutPool {
 
   async create(key: string): Promise<Slot> {
     await (this.emptied ??= this.erase(this.folder));
-    return { key, checkout: await Checkout.create(this.folder, this.tools), installed: null };
+    return { key, checkout: await Checkout.create(this.folder, this.tools), installed: null, builds: false };
   }
 
   /** The seal is checked at once, and not when the next card is waiting. */

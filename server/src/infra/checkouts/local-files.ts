@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, readFile, realpath, rm, stat } from 'node:fs/promises';
+import { cp, lstat, mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { Mask, secretsIn } from '../../protocol/secrets.js';
 
@@ -31,7 +31,10 @@ export class LocalFiles {
       present.map(async (path) => {
         const about = await stat(path);
         const isSettings = about.isFile() && about.size <= MAX_SECRET_FILE_BYTES;
-        return { changed: about.ctimeMs, secrets: isSettings ? secretsIn(await readFile(path, 'utf8')) : [] };
+        const inside = about.isDirectory() ? await readdir(path, { recursive: true }) : [];
+        const times = await Promise.all(inside.map(async (name) => (await lstat(join(path, name))).ctimeMs));
+        const changed = times.reduce((latest, time) => Math.max(latest, time), about.ctimeMs);
+        return { changed, secrets: isSettings ? secretsIn(await readFile(path, 'utf8')) : [] };
       }),
     );
     return {

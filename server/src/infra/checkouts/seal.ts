@@ -17,8 +17,8 @@ export async function seal({ folder, root }: Checkout, paths: string[], executor
   await writeFile(stamp, 'sealed');
 
   const untouched = async () => {
-    const newer = ['(', '-cnewer', stamp, '-delete', '-o', '-print0', ')'];
-    const args = [...paths.map((path) => `./${path}`), '!', '-type', 'd', ...newer];
+    const deleteTouched = ['-cnewer', stamp, '(', '!', '-type', 'd', '-o', '-empty', ')', '-delete'];
+    const args = [...paths.map((path) => `./${path}`), ...deleteTouched, '-o', '!', '-type', 'd', '-print0'];
     return digest((await executor.read({ command: 'find', args, cwd: root, env: {} })).split('\0').sort().join('\0'));
   };
   const original = await untouched();

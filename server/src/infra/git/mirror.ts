@@ -90,6 +90,13 @@ export class Mirror {
     return facts;
   }
 
+  /** As much of `floor` as is still in the base, if the merge base lies behind that. */
+  async dropped(floor: string | null, base: string, mergeBase: string): Promise<string | null> {
+    if (floor === null || mergeBase === floor || mergeBase === base) return null;
+    const kept = (await git(this.path, 'merge-base', floor, base)).trim();
+    return Number(await git(this.path, 'rev-list', '--count', kept, `^${mergeBase}`)) > 0 ? kept : null;
+  }
+
   /** `clone --shared` does this by itself, except from a shallow repository, whose borrower must also know its cuts. */
   async lendObjectsTo(gitFolder: string): Promise<void> {
     const shallow = join(this.path, 'shallow');

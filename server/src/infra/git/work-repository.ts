@@ -96,6 +96,12 @@ export class WorkRepository {
     return (await this.git(this.path, 'rev-parse', '--verify', `refs/heads/${this.branchOf(cardId)}`)).trim();
   }
 
+  /** The tips of all the cards' branches, by the branch's name. */
+  async tips(): Promise<Map<string, string>> {
+    const refs = await this.git(this.path, 'for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads');
+    return new Map(refs.split('\n').map((line) => line.split(' ') as [string, string]));
+  }
+
   /** The tip of the card's branch, or empty if there is no branch or the base already holds all of it. */
   async ownTipOf(cardId: string, base: string): Promise<string> {
     const branch = `refs/heads/${this.branchOf(cardId)}`;

@@ -5,13 +5,16 @@ import type { Card } from '../card.js';
 import type { CardEvent } from '../events.js';
 import type { CriteriaEvidence, FitnessEvidence } from '../evidence.js';
 import { changeIn, type Facts } from '../facts.js';
-import type { GateName } from '../gates/gate.js';
-import { unmetAmong } from '../gates/gates.js';
+import type { GateName, GateResult } from '../gates/gate.js';
+import { besidesApproval, gatesInALine, unmetAmong } from '../gates/gates.js';
 import { routeTo } from '../route.js';
 import { accept, type Command, type Situation } from './command.js';
 import { cancelRequest, cross, judgeRoute, needsToMove } from './move.command.js';
 import { askForApproval, pause } from './pause.js';
-import { endRun, staff } from './staffing.js';
+import { endRun, MAX_BOUNCES, needs, staff } from './staffing.js';
+
+/** How often a request runs its checks again because a waiver or the base's rules changed meanwhile. */
+const MAX_RENEWALS = 3;
 
 /** `detail` is the whole report, for people. */
 export type CheckResult = (Omit<FitnessEvidence, 'by' | 'at'> | Omit<CriteriaEvidence, 'by' | 'at'>) & {
@@ -47,21 +50,32 @@ function decideRequest(situation: Situation, requestId: number): CardEvent[] {
   const route = request?.id === requestId && routeTo(board.workflow, card, request.to);
   if (!route) return [];
   const unattended = !board.manual && !card.run && !card.attention;
-  const takeOver = unattended ? staff(card, board, route.from) : [];
 
   const commit = changeIn(facts)?.commit;
-  if (commit && commit !== request.commit) return [cancelRequest(request, 'There is a new commit.'), ...takeOver];
-
+  if (commit && commit !== request.commit) {
+    return [cancelRequest(request, 'There is a new commit.'), ...(unattended ? [{ type: 'fell_due' } as const] : [])];
+  }
   const gates = judgeRoute({ card: { ...card, request: null }, facts }, route);
   const unmet = unmetAmong(gates);
   if (unmet.length === 0) return cross(situation, route, request, gates);
 
-  const beforeApproval = unmet.filter(({ waitsFor }) => waitsFor !== 'approval');
-  if (beforeApproval.length > 0 && beforeApproval.every(({ waitsFor }) => waitsFor === 'ci')) {
-    // CI may take hours, for which no agent should hold a slot.
-    const freed = card.run?.agent ? [...endRun(card, 'finished'), ...closeCustody(card, facts)] : [];
-    return [{ type: 'request_awaits_ci', commit: request.commit }, ...freed];
+  const waits = besidesApproval(unmet).map(({ waitsFor }) => waitsFor);
+  if (waits.length > 0 && waits.every((wait) => wait === 'ci' || wait === 'check')) {
+    if (!waits.includes('check')) return awaitCi(situation, request.commit);
+    if (request.renewals < MAX_RENEWALS) return [{ type: 'request_renewed' }];
   }
   const refused = { type: 'request_refused', to: request.to, commit: request.commit, unmet } as const;
-  return [refused, ...(unattended ? (pause(card, unmet) ?? takeOver) : askForApproval(card, unmet))];
+  return [refused, ...(unattended ? (pause(card, unmet) ?? takeOver(situation, unmet)) : askForApproval(card, unmet))];
+}
+
+/** CI may take hours, for which no agent should hold a slot. */
+const awaitCi = ({ card, facts }: Situation, commit: string): CardEvent[] => [
+  { type: 'request_awaits_ci', commit },
+  ...(card.run?.agent ? [...endRun(card, 'finished'), ...closeCustody(card, facts)] : []),
+];
+
+/** No run is left to hear the refusal. A new one starts with no reminders used, so the card keeps the count. */
+function takeOver({ card, board }: Situation, unmet: GateResult[]): CardEvent[] {
+  if (card.bounces < MAX_BOUNCES) return [{ type: 'bounced' }, ...staff(card, board, board.workflow.lane(card.lane))];
+  return [needs('cap', `The card has come back to its agents ${card.bounces + 1} times. ${gatesInALine(unmet)}`)];
 }

@@ -5,12 +5,12 @@ import { storyIn, type CardEdit } from '../card-input.js';
 import { HEADING, holds } from '../card.js';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
 import type { CardEvent } from '../events.js';
-import { subjectOf } from '../evidence.js';
+import { commandsDigest, subjectOf } from '../evidence.js';
 import { changeIn, whyNoChange } from '../facts.js';
 import { weighReview } from '../gates/review.gate.js';
 import { conflict, forbidden, invalid, Refusal, unavailable } from '../refusal.js';
 import { placeOnPath } from '../route.js';
-import { SECTION_NAMES, type Review, type SectionName, type Sections } from '../sections.js';
+import { SECTION_NAMES, type Review, type SectionName } from '../sections.js';
 import { denyReviewer, renewal } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
 
@@ -44,7 +44,7 @@ export const editCard = (edit: CardEdit, version?: number | null): Command => ({
     if (
       card.begun &&
       !isTeammate(actor) &&
-      !isEqual(testOf(card.sections), testOf({ ...card.sections, ...sections }))
+      commandsDigest(card.sections) !== commandsDigest({ ...card.sections, ...sections })
     ) {
       events.push({ type: 'criteria_rewritten', by: actor.name });
     }
@@ -58,9 +58,6 @@ export const editCard = (edit: CardEdit, version?: number | null): Command => ({
     return accept(...events, ...(holds(card, actor, now) ? renewal(card, now) : []));
   },
 });
-
-/** What decides whether the card has been done. */
-const testOf = ({ story, plan }: Sections) => [story?.acceptance_criteria, plan?.verify];
 
 function denyEditor({ card, actor, now }: Situation, version?: number | null): Refusal | undefined {
   if (isReadOnly(actor)) return forbidden(READ_ONLY(actor).message);

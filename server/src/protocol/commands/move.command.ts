@@ -5,7 +5,7 @@ import type { Card } from '../card.js';
 import type { CardEvent } from '../events.js';
 import { changeIn, type Needs } from '../facts.js';
 import type { GateResult } from '../gates/gate.js';
-import { judgeBetween, needsBetween, unmetAmong } from '../gates/gates.js';
+import { besidesApproval, judgeBetween, needsBetween, unmetAmong } from '../gates/gates.js';
 import { transition, type Move } from '../gates/transition.gate.js';
 import { routeTo, type Route } from '../route.js';
 import { clip } from '../text.js';
@@ -57,9 +57,8 @@ export function decideMove(situation: Situation, move: Move): Decision<Verdict> 
   }
 
   const commit = changeIn(situation.facts)?.commit;
-  // A person is asked to approve only once the checks have passed.
-  const beforeApproval = unmet.filter(({ waitsFor }) => waitsFor !== 'approval');
-  if (route && commit && beforeApproval.length > 0 && beforeApproval.every((gate) => gate.opensOnRequest)) {
+  const others = besidesApproval(unmet);
+  if (route && commit && others.length > 0 && others.every((gate) => gate.opensOnRequest)) {
     return requestMove(situation, route, move, commit);
   }
   return {
@@ -83,7 +82,7 @@ function requestMove(situation: Situation, route: Route, move: Move, commit: str
     if (request) events.push(cancelRequest(request, 'There is a new commit.'));
     const { reason = null, position = null } = move;
     const asked = { to: route.to.id, commit, by: signatureOf(actor), reason, position, at: now };
-    request = { id: card.version + 1, ...asked, awaitsCi: false, round: 0 };
+    request = { id: card.version + 1, ...asked, awaitsCi: false, round: 0, renewals: 0 };
     events.push({ type: 'move_requested', request });
   }
   const unmet = unmetAmong(judgeRoute({ card: { ...card, request }, facts }, route));

@@ -8,8 +8,8 @@ import { needs, staff } from './staffing.js';
 /** How long a move waits for CI before a person is told. It goes on waiting after that. */
 const CI_PATIENCE_MS = 60 * 60_000;
 
-/** CI has posted results. This raises the card's version, so that no decision made without them is saved. */
-export const hearFromCi = (commit: string): Command<undefined> => ({
+/** There is news of this commit. The card's version rises, so that no decision that was made without it is saved. */
+export const wakeRequest = (commit: string): Command<undefined> => ({
   decide: ({ card }) => (card.request?.commit === commit ? accept({ type: 'request_woken' }) : accept()),
 });
 
@@ -31,4 +31,9 @@ export const followBase = (merged: boolean): Command<undefined> => ({
     const next = merged ? [{ type: 'fell_due' } as const] : staff(card, board, board.workflow.lane(card.lane));
     return accept({ type: 'base_changed' }, ...next);
   },
+});
+
+/** Sluice has started the card's branch from this base, or has begun to merge it in. */
+export const takeBase = (commit: string): Command<undefined> => ({
+  decide: ({ card }) => (card.floor === commit ? accept() : accept({ type: 'base_taken', commit })),
 });

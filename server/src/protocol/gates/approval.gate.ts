@@ -5,7 +5,7 @@ import { waiverOf } from '../waiver.js';
 import { attemptsAt, isFlaky } from './attempts.js';
 import { machineFault, met, missing, policyGate, stale, type Finding, type PolicyInput } from './gate.js';
 
-const REMEDY = 'The card waits for a person, who is asked once the other gates are met. An agent has nothing to mend.';
+const REMEDY = 'Nothing needs mending. An admin or a member is asked, once the other gates are met.';
 const REASONS_SHOWN = 10;
 
 export const approval = policyGate(
@@ -44,8 +44,8 @@ function weaknessesOfProof(input: PolicyInput): string[] {
   const weaknesses = {
     [`${to.name} asks for it.`]: to.needsApproval,
     'No criterion went from red to green.': !turned,
-    'A check was flaky.': isFlaky(attemptsAt('fitness', input)),
-    'A verify command was flaky.': isFlaky(criteria),
+    'A check was flaky.': isFlaky(attemptsAt('fitness', input), card),
+    'A verify command was flaky.': isFlaky(criteria, card),
     'A check in CI was flaky.': facts.ci?.state === 'passed' && facts.ci.flaky,
     [`${card.rewrittenBy} changed the criteria or their commands after the work began.`]: card.rewrittenBy !== null,
   };

@@ -1,6 +1,6 @@
 import { isEqual } from 'es-toolkit';
 import type { Card } from '../card.js';
-import { evidenceOf, hasFailed, specOf, type CheckEvidence } from '../evidence.js';
+import { commandsDigest, evidenceOf, hasFailed, type CheckEvidence } from '../evidence.js';
 import type { Facts } from '../facts.js';
 import { short } from '../text.js';
 import { waivedMetrics } from '../waiver.js';
@@ -20,7 +20,9 @@ type Standing = Pick<PolicyInput, 'card' | 'facts' | 'change' | 'policy'>;
 const isFailure = ({ outcome }: CheckEvidence) => hasFailed(outcome);
 
 const ranTheSameCommands = (record: CheckEvidence, card: Card) =>
-  record.kind === 'fitness' ? isEqual(record.waived, waivedMetrics(card)) : record.spec === specOf(card.sections);
+  record.kind === 'fitness'
+    ? isEqual(record.waived, waivedMetrics(card))
+    : record.commands === commandsDigest(card.sections);
 
 /** The attempts that speak of the card as it is now, oldest first. */
 export function attemptsAt<Of extends Kind>(kind: Of, { card, facts, change, policy }: Standing) {
@@ -33,14 +35,17 @@ export function attemptsAt<Of extends Kind>(kind: Of, { card, facts, change, pol
   );
 }
 
-export const isFlaky = (attempts: CheckEvidence[]) => attempts.at(-1)?.outcome === 'pass' && attempts.some(isFailure);
+/** A red base that a person has since seen to, and retried the card for, casts no doubt on the pass. */
+export const isFlaky = (attempts: CheckEvidence[], { retriedAt }: Card) =>
+  attempts.at(-1)?.outcome === 'pass' &&
+  attempts.some(({ outcome, at }) => outcome === 'fail' || (outcome === 'base_red' && at > retriedAt));
 
 export function judgeAttempts(kind: Kind, input: PolicyInput): Finding {
   const { card, facts, change } = input;
   const attempts = attemptsAt(kind, input);
   const last = attempts.at(-1);
   if (last?.outcome === 'pass') {
-    const flaky = isFlaky(attempts) ? ' Flaky: the same files failed before.' : '';
+    const flaky = isFlaky(attempts, card) ? ' Flaky: the same files failed before.' : '';
     return { ...met(`${last.summary}${flaky}`), commit: last.commit };
   }
 
@@ -78,7 +83,7 @@ function redBase({ summary }: CheckEvidence, { from, change: { base, mergeBase }
   if (base !== mergeBase && !from.builds) return failed(`${summary} The base has moved since.`, SEND_BACK);
   const remedy =
     base === mergeBase
-      ? 'Leave the change as it is, and end your turn. The card can go on once the base branch is mended.'
+      ? 'Leave the change as it is. The card can go on once the base branch is mended.'
       : `The base has moved since. Merge it in with \`git merge ${base.slice(0, 12)}\`, and ask again.`;
   return { ...failed(summary, remedy), waitsFor: 'base', watch: mergeBase };
 }

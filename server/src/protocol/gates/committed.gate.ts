@@ -3,7 +3,7 @@ import { commitGate, failed, met } from './gate.js';
 
 export const committed = commitGate(
   "The worktree is clean and on the card's branch, and the branch differs from its base. An empty commit is no change.",
-  ({ from, change: { commit, offBranch, uncommitted, files, leaked } }) => {
+  ({ from, change: { commit, offBranch, uncommitted, files, leaked, dropped } }) => {
     if (offBranch) {
       return failed(
         `The worktree is on ${offBranch}, not on the card's branch.`,
@@ -15,6 +15,11 @@ export const committed = commitGate(
         ? 'Commit what belongs to the change, and remove the rest.'
         : `Remove or revert these, or send the card back. Whoever commits in ${from.name} can no longer approve.`;
       return failed(`Not committed: ${list(uncommitted)}.`, remedy);
+    }
+    // Otherwise going back to an older base would be a way to drop a test, with no deletion in the diff.
+    if (dropped) {
+      const remedy = from.builds ? `Merge it in with \`git merge ${dropped.slice(0, 12)}\`.` : 'Send the card back.';
+      return failed(`The branch lacks ${short(dropped)}, the base that it was given.`, remedy);
     }
     if (files.length === 0) {
       return failed('The branch does not differ from its base.', 'Make the change, and commit it in the worktree.');

@@ -51,6 +51,9 @@ export const judgeBetween = (input: GateInput): GateResult[] =>
 export const unmetAmong = (results: GateResult[]) =>
   results.filter(({ state }) => state !== 'met' && state !== 'waived');
 
+/** A person is asked to approve only once all else is in order. */
+export const besidesApproval = (unmet: GateResult[]) => unmet.filter(({ waitsFor }) => waitsFor !== 'approval');
+
 export const gatesInALine = (results: GateResult[]) =>
   results.map(({ gate, message }) => `${gate}: ${message}`).join(' ');
 

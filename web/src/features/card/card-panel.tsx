@@ -71,14 +71,7 @@ export function CardPanel({ cardId, revision, readOnly, isAdmin, moves, onClose 
                 onApproved={() => moves.dismiss(cardId)}
               />
             </div>
-            <Gates
-              card={data.card}
-              evidence={data.evidence}
-              commit={commit}
-              readOnly={readOnly}
-              isAdmin={isAdmin}
-              moves={moves}
-            />
+            <Gates card={data.card} commit={commit} readOnly={readOnly} isAdmin={isAdmin} moves={moves} />
             <Waivers card={data.card} isAdmin={isAdmin} />
             <Proof evidence={data.evidence} delivery={data.card.delivery} />
             <Sections card={data.card} />

@@ -3,19 +3,16 @@ import { Icon } from '../../ui/icon';
 import { Menu } from '../../ui/menu';
 import { Section } from '../../ui/section';
 import { Commit } from '../../ui/stamps';
-import { BLAMELESS } from '../../ui/state-icon';
 import { GateList, isUnmet, type GateControls } from '../move/gate-list';
 import { Refusal } from '../move/move-notices';
-import type { Gate } from '../move/move.operations';
 import type { Moves } from '../move/use-moves';
 import { ApproveButton } from './approve-button';
-import type { Card, Evidence } from './card.operations';
+import type { Card } from './card.operations';
 import { StopButton } from './stop-button';
 import { WaiveButton } from './waivers';
 
 interface Props {
   card: Card;
-  evidence: Evidence[];
   /** The commit that an approval would be of. */
   commit?: string;
   readOnly: boolean;
@@ -24,7 +21,7 @@ interface Props {
 }
 
 /** Why the card cannot advance, and the ways to move it. */
-export function Gates({ card, evidence, commit, readOnly, isAdmin, moves }: Props) {
+export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
   const { id: cardId, lane: from, gates, pendingMove, attention } = card;
   const { nameOf } = moves;
   const forward = card.moves.find(({ needsReason }) => !needsReason);
@@ -41,12 +38,6 @@ export function Gates({ card, evidence, commit, readOnly, isAdmin, moves }: Prop
   const waived = gates.filter(({ state }) => state === 'waived').length;
   const tally = `${String(met)} of ${String(gates.length)} met`;
   const note = forward && `${tally} for ${nameOf(forward.to)}${waived > 0 ? `, and ${String(waived)} waived` : ''}`;
-
-  // A gate fails on a red base too, and only its evidence tells that from the change's own failure.
-  const withCause = (one: Gate): Gate => {
-    const last = evidence.findLast(({ kind, commit }) => kind === one.gate && commit === one.commit);
-    return one.state === 'failed' && last && BLAMELESS[last.outcome] ? { ...one, state: last.outcome } : one;
-  };
 
   const dismiss = () => moves.dismiss(cardId);
   const controls: GateControls = (gate) => {
@@ -89,15 +80,8 @@ export function Gates({ card, evidence, commit, readOnly, isAdmin, moves }: Prop
           {!readOnly && <StopButton cardId={cardId} />}
         </div>
       )}
-      {refused && (
-        <Refusal
-          attempt={{ ...refused, unmet: refused.unmet?.map(withCause) }}
-          moves={moves}
-          subject="The card"
-          controls={controls}
-        />
-      )}
-      {untold.length > 0 && <GateList gates={untold.map(withCause)} controls={controls} />}
+      {refused && <Refusal attempt={refused} moves={moves} subject="The card" controls={controls} />}
+      {untold.length > 0 && <GateList gates={untold} controls={controls} />}
       {gates.length === 0 && (
         <p className="text-muted">
           {forward

@@ -1,5 +1,2 @@
-const WAITS = ['wip', 'base', 'ci'];
-
-/** A card that only waits goes on by itself, so it does not take the accent colour. */
-export const needsPerson = (attention: { reason: string } | null) =>
-  attention !== null && !WAITS.includes(attention.reason);
+/** A full lane empties by itself. Everything else, a red base and a silent CI too, is for someone to see to. */
+export const needsPerson = (attention: { reason: string } | null) => attention !== null && attention.reason !== 'wip';

@@ -8,12 +8,16 @@ import type { Gate } from './move.operations';
 
 export const isUnmet = ({ state }: Gate) => state !== 'met' && state !== 'waived';
 
+/** A gate that fails on a red base must not look like the change's failure. */
+const withCause = (gate: Gate) =>
+  gate.state === 'failed' && gate.waitsFor === 'base' ? { ...gate, state: 'base_red' } : gate;
+
 /** What a person can do about an unmet gate, to be shown beside its name and below its message. */
 export type GateControls = (gate: string) => { beside?: ReactNode; below?: ReactNode };
 
 /** What is in the way comes first and in full. The other gates take a row each. */
 export function GateList({ gates, controls }: { gates: Gate[]; controls?: GateControls }) {
-  const unmet = gates.filter(isUnmet);
+  const unmet = gates.filter(isUnmet).map(withCause);
   const firstWithOutput = unmet.find(({ output }) => output)?.gate;
   return (
     <ul className="space-y-1">

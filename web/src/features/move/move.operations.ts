@@ -8,6 +8,7 @@ export const GATE = graphql(`
     remedy
     commit
     output
+    waitsFor
   }
 `);
 
