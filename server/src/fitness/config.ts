@@ -46,7 +46,7 @@ const LOCK_FILES = [
 /** Where package managers put what they install. */
 const DEPENDENCY_FOLDERS = ['**/{node_modules,.venv,venv,vendor,.bundle,.yarn,*.egg-info}/**', '{.pnp.*,.husky/_/**}'];
 
-const TEST_FILES = ['**/{test,tests,__tests__}/**', '**/{*.test.*,*.spec.*,*_test.*,test_*}'];
+const TEST_FILES = ['**/{test,tests,__tests__}/**', '**/{*.test.*,*.spec.*,*_test.*,test_*,*.cy.*,*_spec.rb,tests.py}'];
 const UI_FILES = ['**/*.{tsx,jsx,vue,svelte,astro,html,css,scss,sass,less}'];
 
 /** How a repository's checks are set up, and which of its files mean what. Globs are picomatch's. */

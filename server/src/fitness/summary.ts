@@ -18,7 +18,7 @@ export function summarize(report: FitnessReport) {
   const isUnjudged = weighted.length > 0 && !isScored;
 
   const sentences = [
-    `${results.length - failing.length} of ${results.length} checks pass.`,
+    `${results.length - failing.length - waived.length} of ${results.length} checks pass.`,
     waived.length > 0 && `Waived: ${list(waived.map(({ name }) => name))}.`,
     failing.length > 0 && `Failing: ${list(failing.map(label))}.`,
     tests.length > 0 && `Failing tests: ${list(tests)}.`,

@@ -19,7 +19,10 @@ export const toWaiver = ({ reason, expires_at }: WaiverEntry): Waiver => ({
   expiresAt: expires_at?.slice(0, 10) ?? null,
 });
 
-export function checkWaiver({ reason, expires_at }: WaiverEntry): Problem[] {
+export function checkWaiver({ reason, expires_at, ...others }: WaiverEntry): Problem[] {
+  // Other keys are allowed, but this slip would waive for ever.
+  const mistyped = Object.keys(others).find((key) => /^exp|until$/i.test(key));
+  if (mistyped && !expires_at) return [{ path: [mistyped], message: 'must be written expires_at' }];
   if (typeof expires_at === 'string') {
     return isDate(expires_at) ? [] : [{ path: ['expires_at'], message: 'must be a date, written as YYYY-MM-DD' }];
   }

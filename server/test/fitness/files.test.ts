@@ -92,6 +92,7 @@ test.each(SAVED_WITH)('a manifest and a SARIF log are the same with %s', async (
 test.each([
   ['a.md', ['2030-01-31', '31/01/2030'], 'a.md:14:30: metrics[0].waiver.expires_at must be a date'],
   ['a.md', ['2030-01-31', '2030-02-30'], 'a.md:14:30: metrics[0].waiver.expires_at must be a date'],
+  ['a.md', ['expires_at', 'expires'], 'a.md:14:30: metrics[0].waiver.expires must be written expires_at'],
   ['a.md', [/\{ reason.*/, '{}'], 'a.md:14:5: metrics[0].waiver needs a reason or an expires_at'],
   ['a.md', ['gate: hard', 'hard_gate: ture'], 'a.md:7:5: metrics[0].hard_gate must be true or false'],
   ['a.md', ['[web]', 'web'], 'a.md:12:5: metrics[0].scope must be a list'],

@@ -29,6 +29,7 @@ test.each([
   ['a new test that runs alone', JS, '', "test.only('new', () => {});", 'only some'],
   ['an exit', JS, '', 'process.exit(0);', 'ends the test run'],
   ['a reset exit code', JS, '', 'after(() => { process.exitCode = 0; });', 'ends the test run'],
+  ['a mocked module', JS, '', "vi.mock('../src/total.js');", 'mocks a module'],
   ['retries', JS, '', 'jest.retryTimes(5);', 'hides'],
   ['an expected failure', JS, ASSERT, `test.fail();\n${ASSERT}`, 'skips'],
   ['an overwritten result', JS, ASSERT, `sum = 3;\n${ASSERT}`, 'overwrites'],

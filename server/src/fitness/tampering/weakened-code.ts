@@ -32,6 +32,7 @@ const AMONG_OLD_TESTS: Signs = [
   ['skips a test', /^(pytestmark|([\w.]+\.)?__test__|__unittest_skip__)=|^del test/],
   ['limits when its tests are built', /^\/\/(go:build| ?\+build|\s?@ts-nocheck)|^#!\[cfg/],
   ['replaces a test function', /^(((const|let|var) )?(?=\w+=[^=])|function )(test|it|describe|expect|assert)\b/],
+  ['mocks a module for the tests that were there', /^((vi|jest)\.(mock|doMock|unstable_mockModule)|mock\.module)\(/],
   ['hides a failure', /^(set\+e|trap\b)|^process\.on\(|^jest\.retryTimes\(|\brecover\(\)/],
 ];
 
