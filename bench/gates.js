@@ -2,10 +2,8 @@
 import { stringify } from 'yaml';
 import { must, TestBoard } from '../server/test/support/board.js';
 import { commit, fitnessFile, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../server/test/support/repository.js';
-import { ANYWHERE } from '../server/test/support/sample.js';
+import { ANYWHERE, PLAN } from '../server/test/support/sample.js';
 import { median, report } from './measure.js';
-
-const DEPENDENCIES = 20_000;
 
 const sources = (count) =>
   Object.fromEntries(
@@ -15,10 +13,11 @@ const sources = (count) =>
 const RULES = {
   'fitness/tests.md': fitnessFile(UNIT_TESTS, { name: 'lint', command: 'node --check src/total.js' }),
   'fitness/file_budgets.json': JSON.stringify({ default_max_lines: 400, include_roots: ['src'], extensions: ['.js'] }),
-  '.sluice/config.yaml': stringify({
-    setup: `mkdir node_modules && cd node_modules && seq ${DEPENDENCIES} | xargs touch`,
-  }),
 };
+
+const installing = (count) => ({
+  '.sluice/config.yaml': stringify({ setup: `mkdir node_modules && cd node_modules && seq ${count} | xargs touch` }),
+});
 
 const commandTime = ([fitness, criteria]) =>
   [
@@ -27,15 +26,19 @@ const commandTime = ([fitness, criteria]) =>
   ].reduce((sum, ms) => sum + ms);
 
 export async function benchGates(sluice) {
-  for (const [files, rounds, target] of [
-    [5_000, 11, '300 ms'],
-    [50_000, 3],
+  for (const [files, installed, rounds, target] of [
+    [5_000, 100, 15, '300 ms'],
+    [5_000, 20_000, 15],
+    [50_000, 100, 3],
   ]) {
-    const board = await TestBoard.create(sluice, { via: 'mcp', files: { ...SHOP, ...RULES, ...sources(files) } });
+    const board = await TestBoard.create(sluice, {
+      via: 'mcp',
+      files: { ...SHOP, ...RULES, ...installing(installed), ...sources(files) },
+    });
     const timings = [];
     // The first card finds the pool cold. Each ends with a commit that the server has not seen, so nothing is reused.
     for (let round = 0; round <= rounds; round++) {
-      const { id, worktree } = await board.cardBuilt(GOOD_CHANGE, ANYWHERE);
+      const { id, worktree } = await board.cardBuilt(GOOD_CHANGE, { ...PLAN, ...ANYWHERE });
       commit(worktree, { 'src/0/0.js': `// Card ${round}\n` });
       const began = performance.now();
       await must(board.builder.move(id, 'review'));
@@ -45,7 +48,7 @@ export async function benchGates(sluice) {
     }
     const [cold, ...warm] = timings;
     const p50 = (key) => median(warm.map((one) => one[key])).toFixed(0);
-    const size = `${files.toLocaleString('en')} files`;
+    const size = `${files.toLocaleString('en')} files, ${installed.toLocaleString('en')} installed`;
     report(`gate overhead, warm, ${size}`, `p50 ${p50('overhead')} ms, commands ${p50('commands')} ms`, target);
     report(`the same, cold, with the set-up`, `${cold.overhead.toFixed(0)} ms`);
   }

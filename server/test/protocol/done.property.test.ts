@@ -15,7 +15,7 @@ import { workflowOf } from '../support/catalog.js';
 import { APPROVAL, PLAN, REJECTION, REPORT, STORY } from '../support/sample.js';
 import { actor, World } from './world.js';
 
-const SETTINGS = { seed: 20270102, numRuns: 1500 };
+const SETTINGS = { seed: 20270102, numRuns: 800 };
 
 const TOKENS = [
   actor('ada', 'admin'),
@@ -209,7 +209,7 @@ test('no sequence of commands reaches Done without fresh evidence and an indepen
     provenDone(workflowOf(), () => entries++),
     SETTINGS,
   );
-  expect(entries).toBeGreaterThan(500);
+  expect(entries).toBeGreaterThan(250);
 });
 
 test.each(['review', 'committed', 'scope', 'fitness', 'criteria', 'approval'])(

@@ -77,7 +77,7 @@ describe('criteria go from red to green', () => {
   });
 
   test("the reviewer is given each test's source and red output", async () => {
-    const { id } = await board.cardInReview();
+    const { id } = await board.cardInReview(GOOD_CHANGE, PLAN);
     const { brief } = await board.reviewer.claim(id);
 
     expect(brief).toContain('Red, then green: AC1. Still holding: AC2.');

@@ -1,6 +1,6 @@
 import { TestBoard } from '../support/board.js';
 import { BROKEN_CHANGE, commit, fitnessFile, git, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
-import { ANYWHERE } from '../support/sample.js';
+import { ANYWHERE, PLAN } from '../support/sample.js';
 import { DILIGENT, isFinished, needsPerson, READY } from '../support/scenes.js';
 import { Sluice } from '../support/sluice.js';
 
@@ -33,7 +33,7 @@ test('a card waits for a red base without blaming its agent, and goes on by itse
 
 test('an outside agent is told so, and then how to take the mended base', async () => {
   const board = await TestBoard.create(sluice, { files: RED_SHOP });
-  const { id, worktree } = await board.cardBuilt();
+  const { id, worktree } = await board.cardBuilt(GOOD_CHANGE, PLAN);
   expect((await board.builder.move(id, 'review')).unmet).toMatchObject([
     { gate: 'fitness', state: 'failed', message: ALREADY_RED, remedy: expect.stringContaining('Leave the change') },
     { gate: 'criteria', state: 'failed', message: ALREADY_RED },
@@ -78,7 +78,10 @@ test('nor a test that newly fails in the same check', async () => {
 test('nor a criterion that held on the base, and that the change broke', async () => {
   const fitness = fitnessFile({ name: 'audit', command: 'false', hard_gate: true });
   const board = await TestBoard.create(sluice, { files: { ...SHOP, 'fitness/tests.md': fitness } });
-  const { id } = await board.cardBuilt({ ...GOOD_CHANGE, 'src/total.js': RED_SHOP['src/total.js'] }, ANYWHERE);
+  const { id } = await board.cardBuilt(
+    { ...GOOD_CHANGE, 'src/total.js': RED_SHOP['src/total.js'] },
+    { ...PLAN, ...ANYWHERE },
+  );
 
   expect((await board.builder.move(id, 'review')).unmet[1]).toMatchObject({ gate: 'criteria', remedy: FIX_IT });
 });

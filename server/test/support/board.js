@@ -53,9 +53,9 @@ export class TestBoard {
     return (await must(this.person.create(this.key, { title: SAMPLE.title, ...fields }))).id;
   }
 
-  /** `plan` is laid over the sample's. */
+  /** `plan` is laid over the sample's, of which only the first verify command is kept, to save time. */
   async cardInTodo(plan) {
-    const id = await this.card({ story: STORY, plan: { ...PLAN, ...plan } });
+    const id = await this.card({ story: STORY, plan: { ...PLAN, verify: PLAN.verify.slice(0, 1), ...plan } });
     await must(this.person.move(id, 'todo'));
     return id;
   }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { must, TestBoard } from '../../../server/test/support/board.js';
 import { fitnessFile, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../../../server/test/support/repository.js';
+import { PLAN } from '../../../server/test/support/sample.js';
 import { ROOT, writeFiles } from '../../../server/test/support/scratch.js';
 import { expectGone, expectShown, Visitor } from '../support/visitor';
 
@@ -9,7 +10,7 @@ const me = new Visitor();
 
 test('each criterion shows its command, and its runs without the change and with it', async () => {
   const board = await TestBoard.create(me.sluice);
-  await me.open(board, (await board.cardInReview()).id);
+  await me.open(board, (await board.cardInReview(GOOD_CHANGE, PLAN)).id);
 
   await me.proof('criteria').getByRole('button', { name: 'Red, then green: AC1.' }).click();
 

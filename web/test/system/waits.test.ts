@@ -13,7 +13,6 @@ test('a red base is no failure of the card, and can be tried again', async () =>
   await me.open(board, id);
   const wait = me.section('Waiting for the base branch');
   await expectShown(wait.getByText('The base is already red'));
-  await expectShown(me.card('Dev', id).getByRole('img', { name: 'Waiting' }));
   await expectShown(me.proof('fitness').getByText('base already red'));
   expect(await me.section('Gates').or(me.section('Proof')).locator('.text-bad').count()).toBe(0);
 

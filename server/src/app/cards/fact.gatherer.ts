@@ -15,8 +15,8 @@ import type { Policy } from '../boards/policy.js';
 import { judgeCi } from './ci-verdict.js';
 import { Concerns } from './concerns.js';
 
-/** `recent` may use a base that is up to a minute old, and decides nothing. */
-type BaseAge = 'fresh' | 'recent';
+/** Only a `fresh` base decides anything. A `recent` one may be a minute old, and the `last` one any age. */
+type BaseAge = 'fresh' | 'recent' | 'last';
 
 /** A move must be answered within 20 seconds, however slow the remote. The look itself goes on, for the next caller. */
 const BASE_WAIT_MS = 15_000;
@@ -57,7 +57,7 @@ export class FactGatherer {
   async gatherAt(board: Board, card: Card, commit: string): Promise<Facts> {
     const status = { commit, branch: board.repository.work.branchOf(card.id), uncommitted: [], edited: [] };
     const [aboutWork, evidence] = await Promise.all([
-      this.work(board, card, {}, 'recent', status),
+      this.work(board, card, {}, 'last', status),
       this.evidence(card.id),
     ]);
     return { ...aboutWork, evidence };
@@ -82,7 +82,7 @@ export class FactGatherer {
     const { mirror, work } = board.repository;
     const branch = work.branchOf(cardId);
     const [base, { uncommitted, edited, ...head }] = await Promise.all([
-      inTime(age === 'fresh' ? mirror.freshBase() : mirror.recentBase()),
+      inTime(mirror[`${age}Base`]()),
       known ?? work.status(cardId),
     ]);
     const offBranch = head.branch === branch ? null : (head.branch ?? 'a detached HEAD');

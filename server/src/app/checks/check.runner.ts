@@ -85,10 +85,15 @@ export class CheckRunner {
       change,
     );
     const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
+    const worthKeeping: Examination['worthKeeping'] = [];
     try {
       await decide(
-        await check({ board, card, change, policy, bench, setup, signal, store: this.store, mask, keyOf }, due),
+        await check(
+          { board, card, change, policy, bench, setup, signal, store: this.store, worthKeeping, mask, keyOf },
+          due,
+        ),
       );
+      await this.store.keep(board.key, worthKeeping);
     } finally {
       bench.release();
     }

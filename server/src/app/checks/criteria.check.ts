@@ -20,7 +20,7 @@ export async function checkCriteria(
 
   const finding = weighCriteria(detail, criterionIds(card.sections), redOnBase);
   const isWhole = detail.criteria.every(({ red, already_holds }) => red ?? already_holds);
-  if (!known && isFirstAttempt && isWhole && finding.outcome === 'pass') await store.keep(board.key, [[key, detail]]);
+  if (!known && isFirstAttempt && isWhole && finding.outcome === 'pass') exam.worthKeeping.push([key, detail]);
   return { ...finding, detail };
 }
 

@@ -18,6 +18,8 @@ export interface Examination {
   /** Aborts when the card no longer wants its checks. */
   signal: AbortSignal;
   store: ResultStore;
+  /** Results for the store, by key. They are saved once the card has its verdict. */
+  worthKeeping: [key: string, result: object][];
   mask: Mask;
   /** A key for a stored result. It also covers the copied files, which no tree holds. */
   keyOf: (...parts: unknown[]) => string;

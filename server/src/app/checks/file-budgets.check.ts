@@ -13,6 +13,8 @@ export async function checkFileBudgets({
 }: Examination): Promise<DimensionResults[]> {
   if (!budgets) return [];
   const { snapshots } = board.repository.mirror;
+  // With both listings at hand, all the reads share one git process.
+  await Promise.all([snapshots.list(change.commit), snapshots.list(change.mergeBase)]);
   const linesAt = async (commit: string, path: string) => countLines((await snapshots.read(commit, path)) ?? '');
   const lengths = change.files
     .filter(({ path, status }) => status !== 'deleted' && covers(budgets, path))

@@ -4,6 +4,7 @@ import type { Metric } from '../../fitness/metric.js';
 import { score, type DimensionResults, type FitnessReport, type MetricResult } from '../../fitness/report.js';
 import { runDimensions } from '../../fitness/run.js';
 import { summarize } from '../../fitness/summary.js';
+import { settled } from '../../infra/settled.js';
 import { matcher } from '../../protocol/globs.js';
 import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Examination } from './examination.js';
@@ -18,10 +19,7 @@ export async function checkFitness(
   exam: Examination,
   isFirstAttempt: boolean,
 ): Promise<Blame & { detail: FitnessReport }> {
-  // Git counts the lines while the commands run. Neither may outlive this call, even if the other fails.
-  const jobs = [runOnCommit(exam, isFirstAttempt), checkFileBudgets(exam)] as const;
-  await Promise.allSettled(jobs);
-  const [measured, lengths] = await Promise.all(jobs);
+  const [measured, lengths] = await settled(runOnCommit(exam, isFirstAttempt), checkFileBudgets(exam));
   const detail = { ...measured, ...score([...measured.dimensions, ...lengths]) };
   const { passed, ...words } = summarize(detail);
   if (passed) return { outcome: 'pass', ...words, redOnBase: [], detail };
@@ -54,7 +52,7 @@ async function runOnCommit(exam: Examination, isFirstAttempt: boolean): Promise<
 
   // A pass that follows a failure is flaky, which sharing it would hide.
   const wholly: [string, FitnessReport][] = summarize(report).passed ? [[treeKey, report]] : [];
-  if (isFirstAttempt) await store.keep(board.key, [...fresh, ...wholly]);
+  if (isFirstAttempt) exam.worthKeeping.push(...fresh, ...wholly);
   return report;
 }
 

@@ -7,6 +7,7 @@ import type { Scene } from '../../infra/checkouts/checkout.js';
 import { seal } from '../../infra/checkouts/seal.js';
 import type { HostExecutor } from '../../infra/executors/host.executor.js';
 import type { Repository } from '../../infra/git/repositories.js';
+import { settled } from '../../infra/settled.js';
 import { matcher } from '../../protocol/globs.js';
 import type { Setup } from './setup.js';
 
@@ -45,11 +46,16 @@ export class Station {
     if (slot.builds) return this.build(scene, last && isEqual(last.scene, scene) ? last.built : null);
 
     if (slot.installed) {
-      // What the change's own commands left among the dependencies must not decide how the base comes out.
       const leavesChange = last !== undefined && scene.commit === scene.base;
-      await Promise.all([this.fill(scene, slot.installed.paths), leavesChange && checkSeal(slot)]);
+      await settled(this.fill(scene, slot.installed.paths), leavesChange && this.undoChange(scene));
     }
     return slot.installed ? null : ((await this.install()) ?? this.afresh(scene));
+  }
+
+  /** What the change's commands left among the dependencies must not decide how the base comes out. */
+  private async undoChange({ overlay }: Scene): Promise<void> {
+    // Other cards rely on the bare base, so only there is it worth reading the time of every file.
+    if (!overlay || (await this.slot.installed?.seal.isDisturbed())) await checkSeal(this.slot);
   }
 
   private afresh(scene: Scene): Promise<Unready | null> {

@@ -68,5 +68,5 @@ export class CheckoutPool {
 
 /** Forgets the slot's dependencies unless they are still as the set-up left them. */
 export async function checkSeal(slot: Slot): Promise<void> {
-  if (slot.installed && !(await slot.installed.seal())) slot.installed = null;
+  if (slot.installed && !(await slot.installed.seal.restore())) slot.installed = null;
 }

@@ -4,6 +4,7 @@ import type { HostExecutor } from '../executors/host.executor.js';
 import { rootedRule } from '../git/git.js';
 import type { Mirror } from '../git/mirror.js';
 import type { Submodules } from '../git/submodules.js';
+import { settled } from '../settled.js';
 
 export interface CheckoutTools {
   mirror: Mirror;
@@ -27,6 +28,8 @@ export interface Scene {
 export class Checkout {
   readonly root: string;
   private readonly gitFolder: string;
+  /** The commit that the index holds, if it holds nothing else. */
+  private at?: string;
 
   private constructor(
     readonly folder: string,
@@ -51,21 +54,15 @@ export class Checkout {
   async reset({ commit, base, overlay }: Scene, keep: readonly string[]): Promise<void> {
     const { mirror, submodules } = this.tools;
     const copy = join(this.root, '.git');
-    await Promise.all([rm(copy, { recursive: true, force: true }), mirror.lendObjectsTo(this.gitFolder)]);
-    await this.git('checkout', '--force', '--detach', commit);
-    if (overlay) {
-      const list = join(this.folder, 'overlay');
-      await writeFile(list, overlay.paths.join('\0'));
-      const paths = [`--pathspec-from-file=${list}`, '--pathspec-file-nul'];
-      await this.git('--literal-pathspecs', 'restore', `--source=${overlay.from}`, '--staged', '--worktree', ...paths);
-    }
     const kept = keep.map((path) => `--exclude=${rootedRule(path)}`);
-    await Promise.all([this.git('clean', '-ffdx', ...kept), cp(this.gitFolder, copy, { recursive: true })]);
+    const clean = () => this.git('clean', '-ffdx', ...kept);
+    // While the index stays as it is, cleaning need not wait for the files to be put back.
+    const isThere = this.at === commit && !overlay;
+    this.at = overlay ? undefined : commit;
 
-    for (const ref of ['heads', 'remotes/origin'].map((kind) => join(copy, 'refs', kind, mirror.baseBranch))) {
-      await mkdir(dirname(ref), { recursive: true });
-      await writeFile(ref, `${base}\n`);
-    }
+    await mirror.lendObjectsTo(this.gitFolder);
+    await settled(this.checkOut(commit, overlay), rm(copy, { recursive: true, force: true }), isThere && clean());
+    await settled(this.copyGitFolder(copy, base), !isThere && clean());
     await submodules.fill(this.root, base, { afresh: true });
   }
 
@@ -74,6 +71,24 @@ export class Checkout {
     const list = async (...which: string[]) =>
       (await this.git('ls-files', '-z', ...which)).split('\0').flatMap((path) => path.replace(/\/$/, '') || []);
     return { written: await list('--others', '--directory'), edited: await list('--modified') };
+  }
+
+  private async checkOut(commit: string, overlay: Scene['overlay']): Promise<void> {
+    await this.git('checkout', '--force', '--detach', commit);
+    if (!overlay) return;
+    const list = join(this.folder, 'overlay');
+    await writeFile(list, overlay.paths.join('\0'));
+    const paths = [`--pathspec-from-file=${list}`, '--pathspec-file-nul'];
+    await this.git('--literal-pathspecs', 'restore', `--source=${overlay.from}`, '--staged', '--worktree', ...paths);
+  }
+
+  private async copyGitFolder(copy: string, base: string): Promise<void> {
+    await cp(this.gitFolder, copy, { recursive: true });
+    for (const kind of ['heads', 'remotes/origin']) {
+      const ref = join(copy, 'refs', kind, this.tools.mirror.baseBranch);
+      await mkdir(dirname(ref), { recursive: true });
+      await writeFile(ref, `${base}\n`);
+    }
   }
 
   private git(...args: string[]): Promise<string> {
