@@ -1,4 +1,5 @@
-import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { HostExecutor } from '../executors/host.executor.js';
 import { rootedRule } from '../git/git.js';
@@ -62,7 +63,8 @@ export class Checkout {
 
     await mirror.lendObjectsTo(this.gitFolder);
     await settled(this.checkOut(commit, overlay), rm(copy, { recursive: true, force: true }), isThere && clean());
-    await settled(this.copyGitFolder(copy, base), !isThere && clean());
+    if (!isThere) await clean();
+    this.copyGitFolder(copy, base);
     await submodules.fill(this.root, base, { afresh: true });
   }
 
@@ -82,12 +84,13 @@ export class Checkout {
     await this.git('--literal-pathspecs', 'restore', `--source=${overlay.from}`, '--staged', '--worktree', ...paths);
   }
 
-  private async copyGitFolder(copy: string, base: string): Promise<void> {
-    await cp(this.gitFolder, copy, { recursive: true });
+  /** A dozen small files, for which a trip to the thread pool each would take longer than the copying. */
+  private copyGitFolder(copy: string, base: string): void {
+    cpSync(this.gitFolder, copy, { recursive: true });
     for (const kind of ['heads', 'remotes/origin']) {
       const ref = join(copy, 'refs', kind, this.tools.mirror.baseBranch);
-      await mkdir(dirname(ref), { recursive: true });
-      await writeFile(ref, `${base}\n`);
+      mkdirSync(dirname(ref), { recursive: true });
+      writeFileSync(ref, `${base}\n`);
     }
   }
 
