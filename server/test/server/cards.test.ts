@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
 import { McpClient } from '../support/clients.js';
 import { STORY } from '../support/sample.js';
+import { ROOT } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 
 let sluice;
@@ -153,4 +156,23 @@ test("a typo mended in the description does not bring back the description's old
   expect((await board.person.update(id, { description: describing('The idea.', 'New') })).story).toEqual({
     title: 'New',
   });
+});
+
+test('a card that was stored before the migration for proof keeps its state, whatever text that holds', async () => {
+  const migration = (name) => readFileSync(join(ROOT, 'prisma/migrations', name, 'migration.sql'), 'utf8');
+  const before = { handoff: { reason: 'NUL \0 and 结账' }, bounces: 2 };
+  await sluice.sql('CREATE DATABASE older');
+  const older = (statement, values) => sluice.sql(statement, values, 'older');
+  await older(migration('20270102000000_init'));
+  await older(`INSERT INTO "Board" (key, repo, base, folder, "workflowId", executor, manual, "maxRuns")
+    VALUES ('OLD', '', '', '', '', '', true, 1)`);
+  await older(
+    `INSERT INTO "Card" (id, "boardKey", number, version, lane, rank, title, description, priority, sections, progress)
+     VALUES ('OLD-1', 'OLD', 1, 1, 'todo', 1, '', '', '', '{}', $1)`,
+    [JSON.stringify(before)],
+  );
+  await older(migration('20270102090000_proof'));
+
+  const [{ progress }] = await older('SELECT progress FROM "Card"');
+  expect(progress).toEqual({ ...before, begun: false, floor: null, rewrittenBy: null, waivers: [] });
 });

@@ -103,8 +103,8 @@ export class Sluice {
   }
 
   /** Runs SQL on its own Postgres, for what no interface can do or show. */
-  async sql(statement, values) {
-    const client = new pg.Client(this.databaseUrl());
+  async sql(statement, values, database) {
+    const client = new pg.Client(this.databaseUrl(database));
     await client.connect();
     try {
       return (await client.query(statement, values)).rows;

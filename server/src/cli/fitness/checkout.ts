@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { DiffStats } from '../../fitness/triggers/review.js';
+import { BATCH, contentsIn } from '../../infra/git/batch.js';
 import { Failure } from '../output.js';
 
 /** Paths are given from the root, which may lie below the repository's top, and a user's settings change nothing. */
@@ -79,17 +80,14 @@ export class Checkout {
       .map(([, type, id, path = '']) => ({ type, id, path }))
       .filter(({ type, path }) => type === 'blob' && wanted.has(path));
 
-    const batch = this.bytes(['cat-file', '--batch=%(objectsize)'], blobs.map(({ id }) => `${id}\n`).join(''));
-    const contents = new Map<string, Buffer>();
-    let at = 0;
-    for (const { path } of blobs) {
-      const start = batch.indexOf('\n', at) + 1;
-      const end = start + Number(batch.toString('latin1', at, start));
-      if (Number.isNaN(end)) throw new Failure('failed', `The repository lacks the base's copy of ${path}.`);
-      contents.set(path, batch.subarray(start, end));
-      at = end + 1;
-    }
-    return contents;
+    const contents = contentsIn(this.bytes(['cat-file', BATCH], blobs.map(({ id }) => `${id}\n`).join('')));
+    return new Map(
+      blobs.map(({ path }) => {
+        const content = contents.next().value;
+        if (!content) throw new Failure('failed', `The repository lacks the base's copy of ${path}.`);
+        return [path, content];
+      }),
+    );
   }
 
   /**

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk, sumBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import type { ChangedFile } from '../../protocol/facts.js';
+import { BATCH, contentsIn } from './batch.js';
 import { catFile, git } from './git.js';
 
 /** A larger file is no source or settings. It reads as a NUL and its id, which is binary and differs when it does. */
@@ -79,24 +80,19 @@ export class Snapshots {
   }
 
   private async blobs(ids: string[]): Promise<string[]> {
-    const sizes = await catFile(this.path, ids, '--batch-check=%(objectsize)');
-    const isSmall = sizes
-      .toString()
-      .split('\n', ids.length)
-      .map((size) => Number(size) <= MAX_FILE_BYTES);
-    const bytes = await catFile(
-      this.path,
-      ids.filter((_, index) => isSmall[index]),
-      '--batch=%(objectsize)',
+    const sizes = (await catFile(this.path, ids, '--batch-check=%(objectsize)')).toString().split('\n');
+    const isLarge = (index: number) => Number(sizes[index]) > MAX_FILE_BYTES;
+    const contents = contentsIn(
+      await catFile(
+        this.path,
+        ids.filter((_, index) => !isLarge(index)),
+        BATCH,
+      ),
     );
-
-    let offset = 0;
     return ids.map((id, index) => {
-      if (!isSmall[index]) return `\0${id}`;
-      const start = bytes.indexOf('\n', offset) + 1;
-      const end = start + Number(bytes.toString('latin1', offset, start));
-      offset = end + 1;
-      return bytes.toString('utf8', start, end);
+      const content = isLarge(index) ? `\0${id}` : contents.next().value;
+      if (!content) throw new Error(`The mirror lacks the object ${id}.`);
+      return content.toString();
     });
   }
 }
