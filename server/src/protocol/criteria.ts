@@ -12,7 +12,7 @@ interface CommandRun {
 /** One entry of `plan.verify`, with how its command ran on the commit and without the change. */
 interface Verified extends Verify {
   green: CommandRun;
-  /** Null if there was no need to run it without the change, or the base could not be set up. */
+  /** Null if there was no need to run it without the change, or a failing set-up kept that from showing anything. */
   red: CommandRun | null;
 }
 
@@ -68,7 +68,7 @@ function passed(criteria: Verified[], all: string[]): CriteriaFinding {
   const groups = {
     'Red, then green': redToGreen,
     'Still holding': idsOf(criteria.filter(({ already_holds }) => already_holds)),
-    'Green, but never red, since the base cannot be set up': idsOf(
+    'Green, but not shown to fail, since the set-up fails without the change': idsOf(
       criteria.filter((one) => !one.red && !one.already_holds),
     ),
     'With no command, and left to the review': difference(all, idsOf(criteria)),

@@ -77,9 +77,11 @@ export const evidenceOf = <Kind extends Evidence['kind']>(kind: Kind, { evidence
 
 export const specOf = ({ story, plan }: Sections) => digest(JSON.stringify([story, plan]));
 
-/** What decides whether the card has been done. */
+/** What decides whether the card has been done. The order in which keys were written makes no difference. */
 export const commandsDigest = ({ story, plan }: Sections) =>
-  digest(JSON.stringify([story?.acceptance_criteria, plan?.verify]));
+  digest(
+    JSON.stringify([story?.acceptance_criteria, plan?.verify], ['id', 'text', 'criterion', 'command', 'already_holds']),
+  );
 
 export const subjectOf = (sections: Sections, { commit, tree, baseTree, policy }: Change): Subject => ({
   commit,

@@ -114,6 +114,7 @@ export function readWorkflow(yaml: string, fileName: string, specialists: Specia
   const file = workflowSchema.read(parseYaml(yaml, fileName), (read) => [
     ...checkLanes(read.lanes, specialists),
     ...checkGatesCanOpen(toWorkflow(read, specialists)),
+    ...checkApprovalHasCommit(toWorkflow(read, specialists)),
   ]);
   return file instanceof Refusal ? file : toWorkflow(file, specialists);
 }
@@ -139,6 +140,22 @@ function checkGatesCanOpen(workflow: Workflow): Problem[] {
         message: `cannot be left: that needs a ${section}, and no lane up to here writes one`,
       }));
   });
+}
+
+function checkApprovalHasCommit({ path, lanes }: Workflow): Problem[] {
+  const beforeCode = path.slice(
+    0,
+    Math.max(
+      0,
+      path.findIndex(({ builds }) => builds),
+    ),
+  );
+  return beforeCode
+    .filter((lane, place) => [...lane.exit, ...(path[place + 1]?.entry ?? [])].includes('approval'))
+    .map((lane) => ({
+      path: ['lanes', lanes.indexOf(lane)],
+      message: 'cannot be left: an approval is of a commit, and code is written only in a later lane',
+    }));
 }
 
 function toLane(lane: LaneFile, next: LaneFile | undefined, specialists: Specialists): Lane {

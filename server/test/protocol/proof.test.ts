@@ -6,7 +6,8 @@ import { GATES } from '../../src/protocol/gates/gates.js';
 import { matcher, unmatchedBy } from '../../src/protocol/globs.js';
 import { jobsOwedTo } from '../../src/protocol/jobs.js';
 import { Mask, secretsIn } from '../../src/protocol/secrets.js';
-import { workflowOf } from '../support/catalog.js';
+import { readWorkflow } from '../../src/protocol/workflow.js';
+import { SPECIALISTS, workflowOf } from '../support/catalog.js';
 import { DEFAULT_WORKFLOW, PLAN, REPORT, STORY } from '../support/sample.js';
 import { actor, World } from './world.js';
 
@@ -71,6 +72,11 @@ test.each(['approval', 'ci'])('%s is not met when its own facts were not gathere
   expect(GATES[gate].judge({ card: world.card, facts })).toMatchObject({ state: 'missing', waitsFor: 'person' });
 });
 
+test('a workflow cannot ask for an approval before there is a commit', () => {
+  const early = DEFAULT_WORKFLOW.replace('name: Dev', 'name: Dev\n    needs_approval: true');
+  expect(readWorkflow(early, 'early.yaml', SPECIALISTS).message).toContain('an approval is of a commit');
+});
+
 const WITH_CI = workflowOf(DEFAULT_WORKFLOW.replace('[fitness, criteria]', '[fitness, criteria, ci]'));
 
 function askingForReview(settings) {
@@ -86,7 +92,9 @@ test('rewording the plan earns no new attempts, and hides no failure', () => {
   const world = askingForReview();
   world.endCheck(world.beginCheck(), 'pass', 'fail');
   world.submit(person, moveCard({ to: 'todo', reason: 'A way round.' }));
-  world.edit(person, { plan: { ...PLAN, risks: ['Another.'] } });
+  world.edit(person, {
+    plan: { ...PLAN, risks: ['Another.'], verify: PLAN.verify.map((one) => ({ command: '', ...one })) },
+  });
   for (const to of ['dev', 'review']) world.submit(person, moveCard({ to }));
   world.endCheck(world.beginCheck());
 

@@ -78,7 +78,7 @@ describe('the worktree', () => {
 
 test('an agent that planned and rejected, and wrote no code, may still approve', async () => {
   const board = await TestBoard.create(sluice);
-  const { id, worktree } = await board.cardReviewed({ review: REJECTION });
+  const { id, worktree } = await board.cardReviewed({ review: REJECTION, plan: PLAN });
   await must(board.reviewer.move(id, 'todo', { reason: 'The plan missed a case.' }));
   commit(board.repo, { 'NEWS.md': 'The base moves meanwhile.\n' });
   await must(board.reviewer.claim(id));
@@ -195,4 +195,28 @@ test('a submodule that the base gains after the card began is there for the agen
   await must(board.builder.claim(id));
   expect(readFileSync(join(worktree, 'lib/rates/rate.txt'), 'utf8')).toBe('10');
   expect(await board.builder.move(id, 'review')).toMatchObject({ outcome: 'moved' });
+});
+
+test('a card that moves a submodule needs a person', async () => {
+  const board = await TestBoard.create(sluice);
+  const library = createRepository(scratchFolder(sluice.folder), { 'check.sh': '' });
+  commit(library, { 'check.sh': 'Stricter.' });
+  git(board.repo, '-c', 'protocol.file.allow=always', 'submodule', 'add', library, 'test/suite');
+  commit(board.repo);
+  const { id, worktree } = await board.cardBuilt();
+  git(join(worktree, 'test/suite'), 'checkout', 'HEAD~1');
+  commit(worktree);
+  await must(board.builder.move(id, 'review'));
+
+  const approval = (await board.person.gates(id)).at(-1);
+  expect(approval).toMatchObject({ state: 'missing', message: expect.stringContaining('submodule test/suite') });
+});
+
+test('a review does not cover what a rewritten base adds to the change', async () => {
+  const board = await TestBoard.create(sluice);
+  commit(board.repo, { 'test/oops.js': '' });
+  const { id } = await board.cardReviewed();
+  git(board.repo, 'reset', '--hard', 'HEAD~1');
+
+  expect(await board.reviewer.move(id, 'done')).toBeRefusedBy('review', 'stale');
 });

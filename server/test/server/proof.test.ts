@@ -25,6 +25,7 @@ describe('criteria go from red to green', () => {
   test.each([
     ['a test that passes without the change', { ...GOOD_CHANGE, 'test/discount.test.js': '// Nothing.\n' }, {}],
     ['verify: true', GOOD_CHANGE, verifying('true')],
+    ['a change of nothing but tests', { 'test/note.txt': '' }, verifying('git diff --quiet main && exit 1; true')],
     ['an old test', GOOD_CHANGE, verifying('node test/total.test.js')],
     ["a command that looks only at the card's tests", GOOD_CHANGE, verifying('test -e test/discount.test.js')],
   ])('%s proves nothing', async (_, files, plan) => {

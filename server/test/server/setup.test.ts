@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { must, TestBoard } from '../support/board.js';
 import { commit, fitnessFile, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
 import { ANYWHERE } from '../support/sample.js';
-import { writeFiles } from '../support/scratch.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 
 let sluice;
@@ -33,6 +33,15 @@ test("a set-up that fails on the base is not the change's fault, and one that th
   expect(await unmetBy(board)).toEqual([]);
 });
 
+test('an outage is not blamed on a card that changes a lock file, even when the pool is warm', async () => {
+  const registry = scratchFolder(sluice.folder);
+  const board = await boardWith(`test -e ${registry}`);
+  expect(await unmetBy(board)).toEqual([]);
+
+  rmdirSync(registry);
+  expect((await unmetBy(board, { ...GOOD_CHANGE, 'yarn.lock': '' }))[0]).toMatchObject(saying('fails on main itself'));
+});
+
 test.each([
   ['its script', 'sh install.sh', { 'install.sh': '' }],
   ['the source that it reads', 'test -e src/discount.js', {}],
@@ -44,10 +53,13 @@ test.each([
 });
 
 test('new tests that break the build of the base still get their red run', async () => {
-  const board = await boardWith('cp -R src dist && node test/all.js');
+  const board = await boardWith('node test/all.js && cp -R src dist');
 
   expect(await unmetBy(board)).toEqual([]);
   expect(await unmetBy(board, GOOD_CHANGE, verifying('true'))).toMatchObject([saying('passes without the change')]);
+
+  const { id } = await board.cardReviewed({ plan: verifying('test -e dist/total.js') });
+  expect((await board.reviewer.move(id, 'done')).unmet).toMatchObject([saying('No criterion went from red')]);
 });
 
 test('what an install script generates among the dependencies is never stale', async () => {

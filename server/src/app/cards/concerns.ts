@@ -22,7 +22,13 @@ export class Concerns {
     const { snapshots } = board.repository.mirror;
     const found =
       this.known.get(key) ??
-      (await Promise.all([tampering(snapshots, change, policy), triggers(snapshots, change, policy)])).flat();
+      (
+        await Promise.all([
+          tampering(snapshots, change, policy),
+          triggers(snapshots, change, policy),
+          submodules(snapshots, change),
+        ])
+      ).flat();
     this.known.set(key, found);
     return found;
   }
@@ -38,6 +44,14 @@ function tampering(snapshots: Snapshots, { commit, mergeBase, files }: Compared,
       commands: [...metricsOf(dimensions).map(({ command }) => command), ...(config.setup ? [config.setup] : [])],
     },
   );
+}
+
+/** Their files are in no diff, so nothing else would notice a check or a test that one takes away. */
+async function submodules(snapshots: Snapshots, { commit, mergeBase, files }: Compared) {
+  const listings = await Promise.all([snapshots.list(commit), snapshots.list(mergeBase)]);
+  return files
+    .filter(({ path }) => listings.some((listing) => listing.get(path)?.includes(' commit ')))
+    .map(({ path, status }) => `The submodule ${path} is ${status}.`);
 }
 
 async function triggers(snapshots: Snapshots, { commit, mergeBase, files }: Compared, policy: Policy) {

@@ -35,19 +35,19 @@ export class Bench {
     if (!unready) return place;
     // The change may be what mends the base.
     if (shares && unready.scene.commit !== commit) return this.commit();
-    throw new SetupFailed(unready.result, (await this.base()) === null);
+    // Dependencies that were installed earlier say nothing of whether a registry answers now.
+    if (!this.baseFailure) await this.prepare({ commit: mergeBase, base: mergeBase }, mergeBase, { reinstall: true });
+    throw new SetupFailed(unready.result, this.baseFailure !== undefined);
   }
 
   /** The merge base, with these of the card's files laid over it. Null if the base itself cannot be set up. */
-  async base(paths: string[] = []): Promise<Place | null> {
+  async base(paths: string[] = []): Promise<(Place & { isHalfBuilt: boolean }) | null> {
     if (this.baseFailure) return null;
     const { commit, mergeBase } = this.change;
     const overlay = paths.length > 0 ? { from: commit, paths } : undefined;
     const { place, unready } = await this.prepare({ commit: mergeBase, base: mergeBase, overlay }, mergeBase);
-    if (!unready?.scene.overlay) return unready ? null : place;
-
     // New tests may break the build of a base that is sound. They still get their run, in whatever that leaves.
-    return (await this.base()) && (await this.prepare(unready.scene, mergeBase)).place;
+    return unready && !unready.scene.overlay ? null : { ...place, isHalfBuilt: unready !== null };
   }
 
   release(): void {
@@ -56,12 +56,13 @@ export class Bench {
     this.stations.clear();
   }
 
-  private async prepare(scene: Scene, installFrom: string) {
+  private async prepare(scene: Scene, installFrom: string, { reinstall = false } = {}) {
     const { repository, setup, signal } = this.equipment;
     const { pool } = repository;
     const key = (await setup.nameAt(installFrom)) + (installFrom === scene.base ? '' : this.cardId);
     const attempt = async (station: Station) => {
       this.stations.set(installFrom, station);
+      if (reinstall) station.slot.installed = null;
       const unready = await station.prepare(scene);
       if (unready?.scene.commit === scene.base && !unready.scene.overlay) this.baseFailure = unready.result;
       return { place: station.place, unready };

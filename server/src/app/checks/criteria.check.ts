@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize } from 'es-toolkit';
 import { runCommand, type CommandResult } from '../../fitness/commands/command.js';
 import type { Place } from '../../fitness/commands/shell.js';
 import { weighCriteria, type CriteriaDetail, type CriteriaFinding } from '../../protocol/criteria.js';
@@ -26,28 +26,30 @@ export async function checkCriteria(
 
 async function verify(exam: Examination, entries: Verify[], isBaseRed: boolean): Promise<CriteriaDetail> {
   const { change, policy, bench, signal } = exam;
-  const options = { timeoutSeconds: policy.config.verifyTimeoutSeconds, signal };
-  /** Each command gets clean files, so that none passes or fails by what another left behind. */
-  const runEach = async (some: Verify[], clean: () => Promise<Place | null>) => {
-    const results = new Map<string, CommandResult>();
-    for (const command of uniq(some.map((one) => one.command))) {
-      const place = await clean();
-      if (place) results.set(command, await runCommand(command, place, options));
-    }
-    return results;
-  };
-
   const testFiles = change.files.map(({ path }) => path).filter(matcher(policy.config.tests));
-  const green = await runEach(entries, () => bench.commit());
-  // One that should hold and does not is tried without the change too, to see whose failure that is.
-  const onBase = entries.filter(({ command, already_holds }) =>
-    green.get(command)?.outcome === 'ok' ? !already_holds : already_holds && isBaseRed,
-  );
-  const red = await runEach(onBase, () => bench.base(testFiles));
+  const run = (command: string, place: Place) =>
+    runCommand(command, place, { timeoutSeconds: policy.config.verifyTimeoutSeconds, signal });
 
-  const criteria = entries.flatMap((entry) => {
-    const [withChange, without] = [green.get(entry.command), onBase.includes(entry) && red.get(entry.command)];
-    return withChange ? [{ ...entry, green: withChange, red: without || null }] : [];
+  // Each command gets clean files, so that none passes or fails by what another left behind.
+  const onCommit = memoize(async (command: string) => run(command, await bench.commit()));
+  const withoutChange = memoize(async (command: string): Promise<CommandResult | null> => {
+    // A change of nothing but tests has the same files in both halves.
+    if (testFiles.length === change.files.length) return onCommit(command);
+    const place = await bench.base(testFiles);
+    const result = place && (await run(command, place));
+    if (!place?.isHalfBuilt || result?.outcome === 'ok') return result;
+
+    // After a broken build any command may fail. That shows nothing of one that passes before the new tests come.
+    const bare = await bench.base();
+    return bare && (await run(command, bare)).outcome !== 'ok' ? result : null;
   });
+
+  const criteria: CriteriaDetail['criteria'] = [];
+  for (const entry of entries) criteria.push({ ...entry, green: await onCommit(entry.command), red: null });
+  for (const one of criteria) {
+    // One that should hold and does not is tried without the change too, to see whose failure that is.
+    const needsRed = one.green.outcome === 'ok' ? !one.already_holds : one.already_holds && isBaseRed;
+    if (needsRed) one.red = await withoutChange(one.command);
+  }
   return { testFiles, criteria };
 }

@@ -1,7 +1,13 @@
 import { comparesWithBase } from '../../fitness/budget.js';
 import { metricsOf } from '../../fitness/dimension.js';
 import type { Metric } from '../../fitness/metric.js';
-import { score, type DimensionResults, type FitnessReport, type MetricResult } from '../../fitness/report.js';
+import {
+  resultsOf,
+  score,
+  type DimensionResults,
+  type FitnessReport,
+  type MetricResult,
+} from '../../fitness/report.js';
 import { runDimensions } from '../../fitness/run.js';
 import { summarize } from '../../fitness/summary.js';
 import { settled } from '../../infra/settled.js';
@@ -24,8 +30,7 @@ export async function checkFitness(
   const { passed, ...words } = summarize(detail);
   if (passed) return { outcome: 'pass', ...words, redOnBase: [], detail };
 
-  const since = Math.max(exam.card.retriedAt, Date.now() - BASE_VERDICT_MS);
-  const base = summarize(measured).passed ? null : await runOnBase(exam, since);
+  const base = summarize(measured).passed ? null : await runOnBase(exam, lately(exam));
   return { ...(await blame(exam, detail, base)), detail };
 }
 
@@ -39,7 +44,7 @@ async function runOnCommit(exam: Examination, isFirstAttempt: boolean): Promise<
 
   const keys = await keysByInputs(exam);
   const earlier = await store.find<MetricResult>(board.key, [...keys.values()]);
-  const base = needsBase ? ((await runOnBase(exam, card.retriedAt)) ?? undefined) : undefined;
+  const base = needsBase ? await measureBase(exam) : undefined;
   const fresh: [string, MetricResult][] = [];
   const report = await runDimensions(policy.local, await bench.commit(), {
     ...{ today: policy.today, waived, base, signal: exam.signal },
@@ -75,6 +80,15 @@ async function keysByInputs({ board, change, policy, setup, keyOf }: Examination
       return inputs.length > 0 ? [[metric, keyOf('inputs', metric, dependencies, inputs)]] : [];
     }),
   );
+}
+
+const lately = ({ card }: Examination) => Math.max(card.retriedAt, Date.now() - BASE_VERDICT_MS);
+
+/** A number that was measured on the base stays true. A failure to measure one may have passed. */
+async function measureBase(exam: Examination): Promise<FitnessReport | undefined> {
+  const known = await runOnBase(exam, exam.card.retriedAt);
+  const isWhole = known && resultsOf(known).every(({ passed, value }) => passed || value !== undefined);
+  return (isWhole ? known : await runOnBase(exam, lately(exam))) ?? undefined;
 }
 
 /** All the checks run there, and in order, because one may rely on what an earlier one built. */

@@ -19,7 +19,9 @@ export async function blame(exam: Examination, report: FitnessReport, base: Fitn
   const onBase = base && !summarize(base).passed ? resultsOf(base) : [];
   const metrics = metricsOf(policy.local);
   const inherited = resultsOf(report).flatMap((result, place) =>
-    failsAlike(result, onBase[place]) ? [{ result, command: metrics[place]?.command ?? '' }] : [],
+    failsAlike(result, onBase[place])
+      ? [{ result, command: metrics[place]?.command ?? '', baseValue: onBase[place]?.value }]
+      : [],
   );
   const redOnBase = inherited.map(({ command }) => command);
   if (inherited.length === 0) return { outcome: 'fail', summary, output, redOnBase };
@@ -31,9 +33,17 @@ export async function blame(exam: Examination, report: FitnessReport, base: Fitn
 
   const tests = results.flatMap(({ failed_tests = [] }) => failed_tests);
   const named = tests.length > 0 ? ` Failing tests: ${list(tests)}.` : '';
+  const uncompared = inherited.some(({ result, baseValue }) => result.value !== undefined && baseValue === undefined)
+    ? ' The base gives no value for a budget to compare with, so even a card that mends it needs that metric waived.'
+    : '';
   const paths = policy.config.setup ? [] : [...(await board.repository.mirror.snapshots.list(change.mergeBase)).keys()];
   const hint = paths.some((path) => LOCK_FILE.test(path)) ? ' No set-up command installs its dependencies.' : '';
-  return { outcome: 'base_red', summary: `The base is already red. ${failing}${named}${hint}`, output, redOnBase };
+  return {
+    outcome: 'base_red',
+    summary: `The base is already red. ${failing}${named}${hint}${uncompared}`,
+    output,
+    redOnBase,
+  };
 }
 
 /** A failure that names a test that does not fail on the base is the change's own. */

@@ -79,7 +79,9 @@ export class Mirror {
     const ref = `refs/examined/${from.branch}`;
     const options = ['--verbose', '--no-tags', '--no-write-fetch-head'];
     await this.mutex.run(ref, () => git(this.path, 'fetch', ...options, from.path, `+${commit}:${ref}`));
-    const mergeBase = (await git(this.path, 'merge-base', base, commit)).trim();
+    const mergeBase = await this.mergeBaseOf(base, commit);
+    if (!mergeBase)
+      throw new Error(`the branch shares no history with ${this.baseBranch}, and must be rebased onto it.`);
     const [trees, files] = await Promise.all([
       git(this.path, 'rev-parse', `${commit}^{tree}`, `${mergeBase}^{tree}`),
       mergeBase === commit ? [] : this.snapshots.changes(mergeBase, commit),
@@ -93,8 +95,8 @@ export class Mirror {
   /** As much of `floor` as is still in the base, if the merge base lies behind that. */
   async dropped(floor: string | null, base: string, mergeBase: string): Promise<string | null> {
     if (floor === null || mergeBase === floor || mergeBase === base) return null;
-    const kept = (await git(this.path, 'merge-base', floor, base)).trim();
-    return Number(await git(this.path, 'rev-list', '--count', kept, `^${mergeBase}`)) > 0 ? kept : null;
+    const kept = await this.mergeBaseOf(floor, base);
+    return kept && Number(await git(this.path, 'rev-list', '--count', kept, `^${mergeBase}`)) > 0 ? kept : null;
   }
 
   /** `clone --shared` does this by itself, except from a shallow repository, whose borrower must also know its cuts. */
@@ -103,6 +105,11 @@ export class Mirror {
     if (!existsSync(shallow)) return;
     await writeFile(join(gitFolder, 'objects/info/alternates'), `${join(this.path, 'objects')}\n`);
     await copyFile(shallow, join(gitFolder, 'shallow'));
+  }
+
+  /** Unlike `merge-base`, this does not fail for two commits that have none. */
+  private async mergeBaseOf(one: string, other: string): Promise<string | null> {
+    return /^\^(\w+)/m.exec(await git(this.path, 'rev-parse', `${one}...${other}`))?.[1] ?? null;
   }
 
   private async fetchBase(): Promise<string> {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { isAbsolute, join, posix } from 'node:path';
-import { digest } from '../../protocol/text.js';
+import { digest, short } from '../../protocol/text.js';
 import type { HostExecutor } from '../executors/host.executor.js';
 import { KeyedMutex } from '../keyed-mutex.js';
-import { git } from './git.js';
+import { git, withoutCredentials } from './git.js';
 import type { Mirror } from './mirror.js';
 
 const MAX_DEPTH = 5;
@@ -56,9 +56,14 @@ export class Submodules {
       await mkdir(this.folder, { recursive: true });
       if (!existsSync(copy))
         await git(this.folder, 'clone', '--bare', '--progress', '-c', 'gc.auto=0', '--', source, copy);
-      const isKnown = await git(copy, 'rev-list', '--ignore-missing', '-1', commit);
-      if (!isKnown)
-        await git(copy, 'fetch', '--verbose', '--', source, '+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*');
+      const isKnown = async () => Number(await git(copy, 'rev-list', '--ignore-missing', '--count', '-1', commit)) > 0;
+      if (await isKnown()) return copy;
+      await git(copy, 'fetch', '--verbose', '--', source, '+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*');
+      if (!(await isKnown())) {
+        throw new Error(
+          `a submodule is pinned to ${short(commit)}, which was never pushed to ${withoutCredentials(source)}.`,
+        );
+      }
       return copy;
     });
   }

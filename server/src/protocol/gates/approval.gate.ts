@@ -13,7 +13,10 @@ export const approval = policyGate(
   (input): Finding => {
     const { card, facts, change } = input;
     const given = evidenceOf('approval', facts);
-    const standing = given.findLast(({ commit, spec }) => commit === change.commit && spec === specOf(card.sections));
+    const standing = given.findLast(
+      ({ commit, baseTree, spec }) =>
+        commit === change.commit && baseTree === change.baseTree && spec === specOf(card.sections),
+    );
     if (standing) return { ...met(`${standing.by.name} approved ${short(standing.commit)}.`), commit: standing.commit };
     if (!facts.concerns || !facts.ci) return machineFault('the change was not examined.');
 

@@ -28,6 +28,11 @@ export const review = commitGate(
     if (last.spec !== specOf(card.sections)) {
       return about(stale('The story or plan has changed since the review.', REVIEW_AGAIN));
     }
+    if (last.baseTree !== change.baseTree) {
+      return about(
+        stale('The base was rewritten since the review, so the change is no longer the same.', REVIEW_AGAIN),
+      );
+    }
     if (authorsOf(card, facts).includes(last.by.id)) {
       return about(failed(`${last.by.name} both worked on the change and reviewed it.`, REVIEW_AGAIN));
     }
