@@ -11,8 +11,8 @@ const shared = {
 
 export default {
   testTimeout: 120_000,
-  // Tests often wait for the servers that they start, so a core can take more than one file.
-  maxWorkers: '150%',
+  // Tests mostly wait for the servers that they start, so every core can take a file.
+  maxWorkers: '100%',
   projects: [
     {
       ...shared,

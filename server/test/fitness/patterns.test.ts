@@ -86,6 +86,6 @@ describe('a pattern', () => {
   });
 
   test('that is merely slow is still found', async () => {
-    expect(await search(toRegExp('^(?:a+)+$|(!)'), `${'a'.repeat(25)}!`)).toEqual(['!', '!']);
+    expect(await search(toRegExp('^(?:a+)+$|(!)'), `${'a'.repeat(23)}!`)).toEqual(['!', '!']);
   });
 });

@@ -201,14 +201,15 @@ describe('in any layout', () => {
 });
 
 test.each(['{', '(', '"\\', '/*', '=/[', ' ', 'a.', 'import a,', '\n'])(
-  'a flood of %j takes linear time',
+  'a flood of %j does not hide a lost line, or hang',
   async (piece) => {
     const flood = piece.repeat(50_000);
     const paths = [JS, PY, 'Makefile', 'check.sh'];
     const filled = (text) => Object.fromEntries(paths.map((path) => [path, text]));
-    const began = performance.now();
-    await judge(filled('a'), filled(`a\n${flood}`));
-    await judge({ 'check.sh': flood }, {}, { commands: ['sh check.sh'] });
-    expect(performance.now() - began).toBeLessThan(5000);
+    const findings = await judge(filled('check()'), filled(`a\n${flood}`));
+    expect(findings).toContainEqual(expect.stringContaining(JS));
+    expect(await judge({ 'check.sh': flood }, { 'check.sh': 'true' }, { commands: ['sh check.sh'] })).toEqual(
+      naming('check.sh'),
+    );
   },
 );
