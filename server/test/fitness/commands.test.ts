@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { createReadStream, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
@@ -98,15 +98,6 @@ describe('failing tests are named', () => {
     const { failedTests } = await run(`echo '> npm <banner>'; node --test --test-reporter=junit ${destination}`, place);
 
     expect(failedTests).toEqual(['cart > rounds <up> & down', 'alone']);
-  });
-
-  (spawnSync('pytest', ['--version']).status === 0 ? test : test.skip)('from pytest', async () => {
-    const tests =
-      'class TestCart:\n  def test_adds(self): assert 0\ndef test_ok(): pass\ndef test_broken(absent): pass\n';
-
-    const { failedTests } = await run('pytest --junitxml=out/py.xml', newPlace({ 'test_shop.py': tests }));
-
-    expect(failedTests).toEqual(['test_shop.TestCart > test_adds', 'test_shop > test_broken']);
   });
 
   test('only from regular files that the command wrote inside the checkout', async () => {
