@@ -1,9 +1,9 @@
-import { posix } from 'node:path';
 import type { FromSchema } from 'json-schema-to-ts';
 import { Schema, TEXT } from '../protocol/documents/schema.js';
 import { parseYaml } from '../protocol/documents/yaml.js';
 import { matcher } from '../protocol/globs.js';
 import { Refusal } from '../protocol/refusal.js';
+import { normalPath } from './paths.js';
 
 export const CONFIG_PATH = '.sluice/config.yaml';
 
@@ -57,8 +57,8 @@ const withDefaults = (file: ConfigFile) => ({
   setupInputs: [...LOCK_FILES, ...(file.setup_inputs ?? [])],
   setupOutputs: [...DEPENDENCY_FOLDERS, ...(file.setup_outputs ?? [])],
   setupTimeoutSeconds: file.setup_timeout_seconds ?? 900,
-  caches: (file.caches ?? []).map(tidy),
-  copy: (file.copy ?? []).map(tidy),
+  caches: (file.caches ?? []).map(normalPath),
+  copy: (file.copy ?? []).map(normalPath),
   concurrency: file.concurrency ?? 1,
   tests: file.tests ?? TEST_FILES,
   verifyTimeoutSeconds: file.verify_timeout_seconds ?? 300,
@@ -73,8 +73,7 @@ export function isBuilt({ setupOutputs, setupInputs, caches, copy }: RepositoryC
   return (path) => !isOther(path);
 }
 
-const tidy = (path: string) => posix.normalize(path.trim()).replace(/\/$/, '');
-const isInside = (path: string) => !/^(\/|\.{0,2}(\/|$)|\.git(\/|$))/i.test(tidy(path));
+const isInside = (path: string) => !/^(\/|\.{0,2}(\/|$)|\.git(\/|$))/i.test(normalPath(path));
 
 /** An empty text gives the defaults. */
 export function readConfig(yaml: string): RepositoryConfig | Refusal {

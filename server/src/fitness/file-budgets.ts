@@ -1,8 +1,8 @@
-import { posix } from 'node:path';
 import type { FromSchema } from 'json-schema-to-ts';
 import { parseJson } from '../protocol/documents/json.js';
 import { Schema, TEXT } from '../protocol/documents/schema.js';
 import { Refusal } from '../protocol/refusal.js';
+import { normalPath } from './paths.js';
 
 export const FILE_BUDGETS = 'file_budgets.json';
 
@@ -56,20 +56,18 @@ export interface OverBudget {
   reason: string;
 }
 
-const tidy = (path: string) => posix.normalize(path.trim()).replace(/\/$/, '');
-
 export function readFileBudgets(text: string, name: string): FileBudgets | Refusal {
   const file = budgetsSchema.read(parseJson(text, name));
   if (file instanceof Refusal) return file;
   const { include_roots = [], extensions = [], extension_max_lines = {}, excluded_parts = [], overrides = [] } = file;
   return {
     maxLines: file.default_max_lines,
-    roots: include_roots.map(tidy),
+    roots: include_roots.map(normalPath),
     extensions,
     byExtension: Object.entries(extension_max_lines).map(([extension, maxLines]) => ({ extension, maxLines })),
     excludedParts: excluded_parts,
     overrides: overrides.map(({ path, max_lines, reason }) => ({
-      path: tidy(path),
+      path: normalPath(path),
       maxLines: max_lines,
       reason: reason ?? '',
     })),

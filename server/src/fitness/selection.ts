@@ -33,9 +33,10 @@ export function select(dimensions: Dimension[], filters: Filters): Dimension[] |
   );
 }
 
-const plain = (name: string) => name.trim().toLowerCase();
+export const plainName = (name: string) => name.trim().toLowerCase();
 
-export const isAmong = (names: readonly string[], name: string) => names.some((one) => plain(one) === plain(name));
+export const isAmong = (names: readonly string[], name: string) =>
+  names.some((one) => plainName(one) === plainName(name));
 
 function refuseUnknown(kind: string, wanted: string[] | undefined, all: { name: string }[]): Refusal | null {
   const names = [...new Set(all.map(({ name }) => name))];

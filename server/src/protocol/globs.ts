@@ -1,5 +1,5 @@
-import { createContext, runInContext } from 'node:vm';
 import picomatch from 'picomatch';
+import { withinTime } from './time-limit.js';
 
 const TIME_LIMIT_MS = 500;
 
@@ -22,18 +22,10 @@ export function matcher(globs: readonly string[]): (path: string) => boolean {
   return (path) => matches(path);
 }
 
-let context: { work?: () => unknown } | undefined;
-
 /** For globs that an agent wrote, which can take years to match. Undefined if they take too long. */
 export function unmatchedBy<File extends { path: string }>(globs: string[], files: File[]): File[] | undefined {
-  context ??= createContext();
-  context.work = () => {
+  return withinTime(TIME_LIMIT_MS, () => {
     const matches = matcher(globs);
     return files.filter(({ path }) => !matches(path));
-  };
-  try {
-    return runInContext('work()', context, { timeout: TIME_LIMIT_MS }) as File[];
-  } catch {
-    return undefined;
-  }
+  });
 }

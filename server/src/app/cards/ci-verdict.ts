@@ -8,30 +8,37 @@ import {
   type FitnessReport,
   type MetricResult,
 } from '../../fitness/report.js';
-import { isAmong } from '../../fitness/selection.js';
+import { isAmong, plainName } from '../../fitness/selection.js';
 import { summarize } from '../../fitness/summary.js';
 import { isWaived } from '../../fitness/waiver.js';
 import type { CiVerdict } from '../../protocol/facts.js';
 import type { Policy } from '../boards/policy.js';
+
+interface Standing {
+  dimension: DimensionResults;
+  result: MetricResult;
+  hasFailed: boolean;
+}
 
 /**
  * What CI's reports on one commit come to. They are given oldest first, and the newest result of each metric counts,
  * so jobs may report apart. CI runs the branch's own fitness files, so weights, hard gates and waivers are the base's.
  */
 export function judgeCi(reports: FitnessReport[], policy: Pick<Policy, 'ci' | 'today'>, waived: string[]): CiVerdict {
-  const judged = policy.ci.length > 0 ? byBase(reports, policy, waived) : asPosted(reports, waived);
+  const standing = latest(reports);
+  const judged = policy.ci.length > 0 ? byBase(standing, policy, waived) : asPosted(standing, reports.at(-1), waived);
   if ('awaited' in judged) return { state: 'awaited', ...judged };
 
   const { passed, summary, output } = summarize(judged);
   if (!passed) return { state: 'failed', summary, output };
   const passing = resultsOf(judged).flatMap(({ name, state }) => (state === 'pass' ? [name] : []));
-  const flaky = latest(reports).some(({ result, hasFailed }) => hasFailed && isAmong(passing, result.name));
+  const flaky = standing.some(({ result, hasFailed }) => hasFailed && isAmong(passing, result.name));
   return { state: 'passed', summary, flaky };
 }
 
 /** The newest result of each metric. Namesakes in one report are one metric, which passes only if they all do. */
 function latest(reports: FitnessReport[]) {
-  const found = new Map<string, { dimension: DimensionResults; result: MetricResult; hasFailed: boolean }>();
+  const found = new Map<string, Standing>();
   for (const { dimensions } of reports) {
     const posted = dimensions.flatMap((dimension) => dimension.results.map((result) => ({ dimension, result })));
     for (const one of posted.sort((a, b) => Number(b.result.passed) - Number(a.result.passed))) {
@@ -42,12 +49,12 @@ function latest(reports: FitnessReport[]) {
   return [...found.values()];
 }
 
-const keyOf = ({ name }: { name: string }) => name.trim().toLowerCase();
+const keyOf = ({ name }: { name: string }) => plainName(name);
 
 const UNPOSTED = { passed: true, state: 'waived', tier: 'normal', duration_ms: 0, output: '' } as const;
 
-function byBase(reports: FitnessReport[], { ci, today }: Pick<Policy, 'ci' | 'today'>, waived: string[]) {
-  const posted = new Map(latest(reports).map(({ result }) => [keyOf(result), result]));
+function byBase(standing: Standing[], { ci, today }: Pick<Policy, 'ci' | 'today'>, waived: string[]) {
+  const posted = new Map(standing.map(({ result }) => [keyOf(result), result]));
   const isExcused = (metric: Dimension['metrics'][number]) => isWaived(metric, today) || isAmong(waived, metric.name);
   const awaited = metricsOf(ci).filter((metric) => !isExcused(metric) && !posted.has(keyOf(metric)));
   if (awaited.length > 0) return { awaited: awaited.map(({ name }) => name) };
@@ -67,10 +74,9 @@ function byBase(reports: FitnessReport[], { ci, today }: Pick<Policy, 'ci' | 'to
 }
 
 /** For a base that names no metric for CI. Whatever CI runs then counts, by its own weights. */
-function asPosted(reports: FitnessReport[], waived: string[]) {
-  const newest = reports.at(-1);
+function asPosted(standing: Standing[], newest: FitnessReport | undefined, waived: string[]) {
   if (!newest) return { awaited: [] };
-  const groups = Object.values(groupBy(latest(reports), ({ dimension }) => `#${dimension.name}`));
+  const groups = Object.values(groupBy(standing, ({ dimension }) => `#${dimension.name}`));
   const report = score(
     groups.map((group) => ({
       name: group[0]?.dimension.name ?? '',

@@ -62,8 +62,10 @@ export class Workplaces {
     const [worktree, branch] = [work.worktreeOf(card.id), work.branchOf(card.id)];
     const { copy = [], setup = null } = policy instanceof Refusal ? {} : policy.config;
     await work.ignore([ARTIFACT_FOLDER, ...copy]);
-    if (isNew) await local.copy(copy, worktree);
-    if (isNew) await submodules.fill(worktree, baseCommit, { afresh: false });
+    if (isNew) {
+      await local.copy(copy, worktree);
+      await submodules.fill(worktree, baseCommit, { afresh: false });
+    }
 
     const checks = policy instanceof Refusal ? [] : commandsOf(policy);
     const proof = lane.writes.includes('review') ? await this.notes.about(board, card) : null;

@@ -1,5 +1,6 @@
 import { difference, isEqual } from 'es-toolkit';
-import { runCommand, type CommandResult } from '../../fitness/commands/command.js';
+import type { CommandResult } from '../../fitness/commands/command.js';
+import { runSetup } from '../../fitness/commands/setup.js';
 import type { Place } from '../../fitness/commands/shell.js';
 import { CHECK_ENVIRONMENT, isBuilt, type RepositoryConfig } from '../../fitness/config.js';
 import { checkSeal, type Slot } from '../../infra/checkouts/checkout-pool.js';
@@ -97,8 +98,7 @@ export class Station {
   private async setUp(scene: Scene): Promise<Unready | null> {
     const { config, signal } = this.equipment;
     await this.fill(scene, []);
-    const limits = { timeoutSeconds: config.setupTimeoutSeconds, signal };
-    const result = await runCommand(config.setup ?? '', this.place, { ...limits, junit: false });
+    const result = await runSetup(config, this.place, signal);
     return result.outcome === 'ok' ? null : { scene, result };
   }
 

@@ -4,12 +4,11 @@ import { CONFIG_PATH } from '../../fitness/config.js';
 import { FITNESS_FOLDERS, type PolicyFiles } from '../../fitness/policy.js';
 import type { Proposal } from '../../fitness/proposal/propose.js';
 import { git } from '../../infra/git/git.js';
+import { entriesIn } from '../../infra/git/output.js';
 import { messageOf } from '../../protocol/text.js';
 import { readText } from '../arguments.js';
 import { isFolder } from '../fitness/project.js';
 import { Failure } from '../output.js';
-
-const entries = (text: string) => text.split('\0').filter(Boolean);
 
 export async function findGitRoot(): Promise<string> {
   try {
@@ -21,7 +20,7 @@ export async function findGitRoot(): Promise<string> {
 
 /** The files of a commit, since gates see only commits. Sluice's own files count as soon as they are on disk. */
 export async function filesOf(root: string, commit: string): Promise<PolicyFiles & { onDisk: string[] }> {
-  const committed = entries(await git(root, 'ls-tree', '-r', '-z', '--name-only', commit));
+  const committed = entriesIn(await git(root, 'ls-tree', '-r', '-z', '--name-only', commit));
   const onDisk = [
     ...(existsSync(join(root, CONFIG_PATH)) ? [CONFIG_PATH] : []),
     ...FITNESS_FOLDERS.filter((folder) => isFolder(join(root, folder))).flatMap((folder) =>
@@ -40,7 +39,7 @@ export async function filesOf(root: string, commit: string): Promise<PolicyFiles
 
 export async function ignoredEnvFiles(root: string): Promise<string[]> {
   const ignored = await git(root, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory');
-  return entries(ignored).filter((path) => /(^|\/)\.env(\.[^/]+)?$/.test(path));
+  return entriesIn(ignored).filter((path) => /(^|\/)\.env(\.[^/]+)?$/.test(path));
 }
 
 export function addFiles(root: string, files: Proposal['files']): void {

@@ -3,7 +3,7 @@ import { cp, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { comparesWithBase } from '../../fitness/budget.js';
-import { runCommand } from '../../fitness/commands/command.js';
+import { runSetup } from '../../fitness/commands/setup.js';
 import { CONFIG_PATH, readConfig } from '../../fitness/config.js';
 import { metricsOf, type Dimension } from '../../fitness/dimension.js';
 import { readReport } from '../../fitness/posted-report.js';
@@ -47,8 +47,7 @@ export async function measureBase(
 
     const place = localPlace(root, env);
     if (config.setup) {
-      const limits = { timeoutSeconds: config.setupTimeoutSeconds, signal: options.signal };
-      const setup = await runCommand(config.setup, place, { ...limits, junit: false });
+      const setup = await runSetup(config, place, options.signal);
       if (setup.outcome !== 'ok') return unavailable(`its set-up failed:\n${quoted(setup.output)}`);
     }
     return await runDimensions(upToLastComparison(dimensions), place, {

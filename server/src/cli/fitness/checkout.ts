@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { DiffStats } from '../../fitness/triggers/review.js';
-import { BATCH, contentsIn } from '../../infra/git/batch.js';
+import { BATCH, contentsIn, entriesIn } from '../../infra/git/output.js';
 import { Failure } from '../output.js';
 
 /** Paths are given from the root, which may lie below the repository's top, and a user's settings change nothing. */
@@ -50,13 +50,13 @@ export class Checkout {
   }
 
   untracked(): string[] {
-    return entries(this.git('ls-files', '-z', '--others', '--exclude-standard'));
+    return entriesIn(this.git('ls-files', '-z', '--others', '--exclude-standard'));
   }
 
   /** The tracked files that differ from HEAD, anywhere in the repository. */
   modified(): string[] {
     const status = this.git('status', '--porcelain', '-z', '--no-renames', '--untracked-files=no');
-    return entries(status).map((entry) => entry.slice(3));
+    return entriesIn(status).map((entry) => entry.slice(3));
   }
 
   /** Binary files have no lines, and are left out. */
@@ -112,7 +112,7 @@ export class Checkout {
   }
 
   private names(against: string): string[] {
-    return entries(this.git(...DIFF, '--name-only', '--no-renames', against, '--'));
+    return entriesIn(this.git(...DIFF, '--name-only', '--no-renames', against, '--'));
   }
 
   private git(...args: string[]): string {
@@ -132,5 +132,3 @@ export class Checkout {
     return result;
   }
 }
-
-const entries = (text: string) => text.split('\0').filter(Boolean);

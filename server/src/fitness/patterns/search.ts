@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { createContext, runInContext } from 'node:vm';
 import { invalid, type Refusal } from '../../protocol/refusal.js';
+import { withinTime } from '../../protocol/time-limit.js';
 
 /** How long a search may hold up this thread, and how long it may then take on one of its own. */
 const INLINE_MS = 50;
@@ -11,19 +11,10 @@ export type Which = 'first' | 'last';
 /** The whole match and then its groups, or null if there is none. */
 type Found = (string | undefined)[] | null;
 
-let context: { work?: () => Found } | undefined;
-
 /** Searches text that others control, where a pattern can take years. It is refused if it takes too long. */
 export async function search(pattern: RegExp, text: string, which: Which = 'first'): Promise<Found | Refusal> {
-  context ??= createContext();
-  context.work = () => find(pattern, text, which);
-  try {
-    return runInContext('work()', context, { timeout: INLINE_MS }) as Found;
-  } catch {
-    return await searchOnThread(pattern, text, which);
-  } finally {
-    delete context.work;
-  }
+  const found = withinTime(INLINE_MS, () => find(pattern, text, which));
+  return found === undefined ? searchOnThread(pattern, text, which) : found;
 }
 
 async function searchOnThread(...workerData: Parameters<typeof find>): Promise<Found | Refusal> {

@@ -1,7 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { matcher } from '../../protocol/globs.js';
-import { runCommand, type CommandResult } from '../commands/command.js';
+import type { CommandResult } from '../commands/command.js';
+import { runSetup } from '../commands/setup.js';
 import type { Place } from '../commands/shell.js';
 import { isBuilt, type RepositoryConfig } from '../config.js';
 import type { FitnessReport } from '../report.js';
@@ -45,8 +46,7 @@ async function setUp(config: RepositoryConfig, place: Place, options: TrialOptio
   const before = new Set(await filesIn(place.root, isKept));
 
   options.onStart?.('set-up', config.setup);
-  const timeoutSeconds = config.setupTimeoutSeconds;
-  const result = await runCommand(config.setup, place, { timeoutSeconds, junit: false, signal: options.signal });
+  const result = await runSetup(config, place, options.signal);
 
   const written = (await filesIn(place.root, isKept)).filter((path) => !before.has(path));
   return { ...result, built: written.filter(isBuilt(config)).slice(0, 100) };

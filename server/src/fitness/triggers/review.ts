@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
 import type { FromSchema } from 'json-schema-to-ts';
 import { Schema } from '../../protocol/documents/schema.js';
 import { list } from '../../protocol/text.js';
+import { normalPath } from '../paths.js';
 import { COMMON_KEYS, fire, LIMIT, LIST, matching, overLimit, pathsChanged, readTriggers } from './trigger.js';
 import type { Rule, Triggers } from './trigger.js';
 
@@ -62,7 +62,7 @@ const rules: Record<string, Rule<ReviewTrigger, ReviewedChange>> = {
     needs: [['directories'], ['max_files']],
     reasons: ({ directories = [], max_files }, { files, directFileCount }) =>
       directories
-        .map((folder) => posix.normalize(folder.trim()).replace(/\/$/, ''))
+        .map(normalPath)
         .filter((folder) => files.some((path) => folder === '.' || path.startsWith(`${folder}/`)))
         .flatMap((folder) => overLimit(`files in ${folder}`, directFileCount(folder), max_files)),
   },

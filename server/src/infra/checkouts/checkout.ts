@@ -2,8 +2,10 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { HostExecutor } from '../executors/host.executor.js';
+import { executedGit } from '../git/executed-git.js';
 import { rootedRule } from '../git/git.js';
 import type { Mirror } from '../git/mirror.js';
+import { entriesIn } from '../git/output.js';
 import type { Submodules } from '../git/submodules.js';
 import { settled } from '../settled.js';
 
@@ -71,7 +73,7 @@ export class Checkout {
   /** What has happened since the last reset. `written` has ignored files too, and a whole new folder as one path. */
   async changes(): Promise<{ written: string[]; edited: string[] }> {
     const list = async (...which: string[]) =>
-      (await this.git('ls-files', '-z', ...which)).split('\0').flatMap((path) => path.replace(/\/$/, '') || []);
+      entriesIn(await this.git('ls-files', '-z', ...which)).map((path) => path.replace(/\/$/, ''));
     return { written: await list('--others', '--directory'), edited: await list('--modified') };
   }
 
@@ -95,9 +97,7 @@ export class Checkout {
   }
 
   private git(...args: string[]): Promise<string> {
-    const settings = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'core.logAllRefUpdates=false'];
-    const env = { LC_ALL: 'C', GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.root };
-    const all = [...settings.flatMap((setting) => ['-c', setting]), ...args];
-    return this.tools.executor.read({ command: 'git', args: all, cwd: this.root, env });
+    const env = { GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.root };
+    return executedGit(this.tools.executor, this.root, ['-c', 'core.logAllRefUpdates=false', ...args], env);
   }
 }

@@ -1,10 +1,8 @@
 import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { StringDecoder } from 'node:string_decoder';
 import { promisify } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Place } from '../../fitness/commands/shell.js';
-import { OutputEnds } from '../../protocol/output-ends.js';
 import { digest } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { ContainedProcess, type Launch } from './contained-process.js';
@@ -12,7 +10,6 @@ import { allowedEnvironment } from './environment.js';
 import { bash, runToEnd } from './run-to-end.js';
 import { endTagged } from './tagged-processes.js';
 
-const KEPT_OUTPUT = 1024 * 1024;
 const QUICK_COMMAND = { timeout: 120_000, maxBuffer: 64 * 1024 * 1024, killSignal: 'SIGKILL' } as const;
 
 /** Starts commands as the server's own user, with an allow-listed environment. It is not a sandbox. */
@@ -27,17 +24,6 @@ export class HostExecutor {
   /** `passEnv` names variables of the server's that it may see, beyond the common ones. */
   start(launch: Launch, passEnv?: readonly string[]): ContainedProcess {
     return new ContainedProcess(withEnvironment(launch, passEnv), this.newTag(), (...call) => spawn(...call));
-  }
-
-  /** Runs a command to its end, or until `stop` aborts. It throws only if the command cannot be started. */
-  async run(launch: Launch, stop: AbortSignal): Promise<{ code: number | null; output: string }> {
-    const output = new OutputEnds(KEPT_OUTPUT);
-    const decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
-    const code = await runToEnd(withEnvironment(launch), this.newTag(), {
-      stop,
-      onOutput: (chunk, stream) => output.add(decoders[stream].write(chunk)),
-    });
-    return { code, output: output.toString() };
   }
 
   /** A folder for the fitness engine to run commands in. */

@@ -2,8 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk, sumBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import type { ChangedFile } from '../../protocol/facts.js';
-import { BATCH, contentsIn } from './batch.js';
 import { catFile, git } from './git.js';
+import { BATCH, contentsIn, entriesIn } from './output.js';
 
 /** A larger file is no source or settings. It reads as a NUL and its id, which is binary and differs when it does. */
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -20,7 +20,7 @@ export class Snapshots {
     sizeCalculation: (listing) => Math.min(listing.size + 1, 75_000),
     ignoreFetchAbort: true,
     fetchMethod: async (commit) => {
-      const entries = split(await git(this.path, 'ls-tree', '-r', '-z', commit));
+      const entries = entriesIn(await git(this.path, 'ls-tree', '-r', '-z', commit));
       return new Map(
         entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.slice(0, entry.indexOf('\t'))]),
       );
@@ -46,13 +46,13 @@ export class Snapshots {
   }
 
   async changes(from: string, to: string): Promise<ChangedFile[]> {
-    const fields = split(await git(this.path, 'diff-tree', '-r', '-z', '--no-renames', '--name-status', from, to));
+    const fields = entriesIn(await git(this.path, 'diff-tree', '-r', '-z', '--no-renames', '--name-status', from, to));
     return chunk(fields, 2).map(([status = '', path = '']) => ({ path, status: STATUSES[status] ?? 'modified' }));
   }
 
   /** Binary files count as files with no lines. */
   async stats(from: string, to: string) {
-    const rows = split(await git(this.path, 'diff-tree', '-r', '-z', '--no-renames', '--numstat', from, to));
+    const rows = entriesIn(await git(this.path, 'diff-tree', '-r', '-z', '--no-renames', '--numstat', from, to));
     const lines = (column: number) => sumBy(rows, (row) => Number(row.split('\t')[column]) || 0);
     return { file_count: rows.length, added_lines: lines(0), deleted_lines: lines(1) };
   }
@@ -65,7 +65,9 @@ export class Snapshots {
 
     const options = ['--full-history', '-c', '--no-renames', '--diff-filter=d', '--name-only', '--format=', '-z'];
     const literally = paths.map((path) => `:(literal)${path}`);
-    const found = [...new Set(split(await git(this.path, 'log', ...options, `${from}..${to}`, '--', ...literally)))];
+    const found = [
+      ...new Set(entriesIn(await git(this.path, 'log', ...options, `${from}..${to}`, '--', ...literally))),
+    ];
     this.written.set(key, found);
     return found;
   }
@@ -96,5 +98,3 @@ export class Snapshots {
     });
   }
 }
-
-const split = (output: string) => output.split('\0').filter(Boolean);

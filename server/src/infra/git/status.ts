@@ -1,3 +1,5 @@
+import { entriesIn } from './output.js';
+
 export interface Status {
   /** What HEAD points at. */
   commit: string;
@@ -15,7 +17,7 @@ export const STATUS_ARGS = ['status', '--porcelain=v2', '--branch', '-z', '--no-
 
 /** Reads the output of `git STATUS_ARGS`. */
 export function parseStatus(output: string): Status {
-  const entries = output.split('\0').filter(Boolean);
+  const entries = entriesIn(output);
   const header = (name: string) => entries.find((entry) => entry.startsWith(`# ${name} `))?.slice(name.length + 3);
   const branch = header('branch.head') ?? '(detached)';
   const pathsOf = (kinds: string) =>

@@ -4,6 +4,7 @@ import { isAbsolute, join, posix } from 'node:path';
 import { digest, short } from '../../protocol/text.js';
 import type { HostExecutor } from '../executors/host.executor.js';
 import { KeyedMutex } from '../keyed-mutex.js';
+import { executedGit } from './executed-git.js';
 import { git, withoutCredentials } from './git.js';
 import type { Mirror } from './mirror.js';
 
@@ -69,8 +70,7 @@ export class Submodules {
   }
 
   private git(cwd: string, ...args: string[]): Promise<string> {
-    const settings = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
-    return this.executor.read({ command: 'git', args: [...settings, ...args], cwd, env: { LC_ALL: 'C' } });
+    return executedGit(this.executor, cwd, args);
   }
 }
 

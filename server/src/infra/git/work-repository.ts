@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import { messageOf, tail } from '../../protocol/text.js';
 import type { HostExecutor } from '../executors/host.executor.js';
 import { KeyedMutex } from '../keyed-mutex.js';
+import { executedGit } from './executed-git.js';
 import { git, rootedRule } from './git.js';
 import type { Mirror } from './mirror.js';
 import { parseStatus, STATUS_ARGS, type Status } from './status.js';
-
-/** Sluice's own git commands run no program that an agent named in the repository's settings. */
-const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
 
 const SETTINGS = ['user.name=Sluice agent', 'user.email=agent@sluice.invalid', 'commit.gpgsign=false', 'gc.auto=0'];
 
@@ -110,7 +108,6 @@ export class WorkRepository {
 
   private git(cwd: string, ...args: string[]): Promise<string> {
     // The ceiling keeps a worktree that lost its `.git` from being taken for part of some repository above it.
-    const env = { LC_ALL: 'C', GIT_CEILING_DIRECTORIES: this.folder };
-    return this.executor.read({ command: 'git', args: [...NO_HOOKS, ...args], cwd, env });
+    return executedGit(this.executor, cwd, args, { GIT_CEILING_DIRECTORIES: this.folder });
   }
 }

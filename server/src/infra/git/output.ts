@@ -10,3 +10,6 @@ export function* contentsIn(batch: Buffer): Generator<Buffer | null, undefined> 
     at = Number.isNaN(size) ? start : start + size + 1;
   }
 }
+
+/** The entries that a command prints under `-z`. */
+export const entriesIn = (output: string) => output.split('\0').filter(Boolean);
