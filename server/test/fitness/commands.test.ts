@@ -32,6 +32,15 @@ describe('a command', () => {
     expect(processesNaming(mark)).toEqual([]);
   });
 
+  test('leaves no child behind that was changing programs as it ended', async () => {
+    const mark = randomUUID();
+    const command = `set -m; (exec -a ${mark} bash -c 'exec -a ${mark} sleep 60') & exit 0`;
+
+    for (let round = 0; round < 15; round++) await Promise.all([1, 2, 3, 4].map(() => run(command)));
+
+    expect(processesNaming(mark)).toEqual([]);
+  });
+
   test.each([
     ['SIGINT', 130],
     ['SIGTERM', 143],

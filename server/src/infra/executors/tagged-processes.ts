@@ -49,14 +49,30 @@ export function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
-async function findTagged(prefix: string, bystanders = new Set<string>()): Promise<number[]> {
+async function findTagged(prefix: string, bystanders = new Set<string>(), relistings = 3): Promise<number[]> {
   const mark = `${TAG_VARIABLE}=${prefix}`;
   if (process.platform !== 'linux') {
     const { stdout } = await promisify(execFile)('ps', ['-xEww', '-o', 'pid=,command='], { maxBuffer: Infinity });
     return stdout.split('\n').flatMap((line) => (line.includes(mark) ? [Number.parseInt(line)] : []));
   }
   const pids = processIds().filter((pid) => !bystanders.has(pid));
-  // A process that has ended, or is another user's, cannot be read.
-  const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`).catch(() => null)));
-  return pids.filter((_, index) => environments[index]?.includes(mark)).map(Number);
+  const environments = await Promise.all(pids.map(environmentOf));
+  const found = pids.filter((_, index) => environments[index]?.includes(mark)).map(Number);
+  // One that ended before it was read may have left a child that the listing lacks.
+  const mayHaveMissed = found.length === 0 && environments.includes(null) && relistings > 0;
+  return mayHaveMissed ? findTagged(prefix, new Set([...bystanders, ...pids]), relistings - 1) : found;
+}
+
+/** Null for a process that has none, has ended, or is another user's. */
+async function environmentOf(pid: string): Promise<string | null> {
+  const read = (name: string) => readFile(`/proc/${pid}/${name}`, 'latin1').catch(() => null);
+  const began = Date.now();
+  let environment = await read('environ');
+  // It reads as empty while the process is changing programs, so empty counts only for one that is not busy.
+  for (let isBusy = true; environment === '' && isBusy && Date.now() - began < PATIENCE_MS;) {
+    isBusy = /\) [RD] [^)]*$/.test((await read('stat')) ?? '');
+    if (isBusy) await delay(2);
+    environment = await read('environ');
+  }
+  return environment || null;
 }
