@@ -1,3 +1,4 @@
+import type { Settings } from './settings/settings.js';
 import type { Workflow } from './workflow.js';
 
 /** What decisions know about a board. */
@@ -8,4 +9,5 @@ export interface BoardRules {
   manual: boolean;
   agent: string | null;
   maxRuns: number;
+  settings: Settings;
 }

@@ -21,7 +21,7 @@ export class World {
   ci = { state: 'awaited', awaited: ['e2e'] };
 
   constructor({ workflow = workflowOf(), manual = true, fields = {} } = {}) {
-    this.board = { key: 'T', workflow, manual, agent: 'agent', maxRuns: 3 };
+    this.board = { key: 'T', workflow, manual, agent: 'agent', maxRuns: 3, settings: {} };
     const author = actor('author', 'member');
     this.card = unbornCard('T', 1, { actor: author, now: 0 });
     this.submit(author, createCard({ title: 'A card', ...fields }));

@@ -1,6 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeCall, needsNoPermission } from '../../src/app/runs/permission.policy.js';
+import { describeCall, needsNoPermission } from '../../src/app/permissions/permission.policy.js';
+import { toolUseOf } from '../../src/infra/acp/updates.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 
 const folder = scratchFolder();
@@ -24,7 +25,7 @@ test.each([
   ["OpenCode's", { kind: 'other', title: 'sluice_update_card' }],
   ["Qwen's", { kind: 'other', title: '{}', _meta: { toolName: 'mcp__sluice__check_gates' } }],
 ])('nobody is asked about %s', (_, call) => {
-  expect(needsNoPermission(call, worktree)).toBe(true);
+  expect(needsNoPermission(toolUseOf(call), worktree)).toBe(true);
 });
 
 test.each([
@@ -43,11 +44,11 @@ test.each([
   ['another tool titled like ours', { kind: 'other', name: 'Task', title: 'sluice: move_card' }],
   ["another server's tool", { kind: 'other', name: 'mcp__sluice__x__move_card' }],
 ])('a person is asked about %s', (_, call) => {
-  expect(needsNoPermission(call, worktree)).toBe(false);
+  expect(needsNoPermission(toolUseOf(call), worktree)).toBe(false);
 });
 
 test('the person sees the real command, whatever the title says', () => {
-  expect(describeCall({ title: 'Run the tests', rawInput: { command: ['rm', '-r', 'src'] } })).toBe(
+  expect(describeCall(toolUseOf({ title: 'Run the tests', rawInput: { command: ['rm', '-r', 'src'] } }))).toBe(
     'Run the tests\nrm -r src',
   );
 });

@@ -1,5 +1,5 @@
 import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
-import { OptionalInt, OptionalText } from './fields.js';
+import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
 import { orRefusal } from './refusal.type.js';
 
 @ObjectType()
@@ -12,6 +12,7 @@ export class Board {
   @Field() executor!: string;
   @Field({ description: 'No run starts and no card moves by itself.' }) manual!: boolean;
   @Field(() => Int) maxRuns!: number;
+  @Field(() => Json, { description: 'What an admin has set. Everything else has its default.' }) settings!: object;
 }
 
 export const BoardResult = orRefusal('BoardResult', Board);
@@ -44,6 +45,10 @@ export class BoardSettingsArgs {
   @OptionalText() agent?: string | null;
   @Field(() => Boolean, { nullable: true }) manual?: boolean | null;
   @OptionalInt() maxRuns?: number | null;
+  @OptionalText('sandbox or host') executor?: string | null;
+  @OptionalText("Merged into the board's settings. Null takes a setting away.") settingsYaml?: string | null;
+  @OptionalText('What to call `settingsYaml` in an error.') settingsFileName?: string | null;
+  @OptionalJson('The same as fields, merged in after `settingsYaml`.') settings?: unknown;
 }
 
 @ArgsType()
@@ -52,5 +57,4 @@ export class NewBoardArgs extends BoardSettingsArgs {
   @OptionalText() base?: string | null;
   @OptionalText('The id of a shipped workflow, or what to call `workflowYaml` in an error.') workflow?: string | null;
   @OptionalText() workflowYaml?: string | null;
-  @OptionalText() executor?: string | null;
 }

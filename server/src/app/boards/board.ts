@@ -19,6 +19,11 @@ export interface BoardSettings {
   agent?: string;
   manual?: boolean;
   maxRuns?: number;
+  executor?: 'sandbox' | 'container' | 'host';
+  /** Merged into the board's settings: first the YAML, then the fields. */
+  settingsYaml?: string;
+  settingsFileName?: string;
+  settings?: object;
 }
 
 export interface NewBoard extends BoardSettings {
@@ -28,20 +33,25 @@ export interface NewBoard extends BoardSettings {
   /** The id of a shipped workflow, or the name of the file whose text is `workflowYaml`. */
   workflow?: string;
   workflowYaml?: string;
-  executor?: 'sandbox' | 'container' | 'host';
 }
 
-const SETTINGS = { agent: TEXT, manual: { type: 'boolean' }, maxRuns: { type: 'integer', minimum: 1, maximum: 1000 } };
+const SETTINGS = {
+  agent: TEXT,
+  manual: { type: 'boolean' },
+  maxRuns: { type: 'integer', minimum: 1, maximum: 1000 },
+  executor: { enum: ['sandbox', 'container', 'host'] },
+  settings: { type: 'object' },
+};
 
 export const boardSettingsSchema = new Schema<BoardSettings>({ type: 'object', properties: SETTINGS });
 
 export const newBoardSchema = new Schema<NewBoard>({
   type: 'object',
   required: ['key', 'repo'],
-  properties: { ...SETTINGS, key: TEXT, repo: TEXT, base: TEXT, executor: { enum: ['sandbox', 'container', 'host'] } },
+  properties: { ...SETTINGS, key: TEXT, repo: TEXT, base: TEXT },
 });
 
-export const viewOfBoard = ({ key, repo, base, workflow, agent, executor, manual, maxRuns }: Board) => ({
+export const viewOfBoard = ({ key, repo, base, workflow, agent, executor, manual, maxRuns, settings }: Board) => ({
   key,
   repo: withoutCredentials(repo),
   base,
@@ -50,4 +60,5 @@ export const viewOfBoard = ({ key, repo, base, workflow, agent, executor, manual
   executor,
   manual,
   maxRuns,
+  settings,
 });

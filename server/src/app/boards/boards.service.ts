@@ -18,6 +18,7 @@ import {
   type Board,
   type NewBoard,
 } from './board.js';
+import { SettingsEditor } from './settings.editor.js';
 
 @Injectable()
 export class BoardsService {
@@ -29,6 +30,7 @@ export class BoardsService {
     private readonly db: Database,
     private readonly catalog: Catalog,
     private readonly agents: AgentsService,
+    private readonly editor: SettingsEditor,
     private readonly repositories: Repositories,
   ) {}
 
@@ -65,15 +67,18 @@ export class BoardsService {
   async configure(actor: Actor, boardId: string, given: object): Promise<Board | Refusal> {
     const board = await this.open(actor, boardId);
     if (board instanceof Refusal) return board;
-    const settings = denyAdmin(actor, board.key) ?? boardSettingsSchema.read({ value: pickBy(given, isNotNil) });
-    if (settings instanceof Refusal) return settings;
-    const agent = settings.agent === undefined ? undefined : await this.agents.find(settings.agent);
+    const input = denyAdmin(actor, board.key) ?? boardSettingsSchema.read({ value: pickBy(given, isNotNil) });
+    if (input instanceof Refusal) return input;
+    const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;
 
-    const data = { agent: agent?.id, manual: settings.manual, maxRuns: settings.maxRuns };
-    return this.mutex.run(board.key, async () =>
-      this.remember(await this.db.board.update({ where: { key: board.key }, data })),
-    );
+    const { key, workflow } = board;
+    return this.mutex.run(key, async () => {
+      const settings = await this.editor.apply((await this.get(key)).settings, input, workflow);
+      if (settings instanceof Refusal) return settings;
+      const data = { agent: agent?.id, manual: input.manual, maxRuns: input.maxRuns, settings };
+      return this.remember(await this.db.board.update({ where: { key }, data }));
+    });
   }
 
   keepFiles(key: string, keptFiles: Board['keptFiles']): Promise<Board> {
@@ -88,6 +93,8 @@ export class BoardsService {
     if (workflow instanceof Refusal) return workflow;
     const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;
+    const settings = await this.editor.apply({}, input, workflow);
+    if (settings instanceof Refusal) return settings;
     const place = await this.repositories
       .create(key, input.repo, input.base)
       .catch((error: unknown) => invalid(`Cannot use ${withoutCredentials(input.repo)}: ${messageOf(error)}`));
@@ -102,6 +109,7 @@ export class BoardsService {
       executor: 'host',
       manual: input.manual ?? false,
       maxRuns: input.maxRuns ?? DEFAULT_MAX_RUNS,
+      settings,
     };
     return this.remember(await this.db.board.create({ data }));
   }
@@ -117,8 +125,9 @@ export class BoardsService {
     if (workflow instanceof Refusal) throw new Error(`The workflow of ${row.key} does not load: ${workflow.message}`);
     const { key, repo, base, agent, executor, manual, maxRuns } = row;
     const keptFiles = row.keptFiles as Board['keptFiles'];
+    const settings = row.settings as Board['settings'];
     const repository = this.repositories.open(row);
-    const board = { key, repo, base, agent, executor, manual, maxRuns, workflow, repository, keptFiles };
+    const board = { key, repo, base, agent, executor, manual, maxRuns, settings, workflow, repository, keptFiles };
     this.known.set(key, board);
     return board;
   }

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { AgentSession, NotSignedIn } from '../../infra/acp/agent-session.js';
-import type { ToolCall } from '../../infra/acp/updates.js';
+import { AgentSession } from '../../infra/acp/agent-session.js';
+import { noop } from 'es-toolkit';
+import type { ToolUse } from '../../protocol/tool-use.js';
+import type { Board } from '../boards/board.js';
 import { Config } from '../../infra/config/config.js';
-import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Agent } from '../../protocol/agent.js';
 import type { Card } from '../../protocol/card.js';
@@ -19,8 +20,8 @@ import { Policies } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { Workplaces } from '../cards/workplaces.js';
-import { PermissionDesk } from './permission.desk.js';
-import { describeCall, needsNoPermission } from './permission.policy.js';
+import { PermissionDesk } from '../permissions/permission.desk.js';
+import { AgentLauncher } from './agent.launcher.js';
 import type { TranscriptWriter } from './transcript.writer.js';
 import { Transcripts } from './transcripts.js';
 
@@ -53,7 +54,7 @@ export class RunDriver {
     private readonly policies: Policies,
     private readonly desk: PermissionDesk,
     private readonly transcripts: Transcripts,
-    private readonly executor: HostExecutor,
+    private readonly launcher: AgentLauncher,
     private readonly config: Config,
   ) {}
 
@@ -76,23 +77,26 @@ export class RunDriver {
     const ended = once(over, 'abort');
     let ending: 'failed_to_start' | 'crashed' = 'failed_to_start';
     let session: AgentSession | undefined;
-    let signIn = 'Sign the agent in, or let it see its key with: sluice agent add --env NAME';
     try {
       const agent = await this.agents.find(card.run?.agent ?? '');
       if (agent instanceof Refusal) throw new Error(agent.message);
-      signIn = agent.sign_in ?? signIn;
+      const board = await this.boards.get(card.boardKey);
       const { worktree, brief } = await this.workplaces.prepare(card, true);
       over.throwIfAborted();
 
-      session = await this.launch(agent, worktree, run);
-      await Promise.race([session.open(worktree, { url: `${this.config.url}/mcp`, token }, agent.mode), ended]);
+      session = await this.launch(agent, board, run);
+      const mcp = { url: `${this.config.url}/mcp`, token };
+      const isSandboxed = board.executor !== 'host';
+      await Promise.race([
+        session.open({ cwd: worktree, mcp, isSandboxed, model: null, mode: null, resume: null }),
+        ended,
+      ]);
       over.throwIfAborted();
       ending = 'crashed';
       await Promise.race([this.converse(session, brief, run), ended.then(() => delay(LAST_WORD_MS))]);
     } catch (error) {
       if (over.aborted) return;
-      const said = run.mask.text(messageOf(error));
-      const cause = error instanceof NotSignedIn ? `${said}. ${signIn}` : said;
+      const cause = run.mask.text(messageOf(error));
       run.transcript.add({ kind: 'notice', text: cause });
       await this.door.submit(SYSTEM, run.cardId, failRun(run.runId, ending, cause));
     } finally {
@@ -100,21 +104,13 @@ export class RunDriver {
     }
   }
 
-  private async launch(agent: Agent, worktree: string, run: LiveRun): Promise<AgentSession> {
-    const { command, args = [], install = 'Install it, or give its full path with: sluice agent add' } = agent;
-    const env = { SLUICE_URL: this.config.url, SLUICE_TOKEN: run.token };
-    const process = this.executor.start({ command, args, cwd: worktree, env }, agent.env);
-    await once(process.child, 'spawn').catch((cause: unknown) => {
-      throw new Error(`the command ${command} did not start (${messageOf(cause)}). ${install}`, { cause });
-    });
-
-    const mayUse = async (call: ToolCall, withdrawn: AbortSignal) => {
-      if (run.over.aborted) return false;
-      if (needsNoPermission(call, worktree)) return true;
-      const text = run.mask.text(describeCall(call));
-      return this.desk.ask(run.cardId, run.runId, text, AbortSignal.any([withdrawn, run.over]));
-    };
-    return new AgentSession(process, { onEntry: run.transcript.add, mayUse });
+  private async launch(agent: Agent, board: Board, run: LiveRun): Promise<AgentSession> {
+    const process = await this.launcher.launch({ ...run, board, agent, model: null });
+    const mayUse = async (use: ToolUse, withdrawn: AbortSignal) =>
+      !run.over.aborted &&
+      (await this.desk.rule({ ...run, board }, use, AbortSignal.any([withdrawn, run.over]))).allowed;
+    const listener = { onEntry: run.transcript.add, onProgress: noop, onUsage: noop, onUsed: noop, mayUse };
+    return new AgentSession(agent, process, listener);
   }
 
   private async converse(session: AgentSession, brief: string, run: LiveRun): Promise<void> {

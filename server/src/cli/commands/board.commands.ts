@@ -1,15 +1,28 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
+import { stringify } from 'yaml';
 import type { BoardSettings, NewBoard, viewOfBoard } from '../../app/boards/board.js';
 import { oneOf, readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
 import { initBoard, initNewBoard, type ProposalOptions } from './board-checks.js';
+import { assignment } from './board-settings.js';
 
 type Board = ReturnType<typeof viewOfBoard>;
 
-const FIELDS = 'key repo base workflow agent executor manual maxRuns';
+const FIELDS = 'key repo base workflow agent executor manual maxRuns settings';
+
+const SETTABLE_TYPES = Object.entries({
+  ...{ agent: 'String', manual: 'Boolean', maxRuns: 'Int', executor: 'String' },
+  ...{ settings: 'JSON', settingsYaml: 'String', settingsFileName: 'String' },
+});
+const SETTABLE = {
+  declared: SETTABLE_TYPES.map(([name, type]) => `$${name}: ${type}`).join(', '),
+  passed: SETTABLE_TYPES.map(([name]) => `${name}: $${name}`).join(', '),
+};
+
+type SetOptions = BoardSettings & { automatic?: true; settingsFile?: string };
 
 export function addBoardCommands(program: Command): void {
   const board = program.command('board').description('create, list and configure boards');
@@ -20,15 +33,17 @@ export function addBoardCommands(program: Command): void {
     .requiredOption('--repo <path-or-url>', 'the repository')
     .option('--base <branch>', 'the branch that cards start from and take their checks from (default: its HEAD)')
     .option('--workflow <id-or-file>', 'a workflow file (default: the six standard lanes)')
-    .option(
-      '--executor <name>',
-      'where commands run; this version has only host',
-      oneOf(['sandbox', 'container', 'host']),
-    )
     .action(createBoard);
   const set = board.command('set').description("change a board's settings").argument('<key>').action(setBoard);
   for (const command of [create, set]) {
     command
+      .argument(
+        '[name=value...]',
+        'settings, such as model=opus or budgets.day.usd=50; no value unsets one',
+        assignment,
+      )
+      .option('--settings-file <file>', 'a YAML file of settings to merge in, or - for standard input')
+      .option('--executor <name>', 'where its commands run: sandbox or host', oneOf(['sandbox', 'container', 'host']))
       .option('--agent <id>', 'the agent that plays its specialists; see `sluice agent list`')
       .option('--max-runs <n>', 'how many runs work at once (3 on a new board)', wholeNumber(1, 1000))
       .option('--manual', 'start no runs, and move no card unasked');
@@ -45,12 +60,17 @@ export function addBoardCommands(program: Command): void {
       .option('--accept-checks', 'keep the proposed set-up and checks without asking')
       .option('--no-try', 'do not run the proposed commands');
   }
+  board.command('show').description('print a board and its settings').argument('<key>').action(showBoard);
   board.command('list').description('list the boards').action(listBoards);
 }
 
 const worker = ({ manual, agent }: Board) => (manual ? 'manual' : (agent ?? 'no agent'));
 
-async function createBoard(key: string, options: Omit<NewBoard, 'key'> & ProposalOptions): Promise<void> {
+async function createBoard(
+  key: string,
+  settings: object | undefined,
+  options: Omit<NewBoard, 'key'> & SetOptions & ProposalOptions,
+): Promise<void> {
   const { workflow } = options;
   const repo = existsSync(options.repo) ? resolve(options.repo) : options.repo;
   const isFile = workflow !== undefined && statSync(workflow, { throwIfNoEntry: false })?.isFile();
@@ -58,11 +78,11 @@ async function createBoard(key: string, options: Omit<NewBoard, 'key'> & Proposa
   const slow = setTimeout(output.note.bind(output), 1000, 'Copying the repository…');
   const board = await mutate<Board>(
     `mutation ($key: String!, $repo: String!, $base: String, $workflow: String, $workflowYaml: String,
-        $executor: String, $agent: String, $manual: Boolean, $maxRuns: Int) {
+        ${SETTABLE.declared}) {
       result: createBoard(key: $key, repo: $repo, base: $base, workflow: $workflow, workflowYaml: $workflowYaml,
-        executor: $executor, agent: $agent, manual: $manual, maxRuns: $maxRuns) { ... on Board { ${FIELDS} } ${REFUSAL} }
+        ${SETTABLE.passed}) { ... on Board { ${FIELDS} } ${REFUSAL} }
     }`,
-    { ...options, key, repo, workflowYaml },
+    { ...(await settableIn(options, settings)), key, repo, workflowYaml },
   ).finally(() => {
     clearTimeout(slow);
   });
@@ -75,14 +95,28 @@ async function createBoard(key: string, options: Omit<NewBoard, 'key'> & Proposa
   await initNewBoard(board.key, options);
 }
 
-async function setBoard(key: string, { automatic, ...settings }: BoardSettings & { automatic?: true }): Promise<void> {
+async function setBoard(
+  key: string,
+  settings: object | undefined,
+  { automatic, ...options }: SetOptions,
+): Promise<void> {
   const board = await mutate<Board>(
-    `mutation ($key: String!, $agent: String, $manual: Boolean, $maxRuns: Int) {
-      result: configureBoard(key: $key, agent: $agent, manual: $manual, maxRuns: $maxRuns) { ... on Board { ${FIELDS} } ${REFUSAL} }
+    `mutation ($key: String!, ${SETTABLE.declared}) {
+      result: configureBoard(key: $key, ${SETTABLE.passed}) { ... on Board { ${FIELDS} } ${REFUSAL} }
     }`,
-    { ...settings, key, ...(automatic && { manual: false }) },
+    { ...(await settableIn(options, settings)), key, ...(automatic && { manual: false }) },
   );
-  output.result(board, tableOf([board]));
+  output.result(board, stringify(board).trimEnd());
+}
+
+async function showBoard(key: string): Promise<void> {
+  const board = await query<Board>(`query ($key: String!) { result: board(key: $key) { ${FIELDS} } }`, { key });
+  output.result(board, stringify(board).trimEnd());
+}
+
+async function settableIn({ settingsFile, ...options }: SetOptions, settings: object | undefined) {
+  const settingsYaml = settingsFile === undefined ? undefined : await readText(settingsFile);
+  return { ...options, settings, settingsYaml, settingsFileName: settingsFile };
 }
 
 async function listBoards(): Promise<void> {

@@ -1,11 +1,15 @@
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { isNotNil, pickBy } from 'es-toolkit';
+import type { Agent } from '../../protocol/agent.js';
+import type { ToolUse } from '../../protocol/tool-use.js';
+import type { Reported } from '../../protocol/usage.js';
+import { AgentFailure } from './agent-failure.js';
 import { messageOf } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 import type { ContainedProcess, Exit } from '../executors/contained-process.js';
 import { OutputEnds } from '../../protocol/output-ends.js';
-import { MCP_SERVER_NAME, textEntryOf, toolEntryOf, type ToolCall } from './updates.js';
+import { MCP_SERVER_NAME, textEntryOf, toolEntryOf, toolUseOf, type ToolCall } from './updates.js';
 
 /** The mode in which Claude, Gemini and Qwen ask before they act. Some of them start in one that does not. */
 const ASKING_MODE = 'default';
@@ -14,12 +18,27 @@ const EXIT_GRACE_MS = 5_000;
 
 const NOT_SIGNED_IN = acp.RequestError.authRequired().code;
 
-export class NotSignedIn extends Error {}
+export interface Opening {
+  cwd: string;
+  mcp: { url: string; token: string };
+  isSandboxed: boolean;
+  /** Null leaves these to the agent's definition. */
+  model: string | null;
+  mode: string | null;
+  /** A session to go on with. If the agent cannot, a new one begins. */
+  resume: string | null;
+}
 
 export interface SessionListener {
   onEntry: (entry: TranscriptEntry) => void;
+  /** Any sign that the agent is getting on with its turn. */
+  onProgress: () => void;
+  /** All that it has used since this process started. */
+  onUsage: (total: Reported) => void;
+  /** A tool call has ended. */
+  onUsed: (use: ToolUse) => void;
   /** `withdrawn` aborts if the agent takes the request back. */
-  mayUse: (call: ToolCall, withdrawn: AbortSignal) => Promise<boolean>;
+  mayUse: (use: ToolUse, withdrawn: AbortSignal) => Promise<boolean>;
 }
 
 /** One ACP session with one agent process. Whatever goes wrong with the agent is thrown, in words for a person. */
@@ -31,6 +50,7 @@ export class AgentSession {
   private lastWords = '';
 
   constructor(
+    private readonly agent: Agent,
     private readonly process: ContainedProcess,
     private readonly listener: SessionListener,
   ) {
@@ -48,7 +68,7 @@ export class AgentSession {
     });
   }
 
-  async open(cwd: string, mcp: { url: string; token: string }, mode: string | undefined): Promise<void> {
+  async open({ cwd, mcp, mode }: Opening): Promise<{ sessionId: string; resumed: boolean }> {
     const { agent } = this.connection;
     const timer = setTimeout(() => {
       this.connection.close(new Error(`it did not answer within ${START_LIMIT_MS / 1000} seconds`));
@@ -63,10 +83,11 @@ export class AgentSession {
       };
       const { sessionId, modes } = await agent.request(acp.methods.agent.session.new, request);
       this.sessionId = sessionId;
-      const modeId = mode ?? modes?.availableModes.find(({ id }) => id === ASKING_MODE)?.id;
+      const modeId = mode ?? this.agent.mode ?? modes?.availableModes.find(({ id }) => id === ASKING_MODE)?.id;
       if (modeId && modeId !== modes?.currentModeId) {
         await agent.request(acp.methods.agent.session.setMode, { sessionId, modeId });
       }
+      return { sessionId, resumed: false };
     } catch (error) {
       throw await this.explain(error);
     } finally {
@@ -91,21 +112,30 @@ export class AgentSession {
     }
   }
 
-  /** Cancels first and closes its input second, because that is when agents end the commands that they started. */
-  async close(): Promise<void> {
+  /** Asks the agent to end its turn now. */
+  async cancel(): Promise<void> {
     const { sessionId } = this;
     if (sessionId && !this.connection.signal.aborted) {
       // An agent that has stopped reading never takes this, so it is not waited for longer than a moment.
       const sent = this.connection.agent.notify(acp.methods.agent.session.cancel, { sessionId });
       await Promise.race([Promise.allSettled([sent]), new Promise((resolve) => setTimeout(resolve, 100))]);
     }
-    await this.process.end(sessionId ? EXIT_GRACE_MS : 0);
+  }
+
+  /** Cancels first and closes its input second, because that is when agents end the commands that they started. */
+  async close(): Promise<void> {
+    await this.cancel();
+    await this.process.end(this.sessionId ? EXIT_GRACE_MS : 0);
   }
 
   private hear(update: acp.SessionUpdate): void {
+    this.listener.onProgress();
     if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
       const call = this.merge(update);
-      if (call.status === 'completed' || call.status === 'failed') this.openCalls.delete(call.toolCallId);
+      if (call.status === 'completed' || call.status === 'failed') {
+        this.openCalls.delete(call.toolCallId);
+        this.listener.onUsed(toolUseOf(call));
+      }
       if (update.sessionUpdate === 'tool_call') this.lastWords = '';
       // Content that came before the call ended describes it, and is not its output.
       if (update.title ?? update.status) this.listener.onEntry(toolEntryOf({ ...call, content: update.content }));
@@ -131,7 +161,7 @@ export class AgentSession {
   ): Promise<acp.RequestPermissionResponse> {
     const call = this.merge({ ...request.toolCall, _meta: { ...request._meta, ...request.toolCall._meta } });
     // Never `allow_always`: agents save that outside the worktree, where it would outlive the run.
-    const kind = (await this.listener.mayUse(call, signal)) ? 'allow_once' : 'reject_once';
+    const kind = (await this.listener.mayUse(toolUseOf(call), signal)) ? 'allow_once' : 'reject_once';
     const option = request.options.find((one) => one.kind === kind);
     if (!option && kind === 'allow_once') {
       this.listener.onEntry({
@@ -142,12 +172,15 @@ export class AgentSession {
     return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
   }
 
-  private async explain(cause: unknown): Promise<Error> {
-    if (cause instanceof acp.RequestError && cause.code === NOT_SIGNED_IN) return new NotSignedIn(cause.message);
+  private async explain(cause: unknown): Promise<AgentFailure> {
+    if (cause instanceof acp.RequestError && cause.code === NOT_SIGNED_IN) {
+      const signIn = this.agent.sign_in ?? 'Sign the agent in, or let it see its key with: sluice agent add --env NAME';
+      return new AgentFailure('not_signed_in', `${cause.message}. ${signIn}`);
+    }
     // A live agent has said what is wrong, and its standard error is only its log.
-    if (!this.connection.signal.aborted) return new Error(describeError(cause), { cause });
+    if (!this.connection.signal.aborted) return new AgentFailure('crashed', describeError(cause), { cause });
     const exit = describeExit(await this.process.end(500), cause);
-    return new Error(`${exit}\n${this.stderr.toString()}`.trim(), { cause });
+    return new AgentFailure('crashed', `${exit}\n${this.stderr.toString()}`.trim(), { cause });
   }
 }
 

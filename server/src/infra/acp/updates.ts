@@ -1,6 +1,7 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { RUN_TOOLS } from '../../protocol/specialist.js';
-import { clip, tail } from '../../protocol/text.js';
+import { clip, digest, tail } from '../../protocol/text.js';
+import type { ToolUse } from '../../protocol/tool-use.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 
 /** The name under which agents see Sluice's tools. */
@@ -38,16 +39,24 @@ export function toolEntryOf(call: ToolCall): TranscriptEntry {
 /** Some agents wrap a command's output in a Markdown code block. */
 const unfenced = (text: string) => /^(`{3,9})\w*\n([^]*)\n\1$/.exec(text)?.[2] ?? text;
 
-export function pathsOf({ locations, content }: ToolCall): string[] {
+export function toolUseOf(call: ToolCall): ToolUse {
+  const [kind, title, paths] = [call.kind ?? 'other', call.title ?? 'Use a tool', pathsOf(call)];
+  const command = [field(call.rawInput, 'command') ?? []].flat().map(String).join(' ') || null;
+  const fingerprint = digest(JSON.stringify([kind, title, paths, call.rawInput]));
+  const isSluices = isSluiceCall(call);
+  return { kind, title, mcp: null, isSluices, paths, command, cwd: null, input: call.rawInput, fingerprint };
+}
+
+function pathsOf({ locations, content }: ToolCall): string[] {
   const diffed = (content ?? []).flatMap((part) => (part.type === 'diff' ? [part.path] : []));
   return [...new Set([...(locations ?? []).map(({ path }) => path), ...diffed])];
 }
 
-export function field(value: unknown, ...path: string[]): unknown {
+function field(value: unknown, ...path: string[]): unknown {
   return path.reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], value);
 }
 
-export const isSluiceCall = (call: ToolCall) => RUN_TOOLS.some((tool) => isMcpCall(call, MCP_SERVER_NAME, tool));
+const isSluiceCall = (call: ToolCall) => RUN_TOOLS.some((tool) => isMcpCall(call, MCP_SERVER_NAME, tool));
 
 /**
  * Whether the call is to this tool of this MCP server. Each agent says so in its own way. A shell command's title is

@@ -1,23 +1,20 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { field, isSluiceCall, pathsOf, type ToolCall } from '../../infra/acp/updates.js';
+import type { ToolUse } from '../../protocol/tool-use.js';
 
 /** Git and the agents take commands and permissions from these, so an edit to one is as good as a shell. */
 const SETTINGS = /^(\.git|\.claude|\.codex|\.gemini|\.qwen|\.opencode|\.mcp\.json|opencode\.jsonc?)$/i;
 
 /** Sluice's own tools, and edits inside the worktree. A person is asked about everything else. */
-export function needsNoPermission(call: ToolCall, worktree: string): boolean {
-  if (isSluiceCall(call)) return true;
-  const paths = pathsOf(call);
-  return call.kind === 'edit' && paths.length > 0 && paths.every((path) => isWorkFile(path, worktree));
+export function needsNoPermission({ isSluices, kind, paths }: ToolUse, worktree: string): boolean {
+  if (isSluices) return true;
+  return kind === 'edit' && paths.length > 0 && paths.every((path) => isWorkFile(path, worktree));
 }
 
 /** What a person is asked to allow. A title may be a summary, so the command or the paths are shown as well. */
-export function describeCall(call: ToolCall): string {
-  const title = call.title ?? 'Use a tool';
-  const command = [field(call.rawInput, 'command') ?? []].flat().map(String).join(' ');
-  const details = command ? [command] : pathsOf(call);
-  if (details.length === 0 && Object.keys(call.rawInput ?? {}).length > 0) details.push(JSON.stringify(call.rawInput));
+export function describeCall({ title, command, paths, input }: ToolUse): string {
+  const details = command ? [command] : [...paths];
+  if (details.length === 0 && Object.keys(input ?? {}).length > 0) details.push(JSON.stringify(input));
   return [title, ...details.filter((detail) => !title.includes(detail))].join('\n');
 }
 

@@ -1,0 +1,1 @@
+ALTER TABLE "Board" ADD COLUMN "settings" JSON NOT NULL DEFAULT '{}';

@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import { compact } from 'es-toolkit';
+import { parseYaml } from '../../protocol/documents/yaml.js';
+import { invalid, Refusal } from '../../protocol/refusal.js';
+import { patched, settingsSchema, type Settings } from '../../protocol/settings/settings.js';
+import { clip, list } from '../../protocol/text.js';
+import type { Workflow } from '../../protocol/workflow.js';
+import { AgentsService } from './agents.service.js';
+import type { BoardSettings } from './board.js';
+
+/** Merges an admin's changes into a board's settings, and checks the result as a whole. */
+@Injectable()
+export class SettingsEditor {
+  constructor(private readonly agents: AgentsService) {}
+
+  async apply(present: Settings, change: BoardSettings, workflow: Workflow): Promise<Settings | Refusal> {
+    const file = parseYaml(change.settingsYaml ?? '', change.settingsFileName ?? 'settings');
+    if (file instanceof Refusal) return file;
+    const withFile = settingsSchema.read({ ...file, value: patched(present, file.value ?? {}) });
+    if (withFile instanceof Refusal) return withFile;
+    const settings = settingsSchema.read({ value: patched(withFile, change.settings ?? {}) });
+    return settings instanceof Refusal ? settings : ((await this.denyNames(settings, workflow)) ?? settings);
+  }
+
+  private async denyNames({ specialists = {}, fallback }: Settings, { lanes }: Workflow): Promise<Refusal | undefined> {
+    const known = compact(lanes.map(({ specialist }) => specialist?.id));
+    const stranger = Object.keys(specialists).find((id) => !known.includes(id));
+    if (stranger)
+      return invalid(`The workflow has no specialist "${clip(stranger, 60)}". Use one of: ${list(known, 30)}.`);
+
+    const named = Object.values(specialists).flatMap((one) => [one.agent, one.fallback]);
+    const found = await Promise.all(compact([fallback, ...named]).map((id) => this.agents.find(id)));
+    return found.find((agent) => agent instanceof Refusal);
+  }
+}

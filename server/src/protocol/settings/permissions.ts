@@ -1,0 +1,1 @@
+export const PERMISSIONS = { type: 'object', additionalProperties: false, properties: {} } as const;

@@ -1,0 +1,1 @@
+export const SANDBOX = { type: 'object', additionalProperties: false, properties: {} } as const;

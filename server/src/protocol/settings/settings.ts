@@ -1,0 +1,55 @@
+import { isPlainObject } from 'es-toolkit';
+import type { FromSchema } from 'json-schema-to-ts';
+import { Schema, SLUG, TEXT } from '../documents/schema.js';
+import { BUDGET, BUDGETS } from './budgets.js';
+import { PERMISSIONS } from './permissions.js';
+import { SANDBOX } from './sandbox.js';
+import { WORKTREES } from './worktrees.js';
+
+const CASTING = { model: TEXT, mode: TEXT, fallback: SLUG } as const;
+
+const SETTINGS = {
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    ...CASTING,
+    specialists: {
+      type: 'object',
+      additionalProperties: {
+        type: 'object',
+        additionalProperties: false,
+        properties: { agent: SLUG, ...CASTING, budget: BUDGET },
+      },
+    },
+    budgets: BUDGETS,
+    supervision: {
+      type: 'object',
+      additionalProperties: false,
+      properties: {
+        stall_minutes: { type: 'number', exclusiveMinimum: 0 },
+        retries: { type: 'integer', minimum: 0, maximum: 10 },
+        retry_seconds: { type: 'number', minimum: 0, maximum: 3600 },
+        repeats: { type: 'integer', minimum: 2, maximum: 1000 },
+        send_backs: { type: 'integer', minimum: 0, maximum: 100 },
+      },
+    },
+    permissions: PERMISSIONS,
+    sandbox: SANDBOX,
+    worktrees: WORKTREES,
+  },
+} as const;
+
+/** What an admin has set on a board. Each part's own file holds its defaults. */
+export type Settings = FromSchema<typeof SETTINGS>;
+export const settingsSchema = new Schema<Settings>(SETTINGS);
+
+/** A JSON merge patch: mappings merge, null takes a key away, and anything else replaces. */
+export function patched(target: unknown, patch: unknown): unknown {
+  if (!isPlainObject(patch)) return patch;
+  const merged = new Map<string, unknown>(Object.entries(isPlainObject(target) ? target : {}));
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) merged.delete(key);
+    else merged.set(key, patched(merged.get(key), value));
+  }
+  return Object.fromEntries(merged);
+}

@@ -1,0 +1,1 @@
+export const WORKTREES = { type: 'object', additionalProperties: false, properties: {} } as const;
