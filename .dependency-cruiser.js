@@ -26,8 +26,8 @@ export default {
       {
         pathNot: [
           server('protocol'),
-          '^(node:)?(buffer|crypto|vm)$',
-          'node_modules/(ajv|yaml|es-toolkit|json-schema-to-ts|picomatch)/',
+          '^(node:)?(buffer|crypto|path|vm)$',
+          'node_modules/(ajv|yaml|es-toolkit|json-schema-to-ts|picomatch|unbash)/',
         ],
       },
     ),

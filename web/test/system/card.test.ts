@@ -13,7 +13,7 @@ async function openCardPlaying(...turns: object[][]) {
 test('a transcript grows as permissions are answered on the card', async () => {
   const { id, transcript } = await openCardPlaying([
     { say: 'I will look **first**.' },
-    { run: 'cat src/total.js', ask: true },
+    { run: 'sort src/total.js', ask: true },
     { run: 'echo unwanted', ask: true },
     { say: 'That is all I needed.' },
     { run: 'echo last', ask: true },
@@ -22,7 +22,7 @@ test('a transcript grows as permissions are answered on the card', async () => {
   await expectShown(me.card('Backlog', id).getByText('Asks permission'));
   await expectShown(transcript.getByText('I will look first.'));
 
-  await expectShown(request.getByText('cat src/total.js'));
+  await expectShown(request.getByText('sort src/total.js'));
   await me.button('Allow').click();
   await expectShown(request.getByText('echo unwanted'));
   await me.button('Deny').click();
@@ -30,7 +30,7 @@ test('a transcript grows as permissions are answered on the card', async () => {
   await expectShown(transcript.getByText('That is all I needed.'));
   expect(await transcript.getByRole('button', { name: 'Prompt' }).getAttribute('aria-expanded')).toBe('false');
   await transcript.getByRole('button', { name: '2 commands · 1 failed' }).click();
-  await transcript.getByRole('button', { name: 'cat src/total.js' }).click();
+  await transcript.getByRole('button', { name: 'sort src/total.js' }).click();
   await expectShown(transcript.getByText('export const total'));
 });
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { compact } from 'es-toolkit';
 import { parseYaml } from '../../protocol/documents/yaml.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
+import { flawedRules } from '../../protocol/settings/permissions.js';
 import { patched, settingsSchema, type Settings } from '../../protocol/settings/settings.js';
 import { clip, list } from '../../protocol/text.js';
 import type { Workflow } from '../../protocol/workflow.js';
@@ -16,9 +17,9 @@ export class SettingsEditor {
   async apply(present: Settings, change: BoardSettings, workflow: Workflow): Promise<Settings | Refusal> {
     const file = parseYaml(change.settingsYaml ?? '', change.settingsFileName ?? 'settings');
     if (file instanceof Refusal) return file;
-    const withFile = settingsSchema.read({ ...file, value: patched(present, file.value ?? {}) });
+    const withFile = settingsSchema.read({ ...file, value: patched(present, file.value ?? {}) }, flawedRules);
     if (withFile instanceof Refusal) return withFile;
-    const settings = settingsSchema.read({ value: patched(withFile, change.settings ?? {}) });
+    const settings = settingsSchema.read({ value: patched(withFile, change.settings ?? {}) }, flawedRules);
     return settings instanceof Refusal ? settings : ((await this.denyNames(settings, workflow)) ?? settings);
   }
 

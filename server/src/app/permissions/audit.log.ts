@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../infra/database/database.js';
+import { boardKeyOf, isTeammate, type Actor } from '../../protocol/actor.js';
+import type { AuditEntry } from '../../protocol/permissions/audit.js';
+import { forbidden, invalid, Refusal } from '../../protocol/refusal.js';
+import { clip } from '../../protocol/text.js';
+import { BoardsService } from '../boards/boards.service.js';
+
+const PAGE = 500;
+
+/** A day, or a time with its offset. */
+const TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
+
+export interface AuditFilter {
+  card?: string | null;
+  since?: string | null;
+  /** The id of the last entry that the reader has. */
+  after?: string | null;
+}
+
+type StoredEntry = AuditEntry & { id: string; at: string };
+
+interface Where {
+  boardKey: string;
+  cardId?: string;
+  at?: { gte: Date };
+}
+
+/** Every decision on a permission request, oldest first. */
+@Injectable()
+export class AuditLog {
+  constructor(
+    private readonly db: Database,
+    private readonly boards: BoardsService,
+  ) {}
+
+  async append(entry: AuditEntry): Promise<void> {
+    const data = { boardKey: boardKeyOf(entry.card), cardId: entry.card, at: new Date(), data: { ...entry } };
+    await this.db.auditEntry.createMany({ data });
+  }
+
+  async page(actor: Actor, key: string, filter: AuditFilter) {
+    const where = await this.open(actor, key, filter);
+    return where instanceof Refusal ? where : this.read(where, filter.after);
+  }
+
+  /** JSONL, a page at a time. A page is read only when the one before it has been taken. */
+  async export(actor: Actor, key: string, filter: AuditFilter): Promise<AsyncIterable<string> | Refusal> {
+    const where = await this.open(actor, key, filter);
+    return where instanceof Refusal ? where : this.lines(where, filter.after ?? '0');
+  }
+
+  private async *lines(where: Where, start: string): AsyncIterable<string> {
+    for (let after: string | null = start; after !== null;) {
+      const { entries, next } = await this.read(where, after);
+      yield entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+      after = next;
+    }
+  }
+
+  private async read(where: Where, after?: string | null): Promise<{ entries: StoredEntry[]; next: string | null }> {
+    const id = { gt: BigInt(after ?? 0) };
+    const rows = await this.db.auditEntry.findMany({ where: { ...where, id }, orderBy: { id: 'asc' }, take: PAGE });
+    const entries = rows.map((row) => ({
+      id: String(row.id),
+      at: row.at.toISOString(),
+      ...(row.data as unknown as AuditEntry),
+    }));
+    return { entries, next: entries[PAGE - 1]?.id ?? null };
+  }
+
+  private async open(actor: Actor, key: string, { card, since, after }: AuditFilter): Promise<Where | Refusal> {
+    if (!isTeammate(actor)) return forbidden('Only an admin or a member may read the audit log.');
+    const board = await this.boards.open(actor, key);
+    if (board instanceof Refusal) return board;
+
+    const cardId = card?.trim().toUpperCase();
+    if (cardId !== undefined && !new RegExp(`^${board.key}-\\d+$`).test(cardId))
+      return invalid(`"${clip(cardId, 40)}" is not the id of a card on ${board.key}.`);
+    if (typeof since === 'string' && !(TIME.test(since) && Date.parse(since) >= 0))
+      return invalid(`"${clip(since, 40)}" is not a time. Write it as 2027-01-31 or 2027-01-31T18:00:00Z.`);
+    if (!/^\d{1,18}$/.test(after ?? '0')) return invalid('That cursor did not come from this list.');
+    return { boardKey: board.key, cardId, at: since ? { gte: new Date(since) } : undefined };
+  }
+}
