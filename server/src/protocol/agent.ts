@@ -1,5 +1,15 @@
+import { attempt, mapValues } from 'es-toolkit';
 import type { FromSchema } from 'json-schema-to-ts';
+import type { Document, Problem } from './documents/problem.js';
 import { Schema, SLUG, TEXT } from './documents/schema.js';
+import type { Refusal } from './refusal.js';
+
+const WORDS = { type: 'array', items: { type: 'string' } } as const;
+const LINES = { type: 'array', items: TEXT } as const;
+const VARIABLE = { type: 'string', pattern: '^[A-Za-z_][A-Za-z0-9_]*$' } as const;
+
+/** The failures that an agent or its provider can put into words. */
+export const WORDED_FAILURES = ['usage_limit', 'not_signed_in', 'provider_error'] as const;
 
 const AGENT = {
   type: 'object',
@@ -9,15 +19,48 @@ const AGENT = {
     id: SLUG,
     name: TEXT,
     command: TEXT,
-    args: { type: 'array', items: { type: 'string' } },
+    args: WORDS,
+    /** The npm package that holds the command, at an exact version. */
+    package: { type: 'string', pattern: '^(@\\w[\\w.-]*/)?\\w[\\w.-]*@\\d+\\.\\d+\\.\\d+(-[\\w.-]+)?$' },
+    /** The oldest major version of Node that runs the command. Left out for one that Node does not run. */
+    node: { type: 'integer', minimum: 1 },
+    /** The command that people know it by, if `command` is only its adapter. */
+    cli: TEXT,
     /** Names of the server's environment variables that it may see, beyond the common ones. */
-    env: { type: 'array', items: { type: 'string', pattern: '^[A-Za-z_][A-Za-z0-9_]*$' } },
+    env: { type: 'array', items: VARIABLE },
+    /** Variables that it is always given. `{token}` stands for its run's token. */
+    variables: { type: 'object', propertyNames: VARIABLE, additionalProperties: { type: 'string' } },
     /** Where it keeps its sign-in and sessions. The sandbox lets it write there. A path may start with `~` or `$NAME`. */
-    state: { type: 'array', items: TEXT },
+    state: LINES,
     /** Paths in there from which it takes commands or permissions. The sandbox keeps them read-only. */
-    guarded: { type: 'array', items: TEXT },
+    guarded: LINES,
     /** The ACP session mode in which it asks before it acts. */
     mode: TEXT,
+    /** The mode to use instead inside the sandbox. */
+    sandbox_mode: TEXT,
+    /** Arguments that choose `{model}`, for an agent that cannot be told over ACP. */
+    model_args: WORDS,
+    /** What the cost that it reports covers. ACP says the session, with whatever came before a resume. */
+    cost: { enum: ['session', 'process'] },
+    /** Whether it refuses to open a session until it is signed in, so that opening one shows that it is. */
+    signs_in_at_start: { type: 'boolean' },
+    failures: {
+      type: 'object',
+      additionalProperties: false,
+      properties: {
+        /** A value in the `_meta` of a session update, by which it says that a turn has failed. */
+        marker: {
+          type: 'object',
+          required: ['path', 'is'],
+          additionalProperties: false,
+          properties: { path: TEXT, is: TEXT },
+        },
+        /** Regular expressions, tried on its errors and on the last words of a turn. */
+        usage_limit: LINES,
+        not_signed_in: LINES,
+        provider_error: LINES,
+      },
+    },
     /** What to tell a person when the command is not found. */
     install: TEXT,
     /** What to tell a person when it is not signed in. */
@@ -27,14 +70,36 @@ const AGENT = {
 
 /** How to launch a program that speaks ACP. */
 export type Agent = FromSchema<typeof AGENT>;
-export const agentSchema = new Schema<Agent>(AGENT);
+const agentSchema = new Schema<Agent>(AGENT);
+
+export const readAgent = (document: Document | Refusal) => agentSchema.read(document, problemsOf);
+
+function problemsOf({ failures, model_args: modelArgs }: Agent): Problem[] {
+  const problems = WORDED_FAILURES.flatMap((kind) =>
+    (failures?.[kind] ?? []).flatMap((pattern, index): Problem[] => {
+      const [error] = attempt(() => new RegExp(pattern));
+      return error ? [{ path: ['failures', kind, index], message: 'is not a regular expression' }] : [];
+    }),
+  );
+  if (modelArgs?.every((word) => !word.includes('{model}'))) {
+    problems.push({ path: ['model_args'], message: 'must hold {model}' });
+  }
+  return problems;
+}
 
 export interface Circumstances {
   model: string | null;
   isSandboxed: boolean;
+  token?: string;
 }
 
 /** The command line, and the variables that the agent is always given. */
-export function launchOf({ command, args = [] }: Agent, _: Circumstances) {
-  return { command, args, env: {} as Record<string, string> };
+export function launchOf(agent: Agent, { model, token = '' }: Circumstances) {
+  const { command, args = [], model_args: modelArgs = [], variables = {} } = agent;
+  const choice = model === null ? [] : modelArgs.map((word) => word.split('{model}').join(model));
+  const env: Record<string, string> = mapValues(variables, (value) => value.split('{token}').join(token));
+  return { command, args: [...args, ...choice], env };
 }
+
+export const signInAdvice = (agent: Agent) =>
+  agent.sign_in ?? 'Sign the agent in, or let it see its key with: sluice agent add --env NAME';

@@ -3,7 +3,7 @@ import { isNotNil, pick, pickBy, union, uniqBy } from 'es-toolkit';
 import { Catalog } from '../../infra/config/catalog.js';
 import { Database } from '../../infra/database/database.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
-import { agentSchema, type Agent } from '../../protocol/agent.js';
+import { readAgent, type Agent } from '../../protocol/agent.js';
 import { notFound, Refusal } from '../../protocol/refusal.js';
 import { list } from '../../protocol/text.js';
 
@@ -17,7 +17,7 @@ export class AgentsService {
 
   /** It names a command that the server will run, so only an admin of the whole server may. */
   async add(actor: Actor, input: object): Promise<Agent | Refusal> {
-    const given = denyAdmin(actor, null) ?? agentSchema.read({ value: pickBy(input, isNotNil) });
+    const given = denyAdmin(actor, null) ?? readAgent({ value: pickBy(input, isNotNil) });
     if (given instanceof Refusal) return given;
 
     const shipped = this.catalog.agents.get(given.id);

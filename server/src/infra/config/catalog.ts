@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { agentSchema } from '../../protocol/agent.js';
+import { readAgent } from '../../protocol/agent.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { specialistSchema } from '../../protocol/specialist.js';
@@ -11,7 +11,7 @@ import { SetupError } from './setup-error.js';
 export class Catalog {
   readonly specialists = load('.', (text, name) => specialistSchema.read(parseYaml(text, name)));
   readonly workflows = load('workflows', (text, name) => readWorkflow(text, name, this.specialists));
-  readonly agents = load('agents', (text, name) => agentSchema.read(parseYaml(text, name)));
+  readonly agents = load('agents', (text, name) => readAgent(parseYaml(text, name)));
 }
 
 function load<T extends { id: string }>(
