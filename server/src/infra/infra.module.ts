@@ -3,14 +3,14 @@ import { Catalog } from './config/catalog.js';
 import { Config } from './config/config.js';
 import { Shutdown } from './config/shutdown.js';
 import { Database } from './database/database.js';
-import { HostExecutor } from './executors/host.executor.js';
+import { Executors } from './executors/executors.js';
 import { Repositories } from './git/repositories.js';
 import { JobQueue } from './queue/job-queue.js';
 
 @Module({})
 export class InfraModule {
   static with(config: Config): DynamicModule {
-    const services = [Shutdown, Catalog, Database, HostExecutor, Repositories, JobQueue];
+    const services = [Shutdown, Catalog, Database, Executors, Repositories, JobQueue];
     return {
       module: InfraModule,
       global: true,

@@ -16,7 +16,16 @@ const UNCHECKED = {
 
 test('a new board is offered checks, which are tried and shown, and not kept unasked', async () => {
   const repo = createRepository(scratchFolder(sluice.folder), UNCHECKED);
-  const { code, json, stderr } = await sluice.cli('board', 'create', 'new', '--repo', repo, '--manual', '--json');
+  const { code, json, stderr } = await sluice.cli(
+    'board',
+    'create',
+    'new',
+    '--repo',
+    repo,
+    '--manual',
+    '--executor=host',
+    '--json',
+  );
 
   expect({ code, key: json.key }).toEqual({ code: 0, key: 'NEW' });
   expect(stderr).toMatch(/PASS .* npm run test[^]*board init NEW --accept-checks[^]*No card will pass/);

@@ -13,7 +13,7 @@ const cli = (...args) => sluice.cli(...args);
 beforeAll(async () => {
   sluice = await Sluice.start();
   repo = createRepository(scratchFolder(sluice.folder));
-  await cli('board', 'create', 'shop', '--repo', '.', '--manual', { cwd: repo });
+  await cli('board', 'create', 'shop', '--repo', '.', '--manual', '--executor=host', { cwd: repo });
 });
 afterAll(() => sluice.remove());
 
@@ -118,13 +118,13 @@ describe('exit status 1 comes with the cause', () => {
     ['card show SHOP-99', 'no card SHOP-99'],
     ['board create SHOP --repo .', 'already exists'],
     ['board create A-B --repo .', 'A board key is'],
-    ['board create NEW --repo nowhere', 'does not exist'],
-    ['board create NEW --repo REPO/src', 'not the top folder of a git repository'],
-    ['board create NEW --repo empty', 'no commits yet'],
-    ['board create NEW --repo REPO --base absent', 'absent not found'],
+    ['board create NEW --executor host --repo nowhere', 'does not exist'],
+    ['board create NEW --executor host --repo REPO/src', 'not the top folder of a git repository'],
+    ['board create NEW --executor host --repo empty', 'no commits yet'],
+    ['board create NEW --executor host --repo REPO --base absent', 'absent not found'],
     ['board create NEW --repo REPO --agent absent', 'no agent "absent"'],
     ['board create NEW --repo REPO --workflow bad-flow.yaml', 'bad-flow.yaml:2:1: lanes needs at least 2 items'],
-    ['board create NEW --repo REPO --executor sandbox', 'no sandbox executor'],
+    ['board create NEW --repo REPO --executor container', 'no container executor'],
   ])('%s', async (command, cause) => {
     const answer = await cli(...command.replace('REPO', repo).split(' '), '--json');
 

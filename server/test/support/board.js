@@ -5,6 +5,9 @@ import { commit, createRepository, GOOD_CHANGE } from './repository.js';
 import { APPROVAL, PLAN, REPORT, SAMPLE, STORY } from './sample.js';
 import { ROOT, scratchFolder } from './scratch.js';
 
+/** The default tests need only Node and git. Set this to `sandbox` to run them all there. */
+const EXECUTOR = process.env.SLUICE_TEST_EXECUTOR ?? 'host';
+
 let boards = 0;
 
 /** Throws if a step that only sets the scene was refused. */
@@ -17,16 +20,25 @@ export async function must(answer) {
 /** A board on a new repository, with a person and two outside agents who reach it through one interface. */
 export class TestBoard {
   /** It is manual unless it is given `agent`, or a `script` for the scripted agent to follow. */
-  static async create(sluice, { via = 'graphql', files, script, ...settings } = {}) {
+  static async create(sluice, { via = 'graphql', files, script, executor = EXECUTOR, ...settings } = {}) {
     const board = Object.assign(new TestBoard(), { sluice, via, key: `B${++boards}` });
     board.repo = createRepository(scratchFolder(sluice.folder), files);
     const agent = script ? await board.addScriptedAgent(script) : settings.agent;
 
-    const operation = `mutation ($key: String!, $repo: String!, $manual: Boolean, $agent: String, $workflowYaml: String, $maxRuns: Int) {
-      createBoard(key: $key, repo: $repo, manual: $manual, agent: $agent, workflowYaml: $workflowYaml, maxRuns: $maxRuns) {
+    const operation = `mutation ($key: String!, $repo: String!, $manual: Boolean, $agent: String, $workflowYaml: String, $maxRuns: Int,
+        $executor: String, $settings: JSON) {
+      createBoard(key: $key, repo: $repo, manual: $manual, agent: $agent, workflowYaml: $workflowYaml, maxRuns: $maxRuns,
+        executor: $executor, settings: $settings) {
         ... on Board { key } ... on Refusal { code message } } }`;
     await must(
-      sluice.owner.request(operation, { key: board.key, repo: board.repo, manual: !agent, ...settings, agent }),
+      sluice.owner.request(operation, {
+        key: board.key,
+        repo: board.repo,
+        manual: !agent,
+        executor,
+        ...settings,
+        agent,
+      }),
     );
     board.person = await board.client('member');
     board.builder = await board.client('agent', 'builder');

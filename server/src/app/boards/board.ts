@@ -2,11 +2,12 @@ import { withoutCredentials } from '../../infra/git/git.js';
 import type { Repository } from '../../infra/git/repositories.js';
 import type { BoardRules } from '../../protocol/board.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
+import type { ExecutorName } from '../../protocol/settings/sandbox.js';
 
 export interface Board extends BoardRules {
   repo: string;
   base: string;
-  executor: string;
+  executor: ExecutorName;
   repository: Repository;
   /** Proposed set-up and checks that a person agreed to, by the path that each would have in the repository. */
   keptFiles: Record<string, string>;
@@ -19,7 +20,7 @@ export interface BoardSettings {
   agent?: string;
   manual?: boolean;
   maxRuns?: number;
-  executor?: 'sandbox' | 'container' | 'host';
+  executor?: ExecutorName | 'container';
   /** Merged into the board's settings: first the YAML, then the fields. */
   settingsYaml?: string;
   settingsFileName?: string;

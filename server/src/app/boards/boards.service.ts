@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isNotNil, pickBy } from 'es-toolkit';
 import { Catalog } from '../../infra/config/catalog.js';
+import { Config } from '../../infra/config/config.js';
 import { Database, type BoardRow } from '../../infra/database/database.js';
 import { withoutCredentials } from '../../infra/git/git.js';
 import { Repositories } from '../../infra/git/repositories.js';
@@ -16,8 +17,10 @@ import {
   DEFAULT_MAX_RUNS,
   newBoardSchema,
   type Board,
+  type BoardSettings,
   type NewBoard,
 } from './board.js';
+import { denyExecutor, denySandboxPaths } from './executor-choice.js';
 import { SettingsEditor } from './settings.editor.js';
 
 @Injectable()
@@ -32,6 +35,7 @@ export class BoardsService {
     private readonly agents: AgentsService,
     private readonly editor: SettingsEditor,
     private readonly repositories: Repositories,
+    private readonly config: Config,
   ) {}
 
   /** The board that a caller named, if their token covers it. */
@@ -58,9 +62,6 @@ export class BoardsService {
     const key = input.key.toUpperCase();
     if (!BOARD_KEY.test(key))
       return invalid('A board key is a letter and then up to 15 letters or digits, as in SHOP.');
-    if (input.executor && input.executor !== 'host') {
-      return invalid(`This version of Sluice has no ${input.executor} executor. It has only host.`);
-    }
     return this.mutex.run(key, () => this.insert(key, input));
   }
 
@@ -74,9 +75,10 @@ export class BoardsService {
 
     const { key, workflow } = board;
     return this.mutex.run(key, async () => {
-      const settings = await this.editor.apply((await this.get(key)).settings, input, workflow);
+      const settings = await this.settingsAfter((await this.get(key)).settings, input, workflow);
       if (settings instanceof Refusal) return settings;
-      const data = { agent: agent?.id, manual: input.manual, maxRuns: input.maxRuns, settings };
+      const { executor, manual, maxRuns } = input;
+      const data = { agent: agent?.id, executor, manual, maxRuns, settings };
       return this.remember(await this.db.board.update({ where: { key }, data }));
     });
   }
@@ -93,7 +95,8 @@ export class BoardsService {
     if (workflow instanceof Refusal) return workflow;
     const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;
-    const settings = await this.editor.apply({}, input, workflow);
+    const { executor = 'sandbox' } = input;
+    const settings = await this.settingsAfter({}, { ...input, executor }, workflow);
     if (settings instanceof Refusal) return settings;
     const place = await this.repositories
       .create(key, input.repo, input.base)
@@ -106,12 +109,20 @@ export class BoardsService {
       workflowId: workflow.id,
       workflowSource: input.workflowYaml,
       agent: agent?.id,
-      executor: 'host',
+      executor,
       manual: input.manual ?? false,
       maxRuns: input.maxRuns ?? DEFAULT_MAX_RUNS,
       settings,
     };
     return this.remember(await this.db.board.create({ data }));
+  }
+
+  private async settingsAfter(present: Board['settings'], change: BoardSettings, workflow: Workflow) {
+    const { home } = this.config;
+    const settings =
+      (await denyExecutor(change.executor, home)) ?? (await this.editor.apply(present, change, workflow));
+    if (settings instanceof Refusal) return settings;
+    return denySandboxPaths(home, settings.sandbox, present.sandbox) ?? settings;
   }
 
   private async find(key: string): Promise<Board | undefined> {
@@ -123,10 +134,11 @@ export class BoardsService {
   private remember(row: BoardRow): Board {
     const workflow = this.workflowOf(row.workflowId, row.workflowSource);
     if (workflow instanceof Refusal) throw new Error(`The workflow of ${row.key} does not load: ${workflow.message}`);
-    const { key, repo, base, agent, executor, manual, maxRuns } = row;
+    const { key, repo, base, agent, manual, maxRuns } = row;
+    const executor: Board['executor'] = row.executor === 'host' ? 'host' : 'sandbox';
     const keptFiles = row.keptFiles as Board['keptFiles'];
     const settings = row.settings as Board['settings'];
-    const repository = this.repositories.open(row);
+    const repository = this.repositories.open(row, { executor, settings: settings.sandbox });
     const board = { key, repo, base, agent, executor, manual, maxRuns, settings, workflow, repository, keptFiles };
     this.known.set(key, board);
     return board;

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { omit } from 'es-toolkit';
-import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
@@ -38,7 +37,6 @@ export class CheckRunner {
     private readonly policies: Policies,
     private readonly turns: Turns,
     private readonly store: ResultStore,
-    private readonly executor: HostExecutor,
   ) {}
 
   async settle(cardId: string, requestId: number): Promise<void> {
@@ -79,11 +77,7 @@ export class CheckRunner {
     const { mask, version } = await board.repository.local.inspect(policy.config.copy);
     const { repository } = board;
     const setup = new Setup(policy.config, repository.mirror.snapshots);
-    const bench = new Bench(
-      { repository, executor: this.executor, config: policy.config, setup, signal },
-      card.id,
-      change,
-    );
+    const bench = new Bench({ repository, config: policy.config, setup, signal }, card.id, change);
     const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
     const worthKeeping: Examination['worthKeeping'] = [];
     try {

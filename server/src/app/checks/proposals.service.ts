@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { CHECK_ENVIRONMENT, CONFIG_PATH } from '../../fitness/config.js';
+import { CONFIG_PATH } from '../../fitness/config.js';
 import { FITNESS_FOLDERS } from '../../fitness/policy.js';
 import { describeProposal } from '../../fitness/proposal/description.js';
 import { propose, type Proposal } from '../../fitness/proposal/propose.js';
 import { tryProposal, type Trial } from '../../fitness/proposal/trial.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
-import { HostExecutor } from '../../infra/executors/host.executor.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { invalid, Refusal, unavailable } from '../../protocol/refusal.js';
 import { clip, list, messageOf } from '../../protocol/text.js';
@@ -25,7 +24,6 @@ export class ProposalsService {
     private readonly policies: Policies,
     private readonly follower: BaseFollower,
     private readonly turns: Turns,
-    private readonly executor: HostExecutor,
     private readonly shutdown: Shutdown,
   ) {}
 
@@ -75,8 +73,7 @@ export class ProposalsService {
       const { checkout } = slot;
       await checkout.reset({ commit: base, base }, []);
       await local.copy(proposal.config.copy, checkout.root);
-      const place = this.executor.place(checkout.root, CHECK_ENVIRONMENT);
-      return await this.shutdown.scope(({ signal }) => tryProposal(proposal, place, { signal }));
+      return await this.shutdown.scope(({ signal }) => tryProposal(proposal, checkout.place(), { signal }));
     } finally {
       await pool.discard(slot);
     }

@@ -2,11 +2,10 @@ import { difference, isEqual } from 'es-toolkit';
 import type { CommandResult } from '../../fitness/commands/command.js';
 import { runSetup } from '../../fitness/commands/setup.js';
 import type { Place } from '../../fitness/commands/shell.js';
-import { CHECK_ENVIRONMENT, isBuilt, type RepositoryConfig } from '../../fitness/config.js';
+import { isBuilt, type RepositoryConfig } from '../../fitness/config.js';
 import { checkSeal, type Slot } from '../../infra/checkouts/checkout-pool.js';
 import type { Scene } from '../../infra/checkouts/checkout.js';
 import { seal } from '../../infra/checkouts/seal.js';
-import type { HostExecutor } from '../../infra/executors/host.executor.js';
 import type { Repository } from '../../infra/git/repositories.js';
 import { settled } from '../../infra/settled.js';
 import { matcher } from '../../protocol/globs.js';
@@ -14,7 +13,6 @@ import type { Setup } from './setup.js';
 
 export interface Equipment {
   repository: Repository;
-  executor: HostExecutor;
   config: RepositoryConfig;
   setup: Setup;
   signal: AbortSignal;
@@ -38,7 +36,7 @@ export class Station {
     private readonly origin: Scene,
     private readonly equipment: Equipment,
   ) {
-    this.place = equipment.executor.place(slot.checkout.root, CHECK_ENVIRONMENT);
+    this.place = slot.checkout.place();
   }
 
   async prepare(scene: Scene): Promise<Unready | null> {
@@ -67,7 +65,7 @@ export class Station {
   /** Leaves the slot with sealed dependencies, or else marks it as one whose set-up builds. */
   private async install(): Promise<Unready | null> {
     const { slot, origin } = this;
-    const { config, setup, executor } = this.equipment;
+    const { config, setup } = this.equipment;
     let paths: string[] = [];
     slot.builds = await setup.readsSourceAt(origin.commit);
     if (config.setup !== null && !slot.builds) {
@@ -77,7 +75,7 @@ export class Station {
       slot.builds = [...written, ...edited].some(isBuilt(config));
       paths = difference(written.filter(matcher(config.setupOutputs)), config.caches);
     }
-    if (!slot.builds) slot.installed = { paths, seal: await seal(slot.checkout, paths, executor) };
+    if (!slot.builds) slot.installed = { paths, seal: await seal(slot.checkout, paths) };
     return null;
   }
 

@@ -1,39 +1,62 @@
-import { once } from 'node:events';
+import { resolve } from 'node:path';
 import { Injectable } from '@nestjs/common';
+import which from 'which';
 import { AgentFailure } from '../../infra/acp/agent-failure.js';
 import { Config } from '../../infra/config/config.js';
 import type { ContainedProcess } from '../../infra/executors/contained-process.js';
-import { HostExecutor } from '../../infra/executors/host.executor.js';
+import type { Executor } from '../../infra/executors/executor.js';
+import { Executors } from '../../infra/executors/executors.js';
+import { SandboxFault } from '../../infra/executors/sandbox/enclosure.js';
 import { launchOf, type Agent } from '../../protocol/agent.js';
+import type { ExecutorName } from '../../protocol/settings/sandbox.js';
 import { messageOf } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 
 interface Launching {
-  board: Board;
-  cardId: string;
-  token: string;
   agent: Agent;
   model: string | null;
+  token: string;
 }
 
-/** Starts an agent's process for a card, in the board's executor. */
+interface Site {
+  executor: ExecutorName;
+  cwd: string;
+  confine: (agent: Agent) => Executor;
+}
+
+/** Starts an agent's process. */
 @Injectable()
 export class AgentLauncher {
   constructor(
-    private readonly executor: HostExecutor,
+    private readonly executors: Executors,
     private readonly config: Config,
   ) {}
 
-  async launch({ board, cardId, token, agent, model }: Launching): Promise<ContainedProcess> {
-    const { command, args, env: own } = launchOf(agent, { model, isSandboxed: board.executor !== 'host' });
+  /** For a card, in the board's executor. The worktree's folder must exist, and may still be empty. */
+  launch({ board, cardId, ...launching }: Launching & { board: Board; cardId: string }): Promise<ContainedProcess> {
+    const { work } = board.repository;
+    const confine = (agent: Agent) => work.executorFor(cardId, agent);
+    return this.start(launching, { executor: board.executor, cwd: work.worktreeOf(cardId), confine });
+  }
+
+  /** With no board, to see whether it starts. Of the user's folders it can write only to `cwd` and its own state. */
+  launchIn(cwd: string, executor: ExecutorName, agent: Agent): Promise<ContainedProcess> {
+    const confine = (found: Agent) => this.executors.get(executor, { writable: [cwd], for: found });
+    return this.start({ agent, model: null, token: 'none' }, { executor, cwd, confine });
+  }
+
+  private async start({ agent, model, token }: Launching, { executor, cwd, confine }: Site) {
+    const { command: name, args, env: own } = launchOf(agent, { model, isSandboxed: executor !== 'host' });
     const env = { ...own, SLUICE_URL: this.config.url, SLUICE_TOKEN: token };
-    const cwd = board.repository.work.worktreeOf(cardId);
-    const process = this.executor.start({ command, args, cwd, env }, agent.env);
-    await once(process.child, 'spawn').catch((cause: unknown) => {
+    try {
+      const command = which.sync(name.includes('/') ? resolve(cwd, name) : name, { path: own.PATH });
+      return await confine({ ...agent, command, args }).start({ command, args, cwd, env }, agent.env);
+    } catch (cause) {
+      if (cause instanceof SandboxFault)
+        throw new AgentFailure('misconfigured', `a fault of the machine: ${cause.message}.`, { cause });
       const install = agent.install ?? 'Install it, or give its full path with: sluice agent add';
-      const message = `the command ${command} did not start (${messageOf(cause)}). ${install}`;
+      const message = `the command ${name} did not start (${messageOf(cause)}). ${install}`;
       throw new AgentFailure('not_installed', message, { cause });
-    });
-    return process;
+    }
   }
 }

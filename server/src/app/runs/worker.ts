@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
-import { HostExecutor } from '../../infra/executors/host.executor.js';
+import { Executors } from '../../infra/executors/executors.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
@@ -27,12 +27,12 @@ export class Worker {
     private readonly follower: BaseFollower,
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
-    private readonly executor: HostExecutor,
+    private readonly executors: Executors,
     private readonly shutdown: Shutdown,
   ) {}
 
   async start(): Promise<void> {
-    await this.executor.endLeftovers();
+    await this.executors.endLeftovers();
     await this.queue.start({
       advance: async ({ cardId }) => {
         await this.door.submit(SYSTEM, cardId, advanceCard);

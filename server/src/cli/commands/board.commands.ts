@@ -43,7 +43,11 @@ export function addBoardCommands(program: Command): void {
         assignment,
       )
       .option('--settings-file <file>', 'a YAML file of settings to merge in, or - for standard input')
-      .option('--executor <name>', 'where its commands run: sandbox or host', oneOf(['sandbox', 'container', 'host']))
+      .option(
+        '--executor <name>',
+        "where its agents and checks run: sandbox (on a new board), or host, with all your user's rights",
+        oneOf(['sandbox', 'container', 'host']),
+      )
       .option('--agent <id>', 'the agent that plays its specialists; see `sluice agent list`')
       .option('--max-runs <n>', 'how many runs work at once (3 on a new board)', wholeNumber(1, 1000))
       .option('--manual', 'start no runs, and move no card unasked');
@@ -90,7 +94,7 @@ async function createBoard(
   output.result(board, `Created ${board.key} on ${board.base} of ${board.repo} (${worker(board)}).`);
   if (!board.manual && !board.agent)
     output.note(`Its cards wait until it has an agent: sluice board set ${board.key} --agent ID`);
-  if (!options.executor)
+  if (board.executor === 'host')
     output.note("Its agents and checks run on this machine with your user's rights, in no sandbox.");
   await initNewBoard(board.key, options);
 }
@@ -126,6 +130,6 @@ async function listBoards(): Promise<void> {
 
 const tableOf = (boards: Board[]) =>
   table([
-    ['KEY', 'AGENT', 'RUNS', 'BASE', 'REPOSITORY'],
-    ...boards.map((board) => [board.key, worker(board), String(board.maxRuns), board.base, board.repo]),
+    ['KEY', 'AGENT', 'EXECUTOR', 'RUNS', 'BASE', 'REPOSITORY'],
+    ...boards.map((board) => [board.key, worker(board), board.executor, String(board.maxRuns), board.base, board.repo]),
   ]);

@@ -85,7 +85,8 @@ async function ensureBoard(app: INestApplicationContext, owner: Actor): Promise<
     return;
   }
   if (!existsSync(repo)) await createRepository(repo);
-  must(await boards.create(owner, { key: DEMO_BOARD, repo, agent: AGENT }));
+  // The script ships with Sluice, so the demo needs no sandbox and runs where there is none.
+  must(await boards.create(owner, { key: DEMO_BOARD, repo, agent: AGENT, executor: 'host' }));
 }
 
 async function createRepository(repo: string): Promise<void> {

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { remove } from 'es-toolkit';
 import { faultLog } from '../fault-log.js';
 import { Checkout, type CheckoutTools } from './checkout.js';
@@ -59,8 +58,9 @@ export class CheckoutPool {
   private async erase(folder: string): Promise<void> {
     if (!existsSync(folder)) return;
     // Tests leave folders that may not be written to, and nothing can be deleted from those.
-    await this.tools.executor
-      .read({ command: 'chmod', args: ['-R', 'u+rwX', folder], cwd: dirname(folder), env: {} })
+    await this.tools
+      .confine({ writable: [folder] })
+      .read({ command: 'chmod', args: ['-R', 'u+rwX', folder], cwd: '/', env: {} })
       .catch(this.log);
     await rm(folder, { recursive: true, force: true }).catch(this.log);
   }

@@ -1,7 +1,10 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { HostExecutor } from '../executors/host.executor.js';
+import { CHECK_ENVIRONMENT } from '../../fitness/config.js';
+import type { Place } from '../../fitness/commands/shell.js';
+import type { Executor } from '../executors/executor.js';
+import type { Confine } from '../executors/executors.js';
 import { executedGit } from '../git/executed-git.js';
 import { rootedRule } from '../git/git.js';
 import type { Mirror } from '../git/mirror.js';
@@ -12,7 +15,7 @@ import { settled } from '../settled.js';
 export interface CheckoutTools {
   mirror: Mirror;
   submodules: Submodules;
-  executor: HostExecutor;
+  confine: Confine;
 }
 
 /** Which files a checkout is to hold. */
@@ -43,14 +46,26 @@ export class Checkout {
   }
 
   static async create(parent: string, tools: CheckoutTools): Promise<Checkout> {
-    const { mirror, executor } = tools;
+    const { mirror, confine } = tools;
     await mkdir(parent, { recursive: true });
     const checkout = new Checkout(await mkdtemp(join(parent, 'check-')), tools);
     const { folder, root, gitFolder } = checkout;
     const args = ['clone', '--shared', '--no-checkout', '--template=', `--separate-git-dir=${gitFolder}`];
     const env = { GIT_DEFAULT_REF_FORMAT: 'files' };
+    // Nothing but Sluice has written here yet, so this command may see the whole mirror.
+    const executor = confine({ writable: [folder], readable: [mirror.path] });
     await executor.read({ command: 'git', args: [...args, '--', mirror.path, root], cwd: folder, env });
     return checkout;
+  }
+
+  /** Where the repository's own commands run. */
+  place(): Place {
+    return this.tools.confine({ writable: [this.root], for: 'check' }).place(this.root, CHECK_ENVIRONMENT);
+  }
+
+  /** For Sluice's own commands, which also reach the folder around the files. */
+  upkeep(): Executor {
+    return this.tools.confine({ writable: [this.folder] });
   }
 
   /** Makes it hold the scene's files, and nothing else but the untracked paths in `keep`. */
@@ -98,6 +113,6 @@ export class Checkout {
 
   private git(...args: string[]): Promise<string> {
     const env = { GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.root };
-    return executedGit(this.tools.executor, this.root, ['-c', 'core.logAllRefUpdates=false', ...args], env);
+    return executedGit(this.upkeep(), this.root, ['-c', 'core.logAllRefUpdates=false', ...args], env);
   }
 }

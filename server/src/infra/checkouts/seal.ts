@@ -1,7 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digest } from '../../protocol/text.js';
-import type { HostExecutor } from '../executors/host.executor.js';
 import type { Checkout } from './checkout.js';
 
 export interface Seal {
@@ -15,10 +14,11 @@ export interface Seal {
  * One card's tests must not be able to alter the test runner that judges the next card. This goes by each file's time
  * of last change, which no program can set back.
  */
-export async function seal({ folder, root }: Checkout, paths: string[], executor: HostExecutor): Promise<Seal> {
+export async function seal(checkout: Checkout, paths: string[]): Promise<Seal> {
+  const { folder, root } = checkout;
   const find = async (...tests: string[]) => {
     const args = [...paths.map((path) => `./${path}`), ...tests];
-    return paths.length > 0 ? executor.read({ command: 'find', args, cwd: root, env: {} }) : '';
+    return paths.length > 0 ? checkout.upkeep().read({ command: 'find', args, cwd: root, env: {} }) : '';
   };
   const [sealed, restored] = [join(folder, 'sealed'), join(folder, 'restored')];
   const deleteTouchedAndListRest = async () => {

@@ -7,6 +7,12 @@ export interface Launch {
   args: readonly string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** The command is a sandbox, which writes to descriptor 3 once it is set up. */
+  sandbox?: { groupOf: (pid: number) => number | undefined };
+}
+
+export class NeverEntered extends Error {
+  override message = 'it ended before it ran the command';
 }
 
 export type Exit = { started: true; code: number | null; signal: string | null } | { started: false; cause: Error };
@@ -20,13 +26,25 @@ export class ContainedProcess<Child extends ChildProcess = ChildProcessWithoutNu
   readonly child: Child;
   /** Settles once the command has exited and nothing that it started is left. */
   readonly gone: Promise<Exit>;
+  /** Whether the command was reached, as soon as that is known. */
+  readonly entered: Promise<boolean>;
+  private readonly sandbox: Launch['sandbox'];
   private exited = false;
+  private isEnding = false;
 
-  constructor({ command, args, cwd, env }: Launch, tag: string, spawn: Spawn<Child>) {
+  constructor({ command, args, cwd, env, sandbox }: Launch, tag: string, spawn: Spawn<Child>) {
+    this.sandbox = sandbox;
     const bystanders = noteBystanders();
     this.child = spawn(command, args, { cwd, env: { ...env, [TAG_VARIABLE]: tag }, detached: true });
     // Writing to a command that has died fails with EPIPE. Its exit says more, and is reported through `gone`.
     this.child.stdin?.on('error', () => undefined);
+
+    this.entered = new Promise((resolve) => {
+      const [yes, no] = [resolve.bind(null, true), resolve.bind(null, false)];
+      this.child.once('error', no);
+      if (sandbox) this.child.stdio[3]?.on('data', yes).on('error', no).on('close', no);
+      else this.child.once('spawn', yes);
+    });
 
     this.gone = new Promise<Exit>((resolve) => {
       this.child.once('error', (cause) => {
@@ -35,16 +53,18 @@ export class ContainedProcess<Child extends ChildProcess = ChildProcessWithoutNu
       this.child.once('exit', (code, signal) => {
         resolve({ started: true, code, signal });
       });
-    }).then(async (exit) => {
+    }).then(async (exit): Promise<Exit> => {
       this.signalGroup('SIGKILL');
       this.exited = true;
       await endTagged(tag, bystanders());
-      return exit;
+      const wasStopped = exit.started && this.isEnding;
+      return !sandbox || wasStopped || (await this.entered) ? exit : { started: false, cause: new NeverEntered() };
     });
   }
 
   /** Closes its input, gives it `graceMs` to leave by itself, and then signals it. */
   readonly end = once(async (graceMs: number): Promise<Exit> => {
+    this.isEnding = true;
     this.child.stdin?.end();
     const timers = [
       setTimeout(this.signalGroup, graceMs, 'SIGTERM'),
@@ -57,6 +77,8 @@ export class ContainedProcess<Child extends ChildProcess = ChildProcessWithoutNu
 
   /** Never once the command is gone, when its id may be another's. */
   private readonly signalGroup = (name: NodeJS.Signals) => {
-    if (this.child.pid !== undefined && !this.exited) signal(-this.child.pid, name);
+    const { pid } = this.child;
+    if (pid === undefined || this.exited) return;
+    signal(-((name === 'SIGTERM' ? this.sandbox?.groupOf(pid) : undefined) ?? pid), name);
   };
 }

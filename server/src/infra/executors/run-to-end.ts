@@ -21,6 +21,7 @@ export async function runToEnd(launch: Launch, tag: string, { stop, onOutput }: 
   let process;
   try {
     const stdio = ['ignore' as const, ...pipes.map((pipe) => pipe?.writeFd ?? 'pipe')];
+    if (launch.sandbox) stdio.push('pipe');
     process = new ContainedProcess(launch, tag, (command, args, options) =>
       spawn(command, args, { ...options, stdio }),
     );

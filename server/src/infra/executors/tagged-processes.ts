@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -37,6 +37,20 @@ export async function endTagged(prefix: string, bystanders: readonly string[] = 
     pids = await findTagged(prefix);
     if (Date.now() - began > PATIENCE_MS) for (const pid of pids) signal(pid, 'SIGKILL');
   }
+}
+
+/** The only child of a process, on Linux. */
+export function childOf(parent: number): number | undefined {
+  const parentOf = (pid: number) => {
+    try {
+      return Number(/\) \S (\d+) [^)]*$/.exec(readFileSync(`/proc/${pid}/stat`, 'latin1'))?.[1]);
+    } catch {
+      return undefined; // It ended since the listing.
+    }
+  };
+  return processIds()
+    .map(Number)
+    .findLast((pid) => parentOf(pid) === parent);
 }
 
 /** A negative `pid` is a process group. One that has already gone, or become another user's, is left. */

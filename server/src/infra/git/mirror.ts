@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { copyFile, writeFile } from 'node:fs/promises';
+import { constants, existsSync } from 'node:fs';
+import { copyFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Change } from '../../protocol/facts.js';
@@ -39,7 +39,7 @@ export class Mirror {
     // The work repository borrows these objects, and evidence names them, so none may ever be pruned.
     const keep = ['-c', 'gc.pruneExpire=never', '-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
     const branch = base ? [`--branch=${base}`] : [];
-    const options = ['--bare', '--progress', '--single-branch', ...keep, ...branch];
+    const options = ['--bare', '--progress', '--single-branch', '--dissociate', ...keep, ...branch];
     await git(dirname(path), 'clone', ...options, '--', source, path);
 
     const name = (await git(path, 'branch', '--show-current')).trim();
@@ -103,8 +103,12 @@ export class Mirror {
   async lendObjectsTo(gitFolder: string): Promise<void> {
     const shallow = join(this.path, 'shallow');
     if (!existsSync(shallow)) return;
-    await writeFile(join(gitFolder, 'objects/info/alternates'), `${join(this.path, 'objects')}\n`);
-    await copyFile(shallow, join(gitFolder, 'shallow'));
+    const [alternates, draft] = [join(gitFolder, 'objects/info/alternates'), join(gitFolder, 'shallow.new')];
+    // An agent may have left links under these names, and none is written through.
+    if (!existsSync(alternates)) await writeFile(alternates, `${join(this.path, 'objects')}\n`, { flag: 'wx' });
+    await rm(draft, { force: true });
+    await copyFile(shallow, draft, constants.COPYFILE_EXCL);
+    await rename(draft, join(gitFolder, 'shallow'));
   }
 
   /** Unlike `merge-base`, this does not fail for two commits that have none. */

@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { Injectable } from '@nestjs/common';
+import type { ExecutorName, SandboxSettings } from '../../protocol/settings/sandbox.js';
 import { messageOf } from '../../protocol/text.js';
 import { CheckoutPool } from '../checkouts/checkout-pool.js';
 import { LocalFiles } from '../checkouts/local-files.js';
 import { Config } from '../config/config.js';
-import { HostExecutor } from '../executors/host.executor.js';
+import { Executors, type Confine } from '../executors/executors.js';
 import { Mirror } from './mirror.js';
 import { Submodules } from './submodules.js';
 import { WorkRepository } from './work-repository.js';
@@ -17,6 +18,12 @@ export interface RepositoryPlace {
   base: string;
   /** Under `repos/` in the data folder. */
   folder: string;
+}
+
+/** Where a board's commands run. */
+export interface Confinement {
+  executor: ExecutorName;
+  settings?: SandboxSettings;
 }
 
 export interface Repository {
@@ -31,10 +38,11 @@ export interface Repository {
 export class Repositories {
   private readonly root: string;
   private readonly opened = new Map<string, Repository>();
+  private readonly confinements = new Map<string, Confinement>();
 
   constructor(
     config: Config,
-    private readonly executor: HostExecutor,
+    private readonly executors: Executors,
   ) {
     this.root = join(config.home, 'repos');
   }
@@ -45,7 +53,7 @@ export class Repositories {
     const path = await mkdtemp(join(this.root, `${name}-`));
     try {
       const place = { repo, folder: basename(path), base: await Mirror.create(join(path, 'mirror.git'), repo, base) };
-      await this.open(place).work.create();
+      await this.open(place, { executor: 'sandbox' }).work.create();
       return place;
     } catch (error) {
       await rm(path, { recursive: true, force: true });
@@ -54,22 +62,43 @@ export class Repositories {
     }
   }
 
-  open({ repo, base, folder }: RepositoryPlace): Repository {
+  /** A new confinement holds for the commands that start from now on. */
+  open(place: RepositoryPlace, confinement: Confinement): Repository {
+    const { repo, base, folder } = place;
+    this.confinements.set(folder, confinement);
     let repository = this.opened.get(folder);
     if (!repository) {
       const path = join(this.root, folder);
       const mirror = new Mirror(join(path, 'mirror.git'), repo, base);
-      const submodules = new Submodules(join(path, 'submodules'), mirror, this.executor);
+      const confine = this.confineTo(place);
+      const work = new WorkRepository(path, mirror, confine);
+      const submodules = new Submodules(join(path, 'submodules'), mirror, work.path, confine);
       repository = {
         mirror,
-        work: new WorkRepository(path, mirror, this.executor),
+        work,
         submodules,
-        pool: new CheckoutPool(join(path, 'checkouts'), { mirror, submodules, executor: this.executor }),
+        pool: new CheckoutPool(join(path, 'checkouts'), { mirror, submodules, confine }),
         // A remote or bare repository has no folder with ignored files in it, so people put them beside the mirror.
         local: new LocalFiles(existsSync(join(repo, '.git')) ? repo : join(path, 'files')),
       };
       this.opened.set(folder, repository);
     }
     return repository;
+  }
+
+  private confineTo({ repo, folder }: RepositoryPlace): Confine {
+    const inside = (name: string) => join(this.root, folder, name);
+    // A sandbox that starts before the first submodule is copied must still see it.
+    mkdirSync(inside('submodules'), { recursive: true });
+    const path = repo.replace(/^file:\/\//, '');
+    const grounds = {
+      borrowed: [inside('mirror.git/objects'), inside('submodules')],
+      source: isAbsolute(path) ? path : undefined,
+      caches: inside('caches'),
+    };
+    return (access) => {
+      const { executor = 'sandbox', settings } = this.confinements.get(folder) ?? {};
+      return this.executors.get(executor, access, { ...grounds, settings });
+    };
   }
 }

@@ -1,8 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Agent } from '../../protocol/agent.js';
 import { messageOf, tail } from '../../protocol/text.js';
-import type { HostExecutor } from '../executors/host.executor.js';
+import type { Executor } from '../executors/executor.js';
+import type { Confine } from '../executors/executors.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { executedGit } from './executed-git.js';
 import { git, rootedRule } from './git.js';
@@ -10,6 +12,9 @@ import type { Mirror } from './mirror.js';
 import { parseStatus, STATUS_ARGS, type Status } from './status.js';
 
 const SETTINGS = ['user.name=Sluice agent', 'user.email=agent@sluice.invalid', 'commit.gpgsign=false', 'gc.auto=0'];
+
+/** What names programs for git to run, and what Sluice writes from outside the sandbox. */
+const GUARDED_FOLDERS = ['hooks', 'info'];
 
 /** The copy of a board's repository that holds the cards' worktrees. Agents write here, so git runs in the executor. */
 export class WorkRepository {
@@ -21,7 +26,7 @@ export class WorkRepository {
   constructor(
     private readonly folder: string,
     private readonly mirror: Mirror,
-    private readonly executor: HostExecutor,
+    private readonly confine: Confine,
   ) {
     this.path = join(folder, 'work.git');
   }
@@ -29,6 +34,7 @@ export class WorkRepository {
   async create(): Promise<void> {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
     await git(this.folder, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, this.path);
+    await this.mirror.lendObjectsTo(this.path);
   }
 
   worktreeOf(cardId: string): string {
@@ -39,8 +45,18 @@ export class WorkRepository {
     return `sluice/${cardId}`;
   }
 
+  /** An empty folder is one that is still to be filled. */
   hasWorktree(cardId: string): boolean {
-    return existsSync(this.worktreeOf(cardId));
+    const worktree = this.worktreeOf(cardId);
+    return existsSync(join(worktree, '.git')) || (existsSync(worktree) && readdirSync(worktree).length > 0);
+  }
+
+  /** For commands that write to this repository and one card's worktree: an agent's, or else Sluice's own. */
+  executorFor(cardId: string | null, agent?: Agent): Executor {
+    const guarded = GUARDED_FOLDERS.map((name) => join(this.path, name));
+    for (const folder of guarded) mkdirSync(folder, { recursive: true });
+    const writable = cardId === null ? [this.path] : [this.path, this.worktreeOf(cardId)];
+    return this.confine({ writable, readable: [join(this.path, 'config'), ...guarded], for: agent });
   }
 
   /** Gives the card a worktree if it has none. A branch that is already there is kept, with its commits. */
@@ -51,15 +67,17 @@ export class WorkRepository {
       if (this.base !== base) {
         const ref = `refs/heads/${this.mirror.baseBranch}`;
         await this.mirror.lendObjectsTo(this.path);
-        await this.git(this.path, 'fetch', '--no-tags', '--update-head-ok', this.mirror.path, `+${ref}:${ref}`);
+        await this.git(null, 'update-ref', ref, await this.mirror.lastBase());
         this.base = base;
       }
       if (this.hasWorktree(cardId)) return;
 
       const [worktree, branch] = [this.worktreeOf(cardId), this.branchOf(cardId)];
-      const isKnown = (await this.git(this.path, 'branch', '--list', branch)) !== '';
-      const where = isKnown ? ['--force', worktree, branch] : ['-b', branch, worktree, base];
-      await this.git(this.path, 'worktree', 'add', ...where);
+      const isKnown = (await this.git(null, 'branch', '--list', branch)) !== '';
+      const where = isKnown ? ['--force', '--force', worktree, branch] : ['-b', branch, worktree, base];
+      await mkdir(worktree, { recursive: true });
+      // A sandbox sees no other card's worktree, so without the lock a `git worktree prune` there would drop them all.
+      await executedGit(this.executorFor(cardId), this.path, ['worktree', 'add', '--lock', ...where]);
     });
   }
 
@@ -78,7 +96,7 @@ export class WorkRepository {
   async mergeBase(cardId: string, base: string): Promise<string | null> {
     try {
       const message = `Merge ${this.mirror.baseBranch} into ${this.branchOf(cardId)}`;
-      await this.git(this.worktreeOf(cardId), 'merge', '--ff', '--no-edit', '-m', message, base);
+      await this.git(cardId, 'merge', '--ff', '--no-edit', '-m', message, base);
       return null;
     } catch (error) {
       return tail(messageOf(error), 2000);
@@ -87,27 +105,29 @@ export class WorkRepository {
 
   async status(cardId: string): Promise<Status> {
     // With no optional locks, looking never makes an agent's own `git commit` fail.
-    return parseStatus(await this.git(this.worktreeOf(cardId), '--no-optional-locks', ...STATUS_ARGS));
+    return parseStatus(await this.git(cardId, '--no-optional-locks', ...STATUS_ARGS));
   }
 
   async tipOf(cardId: string): Promise<string> {
-    return (await this.git(this.path, 'rev-parse', '--verify', `refs/heads/${this.branchOf(cardId)}`)).trim();
+    return (await this.git(null, 'rev-parse', '--verify', `refs/heads/${this.branchOf(cardId)}`)).trim();
   }
 
   /** The tips of all the cards' branches, by the branch's name. */
   async tips(): Promise<Map<string, string>> {
-    const refs = await this.git(this.path, 'for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads');
+    const refs = await this.git(null, 'for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads');
     return new Map(refs.split('\n').map((line) => line.split(' ') as [string, string]));
   }
 
   /** The tip of the card's branch, or empty if there is no branch or the base already holds all of it. */
   async ownTipOf(cardId: string, base: string): Promise<string> {
     const branch = `refs/heads/${this.branchOf(cardId)}`;
-    return (await this.git(this.path, 'rev-list', '-1', '--topo-order', '--ignore-missing', branch, `^${base}`)).trim();
+    return (await this.git(null, 'rev-list', '-1', '--topo-order', '--ignore-missing', branch, `^${base}`)).trim();
   }
 
-  private git(cwd: string, ...args: string[]): Promise<string> {
+  /** In a card's worktree, or with no card in the repository itself. */
+  private git(cardId: string | null, ...args: string[]): Promise<string> {
+    const cwd = cardId === null ? this.path : this.worktreeOf(cardId);
     // The ceiling keeps a worktree that lost its `.git` from being taken for part of some repository above it.
-    return executedGit(this.executor, cwd, args, { GIT_CEILING_DIRECTORIES: this.folder });
+    return executedGit(this.executorFor(cardId), cwd, args, { GIT_CEILING_DIRECTORIES: this.folder });
   }
 }
