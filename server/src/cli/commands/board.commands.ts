@@ -120,7 +120,8 @@ async function showBoard(key: string): Promise<void> {
 
 async function settableIn({ settingsFile, ...options }: SetOptions, settings: object | undefined) {
   const settingsYaml = settingsFile === undefined ? undefined : await readText(settingsFile);
-  return { ...options, settings, settingsYaml, settingsFileName: settingsFile };
+  // With no assignments, commander gives an empty list.
+  return { ...options, settings: { ...settings }, settingsYaml, settingsFileName: settingsFile };
 }
 
 async function listBoards(): Promise<void> {
