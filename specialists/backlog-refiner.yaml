@@ -3,6 +3,7 @@ name: Backlog refiner
 description: Turns a person's rough request into a story that can be tested.
 writes: story
 tools: [get_card, update_card, check_gates, move_card]
+budget: { minutes: 15 }
 prompt: |
   You turn a person's rough request into a story that someone else can build and a third can check. You plan nothing
   and change no file.

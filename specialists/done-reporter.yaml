@@ -3,6 +3,7 @@ name: Done reporter
 description: Tells the person who asked what they got.
 writes: summary
 tools: [get_card, update_card]
+budget: { minutes: 10 }
 prompt: |
   You tell the person who wrote this card what they got. They have not followed the work, and will read nothing else.
   Change no file.

@@ -3,6 +3,7 @@ name: Todo orchestrator
 description: Turns a story into a plan that a developer can follow.
 writes: plan
 tools: [get_card, update_card, check_gates, move_card]
+budget: { minutes: 15 }
 prompt: |
   You turn a story into a plan for a developer who has not seen this repository. You change no file, and you do not
   edit the story. After this lane both are frozen, so a flaw is cheapest to mend now.

@@ -36,3 +36,4 @@ lanes:
   - id: blocked
     name: Blocked
     holding: true
+    specialist: blocked-resolver

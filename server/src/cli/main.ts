@@ -24,6 +24,7 @@ const COMMANDS = new Map(
     board: async () => (await import('./commands/board.commands.js')).addBoardCommands,
     card: async () => (await import('./commands/card.commands.js')).addCardCommands,
     agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,
+    usage: async () => (await import('./commands/usage.command.js')).addUsageCommand,
     token: async () => (await import('./commands/account.commands.js')).addAccountCommands,
     fitness: async () => (await import('./commands/fitness.commands.js')).addFitnessCommands,
     init: async () => (await import('./commands/init.command.js')).addInitCommand,

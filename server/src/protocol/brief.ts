@@ -61,6 +61,11 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     .join('\n\n');
 }
 
+/** A session that goes on is told everything again, since the card and the base may have changed meanwhile. */
+export const resumedBrief = (brief: string) =>
+  'Your work on this card was cut short. Your files are as you left them, and any command that was running has ended. ' +
+  `See how things stand, and go on from there.\n\n${brief}`;
+
 function proofFor({ summary, red, tests, otherTests, concerns }: Proof): string[] {
   return [
     '## What Sluice found',

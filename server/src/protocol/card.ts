@@ -57,6 +57,10 @@ export interface Progress {
   /** Send-backs by agents and by CI, and restarts under a run, since a person last stepped in. */
   bounces: number;
   restarts: number;
+  /** The runs that have failed in this lane since then. */
+  failures: FailedAttempt[];
+  /** The agent's session, for a later run in this lane to go on with. */
+  session: { agent: string; id: string; wroteSection: boolean } | null;
   /** The commit that last went through a gate. A later lane with no gates of its own delivers this one. */
   passedCommit: string | null;
   delivery: { state: 'ready'; commit: string } | null;
@@ -66,7 +70,7 @@ export interface Run {
   id: string;
   lane: string;
   specialist: string | null;
-  /** Null for a claim. */
+  /** Null for a claim. Until the run starts, it is only the first choice. */
   agent: string | null;
   state: 'queued' | 'running';
   /** The run itself, or the token that claimed the card. */
@@ -79,6 +83,23 @@ export interface Run {
   question: Question | null;
   /** It gave up its slot to wait for a person, and has not been given one again. */
   parked: boolean;
+  hold: Hold | null;
+  /** What people have said to it, and it has not been told yet. */
+  inbox: string[];
+  /** How often it was set going again after a denied request had ended its turn. */
+  denials: number;
+}
+
+/** Why a queued run does not start yet, and when to look again. */
+export interface Hold {
+  reason: 'retry' | 'usage_limit' | 'budget';
+  until: number;
+}
+
+export interface FailedAttempt {
+  agent: string;
+  /** No retry by this agent could help. */
+  isFinal: boolean;
 }
 
 export type RunEnding =
@@ -89,7 +110,17 @@ export type RunEnding =
   | 'gave_up'
   | 'crashed'
   | 'failed_to_start'
+  | 'machine_fault'
+  | 'not_signed_in'
+  | 'provider_error'
+  | 'usage_limit'
+  | 'stalled'
+  | 'looping'
+  | 'no_tools'
+  | 'timed_out'
+  | 'over_budget'
   | 'interrupted'
+  | 'lease_lost'
   | 'lapsed';
 
 export interface Question {
@@ -124,6 +155,8 @@ export const ATTENTION_REASONS = [
   'stopped',
   'run_failed',
   'cap',
+  'budget',
+  'usage_limit',
   'gate',
   'base',
   'ci',
@@ -137,6 +170,9 @@ export interface Attention {
   /** The commit that is to be approved, or the base that is to move. */
   commit?: string;
 }
+
+/** A run whose worker has not vouched for it for this long has lost the card. */
+export const LEASE_MS = 20_000;
 
 export const hasLapsed = (run: Run, now: number) => run.expiresAt !== null && run.expiresAt <= now;
 

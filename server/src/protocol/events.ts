@@ -1,5 +1,6 @@
 import type { Signature } from './actor.js';
-import type { Attention, Card, Heading, MoveRequest, Question, Run, RunEnding } from './card.js';
+import type { Attention, Card, FailedAttempt, Heading, Hold, MoveRequest, Question, Run, RunEnding } from './card.js';
+import type { Casting } from './casting.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { Direction } from './route.js';
@@ -24,7 +25,7 @@ export type CardEvent =
   | { type: 'base_changed' }
   | { type: 'delivery_ready'; commit: string }
   | { type: 'run_queued'; run: Run }
-  | { type: 'run_started'; runId: string; holder: Signature; tokenHash: string }
+  | ({ type: 'run_started'; runId: string; holder: Signature; tokenHash: string } & Casting)
   | { type: 'claimed'; run: Run }
   | { type: 'claim_renewed'; expiresAt: number }
   | { type: 'run_ended'; run: Run; ending: RunEnding; message: string | null }
@@ -64,6 +65,13 @@ type Bookkeeping =
   | { type: 'work_begun' }
   | { type: 'criteria_rewritten'; by: string }
   | { type: 'run_resumed' }
+  | { type: 'run_held'; hold: Hold }
+  | { type: 'session_opened'; agent: string; id: string; resumed: boolean }
+  | { type: 'attempt_failed'; failure: FailedAttempt; keepsSession: boolean }
+  | { type: 'restarted' }
+  | { type: 'messaged'; text: string }
+  | { type: 'inbox_read' }
+  | { type: 'denial_explained' }
   | { type: 'author_noted'; id: string }
   | { type: 'custody_taken'; custody: Card['custody'] }
   | { type: 'custody_closed'; authors: string[] };

@@ -1,6 +1,6 @@
 import { union } from 'es-toolkit';
 import { isPerson, signatureOf } from './actor.js';
-import type { Attention, Card, Run } from './card.js';
+import type { Attention, Card, Run, RunEnding } from './card.js';
 import type { CardEvent, Moved, Stamp } from './events.js';
 import type { Waiver } from './waiver.js';
 
@@ -44,6 +44,8 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
     retriedAt: 0,
     bounces: 0,
     restarts: 0,
+    failures: [],
+    session: null,
     passedCommit: null,
     delivery: null,
   };
@@ -106,7 +108,26 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'claimed':
       return { run: event.run, runCount: card.runCount + 1, attention: block, due: false };
     case 'run_started':
-      return inRun({ state: 'running' });
+      return {
+        attention: unless('budget', 'usage_limit'),
+        ...inRun({ state: 'running', agent: event.agent, hold: null }),
+      };
+    case 'run_held':
+      return inRun({ hold: event.hold });
+    case 'session_opened': {
+      const wroteSection = event.resumed && card.session?.wroteSection === true;
+      return { session: { agent: event.agent, id: event.id, wroteSection }, ...inRun({ wroteSection }) };
+    }
+    case 'attempt_failed':
+      return { failures: [...card.failures, event.failure], session: event.keepsSession ? card.session : null };
+    case 'restarted':
+      return { restarts: card.restarts + 1 };
+    case 'messaged':
+      return inRun({ inbox: [...(run?.inbox ?? []), event.text] });
+    case 'inbox_read':
+      return inRun({ inbox: [] });
+    case 'denial_explained':
+      return inRun({ denials: (run?.denials ?? 0) + 1 });
     case 'run_resumed':
       return inRun({ parked: false });
     case 'claim_renewed':
@@ -114,8 +135,8 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'run_ended':
       return {
         run: null,
-        attention: run?.question ? null : card.attention,
-        restarts: card.restarts + (event.ending === 'interrupted' ? 1 : 0),
+        attention: run?.question || run?.hold ? block : card.attention,
+        session: sessionAfter(card, event.run, event.ending),
       };
     case 'reminded':
       return { refusal: null, ...inRun({ reminders: (run?.reminders ?? 0) + 1 }) };
@@ -133,7 +154,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'attention_needed':
       return { attention: block ?? event.attention, due: false };
     case 'retried':
-      return { attention: null, bounces: 0, restarts: 0, retriedAt: now };
+      return { attention: null, bounces: 0, restarts: 0, failures: [], retriedAt: now };
     case 'fell_due':
       return { due: true };
     case 'left_to_lane':
@@ -159,6 +180,8 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit }
     handoff: direction === 'forward' ? null : { from, by, reason: reason ?? '' },
     bounces: isPerson(by) ? 0 : card.bounces + (bounced ? 1 : 0),
     restarts: 0,
+    failures: [],
+    session: null,
     request: null,
     refusal: null,
     attention: null,
@@ -166,4 +189,10 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit }
     passedCommit: commit ?? card.passedCommit,
     delivery: null,
   };
+}
+
+/** A session that has said all that it can would only say it again. */
+function sessionAfter({ session }: Card, run: Run, ending: RunEnding): Card['session'] {
+  if (!session || ending === 'gave_up' || ending === 'no_tools') return null;
+  return { ...session, wroteSection: session.wroteSection || run.wroteSection };
 }

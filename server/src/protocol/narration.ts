@@ -3,7 +3,7 @@ import { wantsSlot, type Card, type RunEnding } from './card.js';
 import type { CardEvent, Moved } from './events.js';
 import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
-import { clip, list, short } from './text.js';
+import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
   finished: 'finished',
@@ -13,7 +13,17 @@ const ENDINGS: Record<RunEnding, string> = {
   gave_up: 'gave up',
   crashed: 'crashed',
   failed_to_start: 'could not start',
+  machine_fault: 'met a fault of the machine',
+  not_signed_in: 'was not signed in',
+  provider_error: 'got no answer from its model',
+  usage_limit: 'reached its usage limit',
+  stalled: 'stalled',
+  looping: 'went round in circles',
+  no_tools: "never reached Sluice's tools",
+  timed_out: 'ran out of time',
+  over_budget: 'ran out of budget',
   interrupted: 'was interrupted',
+  lease_lost: 'lost its lease',
   lapsed: 'let its claim lapse',
 };
 
@@ -89,6 +99,13 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'work_begun':
     case 'criteria_rewritten':
     case 'run_resumed':
+    case 'run_held':
+    case 'session_opened':
+    case 'attempt_failed':
+    case 'restarted':
+    case 'messaged':
+    case 'inbox_read':
+    case 'denial_explained':
     case 'author_noted':
     case 'custody_taken':
     case 'custody_closed':
@@ -112,6 +129,8 @@ export function activityOf({ attention, request, refusal, run, delivery, handoff
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
   if (refusal?.unmet.every(({ waitsFor }) => waitsFor === 'base')) return 'Waiting for the base branch to be mended';
   if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
+  if (run?.hold?.reason === 'retry')
+    return `${run.holder.name} failed, and tries again from ${clockTime(run.hold.until)}`;
   if (run) return `${run.holder.name} ${wantsSlot(run) ? 'waits for a run slot' : 'is working'}`;
   if (delivery) return `${waivers.length > 0 ? 'Done, with a waiver,' : 'Proven'} on ${short(delivery.commit)}`;
   return handoff && clip(`From ${handoff.from}: ${handoff.reason}`, 200);

@@ -27,3 +27,6 @@ const TERMINAL_COMMAND = /\u001B(?:\[[0-?]*[ -/]*[@-~]|\][^\u0007\u001B\n]*(?:\u
 export const inert = (text: string) => text.replace(TERMINAL_COMMAND, '').replace(/[^\P{Cc}\n\t]/gu, '');
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error)).trim();
+
+/** A time that is still to come, in the server's own zone. */
+export const clockTime = (time: number) => new Intl.DateTimeFormat('en-GB', { timeStyle: 'long' }).format(time);

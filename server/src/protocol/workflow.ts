@@ -204,9 +204,12 @@ function checkLanes(lanes: LaneFile[], specialists: Specialists): Problem[] {
     if (lane.exit?.includes('wip')) forbid(['exit'], 'cannot hold wip, which is an entry gate');
     if (lane.holding)
       forbid(
-        ['entry', 'exit', 'wip_limit', 'needs_approval', 'artifacts', 'specialist'],
+        ['entry', 'exit', 'wip_limit', 'needs_approval', 'artifacts', 'skip_when_met'],
         'cannot be set on a holding lane',
       );
+    if (lane.holding && specialists.get(lane.specialist ?? '')?.writes) {
+      forbid(['specialist'], 'writes a section, which none may in a holding lane');
+    }
     if (lane === path[0])
       forbid(['entry', 'wip_limit', 'needs_approval'], 'cannot be set on the first lane, where cards are born');
     if (lane === path.at(-1)) {

@@ -5,15 +5,14 @@ import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
 import { approveCard, waive } from '../../src/protocol/commands/override.command.js';
-import { failRun, interruptRun, giveSlot } from '../../src/protocol/commands/run.command.js';
+import { failRun, interruptRun } from '../../src/protocol/commands/failure.command.js';
 import { retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
-import { endTurn } from '../../src/protocol/commands/turn.command.js';
 import { followBase } from '../../src/protocol/commands/wake.command.js';
 import { commandsDigest } from '../../src/protocol/evidence.js';
 import { GATE_NAMES } from '../../src/protocol/gates/gate.js';
 import { workflowOf } from '../support/catalog.js';
 import { APPROVAL, PLAN, REJECTION, REPORT, STORY } from '../support/sample.js';
-import { actor, World } from './world.js';
+import { actor, slotFor, turnEnd, World } from './world.js';
 
 const SETTINGS = { seed: 20270102, numRuns: 800 };
 
@@ -77,10 +76,10 @@ const ACTIONS = {
         [
           advanceCard,
           followBase(a % 2 === 0),
-          giveSlot(id, 'hash'),
-          endTurn(id, ''),
-          interruptRun(id),
-          failRun(id, 'crashed', ''),
+          slotFor(id),
+          turnEnd(id, ''),
+          interruptRun(id, 'died'),
+          failRun(id, { kind: 'crashed', cause: '' }),
         ],
         a,
       ),
@@ -99,7 +98,7 @@ function plod(world, a) {
   if (card.due) return world.submit(SYSTEM, advanceCard);
   if (card.lane === 'blocked') return world.submit(TOKENS[0], moveCard({ to: card.handoff.from, reason: 'Go on.' }));
   if (!holder) return world.submit(pick(TOKENS.slice(0, 4), a), claimCard);
-  if (card.run.state === 'queued') return world.submit(SYSTEM, giveSlot(card.run.id, 'hash'));
+  if (card.run.state === 'queued') return world.submit(SYSTEM, slotFor(card.run.id));
   if (card.lane === 'dev' && git.tree === 'base') return world.commit('green');
 
   const work = {

@@ -3,15 +3,14 @@ import { SYSTEM } from '../../src/protocol/actor.js';
 import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
-import { interruptRun, giveSlot } from '../../src/protocol/commands/run.command.js';
+import { interruptRun } from '../../src/protocol/commands/failure.command.js';
 import { stopCard } from '../../src/protocol/commands/steer.command.js';
-import { endTurn } from '../../src/protocol/commands/turn.command.js';
 import { GATES } from '../../src/protocol/gates/gates.js';
 import { isPlaceholder } from '../../src/protocol/gates/placeholder.js';
 import { routesOf } from '../../src/protocol/route.js';
 import { workflowOf } from '../support/catalog.js';
 import { APPROVAL, PLAN, REJECTION, REPORT, STORY, storyWithCriteria } from '../support/sample.js';
-import { actor, World } from './world.js';
+import { actor, slotFor, turnEnd, World } from './world.js';
 
 const [person, lead, builder, reviewer] = [
   actor('person', 'member'),
@@ -204,28 +203,28 @@ test('a claim lapses an hour after its last write, and a late write is refused',
   expect(world.submit(reviewer, claimCard)).toEqual({ isNew: true });
 });
 
-test('a run that the server keeps stopping under is restarted three times, and then asks for a person', () => {
+test('a run that the server keeps dying under is restarted five times, and then asks for a person', () => {
   const world = new World({ manual: false });
   world.submit(person, moveCard({ to: 'blocked', reason: 'Wait.' }));
   world.submit(person, moveCard({ to: 'backlog', reason: 'Go.' }));
   while (world.card.run) {
-    world.submit(SYSTEM, giveSlot(world.card.run.id, 'hash'));
-    world.submit(SYSTEM, interruptRun(world.card.run.id));
+    world.submit(SYSTEM, slotFor(world.card.run.id));
+    world.submit(SYSTEM, interruptRun(world.card.run.id, 'died'));
   }
 
-  expect(world.card).toMatchObject({ runCount: 4, attention: { reason: 'cap' } });
+  expect(world.card).toMatchObject({ runCount: 6, attention: { reason: 'cap' } });
 });
 
 test('a restart while the checks run does not have the work done again', () => {
   const world = new World({ manual: false, fields: { story: STORY, plan: PLAN } });
   for (const to of ['todo', 'dev']) world.submit(person, moveCard({ to }));
   const { id } = world.card.run;
-  world.submit(SYSTEM, giveSlot(id, 'hash'));
+  world.submit(SYSTEM, slotFor(id));
   world.commit('green');
   world.edit(actor(id, 'run'), { report: REPORT });
   world.submit(actor(id, 'run'), moveCard({ to: 'review' }));
 
-  world.submit(SYSTEM, interruptRun(id));
+  world.submit(SYSTEM, interruptRun(id, 'died'));
   expect(world.card.run).toBeNull();
   world.endCheck(world.beginCheck(), 'fail');
   expect(world.card).toMatchObject({ run: { specialist: 'dev-executor' }, refusal: { to: 'review' } });
@@ -250,7 +249,7 @@ test.each([
 ])('after the last words %j, the next step is to %s', (words, next) => {
   const world = new World({ manual: false });
   world.submit(SYSTEM, advanceCard);
-  world.submit(SYSTEM, giveSlot(world.card.run.id, 'hash'));
+  world.submit(SYSTEM, slotFor(world.card.run.id));
 
-  expect(world.submit(SYSTEM, endTurn(world.card.run.id, words)).do).toBe(next);
+  expect(world.submit(SYSTEM, turnEnd(world.card.run.id, words)).do).toBe(next);
 });

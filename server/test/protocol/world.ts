@@ -3,12 +3,25 @@ import { readCardEdit } from '../../src/protocol/card-input.js';
 import { gatesRunning, settleRequest } from '../../src/protocol/commands/check.command.js';
 import { createCard } from '../../src/protocol/commands/create.command.js';
 import { editCard } from '../../src/protocol/commands/edit.command.js';
+import { giveSlot } from '../../src/protocol/commands/slot.command.js';
+import { endTurn } from '../../src/protocol/commands/turn.command.js';
 import { commandsDigest, subjectOf } from '../../src/protocol/evidence.js';
 import { evolve, unbornCard } from '../../src/protocol/evolve.js';
+import { NO_USAGE } from '../../src/protocol/usage.js';
 import { waivedMetrics } from '../../src/protocol/waiver.js';
 import { workflowOf } from '../support/catalog.js';
 
 export const actor = (id, role) => ({ id, name: id, role, boardKey: null, cardId: null });
+
+export const slotFor = (runId, { pauses = [], card, day } = {}) =>
+  giveSlot(runId, 'hash', {
+    pauses,
+    spent: { run: NO_USAGE, card: { ...NO_USAGE, ...card }, day: { ...NO_USAGE, ...day } },
+    tomorrow: 86_400_000,
+  });
+
+export const turnEnd = (runId, lastWords = '', more = {}) =>
+  endTurn(runId, { lastWords, denial: null, listedTools: true, ...more });
 
 /** One card with everything around it in memory: the door without its database, and a branch without git. */
 export class World {
@@ -20,8 +33,8 @@ export class World {
   git = { commit: 'c0', tree: 'base', uncommitted: [], policy: 'p0', isBroken: false };
   ci = { state: 'awaited', awaited: ['e2e'] };
 
-  constructor({ workflow = workflowOf(), manual = true, fields = {} } = {}) {
-    this.board = { key: 'T', workflow, manual, agent: 'agent', maxRuns: 3, settings: {} };
+  constructor({ workflow = workflowOf(), manual = true, fields = {}, settings = {} } = {}) {
+    this.board = { key: 'T', workflow, manual, agent: 'agent', maxRuns: 3, settings };
     const author = actor('author', 'member');
     this.card = unbornCard('T', 1, { actor: author, now: 0 });
     this.submit(author, createCard({ title: 'A card', ...fields }));

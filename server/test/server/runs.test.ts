@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { omit } from 'es-toolkit';
 import { must, TestBoard } from '../support/board.js';
@@ -93,11 +92,14 @@ describe('ending the turn', () => {
     expect(waiting.attention).toEqual({ reason: 'question', message: 'Which is it?\n1. Per item\n2. Per order' });
 
     expect((await sluice.cli('card', 'answer', id, 'Per order.')).code).toBe(0);
-    const card = await sluice.until(id, ({ lane }) => lane === 'blocked');
+    const card = await sluice.until(id, ({ attention }) => attention?.reason === 'blocked');
     await agentsLeft(board);
     expect((await promptsOf(card.runs[0]))[1]).toBe('Per order.');
     expect((await board.person.claim(id)).brief).toMatch(/Which is it\?[^]*: Per order\./);
-    expect(card.attention).toEqual({ reason: 'blocked', message: 'backlog-refiner: Thank you.' });
+    expect(card.attention).toEqual({
+      reason: 'blocked',
+      message: expect.stringMatching(/^backlog-refiner: Thank you./),
+    });
   });
 });
 
@@ -126,14 +128,14 @@ test('a card that is sent back never skips the specialist, who reads the reason'
   const card = await sluice.until(await board.card(READY), needsPerson);
   await agentsLeft(board);
 
-  expect(runsOf(card)).toEqual(['dev-executor finished', 'backlog-refiner finished']);
+  expect(runsOf(card)).toEqual(['dev-executor finished', 'backlog-refiner finished', 'blocked-resolver finished']);
   expect((await promptsOf(card.runs[1]))[0]).toContain('AC2 contradicts the code.');
 });
 
 describe('a card that cannot go on says why', () => {
   const boardRunning = async (id, ...command) => {
     await sluice.cli('agent', 'add', id, '--', ...command);
-    return TestBoard.create(sluice, { agent: id });
+    return TestBoard.create(sluice, { agent: id, settings: { supervision: { retries: 0 } } });
   };
 
   test.each([
@@ -145,22 +147,6 @@ describe('a card that cannot go on says why', () => {
 
     expect(card.attention).toEqual({ reason: 'run_failed', message: expect.stringMatching(cause) });
     expect(runsOf(card)).toEqual(['backlog-refiner failed_to_start']);
-  });
-
-  test('when its agent dies mid-turn. What it said and wrote is kept, and retry works', async () => {
-    const dieOnce = { run: `test -e test/half.txt || { echo half > test/half.txt; kill -9 $PPID; }` };
-    const board = await boardWhere([scene('dev', [{ say: 'Starting.' }, dieOnce, ...build(), move('review')])]);
-    const id = await board.card(READY);
-    const card = await sluice.until(id, needsPerson);
-    expect(runsOf(card)).toEqual(['dev-executor crashed']);
-
-    await must(board.person.steer('retry', id));
-    await sluice.until(id, isFinished);
-    expect(await sluice.owner.transcript(card.runs[0].id)).toContainEqual(
-      expect.objectContaining({ text: 'Starting.\n\n' }),
-    );
-    const { worktree } = await board.person.claim(id);
-    expect(readFileSync(join(worktree, 'test/half.txt'), 'utf8')).toBe('half\n');
   });
 
   test('when the board has no agent, and it starts once there is one', async () => {

@@ -8,7 +8,8 @@ const GATE = 'gate state message remedy commit output';
 const CARD = `id lane version title description priority labels story plan report review summary activity
   gates { ${GATE} } attention { reason message } delivery { state commit } question { id kind text } waivers { kind name reason by }
  
-  pendingMove { id to commit } runs { id specialist state agent holder message } history { type by text }`;
+  pendingMove { id to commit } usage { seconds tokens usd }
+  runs { id specialist state agent model holder message usage { seconds tokens usd } } history { type by text }`;
 const REFUSAL = '... on Refusal { code message gate }';
 
 export class GraphqlClient {

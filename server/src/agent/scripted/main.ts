@@ -1,4 +1,5 @@
 // An ACP agent whose choices come from a script instead of a model. Usage: node main.js SCRIPT.yaml
+import { randomUUID } from 'node:crypto';
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { Performer } from './performer.js';
@@ -10,11 +11,16 @@ const connection: acp.AgentConnection = acp
   .agent({ name: 'sluice-scripted' })
   .onRequest(acp.methods.agent.initialize, () => ({
     protocolVersion: acp.PROTOCOL_VERSION,
-    agentCapabilities: { mcpCapabilities: { http: true } },
+    agentCapabilities: { mcpCapabilities: { http: true }, sessionCapabilities: { resume: {} } },
   }))
   .onRequest(acp.methods.agent.session.new, async ({ params }) => {
-    performer = await Performer.begin(scriptPath, params, connection.client);
+    performer = await Performer.begin(scriptPath, { ...params, sessionId: randomUUID() }, connection.client);
     return { sessionId: performer.sessionId };
+  })
+  // It remembers nothing, so it plays its scene from the top.
+  .onRequest(acp.methods.agent.session.resume, async ({ params }) => {
+    performer = await Performer.begin(scriptPath, params, connection.client);
+    return {};
   })
   .onRequest(acp.methods.agent.session.prompt, async () => ({ stopReason: (await performer?.takeTurn()) ?? 'refusal' }))
   .onNotification(acp.methods.agent.session.cancel, () => performer?.cancel())

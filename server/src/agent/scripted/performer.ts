@@ -20,10 +20,11 @@ const NO_SCENE: Step[] = [
 
 /** Acts out one scene of a script, for real: it writes the files, runs the commands and calls Sluice's tools. */
 export class Performer {
-  readonly sessionId = randomUUID();
+  private usd = 0;
   private turn = new AbortController();
 
   private constructor(
+    readonly sessionId: string,
     private readonly turns: Step[][],
     private readonly cwd: string,
     private readonly mcp: { name: string; client: Client },
@@ -32,7 +33,7 @@ export class Performer {
 
   static async begin(
     scriptPath: string,
-    { cwd, mcpServers: [server] }: acp.NewSessionRequest,
+    { sessionId, cwd, mcpServers: [server] = [] }: acp.ResumeSessionRequest,
     client: acp.AgentContext,
   ) {
     if (!server || !('url' in server)) throw new Error('The session was given no HTTP MCP server.');
@@ -40,30 +41,39 @@ export class Performer {
     const mcp = new Client({ name: 'sluice-scripted', version: '1' });
     await mcp.connect(new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers } }));
 
-    const card = (await mcp.callTool({ name: 'get_card' })).structuredContent as { title: string; lane: string };
+    const [{ structuredContent }] = await Promise.all([mcp.callTool({ name: 'get_card' }), mcp.listTools()]);
+    const card = structuredContent as { title: string; lane: string };
     const turns = findScene(scriptPath, card)?.turns ?? [NO_SCENE];
-    return new Performer(turns, cwd, { name: server.name, client: mcp }, client);
+    return new Performer(sessionId, turns, cwd, { name: server.name, client: mcp }, client);
   }
 
   async takeTurn(): Promise<acp.StopReason> {
     this.turn = new AbortController();
-    for (const step of this.turns.shift() ?? []) {
-      await this.act(step);
-      if (this.turn.signal.aborted) return 'cancelled';
-    }
-    return 'end_turn';
+    await this.perform(this.turns.shift() ?? []);
+    return this.turn.signal.aborted ? 'cancelled' : 'end_turn';
   }
 
   cancel(): void {
     this.turn.abort();
   }
 
+  private async perform(steps: Step[]): Promise<void> {
+    for (const step of steps) if (!this.turn.signal.aborted) await this.act(step);
+  }
+
   private async act(step: Step): Promise<void> {
     if ('say' in step) {
-      await this.tell({
-        sessionUpdate: 'agent_message_chunk',
-        content: { type: 'text', text: `${step.say.trim()}\n\n` },
-      });
+      await this.say(`${step.say.trim()}\n\n`);
+    } else if ('stream' in step) {
+      for (let count = 0; count < step.times; count++) await this.say(step.stream);
+    } else if ('spend' in step) {
+      const { tokens, usd } = step.spend;
+      const cost = usd === undefined ? null : { amount: (this.usd += usd), currency: 'USD' };
+      await this.tell({ sessionUpdate: 'usage_update', used: tokens, size: tokens, cost });
+    } else if ('fail' in step) {
+      throw new acp.RequestError(acp.RequestError.internalError().code, step.fail);
+    } else if ('if' in step) {
+      if ((await this.run(step.if)).ok) await this.perform(step.steps);
     } else if ('pause' in step) {
       await delay(step.pause * 1000);
     } else if ('write' in step) {
@@ -122,6 +132,10 @@ export class Performer {
   private async call(name: string, args?: Record<string, unknown>): Promise<Outcome> {
     const { content, isError } = (await this.mcp.client.callTool({ name, arguments: args })) as CallToolResult;
     return { ok: !isError, text: content.map((part) => (part.type === 'text' ? part.text : '')).join('') };
+  }
+
+  private say(text: string): Promise<void> {
+    return this.tell({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
   }
 
   private tell(update: acp.SessionUpdate): Promise<void> {

@@ -5,6 +5,14 @@ import { parse } from 'yaml';
 export type Step =
   | { say: string }
   | { pause: number }
+  /** Says the text this many times, each as a chunk of its own. */
+  | { stream: string; times: number }
+  /** Reports one request to a model. */
+  | { spend: { tokens: number; usd?: number } }
+  /** Ends the turn with this error. */
+  | { fail: string }
+  /** Takes the steps only if the command succeeds. */
+  | { if: string; steps: Step[] }
   | { write: string; text: string; ask?: boolean }
   | { run: string; ask?: boolean }
   | { call: string; with?: Record<string, unknown>; ask?: boolean };

@@ -64,6 +64,15 @@ export class CardMutationsResolver {
     return this.cards.retry(actor, cardId);
   }
 
+  @Mutation(() => CardResult, { description: "Cuts the run's turn short, and is its next prompt." })
+  messageCard(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @Args('text') text: string,
+  ): Promise<Card | Refusal> {
+    return this.cards.message(actor, cardId, text);
+  }
+
   @Mutation(() => CardResult, { description: "A person's approval of the card's commit." })
   approveCard(
     @Caller() actor: Actor,

@@ -1,6 +1,7 @@
 import { ArgsType, Field, Float, Int, ObjectType } from '@nestjs/graphql';
 import { ATTENTION_REASONS } from '../../protocol/card.js';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
+import { Usage } from './usage.type.js';
 
 @ObjectType()
 export class Gate {
@@ -69,6 +70,8 @@ class Run {
   @OptionalText('Null for a claim.') agent!: string | null;
   @Field({ description: 'The specialist, or the token that claimed the card.' }) holder!: string;
   @OptionalText() message!: string | null;
+  @OptionalText('Null if it was left to the agent.') model!: string | null;
+  @Field(() => Usage, { nullable: true, description: 'Null for a claim.' }) usage!: Usage | null;
 }
 
 @ObjectType()
@@ -114,6 +117,7 @@ export class Card extends CardInBrief {
   @Field(() => PendingMove, { nullable: true }) pendingMove!: PendingMove | null;
   @Field(() => [AllowedMove]) moves!: AllowedMove[];
   @Field(() => [Run], { description: 'The last 50, oldest first.' }) runs!: Run[];
+  @Field(() => Usage, { description: 'Of all its runs. The cost is unknown if that of any run is.' }) usage!: Usage;
   @Field(() => [Comment], { description: 'The last 20, oldest first.' }) comments!: Comment[];
   @Field(() => [HistoryLine], { description: 'The last 10, oldest first.' }) history!: HistoryLine[];
 }

@@ -1,10 +1,12 @@
 import { Args, Field, Int, ObjectType, Query, Resolver, Subscription } from '@nestjs/graphql';
 import { identity } from 'es-toolkit';
+import { Ledger } from '../../app/runs/ledger.js';
 import { Transcripts } from '../../app/runs/transcripts.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Caller } from './caller.js';
 import { OptionalArg, OptionalText } from './fields.js';
 import { orThrow } from './refusal.type.js';
+import { Usage } from './usage.type.js';
 
 @ObjectType({
   description:
@@ -21,9 +23,22 @@ class TranscriptEntry {
   @OptionalText() output?: string | null;
 }
 
+@ObjectType()
+class DailyUsage extends Usage {
+  @Field({ description: "YYYY-MM-DD, by the server's clock." }) day!: string;
+}
+
 @Resolver()
 export class RunsResolver {
-  constructor(private readonly transcripts: Transcripts) {}
+  constructor(
+    private readonly transcripts: Transcripts,
+    private readonly ledger: Ledger,
+  ) {}
+
+  @Query(() => [DailyUsage], { description: 'The last 31 days with runs, newest first. It adds up what was reported.' })
+  async dailyUsage(@Caller() actor: Actor, @Args('boardId') boardId: string): Promise<DailyUsage[]> {
+    return orThrow(await this.ledger.days(actor, boardId));
+  }
 
   @Query(() => [TranscriptEntry], { description: 'The last 200 entries, or the 200 before a `seq`. Oldest first.' })
   async transcript(

@@ -7,6 +7,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprot
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { pick } from 'es-toolkit';
+import { Ledger } from '../../app/runs/ledger.js';
 import { VERSION } from '../../infra/config/paths.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Toolbox } from './toolbox.js';
@@ -25,6 +26,7 @@ export class McpEndpoint implements OnModuleInit {
   constructor(
     private readonly host: HttpAdapterHost<FastifyAdapter>,
     private readonly toolbox: Toolbox,
+    private readonly ledger: Ledger,
   ) {}
 
   onModuleInit(): void {
@@ -56,7 +58,10 @@ export class McpEndpoint implements OnModuleInit {
   /** The tools differ by token and are described in JSON Schema, so they are served below the SDK's own registry. */
   private serverFor(actor: Actor) {
     const { server } = new McpServer({ name: 'sluice', version: VERSION }, this.options);
-    server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await this.toolbox.list(actor) }));
+    server.setRequestHandler(ListToolsRequestSchema, async () => {
+      const [tools] = await Promise.all([this.toolbox.list(actor), this.ledger.noteToolsListed(actor)]);
+      return { tools };
+    });
     server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
       this.toolbox.call(actor, params.name, params.arguments),
     );

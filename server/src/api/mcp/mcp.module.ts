@@ -1,8 +1,9 @@
 import { Module } from '@nestjs/common';
 import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
+import { RunsModule } from '../../app/runs/runs.module.js';
 import { McpEndpoint } from './mcp.endpoint.js';
 import { Toolbox } from './toolbox.js';
 
-@Module({ imports: [BoardsModule, CardsModule], providers: [McpEndpoint, Toolbox] })
+@Module({ imports: [BoardsModule, CardsModule, RunsModule], providers: [McpEndpoint, Toolbox] })
 export class McpModule {}

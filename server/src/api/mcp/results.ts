@@ -22,7 +22,8 @@ const standing = (gates: GateView[]) => (gates.length > 0 ? describeGates(gates)
 export const refusalResult = (refusal: Refusal) =>
   result({ error: { code: refusal.code, message: refusal.message, gate: refusal.gate } }, refusal.toString(), true);
 
-export const cardResult = (card: CardView) => result(card, toYaml(omit(card, ['rank', 'runs', 'history', 'activity'])));
+export const cardResult = (card: CardView) =>
+  result(card, toYaml(omit(card, ['rank', 'runs', 'usage', 'history', 'activity'])));
 
 export const savedResult = (card: CardView) =>
   result(card, `Saved ${card.id}, in ${card.lane}. The gates of its next move:\n${standing(card.gates)}`);

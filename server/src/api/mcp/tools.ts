@@ -86,7 +86,7 @@ export function describeTool(name: ToolName, specialist?: Specialist): Tool {
   const properties = specialist
     ? {
         ...omit({ position: {}, cardId: {}, ...tool.arguments }, ['cardId', 'position']),
-        ...pick(content, [specialist.writes, 'comment']),
+        ...pick(content, [specialist.writes ?? 'comment', 'comment']),
       }
     : { ...tool.arguments, ...content };
   const required = tool.required.filter((argument) => argument in properties);

@@ -84,7 +84,9 @@ export class TokensService {
   }
 
   private async authenticateRun(tokenHash: string): Promise<Actor | undefined> {
-    const run = await this.db.run.findUnique({ where: { tokenHash, state: 'running' } });
+    const run = await this.db.run.findUnique({
+      where: { tokenHash, state: 'running', leaseUntil: { gt: new Date() } },
+    });
     return run ? { id: run.id, name: run.holder, role: 'run', boardKey: run.boardKey, cardId: run.cardId } : undefined;
   }
 }

@@ -51,6 +51,11 @@ export class BoardsService {
     return board;
   }
 
+  /** The board as it is now, for whoever has held it for a while. */
+  latest(board: Board): Board {
+    return this.known.get(board.key) ?? board;
+  }
+
   async list(actor: Actor): Promise<Board[]> {
     const rows = await this.db.board.findMany({ select: { key: true }, orderBy: { key: 'asc' } });
     return Promise.all(rows.filter(({ key }) => !denyBoard(actor, key)).map(({ key }) => this.get(key)));

@@ -8,6 +8,7 @@ import { transition } from '../../protocol/gates/transition.gate.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { forwardRoute, routesOf, routeTo } from '../../protocol/route.js';
 import { SECTION_NAMES } from '../../protocol/sections.js';
+import { NO_USAGE, usageIn, type Usage } from '../../protocol/usage.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
@@ -41,10 +42,11 @@ export class CardReader {
   }
 
   async view(card: Card) {
-    const [{ workflow }, gates, runs, comments, history] = await Promise.all([
+    const [{ workflow }, gates, runs, usage, comments, history] = await Promise.all([
       this.boards.get(card.boardKey),
       this.judge(card, undefined, 'recent'),
       card.runCount === 0 ? [] : this.runs(card.id),
+      card.runCount === 0 ? NO_USAGE : this.usage(card.id),
       this.history.comments(card.id),
       this.history.recent(card.id),
     ]);
@@ -60,6 +62,7 @@ export class CardReader {
       pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),
       moves: routesOf(workflow, card).map(({ to, direction }) => ({ to: to.id, needsReason: direction !== 'forward' })),
       runs,
+      usage,
       comments,
       history,
     };
@@ -78,6 +81,18 @@ export class CardReader {
 
   private async runs(cardId: string) {
     const rows = await this.db.run.findMany({ where: { cardId }, orderBy: { queuedAt: 'desc' }, take: RUNS_SHOWN });
-    return rows.reverse().map((row) => pick(row, ['id', 'specialist', 'state', 'lane', 'agent', 'holder', 'message']));
+    return rows.reverse().map((row) => ({
+      ...pick(row, ['id', 'specialist', 'state', 'lane', 'agent', 'model', 'holder', 'message']),
+      usage: row.agent === null ? null : usageIn(row),
+    }));
+  }
+
+  /** A sum that lacks one agent's part would pass for the whole, so it is unknown too. */
+  private async usage(cardId: string): Promise<Usage> {
+    const [sum] = await this.db.$queryRaw<Usage[]>`
+      SELECT coalesce(sum(seconds), 0) AS seconds, sum(tokens) AS tokens,
+        CASE WHEN bool_or(usd IS NULL AND tokens > 0) THEN NULL ELSE sum(usd) END AS usd
+      FROM "Run" WHERE "cardId" = ${cardId}`;
+    return usageIn(sum ?? NO_USAGE);
   }
 }

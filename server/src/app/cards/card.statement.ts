@@ -1,7 +1,7 @@
 import { omit } from 'es-toolkit';
 import { Prisma } from '../../infra/database/database.js';
 import { signatureOf } from '../../protocol/actor.js';
-import { HEADING, holdsSlot, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
+import { HEADING, holdsSlot, LEASE_MS, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
 import { narrate } from '../../protocol/narration.js';
@@ -11,6 +11,16 @@ const json = (value: unknown) => sql`${JSON.stringify(value)}::text::json`;
 
 const CONTENT = [...HEADING, 'sections'] as const;
 const COLUMNS = ['id', 'boardKey', 'number', 'version', 'lane', 'rank', ...CONTENT] as const;
+
+/** A run's columns that are set as it starts, and those that follow the card. Its worker writes its lease and usage. */
+const SET_ONCE = ['"tokenHash"', 'model', '"leaseUntil"'];
+const CHANGING = ['agent', 'state', '"holdsSlot"', 'urgency', 'message', '"heldUntil"', '"expiresAt"', '"endedAt"'];
+const UPDATE_RUN = raw(
+  [
+    ...SET_ONCE.map((column) => `${column} = coalesce("Run".${column}, excluded.${column})`),
+    ...CHANGING.map((column) => `${column} = excluded.${column}`),
+  ].join(),
+);
 
 export interface Save extends Stamp {
   before: Card;
@@ -96,18 +106,18 @@ const insertJobs = ({ jobs }: Save) =>
   );
 
 function upsertRuns({ before, after, events, now }: Save): Prisma.Sql[] {
-  const tokenHash = events.find((event) => event.type === 'run_started')?.tokenHash ?? null;
+  const { tokenHash = null, model = null } = events.find((event) => event.type === 'run_started') ?? {};
+  const date = (time: number | null | undefined) => (typeof time === 'number' ? new Date(time) : null);
   const upsert = (run: Run, { ending, message }: { ending?: string; message?: string | null } = {}) => sql`
-    INSERT INTO "Run" (id, "cardId", "boardKey", lane, specialist, agent, holder, "queuedAt", "tokenHash",
-      state, "holdsSlot", urgency, message, "expiresAt", "endedAt")
-    SELECT ${run.id}, id, ${after.boardKey}, ${run.lane}, ${run.specialist}, ${run.agent}, ${run.holder.name},
-      ${new Date(now)}, ${tokenHash}, ${ending ?? run.state}, ${!ending && holdsSlot(run)},
+    INSERT INTO "Run" (id, "cardId", "boardKey", "cardNumber", lane, specialist, holder, "queuedAt",
+      "tokenHash", model, "leaseUntil", ${raw(CHANGING.join())})
+    SELECT ${run.id}, id, ${after.boardKey}, ${after.number}, ${run.lane}, ${run.specialist}, ${run.holder.name},
+      ${date(now)}, ${tokenHash}, ${model}, ${date(tokenHash ? now + LEASE_MS : null)},
+      ${run.agent}, ${ending ?? run.state}, ${!ending && holdsSlot(run)},
       ${PRIORITIES.indexOf(after.priority)}, ${message?.replaceAll('\0', '') ?? null},
-      ${run.expiresAt === null ? null : new Date(run.expiresAt)}, ${ending ? new Date(now) : null}
+      ${date(run.hold?.until)}, ${date(run.expiresAt)}, ${date(ending ? now : null)}
     FROM card
-    ON CONFLICT (id) DO UPDATE SET "tokenHash" = coalesce("Run"."tokenHash", excluded."tokenHash"),
-      (state, "holdsSlot", urgency, message, "expiresAt", "endedAt") =
-        (excluded.state, excluded."holdsSlot", excluded.urgency, excluded.message, excluded."expiresAt", excluded."endedAt")`;
+    ON CONFLICT (id) DO UPDATE SET ${UPDATE_RUN}`;
 
   const ended = events.filter((event) => event.type === 'run_ended');
   const changed = after.run !== before.run || after.priority !== before.priority;

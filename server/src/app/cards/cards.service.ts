@@ -6,8 +6,8 @@ import { refuse, type Command } from '../../protocol/commands/command.js';
 import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
 import { editCard } from '../../protocol/commands/edit.command.js';
 import { approveCard, revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
-import { failRun } from '../../protocol/commands/run.command.js';
-import { answerQuestion, retryCard, stopCard } from '../../protocol/commands/steer.command.js';
+import { failRun } from '../../protocol/commands/failure.command.js';
+import { answerQuestion, messageRun, retryCard, stopCard } from '../../protocol/commands/steer.command.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -59,6 +59,10 @@ export class CardsService {
     return this.change(actor, cardId, answerQuestion(text, questionId));
   }
 
+  message(actor: Actor, cardId: string, text: string): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, messageRun(text));
+  }
+
   /** With `commit`, only if the card is still at that commit. */
   approve(actor: Actor, cardId: string, commit?: string | null): Promise<CardView | Refusal> {
     return this.change(actor, cardId, approveCard(commit));
@@ -87,7 +91,8 @@ export class CardsService {
       return await this.workplaces.occupy(card.id, () => this.workplaces.prepare(card, answer.isNew));
     } catch (error) {
       const cause = `the worktree could not be made ready: ${messageOf(error)}`;
-      if (answer.isNew) await this.door.submit(SYSTEM, card.id, failRun(card.run?.id ?? '', 'failed_to_start', cause));
+      if (answer.isNew)
+        await this.door.submit(SYSTEM, card.id, failRun(card.run?.id ?? '', { kind: 'machine_fault', cause }));
       return unavailable(`A fault of the machine: ${cause}`);
     }
   }

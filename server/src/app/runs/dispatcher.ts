@@ -6,12 +6,16 @@ import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
-import { giveSlot } from '../../protocol/commands/run.command.js';
+import { giveSlot } from '../../protocol/commands/slot.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { newSecret } from '../accounts/secret.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
-import { RunDriver, type StartedRun } from './run.driver.js';
+import { CardStore } from '../cards/card.store.js';
+import { AgentPauses } from './agent-pauses.js';
+import { Ledger } from './ledger.js';
+import type { StartedRun } from './live-run.js';
+import { RunDriver } from './run.driver.js';
 
 /** Gives what has come free on a board to the cards that wait for it: places in a lane, and run slots. */
 @Injectable()
@@ -24,6 +28,9 @@ export class Dispatcher {
   constructor(
     private readonly db: Database,
     private readonly door: CardDoor,
+    private readonly store: CardStore,
+    private readonly ledger: Ledger,
+    private readonly pauses: AgentPauses,
     private readonly boards: BoardsService,
     private readonly driver: RunDriver,
     private readonly config: Config,
@@ -35,39 +42,48 @@ export class Dispatcher {
     await this.mutex.run(`lanes of ${boardKey}`, () => this.fillLanes(boardKey));
   }
 
-  /** Runs that the database says are going, and that no agent of this process is playing. */
-  abandoned(): Promise<{ id: string; cardId: string }[]> {
-    return this.mutex.run('runs', () => {
-      const where = { state: 'running', agent: { not: null }, id: { notIn: [...this.live.keys()] } };
-      return this.db.run.findMany({ where, select: { id: true, cardId: true } });
-    });
-  }
-
   async idle(): Promise<void> {
     await this.mutex.run('runs', () => Promise.all(this.live.values()));
   }
 
-  /** Runs that have their answer go first. Then the most urgent, and among those, the one that has waited longest. */
+  /** Runs that have their answer go first. Then the most urgent, and among those the oldest card, to finish what is begun. */
   private async startRuns(boardKey?: string): Promise<void> {
     const full: string[] = [];
     while (!this.shutdown.signal.aborted) {
       const answered = { state: 'running', holdsSlot: false, card: { waitsFor: 'slot' } };
-      const next =
-        (await this.firstRun(answered, boardKey, full)) ??
-        (this.live.size < this.config.maxAgents && (await this.firstRun({ state: 'queued' }, boardKey, full)));
+      const ready = { state: 'queued', OR: [{ heldUntil: null }, { heldUntil: { lte: new Date() } }] };
+      const [resuming, queued] = await Promise.all([
+        this.firstRun(answered, boardKey, full),
+        this.live.size < this.config.maxAgents ? this.firstRun(ready, boardKey, full) : null,
+      ]);
+      const next = resuming ?? queued;
       if (!next) return;
-      const { secret, hash } = newSecret('run');
-      const result = await this.door.submit(SYSTEM, next.cardId, giveSlot(next.id, hash));
-      if (result instanceof Refusal || result.answer === 'full') full.push(next.boardKey);
-      else if (result.answer === 'started') this.play({ cardId: next.cardId, runId: next.id, token: secret });
+      if (!(await this.offerSlot(next.cardId, next.id))) full.push(next.boardKey);
     }
   }
 
   private firstRun(where: Prisma.RunWhereInput, boardKey: string | undefined, except: string[]) {
     return this.db.run.findFirst({
       where: { ...where, boardKey: { equals: boardKey, notIn: except } },
-      orderBy: [{ urgency: 'asc' }, { queuedAt: 'asc' }],
+      select: { id: true, cardId: true, boardKey: true },
+      orderBy: [{ urgency: 'asc' }, { cardNumber: 'asc' }],
     });
+  }
+
+  /** False if the board has no slot to offer. */
+  private async offerSlot(cardId: string, runId: string): Promise<boolean> {
+    const [spent, pauses] = await Promise.all([this.ledger.spent(await this.store.get(cardId)), this.pauses.current()]);
+    const { secret: token, hash } = newSecret('run');
+    const tomorrow = new Date().setHours(24, 0, 0, 0);
+    const result = await this.door.submit(SYSTEM, cardId, giveSlot(runId, hash, { spent, pauses, tomorrow }));
+    if (result instanceof Refusal || result.answer === 'full') return false;
+    const { card, answer: casting } = result;
+    if (casting === 'done') return true;
+
+    this.play({ ...casting, card, runId, token });
+    // Only a person's retry starts an agent that is paused, and it speaks for the other cards too.
+    if (pauses.some(({ agent }) => agent === casting.agent)) await this.pauses.lift(casting.agent);
+    return true;
   }
 
   private play(run: StartedRun): void {

@@ -1,37 +1,62 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../infra/database/database.js';
+import { Database, type Prisma } from '../../infra/database/database.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { SYSTEM } from '../../protocol/actor.js';
+import { castingsFor } from '../../protocol/casting.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
-import { interruptRun } from '../../protocol/commands/run.command.js';
+import { interruptRun } from '../../protocol/commands/failure.command.js';
 import { jobsOwedTo, type WaitsFor } from '../../protocol/jobs.js';
+import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
 import { CiService } from '../checks/ci.service.js';
-import { Dispatcher } from './dispatcher.js';
 
 /** Brings the work in line with the database. It would keep every card going even if every job were lost. */
 @Injectable()
 export class Reconciler {
+  /** A board is a new object whenever its settings change. */
+  private readonly seen = new WeakSet<Board>();
+
   constructor(
     private readonly db: Database,
     private readonly boards: BoardsService,
     private readonly door: CardDoor,
     private readonly queue: JobQueue,
     private readonly ci: CiService,
-    private readonly dispatcher: Dispatcher,
   ) {}
 
+  /** For a server that has just started. No other shares its database, so it need not wait for leases to run out. */
+  recover(): Promise<void> {
+    return this.interruptRuns({}, 'died');
+  }
+
   async reconcile(): Promise<void> {
-    for (const run of await this.dispatcher.abandoned())
-      await this.door.submit(SYSTEM, run.cardId, interruptRun(run.id));
+    await this.interruptRuns({ leaseUntil: { lte: new Date() } }, 'lost');
     await this.lapseClaims();
-    await this.staffIdleCards();
+    for (const board of await this.boards.list(SYSTEM)) {
+      await this.reviewHolds(board);
+      await this.staffIdleCards(board);
+    }
     await this.queue.drainOutbox();
     await this.resendJobs();
     await this.ci.reviewWaits();
+  }
+
+  private async interruptRuns(which: Prisma.RunWhereInput, how: 'died' | 'lost'): Promise<void> {
+    const where = { state: 'running', agent: { not: null }, ...which };
+    for (const { id, cardId } of await this.db.run.findMany({ where, select: { id: true, cardId: true } })) {
+      await this.door.submit(SYSTEM, cardId, interruptRun(id, how));
+    }
+  }
+
+  /** New settings may free a run that is held back: a larger budget, or another agent. */
+  private async reviewHolds(board: Board): Promise<void> {
+    if (this.seen.has(board)) return;
+    const where = { state: 'queued', boardKey: board.key, heldUntil: { not: null } };
+    await this.db.run.updateMany({ where, data: { heldUntil: null } });
+    this.seen.add(board);
   }
 
   private async lapseClaims(): Promise<void> {
@@ -41,21 +66,21 @@ export class Reconciler {
   }
 
   /** Cards that a change of settings has left behind: the board has become automatic, or has been given an agent. */
-  private async staffIdleCards(): Promise<void> {
-    for (const { key, manual, agent, workflow } of await this.boards.list(SYSTEM)) {
-      const staffed = workflow.path.filter((lane) => lane.specialist && !workflow.isLast(lane)).map(({ id }) => id);
-      const OR = [
-        ...(manual || agent ? [{ waitsFor: 'agent' }] : []),
-        ...(manual ? [] : [{ waitsFor: 'anyone', lane: { in: staffed } }]),
-      ];
-      const cards = await this.db.card.findMany({
-        where: { boardKey: key, OR },
-        select: { id: true },
-        orderBy: { number: 'asc' },
-        take: 500,
-      });
-      for (const { id } of cards) await this.door.submit(SYSTEM, id, advanceCard);
-    }
+  private async staffIdleCards(board: Board): Promise<void> {
+    const { key, manual, workflow } = board;
+    const staffed = workflow.path.filter((lane) => lane.specialist && !workflow.isLast(lane));
+    const cast = workflow.path.filter((lane) => manual || castingsFor(board, lane).length > 0);
+    const OR = [
+      { waitsFor: 'agent', lane: { in: cast.map(({ id }) => id) } },
+      ...(manual ? [] : [{ waitsFor: 'anyone', lane: { in: staffed.map(({ id }) => id) } }]),
+    ];
+    const cards = await this.db.card.findMany({
+      where: { boardKey: key, OR },
+      select: { id: true },
+      orderBy: { number: 'asc' },
+      take: 500,
+    });
+    for (const { id } of cards) await this.door.submit(SYSTEM, id, advanceCard);
   }
 
   private async resendJobs(): Promise<void> {

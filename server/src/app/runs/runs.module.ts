@@ -3,8 +3,10 @@ import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
 import { ChecksModule } from '../checks/checks.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
+import { AgentPauses } from './agent-pauses.js';
 import { AgentLauncher } from './agent.launcher.js';
 import { Dispatcher } from './dispatcher.js';
+import { Ledger } from './ledger.js';
 import { Reconciler } from './reconciler.js';
 import { RunDriver } from './run.driver.js';
 import { Transcripts } from './transcripts.js';
@@ -12,7 +14,7 @@ import { Worker } from './worker.js';
 
 @Module({
   imports: [BoardsModule, CardsModule, ChecksModule, PermissionsModule],
-  providers: [AgentLauncher, Dispatcher, Reconciler, RunDriver, Transcripts, Worker],
-  exports: [Transcripts, Worker],
+  providers: [AgentLauncher, AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, Transcripts, Worker],
+  exports: [Ledger, Transcripts, Worker],
 })
 export class RunsModule {}

@@ -33,6 +33,7 @@ export class Worker {
 
   async start(): Promise<void> {
     await this.executors.endLeftovers();
+    await this.reconciler.recover();
     await this.queue.start({
       advance: async ({ cardId }) => {
         await this.door.submit(SYSTEM, cardId, advanceCard);

@@ -56,6 +56,11 @@ export async function answerCard(id: string, answer: string): Promise<void> {
   showChanged(await mutate(operation, { id, answer }));
 }
 
+export async function messageCard(id: string, text: string): Promise<void> {
+  const operation = `mutation ($id: String!, $text: String!) { result: messageCard(cardId: $id, text: $text) ${CARD_RESULT} }`;
+  showChanged(await mutate(operation, { id, text }));
+}
+
 export async function claimCard(id: string): Promise<void> {
   const claim = await mutate<Handover>(
     `mutation ($id: String!) { result: claimCard(cardId: $id) { ... on Claim { worktree branch brief } ${REFUSAL} } }`,

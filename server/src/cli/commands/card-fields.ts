@@ -1,6 +1,7 @@
 export const GATE = 'gate state message remedy commit output waitsFor';
 export const HISTORY_LINE = 'type at by text';
 
+const USAGE = 'usage { seconds tokens usd }';
 const STATE = 'attention { reason message } delivery { state commit } activity';
 
 export const CARD_IN_BRIEF = `id boardId lane version title priority labels ${STATE}`;
@@ -9,4 +10,5 @@ export const CARD = `
   id boardId lane version title description priority labels story plan report review summary
   gates { ${GATE} } ${STATE} question { id kind text } waivers { kind name reason by }
   pendingMove { id to commit } moves { to needsReason }
-  runs { id specialist state lane agent holder message } comments { by text } history { ${HISTORY_LINE} }`;
+  runs { id specialist state lane agent model holder message ${USAGE} } ${USAGE}
+  comments { by text } history { ${HISTORY_LINE} }`;

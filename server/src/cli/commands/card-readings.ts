@@ -3,6 +3,7 @@ import type { CardPage } from '../../app/cards/card.search.js';
 import type { CardInBrief, HistoryLine } from '../../app/cards/card.views.js';
 import type { NumberedEntry } from '../../app/runs/transcripts.js';
 import { clip } from '../../protocol/text.js';
+import { usageInWords } from '../../protocol/usage.js';
 import { query } from '../client.js';
 import { Failure, output, table } from '../output.js';
 import { CARD, CARD_IN_BRIEF, HISTORY_LINE } from './card-fields.js';
@@ -24,7 +25,8 @@ async function asYaml(card: CardView): Promise<string> {
     Object.fromEntries(Object.entries(fields).filter(([key, value]) => value !== null || ALWAYS_SHOWN.includes(key)));
   const lists = {
     gates: card.gates.map(present),
-    runs: card.runs.map(present),
+    runs: card.runs.map((run) => present({ ...run, usage: run.usage && usageInWords(run.usage) })),
+    usage: card.runs.some(({ agent }) => agent) ? usageInWords(card.usage) : null,
     history: card.history.map(({ text }) => text),
   };
   return stringify(present({ ...card, ...lists, moves: null }), { lineWidth: 0 });

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { ARTIFACT_KINDS } from '../../protocol/artifact.js';
 import { PRIORITIES } from '../../protocol/card.js';
 import { oneOf, repeated } from '../arguments.js';
-import { addCard, answerCard, claimCard, editCard, moveCard, steerCard } from './card-changes.js';
+import { addCard, answerCard, claimCard, editCard, messageCard, moveCard, steerCard } from './card-changes.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
 
@@ -53,6 +53,7 @@ export function addCardCommands(program: Command): void {
   on('answer', "answer a run's open permission request or question")
     .argument('<answer>', 'allow, deny, or the text of an answer')
     .action(answerCard);
+  on('message', "tell a card's run something now, cutting its turn short").argument('<text>').action(messageCard);
   on('approve', "approve a card's commit, as a person")
     .option('--commit <id>', 'only if the card is still at this commit')
     .action(approveCard);

@@ -11,7 +11,7 @@ import { routeTo } from '../route.js';
 import { accept, type Command, type Situation } from './command.js';
 import { cancelRequest, cross, judgeRoute, needsToMove } from './move.command.js';
 import { askForApproval, pause } from './pause.js';
-import { endRun, MAX_BOUNCES, needs, staff } from './staffing.js';
+import { endRun, isOutOfBounces, needs, staff } from './staffing.js';
 
 /** How often a request runs its checks again because a waiver or the base's rules changed meanwhile. */
 const MAX_RENEWALS = 3;
@@ -76,6 +76,6 @@ const awaitCi = ({ card, facts }: Situation, commit: string): CardEvent[] => [
 
 /** No run is left to hear the refusal. A new one starts with no reminders used, so the card keeps the count. */
 function takeOver({ card, board }: Situation, unmet: GateResult[]): CardEvent[] {
-  if (card.bounces < MAX_BOUNCES) return [{ type: 'bounced' }, ...staff(card, board, board.workflow.lane(card.lane))];
+  if (!isOutOfBounces(card, board)) return [{ type: 'bounced' }, ...staff(card, board, board.workflow.lane(card.lane))];
   return [needs('cap', `The card has come back to its agents ${card.bounces + 1} times. ${gatesInALine(unmet)}`)];
 }

@@ -9,6 +9,9 @@ import { endRun, newRun, restaff } from './staffing.js';
 /** A claim lapses this long after its holder last claimed or wrote. */
 export const CLAIM_MS = 60 * 60_000;
 
+/** Waits that a claim would otherwise lift. */
+const PERSONS_ALONE = ['cap', 'budget', 'stopped'] as const;
+
 /** Takes the card's present lane, as a run would. Answers whether the claim is new. */
 export const claimCard: Command<Refusal | { isNew: boolean }> = {
   needs: (card, board) => ({ tip: needsTipToHold(card, board, 'claim') }),
@@ -60,7 +63,7 @@ function denyClaim(situation: Situation): Refusal | undefined {
 
   const lane = board.workflow.lane(card.lane);
   const blockedByPerson = lane.holding && card.handoff !== null && isPerson(card.handoff.by);
-  const onHold = blockedByPerson || card.attention?.reason === 'cap' || card.attention?.reason === 'stopped';
+  const onHold = blockedByPerson || PERSONS_ALONE.some((reason) => reason === card.attention?.reason);
   if (onHold && !isTeammate(actor)) return conflict('The card waits for a person. Take another.');
   return lane.writes.includes('review') ? denyReviewer(situation) : undefined;
 }

@@ -11,7 +11,7 @@ import { routeTo, type Route } from '../route.js';
 import { clip } from '../text.js';
 import type { Command, Decision, Situation } from './command.js';
 import { askForApproval } from './pause.js';
-import { endRun, MAX_BOUNCES, needs, staff, welcome } from './staffing.js';
+import { endRun, isOutOfBounces, needs, staff, welcome } from './staffing.js';
 
 export interface Verdict {
   outcome: 'moved' | 'refused' | 'pending';
@@ -126,10 +126,15 @@ export function cross(
   return [...events, ...arrive(situation, route, by, reason ?? '')];
 }
 
-function arrive({ card, board }: Situation, { to, direction }: Route, by: Signature, reason: string): CardEvent[] {
+function arrive(
+  { card, board }: Situation,
+  { from, to, direction }: Route,
+  by: Signature,
+  reason: string,
+): CardEvent[] {
   if (direction === 'forward') return welcome(card, board, to);
-  if (direction === 'hold') return [needs('blocked', `${by.name}: ${clip(reason, 2000)}`)];
-  if (!board.manual && !isPerson(by) && card.bounces >= MAX_BOUNCES) {
+  if (direction === 'hold') return staff({ ...card, handoff: { from: from.id, by, reason } }, board, to);
+  if (!board.manual && !isPerson(by) && isOutOfBounces(card, board)) {
     const message = `Agents have sent the card back ${card.bounces + 1} times. The last reason: ${clip(reason, 2000)}`;
     return [needs('cap', message)];
   }

@@ -1,11 +1,14 @@
+import { isPerson } from '../actor.js';
 import type { BoardRules } from '../board.js';
 import type { Attention, Card, Run, RunEnding } from '../card.js';
+import { castingsFor } from '../casting.js';
 import type { CardEvent } from '../events.js';
+import { supervisionOf } from '../settings/supervision.js';
+import { clip } from '../text.js';
 import type { Lane } from '../workflow.js';
 
-/** How often agents may send a card back, and restarts may cut its run short, before a person must look. */
-export const MAX_BOUNCES = 3;
-export const MAX_RESTARTS = 3;
+/** Whether agents have sent the card back as often as they may before a person must look. */
+export const isOutOfBounces = (card: Card, board: BoardRules) => card.bounces >= supervisionOf(board).send_backs;
 
 export const needs = (reason: Attention['reason'], message: string, commit?: string): CardEvent => ({
   type: 'attention_needed',
@@ -30,15 +33,28 @@ export function newRun(card: Card, lane: Lane, agent: string | null): Run {
     reminders: 0,
     question: null,
     parked: false,
+    hold: null,
+    inbox: [],
+    denials: 0,
   };
 }
 
 /** Queues the lane's specialist, on a board that starts runs. */
 export function staff(card: Card, board: BoardRules, lane: Lane): CardEvent[] {
+  const [casting] = board.manual || !lane.specialist ? [] : castingsFor(board, lane);
+  if (lane.holding && card.attention?.reason === 'blocked') return [];
+  if (lane.holding && !(casting && mayBeResolved(card, board))) return [stayBlocked(card)];
+  if (casting) return [{ type: 'run_queued', run: newRun(card, lane, casting.agent) }];
   if (board.manual || !lane.specialist) return [];
-  if (board.agent) return [{ type: 'run_queued', run: newRun(card, lane, board.agent) }];
   return [needs('no_agent', `${board.key} has no agent. Choose one with: sluice board set ${board.key} --agent ID`)];
 }
+
+/** A person's block is theirs to lift, and a card at its cap may not be sent round again. */
+const mayBeResolved = (card: Card, board: BoardRules) =>
+  card.handoff !== null && !isPerson(card.handoff.by) && !isOutOfBounces(card, board);
+
+export const stayBlocked = ({ handoff }: Card, diagnosis = ''): CardEvent =>
+  needs('blocked', `${handoff?.by.name}: ${clip(handoff?.reason ?? '', 2000)}${diagnosis && `\n\n${diagnosis}`}`);
 
 /** Replaces a holder who has gone. A stored move needs nobody, and gets a run only if it is refused. */
 export const restaff = (card: Card, board: BoardRules): CardEvent[] =>

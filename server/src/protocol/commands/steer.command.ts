@@ -1,7 +1,7 @@
 import { isTeammate } from '../actor.js';
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
-import { liveRun, openQuestion } from '../card.js';
+import { liveRun, openQuestion, type Question } from '../card.js';
 import { conflict, forbidden, invalid, type Refusal } from '../refusal.js';
 import { tail } from '../text.js';
 import { accept, refuse, type Command, type Decision, type Situation } from './command.js';
@@ -42,9 +42,10 @@ const GATE_WAITS = ['gate', 'base', 'approval', 'wip'] as const;
 /** Resets the card's caps, and sets it going again. */
 export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {
   const lane = board.workflow.lane(card.lane);
-  if (lane.holding) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);
+  const isResolvable = !board.manual && lane.specialist && card.attention?.reason !== 'blocked';
+  if (lane.holding && !isResolvable) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);
   const run = card.run?.state === 'queued' ? card.run : liveRun(card, now);
-  if (run) return conflict(`${run.holder.name} already has ${card.id}. Stop it first.`);
+  if (run && !run.hold) return conflict(`${run.holder.name} already has ${card.id}. Stop it first.`);
   if (card.request) return conflict(`${card.id} waits for the checks of its move. Stop it first.`);
   if (!card.attention && !card.refusal && (board.manual || !lane.specialist)) {
     return conflict(
@@ -55,7 +56,7 @@ export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, boa
   // When only a gate was in the way, the specialist's work is done and need not be paid for again.
   const onlyGate = !board.manual && GATE_WAITS.some((reason) => reason === card.attention?.reason);
   return accept(
-    ...endRun(card, 'lapsed'),
+    ...endRun(card, run ? 'superseded' : 'lapsed'),
     ...closeCustody(card, facts),
     { type: 'retried' },
     ...(onlyGate ? [{ type: 'fell_due' } as const] : staff(card, board, lane)),
@@ -68,14 +69,34 @@ export const answerQuestion = (text: string, questionId?: number | null) =>
     const question = openQuestion(card);
     if (!question) return conflict(`${card.id} has no open question.`);
     if (question.id !== (questionId ?? question.id)) return conflict('That question is closed, and another is open.');
-    if (!text.trim() || text.length > MAX_NOTE_LENGTH)
-      return invalid(`An answer holds 1 to ${MAX_NOTE_LENGTH} characters.`);
-    if (question.kind === 'question') {
-      const comment = `To "${tail(question.text, 500)}": ${text}`;
-      return accept({ type: 'answered', kind: 'question', answer: text }, { type: 'commented', text: comment });
-    }
+    if (question.kind === 'question') return denyLength(text) ?? reply(question, text);
 
     const answer = text.trim().toLowerCase();
     if (answer !== 'allow' && answer !== 'deny') return invalid('A permission request takes "allow" or "deny".');
     return accept({ type: 'answered', kind: 'permission', answer });
   });
+
+const MAX_UNREAD = 20;
+
+/** Cuts the run's turn short, and is its next prompt. It is kept as a comment, so that a later run reads it too. */
+export const messageRun = (text: string) =>
+  forTeammates('message', undefined, ({ card, actor }) => {
+    const { run } = card;
+    if (!run?.agent) return conflict(`No agent is running on ${card.id}. The next one will read a comment.`);
+    if (run.inbox.length >= MAX_UNREAD) return conflict(`${run.holder.name} has yet to read ${MAX_UNREAD} messages.`);
+    const question = openQuestion(card);
+    if (question?.kind === 'question') return denyLength(text) ?? reply(question, text);
+    const told = run.state === 'running' ? [{ type: 'messaged', text: `${actor.name} says: ${text}` } as const] : [];
+    return denyLength(text) ?? accept(...told, { type: 'commented', text });
+  });
+
+const denyLength = (text: string) =>
+  text.trim() && text.length <= MAX_NOTE_LENGTH
+    ? undefined
+    : invalid(`The text must hold 1 to ${MAX_NOTE_LENGTH} characters.`);
+
+const reply = (question: Question, text: string) =>
+  accept(
+    { type: 'answered', kind: 'question', answer: text },
+    { type: 'commented', text: `To "${tail(question.text, 500)}": ${text}` },
+  );

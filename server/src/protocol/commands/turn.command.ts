@@ -11,10 +11,15 @@ import { needsToAdvance } from './advance.command.js';
 import type { Command, Decision, Situation } from './command.js';
 import { decideMove } from './move.command.js';
 import { pause } from './pause.js';
-import { endRun, needs } from './staffing.js';
+import { endRun, needs, stayBlocked } from './staffing.js';
 
 /** How often a run is sent back to work before a person is asked: when it has written its section, and when not. */
 const MAX_REMINDERS = { working: 4, idle: 1 };
+
+const MAX_DENIALS = 10;
+
+const NO_TOOLS =
+  "It never asked for Sluice's tools, so it may not support MCP over HTTP, or a proxy may be in the way.";
 
 /** What the worker does next. After `wait`, it asks again when the card's request or question is settled. */
 export type NextStep = { do: 'stop' } | { do: 'wait' } | { do: 'prompt'; text: string };
@@ -25,44 +30,78 @@ const ASKS = /\S\?[*_"')]*(\s|$)|？/;
 const STOP = { do: 'stop' } as const;
 const WAIT = { do: 'wait' } as const;
 
-interface Turn {
+export interface TurnEnd {
+  lastWords: string;
+  /** Why the request that it made last was denied, if it was. Some agents end their turn at a denial. */
+  denial: string | null;
+  /** An agent that cannot reach Sluice's tools does not say so. */
+  listedTools: boolean;
+}
+
+interface Turn extends TurnEnd {
   card: Card;
   run: Run;
-  lastWords: string;
 }
 
 /** The agent has ended its turn. That moves nothing by itself: the server asks for the move, through the gates. */
-export const endTurn = (runId: string, lastWords: string): Command<NextStep> => ({
+export const endTurn = (runId: string, end: TurnEnd): Command<NextStep> => ({
   needs: needsToAdvance,
   decide(situation) {
     const { card, board, facts } = situation;
     const { run, refusal } = card;
     if (run?.id !== runId) return { events: [], answer: STOP };
-    const turn = { card, run, lastWords: tail(lastWords.trim(), 2000) };
-    if (card.request || run.parked) return { events: [], answer: WAIT };
-    if (run.question?.kind === 'question' && run.question.answer !== null) {
-      return { events: [{ type: 'question_closed' }], answer: { do: 'prompt', text: run.question.answer } };
-    }
+    const turn = { ...end, card, run, lastWords: tail(end.lastWords.trim(), 2000) };
+    if (mustWait(card)) return { events: [], answer: WAIT };
+    const untold = tellNews(turn);
+    if (untold) return untold;
     if (refusal && refusal.commit === (changeIn(facts)?.commit ?? refusal.commit)) {
       return afterRefusal(turn, refusal.to, refusal.unmet, []);
     }
-    if (!run.wroteSection && ASKS.test(lastWords.slice(-600))) {
+    if (!run.wroteSection && ASKS.test(turn.lastWords.slice(-600))) {
       const question = { id: card.version + 1, kind: 'question', text: turn.lastWords } as const;
       return { events: [{ type: 'asked', question: { ...question, answer: null } }], answer: WAIT };
     }
 
+    const lane = board.workflow.lane(card.lane);
+    if (lane.holding) {
+      const diagnosis = turn.lastWords && `${run.holder.name}: ${turn.lastWords}`;
+      return { events: [...endRun(card, 'finished'), stayBlocked(card, diagnosis)], answer: STOP };
+    }
     const move = moveAfterTurn(situation, run);
     if (move) {
       const { events, answer } = decideMove(situation, move);
       if (answer.outcome === 'refused') return afterRefusal(turn, move.to, answer.unmet, events);
       return { events, answer: answer.outcome === 'moved' ? STOP : WAIT };
     }
-    if (run.wroteSection) return { events: endRun(card, 'finished'), answer: STOP };
-    const section = list(board.workflow.lane(card.lane).writes);
+    if (run.wroteSection || lane.writes.length === 0) return { events: endRun(card, 'finished'), answer: STOP };
+    const section = list(lane.writes);
     const text = `Your turn ended before you wrote \`${section}\`. Write it with update_card.`;
     return remind(turn, text, `did not write the ${section}.`, []);
   },
 });
+
+/** Between turns, a run waits for its checks unless a person has something to say, and always for its slot. */
+export const mustWait = ({ run, request }: Card) =>
+  run !== null && (run.parked || (request !== null && run.inbox.length === 0));
+
+/** What the agent must hear before the end of its turn can mean that it has finished. */
+function tellNews({ run, denial, lastWords }: Turn): Decision<NextStep> | undefined {
+  const tell = (event: CardEvent, text: string) => ({ events: [event], answer: { do: 'prompt', text } as const });
+  if (run.question?.kind === 'question' && run.question.answer !== null) {
+    return tell({ type: 'question_closed' }, run.question.answer);
+  }
+  if (run.inbox.length > 0) {
+    return tell(
+      { type: 'inbox_read' },
+      `${run.inbox.join('\n\n')}\n\nTake that into account, and go on with the card.`,
+    );
+  }
+  if (denial === null || lastWords !== '' || run.denials >= MAX_DENIALS) return undefined;
+  return tell(
+    { type: 'denial_explained' },
+    `That request was denied. ${denial}\nGo on without it, or block the card and say why.`,
+  );
+}
 
 function moveAfterTurn({ card, board: { workflow }, facts }: Situation, run: Run): Move | undefined {
   const change = changeIn(facts);
@@ -87,7 +126,7 @@ function afterRefusal(turn: Turn, to: string, unmet: GateResult[], before: CardE
 }
 
 function remind(
-  { card, run, lastWords }: Turn,
+  { card, run, lastWords, listedTools }: Turn,
   text: string,
   failure: string,
   before: CardEvent[],
@@ -95,6 +134,12 @@ function remind(
   if (run.reminders < (run.wroteSection ? MAX_REMINDERS.working : MAX_REMINDERS.idle)) {
     return { events: [...before, { type: 'reminded', name: run.holder.name }], answer: { do: 'prompt', text } };
   }
-  const message = `${run.holder.name} ${failure}${lastWords && `\nIts last words: ${lastWords}`}`;
-  return { events: [...before, ...endRun(card, 'gave_up', message), needs('cap', message)], answer: STOP };
+  const ending = listedTools || run.wroteSection ? 'gave_up' : 'no_tools';
+  const lines = [
+    `${run.holder.name} ${failure}`,
+    ending === 'no_tools' && NO_TOOLS,
+    lastWords && `Its last words: ${lastWords}`,
+  ];
+  const message = lines.filter(Boolean).join('\n');
+  return { events: [...before, ...endRun(card, ending, message), needs('cap', message)], answer: STOP };
 }

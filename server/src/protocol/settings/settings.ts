@@ -1,9 +1,10 @@
 import { isPlainObject } from 'es-toolkit';
 import type { FromSchema } from 'json-schema-to-ts';
 import { Schema, SLUG, TEXT } from '../documents/schema.js';
-import { BUDGET, BUDGETS } from './budgets.js';
+import { BUDGET } from './budget.js';
 import { PERMISSIONS } from './permissions.js';
 import { SANDBOX } from './sandbox.js';
+import { SUPERVISION } from './supervision.js';
 import { WORKTREES } from './worktrees.js';
 
 const CASTING = { model: TEXT, mode: TEXT, fallback: SLUG } as const;
@@ -21,18 +22,8 @@ const SETTINGS = {
         properties: { agent: SLUG, ...CASTING, budget: BUDGET },
       },
     },
-    budgets: BUDGETS,
-    supervision: {
-      type: 'object',
-      additionalProperties: false,
-      properties: {
-        stall_minutes: { type: 'number', exclusiveMinimum: 0 },
-        retries: { type: 'integer', minimum: 0, maximum: 10 },
-        retry_seconds: { type: 'number', minimum: 0, maximum: 3600 },
-        repeats: { type: 'integer', minimum: 2, maximum: 1000 },
-        send_backs: { type: 'integer', minimum: 0, maximum: 100 },
-      },
-    },
+    budgets: { type: 'object', additionalProperties: false, properties: { run: BUDGET, card: BUDGET, day: BUDGET } },
+    supervision: SUPERVISION,
     permissions: PERMISSIONS,
     sandbox: SANDBOX,
     worktrees: WORKTREES,

@@ -9,9 +9,3 @@ export const BUDGET = {
 } as const;
 
 export type Budget = FromSchema<typeof BUDGET>;
-
-export const BUDGETS = {
-  type: 'object',
-  additionalProperties: false,
-  properties: { run: BUDGET, card: BUDGET, day: BUDGET },
-} as const;

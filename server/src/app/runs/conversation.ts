@@ -1,0 +1,86 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { AgentSession, SessionListener } from '../../infra/acp/agent-session.js';
+import type { Card } from '../../protocol/card.js';
+import type { TurnEnd } from '../../protocol/commands/turn.command.js';
+import type { ToolUse } from '../../protocol/tool-use.js';
+import type { Ruling } from '../permissions/permission.desk.js';
+import type { LiveRun } from './live-run.js';
+import { Watchdog, type Watched } from './watchdog.js';
+
+/** After the card has moved on, how long the agent has to read the answer to its own `move_card`. */
+const LAST_WORD_MS = 300;
+
+/** How long a cancelled turn may take to end. Some agents say only then what they used. */
+const CANCEL_MS = 1_000;
+
+interface Surroundings {
+  rules: Watched['rules'];
+  rule: (use: ToolUse, withdrawn: AbortSignal) => Promise<Ruling>;
+}
+
+/** One run's turns with its agent: each under the watchdog, and cut short when a person has something to say. */
+export class Conversation {
+  readonly listener: SessionListener;
+  private readonly watchdog: Watchdog;
+  private card: Card;
+  private turn?: { session: AgentSession; cut: AbortController; ended: Promise<unknown> };
+  private denial: string | null = null;
+
+  constructor(
+    private readonly run: LiveRun,
+    private readonly around: Surroundings,
+  ) {
+    this.card = run.card;
+    const isWaiting = () => this.card.request !== null || this.card.run?.parked === true;
+    this.watchdog = new Watchdog({ ...run, rules: around.rules, isWaiting });
+    const { onProgress, onUsage, onUsed } = this.watchdog;
+    this.listener = { onEntry: run.transcript.add, onProgress, onUsage, onUsed, mayUse: this.mayUse };
+  }
+
+  /** Hears of each change to the card. */
+  see(card: Card): void {
+    if (card.version > this.card.version) this.card = card;
+    if (this.card.run?.inbox.length) this.cutShort();
+  }
+
+  async say(session: AgentSession, text: string): Promise<Omit<TurnEnd, 'listedTools'>> {
+    const { transcript, mask, over } = this.run;
+    this.denial = null;
+    const lastWords = await this.watchdog.guard(() => {
+      over.throwIfAborted();
+      const said = session.prompt(text);
+      const ended = Promise.allSettled([said]).then(() => {
+        this.turn = undefined;
+        return transcript.endTurn();
+      });
+      this.turn = { session, cut: new AbortController(), ended };
+      this.see(this.card);
+      return said;
+    });
+    return { lastWords: mask.text(lastWords), denial: this.denial };
+  }
+
+  /** Lets a turn that is still going come to an end, but not for long. */
+  async finish(): Promise<void> {
+    if (this.turn && this.card.lane !== this.run.card.lane) await Promise.race([this.turn.ended, delay(LAST_WORD_MS)]);
+    this.cutShort();
+    if (this.turn) await Promise.race([this.turn.ended, delay(CANCEL_MS)]);
+    this.watchdog.stop();
+  }
+
+  private cutShort(): void {
+    if (!this.turn || this.turn.cut.signal.aborted) return;
+    void this.turn.session.cancel();
+    this.turn.cut.abort();
+  }
+
+  private readonly mayUse = async (use: ToolUse, withdrawnByAgent: AbortSignal): Promise<boolean> => {
+    const { over, transcript } = this.run;
+    const withdrawn = AbortSignal.any([withdrawnByAgent, over, ...(this.turn ? [this.turn.cut.signal] : [])]);
+    if (withdrawn.aborted) return false;
+    const ruling = await this.around.rule(use, withdrawn);
+    this.denial = ruling.allowed ? null : ruling.why;
+    if (!ruling.allowed) transcript.add({ kind: 'notice', text: `Denied: ${use.title}\n${ruling.why}` });
+    return ruling.allowed;
+  };
+}

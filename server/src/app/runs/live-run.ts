@@ -1,0 +1,22 @@
+import type { Card } from '../../protocol/card.js';
+import type { Casting } from '../../protocol/casting.js';
+import type { Mask } from '../../protocol/secrets.js';
+import type { Lease } from './lease.js';
+import type { TranscriptWriter } from './transcript.writer.js';
+
+export interface StartedRun extends Casting {
+  /** As it was when the run started. */
+  card: Card;
+  runId: string;
+  token: string;
+}
+
+/** A run that has the card's worktree to itself. */
+export interface LiveRun extends StartedRun {
+  lease: Lease;
+  transcript: TranscriptWriter;
+  /** Hides its token, and the board's secrets. */
+  mask: Mask;
+  /** Aborts when the run no longer holds the card, or the server stops. */
+  over: AbortSignal;
+}

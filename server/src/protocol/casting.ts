@@ -1,0 +1,32 @@
+import type { BoardRules } from './board.js';
+import type { Card } from './card.js';
+import { supervisionOf } from './settings/supervision.js';
+import type { Lane } from './workflow.js';
+
+/** Who plays a specialist. A null model or mode is left to the agent's definition. */
+export interface Casting {
+  agent: string;
+  model: string | null;
+  mode: string | null;
+}
+
+/** The first choice, and then the fallback. A model or a mode is one agent's, so it never passes to another. */
+export function castingsFor({ agent: boardAgent, settings }: BoardRules, { specialist }: Lane): Casting[] {
+  const own = (specialist && settings.specialists?.[specialist.id]) ?? {};
+  const first = own.agent ?? boardAgent;
+  const fallback = own.fallback ?? settings.fallback;
+  const cast = (agent: string): Casting => {
+    const { model = null, mode = null } = { ...(agent === boardAgent && settings), ...(agent === first && own) };
+    return { agent, model, mode };
+  };
+  if (!first) return [];
+  return fallback && fallback !== first ? [cast(first), cast(fallback)] : [cast(first)];
+}
+
+/** Those that still have an attempt in the card's lane. */
+export function castingsLeft({ lane, failures }: Pick<Card, 'lane' | 'failures'>, board: BoardRules): Casting[] {
+  return castingsFor(board, board.workflow.lane(lane)).filter(({ agent }) => {
+    const own = failures.filter((failure) => failure.agent === agent);
+    return own.length <= supervisionOf(board).retries && !own.some(({ isFinal }) => isFinal);
+  });
+}

@@ -1,0 +1,80 @@
+import { minBy } from 'es-toolkit';
+import { needsTipToHold, takeCustody } from '../authorship.js';
+import { wantsSlot, type Card, type Hold, type Run } from '../card.js';
+import { castingsLeft, type Casting } from '../casting.js';
+import type { CardEvent } from '../events.js';
+import { budgetsFor, overspend, type Spent } from '../spending.js';
+import { clockTime } from '../text.js';
+import type { Command, Decision, Situation } from './command.js';
+import { failed, outOfBudget } from './failure.command.js';
+import { endRun, needs } from './staffing.js';
+
+/** An agent's provider has said that its usage limit is reached. */
+export interface AgentPause {
+  agent: string;
+  since: number;
+  until: number;
+  message: string;
+}
+
+/** What spans cards, and may keep a run from starting. */
+export interface Limits {
+  pauses: AgentPause[];
+  spent: Spent;
+  /** When the board's day begins again. */
+  tomorrow: number;
+}
+
+/** A casting means that its agent is now to be launched. */
+type Outcome = Casting | 'full' | 'done';
+
+const done = (...events: CardEvent[]): Decision<Outcome> => ({ events, answer: 'done' });
+
+/** Gives a free slot to a run that wants one, or holds the run back and says until when. */
+export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Command<Outcome> => ({
+  needs: (card, board) => ({ tip: card.run?.state === 'queued' && needsTipToHold(card, board, 'run'), slots: true }),
+  decide(situation) {
+    const { card, board, facts, now } = situation;
+    const { run } = card;
+    if (run?.id !== runId || !wantsSlot(run)) return done();
+    if (!run.parked && board.manual) return done(...endRun(card, 'stopped', 'The board was made manual.'));
+    if ((facts.slotsTaken ?? Infinity) >= board.maxRuns) return { events: [], answer: 'full' };
+    if (run.parked) return done({ type: 'run_resumed' });
+    if (run.hold?.reason === 'retry' && now < run.hold.until) return done({ type: 'run_held', hold: run.hold });
+
+    const over = overspend(budgetsFor(board.settings, board.workflow.lane(card.lane).specialist), limits.spent);
+    if (over?.scope === 'day') {
+      const message = `${over.message} The card goes on at midnight, or when budgets.day.${over.measure} is raised.`;
+      return done(...hold(card, { reason: 'budget', until: limits.tomorrow }, message));
+    }
+    return over ? done(...outOfBudget(situation, over)) : start(situation, run, tokenHash, limits.pauses);
+  },
+});
+
+function start(situation: Situation, run: Run, tokenHash: string, allPauses: AgentPause[]): Decision<Outcome> {
+  const { card, board, now } = situation;
+  const castings = castingsLeft(card, board);
+  // A person who retries the card may know that the limit has been lifted.
+  const pauses = allPauses.filter(
+    ({ agent, since, until }) => since > card.retriedAt && until > now && castings.some((one) => one.agent === agent),
+  );
+  const casting = castings.find(({ agent }) => !pauses.some((pause) => pause.agent === agent));
+  if (!casting) {
+    const pause = minBy(pauses, ({ until }) => until);
+    if (!pause) return done(...endRun(card, 'stopped'), needs('run_failed', 'No agent of the board has a retry left.'));
+    const message = `${pause.agent} has reached its usage limit, and tries again at ${clockTime(pause.until)}. ${pause.message}`;
+    return done(...hold(card, { reason: 'usage_limit', until: pause.until }, message));
+  }
+
+  const custody = takeCustody(situation, 'run', run.id);
+  if (!custody)
+    return done(...failed(situation, run, { kind: 'machine_fault', cause: "git cannot read the card's branch." }));
+  return {
+    events: [{ type: 'run_started', runId: run.id, holder: run.holder, tokenHash, ...casting }, ...custody],
+    answer: casting,
+  };
+}
+
+function hold({ attention }: Card, held: Hold & { reason: 'budget' | 'usage_limit' }, message: string): CardEvent[] {
+  return [{ type: 'run_held', hold: held }, ...(attention?.message === message ? [] : [needs(held.reason, message)])];
+}
