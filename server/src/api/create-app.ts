@@ -6,6 +6,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { Config } from '../infra/config/config.js';
 import { shipped } from '../infra/config/paths.js';
+import { MaskedLogger } from '../infra/fault-log.js';
 import { InfraModule } from '../infra/infra.module.js';
 import { GraphqlModule } from './graphql/graphql.module.js';
 import { Gatekeeper } from './http/gatekeeper.js';
@@ -31,7 +32,7 @@ export async function createApp(config: Config): Promise<NestFastifyApplication>
     { module: ApiModule, imports: [InfraModule.with(config)] },
     // With no HEAD routes, a program that only probes a sign-in link does not use it up.
     new FastifyAdapter({ bodyLimit: MAX_BODY_BYTES, forceCloseConnections: true, exposeHeadRoutes: false }),
-    { logger: ['error', 'warn'], abortOnError: false },
+    { logger: new MaskedLogger(), abortOnError: false },
   );
   const fastify = app.getHttpAdapter().getInstance();
   const gatekeeper = app.get(Gatekeeper);

@@ -69,6 +69,7 @@ describe('on the host', () => {
     read('/etc/passwd'),
     { kind: 'fetch' },
     { kind: 'execute', paths: ['a.js'] },
+    { kind: 'other', command: 'ls' },
     { kind: 'execute', command: 'ls', cwd: '/etc' },
     'npm test',
     'git status',

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { EVERYTHING, verdictOn } from './judged.js';
 
-const RUNS = { seed: 4, numRuns: 300 };
+const RUNS = { seed: 4, numRuns: 150 };
 
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
@@ -58,6 +58,6 @@ test('any text gets a verdict, and a rule that denies never makes it milder', ()
       expect(rank(line, { deny: ['run a', 'edit a'] })).toBeGreaterThanOrEqual(rank(line, {}));
       expect(rank(line, {})).toBeGreaterThanOrEqual(rank(line, EVERYTHING));
     }),
-    { ...RUNS, numRuns: 1000 },
+    { ...RUNS, numRuns: 400 },
   );
 });

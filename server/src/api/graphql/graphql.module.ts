@@ -6,6 +6,7 @@ import { AccountsModule } from '../../app/accounts/accounts.module.js';
 import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
+import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { Gatekeeper } from '../http/gatekeeper.js';
 import { HttpModule } from '../http/http.module.js';
@@ -13,6 +14,7 @@ import { AccountsResolver } from './accounts.resolver.js';
 import { BoardsResolver, LanesResolver } from './boards.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
+import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
 
@@ -44,6 +46,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     BoardsModule,
     CardsModule,
     ChecksModule,
+    PermissionsModule,
     RunsModule,
     GraphQLModule.forRootAsync<MercuriusDriverConfig>({
       driver: MercuriusDriver,
@@ -58,6 +61,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     LanesResolver,
     CardQueriesResolver,
     CardMutationsResolver,
+    PermissionsResolver,
     ProposalsResolver,
     RunsResolver,
   ],

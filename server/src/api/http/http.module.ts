@@ -2,12 +2,13 @@ import { Module } from '@nestjs/common';
 import { AccountsModule } from '../../app/accounts/accounts.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
+import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { Gatekeeper } from './gatekeeper.js';
 import { HttpController } from './http.controller.js';
 import { RestController } from './rest.controller.js';
 
 @Module({
-  imports: [AccountsModule, CardsModule, ChecksModule],
+  imports: [AccountsModule, CardsModule, ChecksModule, PermissionsModule],
   controllers: [HttpController, RestController],
   providers: [Gatekeeper],
   exports: [Gatekeeper],

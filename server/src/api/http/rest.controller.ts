@@ -1,7 +1,10 @@
-import { Body, Controller, Get, Param, Post, Req, Res } from '@nestjs/common';
+import { Readable } from 'node:stream';
+import { Body, Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
+import { mapValues } from 'es-toolkit';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ArtifactsService } from '../../app/cards/artifacts.service.js';
 import { CiService } from '../../app/checks/ci.service.js';
+import { AuditLog } from '../../app/permissions/audit.log.js';
 import { forbidden, Refusal, type RefusalCode } from '../../protocol/refusal.js';
 import { NO_TOKEN } from './gatekeeper.js';
 
@@ -20,12 +23,13 @@ const INERT = {
   'cache-control': 'private, no-cache',
 };
 
-/** What is awkward through GraphQL: a CI job's post, and a file. */
+/** What is awkward through GraphQL: a CI job's post, a file, and an export. */
 @Controller('api')
 export class RestController {
   constructor(
     private readonly ci: CiService,
     private readonly artifacts: ArtifactsService,
+    private readonly audit: AuditLog,
   ) {}
 
   @Post('boards/:key/fitness')
@@ -37,6 +41,22 @@ export class RestController {
   ): Promise<void> {
     const answer = actor ? await this.ci.post(actor, key, body) : forbidden(NO_TOKEN);
     await (answer instanceof Refusal ? refuse(reply, answer) : reply.code(200).send(answer));
+  }
+
+  @Get('boards/:key/audit')
+  async exportAudit(
+    @Req() { actor }: FastifyRequest,
+    @Param('key') key: string,
+    @Query() query: Record<string, string | string[]>,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const lines = actor ? await this.audit.export(actor, key, mapValues(query, String)) : forbidden(NO_TOKEN);
+    await (lines instanceof Refusal
+      ? refuse(reply, lines)
+      : reply
+          .headers(INERT)
+          .type('application/x-ndjson')
+          .send(Readable.from(lines, { objectMode: false })));
   }
 
   @Get('artifacts/:id')

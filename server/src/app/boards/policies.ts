@@ -4,11 +4,13 @@ import { LRUCache } from 'lru-cache';
 import { CONFIG_PATH } from '../../fitness/config.js';
 import { loadDimensions, type PolicyFiles } from '../../fitness/policy.js';
 import { localDay } from '../../fitness/waiver.js';
+import { serverMask } from '../../infra/fault-log.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
-import { Mask } from '../../protocol/secrets.js';
+import type { Mask } from '../../protocol/secrets.js';
 import { digest } from '../../protocol/text.js';
 import type { Board } from './board.js';
 import { loadPolicy, type Policy } from './policy.js';
+import { SecretStore } from './secret.store.js';
 
 /** The rules of a board's base branch. They are read from the mirror, so no card can edit its own. */
 @Injectable()
@@ -18,6 +20,8 @@ export class Policies {
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context: load }) => load(),
   });
+
+  constructor(private readonly secrets: SecretStore) {}
 
   /** `kept` holds files that stand in for those that the repository lacks. */
   async at(board: Board, base: string, kept = board.keptFiles): Promise<Policy | Refusal> {
@@ -39,10 +43,16 @@ export class Policies {
     return policy instanceof Refusal ? policy.message : policy.lacksChecks && noChecks(board, policy.lacksChecks);
   }
 
-  /** Hides what the files that the board copies in hold. */
+  /** Hides the board's secrets, the server's credentials, and what the files that the board copies in hold. */
   async maskOf(board: Board): Promise<Mask> {
     const policy = await this.last(board);
-    return policy instanceof Refusal ? new Mask([]) : (await board.repository.local.inspect(policy.config.copy)).mask;
+    return (await this.secrecy(board, policy instanceof Refusal ? [] : policy.config.copy)).mask;
+  }
+
+  /** The same mask, for these copied files. `version` changes with anything secret that checks are given. */
+  async secrecy({ key, repository }: Board, copied: readonly string[]): Promise<{ mask: Mask; version: string }> {
+    const [files, mask] = await Promise.all([repository.local.inspect(copied), this.secrets.maskOf(key)]);
+    return { mask: serverMask.and(mask).and(files.mask), version: files.version + (await this.secrets.versionOf(key)) };
   }
 
   async filesAt({ repository: { mirror } }: Board, commit: string): Promise<PolicyFiles> {

@@ -11,6 +11,7 @@ import { answerQuestion, messageRun, retryCard, stopCard } from '../../protocol/
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
+import { Censor } from '../boards/censor.js';
 import { Policies } from '../boards/policies.js';
 import { metricNamesOf } from '../boards/policy.js';
 import { CardDoor, type Target } from './card.door.js';
@@ -25,6 +26,7 @@ export class CardsService {
     private readonly door: CardDoor,
     private readonly boards: BoardsService,
     private readonly policies: Policies,
+    private readonly censor: Censor,
     private readonly store: CardStore,
     private readonly reader: CardReader,
     private readonly workplaces: Workplaces,
@@ -35,12 +37,14 @@ export class CardsService {
     if (board instanceof Refusal) return board;
     const input = readNewCard(source);
     if (input instanceof Refusal) return input;
-    return denyCreation(actor, input) ?? this.change(actor, { newOn: board.key }, createCard(input));
+    const card = await this.censor.pass(actor, board.key, input);
+    return denyCreation(actor, card) ?? this.change(actor, { newOn: board.key }, createCard(card));
   }
 
-  edit(actor: Actor, cardId: string, source: CardSource, version?: number | null): Promise<CardView | Refusal> {
+  async edit(actor: Actor, cardId: string, source: CardSource, version?: number | null): Promise<CardView | Refusal> {
     const edit = readCardEdit(source);
-    if (!(edit instanceof Refusal)) return this.change(actor, cardId, editCard(edit, version));
+    if (!(edit instanceof Refusal))
+      return this.change(actor, cardId, editCard(await this.censor.pass(actor, cardId, edit), version));
     // A slip of the pen is only answered. A try at getting round a gate goes on the record.
     return this.change(actor, cardId, {
       decide: () => (edit.gate ? refuse('edit', edit) : { events: [], answer: edit }),

@@ -9,6 +9,7 @@ import { failed } from '../../protocol/gates/gate.js';
 import { unmetAmong } from '../../protocol/gates/gates.js';
 import type { Move } from '../../protocol/gates/transition.gate.js';
 import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
+import { Censor } from '../boards/censor.js';
 import { CardDoor } from './card.door.js';
 import { CardFeed } from './card.feed.js';
 import { CardHistory } from './card.history.js';
@@ -29,6 +30,7 @@ export class MovesService {
     private readonly reader: CardReader,
     private readonly history: CardHistory,
     private readonly feed: CardFeed,
+    private readonly censor: Censor,
     private readonly shutdown: Shutdown,
   ) {}
 
@@ -39,7 +41,7 @@ export class MovesService {
     if ((move.position ?? 0) < 0) return invalid('A position is 0 or more.');
 
     const deadline = Date.now() + WAIT_MS;
-    const result = await this.door.submit(actor, cardId, moveCard(move));
+    const result = await this.door.submit(actor, cardId, moveCard(await this.censor.pass(actor, cardId, move)));
     if (result instanceof Refusal) return result;
     const { card, answer } = result;
     const decided = wait && answer.requestId !== undefined && (await this.waitFor(card, answer.requestId, deadline));

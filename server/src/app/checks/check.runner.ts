@@ -11,6 +11,7 @@ import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
+import { SecretStore } from '../boards/secret.store.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
 import { CardWatch } from '../cards/card.watch.js';
@@ -35,6 +36,7 @@ export class CheckRunner {
     private readonly gatherer: FactGatherer,
     private readonly boards: BoardsService,
     private readonly policies: Policies,
+    private readonly secrets: SecretStore,
     private readonly turns: Turns,
     private readonly store: ResultStore,
   ) {}
@@ -74,10 +76,11 @@ export class CheckRunner {
   /** The bench is cleared after the verdict, which would otherwise wait for that. */
   private async examine(due: Due, signal: AbortSignal, decide: (results: CheckResult[]) => Promise<void>) {
     const { board, card, change, policy } = due;
-    const { mask, version } = await board.repository.local.inspect(policy.config.copy);
+    const { mask, version } = await this.policies.secrecy(board, policy.config.copy);
     const { repository } = board;
     const setup = new Setup(policy.config, repository.mirror.snapshots);
-    const bench = new Bench({ repository, config: policy.config, setup, signal }, card.id, change);
+    const secrets = () => this.secrets.variablesFor(board.key, 'checks');
+    const bench = new Bench({ repository, config: policy.config, setup, secrets, signal }, card.id, change);
     const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
     const worthKeeping: Examination['worthKeeping'] = [];
     try {

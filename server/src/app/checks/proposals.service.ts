@@ -11,6 +11,7 @@ import { clip, list, messageOf } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
+import { SecretStore } from '../boards/secret.store.js';
 import { BaseFollower } from './base.follower.js';
 import { Turns } from './turns.js';
 
@@ -23,6 +24,7 @@ export class ProposalsService {
     private readonly boards: BoardsService,
     private readonly policies: Policies,
     private readonly follower: BaseFollower,
+    private readonly secrets: SecretStore,
     private readonly turns: Turns,
     private readonly shutdown: Shutdown,
   ) {}
@@ -37,7 +39,7 @@ export class ProposalsService {
       const trial = shouldTry
         ? await this.turns.take(board, proposal.config.concurrency, () => this.try(board, base, proposal))
         : null;
-      const { mask } = await board.repository.local.inspect(proposal.config.copy);
+      const { mask } = await this.policies.secrecy(board, proposal.config.copy);
       return {
         files: proposal.files,
         passed: trial?.passed ?? null,
@@ -67,13 +69,14 @@ export class ProposalsService {
     return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
   }
 
-  private async try({ repository: { pool, local } }: Board, base: string, proposal: Proposal): Promise<Trial> {
+  private async try({ key, repository: { pool, local } }: Board, base: string, proposal: Proposal): Promise<Trial> {
     const slot = await pool.create('trial');
     try {
       const { checkout } = slot;
       await checkout.reset({ commit: base, base }, []);
       await local.copy(proposal.config.copy, checkout.root);
-      return await this.shutdown.scope(({ signal }) => tryProposal(proposal, checkout.place(), { signal }));
+      const place = checkout.place(await this.secrets.variablesFor(key, 'checks'));
+      return await this.shutdown.scope(({ signal }) => tryProposal(proposal, place, { signal }));
     } finally {
       await pool.discard(slot);
     }

@@ -15,6 +15,7 @@ export interface Equipment {
   repository: Repository;
   config: RepositoryConfig;
   setup: Setup;
+  secrets: () => Promise<NodeJS.ProcessEnv>;
   signal: AbortSignal;
 }
 
@@ -36,7 +37,9 @@ export class Station {
     private readonly origin: Scene,
     private readonly equipment: Equipment,
   ) {
-    this.place = slot.checkout.place();
+    const { checkout } = slot;
+    const shell: Place['shell'] = async (...run) => checkout.place(await equipment.secrets()).shell(...run);
+    this.place = { root: checkout.root, shell };
   }
 
   async prepare(scene: Scene): Promise<Unready | null> {

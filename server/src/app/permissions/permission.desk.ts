@@ -73,7 +73,13 @@ export class PermissionDesk {
 
     const answer = await this.ask(asker, asker.mask.text(describeCall(use)), withdrawn);
     if (!answer)
-      return { ...verdict, decision: 'deny', by: 'withdrawn', person: null, why: 'Nobody answered in time.' };
+      return {
+        ...verdict,
+        decision: 'deny',
+        by: 'withdrawn',
+        person: null,
+        why: 'It was withdrawn before any answer came.',
+      };
     const { person } = answer;
     if (!answer.isYes) return { ...verdict, decision: 'deny', by: 'person', person, why: 'A person denied it.' };
 

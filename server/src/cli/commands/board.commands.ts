@@ -7,6 +7,7 @@ import { oneOf, readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
 import { initBoard, initNewBoard, type ProposalOptions } from './board-checks.js';
+import { addPermitsCommand } from './board-permits.js';
 import { assignment } from './board-settings.js';
 
 type Board = ReturnType<typeof viewOfBoard>;
@@ -66,6 +67,7 @@ export function addBoardCommands(program: Command): void {
   }
   board.command('show').description('print a board and its settings').argument('<key>').action(showBoard);
   board.command('list').description('list the boards').action(listBoards);
+  addPermitsCommand(board);
 }
 
 const worker = ({ manual, agent }: Board) => (manual ? 'manual' : (agent ?? 'no agent'));

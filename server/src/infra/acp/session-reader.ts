@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type * as acp from '@agentclientprotocol/sdk';
 import { isEqual } from 'es-toolkit';
 import type { Agent } from '../../protocol/agent.js';
+import { tail } from '../../protocol/text.js';
 import type { ToolUse } from '../../protocol/tool-use.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 import type { Reported } from '../../protocol/usage.js';
@@ -82,7 +83,7 @@ export class SessionReader {
     }
     const entry = textEntryOf(update);
     if (entry ? entry.kind !== 'notice' : isQuietWork(update)) this.audience.onProgress();
-    if (entry?.kind === 'message') this.lastWords = (this.lastWords + entry.text).slice(-4000);
+    if (entry?.kind === 'message') this.lastWords = tail(this.lastWords + entry.text, 4000);
     if (entry) this.audience.onEntry(entry);
   }
 

@@ -59,8 +59,10 @@ export class Checkout {
   }
 
   /** Where the repository's own commands run. */
-  place(): Place {
-    return this.tools.confine({ writable: [this.root], for: 'check' }).place(this.root, CHECK_ENVIRONMENT);
+  place(secrets: NodeJS.ProcessEnv): Place {
+    return this.tools
+      .confine({ writable: [this.root], for: 'check' })
+      .place(this.root, { ...secrets, ...CHECK_ENVIRONMENT });
   }
 
   /** For Sluice's own commands, which also reach the folder around the files. */

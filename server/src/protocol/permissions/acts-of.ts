@@ -18,13 +18,15 @@ export function actsOf(use: Request, { worktree, home }: Pick<Places, 'worktree'
     words.map((word) => ({ ...touch(how, folder, word, kind === 'delete'), isRelative: false }));
   const files = (how: Touch['kind']) => touching(how, use.paths.length > 0 ? undefined : [UNKNOWN]);
 
-  const isEdit = /^(edit|delete|move)$/.test(kind);
-  if (command !== null) {
-    const start = cwd === null ? [] : touching('read', [exact(folder.path)]);
-    return [...start, ...touching(isEdit ? 'edit' : 'mention'), ...readShell(command, folder, home)];
-  }
-  if (isEdit) return files('edit');
-  if (kind === 'read' || kind === 'search') return files('read');
-  if (kind === 'execute') return [{ kind: 'run', words: [UNKNOWN], bare: [UNKNOWN], isWrapper: false }];
-  return [{ kind: kind === 'fetch' ? 'fetch' : 'other' }, ...touching('mention')];
+  const own = (): Act<Touch>[] => {
+    if (/^(edit|delete|move)$/.test(kind)) return files('edit');
+    if (kind === 'read' || kind === 'search') return files('read');
+    if (kind !== 'execute') return [{ kind: kind === 'fetch' ? 'fetch' : 'other' }, ...touching('mention')];
+    return command === null
+      ? [{ kind: 'run', words: [UNKNOWN], bare: [UNKNOWN], isWrapper: false }]
+      : touching('mention');
+  };
+  // Any tool may have an argument named `command`, so a harmless one does not speak for the tool.
+  const start = cwd === null ? [] : touching('read', [exact(folder.path)]);
+  return [...own(), ...start, ...(command === null ? [] : readShell(command, folder, home))];
 }

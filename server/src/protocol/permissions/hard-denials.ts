@@ -62,7 +62,7 @@ function ofPath(act: ResolvedTouch, places: Places): Name | undefined {
   if (both.some(isSecret)) return 'credentials';
   if (act.kind === 'edit' && both.some((one) => isGits(one, places))) return 'git_settings';
 
-  const open = [worktree, git, ...scratch.filter((folder) => isWithin(data, folder))];
+  const open = [worktree, git, ...scratch.filter((folder) => folder.startsWith(`${data}/`))];
   const isDestroyed = act.kind === 'edit' && act.isByName && act.known !== 'folder' && isWithin(path, worktree);
   if (isDestroyed) return 'data_folder';
   if (!isWithin(data, path) || open.some((folder) => isWithin(folder, path))) return undefined;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { escapeRegExp } from 'es-toolkit';
+import { escapeRegExp, memoize } from 'es-toolkit';
 import picomatch from 'picomatch';
 import { matcher } from '../globs.js';
 import { isTouch, isWithin, type Act, type Places, type ResolvedTouch, type Word } from './act.js';
@@ -13,6 +13,7 @@ type Match = 'yes' | 'maybe' | 'no';
 export class Rule {
   private readonly kind: string;
   private readonly pattern: string;
+  private readonly matcherOf = memoize((glob: string) => matcher([glob]));
 
   constructor(readonly text: string) {
     this.kind = text.trim().split(/\s/, 1).join();
@@ -85,7 +86,7 @@ export class Rule {
   private names(path: string, places: Places): boolean {
     const { root, glob } = this.anchored(places);
     if (!isWithin(root, path)) return false;
-    return /^(\.|\*\*|)$/.test(glob) || matcher([glob])(posix.relative(root, path));
+    return /^(\.|\*\*|)$/.test(glob) || this.matcherOf(glob)(posix.relative(root, path));
   }
 
   private anchored({ worktree, home }: Places): { root: string; glob: string } {

@@ -1,4 +1,5 @@
 import { forEachChild, parse, type AndOr, type Command, type Redirect, type SyntaxNode } from 'unbash';
+import { withinTime } from '../time-limit.js';
 import { exact, isTouch, UNKNOWN, type Act, type Touch, type Word } from './act.js';
 import { filesNamedBy, isStream } from './file-arguments.js';
 import { changeTo, doubted, locate, touch, type Folder } from './folder.js';
@@ -6,7 +7,9 @@ import { readGit } from './git-command.js';
 import { wordOf } from './words.js';
 import { alsoRunBy, unwrap, type Inner } from './wrappers.js';
 
-const MOST = { characters: 1_000_000, acts: 5000, depth: 16 };
+const MOST = { characters: 1_000_000, acts: 5000, depth: 16, ms: 2000 };
+const TOO_MANY = `it has more than ${MOST.acts} parts`;
+const TOO_DEEP = 'it nests too deeply';
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 
 /** Everything that a command line would do, as far as its text shows. */
@@ -15,8 +18,8 @@ export function readShell(line: string, start: Folder, home: string): Act<Touch>
   if (line.length > MOST.characters) return unreadable(`it is longer than ${MOST.characters} characters`);
   if (line.includes('\0')) return unreadable('it holds a NUL');
   const reader = new ShellReader(home);
-  reader.walk(parse(line), start);
-  return reader.acts.length > MOST.acts ? unreadable(`it has more than ${MOST.acts} parts`) : reader.acts;
+  if (!withinTime(MOST.ms, () => reader.walk(parse(line), start))) return unreadable('it is too intricate');
+  return reader.acts.length > MOST.acts ? unreadable(TOO_MANY) : reader.acts;
 }
 
 /** Each method takes the shell's folder, and answers where the shell is if that part succeeds. */
@@ -49,7 +52,7 @@ class ShellReader {
       case 'Subshell':
       case 'CommandExpansion':
       case 'ProcessSubstitution':
-        if ('script' in node && !node.script) this.acts.push({ kind: 'unreadable', why: 'it nests too deeply' });
+        if ('script' in node && !node.script) this.acts.push({ kind: 'unreadable', why: TOO_DEEP });
         this.children(node, folder);
         return folder;
       case 'Script':
@@ -117,6 +120,8 @@ class ShellReader {
   }
 
   private simple([first = UNKNOWN, ...args]: Word[], folder: Folder, input: Word): Folder {
+    if (args.length > MOST.acts) this.acts.push({ kind: 'unreadable', why: TOO_MANY });
+    if (Math.max(args.length, this.acts.length) > MOST.acts) return folder;
     const name = { ...first, text: first.text.replace(SYSTEM_FOLDER, '') };
     const program = name.isExact ? name.text.slice(name.text.lastIndexOf('/') + 1).toLowerCase() : '';
     const [words, bare] = [
@@ -138,13 +143,13 @@ class ShellReader {
       }, folder);
       const globals = isPlain ? [] : args.slice(0, args.length - rest.length);
       const paths = rest.slice(1).filter((_, at) => !/^(-\w*m|--message)$/.test(rest[at]?.text ?? ''));
-      this.touches(filesNamedBy(program, [...globals, ...paths], inside));
+      this.acts.push(...filesNamedBy(program, [...globals, ...paths], inside));
       return folder;
     }
 
     const inner = unwrap(program, args, input);
     this.runs(words, bare, inner !== undefined && name.text === program);
-    if (!inner) this.touches(filesNamedBy(program, args, folder));
+    if (!inner) this.acts.push(...filesNamedBy(program, args, folder));
     const ends = (inner ? [inner] : alsoRunBy(program, args)).map((one) => this.inner(one, folder, input));
     const end = /^(eval|command|builtin|time|trap)$/.test(program) ? (ends[0] ?? folder) : folder;
     return end === folder ? folder : doubted(end);
@@ -159,7 +164,7 @@ class ShellReader {
 
   private inner(inner: Inner, folder: Folder, input: Word): Folder {
     let end = folder;
-    if (++this.depth > MOST.depth) this.acts.push({ kind: 'unreadable', why: 'it nests too deeply' });
+    if (++this.depth > MOST.depth) this.acts.push({ kind: 'unreadable', why: TOO_DEEP });
     else if ('command' in inner) {
       for (const name of inner.sets ?? []) this.acts.push({ kind: 'env', name });
       end = this.simple(inner.command, inner.isElsewhere ? locate(folder, UNKNOWN) : folder, input);
@@ -171,10 +176,6 @@ class ShellReader {
 
   private runs(words: Word[], bare = words, isWrapper = false): void {
     this.acts.push({ kind: 'run', words, bare, isWrapper });
-  }
-
-  private touches(files: Touch[]): void {
-    this.acts.push(...files.slice(0, MOST.acts + 1));
   }
 }
 
