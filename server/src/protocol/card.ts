@@ -92,7 +92,7 @@ export interface Run {
 
 /** Why a queued run does not start yet, and when to look again. */
 export interface Hold {
-  reason: 'retry' | 'usage_limit' | 'budget';
+  reason: 'retry' | 'usage_limit' | 'day_budget';
   until: number;
 }
 
@@ -156,6 +156,7 @@ export const ATTENTION_REASONS = [
   'run_failed',
   'cap',
   'budget',
+  'day_budget',
   'usage_limit',
   'gate',
   'base',

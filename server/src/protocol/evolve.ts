@@ -109,7 +109,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { run: event.run, runCount: card.runCount + 1, attention: block, due: false };
     case 'run_started':
       return {
-        attention: unless('budget', 'usage_limit'),
+        attention: unless('day_budget', 'usage_limit'),
         ...inRun({ state: 'running', agent: event.agent, hold: null }),
       };
     case 'run_held':

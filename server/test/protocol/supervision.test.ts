@@ -167,7 +167,7 @@ describe('budgets', () => {
   test("the day's holds the run until tomorrow", () => {
     const world = queued();
     start(world, { day: { usd: 300 } });
-    expect(world.card).toMatchObject({ attention: { reason: 'budget' }, run: { hold: { until: 86_400_000 } } });
+    expect(world.card).toMatchObject({ attention: { reason: 'day_budget' }, run: { hold: { until: 86_400_000 } } });
 
     start(world);
     expect(world.card).toMatchObject({ attention: null, run: { state: 'running' } });

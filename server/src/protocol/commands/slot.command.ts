@@ -45,7 +45,7 @@ export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Comm
     const over = overspend(budgetsFor(board.settings, board.workflow.lane(card.lane).specialist), limits.spent);
     if (over?.scope === 'day') {
       const message = `${over.message} The card goes on at midnight, or when budgets.day.${over.measure} is raised.`;
-      return done(...hold(card, { reason: 'budget', until: limits.tomorrow }, message));
+      return done(...hold(card, { reason: 'day_budget', until: limits.tomorrow }, message));
     }
     return over ? done(...outOfBudget(situation, over)) : start(situation, run, tokenHash, limits.pauses);
   },
@@ -75,6 +75,6 @@ function start(situation: Situation, run: Run, tokenHash: string, allPauses: Age
   };
 }
 
-function hold({ attention }: Card, held: Hold & { reason: 'budget' | 'usage_limit' }, message: string): CardEvent[] {
+function hold({ attention }: Card, held: Hold & { reason: 'day_budget' | 'usage_limit' }, message: string): CardEvent[] {
   return [{ type: 'run_held', hold: held }, ...(attention?.message === message ? [] : [needs(held.reason, message)])];
 }
