@@ -67,7 +67,7 @@ describe('a stuck run', () => {
     const scenes = [{ ...scene('backlog', [{ run: 'touch asked', ask: true }, FOR_EVER]), title: 'Asks' }];
     const board = await boardWhere([...scenes, scene('backlog', [FOR_EVER])], {
       supervision: { stall_minutes: 0.05, retries: 0 },
-      permissions: { ask: ['execute'] },
+      permissions: { ask: ['run touch'] },
     });
     const asking = await board.card({ title: 'Asks' });
     await sluice.until(asking, ({ question }) => question);
@@ -79,7 +79,9 @@ describe('a stuck run', () => {
   });
 
   test('that makes the same calls again and again is ended', async () => {
-    const circle = Array(20).fill([{ run: 'git status' }, { call: 'check_gates' }]).flat();
+    const circle = Array(20)
+      .fill([{ run: 'git status' }, { call: 'check_gates' }])
+      .flat();
     const board = await boardWhere([scene('backlog', [...circle, FOR_EVER])], { supervision: { retries: 0 } });
     const card = await sluice.until(await board.card(), needsPerson);
 
@@ -112,16 +114,27 @@ describe('a stuck run', () => {
 });
 
 describe('a usage limit', () => {
-  const limited = (wait) => ({ ...scene('dev', [firstTime({ fail: `Usage limit reached. Try again in ${wait}.` }), ...build()]), title: 'Hits it' });
+  const limited = (wait) => ({
+    ...scene('dev', [firstTime({ fail: `Usage limit reached. Try again in ${wait}.` }), ...build()]),
+    title: 'Hits it',
+  });
 
   test('pauses the agent for every card, uses up no attempt, and ends by itself', async () => {
     const board = await boardWhere([limited('8s')], { supervision: { retries: 0 } });
     const first = await board.card({ ...READY, title: 'Hits it' });
     expect((await sluice.until(first, needsPerson)).attention.reason).toBe('usage_limit');
     const second = await board.card(READY);
-    expect(await sluice.until(second, needsPerson)).toMatchObject({ attention: { reason: 'usage_limit' }, runs: [{ state: 'queued' }] });
+    expect(await sluice.until(second, needsPerson)).toMatchObject({
+      attention: { reason: 'usage_limit' },
+      runs: [{ state: 'queued' }],
+    });
 
-    expect(statesOf(await sluice.until(first, isFinished))).toEqual(['usage_limit', 'finished', 'finished', 'finished']);
+    expect(statesOf(await sluice.until(first, isFinished))).toEqual([
+      'usage_limit',
+      'finished',
+      'finished',
+      'finished',
+    ]);
     await sluice.until(second, isFinished);
   });
 
@@ -150,7 +163,12 @@ describe('a usage limit', () => {
 
 describe('a budget', () => {
   test('in tokens stops a turn of unknown cost, which is never shown as 0', async () => {
-    const spends = scene('backlog', [{ spend: { tokens: 600 } }, { spend: { tokens: 700 } }, FOR_EVER]);
+    const spends = scene('backlog', [
+      { spend: { tokens: 600 } },
+      { run: 'true' },
+      { spend: { tokens: 700 } },
+      FOR_EVER,
+    ]);
     const board = await boardWhere([spends], { budgets: { run: { tokens: 1000 } } });
     const id = await board.card();
     await sluice.until(id, needsPerson);
@@ -163,7 +181,9 @@ describe('a budget', () => {
   });
 
   test('in time stops a run that keeps talking', async () => {
-    const chatter = Array(1000).fill([{ say: 'Nearly there.' }, { pause: 0.1 }]).flat();
+    const chatter = Array(1000)
+      .fill([{ say: 'Nearly there.' }, { pause: 0.1 }])
+      .flat();
     const board = await boardWhere([scene('backlog', chatter)], {
       specialists: { 'backlog-refiner': { budget: { minutes: 0.01 } } },
     });
@@ -180,6 +200,7 @@ describe('a budget', () => {
     const id = await board.card();
     const card = await sluice.until(id, needsPerson);
     expect(card.attention).toMatchObject({ reason: 'budget', message: expect.stringContaining('$3.00') });
+    expect(card.usage.usd).toBe(3);
 
     await sluice.cli('board', 'set', board.key, 'budgets.card.usd=3.5');
     await must(board.person.steer('retry', id));
@@ -187,9 +208,12 @@ describe('a budget', () => {
   });
 
   test("for the board's day holds every card, until it is raised", async () => {
-    const board = await boardWhere([scene('backlog', [firstTime({ spend: { tokens: 10, usd: 5 } }, FOR_EVER), update({ story: STORY })])], {
-      budgets: { day: { usd: 4 } },
-    });
+    const board = await boardWhere(
+      [scene('backlog', [firstTime({ spend: { tokens: 10, usd: 5 } }, FOR_EVER), update({ story: STORY })])],
+      {
+        budgets: { day: { usd: 4 } },
+      },
+    );
     const first = await board.card();
     expect(statesOf(await sluice.until(first, needsPerson))).toEqual(['over_budget', 'queued']);
     const second = await board.card(READY);
@@ -222,7 +246,12 @@ test('the blocked-resolver reads why the card was blocked, and routes it', async
   ]);
   const card = await sluice.until(await board.card(READY), isFinished);
 
-  expect(card.runs.map(({ specialist }) => specialist).slice(0, 4)).toEqual(['dev-executor', 'blocked-resolver', 'todo-orchestrator', 'dev-executor']);
+  expect(card.runs.map(({ specialist }) => specialist).slice(0, 4)).toEqual([
+    'dev-executor',
+    'blocked-resolver',
+    'todo-orchestrator',
+    'dev-executor',
+  ]);
   expect((await promptsOf(card.runs[1]))[0]).toContain('The plan names no test file.');
   expect((await promptsOf(card.runs[2]))[0]).toContain('Add the test file to the plan.');
 });
@@ -245,12 +274,15 @@ test('100,000 chunks are kept whole, in few writes', async () => {
 
 test('settings that are wrong are refused with their place, and change nothing', async () => {
   const board = await boardWhere([], { model: 'kept' }, { manual: true });
-  const refusalOf = async (...args) => (await sluice.cli('board', 'set', board.key, '--json', ...args)).json.error.message;
+  const refusalOf = async (...args) =>
+    (await sluice.cli('board', 'set', board.key, '--json', ...args)).json.error.message;
 
   expect(await refusalOf('budgets.day.usd=lots')).toContain('budgets.day.usd must be a number');
   expect(await refusalOf('specialists.reviewer.model=x')).toContain('review-guard');
   expect(await refusalOf('fallback=nobody')).toContain('There is no agent "nobody"');
-  expect(await refusalOf('--settings-file', '-', { input: '\uFEFFmodel: x\r\nbudget: 1\r\n' })).toContain('-:2:1: budget is not allowed');
+  expect(await refusalOf('--settings-file', '-', { input: '\uFEFFmodel: x\r\nbudget: 1\r\n' })).toContain(
+    '-:2:1: budget is not allowed',
+  );
   expect((await sluice.cli('board', 'show', board.key, '--json')).json.settings).toEqual({ model: 'kept' });
   expect((await sluice.cli('board', 'set', board.key, 'model=', '--json')).json.settings).toEqual({});
 });

@@ -105,6 +105,8 @@ export class RunDriver {
         ended,
       ]);
     } catch (error) {
+      // The next run must find what this one has spent.
+      await run.lease.renew();
       if (!over.aborted) await this.door.submit(SYSTEM, card.id, await this.endingFor(error, run, hasBegun));
     } finally {
       stopListening();

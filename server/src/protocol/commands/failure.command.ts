@@ -77,7 +77,8 @@ export const exceedBudget = (runId: string, over: Overspend) =>
 
 export function outOfBudget({ card, board }: Situation, { scope, measure, message }: Overspend): CardEvent[] {
   const ended = endRun(card, scope === 'run' && measure === 'minutes' ? 'timed_out' : 'over_budget', message);
-  if (scope === 'day') return [...ended, ...restaff(card, board)];
+  // A move that is being checked may yet take the card on, and costs nothing.
+  if (scope === 'day' || card.request) return [...ended, ...restaff(card, board)];
   return [
     ...ended,
     needs('budget', `${message} A retry gives it as much again. The setting is budgets.${scope}.${measure}.`),
