@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { hideFromLog, MaskedLogger } from '../../src/infra/fault-log.js';
 import { OutputEnds } from '../../src/protocol/output-ends.js';
 import { credentialsIn, formsOf, Mask } from '../../src/protocol/secrets.js';
 import { clip, tail } from '../../src/protocol/text.js';
@@ -53,4 +54,16 @@ test("an environment's credentials are told by their names", () => {
     OPENAI_API_KEY: 'dummy',
   };
   expect(credentialsIn(environment)).toEqual(['the-api-key', 'the-bearer']);
+});
+
+test("the server's log hides them in an error and in its stack", () => {
+  const write = import.meta.jest.spyOn(process.stderr, 'write').mockReturnValue(true);
+  hideFromLog(mask);
+  const error = new Error(`refused ${SECRET}`);
+  new MaskedLogger().error(error, error.stack, 'checks');
+  const logged = write.mock.calls.join();
+  write.mockRestore();
+
+  expect(logged).toContain('refused [secret]');
+  expect(logged).not.toContain(SECRET);
 });
