@@ -23,6 +23,7 @@ const COMMANDS = new Map(
     up: async () => (await import('./commands/up.command.js')).addUpCommand,
     board: async () => (await import('./commands/board.commands.js')).addBoardCommands,
     card: async () => (await import('./commands/card.commands.js')).addCardCommands,
+    worktree: async () => (await import('./commands/worktree.commands.js')).addWorktreeCommands,
     agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,
     usage: async () => (await import('./commands/usage.command.js')).addUsageCommand,
     secret: async () => (await import('./commands/secret.commands.js')).addSecretCommands,

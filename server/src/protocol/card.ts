@@ -1,4 +1,5 @@
 import type { Actor, Signature } from './actor.js';
+import type { StandIn } from './checkpoint.js';
 import type { GateResult } from './gates/gate.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
@@ -47,6 +48,7 @@ export interface Progress {
   custody: { holder: string; tip: string } | null;
   /** The newest base that Sluice gave the card's branch. The branch may not go back behind it. */
   floor: string | null;
+  standIn?: StandIn;
   /** Whether the card has ever been in the lane where code is written. */
   begun: boolean;
   /** The agent that last changed the criteria or their commands after that. */

@@ -1,6 +1,7 @@
 import type { Signature } from './actor.js';
 import type { Attention, Card, FailedAttempt, Heading, Hold, MoveRequest, Question, Run, RunEnding } from './card.js';
 import type { Casting } from './casting.js';
+import type { StandIn } from './checkpoint.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { Direction } from './route.js';
@@ -23,6 +24,8 @@ export type CardEvent =
   | { type: 'waived'; waiver: Waiver }
   | { type: 'waiver_revoked'; waiver: Waiver }
   | { type: 'base_changed' }
+  | { type: 'rolled_back'; standIn: StandIn; commit: string; undo: number }
+  | { type: 'worktree_reclaimed'; standIn: StandIn; ref: string }
   | { type: 'delivery_ready'; commit: string }
   | { type: 'run_queued'; run: Run }
   | ({ type: 'run_started'; runId: string; holder: Signature; tokenHash: string } & Casting)
@@ -62,6 +65,8 @@ type Bookkeeping =
   | { type: 'request_renewed' }
   | { type: 'bounced' }
   | { type: 'base_taken'; commit: string }
+  | { type: 'merge_begun'; standIn: StandIn }
+  | { type: 'worktree_settled' }
   | { type: 'work_begun' }
   | { type: 'criteria_rewritten'; by: string }
   | { type: 'run_resumed' }

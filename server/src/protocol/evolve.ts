@@ -98,6 +98,14 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { bounces: card.bounces + 1 };
     case 'base_taken':
       return { floor: event.commit };
+    case 'rolled_back':
+      // A resumed session would remember files that are no longer there.
+      return { standIn: event.standIn, refusal: null, session: null };
+    case 'worktree_reclaimed':
+    case 'merge_begun':
+      return { standIn: event.standIn };
+    case 'worktree_settled':
+      return { standIn: undefined };
     case 'work_begun':
       return { begun: true };
     case 'criteria_rewritten':

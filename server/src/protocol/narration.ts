@@ -66,6 +66,10 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `${name} waived the ${event.waiver.kind} ${event.waiver.name}. Reason: ${event.waiver.reason}`;
     case 'waiver_revoked':
       return `${name} revoked the waiver of the ${event.waiver.kind} ${event.waiver.name}.`;
+    case 'rolled_back':
+      return `${name} rolled back to checkpoint ${event.standIn.checkpoint}, on ${short(event.commit)}. Checkpoint ${event.undo} holds what was there before.`;
+    case 'worktree_reclaimed':
+      return `${name} reclaimed the worktree.${event.standIn.uncommitted > 0 ? ` Its uncommitted work is in ${event.ref}.` : ''}`;
     case 'base_changed':
       return 'The base branch or its checks have changed, so the card tries again.';
     case 'run_started':
@@ -96,6 +100,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'request_renewed':
     case 'bounced':
     case 'base_taken':
+    case 'merge_begun':
+    case 'worktree_settled':
     case 'work_begun':
     case 'criteria_rewritten':
     case 'run_resumed':

@@ -9,7 +9,7 @@ import { Artifact, Card, CardSourceArgs, Claim, Move, MoveArgs, WaiverArgs } fro
 import { OptionalArg } from './fields.js';
 import { orRefusal } from './refusal.type.js';
 
-const CardResult = orRefusal('CardResult', Card);
+export const CardResult = orRefusal('CardResult', Card);
 const MoveResult = orRefusal('MoveResult', Move);
 const ClaimResult = orRefusal('ClaimResult', Claim);
 const ArtifactResult = orRefusal('ArtifactResult', Artifact);

@@ -114,6 +114,7 @@ export class Card extends CardInBrief {
   @Field(() => [Gate], { description: 'For the next forward move.' }) gates!: Gate[];
   @Field(() => Question, { nullable: true }) question!: Question | null;
   @Field(() => [Waiver]) waivers!: Waiver[];
+  @OptionalText('The ref that holds its uncommitted files while its worktree is reclaimed.') savedWork!: string | null;
   @Field(() => PendingMove, { nullable: true }) pendingMove!: PendingMove | null;
   @Field(() => [AllowedMove]) moves!: AllowedMove[];
   @Field(() => [Run], { description: 'The last 50, oldest first.' }) runs!: Run[];

@@ -8,6 +8,7 @@ import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
+import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
 import { Gatekeeper } from '../http/gatekeeper.js';
 import { HttpModule } from '../http/http.module.js';
 import { AccountsResolver } from './accounts.resolver.js';
@@ -17,6 +18,7 @@ import { CardQueriesResolver } from './card-queries.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
+import { WorktreesResolver } from './worktrees.resolver.js';
 
 interface ConnectionParams {
   authorization?: unknown;
@@ -48,6 +50,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     ChecksModule,
     PermissionsModule,
     RunsModule,
+    WorktreesModule,
     GraphQLModule.forRootAsync<MercuriusDriverConfig>({
       driver: MercuriusDriver,
       imports: [HttpModule],
@@ -64,6 +67,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     PermissionsResolver,
     ProposalsResolver,
     RunsResolver,
+    WorktreesResolver,
   ],
 })
 export class GraphqlModule {}

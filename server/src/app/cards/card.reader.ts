@@ -3,6 +3,7 @@ import { pick } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
 import { SYSTEM, type Actor } from '../../protocol/actor.js';
 import { openQuestion, type Card } from '../../protocol/card.js';
+import { savedWorkOf } from '../../protocol/checkpoint.js';
 import { judgeRoute, needsToMove } from '../../protocol/commands/move.command.js';
 import { transition } from '../../protocol/gates/transition.gate.js';
 import { Refusal } from '../../protocol/refusal.js';
@@ -59,6 +60,7 @@ export class CardReader {
       ...state,
       question: question && pick(question, ['id', 'kind', 'text']),
       waivers: card.waivers,
+      savedWork: savedWorkOf(id, card.standIn),
       pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),
       moves: routesOf(workflow, card).map(({ to, direction }) => ({ to: to.id, needsReason: direction !== 'forward' })),
       runs,

@@ -9,11 +9,13 @@ import { CardSearch } from './card.search.js';
 import { CardStore } from './card.store.js';
 import { CardWatch } from './card.watch.js';
 import { CardsService } from './cards.service.js';
+import { CheckpointStore } from './checkpoint.store.js';
 import { Concerns } from './concerns.js';
 import { FactGatherer } from './fact.gatherer.js';
 import { MovesService } from './moves.service.js';
 import { ReviewNotes } from './review-notes.js';
 import { Workplaces } from './workplaces.js';
+import { WorktreeKeeper } from './worktree.keeper.js';
 
 const services = [
   CardDoor,
@@ -23,6 +25,8 @@ const services = [
   FactGatherer,
   ArtifactsService,
   ReviewNotes,
+  CheckpointStore,
+  WorktreeKeeper,
   Workplaces,
   CardsService,
   MovesService,

@@ -2,6 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import type { FitnessReport } from '../../fitness/report.js';
 import { Database } from '../../infra/database/database.js';
 import type { Status } from '../../infra/git/status.js';
+import { Worktree } from '../../infra/git/worktree.js';
 import type { Card } from '../../protocol/card.js';
 import type { Evidence } from '../../protocol/evidence.js';
 import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.js';
@@ -12,6 +13,7 @@ import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
 import { noChecks, Policies } from '../boards/policies.js';
 import type { Policy } from '../boards/policy.js';
+import { CheckpointStore } from './checkpoint.store.js';
 import { judgeCi } from './ci-verdict.js';
 import { Concerns } from './concerns.js';
 
@@ -38,6 +40,7 @@ export class FactGatherer {
     private readonly db: Database,
     private readonly policies: Policies,
     private readonly concerns: Concerns,
+    private readonly checkpoints: CheckpointStore,
   ) {}
 
   async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
@@ -64,7 +67,7 @@ export class FactGatherer {
   }
 
   private async work(board: Board, card: Card, needs: Needs, age: BaseAge, known?: Status): Promise<Facts> {
-    if (!board.repository.work.hasWorktree(card.id)) return { work: { state: 'none' } };
+    if (!card.standIn && !new Worktree(board.repository, card.id).isComplete) return { work: { state: 'none' } };
     try {
       const { change, policy } = await this.change(board, card, age, known);
       if (policy instanceof Refusal) return { work: change };
@@ -78,12 +81,13 @@ export class FactGatherer {
     }
   }
 
-  private async change(board: Board, { id: cardId, floor }: Card, age: BaseAge, known?: Status) {
+  private async change(board: Board, card: Card, age: BaseAge, known?: Status) {
+    const { id: cardId, floor } = card;
     const { mirror, work } = board.repository;
     const branch = work.branchOf(cardId);
     const [base, { uncommitted, edited, ...head }] = await Promise.all([
       inTime(mirror[`${age}Base`]()),
-      known ?? work.status(cardId),
+      known ?? this.status(board, card),
     ]);
     const offBranch = head.branch === branch ? null : (head.branch ?? 'a detached HEAD');
     const commit = offBranch ? await work.tipOf(cardId) : head.commit;
@@ -102,6 +106,17 @@ export class FactGatherer {
       policy: factOf(board, policy),
     };
     return { change, policy };
+  }
+
+  /** That of the worktree, or of the checkpoint that stands in for it. */
+  private async status({ repository }: Board, { id, standIn }: Card): Promise<Status> {
+    const isReclaimed = standIn?.why === 'reclaim';
+    if (!standIn || (isReclaimed && new Worktree(repository, id).isComplete)) return repository.work.status(id);
+    const [{ commit, paths, edited }, tip] = await Promise.all([
+      this.checkpoints.get(id, standIn.checkpoint),
+      isReclaimed ? repository.work.findTip(id) : undefined,
+    ]);
+    return { commit: tip ?? commit, branch: repository.work.branchOf(id), uncommitted: paths, edited };
   }
 
   private async ci(card: Card, commit: string, policy: Policy): Promise<CiVerdict> {

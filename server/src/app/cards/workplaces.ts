@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { Worktree } from '../../infra/git/worktree.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
-import { SYSTEM } from '../../protocol/actor.js';
+import { settled } from '../../infra/settled.js';
+import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import { ARTIFACT_FOLDER } from '../../protocol/artifact.js';
 import { briefFor } from '../../protocol/brief.js';
 import type { Card } from '../../protocol/card.js';
@@ -13,6 +15,7 @@ import { CardDoor } from './card.door.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
 import { ReviewNotes } from './review-notes.js';
+import { WorktreeKeeper } from './worktree.keeper.js';
 
 export interface Handover {
   worktree: string;
@@ -32,6 +35,7 @@ export class Workplaces {
     private readonly store: CardStore,
     private readonly history: CardHistory,
     private readonly notes: ReviewNotes,
+    private readonly keeper: WorktreeKeeper,
   ) {}
 
   /** One at a time for a card, so that the last run's processes are gone before the next holder gets the worktree. */
@@ -40,37 +44,57 @@ export class Workplaces {
   }
 
   /** Call it inside `occupy`. `isNew` is false for a holder that is already at work there. */
-  async prepare(card: Card, isNew: boolean): Promise<Handover> {
-    const board = await this.boards.get(card.boardKey);
-    const { mirror, work, submodules, local } = board.repository;
-    const baseCommit = await mirror.freshBase();
-    const existed = work.hasWorktree(card.id);
-    const [policy, comments] = await Promise.all([
-      this.policies.at(board, baseCommit),
-      this.history.comments(card.id),
-      work.ensureWorktree(card.id, baseCommit),
-    ]);
-
-    // While checks run, or past the lane where code is written, a merge would change the commit that is being judged.
-    // Before that lane, a branch with no work of its own only follows the base.
+  async prepare({ id }: Card, isNew: boolean): Promise<Handover> {
+    const { board, card, worktree } = await this.open(id);
+    const { mirror, work, submodules } = board.repository;
     const lane = board.workflow.lane(card.lane);
-    const catchesUp = existed && isNew && !card.request;
-    const merges = catchesUp && (lane.builds || (await work.ownTipOf(card.id, baseCommit)) === '');
-    const mergeTrouble = merges ? await work.mergeBase(card.id, baseCommit) : null;
-    if (merges || (!existed && card.floor === null)) await this.door.submit(SYSTEM, card.id, takeBase(baseCommit));
+    const wasReady = worktree.isComplete && !card.standIn;
+    const isHandedOver = isNew || !wasReady;
+    // While checks run, a merge would change the commit that is being judged.
+    const mayMerge = isHandedOver && !card.request;
 
-    const [worktree, branch] = [work.worktreeOf(card.id), work.branchOf(card.id)];
+    // The base has seldom moved, so the branch is compared with the last one while the source is being asked.
+    const lastBase = await mirror.lastBase();
+    const fresh = mirror.freshBase().then((base) => work.followBase(base).then(() => base));
+    const [baseCommit, policy, comments, isStarted, early] = await settled(
+      fresh,
+      fresh.then((base) => this.policies.at(board, base)),
+      this.history.comments(id),
+      this.keeper.ensure(card, worktree, fresh),
+      wasReady && mayMerge ? worktree.compareWith(lastBase).catch(() => undefined) : undefined,
+    );
     const { copy = [], setup = null } = policy instanceof Refusal ? {} : policy.config;
     await work.ignore([ARTIFACT_FOLDER, ...copy]);
-    if (isNew) {
-      await local.copy(copy, worktree);
-      await submodules.fill(worktree, baseCommit, { afresh: false });
+
+    let mergeTrouble: string | null = null;
+    if (mayMerge && !isStarted) {
+      const { isBehind, isAhead } =
+        early && baseCommit === lastBase ? early : await this.keeper.compare(card, worktree, baseCommit);
+      // Outside the lane where code is written, only a branch with no work of its own follows the base.
+      const follows = lane.builds || !isAhead;
+      if (follows && isBehind) mergeTrouble = await this.keeper.merge(card, worktree, baseCommit);
+      if (follows && card.floor !== baseCommit) await this.door.submit(SYSTEM, id, takeBase(baseCommit));
+    }
+    if (isHandedOver) {
+      await worktree.copyIn(copy);
+      if (!isStarted) await submodules.fill(worktree.path, baseCommit, { afresh: false });
     }
 
+    const { path, branch } = worktree;
     const checks = policy instanceof Refusal ? [] : commandsOf(policy);
     const proof = lane.writes.includes('review') ? await this.notes.about(board, card) : null;
     const workplace = { branch, baseBranch: board.base, baseCommit, mergeTrouble, setup, checks, proof, comments };
-    return { worktree, branch, brief: briefFor(card, board.workflow, workplace) };
+    return { worktree: path, branch, brief: briefFor(card, board.workflow, workplace) };
+  }
+
+  /** Call it inside `occupy`. Gives the card its worktree as it should be, without merging or asking the source. */
+  async settle(cardId: string): Promise<Worktree> {
+    const { board, card, worktree } = await this.open(cardId);
+    const { mirror, work } = board.repository;
+    const base = await mirror.lastBase();
+    await work.followBase(base);
+    await this.keeper.ensure(card, worktree, Promise.resolve(base));
+    return worktree;
   }
 
   /** Merges the base into a card that waits for it where code is written. False if that takes a specialist. */
@@ -79,10 +103,18 @@ export class Workplaces {
     const { workflow, repository, manual } = await this.boards.get(card.boardKey);
     if (card.attention?.reason !== 'base' || manual || !workflow.lane(card.lane).builds) return true;
     const base = await repository.mirror.lastBase();
-    await repository.work.ensureWorktree(cardId, base);
+    const worktree = await this.settle(cardId);
     await this.door.submit(SYSTEM, cardId, takeBase(base));
-    if ((await repository.work.mergeBase(cardId, base)) !== null) return false;
-    await repository.submodules.fill(repository.work.worktreeOf(cardId), base, { afresh: false });
+    if ((await this.keeper.merge(card, worktree, base)) !== null) return false;
+    await repository.submodules.fill(worktree.path, base, { afresh: false });
     return true;
+  }
+
+  /** The card is read afresh, since whoever had the worktree last may have reclaimed it or rolled it back. */
+  private async open(cardId: string) {
+    const board = await this.boards.get(boardKeyOf(cardId));
+    const worktree = new Worktree(board.repository, cardId);
+    const [card] = await settled(this.store.get(cardId), worktree.mend());
+    return { board, card, worktree };
   }
 }

@@ -24,6 +24,7 @@ import { CardFeed } from '../cards/card.feed.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { Workplaces } from '../cards/workplaces.js';
 import { PermissionDesk } from '../permissions/permission.desk.js';
+import { Checkpoints } from '../worktrees/checkpoints.js';
 import { AgentPauses } from './agent-pauses.js';
 import { AgentLauncher } from './agent.launcher.js';
 import { Conversation } from './conversation.js';
@@ -41,6 +42,7 @@ export class RunDriver {
     private readonly feed: CardFeed,
     private readonly watch: CardWatch,
     private readonly workplaces: Workplaces,
+    private readonly checkpoints: Checkpoints,
     private readonly agents: AgentsService,
     private readonly boards: BoardsService,
     private readonly policies: Policies,
@@ -66,7 +68,7 @@ export class RunDriver {
         await this.watch.during(card.id, holdsCard, (now, over) =>
           this.play(board, { ...run, card: now, lease, transcript, mask, over }),
         );
-        await Promise.all([lease.renew(), transcript.endTurn()]);
+        await Promise.all([lease.renew(), transcript.endTurn(), this.checkpoints.take(card, runId)]);
       });
       // This does nothing unless the run still holds the card.
       await this.door.submit(SYSTEM, card.id, interruptRun(runId, this.shutdown.signal.aborted ? 'stopped' : 'lost'));
@@ -141,6 +143,7 @@ export class RunDriver {
     const { card, runId, over } = run;
     let said = await conversation.say(session, brief);
     while (!over.aborted) {
+      await this.checkpoints.take(card, runId);
       const listedTools = await this.ledger.hasListedTools(runId);
       const result = await this.door.submit(SYSTEM, card.id, endTurn(runId, { ...said, listedTools }));
       if (result instanceof Refusal) throw new Error(result.message);

@@ -3,6 +3,7 @@ import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
 import { ChecksModule } from '../checks/checks.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
+import { WorktreesModule } from '../worktrees/worktrees.module.js';
 import { AgentPauses } from './agent-pauses.js';
 import { AgentLauncher } from './agent.launcher.js';
 import { Dispatcher } from './dispatcher.js';
@@ -13,7 +14,7 @@ import { Transcripts } from './transcripts.js';
 import { Worker } from './worker.js';
 
 @Module({
-  imports: [BoardsModule, CardsModule, ChecksModule, PermissionsModule],
+  imports: [BoardsModule, CardsModule, ChecksModule, PermissionsModule, WorktreesModule],
   providers: [AgentLauncher, AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, Transcripts, Worker],
   exports: [Ledger, Transcripts, Worker],
 })

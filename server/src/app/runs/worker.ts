@@ -9,6 +9,7 @@ import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { CardDoor } from '../cards/card.door.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
+import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
 import { Reconciler } from './reconciler.js';
 
@@ -27,6 +28,7 @@ export class Worker {
     private readonly follower: BaseFollower,
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
+    private readonly retention: Retention,
     private readonly executors: Executors,
     private readonly shutdown: Shutdown,
   ) {}
@@ -55,6 +57,7 @@ export class Worker {
   private async keepReconciling(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       await this.reconciler.reconcile().catch(this.log);
+      this.retention.sweep();
       await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal })]);
     }
   }

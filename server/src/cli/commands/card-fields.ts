@@ -8,7 +8,7 @@ export const CARD_IN_BRIEF = `id boardId lane version title priority labels ${ST
 
 export const CARD = `
   id boardId lane version title description priority labels story plan report review summary
-  gates { ${GATE} } ${STATE} question { id kind text } waivers { kind name reason by }
+  gates { ${GATE} } ${STATE} question { id kind text } waivers { kind name reason by } savedWork
   pendingMove { id to commit } moves { to needsReason }
   runs { id specialist state lane agent model holder message ${USAGE} } ${USAGE}
   comments { by text } history { ${HISTORY_LINE} }`;

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { ARTIFACT_KINDS } from '../../protocol/artifact.js';
 import { PRIORITIES } from '../../protocol/card.js';
-import { oneOf, repeated } from '../arguments.js';
+import { oneOf, repeated, wholeNumber } from '../arguments.js';
 import { addCard, answerCard, claimCard, editCard, messageCard, moveCard, steerCard } from './card-changes.js';
+import { rollBackCard, showCheckpoints } from './card-checkpoints.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
 
@@ -69,6 +70,10 @@ export function addCardCommands(program: Command): void {
     .action(attachArtifact);
   on('stop', "end a card's run or claim, and cancel its pending move").action(steerCard('stopCard'));
   on('retry', "reset a card's caps, and set it going again").action(steerCard('retryCard'));
+  on('checkpoints', "list the snapshots of a card's worktree").action(showCheckpoints);
+  on('rollback', "set a card's branch and files back to a checkpoint; this can be undone")
+    .argument('<n>', 'the number of a checkpoint', wholeNumber(1, 1_000_000_000))
+    .action(rollBackCard);
   on('history', 'print everything that has happened to a card').action(showHistory);
   on('transcript', "print what a card's last run said and did")
     .option('--run <id>', 'another of its runs, such as SHOP-12.3')

@@ -5,7 +5,12 @@ import { Config } from '../config/config.js';
 import { PrismaClient } from './generated/client.js';
 
 export { Prisma } from './generated/client.js';
-export type { Board as BoardRow, Card as CardRow, Token as TokenRow } from './generated/client.js';
+export type {
+  Board as BoardRow,
+  Card as CardRow,
+  Checkpoint as CheckpointRow,
+  Token as TokenRow,
+} from './generated/client.js';
 
 @Injectable()
 export class Database extends PrismaClient implements OnApplicationShutdown {

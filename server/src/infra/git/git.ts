@@ -9,7 +9,7 @@ const USERS_ENVIRONMENT = [
 /** The settings that Sluice passes with `-c`, always with constant values. */
 const OWN_SETTINGS = [
   ...['core.hooksPath', 'gc.auto', 'gc.pruneExpire', 'maintenance.auto'],
-  ...['user.name', 'user.email', 'commit.gpgsign'],
+  ...['user.name', 'user.email', 'commit.gpgsign', 'init.defaultRefFormat'],
 ];
 
 const SILENCE_LIMIT_MS = 120_000;

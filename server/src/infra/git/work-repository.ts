@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Agent } from '../../protocol/agent.js';
@@ -33,7 +33,9 @@ export class WorkRepository {
 
   async create(): Promise<void> {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
-    await git(this.folder, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, this.path);
+    // A worktree's entry is written, and its stale locks are found, as files.
+    const asFiles = ['-c', 'init.defaultRefFormat=files'];
+    await git(this.folder, ...asFiles, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, this.path);
     await this.mirror.lendObjectsTo(this.path);
   }
 
@@ -42,13 +44,8 @@ export class WorkRepository {
   }
 
   branchOf(cardId: string): string {
-    return `sluice/${cardId}`;
-  }
-
-  /** An empty folder is one that is still to be filled. */
-  hasWorktree(cardId: string): boolean {
-    const worktree = this.worktreeOf(cardId);
-    return existsSync(join(worktree, '.git')) || (existsSync(worktree) && readdirSync(worktree).length > 0);
+    // Git cannot hold both a branch `sluice` and branches under `sluice/`.
+    return `sluice${this.mirror.baseBranch.toLowerCase() === 'sluice' ? '-' : '/'}${cardId}`;
   }
 
   /** For commands that write to this repository and one card's worktree: an agent's, or else Sluice's own. */
@@ -59,25 +56,13 @@ export class WorkRepository {
     return this.confine({ writable, readable: [join(this.path, 'config'), ...guarded], for: agent });
   }
 
-  /** Gives the card a worktree if it has none. A branch that is already there is kept, with its commits. */
-  async ensureWorktree(cardId: string, base: string): Promise<void> {
-    if (this.base === base && this.hasWorktree(cardId)) return;
-    // Git does not guard its list of worktrees against two writers.
-    await this.mutex.run('worktrees', async () => {
-      if (this.base !== base) {
-        const ref = `refs/heads/${this.mirror.baseBranch}`;
-        await this.mirror.lendObjectsTo(this.path);
-        await this.git(null, 'update-ref', ref, await this.mirror.lastBase());
-        this.base = base;
-      }
-      if (this.hasWorktree(cardId)) return;
-
-      const [worktree, branch] = [this.worktreeOf(cardId), this.branchOf(cardId)];
-      const isKnown = (await this.git(null, 'branch', '--list', branch)) !== '';
-      const where = isKnown ? ['--force', '--force', worktree, branch] : ['-b', branch, worktree, base];
-      await mkdir(worktree, { recursive: true });
-      // A sandbox sees no other card's worktree, so without the lock a `git worktree prune` there would drop them all.
-      await executedGit(this.executorFor(cardId), this.path, ['worktree', 'add', '--lock', ...where]);
+  /** Moves this copy's own base branch, which agents compare their work with. */
+  async followBase(base: string): Promise<void> {
+    await this.mutex.run('base', async () => {
+      if (this.base === base) return;
+      await this.mirror.lendObjectsTo(this.path);
+      await this.git(null, 'update-ref', `refs/heads/${this.mirror.baseBranch}`, base);
+      this.base = base;
     });
   }
 
@@ -112,6 +97,12 @@ export class WorkRepository {
     return (await this.git(null, 'rev-parse', '--verify', `refs/heads/${this.branchOf(cardId)}`)).trim();
   }
 
+  /** Undefined if there is no such branch, or its commit is gone. */
+  async findTip(cardId: string): Promise<string | undefined> {
+    const branch = `refs/heads/${this.branchOf(cardId)}`;
+    return (await this.git(null, 'rev-list', '-1', '--ignore-missing', branch, '--')).trim() || undefined;
+  }
+
   /** The tips of all the cards' branches, by the branch's name. */
   async tips(): Promise<Map<string, string>> {
     const refs = await this.git(null, 'for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads');
@@ -125,9 +116,13 @@ export class WorkRepository {
   }
 
   /** In a card's worktree, or with no card in the repository itself. */
-  private git(cardId: string | null, ...args: string[]): Promise<string> {
+  gitIn(cardId: string | null, args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
     const cwd = cardId === null ? this.path : this.worktreeOf(cardId);
     // The ceiling keeps a worktree that lost its `.git` from being taken for part of some repository above it.
-    return executedGit(this.executorFor(cardId), cwd, args, { GIT_CEILING_DIRECTORIES: this.folder });
+    return executedGit(this.executorFor(cardId), cwd, args, { GIT_CEILING_DIRECTORIES: this.folder, ...env });
+  }
+
+  private git(cardId: string | null, ...args: string[]): Promise<string> {
+    return this.gitIn(cardId, args);
   }
 }

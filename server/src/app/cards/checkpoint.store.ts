@@ -1,0 +1,82 @@
+import { Injectable } from '@nestjs/common';
+import { isEqual } from 'es-toolkit';
+import { Database, type CheckpointRow } from '../../infra/database/database.js';
+import { forget, keep, snapshotOf } from '../../infra/git/checkpoint-commits.js';
+import { survey } from '../../infra/git/checkpoint-survey.js';
+import type { Worktree } from '../../infra/git/worktree.js';
+import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import type { Card } from '../../protocol/card.js';
+import { checkpointRef, type CheckpointCause } from '../../protocol/checkpoint.js';
+
+const MAX_CHECKPOINTS = 100;
+
+/** How many of its uncommitted paths a checkpoint's record names, for the messages of gates. */
+const MAX_PATHS = 1000;
+
+export type Checkpoint = CheckpointRow;
+
+/** A checkpoint is a ref in the mirror, and then a row that describes it. Write only inside `Workplaces.occupy`. */
+@Injectable()
+export class CheckpointStore {
+  private readonly mutex = new KeyedMutex();
+
+  constructor(private readonly db: Database) {}
+
+  /** The checkpoint that holds the worktree as it is now. That is the last one, if nothing has changed since. */
+  save(card: Card, worktree: Worktree, why: CheckpointCause, runId?: string): Promise<Checkpoint> {
+    // A run can end, and take its last checkpoint, while that of a turn is under way.
+    return this.mutex.run(card.id, () => this.saveIfChanged(card, worktree, why, runId));
+  }
+
+  /** Drops the oldest past the limit. It is apart from `save`, which must not drop one that is about to be restored. */
+  async trim({ id: cardId, standIn }: Card, worktree: Worktree, newest: number): Promise<void> {
+    if (newest <= MAX_CHECKPOINTS) return;
+    const where = { cardId, number: { lte: newest - MAX_CHECKPOINTS, not: standIn?.checkpoint } };
+    const dropped = await this.db.checkpoint.findMany({ where, select: { number: true } });
+    await this.db.checkpoint.deleteMany({ where });
+    for (const { number } of dropped) await forget(worktree.repository.mirror, checkpointRef(cardId, number));
+  }
+
+  find(cardId: string, number: number): Promise<Checkpoint | null> {
+    return this.db.checkpoint.findUnique({ where: { cardId_number: { cardId, number } } });
+  }
+
+  /** One that is known to exist. */
+  get(cardId: string, number: number): Promise<Checkpoint> {
+    return this.db.checkpoint.findUniqueOrThrow({ where: { cardId_number: { cardId, number } } });
+  }
+
+  last(cardId: string): Promise<Checkpoint | null> {
+    return this.db.checkpoint.findFirst({ where: { cardId }, orderBy: { number: 'desc' } });
+  }
+
+  list(cardId: string): Promise<Omit<Checkpoint, 'paths' | 'edited'>[]> {
+    const omit = { paths: true, edited: true } as const;
+    return this.db.checkpoint.findMany({ where: { cardId }, omit, orderBy: { number: 'asc' } });
+  }
+
+  private async saveIfChanged(card: Card, worktree: Worktree, why: CheckpointCause, runId?: string) {
+    const cardId = card.id;
+    const [found, last] = await Promise.all([survey(worktree), this.last(cardId)]);
+    const { fingerprint, branch, omitted } = found;
+    // Away from the card's branch, the survey does not see whether that has moved.
+    if (last?.fingerprint === fingerprint && branch === worktree.branch) return last;
+
+    const lastTip = last?.commit ?? card.floor ?? (await worktree.repository.mirror.lastBase());
+    const snapshot = await snapshotOf(worktree, found, lastTip);
+    const state = { ...snapshot, branch, omitted };
+    if (last && isEqual(last, { ...last, ...state })) {
+      const where = { cardId_number: { cardId, number: last.number } };
+      return this.db.checkpoint.update({ where, data: { fingerprint } });
+    }
+
+    const number = (last?.number ?? 0) + 1;
+    await keep(worktree, snapshot, checkpointRef(cardId, number));
+    const changes = {
+      uncommitted: found.uncommitted.length,
+      paths: found.uncommitted.slice(0, MAX_PATHS),
+      edited: found.edited.slice(0, MAX_PATHS),
+    };
+    return this.db.checkpoint.create({ data: { cardId, number, runId, why, fingerprint, ...state, ...changes } });
+  }
+}

@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { faultLog } from '../../infra/fault-log.js';
+import { putBack, restore } from '../../infra/git/checkpoint-commits.js';
+import type { Worktree } from '../../infra/git/worktree.js';
+import { SYSTEM } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
+import { takeBase } from '../../protocol/commands/wake.command.js';
+import { beginMerge, settleWorktree } from '../../protocol/commands/worktree.command.js';
+import { CardDoor } from './card.door.js';
+import { CheckpointStore, type Checkpoint } from './checkpoint.store.js';
+
+/** Brings a worktree to the state that its card says it has, wherever a crash cut the last try. */
+@Injectable()
+export class WorktreeKeeper {
+  private readonly log = faultLog('worktrees');
+
+  constructor(
+    private readonly door: CardDoor,
+    private readonly checkpoints: CheckpointStore,
+  ) {}
+
+  /** Call it on a mended worktree, inside `Workplaces.occupy`. It answers whether it started the branch, at `base`. */
+  async ensure(card: Card, worktree: Worktree, base: Promise<string>): Promise<boolean> {
+    const { standIn } = card;
+    const wanted = standIn && (await this.checkpoints.get(card.id, standIn.checkpoint));
+    const isReclaimed = standIn?.why === 'reclaim';
+    const isStarted = !worktree.isComplete && (await this.make(card, worktree, base, isReclaimed ? wanted : undefined));
+    if (!wanted) return isStarted;
+
+    if (!isReclaimed) {
+      const present = await this.checkpoints.save(card, worktree, standIn.why);
+      await restore(worktree, wanted, present);
+      await worktree.repository.submodules.fill(worktree.path, await base, { afresh: false });
+    }
+    await this.door.submit(SYSTEM, card.id, settleWorktree);
+    return false;
+  }
+
+  /** Merges the base into the card's branch. Returns git's words if that did not finish, and leaves any conflict. */
+  async merge(card: Card, worktree: Worktree, base: string): Promise<string | null> {
+    const before = await this.checkpoints.save(card, worktree, 'merge').catch(this.log);
+    if (before && before.branch !== worktree.branch)
+      return `The worktree is on ${before.branch ?? 'a detached HEAD'}, not on ${worktree.branch}.`;
+    // Going back to a checkpoint that lacks something would lose it.
+    const canUndo = before && before.omitted.length === 0 && !before.merging && !worktree.isInSeries;
+    if (canUndo) await this.door.submit(SYSTEM, card.id, beginMerge(before));
+    const trouble = await worktree.repository.work.mergeBase(card.id, base);
+    if (canUndo) await this.door.submit(SYSTEM, card.id, settleWorktree);
+    if (before) await this.checkpoints.trim(card, worktree, before.number);
+    return trouble;
+  }
+
+  /** How the branch stands to the base. One that an agent has deleted is first put back where it was last seen. */
+  async compare(card: Card, worktree: Worktree, base: string) {
+    return worktree.compareWith(base).catch(async (error: unknown) => {
+      if (await worktree.repository.work.findTip(card.id)) throw error;
+      const lastTip = (await this.checkpoints.last(card.id))?.commit ?? card.floor ?? base;
+      await worktree.git(['update-ref', `refs/heads/${worktree.branch}`, lastTip]);
+      return worktree.compareWith(base);
+    });
+  }
+
+  private async make(card: Card, worktree: Worktree, fresh: Promise<string>, saved?: Checkpoint): Promise<boolean> {
+    const { work, submodules } = worktree.repository;
+    const [base, tip, last] = await Promise.all([fresh, work.findTip(card.id), this.checkpoints.last(card.id)]);
+    const start = tip ?? last?.commit ?? base;
+    await worktree.make(start, async () => {
+      if (saved) await putBack(worktree, saved, start);
+      await submodules.fill(worktree.path, base, { afresh: false });
+      if (card.floor === null && start === base) await this.door.submit(SYSTEM, card.id, takeBase(base));
+    });
+    return !tip && !last;
+  }
+}

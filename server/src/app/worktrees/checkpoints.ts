@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { pick } from 'es-toolkit';
+import { faultLog } from '../../infra/fault-log.js';
+import { Worktree } from '../../infra/git/worktree.js';
+import type { Actor } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
+import { checkpointRef } from '../../protocol/checkpoint.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { CardStore } from '../cards/card.store.js';
+import { CheckpointStore, type Checkpoint } from '../cards/checkpoint.store.js';
+
+export type CheckpointView = ReturnType<typeof viewOfCheckpoint>;
+
+export const viewOfCheckpoint = (checkpoint: Omit<Checkpoint, 'paths' | 'edited'>) => ({
+  ...pick(checkpoint, ['number', 'runId', 'commit', 'why', 'uncommitted', 'omitted']),
+  at: checkpoint.at.toISOString(),
+  ref: checkpointRef(checkpoint.cardId, checkpoint.number),
+});
+
+/** Snapshots of a card's worktree, which a person can go back to. */
+@Injectable()
+export class Checkpoints {
+  private readonly log = faultLog('checkpoints');
+
+  constructor(
+    private readonly boards: BoardsService,
+    private readonly cards: CardStore,
+    private readonly store: CheckpointStore,
+  ) {}
+
+  /** Call it inside `Workplaces.occupy`. A failure is logged, and never ends the run whose work it was to protect. */
+  async take(card: Card, runId: string): Promise<void> {
+    try {
+      const worktree = new Worktree((await this.boards.get(card.boardKey)).repository, card.id);
+      if (!worktree.isComplete) return;
+      const { number } = await this.store.save(card, worktree, 'turn', runId);
+      await this.store.trim(card, worktree, number);
+    } catch (error) {
+      this.log(error);
+    }
+  }
+
+  /** Oldest first. */
+  async list(actor: Actor, cardId: string): Promise<CheckpointView[] | Refusal> {
+    const card = await this.cards.open(actor, cardId);
+    return card instanceof Refusal ? card : (await this.store.list(card.id)).map(viewOfCheckpoint);
+  }
+}

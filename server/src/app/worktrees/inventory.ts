@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../infra/database/database.js';
+import { Worktree } from '../../infra/git/worktree.js';
+import type { Progress } from '../../protocol/card.js';
+import { denyBusy } from '../../protocol/commands/worktree.command.js';
+import { retentionMs } from '../../protocol/settings/worktrees.js';
+import type { Board } from '../boards/board.js';
+import { progressOf } from '../cards/card.store.js';
+
+/** A worktree on disk, with what retention must know of its card. */
+export interface Holding {
+  worktree: Worktree;
+  lane: string;
+  version: number;
+  standIn: Progress['standIn'];
+  isFinished: boolean;
+  /** Null while the card has a run, a claim or a pending move. */
+  idle: { since: Date; until: Date } | null;
+}
+
+interface Row {
+  id: string;
+  lane: string;
+  version: number;
+  progress: object;
+  lastEventAt: Date;
+}
+
+@Injectable()
+export class Inventory {
+  constructor(private readonly db: Database) {}
+
+  /** It starts from the folders, so its cost follows the number of worktrees and not that of cards. */
+  async of({ key, repository, workflow, settings }: Board): Promise<Holding[]> {
+    const ids = await Worktree.cardIdsIn(repository);
+    if (ids.length === 0) return [];
+    const rows = await this.db.$queryRaw<Row[]>`
+      SELECT id, lane, version, progress,
+        (SELECT at FROM "Event" WHERE "cardId" = "Card".id ORDER BY "Event".id DESC LIMIT 1) AS "lastEventAt"
+      FROM "Card" WHERE id = ANY(${ids}::text[]) AND "boardKey" = ${key} ORDER BY number`;
+    return rows.map((row) => {
+      const { id, lane, version, lastEventAt: since } = row;
+      const progress = progressOf(row);
+      const isFinished = workflow.isLast(workflow.lane(lane));
+      const until = new Date(since.getTime() + retentionMs(settings.worktrees, isFinished));
+      const idle = denyBusy({ id, ...progress }) ? null : { since, until };
+      return { worktree: new Worktree(repository, id), lane, version, standIn: progress.standIn, isFinished, idle };
+    });
+  }
+}

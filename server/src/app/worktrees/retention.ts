@@ -1,0 +1,135 @@
+import { Injectable } from '@nestjs/common';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import { diskUse } from '../../infra/disk-use.js';
+import { faultLog } from '../../infra/fault-log.js';
+import { Trash } from '../../infra/git/trash.js';
+import { boardKeyOf, SYSTEM, type Actor } from '../../protocol/actor.js';
+import { denyOutsider } from '../../protocol/commands/worktree.command.js';
+import { notFound, Refusal } from '../../protocol/refusal.js';
+import type { Board } from '../boards/board.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { CardStore } from '../cards/card.store.js';
+import { Workplaces } from '../cards/workplaces.js';
+import { Inventory, type Holding } from './inventory.js';
+import { Reclaimer } from './reclaimer.js';
+
+const SWEEP_EVERY_MS = 60_000;
+
+/** How long the sweep leaves a worktree that could not go, unless its card changes. */
+const TRY_AGAIN_MS = 60 * 60_000;
+
+export interface WorktreeView {
+  cardId: string;
+  lane: string;
+  path: string;
+  bytes: number;
+  idleSince: string | null;
+  goesAt: string | null;
+  keptBecause: string | null;
+}
+
+export interface Reclaimed {
+  cardId: string;
+  savedWork: string | null;
+  keptBecause: string | null;
+}
+
+const isDue = ({ idle }: Holding) => idle !== null && idle.until.getTime() <= Date.now();
+
+/** Decides which worktrees go, by the board's settings or at a person's word, and shows what they take up. */
+@Injectable()
+export class Retention {
+  private readonly log = faultLog('worktrees');
+  private readonly kept = new Map<string, { why: string; version: number; at: number }>();
+  private nextSweepAt = 0;
+
+  constructor(
+    private readonly boards: BoardsService,
+    private readonly cards: CardStore,
+    private readonly inventory: Inventory,
+    private readonly reclaimer: Reclaimer,
+    private readonly workplaces: Workplaces,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  /** Starts a sweep if one is due. Nothing need wait for it, since it may be cut off at any step. */
+  sweep(): void {
+    if (performance.now() < this.nextSweepAt) return;
+    this.nextSweepAt = Infinity;
+    void this.sweepBoards()
+      .catch(this.report)
+      .finally(() => (this.nextSweepAt = performance.now() + SWEEP_EVERY_MS));
+  }
+
+  async list(actor: Actor, boardId: string): Promise<WorktreeView[] | Refusal> {
+    const board = await this.boards.open(actor, boardId);
+    if (board instanceof Refusal) return board;
+    return Promise.all(
+      (await this.inventory.of(board)).map(async (holding) => ({
+        cardId: holding.worktree.cardId,
+        lane: holding.lane,
+        path: holding.worktree.path,
+        bytes: await diskUse(holding.worktree.path),
+        idleSince: holding.idle?.since.toISOString() ?? null,
+        goesAt: holding.idle?.until.toISOString() ?? null,
+        keptBecause: this.lastRefusalOf(holding)?.why ?? null,
+      })),
+    );
+  }
+
+  /** One card's worktree, or those of a board that are finished or due. */
+  async reclaim(actor: Actor, target: string): Promise<Reclaimed[] | Refusal> {
+    const card = denyOutsider(actor) ?? (target.includes('-') ? await this.cards.open(actor, target) : undefined);
+    if (card instanceof Refusal) return card;
+    const board = await this.boards.open(actor, boardKeyOf(target));
+    if (board instanceof Refusal) return board;
+
+    const chosen = (await this.inventory.of(board)).filter((one) =>
+      card ? one.worktree.cardId === card.id : one.isFinished || isDue(one),
+    );
+    if (card && chosen.length === 0) return notFound(`${card.id} has no worktree.`);
+    return this.reclaimAll(actor, board, chosen);
+  }
+
+  private async sweepBoards(): Promise<void> {
+    for (const board of await this.boards.list(SYSTEM)) await this.sweepBoard(board).catch(this.report);
+  }
+
+  private async sweepBoard(board: Board): Promise<void> {
+    const holdings = await this.inventory.of(board);
+    const isWorthATry = (one: Holding) => (this.lastRefusalOf(one)?.at ?? 0) + TRY_AGAIN_MS <= Date.now();
+    // Only a crash leaves a reclaimed card with a folder, or an idle one with a rollback that is half done.
+    const going = holdings.filter((one) => isDue(one) || (one.idle && one.standIn?.why === 'reclaim'));
+    const unsettled = holdings.filter((one) => one.idle && one.standIn && !going.includes(one));
+    for (const { cardId } of unsettled.map(({ worktree }) => worktree))
+      await this.workplaces.occupy(cardId, () => this.workplaces.settle(cardId)).catch(this.report);
+    await this.reclaimAll(SYSTEM, board, going.filter(isWorthATry));
+  }
+
+  private async reclaimAll(actor: Actor, { repository }: Board, holdings: Holding[]): Promise<Reclaimed[]> {
+    const results: Reclaimed[] = [];
+    for (const { worktree, version } of holdings) {
+      this.shutdown.signal.throwIfAborted();
+      const { cardId } = worktree;
+      const result = await this.reclaimer.reclaim(actor, worktree);
+      if (result instanceof Refusal) {
+        this.kept.set(cardId, { why: result.message, version, at: Date.now() });
+        results.push({ cardId, savedWork: null, keptBecause: result.message });
+      } else {
+        this.kept.delete(cardId);
+        results.push({ cardId, ...result, keptBecause: null });
+      }
+    }
+    await new Trash(repository).empty(this.shutdown.signal).catch(this.report);
+    return results;
+  }
+
+  private lastRefusalOf({ worktree, version, idle }: Holding) {
+    const refusal = this.kept.get(worktree.cardId);
+    return idle && refusal?.version === version ? refusal : undefined;
+  }
+
+  private readonly report = (error: unknown) => {
+    if (!this.shutdown.signal.aborted) this.log(error);
+  };
+}

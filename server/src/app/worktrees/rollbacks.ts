@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import type { Actor } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
+import { refuse } from '../../protocol/commands/command.js';
+import { denyRollback, rollBack } from '../../protocol/commands/worktree.command.js';
+import { conflict, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
+import { messageOf } from '../../protocol/text.js';
+import { CardDoor } from '../cards/card.door.js';
+import { CardReader, type CardView } from '../cards/card.reader.js';
+import { CardStore } from '../cards/card.store.js';
+import { CheckpointStore } from '../cards/checkpoint.store.js';
+import { Workplaces } from '../cards/workplaces.js';
+
+/** Sets a card's branch and files back to a checkpoint. */
+@Injectable()
+export class Rollbacks {
+  constructor(
+    private readonly door: CardDoor,
+    private readonly cards: CardStore,
+    private readonly reader: CardReader,
+    private readonly checkpoints: CheckpointStore,
+    private readonly workplaces: Workplaces,
+  ) {}
+
+  async rollBack(actor: Actor, cardId: string, number: number): Promise<CardView | Refusal> {
+    // A live run would keep this waiting for the worktree, so the door is asked before that, and again after.
+    const asked = await this.door.submit<Refusal | undefined>(actor, cardId, {
+      decide({ card, board }) {
+        const refusal = denyRollback(actor, card, board);
+        return refusal ? refuse('rollback', refusal) : { events: [], answer: undefined };
+      },
+    });
+    if (asked instanceof Refusal) return asked;
+    const { card, answer } = asked;
+    const refusal =
+      answer ??
+      (await this.workplaces
+        .occupy(card.id, () => this.restore(actor, card, number))
+        .catch((error: unknown) => unavailable(`A fault of the machine: ${messageOf(error)}`)));
+    return refusal ?? this.reader.view(await this.cards.get(card.id));
+  }
+
+  private async restore(actor: Actor, card: Card, number: number): Promise<Refusal | undefined> {
+    const wanted = await this.checkpoints.find(card.id, number);
+    if (!wanted)
+      return notFound(`${card.id} has no checkpoint ${number}. List them with: sluice card checkpoints ${card.id}`);
+
+    const worktree = await this.workplaces.settle(card.id);
+    const present = await this.checkpoints.save(card, worktree, 'rollback');
+    if (present.omitted.length > 0) {
+      const why = `The rollback could not be undone, since a checkpoint cannot hold ${present.omitted.join('; ')}.`;
+      return conflict(`${why} Remove or commit that in ${worktree.path}, and try again.`);
+    }
+    const result = await this.door.submit(actor, card.id, rollBack(wanted, present, card.runCount));
+    if (result instanceof Refusal) return result;
+    if (result.answer) return result.answer;
+    await this.workplaces.settle(card.id);
+    await this.checkpoints.trim(result.card, worktree, present.number);
+    return undefined;
+  }
+}

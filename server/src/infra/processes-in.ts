@@ -1,0 +1,45 @@
+import { execFile } from 'node:child_process';
+import { readdir, readFile, readlink, realpath } from 'node:fs/promises';
+import { promisify } from 'node:util';
+
+export interface Occupant {
+  pid: number;
+  name: string;
+}
+
+interface Process extends Occupant {
+  /** Its working folder, and the files that it has open. */
+  paths: string[];
+}
+
+/** The processes that work in, or hold open, one of these paths or anything under it. It only looks. */
+export async function processesIn(...places: string[]): Promise<Occupant[]> {
+  const roots = await Promise.all(places.map((place) => realpath(place).catch(() => place)));
+  const isInside = (path: string) => roots.some((root) => `${path}/`.startsWith(`${root}/`));
+  const processes = await (process.platform === 'linux' ? fromProc() : fromLsof());
+  return processes.filter(({ paths }) => paths.some(isInside)).map(({ pid, name }) => ({ pid, name }));
+}
+
+/** A process that has ended since the listing, or is another user's, has no paths. */
+async function fromProc(): Promise<Process[]> {
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  return Promise.all(
+    pids.map(async (pid) => {
+      const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+      const links = ['cwd', ...descriptors.map((descriptor) => `fd/${descriptor}`)];
+      const paths = await Promise.all(links.map((link) => readlink(`/proc/${pid}/${link}`).catch(() => '')));
+      const name = await readFile(`/proc/${pid}/comm`, 'utf8').catch(() => '');
+      return { pid: Number(pid), name: name.trim(), paths };
+    }),
+  );
+}
+
+async function fromLsof(): Promise<Process[]> {
+  const args = ['-nPw', '-Fpcn', '-u', String(process.getuid?.())];
+  const { stdout } = await promisify(execFile)('lsof', args, { maxBuffer: Infinity, timeout: 60_000 });
+  return stdout.split(/^(?=p)/m).map((record) => {
+    const lines = record.split('\n');
+    const fields = (letter: string) => lines.filter((line) => line.startsWith(letter)).map((line) => line.slice(1));
+    return { pid: Number(fields('p')[0]), name: fields('c').join(), paths: fields('n') };
+  });
+}

@@ -1,0 +1,20 @@
+/** Why a checkpoint was taken: after an agent's turn, or before Sluice itself changed or removed the worktree. */
+export type CheckpointCause = 'turn' | 'merge' | 'rollback' | 'reclaim';
+
+/**
+ * A checkpoint that stands for the card's work until the worktree has been set to it. Gates judge it meanwhile, so a
+ * worktree that is gone, or that a crash left half changed, misleads nobody.
+ */
+export interface StandIn {
+  checkpoint: number;
+  why: Exclude<CheckpointCause, 'turn'>;
+  /** How many files it holds that no commit does. */
+  uncommitted: number;
+}
+
+/** In the board's mirror. */
+export const checkpointRef = (cardId: string, number: number) => `refs/checkpoints/${cardId}/${number}`;
+
+/** The ref that holds a card's uncommitted files while it has no worktree. */
+export const savedWorkOf = (cardId: string, standIn: StandIn | undefined) =>
+  standIn?.why === 'reclaim' && standIn.uncommitted > 0 ? checkpointRef(cardId, standIn.checkpoint) : null;
