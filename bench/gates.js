@@ -3,12 +3,7 @@ import { stringify } from 'yaml';
 import { must, TestBoard } from '../server/test/support/board.js';
 import { commit, fitnessFile, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../server/test/support/repository.js';
 import { ANYWHERE, PLAN } from '../server/test/support/sample.js';
-import { median, report } from './measure.js';
-
-const sources = (count) =>
-  Object.fromEntries(
-    Array.from({ length: count }, (_, file) => [`src/${file % 200}/${file}.js`, `// ${file}\n`.repeat(100)]),
-  );
+import { median, report, sources } from './measure.js';
 
 const RULES = {
   'fitness/tests.md': fitnessFile(UNIT_TESTS, { name: 'lint', command: 'node --check src/total.js' }),

@@ -8,6 +8,7 @@ import { Sluice } from '../server/test/support/sluice.js';
 import { benchFitness } from './fitness.js';
 import { benchGates } from './gates.js';
 import { measure, report } from './measure.js';
+import { benchHandOff, benchTranscript } from './runs.js';
 
 const CROWD = 16;
 const sluice = await Sluice.start();
@@ -96,6 +97,8 @@ const SECTIONS = {
   },
 
   gates: () => benchGates(sluice),
+  'hand-off': () => benchHandOff(sluice),
+  transcript: () => benchTranscript(sluice),
   fitness: benchFitness,
 };
 

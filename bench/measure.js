@@ -30,3 +30,9 @@ export function report(work, figures, target = '') {
     typeof figures === 'string' ? figures : `${rate.toFixed(0)}/s, p50 ${p50.toFixed(1)} ms, p99 ${p99.toFixed(1)} ms`;
   console.log(`${work.padEnd(58)} ${text.padEnd(38)} ${target && `target: ${target}`}`.trimEnd());
 }
+
+/** The files of a repository of this size. */
+export const sources = (count) =>
+  Object.fromEntries(
+    Array.from({ length: count }, (_, file) => [`src/${file % 200}/${file}.js`, `// ${file}\n`.repeat(100)]),
+  );
