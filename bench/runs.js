@@ -42,7 +42,11 @@ export async function benchHandOff(sluice) {
   report('reference: starting the bare command', inMs(bare));
 
   const script = [scene('dev', [{ run: working.command }, move('next')]), scene('next', [{ run: working.command }])];
-  for (const [executor, files] of [['sandbox', 0], ['sandbox', 5_000], ['host', 0]]) {
+  for (const [executor, files] of [
+    ['sandbox', 0],
+    ['sandbox', 5_000],
+    ['host', 0],
+  ]) {
     const board = await boardAnnouncing(sluice, latch, script, { executor, files: { ...SHOP, ...sources(files) } });
     const atWork = async (act) => {
       const reached = working.reached(working.arrivals.length + 1);

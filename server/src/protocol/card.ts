@@ -62,7 +62,7 @@ export interface Progress {
   /** The runs that have failed in this lane since then. */
   failures: FailedAttempt[];
   /** The agent's session, for a later run in this lane to go on with. */
-  session: { agent: string; id: string; wroteSection: boolean } | null;
+  session: { agent: string; id: string; since: number; wroteSection: boolean } | null;
   /** The commit that last went through a gate. A later lane with no gates of its own delivers this one. */
   passedCommit: string | null;
   delivery: { state: 'ready'; commit: string } | null;

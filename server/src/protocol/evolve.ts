@@ -122,10 +122,9 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       };
     case 'run_held':
       return inRun({ hold: event.hold });
-    case 'session_opened': {
-      const wroteSection = event.resumed && card.session?.wroteSection === true;
-      return { session: { agent: event.agent, id: event.id, wroteSection }, ...inRun({ wroteSection }) };
-    }
+    case 'session_opened':
+      if (event.resumed) return inRun({ wroteSection: card.session?.wroteSection ?? false });
+      return { session: { agent: event.agent, id: event.id, since: now, wroteSection: false } };
     case 'attempt_failed':
       return { failures: [...card.failures, event.failure], session: event.keepsSession ? card.session : null };
     case 'restarted':

@@ -10,9 +10,6 @@ import { Watchdog, type Watched } from './watchdog.js';
 /** After the card has moved on, how long the agent has to read the answer to its own `move_card`. */
 const LAST_WORD_MS = 300;
 
-/** How long a cancelled turn may take to end. Some agents say only then what they used. */
-const CANCEL_MS = 1_000;
-
 interface Surroundings {
   rules: Watched['rules'];
   rule: (use: ToolUse, withdrawn: AbortSignal) => Promise<Ruling>;
@@ -23,7 +20,7 @@ export class Conversation {
   readonly listener: SessionListener;
   private readonly watchdog: Watchdog;
   private card: Card;
-  private turn?: { session: AgentSession; cut: AbortController; ended: Promise<unknown> };
+  private turn?: { session: AgentSession; isCut: boolean; ended: Promise<unknown> };
   private denial: string | null = null;
 
   constructor(
@@ -53,30 +50,28 @@ export class Conversation {
         this.turn = undefined;
         return transcript.endTurn();
       });
-      this.turn = { session, cut: new AbortController(), ended };
+      this.turn = { session, isCut: false, ended };
       this.see(this.card);
       return said;
     });
     return { lastWords: mask.text(lastWords), denial: this.denial };
   }
 
-  /** Lets a turn that is still going come to an end, but not for long. */
+  /** Call it when the run is over, before the session is closed. */
   async finish(): Promise<void> {
     if (this.turn && this.card.lane !== this.run.card.lane) await Promise.race([this.turn.ended, delay(LAST_WORD_MS)]);
-    this.cutShort();
-    if (this.turn) await Promise.race([this.turn.ended, delay(CANCEL_MS)]);
     this.watchdog.stop();
   }
 
   private cutShort(): void {
-    if (!this.turn || this.turn.cut.signal.aborted) return;
+    if (!this.turn || this.turn.isCut) return;
+    this.turn.isCut = true;
     void this.turn.session.cancel();
-    this.turn.cut.abort();
   }
 
-  private readonly mayUse = async (use: ToolUse, withdrawnByAgent: AbortSignal): Promise<boolean> => {
+  private readonly mayUse = async (use: ToolUse, takenBack: AbortSignal): Promise<boolean> => {
     const { over, transcript } = this.run;
-    const withdrawn = AbortSignal.any([withdrawnByAgent, over, ...(this.turn ? [this.turn.cut.signal] : [])]);
+    const withdrawn = AbortSignal.any([takenBack, over]);
     if (withdrawn.aborted) return false;
     const ruling = await this.around.rule(use, withdrawn);
     this.denial = ruling.allowed ? null : ruling.why;

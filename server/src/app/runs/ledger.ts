@@ -45,6 +45,12 @@ export class Ledger {
     return { run: NO_USAGE, card: { ...card, seconds: card.seconds ?? 0 }, day: day ?? NO_USAGE };
   }
 
+  /** What the card's runs have cost since its session began. A resumed agent counts that in its total. */
+  async costOfSession(cardId: string, since: number): Promise<number | undefined> {
+    const where = { cardId, endedAt: { gte: new Date(since) } };
+    return (await this.db.run.aggregate({ where, _sum: { usd: true } }))._sum.usd ?? undefined;
+  }
+
   /** The last days on which the board's runs worked, newest first. */
   async days(actor: Actor, boardId: string): Promise<(Usage & { day: string })[] | Refusal> {
     const board = await this.boards.open(actor, boardId);

@@ -121,14 +121,16 @@ export class RunDriver {
   private async open(session: AgentSession, board: Board, cwd: string, run: LiveRun): Promise<boolean> {
     const { card, agent, model, mode, token } = run;
     const mcp = { url: `${this.config.url}/mcp`, token };
-    const resume = card.session?.agent === agent ? card.session.id : null;
+    const earlier = card.session?.agent === agent ? card.session : null;
+    const spentUsd = earlier ? await this.ledger.costOfSession(card.id, earlier.since) : undefined;
     const { sessionId, resumed } = await session.open({
       cwd,
       mcp,
       isSandboxed: board.executor !== 'host',
       model,
       mode,
-      resume,
+      resume: earlier?.id ?? null,
+      spentUsd,
     });
     await this.door.submit(SYSTEM, card.id, noteSession(run.runId, sessionId, resumed));
     return resumed;

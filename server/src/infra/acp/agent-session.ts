@@ -45,7 +45,10 @@ export class AgentSession {
       .onNotification(acp.methods.client.session.update, ({ params }) => this.reader.hear(params.update))
       .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) => this.answer(params, signal))
       .connect(wireTo(process.child));
-    void process.gone.then(() => this.connection.close());
+    // Its last output may still be unread, and some stray process may hold the pipe open for ever.
+    void process.gone
+      .then(() => settledWithin(LAST_REPORT_MS, this.connection.closed))
+      .then(() => this.connection.close());
   }
 
   async open(opening: Opening): Promise<{ sessionId: string; resumed: boolean }> {
