@@ -58,7 +58,7 @@ export async function benchHandOff(sluice) {
     const putBack = async (id) => {
       await must(board.person.move(id, 'ready', { reason: 'Timing.' }));
       await must(board.person.claim(id));
-      await must(board.person.steer('stop', id));
+      await must(sluice.owner.steer('stop', id));
     };
     const timings = { first: [], later: [], relay: [] };
     // The first round finds the repository cold.

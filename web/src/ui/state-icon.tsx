@@ -9,10 +9,31 @@ export const BLAMELESS: Partial<Record<string, string>> = {
 
 const STATES: Partial<Record<IconName, string[]>> = {
   met: ['met', 'pass', 'approved', 'completed', 'finished'],
-  failed: ['failed', 'fail', 'rejected', 'incomplete', 'crashed', 'gave_up', 'failed_to_start'],
+  failed: [
+    'failed',
+    'fail',
+    'rejected',
+    'incomplete',
+    'crashed',
+    'gave_up',
+    'failed_to_start',
+    'stalled',
+    'looping',
+    'no_tools',
+    'timed_out',
+    'over_budget',
+  ],
   stale: ['stale', 'queued'],
   running: ['running', 'in_progress'],
-  attention: [...Object.keys(BLAMELESS), 'warning', 'unknown'],
+  attention: [
+    ...Object.keys(BLAMELESS),
+    'warning',
+    'unknown',
+    'not_signed_in',
+    'provider_error',
+    'usage_limit',
+    'machine_fault',
+  ],
   waived: ['waived'],
   attached: ['attached'],
 };

@@ -41,10 +41,9 @@ export class Conversation {
   }
 
   async say(session: AgentSession, text: string): Promise<Omit<TurnEnd, 'listedTools'>> {
-    const { transcript, mask, over } = this.run;
+    const { transcript, mask } = this.run;
     this.denial = null;
     const lastWords = await this.watchdog.guard(() => {
-      over.throwIfAborted();
       const said = session.prompt(text);
       const ended = Promise.allSettled([said]).then(() => {
         this.turn = undefined;
@@ -60,7 +59,6 @@ export class Conversation {
   /** Call it when the run is over, before the session is closed. */
   async finish(): Promise<void> {
     if (this.turn && this.card.lane !== this.run.card.lane) await Promise.race([this.turn.ended, delay(LAST_WORD_MS)]);
-    this.watchdog.stop();
   }
 
   private cutShort(): void {

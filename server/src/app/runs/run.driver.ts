@@ -99,17 +99,14 @@ export class RunDriver {
       const process = await this.launcher.launch({ ...run, board, cardId: card.id, agent });
       session = new AgentSession(agent, process, conversation.listener);
 
-      const resumed = await Promise.race([this.open(session, board, worktree, run), ended]);
-      over.throwIfAborted();
+      const resumed = await Promise.race([this.open(session, board, worktree, run), ended.then(() => false)]);
       hasBegun = true;
-      await Promise.race([
-        this.converse(conversation, session, resumed === true ? resumedBrief(brief) : brief, run),
-        ended,
-      ]);
+      await this.converse(conversation, session, resumed ? resumedBrief(brief) : brief, run);
     } catch (error) {
+      if (over.aborted) return;
       // The next run must find what this one has spent.
       await run.lease.renew();
-      if (!over.aborted) await this.door.submit(SYSTEM, card.id, await this.endingFor(error, run, hasBegun));
+      await this.door.submit(SYSTEM, card.id, await this.endingFor(error, run, hasBegun));
     } finally {
       stopListening();
       await conversation.finish();

@@ -29,38 +29,38 @@ export interface Watched {
   /** Whether the run waits for a check or a person, which stops its clocks. */
   isWaiting: () => boolean;
   mask: Mask;
+  over: AbortSignal;
 }
 
 /** Keeps a run's time, and halts a turn that stalls, loops or goes over a budget. */
 export class Watchdog {
-  private halt?: (reason: Halt) => void;
-  private timer?: NodeJS.Timeout;
+  private halt?: (reason: Error) => void;
   private lastTick = 0;
   private silentMs = 0;
   private calls: string[] = [];
 
   constructor(private readonly watched: Watched) {}
 
-  /** Plays a turn, unless a budget is already used up. It throws a `Halt` without waiting for the turn to end. */
+  /** Plays a turn, unless a budget is already used up. At a `Halt`, or once the run is over, it throws at once. */
   async guard<T>(turn: () => Promise<T>): Promise<T> {
-    await this.watched.lease.renew();
+    const { lease, over } = this.watched;
+    await lease.renew();
+    over.throwIfAborted();
     const halt = this.overBudget();
     if (halt) throw halt;
 
     [this.lastTick, this.silentMs] = [performance.now(), 0];
-    this.timer = setInterval(this.tick, TICK_MS);
+    const timer = setInterval(this.tick, TICK_MS);
+    const leave = () => this.halt?.(new Error('The run is over.'));
+    over.addEventListener('abort', leave);
     try {
       return await Promise.race([turn(), new Promise<never>((_, reject) => (this.halt = reject))]);
     } finally {
-      this.stop();
+      over.removeEventListener('abort', leave);
+      clearInterval(timer);
+      this.halt = undefined;
+      this.keepTime();
     }
-  }
-
-  /** Stops the clock, even for a turn that never ends. */
-  stop(): void {
-    if (this.halt) this.keepTime();
-    clearInterval(this.timer);
-    this.halt = undefined;
   }
 
   readonly onProgress = (): void => {

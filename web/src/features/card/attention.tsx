@@ -18,6 +18,9 @@ const TITLES: Partial<Record<string, string>> = {
   stopped: 'Stopped',
   run_failed: 'The run failed',
   cap: 'A limit was reached',
+  budget: 'The budget is used up',
+  day_budget: "Today's budget is used up",
+  usage_limit: 'The agent is at its usage limit',
   gate: 'A gate needs a person',
   no_agent: 'No agent can take this',
   base: 'Waiting for the base branch',
@@ -44,8 +47,8 @@ export function Attention({ card: { id, question, attention, gates }, commit, re
   const { message } = gate ?? attention;
 
   function action() {
-    // A blocked card goes on by a move, which the panel offers below.
-    if (readOnly || reason === 'blocked') return null;
+    // A blocked card goes on by a move, which the panel offers below. No retry gives the day more budget.
+    if (readOnly || reason === 'blocked' || reason === 'day_budget') return null;
     if (reason === 'ci') return <StopButton cardId={id} />;
     if (gate && commit) return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
     return <Retry key={message} cardId={id} look={needsPerson(attention) ? 'accent' : 'plain'} />;

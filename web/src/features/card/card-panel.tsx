@@ -8,6 +8,7 @@ import { Banner, Failure, Loading } from '../../ui/states';
 import type { Moves } from '../move/use-moves';
 import { Attention } from './attention';
 import { CARD, type Card } from './card.operations';
+import { Checkpoints } from './checkpoints';
 import { Comments } from './comments';
 import { Gates } from './gates';
 import { History } from './history';
@@ -77,6 +78,7 @@ export function CardPanel({ cardId, revision, readOnly, isAdmin, moves, onClose 
             <Sections card={data.card} />
             <Comments card={data.card} readOnly={readOnly} />
             <Runs card={data.card} readOnly={readOnly} nameOf={moves.nameOf} />
+            <Checkpoints cardId={cardId} checkpoints={data.checkpoints} readOnly={readOnly} />
             <History card={data.card} revision={revision} />
           </>
         )}

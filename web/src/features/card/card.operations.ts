@@ -58,11 +58,32 @@ export const CARD = graphql(
           lane
           state
           message
+          model
+          usage {
+            seconds
+            tokens
+            usd
+          }
+        }
+        usage {
+          seconds
+          tokens
+          usd
         }
         history {
           at
           text
         }
+      }
+      checkpoints(cardId: $cardId) {
+        number
+        at
+        why
+        commit
+        ref
+        uncommitted
+        omitted
+        runId
       }
       evidence(cardId: $cardId) {
         kind
@@ -123,6 +144,28 @@ export const STOP_CARD = graphql(`
   }
 `);
 
+export const MESSAGE_CARD = graphql(`
+  mutation MessageCard($cardId: String!, $text: String!) {
+    result: messageCard(cardId: $cardId, text: $text) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const ROLL_BACK = graphql(`
+  mutation RollBack($cardId: String!, $checkpoint: Int!) {
+    result: rollBackCard(cardId: $cardId, checkpoint: $checkpoint) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
 export const APPROVE_CARD = graphql(`
   mutation ApproveCard($cardId: String!, $commit: String!) {
     result: approveCard(cardId: $cardId, commit: $commit) {
@@ -168,4 +211,5 @@ export const COMMENT = graphql(`
 `);
 
 export type Card = ResultOf<typeof CARD>['card'];
+export type Checkpoint = ResultOf<typeof CARD>['checkpoints'][number];
 export type Evidence = ResultOf<typeof CARD>['evidence'][number];

@@ -1,0 +1,83 @@
+import { useState } from 'react';
+import { refusalIn, request } from '../../graphql/request';
+import { Button } from '../../ui/button';
+import { Dialog } from '../../ui/dialog';
+import { useAction } from '../../ui/form';
+import { Section } from '../../ui/section';
+import { Commit, Time } from '../../ui/stamps';
+import { Alert } from '../../ui/states';
+import { ROLL_BACK, type Checkpoint } from './card.operations';
+
+const SHOWN_AT_FIRST = 5;
+
+const OCCASIONS: Partial<Record<string, string>> = {
+  turn: 'After a turn',
+  merge: 'Before merging the base',
+  rollback: 'Before a rollback',
+  reclaim: 'Before the worktree was reclaimed',
+};
+
+interface Props {
+  cardId: string;
+  checkpoints: Checkpoint[];
+  readOnly: boolean;
+}
+
+export function Checkpoints({ cardId, checkpoints, readOnly }: Props) {
+  const [showsAll, setShowsAll] = useState(false);
+  const [chosen, setChosen] = useState<number>();
+  if (checkpoints.length === 0) return null;
+  const shown = checkpoints.toReversed().slice(0, showsAll ? undefined : SHOWN_AT_FIRST);
+
+  return (
+    <Section title="Checkpoints">
+      <ul className="space-y-1">
+        {shown.map(({ number, why, commit, ref, at, uncommitted, omitted }) => (
+          <li key={number}>
+            <div className="flex min-h-7 items-center gap-2">
+              <span className="w-5 shrink-0 text-xs text-muted tabular-nums">{number}</span>
+              <span title={ref} className="min-w-0 truncate">
+                {OCCASIONS[why] ?? why}
+              </span>
+              <Commit sha={commit} />
+              <span className="mr-auto shrink-0 text-xs text-muted">
+                {uncommitted > 0 && `+ ${uncommitted} uncommitted`}
+              </span>
+              <Time at={at} />
+              {!readOnly && (
+                <Button look="quiet" aria-label={`Roll back to checkpoint ${number}`} onClick={() => setChosen(number)}>
+                  Roll back
+                </Button>
+              )}
+            </div>
+            {why === 'reclaim' && uncommitted > 0 && <p className="ml-7 text-xs text-muted">Kept in {ref}</p>}
+            {omitted.length > 0 && <p className="ml-7 text-xs text-muted">Left out: {omitted.join('; ')}</p>}
+          </li>
+        ))}
+      </ul>
+      {shown.length < checkpoints.length && <Button onClick={() => setShowsAll(true)}>Show earlier</Button>}
+      {chosen !== undefined && <RollBack cardId={cardId} checkpoint={chosen} onClose={() => setChosen(undefined)} />}
+    </Section>
+  );
+}
+
+function RollBack({ cardId, checkpoint, onClose }: { cardId: string; checkpoint: number; onClose: () => void }) {
+  const { busy, refusal, run } = useAction();
+  const send = () => request(ROLL_BACK, { cardId, checkpoint }).then(refusalIn);
+  return (
+    <Dialog title={`Roll ${cardId} back to checkpoint ${checkpoint}?`} onClose={onClose}>
+      <div className="space-y-3">
+        <p>
+          Its branch and files go back to how they were. How they are now is kept as a checkpoint, so you can undo this.
+        </p>
+        <Alert message={refusal} />
+        <div className="flex justify-end gap-2">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button look="primary" disabled={busy} onClick={() => run(send, onClose)}>
+            Roll back
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
