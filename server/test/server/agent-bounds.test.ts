@@ -18,7 +18,7 @@ describe('a run in Dev', () => {
   let board, id, environment, mcp, graphql;
   beforeAll(async () => {
     const latch = await Latch.create();
-    const dump = join(sluice.folder, 'environment');
+    const dump = join(sluice.shared, 'environment');
     board = await TestBoard.create(sluice, {
       script: [scene('dev', [{ run: `env | tee ${dump}` }, { run: latch.command }])],
     });
@@ -105,7 +105,7 @@ describe('permission requests', () => {
   });
 
   test('for anything else wait for a person, whose answer holds for that one request', async () => {
-    const [allowed, denied] = ['allowed', 'denied'].map((name) => join(sluice.folder, name));
+    const [allowed, denied] = ['allowed', 'denied'].map((name) => join(sluice.shared, name));
     const board = await boardThatDoes([
       { run: `touch ${allowed}`, ask: true },
       { write: denied, text: 'x', ask: true },

@@ -130,7 +130,7 @@ test('a failed check is rerun once for a tree, and then only after a person retr
 });
 
 test('a pass that follows a failure on the same files is shown as flaky, and needs a person', async () => {
-  const marker = join(sluice.folder, 'ran-before');
+  const marker = join(sluice.shared, 'ran-before');
   const board = await boardChecking(`test -e ${marker} || { touch ${marker}; false; }`);
   const { id } = await board.cardBuilt();
   await board.builder.move(id, 'review');
@@ -159,7 +159,7 @@ test("evidence goes stale when the base branch's checks change, and not when its
 });
 
 test("a check sees a clean checkout, none of the server's secrets, and a token that opens nothing", async () => {
-  const board = await boardChecking(`ls -A; env; SLUICE_HOME=${sluice.home} node ${CLI} board list; true`);
+  const board = await boardChecking(`ls -A; env; SLUICE_URL=${sluice.url} node ${CLI} board list; true`);
   const { id, worktree } = await board.cardBuilt();
   writeFiles(worktree, { '.sluice-artifacts/left.txt': '' });
   await must(board.builder.move(id, 'review'));

@@ -34,7 +34,7 @@ test("a set-up that fails on the base is not the change's fault, and one that th
 });
 
 test('an outage is not blamed on a card that changes a lock file, even when the pool is warm', async () => {
-  const registry = scratchFolder(sluice.folder);
+  const registry = scratchFolder(sluice.shared);
   const board = await boardWith(`test -e ${registry}`);
   expect(await unmetBy(board)).toEqual([]);
 

@@ -25,6 +25,8 @@ export class TestBoard {
     board.repo = createRepository(scratchFolder(sluice.folder), files);
     const agent = script ? await board.addScriptedAgent(script) : settings.agent;
 
+    if (executor === 'sandbox') settings.settings = { sandbox: { writable: [sluice.shared] }, ...settings.settings };
+
     const operation = `mutation ($key: String!, $repo: String!, $manual: Boolean, $agent: String, $workflowYaml: String, $maxRuns: Int,
         $executor: String, $settings: JSON) {
       createBoard(key: $key, repo: $repo, manual: $manual, agent: $agent, workflowYaml: $workflowYaml, maxRuns: $maxRuns,

@@ -20,7 +20,9 @@ export class Sluice {
     this.folder = scratchFolder();
     this.home = env.SLUICE_HOME ?? join(this.folder, 'data');
     this.env = { PATH: process.env.PATH, HOME: join(this.folder, 'user'), SLUICE_HOME: this.home, ...env };
-    mkdirSync(this.env.HOME, { recursive: true });
+    /** For files that a test and its commands both use. Boards in the sandbox can write here. */
+    this.shared = join(this.folder, 'shared');
+    for (const folder of [this.env.HOME, this.shared]) mkdirSync(folder, { recursive: true });
   }
 
   static async start(env, ...args) {

@@ -92,7 +92,7 @@ export class FactGatherer {
     const offBranch = head.branch === branch ? null : (head.branch ?? 'a detached HEAD');
     const commit = offBranch ? await work.tipOf(cardId) : head.commit;
     const [examined, policy] = await Promise.all([
-      mirror.examine(commit, base, { path: work.path, branch }),
+      mirror.examine(commit, base, { work, branch }),
       this.policies.at(board, base),
     ]);
 

@@ -6,6 +6,8 @@ import { Mask, secretsIn } from '../../protocol/secrets.js';
 /** A larger file is data, not settings. */
 const MAX_SECRET_FILE_BYTES = 64 * 1024;
 
+const nearestFolder = (path: string): string => (existsSync(dirname(path)) ? dirname(path) : nearestFolder(dirname(path)));
+
 /** The ignored files that a person has listed, such as `.env`, which no commit holds and commands need. */
 export class LocalFiles {
   constructor(private readonly source: string) {}
@@ -14,11 +16,11 @@ export class LocalFiles {
     for (const path of paths) {
       const [from, to] = [join(this.source, path), join(root, path)];
       if (!existsSync(from)) throw new Error(`${path} is listed under copy, and there is no ${from}.`);
-      await mkdir(dirname(to), { recursive: true });
       // A commit can hold a link in a folder's place.
-      if (!`${await realpath(dirname(to))}${sep}`.startsWith(`${await realpath(root)}${sep}`)) {
+      if (!`${await realpath(nearestFolder(to))}${sep}`.startsWith(`${await realpath(root)}${sep}`)) {
         throw new Error(`${path} would be copied out of the checkout, through a link.`);
       }
+      await mkdir(dirname(to), { recursive: true });
       await rm(to, { recursive: true, force: true });
       await cp(from, to, { recursive: true, dereference: true });
     }

@@ -23,7 +23,7 @@ export class Executors {
     this.host = new Executor(this.newTag);
     this.sandbox = new Sandbox(
       home,
-      [...agents.values()].flatMap(({ state = [] }) => state),
+      [...agents.values()].flatMap(({ state = [], guarded = [] }) => [...state, ...guarded]),
     );
   }
 

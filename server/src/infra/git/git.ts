@@ -1,4 +1,4 @@
-import { GitPluginError, simpleGit } from 'simple-git';
+import { GitPluginError, simpleGit, type SimpleGitOptions } from 'simple-git';
 
 /** simple-git drops git's own variables, such as a hook's GIT_DIR. These say how the user reaches their remotes. */
 const USERS_ENVIRONMENT = [
@@ -24,13 +24,20 @@ export const git = (folder: string, ...args: string[]) => gitWithin(SILENCE_LIMI
 export const gitWithin = (silenceMs: number, folder: string, ...args: string[]) =>
   client(silenceMs, folder, args).raw(args);
 
+/** Fetches from a repository on this machine, which is read only by the command line `uploadPack`. */
+export function fetchThrough(uploadPack: string[], folder: string, from: string, refspec: string) {
+  const line = uploadPack.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  const args = ['fetch', '--verbose', '--no-tags', '--no-write-fetch-head', `--upload-pack=${line}`, from, refspec];
+  return client(SILENCE_LIMIT_MS, folder, args, { unsafe: { allowUnsafePack: true } }).raw(args);
+}
+
 /** `git cat-file`, given object names a line each. */
 export const catFile = (folder: string, names: string[], option: string) =>
-  client(SILENCE_LIMIT_MS, folder, ['cat-file'], `${names.join('\n')}\n`).binaryCatFile([option]) as Promise<Buffer>;
+  client(SILENCE_LIMIT_MS, folder, ['cat-file'], { input: () => `${names.join('\n')}\n` }).binaryCatFile([option]) as Promise<Buffer>;
 
-function client(silenceMs: number, folder: string, args: string[], input?: string) {
+function client(silenceMs: number, folder: string, args: string[], options?: Partial<SimpleGitOptions>) {
   return simpleGit({
-    input: () => input,
+    ...options,
     baseDir: folder,
     allowEnvironment: USERS_ENVIRONMENT,
     allowConfig: OWN_SETTINGS,

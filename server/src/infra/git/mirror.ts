@@ -15,6 +15,11 @@ const ANSWER_LIMIT_MS = 30_000;
 
 type CommitFacts = Pick<Change, 'tree' | 'mergeBase' | 'baseTree' | 'files'>;
 
+interface CardBranch {
+  work: { sendToMirror: (commit: string, ref: string) => Promise<void> };
+  branch: string;
+}
+
 /** The trusted copy of a board's repository. Base, policy and check checkouts come from here, never from a worktree. */
 export class Mirror {
   readonly snapshots: Snapshots;
@@ -71,14 +76,13 @@ export class Mirror {
   }
 
   /** Fetches a card's commit from the work repository, and says how it stands to the base. */
-  async examine(commit: string, base: string, from: { path: string; branch: string }): Promise<CommitFacts> {
+  async examine(commit: string, base: string, from: CardBranch): Promise<CommitFacts> {
     const cached = this.commits.get(commit + base);
     if (cached) return cached;
 
     // This ref only tells the next fetch what is already here. What was proven is the card's `delivery.commit`.
     const ref = `refs/examined/${from.branch}`;
-    const options = ['--verbose', '--no-tags', '--no-write-fetch-head'];
-    await this.mutex.run(ref, () => git(this.path, 'fetch', ...options, from.path, `+${commit}:${ref}`));
+    await this.mutex.run(ref, () => from.work.sendToMirror(commit, ref));
     const mergeBase = await this.mergeBaseOf(base, commit);
     if (!mergeBase)
       throw new Error(`the branch shares no history with ${this.baseBranch}, and must be rebased onto it.`);

@@ -7,7 +7,7 @@ import type { Executor } from '../executors/executor.js';
 import type { Confine } from '../executors/executors.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { executedGit } from './executed-git.js';
-import { git, rootedRule } from './git.js';
+import { fetchThrough, git, rootedRule } from './git.js';
 import type { Mirror } from './mirror.js';
 import { parseStatus, STATUS_ARGS, type Status } from './status.js';
 
@@ -64,6 +64,15 @@ export class WorkRepository {
       await this.git(null, 'update-ref', `refs/heads/${this.mirror.baseBranch}`, base);
       this.base = base;
     });
+  }
+
+  /** Copies a commit into the mirror. An agent can make this repository point at any other, so it is read in the executor. */
+  async sendToMirror(commit: string, ref: string): Promise<void> {
+    const asked = { command: 'git', args: ['upload-pack'], cwd: this.path, env: {} };
+    const { launch, release } = this.confine({ writable: [], readable: [this.path] }).enclose(asked);
+    const bare = ['env', '-i', `PATH=${launch.env.PATH}`, 'GIT_PROTOCOL=version=2'];
+    const uploadPack = [...bare, launch.command, ...launch.args];
+    await fetchThrough(uploadPack, this.mirror.path, this.path, `+${commit}:${ref}`).finally(release);
   }
 
   /** Has git ignore these paths in every worktree, whatever the repository's own ignore files say. */

@@ -49,3 +49,6 @@ export const CREDENTIALS = [
 
 /** Root owns these, and so could read them with no capability. */
 export const ROOTS_SECRETS = under('/etc', 'shadow shadow- gshadow gshadow- ssh ssl/private');
+
+/** In the data folder. */
+export const SLUICES_SECRETS = ['server.json', 'secret.key', 'postgres', 'repos'];

@@ -23,11 +23,11 @@ export function expanded(paths: readonly string[] = [], env = process.env): stri
   });
 }
 
-/** A rule for each of these paths that exists. A private folder need not. */
+/** A rule for each of these paths that exists. */
 export function rulesFor(right: Right, paths: readonly string[] = []): Rule[] {
   return paths.flatMap((named) => {
     const found = look(named);
-    if (!found) return right === 'private' ? [{ path: named, right, isFolder: true, links: [] }] : [];
+    if (!found) return [];
     const path = realpathSync.native(named);
     return [{ path, right, isFolder: found.isDirectory(), links: path === named ? [] : linksOn(named) }];
   });

@@ -12,7 +12,7 @@ const MOST_NEIGHBOURS = 100;
 export class Programs {
   private readonly shared: string[];
 
-  /** `shared` folders hold much else, so neither they nor their parents are ever shown for a program's sake. */
+  /** `shared` folders hold much else, as `/home` does, and are never shown for a program's sake. */
   constructor(shared: readonly string[]) {
     const inHome = ['.local', '.local/share', '.config', '.cache'].map((name) => join(homedir(), name));
     this.shared = [...shared, ...inHome].map(realPathOf);
@@ -39,20 +39,23 @@ export class Programs {
 
   /** The files and folders that a command line names. */
   namedIn(args: readonly string[]): string[] {
-    const paths = args.map((arg) => arg.replace(/^--[\w-]+=/, '')).filter((arg) => isAbsolute(arg) && look(arg));
+    const scripts = args.flatMap((arg) => arg.split(/[\s'";]+/)).filter((word) => SCRIPT.test(word));
+    const words = new Set([...args.map((arg) => arg.replace(/^--[\w-]+=/, '')), ...scripts]);
+    const paths = [...words].filter((word) => isAbsolute(word) && look(word) && !/^\/(dev|proc|run)\b/.test(word));
     return paths.flatMap((path) => (SCRIPT.test(path) ? this.around(path) : this.isShared(path) ? [] : [path]));
   }
 
   /** A folder of programs, and the installation that it is the `bin` of. */
   private installation(folder: string): string[] {
     const parent = dirname(folder);
-    const isPart = basename(folder) === '.bin' || (basename(folder) === 'bin' && look(join(parent, 'lib')));
+    const hasLibraries = () => ['lib', 'libexec'].some((name) => look(join(parent, name)));
+    const isPart = ['.bin', 'shims'].includes(basename(folder)) || (basename(folder) === 'bin' && hasLibraries());
     return [folder, ...(isPart ? [parent] : [])].filter((path) => !this.isShared(path));
   }
 
   private isShared(folder: string): boolean {
     const real = realPathOf(folder);
-    return this.shared.some((one) => isWithin(one, real));
+    return this.shared.some((one) => one === real || (dirname(real) === '/' && isWithin(one, real)));
   }
 }
 

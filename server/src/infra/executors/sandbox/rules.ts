@@ -38,3 +38,20 @@ function foldersBetween(outer: Rule, inner: Rule): Rule[] {
   const ends = [...inner.path.matchAll(/\//g)].map(({ index }) => index).filter((end) => end > outer.path.length);
   return ends.map((end) => ({ ...outer, path: inner.path.slice(0, end), links: [] }));
 }
+
+export const outside = (rules: readonly Rule[], folders: readonly Rule[]) =>
+  rules.filter(({ path }) => !folders.some((folder) => isWithin(path, folder.path)));
+
+/**
+ * A link in a writable folder may have been pointed anywhere by an earlier command. It is followed only for reading, and
+ * only to a place that neither holds nor lies in a hidden one, which is enough for settings kept among a user's dotfiles.
+ */
+export function withoutRedirected(rules: readonly Rule[]): Rule[] {
+  const writable = rules.filter(({ right }) => right === 'write');
+  const isLoose = (link: { path: string }) => writable.some((folder) => isWithin(link.path, folder.path));
+  const isHarmless = ({ path, right }: Rule) =>
+    right === 'read' &&
+    rules.every((other) => isShown(other) || !isWithin(other.path, path)) &&
+    rules.every((other) => other.right !== 'hide' || !isWithin(path, other.path));
+  return rules.filter((rule) => !isShown(rule) || !rule.links.some(isLoose) || isHarmless(rule));
+}

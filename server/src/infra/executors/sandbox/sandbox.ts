@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Agent } from '../../../protocol/agent.js';
 import type { SandboxSettings } from '../../../protocol/settings/sandbox.js';
+import { messageOf } from '../../../protocol/text.js';
 import type { Launch } from '../contained-process.js';
-import { prepareState } from './agent-state.js';
+import { stateOf } from './agent-state.js';
 import { cacheVariables } from './caches.js';
-import { enclose, type Enclosure } from './enclosure.js';
-import { expanded, look, rulesFor } from './paths.js';
-import { isWithin, type Rule } from './rules.js';
+import { enclose, SandboxFault, type Enclosure } from './enclosure.js';
+import { expanded, rulesFor } from './paths.js';
+import { outside, withoutRedirected, type Rule } from './rules.js';
 import { secretsOfCheckout, shownWithoutSecrets, survey, type Survey } from './survey.js';
 
 /** How soon a toolchain that was just installed is seen. */
@@ -41,62 +42,56 @@ export class Sandbox {
   private readonly surveys: LRUCache<string, Survey>;
 
   constructor(
-    private readonly home: string,
+    home: string,
     agentsState: readonly string[],
   ) {
     this.surveys = new LRUCache({ max: 1, ttl: SURVEY_MS, memoMethod: () => survey(home, agentsState) });
   }
 
   around(launch: Launch, access: Access, grounds: Grounds): Enclosure {
-    const machine = this.surveys.memo('machine');
-    const { settings = {}, borrowed = [], source } = grounds;
-    const agent = access.for === 'check' ? undefined : access.for;
-    const caches = access.for && grounds.caches && join(grounds.caches, agent ? 'agents' : 'checks');
-    if (caches) mkdirSync(caches, { recursive: true });
+    try {
+      const caches = access.for && grounds.caches && join(grounds.caches, access.for === 'check' ? 'checks' : 'agents');
+      if (!caches) return enclose(launch, this.rulesAround(launch, access, grounds));
+      mkdirSync(caches, { recursive: true });
+      const rules = this.rulesAround(launch, { ...access, writable: [...access.writable, caches] }, grounds);
+      return enclose({ ...launch, env: { ...launch.env, ...cacheVariables(caches) } }, rules);
+    } catch (error) {
+      throw error instanceof SandboxFault ? error : new SandboxFault(messageOf(error));
+    }
+  }
 
-    const { readable, writable, hidden } = access.for ? settings : {};
+  /** Of two rules for one path, the later holds. */
+  private rulesAround({ env }: Launch, access: Access, { settings, borrowed = [], source }: Grounds): Rule[] {
+    const machine = this.surveys.memo('machine');
+    const agent = access.for === 'check' ? undefined : access.for;
+    const { readable, writable, hidden } = (access.for && settings) ?? {};
     const unwanted = rulesFor('hide', expanded(hidden));
-    const found = [...(access.for ? machine.tools : []), ...(agent ? this.programOf(agent, launch, machine) : [])];
-    // Of two rules for one path, the later holds.
+    const secrets = [...rulesFor('hide', source ? secretsOfCheckout(source) : []), ...machine.secrets];
+    const found = [...(access.for ? machine.tools : []), ...(agent ? programOf(agent, env, machine, secrets) : [])];
     const rules = [
-      ...rulesFor('hide', source ? [source, ...secretsOfCheckout(source)] : []),
+      ...rulesFor('hide', source ? [source] : []),
       ...machine.system,
       ...outside(found, unwanted),
-      ...machine.secrets,
+      ...secrets,
       ...machine.private,
       ...rulesFor('read', expanded(readable)),
       ...rulesFor('write', expanded(writable)),
-      ...(agent ? this.stateOf(agent, launch, machine) : []),
+      ...outside(agent ? stateOf(agent, env) : [], unwanted),
       ...unwanted,
       ...machine.data,
-      ...rulesFor('write', [...access.writable, ...(caches ? [caches] : [])]),
+      ...rulesFor('write', access.writable),
       ...rulesFor('read', [...borrowed, ...(access.readable ?? [])]),
     ];
-    return enclose({ ...launch, env: { ...launch.env, ...(caches && cacheVariables(caches)) } }, rules);
-  }
-
-  private programOf({ command, args = [] }: Agent, { env }: Launch, { programs }: Survey): Rule[] {
-    const path = env.PATH === process.env.PATH ? [] : programs.onPath(env.PATH);
-    return shownWithoutSecrets([
-      join(this.home, 'agents'),
-      ...path,
-      ...programs.around(command),
-      ...programs.namedIn(args),
-    ]);
-  }
-
-  private stateOf(agent: Agent, { env }: Launch, { data, secrets }: Survey): Rule[] {
-    const { state, guarded } = prepareState(agent, { ...process.env, ...env });
-    const writable = rulesFor('write', state);
-    const namedFiles = expanded(agent.env?.map((name) => `$${name}`)).filter((path) => look(path)?.isFile());
-    // An agent can re-point a guarded path that is a link, and must gain no secret by that.
-    const others = secrets.filter(({ path }) => !writable.some((own) => own.path === path));
-    const reachable = rulesFor('read', guarded).filter(
-      ({ path, links }) => links.length === 0 || ![...data, ...others].some((secret) => isWithin(path, secret.path)),
-    );
-    return [...rulesFor('read', namedFiles), ...writable, ...reachable];
+    return withoutRedirected(rules);
   }
 }
 
-const outside = (rules: Rule[], folders: Rule[]) =>
-  rules.filter(({ path }) => !folders.some((folder) => isWithin(path, folder.path)));
+/** A secret stays hidden although an argument names it. */
+function programOf({ command, args = [] }: Agent, env: NodeJS.ProcessEnv, machine: Survey, secrets: Rule[]): Rule[] {
+  const { programs, adapters } = machine;
+  const path = env.PATH === process.env.PATH ? [] : programs.onPath(env.PATH);
+  return [
+    ...shownWithoutSecrets([adapters, ...path, ...programs.around(command)]),
+    ...outside(shownWithoutSecrets(programs.namedIn(args)), secrets),
+  ];
+}

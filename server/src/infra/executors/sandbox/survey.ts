@@ -4,7 +4,7 @@ import { partition } from 'es-toolkit';
 import which from 'which';
 import { shipped } from '../../config/paths.js';
 import * as known from './known-paths.js';
-import { expanded, look, rulesFor } from './paths.js';
+import { expanded, look, realPathOf, rulesFor } from './paths.js';
 import { Programs } from './programs.js';
 import type { Rule } from './rules.js';
 
@@ -13,12 +13,13 @@ const CREDENTIAL = /auth|token|passw|secret|key|:\/\/[^/\s]*@/i;
 /** What this machine has, as rules. It is the same for every board. */
 export interface Survey {
   programs: Programs;
+  /** Where Sluice installs agents. */
+  adapters: string;
   /** Enough for git and the other commands that Sluice runs for itself. */
   system: Rule[];
   /** What agents and checks get as well. */
   tools: Rule[];
   private: Rule[];
-  /** The data folder, and the Postgres cluster, which may be linked from there. */
   data: Rule[];
   secrets: Rule[];
 }
@@ -36,14 +37,21 @@ export function survey(home: string, agentsState: readonly string[]): Survey {
     ...programs.around(process.execPath),
     ...programs.around(shipped('package.json')),
   ];
-  const secrets = [...expanded([...known.CREDENTIALS, ...agentsState]), ...locked];
+  const secrets = [
+    ...expanded([...known.CREDENTIALS, ...agentsState]).filter((path) => realPathOf(path) !== realPathOf(home)),
+    ...locked,
+    // Any of these may be a link to somewhere else.
+    ...known.SLUICES_SECRETS.map((name) => join(home, name)),
+    ...(process.getuid?.() === 0 ? known.ROOTS_SECRETS : []),
+  ];
   return {
     programs,
+    adapters: join(home, 'agents'),
     system: rulesFor('read', [...known.SYSTEM, ...own.flatMap((program) => programs.around(program))]),
     tools: shownWithoutSecrets(tools),
     private: rulesFor('private', privates),
-    data: rulesFor('hide', [home, join(home, 'postgres')]),
-    secrets: rulesFor('hide', [...secrets, ...(process.getuid?.() === 0 ? known.ROOTS_SECRETS : [])]),
+    data: rulesFor('hide', [home]),
+    secrets: rulesFor('hide', secrets),
   };
 }
 

@@ -1,0 +1,38 @@
+import { stringify } from 'yaml';
+import { TestBoard } from './board.js';
+import { fitnessFile, SHOP, UNIT_TESTS } from './repository.js';
+import { build, DILIGENT, move, scene } from './scenes.js';
+import { writeFiles } from './scratch.js';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/**
+ * A board in the sandbox whose agent, in Dev, and whose check each try these commands. `outcomes` says which of them
+ * succeeded, by the name that each was given.
+ */
+export async function boardThatTries(sluice, commands, { config = {}, ...settings } = {}) {
+  const name = join(sluice.shared, `tries-${Math.random().toString(36).slice(2)}`);
+  const lines = Object.entries(commands).map(
+    ([label, command]) => `if (${command}) >/dev/null 2>&1; then echo '${label}=yes'; else echo '${label}=no'; fi`,
+  );
+  writeFiles('/', { [`${name}.sh`]: lines.join('\n') });
+  const tryAs = (who) => `sh ${name}.sh > ${name}.${who}`;
+  const board = await TestBoard.create(sluice, {
+    executor: 'sandbox',
+    script: [scene('dev', [{ run: tryAs('agent') }, ...build(), move('review')]), ...DILIGENT],
+    files: {
+      ...SHOP,
+      '.sluice/config.yaml': stringify(config),
+      'fitness/tests.md': fitnessFile(UNIT_TESTS, { name: 'tries', command: tryAs('check') }),
+    },
+    ...settings,
+  });
+  const outcomes = (who) =>
+    Object.fromEntries(
+      readFileSync(`${name}.${who}`, 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => [line.split('=')[0], line.endsWith('=yes')]),
+    );
+  return Object.assign(board, { outcomes });
+}
