@@ -15,6 +15,8 @@ export const CLI = join(ROOT, 'server/dist/cli/main.js');
 export class Sluice {
   /** What it has printed to standard error. */
   errors = '';
+  /** The `uid` and `gid` to start it with, if not the test's own. */
+  user = {};
 
   constructor(env = {}) {
     this.folder = scratchFolder();
@@ -33,7 +35,10 @@ export class Sluice {
 
   /** Starts it, or starts it again, and waits until it is ready. */
   async up(...args) {
-    this.process = spawn(process.execPath, [CLI, 'up', '--json', '--port', '0', ...args], { env: this.env });
+    this.process = spawn(process.execPath, [CLI, 'up', '--json', '--port', '0', ...args], {
+      env: this.env,
+      ...this.user,
+    });
     this.process.stderr.setEncoding('utf8').on('data', (chunk) => (this.errors += chunk));
     this.exited = once(this.process, 'close');
     const failed = this.exited.then(() => ['{ "error": true }']);

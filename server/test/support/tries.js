@@ -1,21 +1,20 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { TestBoard } from './board.js';
 import { fitnessFile, SHOP, UNIT_TESTS } from './repository.js';
 import { build, DILIGENT, move, scene } from './scenes.js';
 import { writeFiles } from './scratch.js';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+
+let boards = 0;
 
 /**
- * A board in the sandbox whose agent, in Dev, and whose check each try these commands. `outcomes` says which of them
+ * A board in the sandbox whose agent, in Dev, and whose check each try the commands that `commandsFor(board)` gives.
+ * `outcomes` says which of them
  * succeeded, by the name that each was given.
  */
-export async function boardThatTries(sluice, commands, { config = {}, ...settings } = {}) {
-  const name = join(sluice.shared, `tries-${Math.random().toString(36).slice(2)}`);
-  const lines = Object.entries(commands).map(
-    ([label, command]) => `if (${command}) >/dev/null 2>&1; then echo '${label}=yes'; else echo '${label}=no'; fi`,
-  );
-  writeFiles('/', { [`${name}.sh`]: lines.join('\n') });
+export async function boardThatTries(sluice, commandsFor, { config = {}, ...settings } = {}) {
+  const name = join(sluice.shared, `tries-${++boards}`);
   const tryAs = (who) => `sh ${name}.sh > ${name}.${who}`;
   const board = await TestBoard.create(sluice, {
     executor: 'sandbox',
@@ -27,6 +26,10 @@ export async function boardThatTries(sluice, commands, { config = {}, ...setting
     },
     ...settings,
   });
+  const lines = Object.entries(await commandsFor(board)).map(
+    ([label, command]) => `if (${command}) >/dev/null 2>&1; then echo "${label}=yes"; else echo "${label}=no"; fi`,
+  );
+  writeFiles('/', { [`${name}.sh`]: lines.join('\n') });
   const outcomes = (who) =>
     Object.fromEntries(
       readFileSync(`${name}.${who}`, 'utf8')

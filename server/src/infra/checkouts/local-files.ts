@@ -6,7 +6,8 @@ import { Mask, secretsIn } from '../../protocol/secrets.js';
 /** A larger file is data, not settings. */
 const MAX_SECRET_FILE_BYTES = 64 * 1024;
 
-const nearestFolder = (path: string): string => (existsSync(dirname(path)) ? dirname(path) : nearestFolder(dirname(path)));
+const nearestFolder = (path: string): string =>
+  existsSync(dirname(path)) ? dirname(path) : nearestFolder(dirname(path));
 
 /** The ignored files that a person has listed, such as `.env`, which no commit holds and commands need. */
 export class LocalFiles {

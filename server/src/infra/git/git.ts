@@ -33,7 +33,9 @@ export function fetchThrough(uploadPack: string[], folder: string, from: string,
 
 /** `git cat-file`, given object names a line each. */
 export const catFile = (folder: string, names: string[], option: string) =>
-  client(SILENCE_LIMIT_MS, folder, ['cat-file'], { input: () => `${names.join('\n')}\n` }).binaryCatFile([option]) as Promise<Buffer>;
+  client(SILENCE_LIMIT_MS, folder, ['cat-file'], { input: () => `${names.join('\n')}\n` }).binaryCatFile([
+    option,
+  ]) as Promise<Buffer>;
 
 function client(silenceMs: number, folder: string, args: string[], options?: Partial<SimpleGitOptions>) {
   return simpleGit({

@@ -41,10 +41,7 @@ export interface Grounds {
 export class Sandbox {
   private readonly surveys: LRUCache<string, Survey>;
 
-  constructor(
-    home: string,
-    agentsState: readonly string[],
-  ) {
+  constructor(home: string, agentsState: readonly string[]) {
     this.surveys = new LRUCache({ max: 1, ttl: SURVEY_MS, memoMethod: () => survey(home, agentsState) });
   }
 
