@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { TestBoard } from './board.js';
 import { fitnessFile, SHOP, UNIT_TESTS } from './repository.js';
-import { build, DILIGENT, move, scene } from './scenes.js';
+import { build, DILIGENT, isFinished, move, READY, scene } from './scenes.js';
 import { writeFiles } from './scratch.js';
 
 let boards = 0;
@@ -37,5 +37,10 @@ export async function boardThatTries(sluice, commandsFor, { config = {}, ...sett
         .split('\n')
         .map((line) => [line.split('=')[0], line.endsWith('=yes')]),
     );
-  return Object.assign(board, { outcomes });
+  async function finishCard() {
+    const card = await sluice.until(await board.card(READY), (one) => isFinished(one) || one.attention);
+    if (card.attention) throw new Error(card.attention.message);
+    return card;
+  }
+  return Object.assign(board, { outcomes, finishCard });
 }

@@ -40,11 +40,11 @@ describe('choosing an executor', () => {
 
     writeFiles(sluice.env.HOME, { 'notes.txt': '' });
     const board = await boardThatTries(sluice, () => ({ read: 'cat ~/notes.txt' }));
-    await sluice.until(await board.card(READY), isFinished);
+    await board.finishCard();
     expect(board.outcomes('agent')).toEqual({ read: false });
 
     expect((await sluice.cli('board', 'set', board.key, '--executor', 'host', '--json')).json.executor).toBe('host');
-    await sluice.until(await board.card(READY), isFinished);
+    await board.finishCard();
     expect(board.outcomes('agent')).toEqual({ read: true });
   });
 
@@ -146,7 +146,7 @@ test("another board's objects cannot be drawn into the mirror", async () => {
   const tree = git(worktree, 'rev-parse', `${foreign}^{tree}`);
   git(worktree, 'reset', '--hard', git(worktree, 'commit-tree', '-p', 'HEAD', '-m', 'Borrow', tree));
 
-  expect((await board.builder.move(id, 'review')).outcome).toBe('refused');
+  expect((await board.builder.move(id, 'review')).unmet[0].message).toContain(`${other}/.git/objects`);
   expect(() => git(join(folder, 'mirror.git'), 'cat-file', '-e', tree)).toThrow();
 });
 
@@ -158,7 +158,7 @@ test('a submodule that the base gains is there for the agent and the checks, wit
     const copies = `${sluice.home}/repos/*/submodules/*/config`;
     return { content: 'cat library/rate.txt && git -C library log -p', address: `grep url ${copies}` };
   });
-  await sluice.until(await board.card(READY), isFinished);
+  await board.finishCard();
 
   for (const who of ['agent', 'check']) expect(board.outcomes(who)).toEqual({ content: true, address: false });
 });

@@ -6,12 +6,11 @@ import { join } from 'node:path';
 import { mapValues } from 'es-toolkit';
 import { must } from '../support/board.js';
 import { git } from '../support/repository.js';
-import { isFinished, READY } from '../support/scenes.js';
 import { writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 import { boardThatTries } from '../support/tries.js';
 
-const ORDINARY = { uid: 4321, gid: 4321 };
+const ORDINARY = { uid: 65534, gid: 65534 };
 const USERS = [['this user', {}], ...(process.getuid?.() === 0 ? [['an ordinary user', ORDINARY]] : [])] as const;
 
 const HOME_FILES = {
@@ -72,9 +71,9 @@ describe.each(USERS)('in the sandbox of a server run by %s', (_, user) => {
       state: ['~/.mine', '~/.new', '$UNSET/x'],
       guarded: ['~/.mine/deep/hooks.json', '~/.mine/absent.json'],
     };
-    await sluice.sql('UPDATE "Agent" SET definition = definition || $1', [own]);
+    await sluice.sql('UPDATE "Agent" SET definition = definition::jsonb || $1::jsonb', [own]);
     await sluice.cli('board', 'set', board.key, '--automatic');
-    card = await sluice.until(await board.card(READY), isFinished);
+    card = await board.finishCard();
   });
   afterAll(() => {
     socket.close();

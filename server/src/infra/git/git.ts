@@ -25,10 +25,10 @@ export const gitWithin = (silenceMs: number, folder: string, ...args: string[]) 
   client(silenceMs, folder, args).raw(args);
 
 /** Fetches from a repository on this machine, which is read only by the command line `uploadPack`. */
-export function fetchThrough(uploadPack: string[], folder: string, from: string, refspec: string) {
+export async function fetchThrough(uploadPack: string[], folder: string, from: string, refspec: string) {
   const line = uploadPack.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
   const args = ['fetch', '--verbose', '--no-tags', '--no-write-fetch-head', `--upload-pack=${line}`, from, refspec];
-  return client(SILENCE_LIMIT_MS, folder, args, { unsafe: { allowUnsafePack: true } }).raw(args);
+  await client(SILENCE_LIMIT_MS, folder, args, { unsafe: { allowUnsafePack: true } }).raw(args);
 }
 
 /** `git cat-file`, given object names a line each. */
