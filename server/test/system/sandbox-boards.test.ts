@@ -82,11 +82,11 @@ describe('choosing an executor', () => {
 
 describe('a sandbox that breaks', () => {
   test('starts no agent on the host, and the card goes on once it is mended', async () => {
-    const board = await inSandbox({ script: DILIGENT });
+    const board = await inSandbox({ script: DILIGENT, settings: { supervision: { retries: 0 } } });
     bubblewrapIs('broken');
     const id = await board.card(READY);
 
-    expect((await sluice.until(id, needsPerson)).attention.message).toContain(NO_NAMESPACES);
+    expect((await sluice.until(id, needsPerson)).attention.message).toMatch(/fault of the machine.*No permissions/);
     bubblewrapIs('sound');
     await must(board.person.steer('retry', id));
     await sluice.until(id, isFinished);

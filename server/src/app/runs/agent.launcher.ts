@@ -63,8 +63,7 @@ export class AgentLauncher {
       const command = which.sync(name.includes('/') ? resolve(cwd, name) : name, { path: own.PATH });
       return await confine({ ...agent, command, args }).start({ command, args, cwd, env }, agent.env);
     } catch (cause) {
-      if (cause instanceof SandboxFault)
-        throw new AgentFailure('misconfigured', `a fault of the machine: ${cause.message}.`, { cause });
+      if (cause instanceof SandboxFault) throw cause;
       const install = agent.install ?? 'Install it, or give its full path with: sluice agent add';
       const message = `the command ${name} did not start (${messageOf(cause)}). ${install}`;
       throw new AgentFailure('not_installed', message, { cause });

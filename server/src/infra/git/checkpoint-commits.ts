@@ -56,7 +56,7 @@ export async function snapshotOf(worktree: Worktree, found: Survey, lastTip: str
 /** Copies it into the mirror, where no agent can touch it, and from where every worktree can read it. */
 export async function keep({ repository: { mirror, work } }: Worktree, { files }: Snapshot, ref: string) {
   await breakStaleLocks(mirror.path, [join(mirror.path, `${ref}.lock`)], [mirror.path]);
-  await git(mirror.path, 'fetch', '--verbose', '--no-tags', '--no-write-fetch-head', work.path, `+${files}:${ref}`);
+  await work.sendToMirror(files, ref);
 }
 
 export async function forget(mirror: Mirror, ref: string): Promise<void> {
