@@ -88,6 +88,7 @@ test('a rollback restores branch and files exactly, keeps ignored files, and can
 
   commit(worktree, { 'later.txt': 'committed', '.gitignore': 'build\n' });
   writeFiles(worktree, { 'deep/stray.txt': 'untracked', 'build/out.js': 'ignored', 'run.sh': null });
+  chmodSync(join(worktree, 'deep'), 0o555);
   const late = stateOf(worktree);
   await must(stopAndRollBack(board, id, number));
   const { 'build/out.js': ignored, ...files } = stateOf(worktree).files;

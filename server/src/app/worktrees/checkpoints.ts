@@ -12,7 +12,7 @@ import { CheckpointStore, type Checkpoint } from '../cards/checkpoint.store.js';
 
 export type CheckpointView = ReturnType<typeof viewOfCheckpoint>;
 
-export const viewOfCheckpoint = (checkpoint: Omit<Checkpoint, 'paths' | 'edited'>) => ({
+const viewOfCheckpoint = (checkpoint: Omit<Checkpoint, 'paths' | 'edited'>) => ({
   ...pick(checkpoint, ['number', 'runId', 'commit', 'why', 'uncommitted', 'omitted']),
   at: checkpoint.at.toISOString(),
   ref: checkpointRef(checkpoint.cardId, checkpoint.number),

@@ -5,6 +5,7 @@ import { compact, uniq } from 'es-toolkit';
 import type { Survey } from './checkpoint-survey.js';
 import { git } from './git.js';
 import type { Mirror } from './mirror.js';
+import { entriesIn } from './output.js';
 import { breakStaleLocks } from './stale-locks.js';
 import type { Worktree } from './worktree.js';
 
@@ -69,6 +70,10 @@ export async function forget(mirror: Mirror, ref: string): Promise<void> {
  */
 export async function restore(worktree: Worktree, wanted: Snapshot, present: Snapshot): Promise<void> {
   const run = (...args: string[]) => worktree.git(args);
+  const differences = await Promise.all(
+    [wanted.commit, wanted.files].map((to) => run('diff-tree', '-r', '-t', '-z', '--name-only', present.files, to)),
+  );
+  await worktree.makeWritable(uniq(differences.flatMap(entriesIn)));
   await worktree.quitSeries();
   await run('symbolic-ref', 'HEAD', `refs/heads/${worktree.branch}`);
   await run('read-tree', '--reset', present.files);

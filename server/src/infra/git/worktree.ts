@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { appendFile, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { appendFile, chmod, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { chunk, difference } from 'es-toolkit';
 import { entriesIn } from './output.js';
@@ -114,6 +114,14 @@ export class Worktree {
     await this.unregister();
     await rm(this.copiedList, { force: true });
     await rm(this.mark);
+  }
+
+  /** Those of these paths that are folders. Git only warns when it cannot delete a file from a read-only one. */
+  async makeWritable(paths: string[]): Promise<void> {
+    for (const path of ['.', ...paths].map((one) => join(this.path, one))) {
+      const about = await lstat(path).catch(() => null);
+      if (about && !(about.mode & 0o200) && isPlainlyUnder(this.root, path)) await chmod(path, about.mode | 0o200);
+    }
   }
 
   async quitSeries(): Promise<void> {
