@@ -9,7 +9,7 @@ import { bindMigrationAwareSqlAdapterFactory, ColumnTypeEnum } from '@prisma/dri
 import * as engine from '@prisma/schema-engine-wasm/schema_engine_bg';
 import pg from 'pg';
 import { shipped } from '../server/dist/infra/config/paths.js';
-import { openDatabase } from '../server/dist/infra/database/open-database.js';
+import { DatabaseHost } from '../server/dist/infra/database/database-host.js';
 
 const { CHAR, TEXT } = pg.types.builtins;
 const [NAME_ARRAY, TEXT_ARRAY] = [1003, 1009];
@@ -57,8 +57,10 @@ function catalogAdapter(pool) {
 
 delete process.env.SLUICE_DATABASE_URL;
 const home = mkdtempSync(join(tmpdir(), 'sluice-diff-'));
-const database = await openDatabase(home);
-const pool = new pg.Pool({ connectionString: database.url });
+const database = new DatabaseHost(home);
+const lock = await database.lock(new AbortController().signal);
+await lock.migrate();
+const pool = new pg.Pool({ connectionString: lock.url });
 try {
   loadEngine();
   const content = readFileSync(shipped('prisma/schema.prisma'), 'utf8');
@@ -76,6 +78,7 @@ try {
   process.exitCode = exitCode ? 1 : 0;
 } finally {
   await pool.end();
-  await database.close();
+  lock.release();
+  await database.stop();
   for (const folder of [realpathSync(join(home, 'postgres')), home]) rmSync(folder, { recursive: true });
 }

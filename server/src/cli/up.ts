@@ -1,91 +1,94 @@
+import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { noop } from 'es-toolkit';
+import { countSetting } from '../infra/config/config.js';
 import { dataFolder } from '../infra/config/paths.js';
-import { Config } from '../infra/config/config.js';
-import { removeServerFile, writeServerFile } from '../infra/config/server-file.js';
 import { SetupError } from '../infra/config/setup-error.js';
-import { openDatabase } from '../infra/database/open-database.js';
+import { DatabaseHost } from '../infra/database/database-host.js';
+import { Outage } from '../infra/database/outage.js';
 import { faultLog } from '../infra/fault-log.js';
-import { Refusal } from '../protocol/refusal.js';
-import { createApp } from '../api/create-app.js';
-import { SignInService } from '../app/accounts/sign-in.service.js';
-import { TokensService } from '../app/accounts/tokens.service.js';
-import { Worker } from '../app/runs/worker.js';
-import { DEMO_BOARD, runDemo } from './demo/demo.js';
 import { output } from './output.js';
+import { Server, type UpOptions } from './server.js';
 
-export interface UpOptions {
-  port: number;
-  demo?: true;
-  exitWhenDone?: true;
-}
+const RETRY_MS = 500;
 
-/** Runs the server until a signal. Whatever was started is stopped again, last first, however this ends. */
+/** A Postgres that is frozen, or cut off, would hold up the stop for ever. */
+const STOP_SECONDS = 30;
+
+/** Runs the server until a signal. Whatever was started is stopped again, however this ends. */
 export async function up(options: UpOptions): Promise<void> {
-  const signalled = new Promise<void>((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
-  });
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+  stop.signal.addEventListener('abort', () => setTimeout(abandonStop, STOP_SECONDS * 1000).unref());
   // On a large machine V8 lets the heap grow fourfold between collections, which a server left running should not.
   setFlagsFromString('--heap-growing-percent=50');
   // Nobody is there to type a password for git.
   process.env.GIT_TERMINAL_PROMPT = '0';
   // An error that nothing caught must not skip the stop, or agents would be left running. One can also come during
   // the stop: BullMQ drops a connection's error listener before it closes it, and Postgres may be going down too.
-  const crashed = new Promise<void>((resolve) => {
-    process.on('uncaughtException', (error) => {
-      faultLog('server')(error);
-      process.exitCode = 1;
-      resolve();
-    });
-  });
-  const undo: (() => Promise<void> | void)[] = [];
+  process.on('uncaughtException', faultLog('server'));
+
+  const home = dataFolder();
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const [database, server] = [new DatabaseHost(home), new Server(home, options)];
   try {
-    const home = dataFolder();
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    const database = await openDatabase(home);
-    undo.push(database.close);
-
-    const config = new Config(home, database.url);
-    const app = await createApp(config);
-    const worker = app.get(Worker);
-    undo.push(
-      () => app.close(),
-      () => worker.stop(),
-    );
-    config.url = await listen(app, options.port);
-    await worker.start();
-
-    const owner = await app.get(TokensService).renewOwner();
-    writeServerFile(home, { url: config.url, pid: process.pid, token: owner.secret });
-    config.ready = true;
-    undo.push(() => {
-      config.ready = false;
-      removeServerFile(home);
-    });
-
-    const link = await app.get(SignInService).createLink(owner.actor, options.demo && DEMO_BOARD);
-    if (link instanceof Refusal) throw new Error(link.message);
-    const greeting = `Sluice is running at ${config.url}, with its data in ${home}.\nOpen the board (this link signs in once): ${link.url}`;
-    output.result({ url: config.url, signIn: link.url }, greeting);
-
-    const lost = database.lost.then((error) => Promise.reject(new SetupError(`Lost the database: ${error.message}`)));
-    const demo = options.demo && runDemo(app, owner.actor, { mustFinish: options.exitWhenDone ?? false });
-    await Promise.race([signalled, crashed, lost, options.exitWhenDone ? demo : Promise.all([demo, signalled])]);
+    await outliveOutages(database, server, stop.signal);
   } finally {
-    for (const step of undo.reverse()) await step();
+    server.close();
+    await database.stop();
+    stop.abort();
   }
 }
 
-async function listen(app: NestFastifyApplication, port: number): Promise<string> {
-  await app.init();
-  try {
-    return await app.getHttpAdapter().getInstance().listen({ port, host: '127.0.0.1' });
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code !== 'EADDRINUSE' && code !== 'EACCES') throw error;
-    throw new SetupError(
-      `Port ${port} is ${code === 'EACCES' ? 'not open to this user' : 'taken'}. Choose another with --port.`,
-    );
+async function outliveOutages(database: DatabaseHost, server: Server, stopping: AbortSignal): Promise<void> {
+  const patience = countSetting('DATABASE_WAIT', 600);
+  let wait: { starts: number; until: number } | undefined;
+  for (;;) {
+    try {
+      await serveOnce(database, server, stopping);
+      return;
+    } catch (error) {
+      if (stopping.aborted && (error instanceof SetupError || error === stopping.reason)) return;
+      // A team's Postgres that has never answered is more likely mistyped than down.
+      if (!(error instanceof Outage) || (!database.isLocal && server.starts === 0)) throw error;
+      if (wait?.starts !== server.starts) {
+        wait = { starts: server.starts, until: performance.now() + patience * 1000 };
+        const remedy = database.isLocal ? 'Starting it again' : 'Waiting for it';
+        output.note(`Lost the database: ${error.message}. ${remedy}, for up to ${patience} seconds.`);
+      } else if (performance.now() > wait.until) {
+        throw new SetupError(`The database did not come back within ${patience} seconds. ${error.message}`);
+      }
+      await delay(RETRY_MS);
+    }
   }
+}
+
+async function serveOnce(database: DatabaseHost, server: Server, stopping: AbortSignal): Promise<void> {
+  stopping.throwIfAborted();
+  const lock = await database.lock(stopping);
+  const over = new AbortController();
+  const ended = Promise.race([
+    once(stopping, 'abort', over),
+    once(process, 'uncaughtException', over).then(() => {
+      throw new SetupError('Stopped by the error above, which is a bug in Sluice.');
+    }),
+  ]);
+  // It may be rejected before the server waits on it, or after.
+  ended.catch(noop);
+  try {
+    stopping.throwIfAborted();
+    await server.serve(lock, ended);
+  } catch (error) {
+    throw (await lock.outage()) ?? error;
+  } finally {
+    over.abort();
+    lock.release();
+  }
+}
+
+function abandonStop(): never {
+  output.note(`sluice: The stop did not finish in ${STOP_SECONDS} seconds. The next start ends whatever is left.`);
+  process.exit(1);
 }

@@ -43,8 +43,7 @@ export class TokensService {
   }
 
   /** Gives the owner a new secret. Their identity stays, so history and independence hold across restarts. */
-  async renewOwner(): Promise<{ secret: string; actor: Actor }> {
-    const { secret, hash } = newSecret('token');
+  async renewOwner({ secret, hash } = newSecret('token')): Promise<{ secret: string; actor: Actor }> {
     const create = { id: OWNER_ID, name: 'owner', role: 'admin', hash };
     return {
       secret,

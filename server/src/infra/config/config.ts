@@ -9,7 +9,7 @@ export class Config {
   /** Where people reach it, if that is through a proxy. */
   readonly publicUrl = readPublicUrl();
   /** The most agent processes alive at once, across boards, including those that wait for a person. */
-  readonly maxAgents = readMaxAgents();
+  readonly maxAgents = countSetting('MAX_AGENTS', 16);
 
   constructor(
     readonly home: string,
@@ -28,8 +28,8 @@ function readPublicUrl(): URL | undefined {
   throw new SetupError(`SLUICE_PUBLIC_URL must be an http or https address, not "${text}".`);
 }
 
-function readMaxAgents(): number {
-  const text = setting('MAX_AGENTS') ?? '16';
+export function countSetting(name: string, byDefault: number): number {
+  const text = setting(name) ?? String(byDefault);
   if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new SetupError(`SLUICE_MAX_AGENTS must be a whole number above 0, not "${text}".`);
+  throw new SetupError(`SLUICE_${name} must be a whole number above 0, not "${text}".`);
 }

@@ -18,6 +18,7 @@ export function writeServerFile(home: string, content: ServerFile): void {
 export const readServerFile = (home: string) =>
   existsSync(pathIn(home)) ? (JSON.parse(readFileSync(pathIn(home), 'utf8')) as ServerFile) : undefined;
 
+/** One that another server has written since is left. */
 export function removeServerFile(home: string): void {
-  rmSync(pathIn(home), { force: true });
+  if (readServerFile(home)?.pid === process.pid) rmSync(pathIn(home), { force: true });
 }

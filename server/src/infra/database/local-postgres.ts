@@ -2,20 +2,29 @@ import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
 import { messageOf, tail } from '../../protocol/text.js';
 import { SetupError } from '../config/setup-error.js';
+import { signal } from '../executors/tagged-processes.js';
+import { isPostmasterOf, processesOf } from './cluster-processes.js';
 import { findBinaries } from './postgres-binaries.js';
 import { giveToPostgres, postgresCanEnter, postgresUser } from './postgres-user.js';
 
 const SYSTEM_STATE = process.platform === 'darwin' ? '/var/db/sluice' : '/var/lib/sluice';
+const [PID_FILE, LOG] = ['postmaster.pid', 'postgres.log'];
+
+/** A launch can fail by chance: its port was taken, or the last postmaster's backends had yet to end. */
+const MAX_LAUNCHES = 5;
+const RELAUNCH_MS = 1_000;
 
 /** The Postgres that Sluice keeps in its data folder: loopback only, on a free port, with a random password. */
 export class LocalPostgres {
   private readonly cluster: string;
   private readonly data: string;
   private readonly binaries: string;
+  private hasExisted = false;
 
   constructor(home: string) {
     this.cluster = placeCluster(home);
@@ -25,16 +34,35 @@ export class LocalPostgres {
     this.binaries = findBinaries(this.cluster, major);
   }
 
-  /** Starts it, or adopts the one that outlived a killed Sluice. Returns its URL. */
-  async start(): Promise<string> {
-    if (!fs.existsSync(this.data)) await this.initialize();
-    if (!(await this.isRunning())) await this.launch();
-    const port = fs.readFileSync(join(this.data, 'postmaster.pid'), 'utf8').split('\n')[3];
-    return `postgresql://sluice:${fs.readFileSync(join(this.data, 'password'), 'utf8')}@127.0.0.1:${port}/postgres`;
+  /** Starts it, or adopts the one that is running, which may not take connections yet. */
+  async start(stopping: AbortSignal): Promise<{ url: string; isAdopted: boolean }> {
+    if (!fs.existsSync(this.data)) {
+      if (this.hasExisted) throw new SetupError(`The database in ${this.data} is gone.`);
+      await this.initialize();
+    }
+    this.hasExisted = true;
+    let launches = 0;
+    let failure: unknown;
+    for (;;) {
+      const { port, isAlive } = this.postmaster();
+      if (isAlive && port) {
+        const password = fs.readFileSync(join(this.data, 'password'), 'utf8');
+        return { url: `postgresql://sluice:${password}@127.0.0.1:${port}/postgres`, isAdopted: launches === 0 };
+      }
+      if (launches === MAX_LAUNCHES) throw new SetupError(`Postgres did not start:\n${this.lastWords(failure)}`);
+      if (launches++ > 0) await delay(RELAUNCH_MS);
+      stopping.throwIfAborted();
+      await this.launch().catch((error: unknown) => (failure = error));
+    }
   }
 
   async stop(): Promise<void> {
-    if (await this.isRunning()) await this.run('pg_ctl', 'stop', '-D', this.data, '-m', 'fast');
+    if (this.postmaster().isAlive) {
+      await this.run('pg_ctl', 'stop', '-D', this.data, '-m', 'fast').catch((error: unknown) => {
+        if (this.postmaster().isAlive) throw new SetupError(`Postgres did not stop: ${messageOf(error)}`);
+      });
+    }
+    this.clearRemains();
   }
 
   /** Works in a folder of its own, so that an interrupted start leaves no half-made cluster. */
@@ -56,22 +84,39 @@ export class LocalPostgres {
   }
 
   private async launch(): Promise<void> {
-    const log = join(this.data, 'postgres.log');
     const port = await getPort({ host: '127.0.0.1' });
     const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c jit=off`;
-    try {
-      await this.run('pg_ctl', 'start', '--wait', '-D', this.data, '-l', log, '-o', options);
-    } catch (error) {
-      const cause = fs.existsSync(log) ? tail(fs.readFileSync(log, 'utf8'), 1500) : messageOf(error);
-      throw new SetupError(`Postgres did not start:\n${cause}`);
-    }
+    this.clearRemains();
+    await this.run('pg_ctl', 'start', '--wait', '-D', this.data, '-l', join(this.data, LOG), '-o', options);
   }
 
-  private isRunning(): Promise<boolean> {
-    return this.run('pg_ctl', 'status', '-D', this.data).then(
-      () => true,
-      () => false,
-    );
+  /**
+   * A killed postmaster leaves its file, and any backend that was busy. Either can keep the next from starting. Even
+   * with no file, Postgres refuses to start while a process holds the cluster's shared memory.
+   */
+  private clearRemains(): void {
+    const orphans = processesOf(this.data);
+    if (this.postmaster().isAlive) return;
+    for (const pid of orphans) signal(pid, 'SIGKILL');
+    fs.rmSync(join(this.data, PID_FILE), { force: true });
+  }
+
+  private postmaster(): { port: string | undefined; isAlive: boolean } {
+    const [pid, , , port] = this.read(PID_FILE).split('\n');
+    return { port, isAlive: isPostmasterOf(this.data, Number(pid)) };
+  }
+
+  private lastWords(failure: unknown): string {
+    return tail(this.read(LOG), 1500) || messageOf(failure);
+  }
+
+  private read(name: string): string {
+    try {
+      return fs.readFileSync(join(this.data, name), 'utf8');
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+      throw error;
+    }
   }
 
   /** The user's own PG* variables are left out: they describe some other database. */

@@ -35,7 +35,7 @@ export class JobQueue {
     await Promise.all(this.queues.map((queue) => queue.waitUntilReady()));
     const handle = ({ data }: { data: Job }) => (handlers[data.kind] as (job: Job) => Promise<void>)(data);
     // The short lock lets a job that a killed server held be taken up again within seconds.
-    const options = { connection: this.connection, lockDuration: 10_000, stalledInterval: 3_000 };
+    const options = { connection: this.connection, lockDuration: 10_000, stalledInterval: 3_000, runRetryDelay: 1_000 };
     const workers = QUEUE_NAMES.map((name) =>
       new Worker(name, handle, { ...options, concurrency: CONCURRENCY[name] }, createPostgresBackend)
         .on('error', this.report)

@@ -1,0 +1,119 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Logger } from '@nestjs/common';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { createApp } from '../api/create-app.js';
+import { newSecret } from '../app/accounts/secret.js';
+import { SignInService } from '../app/accounts/sign-in.service.js';
+import { TokensService } from '../app/accounts/tokens.service.js';
+import { Worker } from '../app/runs/worker.js';
+import { Config } from '../infra/config/config.js';
+import { removeServerFile, writeServerFile } from '../infra/config/server-file.js';
+import { SetupError } from '../infra/config/setup-error.js';
+import type { ServerLock } from '../infra/database/server-lock.js';
+import type { Actor } from '../protocol/actor.js';
+import { Refusal } from '../protocol/refusal.js';
+import { DEMO_BOARD, runDemo } from './demo/demo.js';
+import { output } from './output.js';
+import { StandIn } from './stand-in.js';
+
+/** How long a stop waits on a database that is lost. A query to a machine that has vanished hangs for many minutes. */
+const LET_GO_MS = 10_000;
+
+export interface UpOptions {
+  port: number;
+  demo?: true;
+  exitWhenDone?: true;
+}
+
+/**
+ * The API and the worker. They are made anew each time that the database's lock is won, since what they remember is
+ * true only while it is held. The port and the owner's token last.
+ */
+export class Server {
+  /** How often it has become ready. */
+  starts = 0;
+  private port: number;
+  private readonly ownerSecret = newSecret('token');
+  private readonly standIn = new StandIn();
+
+  constructor(
+    private readonly home: string,
+    private readonly options: UpOptions,
+  ) {
+    this.port = options.port;
+  }
+
+  /** Serves until `ended` settles or the lock is lost, which it throws. Every agent is stopped, however this ends. */
+  async serve(lock: ServerLock, ended: Promise<unknown>): Promise<void> {
+    await lock.migrate();
+    const config = new Config(this.home, lock.url);
+    const app = await createApp(config);
+    const worker = app.get(Worker);
+    try {
+      config.url = await this.listen(app);
+      await worker.start();
+      const owner = await this.announce(app, config);
+
+      const { demo: hasDemo, exitWhenDone = false } = this.options;
+      const demo = hasDemo && runDemo(app, owner, { mustFinish: exitWhenDone });
+      const lost = lock.lost.then((outage) => Promise.reject(outage));
+      await Promise.race([ended, lost, exitWhenDone ? demo : Promise.all([demo, ended])]);
+    } catch (error) {
+      const outage = await lock.outage();
+      if (outage) this.stepAside(app);
+      throw outage ?? error;
+    } finally {
+      config.ready = false;
+      const stopped = worker.stop().finally(() => app.close());
+      await Promise.race([stopped, lock.lost.then(() => delay(LET_GO_MS, undefined, { ref: false }))]);
+    }
+  }
+
+  close(): void {
+    this.standIn.leave();
+    removeServerFile(this.home);
+  }
+
+  private async listen(app: NestFastifyApplication): Promise<string> {
+    const { port } = this;
+    await app.init();
+    this.standIn.leave();
+    try {
+      const url = await app.getHttpAdapter().getInstance().listen({ port, host: '127.0.0.1' });
+      this.port ||= Number(new URL(url).port);
+      return url;
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code !== 'EADDRINUSE' && code !== 'EACCES') throw error;
+      throw new SetupError(
+        `Port ${port} is ${code === 'EACCES' ? 'not open to this user' : 'taken'}. Choose another with --port.`,
+      );
+    }
+  }
+
+  private async announce(app: NestFastifyApplication, config: Config): Promise<Actor> {
+    const { home, url } = config;
+    const { actor, secret } = await app.get(TokensService).renewOwner(this.ownerSecret);
+    const link = this.starts === 0 && (await app.get(SignInService).createLink(actor, this.options.demo && DEMO_BOARD));
+    if (link instanceof Refusal) throw new Error(link.message);
+    writeServerFile(home, { url, pid: process.pid, token: secret });
+    config.ready = true;
+    this.starts++;
+
+    if (link) {
+      const greeting = `Sluice is running at ${url}, with its data in ${home}.\nOpen the board (this link signs in once): ${link.url}`;
+      output.result({ url, signIn: link.url }, greeting);
+    } else {
+      output.note('The database is back, and work goes on.');
+    }
+    return actor;
+  }
+
+  /** Without the lock it must take no request, even if its other connections work. */
+  private stepAside(app: NestFastifyApplication): void {
+    // Everything in hand is about to fail for the one cause. The next app turns the log on again.
+    Logger.overrideLogger(false);
+    app.getHttpServer().close().closeAllConnections();
+    if (this.port !== 0) this.standIn.take(this.port);
+  }
+}
