@@ -27,9 +27,10 @@ export class Reconciler {
     private readonly ci: CiService,
   ) {}
 
-  /** For a server that has just started. No other shares its database, so it need not wait for leases to run out. */
-  recover(): Promise<void> {
-    return this.interruptRuns({}, 'died');
+  /** For a server that has just started. No other shares its database, so it need not wait for leases or locks. */
+  async recover(): Promise<void> {
+    await this.queue.forgetAll();
+    await this.interruptRuns({}, 'died');
   }
 
   async reconcile(): Promise<void> {

@@ -34,7 +34,7 @@ export class JobQueue {
   async start(handlers: JobHandlers): Promise<void> {
     await Promise.all(this.queues.map((queue) => queue.waitUntilReady()));
     const handle = ({ data }: { data: Job }) => (handlers[data.kind] as (job: Job) => Promise<void>)(data);
-    // The short lock lets a job that a killed server held be taken up again within seconds.
+    // The short lock lets a job whose end could not be recorded be taken up again within seconds.
     const options = { connection: this.connection, lockDuration: 10_000, stalledInterval: 3_000, runRetryDelay: 1_000 };
     const workers = QUEUE_NAMES.map((name) =>
       new Worker(name, handle, { ...options, concurrency: CONCURRENCY[name] }, createPostgresBackend)
@@ -45,6 +45,11 @@ export class JobQueue {
     );
     this.workers = workers;
     await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  }
+
+  /** A job that a dead worker held would keep its id taken until its lock ran out. */
+  async forgetAll(): Promise<void> {
+    await Promise.all(this.queues.map((queue) => queue.obliterate({ force: true })));
   }
 
   /** Sends jobs that were just saved to the outbox. If this fails they stay there, for `drainOutbox`. */
