@@ -28,6 +28,7 @@ const COMMANDS = new Map(
     usage: async () => (await import('./commands/usage.command.js')).addUsageCommand,
     secret: async () => (await import('./commands/secret.commands.js')).addSecretCommands,
     audit: async () => (await import('./commands/audit.command.js')).addAuditCommand,
+    doctor: async () => (await import('./commands/doctor.command.js')).addDoctorCommand,
     token: async () => (await import('./commands/account.commands.js')).addAccountCommands,
     fitness: async () => (await import('./commands/fitness.commands.js')).addFitnessCommands,
     init: async () => (await import('./commands/init.command.js')).addInitCommand,

@@ -1,4 +1,4 @@
-import { attempt, mapValues } from 'es-toolkit';
+import { attempt, mapValues, omit, union } from 'es-toolkit';
 import type { FromSchema } from 'json-schema-to-ts';
 import type { Document, Problem } from './documents/problem.js';
 import { Schema, SLUG, TEXT } from './documents/schema.js';
@@ -40,10 +40,10 @@ const AGENT = {
     sandbox_mode: TEXT,
     /** Arguments that choose `{model}`, for an agent that cannot be told over ACP. */
     model_args: WORDS,
-    /** What the cost that it reports covers. ACP says the session, with whatever came before a resume. */
-    cost: { enum: ['session', 'process'] },
     /** Whether it refuses to open a session until it is signed in, so that opening one shows that it is. */
     signs_in_at_start: { type: 'boolean' },
+    /** Regular expressions for its own status lines, if it sends them as the model's text. They are no progress. */
+    notices: LINES,
     failures: {
       type: 'object',
       additionalProperties: false,
@@ -74,27 +74,58 @@ const agentSchema = new Schema<Agent>(AGENT);
 
 export const readAgent = (document: Document | Refusal) => agentSchema.read(document, problemsOf);
 
-function problemsOf({ failures, model_args: modelArgs }: Agent): Problem[] {
-  const problems = WORDED_FAILURES.flatMap((kind) =>
-    (failures?.[kind] ?? []).flatMap((pattern, index): Problem[] => {
-      const [error] = attempt(() => new RegExp(pattern));
-      return error ? [{ path: ['failures', kind, index], message: 'is not a regular expression' }] : [];
-    }),
-  );
+function problemsOf(agent: Agent): Problem[] {
+  const { failures, model_args: modelArgs } = agent;
+  const problems = [
+    ...badPatterns(['notices'], agent.notices),
+    ...WORDED_FAILURES.flatMap((kind) => badPatterns(['failures', kind], failures?.[kind])),
+  ];
+  for (const key of ['state', 'guarded'] as const) {
+    const index = agent[key]?.findIndex((path) => !/^(\/|(~|\$\w+)(\/|$))/.test(path)) ?? -1;
+    if (index >= 0) problems.push({ path: [key, index], message: 'must start with /, ~ or a $VARIABLE' });
+  }
   if (modelArgs?.every((word) => !word.includes('{model}'))) {
     problems.push({ path: ['model_args'], message: 'must hold {model}' });
   }
   return problems;
 }
 
+function badPatterns(path: string[], patterns: readonly string[] = []): Problem[] {
+  return patterns.flatMap((pattern, index) => {
+    const [error] = attempt(() => new RegExp(pattern));
+    return error ? [{ path: [...path, index], message: 'is not a regular expression' }] : [];
+  });
+}
+
+export const fitsAny = (patterns: readonly string[] | undefined, text: string) =>
+  patterns?.some((pattern) => new RegExp(pattern, 'i').test(text)) ?? false;
+
+/** An added agent with a shipped one's id keeps what it does not give. Another command is not that package's. */
+export function laidOver(shipped: Agent | undefined, given: Agent): Agent {
+  if (!shipped) return given;
+  const kept = omit(shipped, given.command === shipped.command ? [] : ['package', 'node', 'cli']);
+  return {
+    ...kept,
+    ...given,
+    env: union(shipped.env ?? [], given.env ?? []),
+    state: union(shipped.state ?? [], given.state ?? []),
+    guarded: union(shipped.guarded ?? [], given.guarded ?? []),
+    variables: { ...shipped.variables, ...given.variables },
+  };
+}
+
+export function pinOf(agent: Agent): { name: string; version: string } | undefined {
+  const [name, version] = agent.package?.split(/(?<=.)@/) ?? [];
+  return name && version ? { name, version } : undefined;
+}
+
 export interface Circumstances {
   model: string | null;
-  isSandboxed: boolean;
-  token?: string;
+  token: string;
 }
 
 /** The command line, and the variables that the agent is always given. */
-export function launchOf(agent: Agent, { model, token = '' }: Circumstances) {
+export function launchOf(agent: Agent, { model, token }: Circumstances) {
   const { command, args = [], model_args: modelArgs = [], variables = {} } = agent;
   const choice = model === null ? [] : modelArgs.map((word) => word.split('{model}').join(model));
   const env: Record<string, string> = mapValues(variables, (value) => value.split('{token}').join(token));

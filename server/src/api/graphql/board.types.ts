@@ -27,18 +27,6 @@ export class Lane {
   @Field(() => Int) count!: number;
 }
 
-@ObjectType()
-@ArgsType()
-export class Agent {
-  @Field() id!: string;
-  @OptionalText() name?: string;
-  @Field() command!: string;
-  @Field(() => [String], { nullable: true }) args?: string[];
-  @Field(() => [String], { nullable: true, description: "Names of the server's variables that it may see." })
-  env?: string[];
-  @OptionalText('The ACP session mode in which it asks before it acts.') mode?: string;
-}
-
 @ArgsType()
 export class BoardSettingsArgs {
   @Field() key!: string;

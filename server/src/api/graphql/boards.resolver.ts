@@ -1,23 +1,19 @@
 import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
-import { AgentsService } from '../../app/boards/agents.service.js';
 import { viewOfBoard } from '../../app/boards/board.js';
 import { BoardsService } from '../../app/boards/boards.service.js';
 import { Policies } from '../../app/boards/policies.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { Agent, Board, BoardResult, BoardSettingsArgs, Lane, NewBoardArgs } from './board.types.js';
+import { Board, BoardResult, BoardSettingsArgs, Lane, NewBoardArgs } from './board.types.js';
 import { Caller } from './caller.js';
 import { CardPage } from './card.types.js';
-import { orRefusal, orThrow } from './refusal.type.js';
-
-const AgentResult = orRefusal('AgentResult', Agent);
+import { orThrow } from './refusal.type.js';
 
 @Resolver(() => Board)
 export class BoardsResolver {
   constructor(
     private readonly service: BoardsService,
-    private readonly agentService: AgentsService,
     private readonly search: CardSearch,
     private readonly policies: Policies,
   ) {}
@@ -42,11 +38,6 @@ export class BoardsResolver {
     return this.policies.trouble(orThrow(await this.service.open(actor, key)));
   }
 
-  @Query(() => [Agent])
-  async agents(@Caller() actor: Actor): Promise<Agent[]> {
-    return orThrow(await this.agentService.list(actor));
-  }
-
   @Mutation(() => BoardResult)
   async createBoard(@Caller() actor: Actor, @Args() input: NewBoardArgs): Promise<Board | Refusal> {
     const board = await this.service.create(actor, input);
@@ -57,11 +48,6 @@ export class BoardsResolver {
   async configureBoard(@Caller() actor: Actor, @Args() settings: BoardSettingsArgs): Promise<Board | Refusal> {
     const board = await this.service.configure(actor, settings.key, settings);
     return board instanceof Refusal ? board : viewOfBoard(board);
-  }
-
-  @Mutation(() => AgentResult, { description: 'Adds an agent, or replaces the one with this id.' })
-  addAgent(@Caller() actor: Actor, @Args() input: Agent): Promise<Agent | Refusal> {
-    return this.agentService.add(actor, input);
   }
 }
 

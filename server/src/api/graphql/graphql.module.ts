@@ -3,6 +3,7 @@ import { GraphQLModule } from '@nestjs/graphql';
 import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
 import type { FastifyRequest } from 'fastify';
 import { AccountsModule } from '../../app/accounts/accounts.module.js';
+import { AgentsModule } from '../../app/agents/agents.module.js';
 import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
@@ -12,6 +13,7 @@ import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
 import { Gatekeeper } from '../http/gatekeeper.js';
 import { HttpModule } from '../http/http.module.js';
 import { AccountsResolver } from './accounts.resolver.js';
+import { AgentsResolver } from './agents.resolver.js';
 import { BoardsResolver, LanesResolver } from './boards.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
@@ -45,6 +47,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
 @Module({
   imports: [
     AccountsModule,
+    AgentsModule,
     BoardsModule,
     CardsModule,
     ChecksModule,
@@ -60,6 +63,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
   ],
   providers: [
     AccountsResolver,
+    AgentsResolver,
     BoardsResolver,
     LanesResolver,
     CardQueriesResolver,

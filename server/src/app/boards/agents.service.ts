@@ -1,39 +1,66 @@
 import { Injectable } from '@nestjs/common';
-import { isNotNil, pick, pickBy, union, uniqBy } from 'es-toolkit';
+import { isNotNil, pickBy, uniqBy } from 'es-toolkit';
+import { Adapters, type Presence } from '../../infra/adapters/adapters.js';
 import { Catalog } from '../../infra/config/catalog.js';
+import { Config } from '../../infra/config/config.js';
 import { Database } from '../../infra/database/database.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
-import { readAgent, type Agent } from '../../protocol/agent.js';
-import { notFound, Refusal } from '../../protocol/refusal.js';
+import { laidOver, readAgent, type Agent } from '../../protocol/agent.js';
+import { parseYaml } from '../../protocol/documents/yaml.js';
+import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
+import type { Settings } from '../../protocol/settings/settings.js';
 import { list } from '../../protocol/text.js';
+
+export interface NewAgent extends Partial<Agent> {
+  /** The whole definition, instead of the fields. */
+  yaml?: string | null;
+  fileName?: string | null;
+}
+
+export type AgentView = Agent & Presence & { boards: string[] };
 
 /** The agents that ship with Sluice, and those that an admin added. An added one replaces a shipped one of its id. */
 @Injectable()
 export class AgentsService {
+  private readonly adapters: Adapters;
+
   constructor(
     private readonly db: Database,
     private readonly catalog: Catalog,
-  ) {}
+    { home }: Config,
+  ) {
+    this.adapters = new Adapters(home);
+  }
 
   /** It names a command that the server will run, so only an admin of the whole server may. */
-  async add(actor: Actor, input: object): Promise<Agent | Refusal> {
-    const given = denyAdmin(actor, null) ?? readAgent({ value: pickBy(input, isNotNil) });
-    if (given instanceof Refusal) return given;
+  async add(actor: Actor, input: NewAgent): Promise<AgentView | Refusal> {
+    const definition = denyAdmin(actor, null) ?? definitionIn(input);
+    if (definition instanceof Refusal) return definition;
+    const { id } = definition;
+    await this.db.agent.upsert({ where: { id }, create: { id, definition }, update: { definition } });
+    return this.viewOf(laidOver(this.catalog.agents.get(id), definition), await this.castings());
+  }
 
-    const shipped = this.catalog.agents.get(given.id);
-    const env = union(shipped?.env ?? [], given.env ?? []);
-    const definition = { ...(shipped && pick(shipped, ['name', 'mode', 'sign_in'])), ...given, env };
-    await this.db.agent.upsert({
-      where: { id: given.id },
-      create: { id: given.id, definition },
-      update: { definition },
-    });
-    return definition;
+  /** If it replaced a shipped agent, that one is back. */
+  async remove(actor: Actor, id: string): Promise<AgentView | Refusal> {
+    const agent = denyAdmin(actor, null) ?? (await this.find(id));
+    if (agent instanceof Refusal) return agent;
+    const view = this.viewOf(agent, await this.castings());
+    if (view.boards.length > 0 && !this.catalog.agents.has(agent.id)) {
+      return conflict(
+        `${agent.id} is used by ${list(view.boards)}. Choose another there first, with: sluice board set`,
+      );
+    }
+    const { count } = await this.db.agent.deleteMany({ where: { id: agent.id } });
+    return count > 0 ? view : conflict(`${agent.id} ships with Sluice, and cannot be removed.`);
   }
 
   /** An agent's arguments may hold a secret, so they are for admins too. */
-  async list(actor: Actor): Promise<Agent[] | Refusal> {
-    return denyAdmin(actor, null) ?? (await this.all());
+  async list(actor: Actor): Promise<AgentView[] | Refusal> {
+    const denial = denyAdmin(actor, null);
+    if (denial) return denial;
+    const [agents, castings] = await Promise.all([this.all(), this.castings()]);
+    return agents.map((agent) => this.viewOf(agent, castings));
   }
 
   async find(id: string): Promise<Agent | Refusal> {
@@ -46,7 +73,30 @@ export class AgentsService {
   }
 
   private async all(): Promise<Agent[]> {
-    const added = (await this.db.agent.findMany({ orderBy: { id: 'asc' } })).map((row) => row.definition as Agent);
+    const rows = await this.db.agent.findMany({ orderBy: { id: 'asc' } });
+    const added = rows.map(({ id, definition }) => laidOver(this.catalog.agents.get(id), definition as Agent));
     return uniqBy([...added, ...this.catalog.agents.values()], ({ id }) => id);
   }
+
+  private viewOf(agent: Agent, castings: { key: string; agents: unknown[] }[]): AgentView {
+    const boards = castings.filter(({ agents }) => agents.includes(agent.id)).map(({ key }) => key);
+    return { ...agent, ...this.adapters.presenceOf(agent), boards };
+  }
+
+  /** The agents that each board names, anywhere in its settings. */
+  private async castings() {
+    const select = { key: true, agent: true, settings: true };
+    return (await this.db.board.findMany({ select, orderBy: { key: 'asc' } })).map(({ key, agent, settings }) => {
+      const { fallback, specialists = {} } = settings as Settings;
+      const named = Object.values(specialists).flatMap((one) => [one.agent, one.fallback]);
+      return { key, agents: [agent, fallback, ...named] };
+    });
+  }
+}
+
+function definitionIn({ yaml, fileName, ...given }: NewAgent): Agent | Refusal {
+  const fields = pickBy(given, isNotNil);
+  if (!isNotNil(yaml)) return readAgent({ value: fields });
+  if (Object.keys(fields).length > 0) return invalid('Give an agent as YAML or as fields, not both.');
+  return readAgent(parseYaml(yaml, fileName ?? 'agent.yaml'));
 }

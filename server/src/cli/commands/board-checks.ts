@@ -57,7 +57,7 @@ async function offer(key: string, options: ProposalOptions, show: (text: string)
   return { ...proposal, kept, ending };
 }
 
-async function agrees(question: string): Promise<boolean> {
+export async function agrees(question: string): Promise<boolean> {
   if (output.json || !process.stdin.isTTY || !process.stderr.isTTY) return false;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   // Ctrl-C and Ctrl-D are answers too.

@@ -6,6 +6,7 @@ import type { BoardSettings, NewBoard, viewOfBoard } from '../../app/boards/boar
 import { oneOf, readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
+import { offerMissingAgents } from './agent-install.js';
 import { initBoard, initNewBoard, type ProposalOptions } from './board-checks.js';
 import { addPermitsCommand } from './board-permits.js';
 import { assignment } from './board-settings.js';
@@ -98,6 +99,7 @@ async function createBoard(
     output.note(`Its cards wait until it has an agent: sluice board set ${board.key} --agent ID`);
   if (board.executor === 'host')
     output.note("Its agents and checks run on this machine with your user's rights, in no sandbox.");
+  await offerMissingAgents(board.key);
   await initNewBoard(board.key, options);
 }
 
@@ -113,6 +115,7 @@ async function setBoard(
     { ...(await settableIn(options, settings)), key, ...(automatic && { manual: false }) },
   );
   output.result(board, stringify(board).trimEnd());
+  await offerMissingAgents(board.key);
 }
 
 async function showBoard(key: string): Promise<void> {

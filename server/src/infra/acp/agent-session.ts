@@ -12,10 +12,8 @@ import { openSession, type Opening } from './opening.js';
 import { SessionReader, type Audience } from './session-reader.js';
 import { wireTo } from './wire.js';
 
-export type { Opening };
-
 const START_LIMIT_MS = 120_000;
-const LAST_REPORT_MS = 1_000;
+const LAST_OUTPUT_MS = 1_000;
 const EXIT_GRACE_MS = 5_000;
 const CANCELLED = { outcome: { outcome: 'cancelled' } } as const;
 
@@ -30,7 +28,7 @@ export class AgentSession {
   private readonly reader: SessionReader;
   private readonly stderr = new OutputEnds(1000);
   private sessionId?: string;
-  private turn?: Promise<unknown>;
+  private tellsSignIn = false;
   private cancellation = new AbortController();
 
   constructor(
@@ -47,7 +45,7 @@ export class AgentSession {
       .connect(wireTo(process.child));
     // Its last output may still be unread, and some stray process may hold the pipe open for ever.
     void process.gone
-      .then(() => settledWithin(LAST_REPORT_MS, this.connection.closed))
+      .then(() => Promise.race([this.connection.closed, delay(LAST_OUTPUT_MS, undefined, { ref: false })]))
       .then(() => this.connection.close());
   }
 
@@ -56,8 +54,9 @@ export class AgentSession {
       this.connection.close(new Error(`it did not answer within ${START_LIMIT_MS / 1000} seconds`));
     }, START_LIMIT_MS);
     try {
-      const opened = await openSession(this.connection.agent, this.agent, opening);
+      const { tellsSignIn, ...opened } = await openSession(this.connection.agent, this.agent, opening);
       this.sessionId = opened.sessionId;
+      this.tellsSignIn = tellsSignIn;
       if (opened.resumed) await this.reader.catchUp(opening.spentUsd);
       return opened;
     } catch (error) {
@@ -65,6 +64,13 @@ export class AgentSession {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  /** Undefined if the agent does not say. */
+  async isSignedIn(): Promise<boolean | undefined> {
+    if (!this.tellsSignIn) return undefined;
+    const { state } = await this.connection.agent.request(acp.methods.agent.auth.status, {});
+    return state === 'unauthenticated' ? false : state === 'authenticated' || state === 'not_required' || undefined;
   }
 
   /** Runs one turn, and returns what the agent said after its last tool call. */
@@ -75,7 +81,6 @@ export class AgentSession {
     reader.beginTurn();
     const request: acp.PromptRequest = { sessionId: this.sessionId ?? '', prompt: [{ type: 'text', text }] };
     const turn = this.connection.agent.request(acp.methods.agent.session.prompt, request);
-    this.turn = turn;
     const result = await turn.catch(async (error: unknown) => Promise.reject(await this.explain(error)));
     reader.endTurn(result);
 
@@ -95,14 +100,12 @@ export class AgentSession {
     const sent = isOpen && this.connection.agent.notify(acp.methods.agent.session.cancel, { sessionId });
     this.cancellation.abort();
     // An agent that has stopped reading never takes this, so it is not waited for longer than a moment.
-    await settledWithin(100, sent);
+    await Promise.race([Promise.allSettled([sent]), delay(100)]);
   }
 
   /** Cancels first and closes its input second, because that is when agents end the commands that they started. */
   async close(): Promise<void> {
     await this.cancel();
-    // Some agents tell what a turn cost only as it ends.
-    await settledWithin(LAST_REPORT_MS, this.turn);
     await this.process.end(this.sessionId ? EXIT_GRACE_MS : 0);
   }
 
@@ -137,9 +140,6 @@ export class AgentSession {
     return failureOfExit(this.agent, exit, this.stderr.toString(), Date.now());
   }
 }
-
-const settledWithin = (ms: number, work: unknown) =>
-  Promise.race([Promise.allSettled([work]), delay(ms, undefined, { ref: false })]);
 
 function describeExit(exit: Exit, cause: unknown): string {
   if (!exit.started) return exit.cause.message;

@@ -1,5 +1,5 @@
 import { RequestError } from '@agentclientprotocol/sdk';
-import { signInAdvice, WORDED_FAILURES, type Agent } from '../../protocol/agent.js';
+import { fitsAny, signInAdvice, WORDED_FAILURES, type Agent } from '../../protocol/agent.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import { AgentFailure } from './agent-failure.js';
 import { resetTimeIn } from './reset-time.js';
@@ -17,7 +17,7 @@ const CODES: Record<number, Kind> = {
 };
 
 /** A number counts as a status only where it is called one, or leads its phrase: ports and line numbers do not. */
-const status = (digits: string) => String.raw`(^|(status|code|error|http)\W{1,4})${digits}(?![\w.]\w)\b`;
+const status = (digits: string) => String.raw`(^|(status|code|error|http|details)\W{1,4})${digits}(?![\w.]\w)\b`;
 
 const GENERIC: Record<Kind, RegExp> = {
   usage_limit: anyOf(
@@ -63,14 +63,12 @@ function anyOf(...patterns: string[]): RegExp {
   return new RegExp(patterns.join('|'), 'i');
 }
 
-const ownKindOf = ({ failures }: Agent, text: string) =>
-  WORDED_FAILURES.find((kind) => failures?.[kind]?.some((pattern) => new RegExp(pattern, 'i').test(text)));
-
 const kindOf = (agent: Agent, text: string) =>
-  ownKindOf(agent, text) ?? WORDED_FAILURES.find((kind) => GENERIC[kind].test(text));
+  WORDED_FAILURES.find((kind) => GENERIC[kind].test(text) || fitsAny(agent.failures?.[kind], text));
 
 function failure(agent: Agent, kind: Kind | 'crashed', text: string, now: number): AgentFailure {
-  if (kind === 'not_signed_in') return new AgentFailure(kind, `${text.replace(/\.$/, '')}. ${signInAdvice(agent)}`);
+  if (kind === 'not_signed_in')
+    return new AgentFailure(kind, `${text.replace(/(?<![.?!])$/, '.')} ${signInAdvice(agent)}`);
   return new AgentFailure(kind, text, { resetsAt: kind === 'usage_limit' ? resetTimeIn(text, now) : undefined });
 }
 
@@ -99,6 +97,6 @@ export function failureOfTurn(agent: Agent, lastWords: string, isMarked: boolean
     return failure(agent, kind, clip(last, LONGEST_ERROR) || 'The turn failed, and the agent did not say why.', now);
   }
   const isError = text.length < 1000 && last === text && ERROR_AS_MESSAGE.test(text);
-  const kind = isError ? kindOf(agent, text) : ownKindOf(agent, text);
+  const kind = isError ? kindOf(agent, text) : WORDED_FAILURES.find((one) => fitsAny(agent.failures?.[one], text));
   return kind && failure(agent, kind, clip(text, LONGEST_ERROR), now);
 }

@@ -12,7 +12,8 @@ type Peer = acp.ClientConnection['agent'];
 
 export interface Opening {
   cwd: string;
-  mcp: { url: string; token: string };
+  /** Null for a session that will not be prompted. */
+  mcp: { url: string; token: string } | null;
   isSandboxed: boolean;
   /** Null leaves these to the agent's definition. */
   model: string | null;
@@ -27,16 +28,16 @@ export async function openSession(peer: Peer, agent: Agent, opening: Opening) {
   const { cwd, mcp, resume } = opening;
   // No `fs` capability: agents that are offered it read before they write, and then cannot create files.
   const { agentCapabilities } = await peer.request(initialize, { protocolVersion: acp.PROTOCOL_VERSION });
-  const headers = [{ name: 'Authorization', value: `Bearer ${mcp.token}` }];
+  const headers = [{ name: 'Authorization', value: `Bearer ${mcp?.token}` }];
   const place: acp.NewSessionRequest = {
     cwd,
-    mcpServers: [{ type: 'http', name: MCP_SERVER_NAME, url: mcp.url, headers }],
+    mcpServers: mcp ? [{ type: 'http', name: MCP_SERVER_NAME, url: mcp.url, headers }] : [],
   };
   const earlier = resume === null ? undefined : await reopen(peer, agentCapabilities, { ...place, sessionId: resume });
   const { sessionId, ...offered } = earlier ?? (await peer.request(session.new, place));
   // After a resume too, when some agents are back in the mode that they start in.
   await configure(new SessionChoices(peer, sessionId, offered), agent, opening);
-  return { sessionId, resumed: earlier !== undefined };
+  return { sessionId, resumed: earlier !== undefined, tellsSignIn: Boolean(agentCapabilities?.auth?.status) };
 }
 
 async function reopen(peer: Peer, can: acp.AgentCapabilities | undefined, request: acp.LoadSessionRequest) {

@@ -42,13 +42,13 @@ export class SessionReader {
     private readonly audience: Audience,
   ) {}
 
-  /** After a resume. Gemini answers before it has replayed the session, so this waits until the agent falls quiet. */
+  /** After a resume. The end of a replay can trail the answer, so this waits until the agent falls quiet. */
   async catchUp(spentUsd: number | undefined): Promise<void> {
     for (let [waited, seen] = [0, -1]; seen < this.replayed && waited < REPLAY_LIMIT_MS; waited += REPLAY_QUIET_MS) {
       seen = this.replayed;
       await delay(REPLAY_QUIET_MS);
     }
-    this.meter.continueFrom(this.agent.cost === 'process' ? 0 : spentUsd);
+    this.meter.continueFrom(spentUsd);
   }
 
   beginTurn(): void {
@@ -68,7 +68,7 @@ export class SessionReader {
       // A session that is loaded replays its history, which the transcript has already.
       this.replayed++;
       this.meter.hearOfPast(update);
-      const entry = textEntryOf(update);
+      const entry = textEntryOf(update, this.agent);
       if (entry?.kind === 'notice') this.audience.onEntry(entry);
       return;
     }
@@ -81,7 +81,7 @@ export class SessionReader {
       this.hearOfCall(update, update.sessionUpdate === 'tool_call');
       return;
     }
-    const entry = textEntryOf(update);
+    const entry = textEntryOf(update, this.agent);
     if (entry ? entry.kind !== 'notice' : isQuietWork(update)) this.audience.onProgress();
     if (entry?.kind === 'message') this.lastWords = tail(this.lastWords + entry.text, 4000);
     if (entry) this.audience.onEntry(entry);

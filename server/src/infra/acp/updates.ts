@@ -1,18 +1,17 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { fitsAny, type Agent } from '../../protocol/agent.js';
 import { clip, tail } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 import { field, textField } from './field.js';
 import { KEPT_TOOL_OUTPUT, type ToolCall } from './open-calls.js';
 import { toolUseOf } from './tool-use.js';
 
-export { toolUseOf };
-
 /** Updates that show work, though the transcript has no entry for them. */
 const QUIET_WORK = /^(plan|compaction_|subagent_|session_message)/;
 
 export const isQuietWork = ({ sessionUpdate }: SessionUpdate) => QUIET_WORK.test(sessionUpdate);
 
-export function textEntryOf(update: SessionUpdate): TranscriptEntry | undefined {
+export function textEntryOf(update: SessionUpdate, { notices }: Agent): TranscriptEntry | undefined {
   if (update.sessionUpdate === 'notice') {
     return { kind: 'notice', text: clip([update.title, update.description].filter(Boolean).join(': '), 2000) };
   }
@@ -20,7 +19,8 @@ export function textEntryOf(update: SessionUpdate): TranscriptEntry | undefined 
   if (!isMessage && update.sessionUpdate !== 'agent_thought_chunk') return undefined;
   const text = update.content.type === 'text' ? update.content.text : `[${update.content.type}]`;
   // Claude and Gemini send their own status and retries as if the model had said them.
-  const isStatus = Boolean(field(update._meta, 'claudeCode', 'kind') ?? field(update._meta, 'retry'));
+  const isStatus =
+    Boolean(field(update._meta, 'claudeCode', 'kind') ?? field(update._meta, 'retry')) || fitsAny(notices, text);
   return text ? { kind: isStatus ? 'notice' : isMessage ? 'message' : 'thought', text } : undefined;
 }
 
