@@ -6,7 +6,7 @@ export default {
   // Only named in a test's sample.
   ignoreBinaries: ['pytest'],
   workspaces: {
-    '.': { entry: ['bench/{main,fitness}.js'] },
+    '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js'] },
     server: { entry: ['src/cli/main.ts', 'src/agent/scripted/main.ts', 'test/**/*.test.ts'] },
     web: { entry: ['test/**/*.test.ts'] },
   },

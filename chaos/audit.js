@@ -1,0 +1,48 @@
+import { within } from './wait.js';
+
+const OVERLAPS = `
+  WITH span AS (
+    SELECT "Run".id, "Run"."cardId", tstzrange(at, "endedAt") AS time
+    FROM "Event" JOIN "Run" ON "Run".id = data->>'runId' WHERE type = 'run_started'
+  )
+  SELECT a."cardId" FROM span a JOIN span b ON a."cardId" = b."cardId" AND a.id < b.id AND a.time && b.time
+  UNION SELECT "cardId" FROM span GROUP BY "cardId", id HAVING count(*) > 1`;
+
+/** What can be judged only once the storm is over, with the server still up. */
+export async function auditData({ target, writer, drafts, report }) {
+  const cards = await target.sql('SELECT id, title, lane, progress FROM "Card" ORDER BY number');
+  for (const { id, lane, progress } of cards) {
+    const { delivery, run, request, attention } = progress;
+    if (lane !== 'done' || delivery?.state !== 'ready' || run || attention) {
+      report.violation('done', `${id} is left in ${lane}: ${JSON.stringify({ delivery, run, request, attention })}`);
+      continue;
+    }
+    report.done++;
+    for (const name of drafts.lostFrom(id, delivery.commit)) report.violation('files', `${id} lost the draft ${name}.`);
+  }
+
+  for (const { id, title } of writer.cards) {
+    if (!cards.some((card) => card.id === id && card.title === title)) report.violation('writes', `${id} is lost.`);
+  }
+  const comments = await target.sql(`SELECT "cardId", data->>'text' AS text FROM "Event" WHERE type = 'commented'`);
+  for (const { id, text } of writer.comments) {
+    const { length } = comments.filter((comment) => comment.cardId === id && comment.text === text);
+    if (length !== 1) report.violation('writes', `${id} has "${text}" ${length} times.`);
+  }
+
+  for (const { cardId } of await target.sql(OVERLAPS)) report.violation('twice', `${cardId} had two runs at once.`);
+  report.runs = await target.sql('SELECT state, count(*)::int FROM "Run" GROUP BY state ORDER BY count DESC');
+}
+
+/** An idle server has nothing but its Postgres, and a stopped one leaves nothing at all. */
+export async function auditProcesses({ target, report }) {
+  const expectNone = async (when, find) => {
+    await within(10, () => find().length === 0);
+    for (const { pid, args } of find()) report.violation('processes', `${when}, ${pid} is left: ${args.join(' ')}`);
+  };
+  const isStray = ({ pid, isPostgres }) => !isPostgres && pid !== target.process.pid;
+  await expectNone('With every card finished', () => target.processes().filter(isStray));
+  const code = await target.stop();
+  if (code !== 0) report.violation('exit', `Asked to stop, the server ended with status ${code}.`);
+  await expectNone('After the stop', () => target.processes());
+}

@@ -1,0 +1,46 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { must, TestBoard } from '../server/test/support/board.js';
+import { APPROVAL, PLAN, REPORT, SAMPLE, STORY } from '../server/test/support/sample.js';
+import { build, move, scene, update } from '../server/test/support/scenes.js';
+import { DRAFTS } from './drafts.js';
+
+export const RUN_SLOTS = 3;
+
+const plan = { ...PLAN, paths: [...PLAN.paths, `${DRAFTS}/**`] };
+export const PLANNED = { story: STORY, plan };
+
+/** Each agent in Dev leaves a file that no other could write again, and dawdles before it commits. */
+const work = {
+  if: '! git cat-file -e HEAD:src/discount.js',
+  steps: [{ run: `mkdir -p ${DRAFTS} && mktemp ${DRAFTS}/XXXXXXXXXX` }, { pause: 1.5 }, ...build().slice(0, -1)],
+};
+
+/** Told that something is missing, it does the lane's work again. */
+const persistently = (lane, ...steps) => scene(lane, steps, steps, steps);
+
+const SCRIPT = [
+  persistently('backlog', update({ story: STORY }), move('todo')),
+  persistently('todo', update({ plan }), move('dev')),
+  persistently('dev', work, update({ report: REPORT }), move('review')),
+  persistently('review', update({ review: APPROVAL }), move('done')),
+  persistently('done', update({ summary: SAMPLE.summary })),
+];
+
+export async function createBoard(target, witness, executor) {
+  const script = join(target.folder, 'script.yaml');
+  writeFileSync(script, JSON.stringify(SCRIPT));
+  const operation = `mutation ($command: String!, $args: [String!]) {
+    addAgent(id: "scripted", command: $command, args: $args) { ... on Agent { id } ... on Refusal { code message } } }`;
+  const args = [fileURLToPath(new URL('agent.js', import.meta.url)), script, String(witness.port)];
+  await must(target.owner.request(operation, { command: process.execPath, args }));
+
+  // The caps are the defaults. Only the waits between retries are shorter.
+  return TestBoard.create(target, {
+    agent: 'scripted',
+    executor,
+    maxRuns: RUN_SLOTS,
+    settings: { supervision: { retry_seconds: 0.1 } },
+  });
+}
