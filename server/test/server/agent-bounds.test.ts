@@ -91,7 +91,11 @@ describe('a run in Dev', () => {
 
 describe('permission requests', () => {
   const boardThatDoes = (steps, settings) =>
-    TestBoard.create(sluice, { script: [scene('backlog', [...steps, move('blocked', 'Over.')])], ...settings });
+    TestBoard.create(sluice, {
+      executor: 'host',
+      script: [scene('backlog', [...steps, move('blocked', 'Over.')])],
+      ...settings,
+    });
 
   test("for Sluice's own tools and for edits in the worktree reach no person", async () => {
     const board = await boardThatDoes([

@@ -102,7 +102,8 @@ describe('a pooled checkout', () => {
   });
 
   test('is replaced if a check destroys it', async () => {
-    const board = await boardWith({}, checking('node test/all.js && rm -rf "$PWD"'));
+    // The sandbox lets it empty the folder, and not remove it.
+    const board = await boardWith({}, checking('node test/all.js && (rm -rf "$PWD"; ! test -e test)'));
     expect(await submit(board)).toMatchObject({ outcome: 'moved' });
   });
 

@@ -5,7 +5,7 @@ import { CHECK_ENVIRONMENT } from '../../fitness/config.js';
 import type { Place } from '../../fitness/commands/shell.js';
 import type { Executor } from '../executors/executor.js';
 import type { Confine } from '../executors/executors.js';
-import { executedGit } from '../git/executed-git.js';
+import { executedGit, executedGitSteps } from '../git/executed-git.js';
 import { rootedRule } from '../git/git.js';
 import type { Mirror } from '../git/mirror.js';
 import { entriesIn } from '../git/output.js';
@@ -75,14 +75,19 @@ export class Checkout {
     const { mirror, submodules } = this.tools;
     const copy = join(this.root, '.git');
     const kept = keep.map((path) => `--exclude=${rootedRule(path)}`);
-    const clean = () => this.git('clean', '-ffdx', ...kept);
+    const checkOut = ['-c', 'core.logAllRefUpdates=false', 'checkout', '--force', '--detach', commit];
+    const clean = ['clean', '-ffdx', ...kept];
     // While the index stays as it is, cleaning need not wait for the files to be put back.
     const isThere = this.at === commit && !overlay;
     this.at = overlay ? undefined : commit;
 
     await mirror.lendObjectsTo(this.gitFolder);
-    await settled(this.checkOut(commit, overlay), rm(copy, { recursive: true, force: true }), isThere && clean());
-    if (!isThere) await clean();
+    const commands = [checkOut, ...(overlay ? [await this.laying(overlay)] : []), clean];
+    const steps = isThere ? [commands] : commands.map((command) => [command]);
+    await settled(
+      executedGitSteps(this.upkeep(), this.root, steps, this.gitVariables()),
+      rm(copy, { recursive: true, force: true }),
+    );
     this.copyGitFolder(copy, base);
     await submodules.fill(this.root, base, { afresh: true });
   }
@@ -90,17 +95,18 @@ export class Checkout {
   /** What has happened since the last reset. `written` has ignored files too, and a whole new folder as one path. */
   async changes(): Promise<{ written: string[]; edited: string[] }> {
     const list = async (...which: string[]) =>
-      entriesIn(await this.git('ls-files', '-z', ...which)).map((path) => path.replace(/\/$/, ''));
+      entriesIn(await executedGit(this.upkeep(), this.root, ['ls-files', '-z', ...which], this.gitVariables())).map(
+        (path) => path.replace(/\/$/, ''),
+      );
     return { written: await list('--others', '--directory'), edited: await list('--modified') };
   }
 
-  private async checkOut(commit: string, overlay: Scene['overlay']): Promise<void> {
-    await this.git('checkout', '--force', '--detach', commit);
-    if (!overlay) return;
+  /** The git command that lays the files over the checkout. */
+  private async laying({ from, paths }: NonNullable<Scene['overlay']>): Promise<string[]> {
     const list = join(this.folder, 'overlay');
-    await writeFile(list, overlay.paths.join('\0'));
-    const paths = [`--pathspec-from-file=${list}`, '--pathspec-file-nul'];
-    await this.git('--literal-pathspecs', 'restore', `--source=${overlay.from}`, '--staged', '--worktree', ...paths);
+    await writeFile(list, paths.join('\0'));
+    const listed = [`--pathspec-from-file=${list}`, '--pathspec-file-nul'];
+    return ['--literal-pathspecs', 'restore', `--source=${from}`, '--staged', '--worktree', ...listed];
   }
 
   /** A dozen small files, for which a trip to the thread pool each would take longer than the copying. */
@@ -113,8 +119,7 @@ export class Checkout {
     }
   }
 
-  private git(...args: string[]): Promise<string> {
-    const env = { GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.root };
-    return executedGit(this.upkeep(), this.root, ['-c', 'core.logAllRefUpdates=false', ...args], env);
+  private gitVariables(): NodeJS.ProcessEnv {
+    return { GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.root };
   }
 }

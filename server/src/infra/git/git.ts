@@ -24,9 +24,11 @@ export const git = (folder: string, ...args: string[]) => gitWithin(SILENCE_LIMI
 export const gitWithin = (silenceMs: number, folder: string, ...args: string[]) =>
   client(silenceMs, folder, args).raw(args);
 
+export const shellLine = (words: string[]) => words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+
 /** Fetches from a repository on this machine, which is read only by the command line `uploadPack`. */
 export async function fetchThrough(uploadPack: string[], folder: string, from: string, refspec: string) {
-  const line = uploadPack.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  const line = shellLine(uploadPack);
   const args = ['fetch', '--verbose', '--no-tags', '--no-write-fetch-head', `--upload-pack=${line}`, from, refspec];
   await client(SILENCE_LIMIT_MS, folder, args, { unsafe: { allowUnsafePack: true } }).raw(args);
 }
