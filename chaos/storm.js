@@ -14,7 +14,7 @@ const MAX_RETRIES = 3;
 const CAPS = { restarts: 6, failures: 4 };
 
 const latest = (what) => `(SELECT max(at) FROM "Event" WHERE "cardId" = "Card".id AND ${what})`;
-const CARDS = `SELECT id, lane, progress, ${latest("type = 'moved'")} AS "movedAt",
+const CARDS = `SELECT id, number, lane, progress, ${latest("type = 'moved'")} AS "movedAt",
   ${latest("type = 'evidence_recorded' AND data->'evidence'->>'kind' = 'fitness'")} AS "checkedAt"
   FROM "Card" ORDER BY number`;
 
@@ -95,10 +95,11 @@ export class Storm {
     this.report.violation('done', `${id} asked for a person in ${lane} (${attention.reason}): ${attention.message}`);
   }
 
+  /** Only on every other card, since a comment would rouse a card that the server had forgotten. */
   async #comment() {
     const random = new Random(`${this.options.seed} comments`);
     while (!this.#isOver) {
-      const card = random.pick(this.#unfinished);
+      const card = random.pick(this.#unfinished.filter(({ number }) => number % 2 === 1));
       if (card) await this.writer.comment(card.id);
       await delay(random.below(400));
     }

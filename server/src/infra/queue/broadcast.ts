@@ -1,5 +1,8 @@
 import { EventEmitter, on } from 'node:events';
 
+/** If a connection breaks between a commit and its answer, the change is saved and nobody is told. */
+const LOOK_ANYWAY_MS = 10_000;
+
 /** Tells listeners in this process that something was committed. */
 export class Broadcast<Message> {
   private readonly emitter = new EventEmitter().setMaxListeners(0);
@@ -19,6 +22,7 @@ export class Broadcast<Message> {
     let wake: (() => void) | undefined;
     const rouse = () => wake?.();
     const stop = this.listen(topic, rouse);
+    const timer = setInterval(rouse, LOOK_ANYWAY_MS).unref();
     signal.addEventListener('abort', rouse);
     try {
       while (!signal.aborted) {
@@ -31,6 +35,7 @@ export class Broadcast<Message> {
       return undefined;
     } finally {
       stop();
+      clearInterval(timer);
       signal.removeEventListener('abort', rouse);
     }
   }
