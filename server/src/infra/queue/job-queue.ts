@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { createPostgresBackend, Queue, Worker } from 'bullmq';
+import { LRUCache } from 'lru-cache';
 import type { Job } from '../../protocol/jobs.js';
+import { messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { Database } from '../database/database.js';
 import { faultLog } from '../fault-log.js';
@@ -16,6 +18,8 @@ const QUEUE_NAMES = ['cards', 'checks'] as const;
 @Injectable()
 export class JobQueue {
   private readonly log = faultLog('jobs');
+  /** Each of BullMQ's connections reports the same outage. */
+  private readonly justLogged = new LRUCache<string, true>({ max: 20, ttl: 5_000 });
   private readonly connection;
   private readonly queues;
   private workers: { close: () => Promise<void> }[] = [];
@@ -81,6 +85,8 @@ export class JobQueue {
   }
 
   private readonly report = (error: unknown) => {
-    if (!this.closing) this.log(error);
+    if (this.closing || this.justLogged.has(messageOf(error))) return;
+    this.justLogged.set(messageOf(error), true);
+    this.log(error);
   };
 }
