@@ -29,6 +29,8 @@ export async function up(options: UpOptions): Promise<void> {
   // An error that nothing caught must not skip the stop, or agents would be left running. One can also come during
   // the stop: BullMQ drops a connection's error listener before it closes it, and Postgres may be going down too.
   process.on('uncaughtException', faultLog('server'));
+  // A log whose reader has gone is no reason to stop, and to log that would fail in the same way, for ever.
+  process.stderr.on('error', noop);
 
   const home = dataFolder();
   mkdirSync(home, { recursive: true, mode: 0o700 });

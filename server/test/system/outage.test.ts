@@ -76,6 +76,19 @@ describe('its own Postgres', () => {
     expect(await once(bystander, 'exit')).toEqual([0, null]);
   });
 
+  test('comes back though nobody reads the log any more', async () => {
+    const unheard = await Sluice.start();
+    guests.push(unheard);
+    unheard.process.stderr.destroy();
+    const before = postmasterOf(unheard);
+
+    process.kill(before, 'SIGKILL');
+
+    const isBack = async () => (await unheard.cli('board', 'list')).code === 0 && postmasterOf(unheard) !== before;
+    while (!(await isBack())) expect(unheard.process.exitCode).toBeNull();
+    expect(await unheard.stop()).toBe(0);
+  });
+
   test('keeps no more files open after many recoveries', async () => {
     const open = () => readdirSync(`/proc/${sluice.process.pid}/fd`).length;
     await saysAfter(sluice, BACK, killBackend);
