@@ -5,6 +5,7 @@ args: [--acp]
 package: '@google/gemini-cli@0.72.0'
 node: 20
 sign_in: Run `gemini` once as the server's user and sign in, or start the server with GEMINI_API_KEY set.
+reads_at_start: true
 signs_in_at_start: true
 mode: default
 model_args: ['--model={model}']

@@ -5,6 +5,7 @@ command: opencode
 args: [acp, --hostname=127.0.0.1, --port=0]
 package: opencode-ai@1.19.5
 sign_in: Run `opencode auth login` as the server's user, or start the server with your provider's key set.
+reads_at_start: true
 mode: build
 variables:
   OPENCODE_DISABLE_AUTOUPDATE: '1'

@@ -6,6 +6,7 @@ args: [--acp, '--exclude-tools=tool_search,tool_call']
 package: '@qwen-code/qwen-code@0.24.4'
 node: 22
 sign_in: Run `qwen` once as the server's user and sign in, or start the server with OPENAI_API_KEY, OPENAI_BASE_URL and OPENAI_MODEL set.
+reads_at_start: true
 signs_in_at_start: true
 # It starts in `auto`, where a classifier answers permission requests instead of the board.
 mode: default

@@ -42,6 +42,8 @@ const AGENT = {
     model_args: WORDS,
     /** Whether it refuses to open a session until it is signed in, so that opening one shows that it is. */
     signs_in_at_start: { type: 'boolean' },
+    /** Whether it reads the project as its process starts, and not only when its session opens. */
+    reads_at_start: { type: 'boolean' },
     /** Regular expressions for its own status lines, if it sends them as the model's text. They are no progress. */
     notices: LINES,
     failures: {
@@ -118,6 +120,13 @@ export function pinOf(agent: Agent): { name: string; version: string } | undefin
   const [name, version] = agent.package?.split(/(?<=.)@/) ?? [];
   return name && version ? { name, version } : undefined;
 }
+
+/** What looks like a file in the worktree, such as `./agent` or `tools/agent.js`. */
+const RELATIVE_PATH = /^(?![-/@])\S*[./]\S*$/;
+
+/** ACP has an agent take its folder from the session, so most can start while the worktree is still being made ready. */
+export const needsFilesToStart = ({ command, args = [], reads_at_start: reads }: Agent) =>
+  reads ?? [command, ...args].some((word) => RELATIVE_PATH.test(word));
 
 export interface Circumstances {
   model: string | null;

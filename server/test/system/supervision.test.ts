@@ -4,8 +4,10 @@ import { must, TestBoard } from '../support/board.js';
 import { McpClient } from '../support/clients.js';
 import { Latch } from '../support/latch.js';
 import { untilNoneNames } from '../support/processes.js';
+import { SHOP } from '../support/repository.js';
 import { STORY } from '../support/sample.js';
 import { build, DILIGENT, isFinished, move, needsPerson, READY, scene, update } from '../support/scenes.js';
+import { ROOT } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 
 let sluice;
@@ -20,7 +22,8 @@ const boardWhere = (scenes, settings = {}, more = {}) =>
 const statesOf = (card) => card.runs.map(({ state }) => state);
 const promptsOf = async (run) =>
   (await sluice.owner.transcript(run.id)).filter(({ kind }) => kind === 'prompt').map(({ text }) => text);
-const agentsLeft = (board) => untilNoneNames(join(sluice.folder, `${board.key.toLowerCase()}.yaml`));
+const scriptOf = (board) => join(sluice.folder, `${board.key.toLowerCase()}.yaml`);
+const agentsLeft = (board) => untilNoneNames(scriptOf(board));
 
 /** The first run on a card takes these steps, and later ones do not. */
 const firstTime = (...steps) => ({ if: 'mkdir "$(git rev-parse --git-dir)/been-here"', steps });
@@ -254,6 +257,17 @@ test('the blocked-resolver reads why the card was blocked, and routes it', async
   ]);
   expect((await promptsOf(card.runs[1]))[0]).toContain('The plan names no test file.');
   expect((await promptsOf(card.runs[2]))[0]).toContain('Add the test file to the plan.');
+});
+
+test('an agent that is a file of the repository finds it there', async () => {
+  const files = { ...SHOP, 'tools/agent.sh': 'exec "$@"' };
+  const board = await boardWhere([], { supervision: { retries: 0 } }, { files });
+  const scripted = [process.execPath, join(ROOT, 'server/dist/agent/scripted/main.js'), scriptOf(board)];
+  await sluice.cli('agent', 'add', board.key.toLowerCase(), '--', 'sh', 'tools/agent.sh', ...scripted);
+
+  const card = await sluice.until(await board.card(READY), (now) => now.attention || now.lane === 'review');
+  expect(card.attention).toBeNull();
+  await sluice.until(card.id, isFinished);
 });
 
 test('100,000 chunks are kept whole, in few writes', async () => {

@@ -1,6 +1,7 @@
 import type { Card } from '../../protocol/card.js';
 import type { Casting } from '../../protocol/casting.js';
 import type { Mask } from '../../protocol/secrets.js';
+import type { Board } from '../boards/board.js';
 import type { Lease } from './lease.js';
 import type { TranscriptWriter } from './transcript.writer.js';
 
@@ -13,6 +14,7 @@ export interface StartedRun extends Casting {
 
 /** A run that has the card's worktree to itself. */
 export interface LiveRun extends StartedRun {
+  board: Board;
   lease: Lease;
   transcript: TranscriptWriter;
   /** Hides its token, and the board's secrets. */

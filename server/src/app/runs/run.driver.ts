@@ -1,22 +1,16 @@
-import { once } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { AgentFailure } from '../../infra/acp/agent-failure.js';
-import { AgentSession } from '../../infra/acp/agent-session.js';
-import { Config } from '../../infra/config/config.js';
+import type { AgentSession } from '../../infra/acp/agent-session.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { SYSTEM } from '../../protocol/actor.js';
-import { resumedBrief } from '../../protocol/brief.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command } from '../../protocol/commands/command.js';
 import { failRun, hitUsageLimit, interruptRun } from '../../protocol/commands/failure.command.js';
-import { noteSession } from '../../protocol/commands/run.command.js';
 import { endTurn, mustWait } from '../../protocol/commands/turn.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { supervisionOf } from '../../protocol/settings/supervision.js';
 import { budgetsFor } from '../../protocol/spending.js';
 import { messageOf } from '../../protocol/text.js';
-import { AgentsService } from '../boards/agents.service.js';
-import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
@@ -26,11 +20,11 @@ import { Workplaces } from '../cards/workplaces.js';
 import { PermissionDesk } from '../permissions/permission.desk.js';
 import { Checkpoints } from '../worktrees/checkpoints.js';
 import { AgentPauses } from './agent-pauses.js';
-import { AgentLauncher } from './agent.launcher.js';
 import { Conversation } from './conversation.js';
 import { Lease } from './lease.js';
 import { Ledger } from './ledger.js';
 import type { LiveRun, StartedRun } from './live-run.js';
+import { SessionOpener } from './session.opener.js';
 import { Transcripts } from './transcripts.js';
 import { Halt } from './watchdog.js';
 
@@ -43,15 +37,13 @@ export class RunDriver {
     private readonly watch: CardWatch,
     private readonly workplaces: Workplaces,
     private readonly checkpoints: Checkpoints,
-    private readonly agents: AgentsService,
     private readonly boards: BoardsService,
     private readonly policies: Policies,
     private readonly desk: PermissionDesk,
     private readonly transcripts: Transcripts,
-    private readonly launcher: AgentLauncher,
+    private readonly opener: SessionOpener,
     private readonly ledger: Ledger,
     private readonly pauses: AgentPauses,
-    private readonly config: Config,
     private readonly shutdown: Shutdown,
   ) {}
 
@@ -66,7 +58,7 @@ export class RunDriver {
       const holdsCard = (now: Card) => now.run?.id === runId;
       await this.workplaces.occupy(card.id, async () => {
         await this.watch.during(card.id, holdsCard, (now, over) =>
-          this.play(board, { ...run, card: now, lease, transcript, mask, over }),
+          this.play({ ...run, board, card: now, lease, transcript, mask, over }),
         );
         await Promise.all([lease.renew(), transcript.endTurn(), this.checkpoints.take(card, runId)]);
       });
@@ -77,9 +69,8 @@ export class RunDriver {
     }
   }
 
-  private async play(board: Board, run: LiveRun): Promise<void> {
-    const { card, runId, mask, over } = run;
-    const ended = once(over, 'abort');
+  private async play(run: LiveRun): Promise<void> {
+    const { board, card, runId, mask, over } = run;
     const conversation = new Conversation(run, {
       rules: () => {
         const { settings, workflow } = this.boards.latest(board);
@@ -90,47 +81,20 @@ export class RunDriver {
     });
     const stopListening = this.feed.listen(card.id, (change) => conversation.see(change.card));
     let session: AgentSession | undefined;
-    let hasBegun = false;
     try {
-      const agent = await this.agents.find(run.agent);
-      if (agent instanceof Refusal) throw new AgentFailure('misconfigured', agent.message);
-      const { worktree, brief } = await this.workplaces.prepare(card, true);
-      over.throwIfAborted();
-      const process = await this.launcher.launch({ ...run, board, cardId: card.id, agent });
-      session = new AgentSession(agent, process, conversation.listener);
-
-      const resumed = await Promise.race([this.open(session, board, worktree, run), ended.then(() => false)]);
-      hasBegun = true;
-      await this.converse(conversation, session, resumed ? resumedBrief(brief) : brief, run);
+      const opened = await this.opener.open(run, conversation.listener);
+      session = opened.session;
+      await this.converse(conversation, session, opened.brief, run);
     } catch (error) {
       if (over.aborted) return;
       // The next run must find what this one has spent.
       await run.lease.renew();
-      await this.door.submit(SYSTEM, card.id, await this.endingFor(error, run, hasBegun));
+      await this.door.submit(SYSTEM, card.id, await this.endingFor(error, run, session !== undefined));
     } finally {
       stopListening();
       await conversation.finish();
       await session?.close();
     }
-  }
-
-  /** Returns whether an earlier run's session goes on. */
-  private async open(session: AgentSession, board: Board, cwd: string, run: LiveRun): Promise<boolean> {
-    const { card, agent, model, mode, token } = run;
-    const mcp = { url: `${this.config.url}/mcp`, token };
-    const earlier = card.session?.agent === agent ? card.session : null;
-    const spentUsd = earlier ? await this.ledger.costOfSession(card.id, earlier.since) : undefined;
-    const { sessionId, resumed } = await session.open({
-      cwd,
-      mcp,
-      isSandboxed: board.executor !== 'host',
-      model,
-      mode,
-      resume: earlier?.id ?? null,
-      spentUsd,
-    });
-    await this.door.submit(SYSTEM, card.id, noteSession(run.runId, sessionId, resumed));
-    return resumed;
   }
 
   private async converse(

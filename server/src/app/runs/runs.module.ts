@@ -5,17 +5,17 @@ import { ChecksModule } from '../checks/checks.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
 import { AgentPauses } from './agent-pauses.js';
-import { AgentLauncher } from './agent.launcher.js';
 import { Dispatcher } from './dispatcher.js';
 import { Ledger } from './ledger.js';
 import { Reconciler } from './reconciler.js';
 import { RunDriver } from './run.driver.js';
+import { SessionOpener } from './session.opener.js';
 import { Transcripts } from './transcripts.js';
 import { Worker } from './worker.js';
 
 @Module({
   imports: [BoardsModule, CardsModule, ChecksModule, PermissionsModule, WorktreesModule],
-  providers: [AgentLauncher, AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, Transcripts, Worker],
+  providers: [AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, SessionOpener, Transcripts, Worker],
   exports: [Ledger, Transcripts, Worker],
 })
 export class RunsModule {}

@@ -75,6 +75,10 @@ function start(situation: Situation, run: Run, tokenHash: string, allPauses: Age
   };
 }
 
-function hold({ attention }: Card, held: Hold & { reason: 'day_budget' | 'usage_limit' }, message: string): CardEvent[] {
+function hold(
+  { attention }: Card,
+  held: Hold & { reason: 'day_budget' | 'usage_limit' },
+  message: string,
+): CardEvent[] {
   return [{ type: 'run_held', hold: held }, ...(attention?.message === message ? [] : [needs(held.reason, message)])];
 }
