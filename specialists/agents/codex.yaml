@@ -21,10 +21,12 @@ state: [~/.codex, $CODEX_HOME]
 guarded:
   - ~/.codex/config.toml
   - ~/.codex/hooks.json
+  - ~/.codex/.env
   - ~/.codex/AGENTS.md
   - ~/.codex/rules
   - $CODEX_HOME/config.toml
   - $CODEX_HOME/hooks.json
+  - $CODEX_HOME/.env
   - $CODEX_HOME/AGENTS.md
   - $CODEX_HOME/rules
 failures:

@@ -105,7 +105,8 @@ describe.each(Object.values(REAL_AGENTS))('$id, in the sandbox', (agent) => {
   });
 
   test('has its usage recorded', async () => {
-    const { usage } = (await sluice.owner.get(card.id)).runs[5];
+    const { runs } = await sluice.owner.get(card.id);
+    const { usage } = runs[5];
     // Qwen repeats the last request for itself, to suggest a next prompt.
     const requests = uniqBy(
       turns.filter(({ lane }) => lane === 'done'),
@@ -113,7 +114,8 @@ describe.each(Object.values(REAL_AGENTS))('$id, in the sandbox', (agent) => {
     );
     // OpenCode counts only a turn's last request.
     expect(usage.tokens).toBe(sumBy(requests.slice(agent === opencode ? -1 : 0), ({ tokens }) => tokens));
-    expect(usage.usd).toEqual(agent === claude || agent === opencode ? expect.any(Number) : null);
+    const cost = agent === claude || agent === opencode ? expect.any(Number) : null;
+    expect([usage.usd, runs[3].usage.usd]).toEqual([cost, cost]);
     expect(usage.seconds).toBeGreaterThan(0);
   });
 });

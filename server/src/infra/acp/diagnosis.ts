@@ -78,6 +78,9 @@ export function failureOfError(agent: Agent, error: unknown, now: number): Agent
   const text = clip(`${messageOf(error)}${data ? ` ${JSON.stringify(data)}` : ''}`, LONGEST_ERROR);
   // -32000 is also JSON-RPC's code for any error of a server, so the words come first.
   const kind = code === -32000 ? (kindOf(agent, text) ?? CODES[code]) : (CODES[code] ?? kindOf(agent, text));
+  // With a refused sign-in, agents attach their whole menu of ways to sign in.
+  if (kind === 'not_signed_in' && code === -32000)
+    return failure(agent, kind, clip(messageOf(error), LONGEST_ERROR), now);
   return failure(agent, kind ?? (code >= 500 && code < 600 ? 'provider_error' : 'crashed'), text, now);
 }
 

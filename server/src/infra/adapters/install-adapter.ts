@@ -12,7 +12,7 @@ export async function installAdapter(agent: Agent & { package: string }, folder:
   if (Number.parseInt(process.versions.node) < (agent.node ?? 0)) {
     throw new SetupError(
       `${agent.package} needs Node ${agent.node} or newer, and this is ${process.version}. ` +
-        'Run this command again with a newer Node. The agent will then use that one, and the server can stay on its own.',
+        `Run "sluice agent install ${agent.id}" with a newer Node. The agent then uses that one, whichever the server has.`,
     );
   }
   mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });
@@ -37,7 +37,16 @@ async function npmInstall(pinned: string, folder: string): Promise<void> {
   const path = [dirname(process.execPath), process.env.PATH].join(delimiter);
   const npm = which.sync('npm', { path, nothrow: true });
   if (!npm) throw new SetupError('npm was not found on PATH.');
-  const args = ['install', '--prefix', folder, '--save-exact', '--no-audit', '--no-fund', '--loglevel=error', pinned];
+  const args = [
+    'install',
+    '--prefix',
+    folder,
+    '--save-exact',
+    '--no-audit',
+    '--no-fund',
+    '--no-update-notifier',
+    pinned,
+  ];
   const child = spawn(npm, args, { cwd: folder, env: { ...process.env, PATH: path }, stdio: ['ignore', 2, 2] });
   // Ctrl-C ends npm, and this process stays to delete the half-made folder.
   const interrupt = () => child.kill('SIGTERM');
