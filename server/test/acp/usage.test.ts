@@ -62,9 +62,7 @@ describe('after a resume', () => {
     expect(turn([context(100, 1)], undefined, resumed(4)).usd).toBe(1);
   });
 
-  test('with no earlier cost to go by, only its growth is known', () => {
-    const meter = resumed();
-    expect(turn([context(100, 5)], undefined, meter).usd).toBeNull();
-    expect(turn([context(100, 7)], undefined, meter).usd).toBe(2);
+  test('a cost that no earlier run recorded is not lost', () => {
+    expect(turn([context(100, 5)], undefined, resumed()).usd).toBe(5);
   });
 });

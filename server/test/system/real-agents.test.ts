@@ -115,7 +115,7 @@ describe.each(Object.values(REAL_AGENTS))('$id, in the sandbox', (agent) => {
     // OpenCode counts only a turn's last request.
     expect(usage.tokens).toBe(sumBy(requests.slice(agent === opencode ? -1 : 0), ({ tokens }) => tokens));
     const cost = agent === claude || agent === opencode ? expect.any(Number) : null;
-    expect([usage.usd, runs[3].usage.usd]).toEqual([cost, cost]);
+    expect(usage.usd).toEqual(cost);
     expect(usage.seconds).toBeGreaterThan(0);
   });
 });

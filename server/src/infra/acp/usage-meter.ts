@@ -23,16 +23,19 @@ export class UsageMeter {
   private earlierTurns = 0;
   private turn = newTurn();
   private usd = 0;
-  /** The session's cost when it was last reported. Undefined after a resume, until the agent tells it. */
-  private lastCost: number | undefined = 0;
+  /** The session's cost when it was last reported. */
+  private lastCost = 0;
 
   /** Nothing is free, so a zero is an agent that does not know its price or count. */
   get total(): Reported {
     return { tokens: Math.round(this.earlierTurns + this.tokensOfTurn()) || null, usd: this.usd || null };
   }
 
-  /** The agent's next cost includes what the session cost before, which is `spent` if that is known. */
-  continueFrom(spent: number | undefined): void {
+  /**
+   * The agent's next cost includes what the session cost before, of which `spent` is on record. What a killed run
+   * never reported falls to this one, so that no budget misses it.
+   */
+  continueFrom(spent = 0): void {
     this.lastCost ||= spent;
   }
 
@@ -68,7 +71,7 @@ export class UsageMeter {
   private addCost(cost: number | undefined): void {
     if (cost === undefined) return;
     // A cost that falls has started again from nothing.
-    if (this.lastCost !== undefined) this.usd += cost >= this.lastCost ? cost - this.lastCost : cost;
+    this.usd += cost >= this.lastCost ? cost - this.lastCost : cost;
     this.lastCost = cost;
   }
 
