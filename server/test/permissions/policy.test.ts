@@ -25,6 +25,9 @@ describe('in the sandbox', () => {
     "find . -name '*.pyc' -exec rm {} + ; ls | xargs -n1 wc -l",
     'rm -rf node_modules dist/* && mkdir -p ~/.cache/pip',
     "sed -i 's#../a#../b#' src/a.js .gitignore .github/workflows/ci.yml",
+    "sed -i -e '/^import/d' -e '/x/d' a.js && sed -i '' '/debugger/d' a.js",
+    'cd /tmp/fixture && git init && git config user.name Test && git remote add origin ../a.git',
+    'cd "$(mktemp -d)" && git init && git config user.name Test; git -C /tmp/a config a.b c',
     '[[ -f a ]] && echo $((1 + 2)) "${list[@]}"',
     `rm -f ${DATA}/repos/shop/work.git/worktrees/SHOP-1/index.lock`,
     'command -v sudo; echo git push',
@@ -37,7 +40,7 @@ describe('in the sandbox', () => {
     expect(effectOf('sandbox', request)).toBe('allow');
   });
 
-  test.each([edit('/etc/hosts'), 'echo x >> ~/.bashrc', 'cp a /usr/local/bin/a'])(
+  test.each([edit('/etc/hosts'), 'echo x >> ~/.bashrc', 'cp a /usr/local/bin/a', 'sed -i -e /a/d /etc/hosts'])(
     'what it would refuse is denied with a reason: %j',
     (request) => {
       expect(verdictOn('sandbox', request)).toMatchObject({ effect: 'deny', why: expect.stringMatching(/sandbox/) });
@@ -51,6 +54,10 @@ describe('in the sandbox', () => {
 });
 
 describe('on the host', () => {
+  test("git's settings are closed in any folder, since it may lead to the worktree", () => {
+    expect(verdictOn('host', 'cd "$tmp" && git config a.b c', EVERYTHING).rule).toBe('git_settings');
+  });
+
   test.each([
     { kind: 'other', isSluices: true },
     edit(`${WORKTREE}/src/a.js`, 'lib/new.js'),
@@ -126,6 +133,9 @@ describe.each(['sandbox', 'host'])('on %s, no rule allows', (executor) => {
       'git config --global --unset user.name',
       'git config core.pager less --get',
       'git remote set-url origin elsewhere',
+      'cd web && git config a.b c',
+      'cd /tmp && git config --global a.b c',
+      'cd /tmp && git --git-dir="$repo" config a.b c',
       'echo x > .git',
       'cp hook sub/.git/hooks/pre-commit',
       'tee -a ~/.gitconfig',

@@ -40,7 +40,7 @@ describe('the desk', () => {
     const board = await boardThatDoes(
       [
         { write: 'src/a.js', text: 'a', ask: true },
-        asks('node test/all.js > /tmp/out.log 2>&1 && mkdir -p "$XDG_CACHE_HOME/a"'),
+        asks('node test/all.js > /tmp/out.log 2>&1 && mkdir -p "$XDG_CACHE_HOME/a" /dev/shm/a'),
         asks(
           `git add -A && git commit -m "$(cat <<'EOF'\nAdd a\n\nIt's needed.\nEOF\n)" && git log -1 --format=%s > subject`,
         ),

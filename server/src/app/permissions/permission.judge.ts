@@ -47,6 +47,8 @@ export class PermissionJudge {
     const scratch = [
       '/tmp',
       '/var/tmp',
+      // The sandbox has its own, with `/dev/shm`. Bash's `/dev/tcp` is no file at all.
+      '/dev',
       tmpdir(),
       join(home, '.cache'),
       caches,

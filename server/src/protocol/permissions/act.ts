@@ -15,6 +15,8 @@ export interface Run {
   bare: Word[];
   /** It does nothing but lead to other acts, as `cd`, `timeout` and `sh -c` do. */
   isWrapper: boolean;
+  /** For git, where it looks for its repository, unless an option names one. */
+  folder?: Pick<Touch, 'known'> & { path: string };
 }
 
 export interface Touch {

@@ -19,7 +19,9 @@ export function filesNamedBy(program: string, args: Word[], folder: Folder): Tou
   const isOption = ({ text }: Word, at: number) => text.startsWith('-') && (end < 0 || at <= end);
   const options = args.filter(isOption);
   const has = (option: RegExp) => options.some(({ text }) => option.test(text));
-  const operands = args.filter((word, at) => !isOption(word, at));
+  const operands = args.filter(
+    (word, at) => !isOption(word, at) && !(program === 'sed' && isSedValue(word, args[at - 1])),
+  );
   if (MATCHERS.test(program) && !has(GIVES_PATTERN) && operands[0]?.isExact) operands.shift();
 
   const each = (kind: Touch['kind'], words: Word[], isByName = false) =>
@@ -39,6 +41,10 @@ export function filesNamedBy(program: string, args: Word[], folder: Folder): Tou
   };
   return [...named(), ...mentions(options)];
 }
+
+/** A script, which may start with a slash as a path does, or the empty suffix that BSD's `-i` needs. */
+const isSedValue = ({ text, isExact }: Word, before?: Word) =>
+  /^(-[nErsuz]*e|--expression)$/.test(before?.text ?? '') || (before?.text === '-i' && isExact && text === '');
 
 export const isStream = ({ text, isExact }: Word) =>
   isExact && /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/.test(text);

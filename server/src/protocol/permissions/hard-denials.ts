@@ -34,12 +34,12 @@ export function hardDenialOf(act: Act, places: Places): { rule: string; why: str
   if (act.kind === 'unreadable') {
     return { rule: 'unreadable', why: `Sluice cannot read this command as Bash (${act.why}). Write it more simply.` };
   }
-  const rule = act.kind === 'run' ? ofCommand(act) : isTouch(act) ? ofPath(act, places) : undefined;
+  const rule = act.kind === 'run' ? ofCommand(act, places) : isTouch(act) ? ofPath(act, places) : undefined;
   return rule && { rule, why: REASONS[rule] };
 }
 
-function ofCommand({ bare }: Run): Name | undefined {
-  const [program = '', ...args] = bare.map(({ text, isExact }) => (isExact ? text : `${text}…`));
+function ofCommand(run: Run, places: Places): Name | undefined {
+  const [program = '', ...args] = run.bare.map(({ text, isExact }) => (isExact ? text : `${text}…`));
   if (/^(sudo|sudoedit|su|doas|pkexec|run0|runuser)$/.test(program)) return 'privileges';
   if (program === 'gh' || program === 'glab') {
     const subcommand = args.slice(0, 2).join(' ');
@@ -50,7 +50,14 @@ function ofCommand({ bare }: Run): Name | undefined {
   const git = program === 'git' ? args : [program.slice('git-'.length), ...args];
   if (pushes(git)) return 'push';
   if (git[0]?.startsWith('credential')) return 'credentials';
-  return writesGitConfig(git) ? 'git_settings' : undefined;
+  return writesGitConfig(git) && !isInThrowaway(run, places) ? 'git_settings' : undefined;
+}
+
+/** As after `cd "$(mktemp -d)"`. Should that lead back to the worktree, the sandbox keeps its settings read-only. */
+function isInThrowaway({ bare, folder }: Run, { isSandboxed, data, scratch }: Places): boolean {
+  if (!isSandboxed || !folder || bare.some(({ text }) => /^(-f|--(file|global|system))/.test(text))) return false;
+  const path = posix.resolve(folder.path);
+  return folder.known === 'folder' || (!isWithin(data, path) && scratch.some((one) => isWithin(one, path)));
 }
 
 function ofPath(act: ResolvedTouch, places: Places): Name | undefined {

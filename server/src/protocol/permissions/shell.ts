@@ -136,11 +136,12 @@ class ShellReader {
     }
     if (program === 'git') {
       const { rest, folders, isPlain } = readGit(args);
-      this.runs(isPlain ? [name, ...rest] : words, [exact(program), ...rest]);
       const inside = folders.reduce((from, word) => {
         this.acts.push(touch('read', from, word));
         return locate(from, word);
       }, folder);
+      const run = isPlain ? { words: [name, ...rest], folder: inside } : { words };
+      this.acts.push({ kind: 'run', bare: [exact(program), ...rest], isWrapper: false, ...run });
       const globals = isPlain ? [] : args.slice(0, args.length - rest.length);
       const paths = rest.slice(1).filter((_, at) => !/^(-\w*m|--message)$/.test(rest[at]?.text ?? ''));
       this.acts.push(...filesNamedBy(program, [...globals, ...paths], inside));
