@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import type { Agent } from '../../../protocol/agent.js';
 import { expanded, look, rulesFor } from './paths.js';
 import { isWithin, type Rule } from './rules.js';
@@ -22,6 +22,11 @@ export function stateOf(agent: Agent, given: NodeJS.ProcessEnv): Rule[] {
 }
 
 function makeEmpty(path: string): void {
+  // Gemini CLI reads only the first of these two that exists, also when the user runs it.
+  const outer = join(path, '../../.env');
+  if (path.endsWith('/.gemini/.env') && look(outer)?.isFile()) {
+    throw new Error(`an empty ${path} would hide ${outer} from Gemini CLI. Make that file, with what Gemini needs`);
+  }
   const isFile = /\.\w+$/.test(path);
   mkdirSync(isFile ? dirname(path) : path, { recursive: true, mode: 0o700 });
   if (isFile) writeFileSync(path, /\.jsonc?$/.test(path) ? '{}\n' : '', { flag: 'wx', mode: 0o600 });
