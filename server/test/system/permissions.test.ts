@@ -214,7 +214,7 @@ describe('secrets', () => {
     expect(attention.message).toBe('echo [secret]');
     await must(board.person.answer(id, 'allow'));
     await sluice.until(id, isBlocked);
-    const { worktree } = await must(board.person.claim(id));
+    const worktree = await worktreeOf(id);
 
     expect(readFileSync(join(worktree, 'given'), 'utf8')).toBe(`${TOKEN}|${PEM}||`);
     expect(await tablesHolding('Use [secret]')).not.toEqual([]);
@@ -269,6 +269,17 @@ describe('secrets', () => {
     expect((await sluice.cli('secret', 'remove', board.key, 'TOKEN')).stderr).toMatch(/has no secret TOKEN/);
   });
 
+  test('are masked in what the doctor quotes of an agent', async () => {
+    await sluice.cli('agent', 'add', 'loud', '--', '/bin/sh', '-c', 'echo "Refused $TOKEN" >&2; exit 1');
+    const board = await TestBoard.create(sluice, { agent: 'loud' });
+    await setSecret(board, 'TOKEN', TOKEN);
+    const { findings } = await sluice.owner.request(
+      'mutation { checkup { ... on Checkup { findings { check message } } } }',
+    );
+
+    expect(findings.find(({ check }) => check === 'loud start').message).toContain('Refused [secret]');
+  });
+
   test('open only under their own name and key, and a run says so when one does not', async () => {
     const board = await boardThatDoes([], { settings: { supervision: { retries: 0 } } });
     const key = join(sluice.home, 'secret.key');
@@ -285,5 +296,22 @@ describe('secrets', () => {
     expect((await sluice.until(id, needsPerson)).attention.message).toMatch(/A, C cannot be decrypted: .*secret\.key/);
     renameSync(`${key}.away`, key);
     expect(await usable()).toEqual([true, false]);
+  });
+
+  test('take their key from SLUICE_SECRET_KEY, which must be well formed', async () => {
+    const board = await TestBoard.create(sluice);
+    const restartWith = async (key) => {
+      await sluice.stop();
+      Object.assign(sluice, { errors: '' }).env.SLUICE_SECRET_KEY = key;
+      await sluice.up();
+    };
+    const usable = async () => (await sluice.cli('secret', 'list', board.key, '--json')).json.map((one) => one.usable);
+    await setSecret(board, 'A', TOKEN);
+    await expect(restartWith('short')).rejects.toThrow('SLUICE_SECRET_KEY must hold 64 hexadecimal digits');
+    expect(sluice.errors).not.toMatch(/^ +at /m);
+
+    await restartWith('ab'.repeat(32));
+    await setSecret(board, 'B', TOKEN);
+    expect(await usable()).toEqual([false, true]);
   });
 });

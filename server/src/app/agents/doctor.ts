@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Executors } from '../../infra/executors/executors.js';
+import { serverMask } from '../../infra/fault-log.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { AgentsService } from '../boards/agents.service.js';
@@ -32,6 +33,10 @@ export class Doctor {
     this.ongoing ??= checkup({ config, executors, secretsOf, agents, boards }).finally(() => {
       this.ongoing = undefined;
     });
-    return this.ongoing;
+    const findings = await this.ongoing;
+    // An agent that fails to start may print its key.
+    const masks = await Promise.all(boards.map(({ key }) => this.secrets.maskOf(key)));
+    const mask = masks.reduce((all, one) => all.and(one), serverMask);
+    return findings.map((finding) => ({ ...finding, message: mask.text(finding.message) }));
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
-import { SecretKey } from '../../infra/config/secret-key.js';
+import type { SecretKey } from '../../infra/config/secret-key.js';
 import { SetupError } from '../../infra/config/setup-error.js';
 import { Database } from '../../infra/database/database.js';
 import { hideFromLog } from '../../infra/fault-log.js';
@@ -38,7 +38,7 @@ export class SecretStore {
     private readonly db: Database,
     config: Config,
   ) {
-    this.key = new SecretKey(config.home);
+    this.key = config.secretKey;
   }
 
   async list(boardKey: string): Promise<SecretLabel[]> {

@@ -1,4 +1,5 @@
 import { setting } from './paths.js';
+import { SecretKey } from './secret-key.js';
 import { SetupError } from './setup-error.js';
 
 export class Config {
@@ -10,11 +11,14 @@ export class Config {
   readonly publicUrl = readPublicUrl();
   /** The most agent processes alive at once, across boards, including those that wait for a person. */
   readonly maxAgents = countSetting('MAX_AGENTS', 16);
+  readonly secretKey: SecretKey;
 
   constructor(
     readonly home: string,
     readonly databaseUrl: string,
-  ) {}
+  ) {
+    this.secretKey = new SecretKey(home);
+  }
 
   link(path: string): string {
     return new URL(path, this.publicUrl ?? this.url).href;
