@@ -6,6 +6,7 @@ import type { Change } from '../../protocol/facts.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { git, gitWithin } from './git.js';
 import { Snapshots } from './snapshots.js';
+import { isPlainlyUnder } from './stale-locks.js';
 
 /** How old the base of a remote repository may be when it is only shown. A move always asks the remote. */
 const SHOWN_BASE_MS = 60_000;
@@ -109,7 +110,11 @@ export class Mirror {
     if (!existsSync(shallow)) return;
     const [alternates, draft] = [join(gitFolder, 'objects/info/alternates'), join(gitFolder, 'shallow.new')];
     // An agent may have left links under these names, and none is written through.
-    if (!existsSync(alternates)) await writeFile(alternates, `${join(this.path, 'objects')}\n`, { flag: 'wx' });
+    if (!existsSync(alternates)) {
+      if (!isPlainlyUnder(gitFolder, dirname(alternates)))
+        throw new Error(`${dirname(alternates)} is not a plain folder.`);
+      await writeFile(alternates, `${join(this.path, 'objects')}\n`, { flag: 'wx' });
+    }
     await rm(draft, { force: true });
     await copyFile(shallow, draft, constants.COPYFILE_EXCL);
     await rename(draft, join(gitFolder, 'shallow'));

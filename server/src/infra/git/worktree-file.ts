@@ -18,6 +18,9 @@ export async function readInside(worktree: string, path: string, maxBytes: numbe
   const handle = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => null);
   try {
     if (!handle || !(await handle.stat()).isFile()) return refuse('is not an ordinary file that can be read');
+    // A live agent may have swapped a folder on the way for a link since the look above. Linux can say what was opened.
+    const opened = await realpath(process.platform === 'linux' ? `/proc/self/fd/${handle.fd}` : real).catch(() => null);
+    if (opened !== real) return refuse("is not a file in the card's worktree");
     const bytes = await buffer(handle.createReadStream({ end: maxBytes, autoClose: false }));
     if (bytes.length > maxBytes) return refuse(`is larger than the limit of ${maxBytes / 1024 / 1024} MB`);
     return { name: relative(root, real), bytes };
