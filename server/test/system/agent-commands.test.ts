@@ -137,6 +137,13 @@ describe('with a server', () => {
     expect((await remove('codex')).error.message).toContain('ships with Sluice');
   });
 
+  test('an argument that only looks like a path is kept, and an empty state folder is refused', async () => {
+    const added = await sluice.cli('agent', 'add', 'odd', '--json', '--', 'true', 'bin/claude/opus');
+    expect(added.json).toMatchObject({ args: ['bin/claude/opus'] });
+    const refused = await sluice.cli('agent', 'add', 'odd', '--state', '', '--', 'true');
+    expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('state[0] must not be empty') });
+  });
+
   test('a mistake in the YAML is shown with its line', async () => {
     const { code, stderr } = await addYaml({ id: 'typo', command: 'x', mdoe: 'default' });
     expect([code, stderr]).toEqual([1, expect.stringContaining(':3:1: mdoe is not allowed here')]);

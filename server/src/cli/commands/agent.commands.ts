@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { AgentView, NewAgent } from '../../app/boards/agents.service.js';
@@ -48,7 +48,8 @@ const anchored = (word: string) =>
   !isAbsolute(word) &&
   /^[\w./@-]{1,200}$/.test(word) &&
   /[./]/.test(word) &&
-  statSync(word, { throwIfNoEntry: false })?.isFile()
+  existsSync(word) &&
+  statSync(word).isFile()
     ? resolve(word)
     : word;
 
@@ -59,7 +60,8 @@ async function addAgent(first: string, words: string[], options: AddOptions, sel
   if (command === undefined && (!/^-$|[./]/.test(first) || Object.keys(options).length > 0)) {
     self.error('error: give an id and a command, or only a YAML file');
   }
-  const state = options.state?.map((path) => (/^[~$]/.test(path) ? path : resolve(path)));
+  // An empty path, as an unset shell variable gives, is left for the server to refuse. Resolved, it is this folder.
+  const state = options.state?.map((path) => (/^[^~$]/.test(path) ? resolve(path) : path));
   const input: NewAgent =
     command === undefined
       ? { yaml: await readText(first), fileName: first }

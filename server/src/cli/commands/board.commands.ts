@@ -80,7 +80,7 @@ async function createBoard(
 ): Promise<void> {
   const { workflow } = options;
   const repo = existsSync(options.repo) ? resolve(options.repo) : options.repo;
-  const isFile = workflow !== undefined && statSync(workflow, { throwIfNoEntry: false })?.isFile();
+  const isFile = workflow !== undefined && existsSync(workflow) && statSync(workflow).isFile();
   const workflowYaml = isFile ? await readText(workflow) : undefined;
   const slow = setTimeout(output.note.bind(output), 1000, 'Copying the repository…');
   const board = await mutate<Board>(
