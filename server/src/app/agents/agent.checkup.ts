@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { noop, withTimeout } from 'es-toolkit';
+import { noop, TimeoutError, withTimeout } from 'es-toolkit';
 import { AgentFailure } from '../../infra/acp/agent-failure.js';
 import { AgentSession } from '../../infra/acp/agent-session.js';
 import { startAgent } from '../../infra/acp/start-agent.js';
@@ -38,6 +38,9 @@ export async function checkAgent(agent: AgentView, trial: Trial): Promise<Findin
   try {
     return [started, signInFinding(signIn, agent, await trySession(agent, trial))];
   } catch (error) {
+    if (error instanceof TimeoutError) {
+      return [failed(start, `${path} did not answer within ${LIMIT_MS / 1000} seconds.`, startAdvice(agent))];
+    }
     if (!(error instanceof AgentFailure) || error.kind !== 'not_signed_in') {
       return [failed(start, messageOf(error), startAdvice(agent))];
     }
