@@ -193,6 +193,38 @@ test('a rollback that could not be undone is refused', async () => {
   expect(existsSync(join(worktree, 'vendored/package.json'))).toBe(true);
 });
 
+test.each([
+  ['a file', { 'data.db': 'old' }, { 'data.db': 'precious' }],
+  ['a file in an ignored folder', { 'data/a.db': 'old' }, { 'data/a.db': 'precious' }],
+  ['a folder where a file was', { data: 'old' }, { 'data/deep/a.db': 'precious' }],
+  ['a file where a folder was', { 'data/deep/a.db': 'old' }, { data: 'precious' }],
+])('a rollback does not write over %s that is ignored by now', async (_, early, late) => {
+  const board = await TestBoard.create(sluice);
+  const { id, worktree } = await board.cardBuilt();
+  writeFiles(worktree, early);
+  await checkpoint(board, id);
+  git(worktree, 'clean', '-d', '--force');
+  writeFiles(worktree, { ...late, '.gitignore': 'data*\n', 'data.other': 'not in the way' });
+
+  const [path] = Object.keys(late);
+  expect((await stopAndRollBack(board, id, 1)).error.message).toContain(`hold ${path} (ignored, and in the way)`);
+  expect(read(worktree, path)).toBe('precious');
+  rmSync(join(worktree, path));
+  await must(rollBack(board.person, id, 1));
+  expect(read(worktree, 'data.other')).toBe('not in the way');
+});
+
+test('a rollback does not write over an edit that git was told to overlook', async () => {
+  const board = await TestBoard.create(sluice);
+  const { id, worktree } = await board.cardBuilt();
+  await checkpoint(board, id);
+  git(worktree, 'update-index', '--assume-unchanged', 'src/total.js');
+  writeFiles(worktree, { 'src/total.js': 'precious' });
+
+  expect((await stopAndRollBack(board, id, 1)).error.message).toContain('src/total.js (marked');
+  expect(read(worktree, 'src/total.js')).toBe('precious');
+});
+
 test('only the last hundred are kept', async () => {
   const board = await TestBoard.create(sluice);
   const { id, worktree } = await board.cardBuilt();

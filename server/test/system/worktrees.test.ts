@@ -76,6 +76,18 @@ describe('a reclaimed worktree', () => {
     expect(git(worktree, 'status', '--short')).toBe('A  draft.txt');
   });
 
+  test('gives back a file that was staged in spite of an ignore rule, and it still counts as uncommitted', async () => {
+    const board = await TestBoard.create(sluice, { files: { ...SHOP, '.gitignore': '*.log\n' } });
+    const { id, worktree } = await board.cardBuilt();
+    writeFiles(worktree, { 'fixture.log': 'Unsaved.' });
+    git(worktree, 'add', '--force', 'fixture.log');
+    await stopAndReclaim(board, id);
+
+    await must(board.builder.claim(id));
+    expect(await board.builder.move(id, 'review')).toBeRefusedBy('committed', 'failed');
+    expect(git(worktree, 'status', '--short')).toBe('A  fixture.log');
+  });
+
   test('takes its read-only folders with it, and nothing that its links lead to', async () => {
     const board = await TestBoard.create(sluice, { files: { ...SHOP, '.gitignore': 'cache\n' } });
     const { id, worktree } = await board.cardBuilt();
@@ -104,6 +116,7 @@ describe('a worktree stays, and says why', () => {
     ['a repository of its own', nest],
     ['a submodule that the card moved', (worktree) => nest(worktree) && commit(worktree)],
     ['dump.bin (past the limit of 100 MB)', grow],
+    ['package.json (marked', (worktree) => git(worktree, 'update-index', '--skip-worktree', 'package.json')],
     ['a detached HEAD', (worktree) => git(worktree, 'checkout', '--detach')],
   ])('for %s', async (why, arrange) => {
     const board = await TestBoard.create(sluice);

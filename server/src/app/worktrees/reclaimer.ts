@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { uniq } from 'es-toolkit';
-import { committedRepositories } from '../../infra/git/checkpoint-survey.js';
+import { committedRepositories, overlookedFiles } from '../../infra/git/checkpoint-gaps.js';
 import type { Worktree } from '../../infra/git/worktree.js';
 import { processesIn } from '../../infra/processes-in.js';
 import type { Actor } from '../../protocol/actor.js';
@@ -54,7 +54,11 @@ export class Reclaimer {
     const saved = await this.checkpoints.save(card, worktree, 'reclaim');
     if (saved.branch !== worktree.branch)
       return conflict(`It is on ${saved.branch ?? 'a detached HEAD'}, not on the card's branch.`);
-    const unsaved = [...saved.omitted, ...(await committedRepositories(worktree))];
+    const unsaved = [
+      ...saved.omitted,
+      ...(await committedRepositories(worktree)),
+      ...(await overlookedFiles(worktree)),
+    ];
     if (unsaved.length > 0) return conflict(`A checkpoint cannot hold ${unsaved.join('; ')}.`);
 
     const result = await this.door.submit(actor, card.id, reclaimWorktree(saved, card.runCount));

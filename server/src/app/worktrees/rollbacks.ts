@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { ignoredInTheWay, overlookedFiles } from '../../infra/git/checkpoint-gaps.js';
 import type { Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { refuse } from '../../protocol/commands/command.js';
@@ -47,9 +48,14 @@ export class Rollbacks {
 
     const worktree = await this.workplaces.settle(card.id);
     const present = await this.checkpoints.save(card, worktree, 'rollback');
-    if (present.omitted.length > 0) {
-      const why = `The rollback could not be undone, since a checkpoint cannot hold ${present.omitted.join('; ')}.`;
-      return conflict(`${why} Remove or commit that in ${worktree.path}, and try again.`);
+    const unsaved = [
+      ...present.omitted,
+      ...(await overlookedFiles(worktree)),
+      ...(await ignoredInTheWay(worktree, wanted)),
+    ];
+    if (unsaved.length > 0) {
+      const why = `The rollback could not be undone, since a checkpoint cannot hold ${unsaved.join('; ')}.`;
+      return conflict(`${why} Move, remove or commit that in ${worktree.path}, and try again.`);
     }
     const result = await this.door.submit(actor, card.id, rollBack(wanted, present, card.runCount));
     if (result instanceof Refusal) return result;

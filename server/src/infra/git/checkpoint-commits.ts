@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { compact, uniq } from 'es-toolkit';
+import { compact, difference, uniq } from 'es-toolkit';
 import type { Survey } from './checkpoint-survey.js';
 import { git } from './git.js';
 import type { Mirror } from './mirror.js';
@@ -91,8 +91,18 @@ export async function putBack(worktree: Worktree, { commit, merging, files }: Sn
   if (tip === commit) {
     if (merging) await leavingConflicts('merge', '--no-commit', '--no-ff', merging);
     await worktree.git(['restore', `--source=${files}`, '--worktree', '--ignore-unmerged', '.']);
+    await stageIgnored(worktree, files);
   } else {
     // The branch was moved while it had no worktree, and the snapshot's files would undo that.
     await leavingConflicts('cherry-pick', '--no-commit', '--mainline=1', files);
   }
+}
+
+/** A snapshot holds an ignored file only if that was staged. Left unstaged, no gate or later checkpoint would see it. */
+async function stageIgnored(worktree: Worktree, files: string): Promise<void> {
+  // Only by the repository's own rules: what the board has since chosen to copy in must never be staged.
+  const list = ['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.gitignore'];
+  const ignored = async (...more: string[]) => entriesIn(await worktree.git([...list, ...more]));
+  const [held, tracked] = await Promise.all([ignored(`--with-tree=${files}`), ignored()]);
+  await worktree.gitOnEach(['update-index', '--add', '--replace'], difference(held, tracked));
 }

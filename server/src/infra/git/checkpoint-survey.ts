@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
-import { lstat } from 'node:fs/promises';
+import { access, constants, lstat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { chunk, partition, uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import { digest, list } from '../../protocol/text.js';
 import { entriesIn } from './output.js';
 import { parseStatus, STATUS_ARGS } from './status.js';
@@ -33,6 +32,9 @@ export interface Survey {
   fingerprint: string;
 }
 
+/** The phrase for paths that a checkpoint cannot hold, if there are any. */
+export const gap = (paths: string[], why: string) => (paths.length > 0 ? [`${list(paths, 3)} (${why})`] : []);
+
 /** One git command, which takes no lock and does not enter ignored folders. */
 export async function survey(worktree: Worktree): Promise<Survey> {
   const [output, copied] = await Promise.all([worktree.git(EVERY_FILE), worktree.copied()]);
@@ -51,12 +53,14 @@ export async function survey(worktree: Worktree): Promise<Survey> {
   const files = await Promise.all(paths.slice(0, MAX_FILES).map((path) => measure(worktree.path, path)));
 
   let room = MAX_MEGABYTES * 1024 * 1024;
-  const smallestFirst = files.toSorted((one, other) => one.size - other.size);
+  const [readable, locked] = partition(files, ({ isReadable }) => isReadable);
+  const smallestFirst = readable.toSorted((one, other) => one.size - other.size);
   const [fitting, large] = partition(smallestFirst, ({ size }) => (room -= size) >= 0);
   const omissions = {
     'a repository of its own': nested,
     'a submodule with changes': submodules,
     'a name that is not UTF-8': nameless,
+    'not readable': locked.map(({ path }) => path),
     [`past the limit of ${MAX_FILES} files`]: paths.slice(MAX_FILES),
     [`past the limit of ${MAX_MEGABYTES} MB`]: large.map(({ path }) => path).reverse(),
   };
@@ -67,23 +71,21 @@ export async function survey(worktree: Worktree): Promise<Survey> {
     edited: status.edited.filter(isWork),
     written: fitting.map(({ path }) => path),
     deleted: deleted.filter(isWork),
-    omitted: Object.entries(omissions).flatMap(([why, left]) => (left.length > 0 ? `${list(left, 3)} (${why})` : [])),
+    omitted: Object.entries(omissions).flatMap(([why, left]) => gap(left, why)),
     fingerprint: digest([output, worktree.isMerging, ...files.map(({ version }) => version)].join()),
   };
 }
 
 /** A file may be gone by now, or be one side of a conflict that deleted it. */
 async function measure(root: string, path: string) {
-  const about = await lstat(join(root, path), { bigint: true }).catch(() => null);
-  return { path, size: Number(about?.size ?? 0), version: about && `${about.ino} ${about.size} ${about.ctimeNs}` };
-}
-
-/** The repositories that the card's commits add or move. What those commits point at may exist nowhere but here. */
-export async function committedRepositories(worktree: Worktree): Promise<string[]> {
-  const base = await worktree.repository.mirror.lastBase();
-  const options = ['--raw', '-z', '--no-renames', '--ignore-submodules=none'];
-  const changes = chunk(entriesIn(await worktree.git(['diff', ...options, `${base}...HEAD`, '--'])), 2);
-  const paths = changes.flatMap(([modes = '', path = '']) => (/^:\d+ 160000 /.test(modes) ? [path] : []));
-  const present = paths.filter((path) => existsSync(join(worktree.path, path, '.git')));
-  return present.length > 0 ? [`${list(present, 3)} (a submodule that the card moved)`] : [];
+  const file = join(root, path);
+  const about = await lstat(file, { bigint: true }).catch(() => null);
+  const isReadable =
+    !about?.isFile() ||
+    (await access(file, constants.R_OK).then(
+      () => true,
+      () => false,
+    ));
+  const version = about && `${about.ino} ${about.size} ${about.ctimeNs}`;
+  return { path, size: Number(about?.size ?? 0), isReadable, version };
 }
