@@ -142,7 +142,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'run_ended':
       return {
         run: null,
-        attention: run?.question || run?.hold ? block : card.attention,
+        attention: unless('permission', 'question', 'day_budget', 'usage_limit'),
         session: sessionAfter(card, event.run, event.ending),
       };
     case 'reminded':

@@ -5,13 +5,14 @@ import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { claimCard } from '../../src/protocol/commands/claim.command.js';
 import { exceedBudget, failRun, hitUsageLimit, interruptRun } from '../../src/protocol/commands/failure.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
-import { noteSession } from '../../src/protocol/commands/run.command.js';
-import { messageRun, retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
+import { askPermission, noteSession } from '../../src/protocol/commands/run.command.js';
+import { answerQuestion, messageRun, retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
 import { endsInLoop } from '../../src/protocol/repetition.js';
 import { patched } from '../../src/protocol/settings/settings.js';
 import { budgetsFor, overspend } from '../../src/protocol/spending.js';
 import { NO_USAGE } from '../../src/protocol/usage.js';
-import { STORY } from '../support/sample.js';
+import { workflowOf } from '../support/catalog.js';
+import { APPROVAL, DEFAULT_WORKFLOW, PLAN, REPORT, STORY } from '../support/sample.js';
 import { actor, slotFor, turnEnd, World } from './world.js';
 
 const person = actor('person', 'member');
@@ -210,6 +211,28 @@ describe('the end of a turn', () => {
     expect(tell(world, turnEnd).text).toMatch(/person says: Use cents\.[^]*And euros\./);
     expect(tell(world, turnEnd).text).not.toContain('cents');
   });
+});
+
+test('a card still asks for approval when its reviewer, who was once given a permission, has gone', () => {
+  const workflow = workflowOf(DEFAULT_WORKFLOW.replace('name: Done', 'name: Done\n    needs_approval: true'));
+  const world = new World({ workflow, manual: false, fields: { story: STORY, plan: PLAN } });
+  for (const to of ['todo', 'dev']) world.submit(person, moveCard({ to }));
+  world.commit('green');
+  world.edit(person, { report: REPORT });
+  world.submit(person, moveCard({ to: 'review' }));
+  world.endCheck(world.beginCheck(), 'pass');
+  start(world);
+  const reviewer = actor(world.card.run.id, 'run');
+  tell(world, askPermission, 'Run curl');
+  world.submit(person, answerQuestion('allow'));
+  start(world);
+
+  world.edit(reviewer, { review: APPROVAL });
+  world.submit(reviewer, moveCard({ to: 'done' }));
+  tell(world, turnEnd);
+
+  expect(endings(world).at(-1)).toBe('paused');
+  expect(world.card).toMatchObject({ run: null, attention: { reason: 'approval' } });
 });
 
 describe('the blocked-resolver', () => {
