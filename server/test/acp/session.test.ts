@@ -1,6 +1,7 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { PassThrough } from 'node:stream';
 import { createInterface } from 'node:readline';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AgentSession } from '../../src/infra/acp/agent-session.js';
 
 const OPENING = { cwd: '/w', mcp: null, isSandboxed: false, model: null, mode: null, resume: null };
@@ -40,12 +41,12 @@ function connect(answers, definition = {}, mayUse = async () => true) {
     if (id !== undefined) send({ id, ...reply });
   });
 
-  const heard = { entries: [], progress: 0, used: [] };
+  const heard = { entries: [], progress: 0, used: [], usage: null };
   const process = { child, gone: new Promise(() => undefined), end: async () => ({ started: true, code: 0 }) };
   const session = new AgentSession({ id: 'a', command: 'a', ...definition }, process, {
     onEntry: (entry) => heard.entries.push(entry),
     onProgress: () => heard.progress++,
-    onUsage: () => undefined,
+    onUsage: (usage) => (heard.usage = usage),
     onUsed: (use) => heard.used.push(use),
     mayUse,
   });
@@ -151,6 +152,31 @@ test('a request that is open at a cancel is answered as cancelled, whatever is d
   agent.ask(1);
 
   expect(await once(agent.replies, 'data')).toEqual([{ outcome: { outcome: 'cancelled' } }]);
+});
+
+test('a session is not closed before the agent has told what its cancelled turn cost', async () => {
+  const cancelled = new EventEmitter();
+  const prompt = async (agent) => {
+    await once(cancelled, 'cancel');
+    await nextTurn();
+    agent.tell({ sessionUpdate: 'usage_update', used: 10, size: 100, cost: { amount: 2, currency: 'USD' } });
+    return { stopReason: 'cancelled' };
+  };
+  const { session, heard } = connect({ 'session/prompt': prompt, 'session/cancel': () => cancelled.emit('cancel') });
+  await session.open(OPENING);
+  const turn = session.prompt('Go');
+
+  await session.close();
+
+  expect(heard.usage).toEqual({ tokens: 10, usd: 2 });
+  await turn;
+});
+
+test('an error in answer to a cancel is no crash', async () => {
+  const { session } = connect({ 'session/prompt': () => session.cancel().then(() => new Error('Request aborted')) });
+  await session.open(OPENING);
+
+  expect(await session.prompt('Go')).toBe('');
 });
 
 test('an agent that asks without end is cut off', async () => {

@@ -120,6 +120,24 @@ describe.each(Object.values(REAL_AGENTS))('$id, in the sandbox', (agent) => {
   });
 });
 
+test.each([claude, opencode])(
+  '$id is charged for a turn that is cancelled because its card moved on',
+  async (agent) => {
+    const board = await boardWith(agent);
+    const { promise: tooLate, resolve } = Promise.withResolvers<undefined>();
+    model.play(board.key, agent, ({ lane, results }) =>
+      lane !== 'backlog' || results.length > 1 ? tooLate : undefined,
+    );
+    const id = await board.card();
+    await sluice.until(id, ({ lane }) => lane === 'todo');
+    await must(board.person.steer('stop', id));
+    await must(board.person.claim(id));
+    resolve(undefined);
+
+    expect((await sluice.owner.get(id)).runs[0].usage.usd).toBeGreaterThan(0);
+  },
+);
+
 // Gemini and Qwen retry for minutes before they give up.
 test.each([claude, codex, opencode])('$id is paused by a 429', async (agent) => {
   const board = await boardWith(agent);

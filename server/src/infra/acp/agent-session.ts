@@ -14,6 +14,7 @@ import { wireTo } from './wire.js';
 
 const START_LIMIT_MS = 120_000;
 const LAST_OUTPUT_MS = 1_000;
+const CANCEL_GRACE_MS = 3_000;
 const EXIT_GRACE_MS = 5_000;
 const CANCELLED = { outcome: { outcome: 'cancelled' } } as const;
 
@@ -30,6 +31,7 @@ export class AgentSession {
   private sessionId?: string;
   private tellsSignIn = false;
   private cancellation = new AbortController();
+  private turnEnded?: Promise<unknown>;
 
   constructor(
     private readonly agent: Agent,
@@ -81,7 +83,14 @@ export class AgentSession {
     reader.beginTurn();
     const request: acp.PromptRequest = { sessionId: this.sessionId ?? '', prompt: [{ type: 'text', text }] };
     const turn = this.connection.agent.request(acp.methods.agent.session.prompt, request);
-    const result = await turn.catch(async (error: unknown) => Promise.reject(await this.explain(error)));
+    this.turnEnded = Promise.allSettled([turn]);
+    const result = await turn.catch(async (error: unknown): Promise<acp.PromptResponse> => {
+      const failure = await this.explain(error);
+      // An agent may let the abort of its own request through as an error.
+      const isAbort = this.cancellation.signal.aborted && error instanceof acp.RequestError;
+      if (isAbort && failure.kind === 'crashed') return { stopReason: 'cancelled' };
+      throw failure;
+    });
     reader.endTurn(result);
 
     if (result.stopReason === 'cancelled') return reader.lastWords;
@@ -106,6 +115,8 @@ export class AgentSession {
   /** Cancels first and closes its input second, because that is when agents end the commands that they started. */
   async close(): Promise<void> {
     await this.cancel();
+    // Some agents tell what a turn cost only as they end it, and exit without a word once their input is closed.
+    await Promise.race([this.turnEnded, delay(CANCEL_GRACE_MS, undefined, { ref: false })]);
     await this.process.end(this.sessionId ? EXIT_GRACE_MS : 0);
   }
 
