@@ -238,8 +238,53 @@ test.each([
 
   expect((await sluice.cli('card', 'message', id, 'Count in cents.')).code).toBe(0);
   const card = await sluice.until(id, isFinished);
-  expect((await promptsOf(card.runs[0]))[1]).toContain('owner says: Count in cents.');
+  const [brief, next] = await promptsOf(card.runs[0]);
+  expect(next).toContain(`${brief}\n\nowner says: Count in cents.`);
   expect((await promptsOf(card.runs[1]))[0]).toContain('Count in cents.');
+});
+
+test('a message that comes while the agent starts goes with its first prompt', async () => {
+  const latch = await Latch.create();
+  const board = await boardWhere([]);
+  const scripted = [process.execPath, join(ROOT, 'server/dist/agent/scripted/main.js'), scriptOf(board)];
+  const slowly = ['sh', '-c', `${latch.command} </dev/null >&2; exec "$@"`, 'sh', ...scripted];
+  await sluice.cli('agent', 'add', board.key.toLowerCase(), '--', ...slowly);
+  const id = await board.card();
+  await latch.reached();
+
+  await sluice.cli('card', 'message', id, 'Count in cents.');
+  latch.open();
+
+  const { runs } = await sluice.until(id, isFinished);
+  expect(await promptsOf(runs[0])).toEqual([expect.stringMatching(/^# Backlog[^]*owner says: Count in cents/)]);
+});
+
+test('a message withdraws a permission request that has outlived its turn', async () => {
+  const agent = `
+    const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
+    const toolCall = { toolCallId: 'c', kind: 'execute', rawInput: { command: 'touch asked' } };
+    let turns = 0;
+    require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method } = JSON.parse(line);
+      if (method === 'initialize' || method === 'session/new') send({ id, result: { protocolVersion: 1, sessionId: 's' } });
+      if (method !== 'session/prompt' || turns++ > 0) return;
+      send({ id: 'ask', method: 'session/request_permission', params: { sessionId: 's', toolCall, options: [] } });
+      require('net').connect(process.argv[1], '127.0.0.1').resume().on('close', () => {
+        send({ id, result: { stopReason: 'end_turn' } });
+      });
+    });`;
+  const latch = await Latch.create();
+  await sluice.cli('agent', 'add', 'hasty', '--', process.execPath, '-e', agent, `${latch.server.address().port}`);
+  const board = await TestBoard.create(sluice, { agent: 'hasty', settings: { permissions: { ask: ['run touch'] } } });
+  const id = await board.card();
+  await sluice.until(id, ({ question }) => question);
+  latch.open();
+  await latch.deserted();
+
+  await sluice.cli('card', 'message', id, 'Leave that.');
+
+  await sluice.until(id, ({ question }) => !question, 20);
+  await must(board.person.steer('stop', id));
 });
 
 test('the blocked-resolver reads why the card was blocked, and routes it', async () => {

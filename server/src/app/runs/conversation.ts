@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AgentSession, SessionListener } from '../../infra/acp/agent-session.js';
-import type { Card } from '../../protocol/card.js';
+import { openQuestion, type Card } from '../../protocol/card.js';
 import type { TurnEnd } from '../../protocol/commands/turn.command.js';
 import type { ToolUse } from '../../protocol/tool-use.js';
 import type { Ruling } from '../permissions/permission.desk.js';
@@ -20,8 +20,11 @@ export class Conversation {
   readonly listener: SessionListener;
   private readonly watchdog: Watchdog;
   private card: Card;
-  private turn?: { session: AgentSession; isCut: boolean; ended: Promise<unknown> };
+  private session?: AgentSession;
+  private turn?: { text: string; ended: Promise<unknown> };
   private denial: string | null = null;
+  /** A prompt that gave way to a person's message. It goes with the next, since some agents forget a cancelled turn. */
+  private unfinished = '';
 
   constructor(
     private readonly run: LiveRun,
@@ -40,17 +43,22 @@ export class Conversation {
     if (this.card.run?.inbox.length) this.cutShort();
   }
 
-  async say(session: AgentSession, text: string): Promise<Omit<TurnEnd, 'listedTools'>> {
+  async say(session: AgentSession, news: string): Promise<Omit<TurnEnd, 'listedTools'>> {
     const { transcript, mask } = this.run;
-    this.denial = null;
-    const lastWords = await this.watchdog.guard(() => {
+    const text = this.unfinished + news;
+    [this.denial, this.unfinished] = [null, ''];
+    const lastWords = await this.watchdog.guard(async () => {
+      // A turn is not begun only to be cancelled, which some agents take for a failure.
+      if (this.card.run?.inbox.length) {
+        this.unfinished = `${text}\n\n`;
+        return '';
+      }
       const said = session.prompt(text);
       const ended = Promise.allSettled([said]).then(() => {
         this.turn = undefined;
         return transcript.endTurn();
       });
-      this.turn = { session, isCut: false, ended };
-      this.see(this.card);
+      [this.session, this.turn] = [session, { text, ended }];
       return said;
     });
     return { lastWords: mask.text(lastWords), denial: this.denial };
@@ -62,9 +70,10 @@ export class Conversation {
   }
 
   private cutShort(): void {
-    if (!this.turn || this.turn.isCut) return;
-    this.turn.isCut = true;
-    void this.turn.session.cancel();
+    if (this.unfinished) return;
+    if (this.turn) this.unfinished = `Your last turn was cut short. This was its prompt:\n\n${this.turn.text}\n\n`;
+    // A request can outlive its turn, and would keep the message waiting.
+    if (this.turn ?? openQuestion(this.card)?.kind === 'permission') void this.session?.cancel();
   }
 
   private readonly mayUse = async (use: ToolUse, takenBack: AbortSignal): Promise<boolean> => {
