@@ -94,7 +94,7 @@ export interface Run {
 
 /** Why a queued run does not start yet, and when to look again. */
 export interface Hold {
-  reason: 'retry' | 'usage_limit' | 'day_budget';
+  reason: 'retry' | 'usage_limit' | 'day_budget' | 'max_agents';
   until: number;
 }
 

@@ -71,6 +71,7 @@ type Bookkeeping =
   | { type: 'criteria_rewritten'; by: string }
   | { type: 'run_resumed' }
   | { type: 'run_held'; hold: Hold }
+  | { type: 'hold_ended' }
   | { type: 'session_opened'; agent: string; id: string; resumed: boolean }
   | { type: 'attempt_failed'; failure: FailedAttempt; keepsSession: boolean }
   | { type: 'restarted' }

@@ -122,6 +122,8 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       };
     case 'run_held':
       return inRun({ hold: event.hold });
+    case 'hold_ended':
+      return { attention: unless('day_budget', 'usage_limit'), ...inRun({ hold: null }) };
     case 'session_opened':
       if (event.resumed) return inRun({ wroteSection: card.session?.wroteSection ?? false });
       return { session: { agent: event.agent, id: event.id, since: now, wroteSection: false } };

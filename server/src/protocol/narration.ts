@@ -106,6 +106,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'criteria_rewritten':
     case 'run_resumed':
     case 'run_held':
+    case 'hold_ended':
     case 'session_opened':
     case 'attempt_failed':
     case 'restarted':
@@ -137,6 +138,8 @@ export function activityOf({ attention, request, refusal, run, delivery, handoff
   if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
   if (run?.hold?.reason === 'retry')
     return `${run.holder.name} failed, and tries again from ${clockTime(run.hold.until)}`;
+  if (run?.hold?.reason === 'max_agents')
+    return `${run.holder.name} cannot start: every agent that SLUICE_MAX_AGENTS allows waits for a person, on this board or another`;
   if (run) return `${run.holder.name} ${wantsSlot(run) ? 'waits for a run slot' : 'is working'}`;
   if (delivery) return `${waivers.length > 0 ? 'Done, with a waiver,' : 'Proven'} on ${short(delivery.commit)}`;
   return handoff && clip(`From ${handoff.from}: ${handoff.reason}`, 200);

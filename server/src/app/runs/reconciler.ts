@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
 import { Database, type Prisma } from '../../infra/database/database.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { SYSTEM } from '../../protocol/actor.js';
@@ -6,6 +7,7 @@ import { castingsFor } from '../../protocol/casting.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
 import { interruptRun } from '../../protocol/commands/failure.command.js';
+import { explainWait } from '../../protocol/commands/slot.command.js';
 import { jobsOwedTo, type WaitsFor } from '../../protocol/jobs.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -25,6 +27,7 @@ export class Reconciler {
     private readonly door: CardDoor,
     private readonly queue: JobQueue,
     private readonly ci: CiService,
+    private readonly config: Config,
   ) {}
 
   /** For a server that has just started. No other shares its database, so it need not wait for leases or locks. */
@@ -36,6 +39,7 @@ export class Reconciler {
   async reconcile(): Promise<void> {
     await this.interruptRuns({ leaseUntil: { lte: new Date() } }, 'lost');
     await this.lapseClaims();
+    await this.explainWaits();
     for (const board of await this.boards.list(SYSTEM)) {
       await this.reviewHolds(board);
       await this.staffIdleCards(board);
@@ -58,6 +62,18 @@ export class Reconciler {
     const where = { state: 'queued', boardKey: board.key, heldUntil: { not: null } };
     await this.db.run.updateMany({ where, data: { heldUntil: null } });
     this.seen.add(board);
+  }
+
+  /** The dispatcher looks only at the first in line, so what the others say would go out of date. */
+  private async explainWaits(): Promise<void> {
+    const parked = await this.db.run.count({ where: { state: 'running', agent: { not: null }, holdsSlot: false } });
+    const isJammed = parked >= this.config.maxAgents;
+    const runs = await this.db.$queryRaw<{ id: string; cardId: string }[]>`
+      SELECT run.id, run."cardId" FROM "Run" run JOIN "Card" card ON card.id = run."cardId"
+      WHERE run.state = 'queued' AND (run."heldUntil" IS NULL OR run."heldUntil" <= ${new Date()})
+        AND card.progress #>> '{run,hold,reason}' IS DISTINCT FROM ${isJammed ? 'max_agents' : null}::text
+      LIMIT 500`;
+    for (const { id, cardId } of runs) await this.door.submit(SYSTEM, cardId, explainWait(id, isJammed));
   }
 
   private async lapseClaims(): Promise<void> {

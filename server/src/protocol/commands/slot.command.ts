@@ -5,7 +5,7 @@ import { castingsLeft, type Casting } from '../casting.js';
 import type { CardEvent } from '../events.js';
 import { budgetsFor, overspend, type Spent } from '../spending.js';
 import { clockTime } from '../text.js';
-import type { Command, Decision, Situation } from './command.js';
+import { accept, type Command, type Decision, type Situation } from './command.js';
 import { failed, outOfBudget } from './failure.command.js';
 import { endRun, needs } from './staffing.js';
 
@@ -48,6 +48,19 @@ export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Comm
       return done(...hold(card, { reason: 'day_budget', until: limits.tomorrow }, message));
     }
     return over ? done(...outOfBudget(situation, over)) : start(situation, run, tokenHash, limits.pauses);
+  },
+});
+
+/**
+ * For a run that is ready and has got no slot: drops a hold that is over, and says so if waiting will not help, because
+ * all the server's agents wait for people.
+ */
+export const explainWait = (runId: string, isJammed: boolean): Command<undefined> => ({
+  decide({ card: { run }, now }) {
+    if (run?.id !== runId || run.state !== 'queued') return accept();
+    if (run.hold?.reason === 'retry' && now < run.hold.until) return accept();
+    const jam: CardEvent = { type: 'run_held', hold: { reason: 'max_agents', until: now } };
+    return accept({ type: 'hold_ended' }, ...(isJammed ? [jam] : []));
   },
 });
 
