@@ -1,5 +1,7 @@
+import { mapValues, omit } from 'es-toolkit';
 import type { BoardRules } from './board.js';
 import type { Card } from './card.js';
+import type { Settings } from './settings/settings.js';
 import { supervisionOf } from './settings/supervision.js';
 import type { Lane } from './workflow.js';
 
@@ -10,8 +12,10 @@ export interface Casting {
   mode: string | null;
 }
 
+export type Cast = Pick<BoardRules, 'agent' | 'settings'>;
+
 /** The first choice, and then the fallback. A model or a mode is one agent's, so it never passes to another. */
-export function castingsFor({ agent: boardAgent, settings }: BoardRules, { specialist }: Lane): Casting[] {
+export function castingsFor({ agent: boardAgent, settings }: Cast, { specialist }: Lane): Casting[] {
   const own = (specialist && settings.specialists?.[specialist.id]) ?? {};
   const first = own.agent ?? boardAgent;
   const fallback = own.fallback ?? settings.fallback;
@@ -29,4 +33,16 @@ export function castingsLeft({ lane, failures }: Pick<Card, 'lane' | 'failures'>
     const own = failures.filter((failure) => failure.agent === agent);
     return own.length <= supervisionOf(board).retries && !own.some(({ isFinal }) => isFinal);
   });
+}
+
+/** The earlier settings, without the models and modes that were chosen for an agent that is now replaced. */
+export function settingsThatSurvive(before: Cast, after: Cast): Settings {
+  const agentOf = ({ agent, settings }: Cast, id = '') => settings.specialists?.[id]?.agent ?? agent;
+  const stale = (id?: string) =>
+    [null, agentOf(after, id)].includes(agentOf(before, id)) ? [] : (['model', 'mode'] as const);
+  const { specialists } = before.settings;
+  return {
+    ...omit(before.settings, stale()),
+    ...(specialists && { specialists: mapValues(specialists, (own, id) => omit(own, stale(String(id)))) }),
+  };
 }

@@ -315,19 +315,19 @@ test('an agent that is a file of the repository finds it there', async () => {
   await sluice.until(card.id, isFinished);
 });
 
-test('100,000 chunks are kept whole, in few writes', async () => {
-  const board = await boardWhere([scene('backlog', [{ stream: 'ab ', times: 100_000 }, { say: 'Enough?' }])]);
+test('100,000 chunks are kept whole, in few writes, and the agent that sent them can move its card', async () => {
+  const board = await boardWhere([
+    scene('backlog', [{ stream: 'ab ', times: 100_000 }, update({ story: STORY }), move('todo')]),
+  ]);
   const id = await board.card();
-  await sluice.until(id, needsPerson);
-  await must(board.person.steer('stop', id));
-  await board.person.claim(id);
+  await sluice.until(id, isFinished);
 
   const [{ rows, length }] = await sluice.sql(
     `SELECT count(*)::int AS rows, sum(length(data->>'text'))::int AS length FROM "TranscriptEntry"
      WHERE "runId" = $1 AND data->>'kind' = 'message'`,
     [`${id}.1`],
   );
-  expect(length).toBe(300_000 + 'Enough?\n\n'.length);
+  expect(length).toBe(300_000);
   expect(rows).toBeLessThan(1000);
 });
 
@@ -344,4 +344,13 @@ test('settings that are wrong are refused with their place, and change nothing',
   );
   expect((await sluice.cli('board', 'show', board.key, '--json')).json.settings).toEqual({ model: 'kept' });
   expect((await sluice.cli('board', 'set', board.key, 'model=', '--json')).json.settings).toEqual({});
+});
+
+test('a model goes with the agent that it was chosen for', async () => {
+  const specialists = { 'dev-executor': { model: 'small' }, 'review-guard': { agent: 'qwen', model: 'own' } };
+  const board = await boardWhere([], { model: 'large', mode: 'plan', specialists }, { manual: true });
+
+  const { json } = await sluice.cli('board', 'set', board.key, '--agent', 'gemini', 'mode=plan', '--json');
+
+  expect(json.settings).toEqual({ mode: 'plan', specialists: { ...specialists, 'dev-executor': {} } });
 });

@@ -7,6 +7,7 @@ import { withoutCredentials } from '../../infra/git/git.js';
 import { Repositories } from '../../infra/git/repositories.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
+import type { Cast } from '../../protocol/casting.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { clip, list, messageOf } from '../../protocol/text.js';
 import { readWorkflow, type Workflow } from '../../protocol/workflow.js';
@@ -80,7 +81,7 @@ export class BoardsService {
 
     const { key, workflow } = board;
     return this.mutex.run(key, async () => {
-      const settings = await this.settingsAfter((await this.get(key)).settings, input, workflow);
+      const settings = await this.settingsAfter(await this.get(key), input, workflow);
       if (settings instanceof Refusal) return settings;
       const { executor, manual, maxRuns } = input;
       const data = { agent: agent?.id, executor, manual, maxRuns, settings };
@@ -101,7 +102,7 @@ export class BoardsService {
     const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;
     const { executor = 'sandbox' } = input;
-    const settings = await this.settingsAfter({}, { ...input, executor }, workflow);
+    const settings = await this.settingsAfter({ agent: null, settings: {} }, { ...input, executor }, workflow);
     if (settings instanceof Refusal) return settings;
     const place = await this.repositories
       .create(key, input.repo, input.base)
@@ -122,12 +123,12 @@ export class BoardsService {
     return this.remember(await this.db.board.create({ data }));
   }
 
-  private async settingsAfter(present: Board['settings'], change: BoardSettings, workflow: Workflow) {
+  private async settingsAfter(present: Cast, change: BoardSettings, workflow: Workflow) {
     const { home } = this.config;
     const settings =
       (await denyExecutor(change.executor, home)) ?? (await this.editor.apply(present, change, workflow));
     if (settings instanceof Refusal) return settings;
-    return denySandboxPaths(home, settings.sandbox, present.sandbox) ?? settings;
+    return denySandboxPaths(home, settings.sandbox, present.settings.sandbox) ?? settings;
   }
 
   private async find(key: string): Promise<Board | undefined> {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { compact } from 'es-toolkit';
+import { settingsThatSurvive, type Cast } from '../../protocol/casting.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
 import { flawedRules } from '../../protocol/settings/permissions.js';
@@ -14,12 +15,18 @@ import type { BoardSettings } from './board.js';
 export class SettingsEditor {
   constructor(private readonly agents: AgentsService) {}
 
-  async apply(present: Settings, change: BoardSettings, workflow: Workflow): Promise<Settings | Refusal> {
+  async apply(present: Cast, change: BoardSettings, workflow: Workflow): Promise<Settings | Refusal> {
     const file = parseYaml(change.settingsYaml ?? '', change.settingsFileName ?? 'settings');
     if (file instanceof Refusal) return file;
-    const withFile = settingsSchema.read({ ...file, value: patched(present, file.value ?? {}) }, flawedRules);
-    if (withFile instanceof Refusal) return withFile;
-    const settings = settingsSchema.read({ value: patched(withFile, change.settings ?? {}) }, flawedRules);
+    const changed = (from: Settings) => {
+      const withFile = settingsSchema.read({ ...file, value: patched(from, file.value ?? {}) }, flawedRules);
+      if (withFile instanceof Refusal) return withFile;
+      return settingsSchema.read({ value: patched(withFile, change.settings ?? {}) }, flawedRules);
+    };
+    const draft = changed(present.settings);
+    if (draft instanceof Refusal) return draft;
+    const agent = change.agent?.toLowerCase() ?? present.agent;
+    const settings = changed(settingsThatSurvive(present, { agent, settings: draft }));
     return settings instanceof Refusal ? settings : ((await this.denyNames(settings, workflow)) ?? settings);
   }
 

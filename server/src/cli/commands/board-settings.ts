@@ -8,7 +8,9 @@ export function assignment(text: string, earlier: object = {}): object {
   const [, path, value = ''] = /^([\w-]+(?:\.[\w-]+)*)=(.*)$/s.exec(text) ?? [];
   if (!path) throw new InvalidArgumentError('Write it as NAME=VALUE, as in budgets.day.usd=50.');
   try {
-    const patch = path.split('.').reduceRight<unknown>((inner, key) => ({ [key]: inner }), parse(value));
+    const patch = path
+      .split('.')
+      .reduceRight<unknown>((inner, key) => ({ [key]: inner }), value ? (parse(value) ?? value) : null);
     return merge(earlier, patch as object);
   } catch (error) {
     throw new InvalidArgumentError(`Its value is not valid YAML: ${messageOf(error)}`);
