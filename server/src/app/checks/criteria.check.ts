@@ -27,11 +27,12 @@ export async function checkCriteria(
 async function verify(exam: Examination, entries: Verify[], isBaseRed: boolean): Promise<CriteriaDetail> {
   const { change, policy, bench, signal } = exam;
   const testFiles = change.files.map(({ path }) => path).filter(matcher(policy.config.tests));
-  const run = (command: string, place: Place) =>
-    runCommand(command, place, { timeoutSeconds: policy.config.verifyTimeoutSeconds, signal });
+  const options = { timeoutSeconds: policy.config.verifyTimeoutSeconds, signal };
+  // Without the change a failure is what is wanted, so no time goes on a search for its reports.
+  const run = (command: string, place: Place) => runCommand(command, place, { ...options, junit: false });
 
   // Each command gets clean files, so that none passes or fails by what another left behind.
-  const onCommit = memoize(async (command: string) => run(command, await bench.commit()));
+  const onCommit = memoize(async (command: string) => runCommand(command, await bench.commit(), options));
   const withoutChange = memoize(async (command: string): Promise<CommandResult | null> => {
     // A change of nothing but tests has the same files in both halves.
     if (testFiles.length === change.files.length) return onCommit(command);
