@@ -1,10 +1,7 @@
 import { chmodSync, existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TestBoard } from '../support/board.js';
-import { Latch } from '../support/latch.js';
 import { processesNaming } from '../support/processes.js';
-import { fitnessFile, SHOP, UNIT_TESTS } from '../support/repository.js';
-import { build, DILIGENT, isFinished, move, READY, scene } from '../support/scenes.js';
 import { scratchFolder } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 
@@ -31,45 +28,6 @@ test('the demo takes three cards to Done, refusing the one that lies, and leaves
 
   const again = await sluice.cli('up', '--port', '0', '--demo', '--exit-when-done');
   expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('All 3 cards are Done') });
-});
-
-describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
-  test('a run is replaced by one in the same worktree, and the old agent is gone', async () => {
-    const [sluice, latch] = [await start(), await Latch.create()];
-    const once = { run: `test -e test/draft.txt || { echo kept > test/draft.txt; ${latch.command}; }` };
-    const board = await TestBoard.create(sluice, {
-      script: [scene('dev', [once, ...build(), move('review')]), ...DILIGENT],
-    });
-    const id = await board.card(READY);
-    await latch.reached();
-
-    expect(await sluice.stop(signal)).toBe(signal === 'SIGTERM' ? 0 : null);
-    expect(postgresOf(sluice)).toHaveLength(signal === 'SIGTERM' ? 0 : 1);
-    await sluice.up();
-    await latch.deserted();
-
-    const card = await sluice.until(id, isFinished);
-    expect(card.runs.map(({ state }) => state)).toEqual(['interrupted', 'finished', 'finished', 'finished']);
-    expect(readFileSync(join((await sluice.owner.claim(id)).worktree, 'test/draft.txt'), 'utf8')).toBe('kept\n');
-  });
-
-  test('a pending move is decided, even though every job was lost', async () => {
-    const [sluice, latch] = [await start(), await Latch.create()];
-    const files = { ...SHOP, 'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command: latch.command }) };
-    const board = await TestBoard.create(sluice, { files });
-    const { id } = await board.cardBuilt();
-    await board.builder.move(id, 'review', { wait: false });
-    await latch.reached();
-
-    await sluice.stop(signal);
-    if (signal === 'SIGKILL') await sluice.sql('DROP SCHEMA bullmq CASCADE; DELETE FROM "Outbox"');
-    await sluice.up();
-    await latch.reached(2);
-    latch.open();
-
-    await sluice.until(id, ({ lane }) => lane === 'review');
-    expect(await sluice.owner.evidence(id)).toMatchObject([{ outcome: 'pass' }, { outcome: 'pass' }]);
-  });
 });
 
 describe('it refuses to start, with the reason,', () => {

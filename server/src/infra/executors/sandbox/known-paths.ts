@@ -3,7 +3,10 @@ const under = (folder: string, names: string) => names.split(' ').map((name) => 
 /** The operating system. `/run`, `/var` and `/mnt` are not among these: sockets and other people's data live there. */
 export const SYSTEM =
   process.platform === 'darwin'
-    ? [...under('', 'usr bin sbin etc opt nix Library Applications var/db var/select var/run/resolv.conf'), ...under('/System', 'Library Cryptexes Volumes/Preboot')]
+    ? [
+        ...under('', 'usr bin sbin etc opt nix Library Applications var/db var/select var/run/resolv.conf'),
+        ...under('/System', 'Library Cryptexes Volumes/Preboot'),
+      ]
     : under('', 'usr bin sbin lib lib32 lib64 etc opt nix gnu etc/resolv.conf run/current-system');
 
 /** What builds and browsers also read, and git does not. */

@@ -1,0 +1,51 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { TestBoard } from '../support/board.js';
+import { Latch } from '../support/latch.js';
+import { processesNaming } from '../support/processes.js';
+import { fitnessFile, SHOP, UNIT_TESTS } from '../support/repository.js';
+import { build, DILIGENT, isFinished, move, READY, scene } from '../support/scenes.js';
+import { Sluice } from '../support/sluice.js';
+
+let sluice;
+beforeAll(async () => (sluice = await Sluice.start()));
+afterAll(() => sluice.remove());
+
+describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
+  test('a run is replaced by one in the same worktree, and the old agent is gone', async () => {
+    const latch = await Latch.create();
+    const once = { run: `test -e test/draft.txt || { echo kept > test/draft.txt; ${latch.command}; }` };
+    const board = await TestBoard.create(sluice, {
+      script: [scene('dev', [once, ...build(), move('review')]), ...DILIGENT],
+    });
+    const id = await board.card(READY);
+    await latch.reached();
+
+    expect(await sluice.stop(signal)).toBe(signal === 'SIGTERM' ? 0 : null);
+    expect(processesNaming(realpathSync(join(sluice.home, 'postgres')))).toHaveLength(signal === 'SIGTERM' ? 0 : 1);
+    await sluice.up();
+    await latch.deserted();
+
+    const card = await sluice.until(id, isFinished);
+    expect(card.runs.map(({ state }) => state)).toEqual(['interrupted', 'finished', 'finished', 'finished']);
+    expect(readFileSync(join((await sluice.owner.claim(id)).worktree, 'test/draft.txt'), 'utf8')).toBe('kept\n');
+  });
+
+  test('a pending move is decided, even though every job was lost', async () => {
+    const latch = await Latch.create();
+    const files = { ...SHOP, 'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command: latch.command }) };
+    const board = await TestBoard.create(sluice, { files });
+    const { id } = await board.cardBuilt();
+    await board.builder.move(id, 'review', { wait: false });
+    await latch.reached();
+
+    await sluice.stop(signal);
+    if (signal === 'SIGKILL') await sluice.sql('DROP SCHEMA bullmq CASCADE; DELETE FROM "Outbox"');
+    await sluice.up();
+    await latch.reached(2);
+    latch.open();
+
+    await sluice.until(id, ({ lane }) => lane === 'review');
+    expect(await sluice.owner.evidence(id)).toMatchObject([{ outcome: 'pass' }, { outcome: 'pass' }]);
+  });
+});
