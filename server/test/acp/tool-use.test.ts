@@ -68,6 +68,12 @@ test("another server's arguments are neither a command nor paths", () => {
 });
 
 describe('a fingerprint', () => {
+  test('differs for two edits of one file that do not say what they change', () => {
+    const edit = (toolCallId) => toolUseOf({ toolCallId, kind: 'edit', title: 'Edit', locations: [{ path: '/a' }] });
+
+    expect(edit('1').fingerprint).not.toBe(edit('2').fingerprint);
+  });
+
   const edit = (text: string) => [
     { kind: 'edit', title: 'Editing', content: diff('a.js', text) },
     { status: 'completed', content: note('Done.') },

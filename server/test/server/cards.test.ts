@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
 import { McpClient } from '../support/clients.js';
@@ -158,21 +158,32 @@ test("a typo mended in the description does not bring back the description's old
   });
 });
 
-test('a card that was stored before the migration for proof keeps its state, whatever text that holds', async () => {
-  const migration = (name) => readFileSync(join(ROOT, 'prisma/migrations', name, 'migration.sql'), 'utf8');
-  const before = { handoff: { reason: 'NUL \0 and 结账' }, bounces: 2 };
+test('a card that was stored before any later migration keeps its state, whatever text that holds', async () => {
+  const folder = join(ROOT, 'prisma/migrations');
+  const [first, ...later] = readdirSync(folder)
+    .filter((name) => /^\d/.test(name))
+    .map((name) => readFileSync(join(folder, name, 'migration.sql'), 'utf8'));
+  const run = { id: 'OLD-7.1', parked: true };
+  const before = { handoff: { reason: 'NUL \0, 结账 and ,"parked":' }, bounces: 2, run };
   await sluice.sql('CREATE DATABASE older');
   const older = (statement, values) => sluice.sql(statement, values, 'older');
-  await older(migration('20270102000000_init'));
+  await older(first);
   await older(`INSERT INTO "Board" (key, repo, base, folder, "workflowId", executor, manual, "maxRuns")
     VALUES ('OLD', '', '', '', '', '', true, 1)`);
   await older(
     `INSERT INTO "Card" (id, "boardKey", number, version, lane, rank, title, description, priority, sections, progress)
-     VALUES ('OLD-1', 'OLD', 1, 1, 'todo', 1, '', '', '', '{}', $1)`,
+     VALUES ('OLD-7', 'OLD', 7, 1, 'todo', 1, '', '', '', '{}', $1)`,
     [JSON.stringify(before)],
   );
-  await older(migration('20270102090000_proof'));
+  await older(`INSERT INTO "Run" (id, "cardId", "boardKey", lane, holder, state, "holdsSlot", urgency, "queuedAt")
+    VALUES ('OLD-7.1', 'OLD-7', 'OLD', 'todo', '', 'running', false, 0, now())`);
+  for (const migration of later) await older(migration);
 
   const [{ progress }] = await older('SELECT progress FROM "Card"');
-  expect(progress).toEqual({ ...before, begun: false, floor: null, rewrittenBy: null, waivers: [] });
+  expect(progress).toEqual({
+    ...before,
+    ...{ begun: false, floor: null, rewrittenBy: null, waivers: [], failures: [], session: null },
+    run: { ...run, hold: null, inbox: [], denials: 0 },
+  });
+  expect(await older('SELECT "cardNumber", usd FROM "Run"')).toEqual([{ cardNumber: 7, usd: null }]);
 });

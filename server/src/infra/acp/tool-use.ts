@@ -22,7 +22,10 @@ export function toolUseOf(call: ToolCall): ToolUse {
   const command = mcp || kind === 'edit' ? null : commandOf(call);
   const cwd = command === null ? null : folderOf(call);
   const paths = pathsOf(call, mcp ? undefined : input).filter((path) => path !== cwd);
-  const asked = [kind, mcp, command, cwd, paths, diffsOf(call), argumentsOf(call, input, command)];
+  const diffs = diffsOf(call);
+  // Edits that name only their file may all differ.
+  const isUntold = kind === 'edit' && diffs.length === 0 && Object.keys(input ?? {}).length === 0;
+  const asked = isUntold ? call.toolCallId : [kind, mcp, command, cwd, paths, diffs, argumentsOf(call, input, command)];
   return {
     kind,
     title: call.title ?? 'Use a tool',
