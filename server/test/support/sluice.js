@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,6 +10,14 @@ import { GraphqlClient } from './clients.js';
 import { ROOT, scratchFolder } from './scratch.js';
 
 export const CLI = join(ROOT, 'server/dist/cli/main.js');
+
+const NOBODY = { uid: 65534, gid: 65534 };
+
+/** Another user to run it as. There is none unless this is root, and that user can reach Node and this checkout. */
+export const ordinaryUser = () =>
+  process.getuid() === 0 && spawnSync(process.execPath, [CLI, '--version'], { ...NOBODY, cwd: '/' }).status === 0
+    ? NOBODY
+    : undefined;
 
 /** The built server as a real process, with a real Postgres, in a scratch folder and a clean environment. */
 export class Sluice {

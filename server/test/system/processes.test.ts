@@ -75,6 +75,7 @@ describe.each(['host', 'sandbox'])('on the %s executor', (executor) => {
     await latch.reached();
     await must(board.person.steer('stop', id));
     await asked;
+    await latch.deserted();
 
     // The next card's checks wait until this one's are gone.
     latch.open();

@@ -7,11 +7,11 @@ import { mapValues } from 'es-toolkit';
 import { must } from '../support/board.js';
 import { git } from '../support/repository.js';
 import { writeFiles } from '../support/scratch.js';
-import { Sluice } from '../support/sluice.js';
+import { ordinaryUser, Sluice } from '../support/sluice.js';
 import { boardThatTries } from '../support/tries.js';
 
-const ORDINARY = { uid: 65534, gid: 65534 };
-const USERS = [['this user', {}], ...(process.getuid?.() === 0 ? [['an ordinary user', ORDINARY]] : [])] as const;
+const ORDINARY = ordinaryUser();
+const USERS = [['this user', {}], ...(ORDINARY ? [['an ordinary user', ORDINARY]] : [])] as const;
 
 const HOME_FILES = {
   '.ssh/id_test': 'key',

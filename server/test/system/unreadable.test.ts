@@ -3,15 +3,18 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
 import { writeFiles } from '../support/scratch.js';
-import { Sluice } from '../support/sluice.js';
+import { ordinaryUser, Sluice } from '../support/sluice.js';
 import { checkpointsOf, stopAndReclaim } from '../support/worktrees.js';
 
 const sluice = new Sluice();
 
+// Root can read any file.
+const user = ordinaryUser();
+const unlessRoot = user || process.getuid() !== 0 ? test : test.skip;
+
 beforeAll(async () => {
-  // Root can read any file.
-  if (process.getuid?.() === 0) {
-    sluice.user = { uid: 65534, gid: 65534 };
+  if (user) {
+    sluice.user = user;
     writeFiles(sluice.folder, { gitconfig: '[safe]\ndirectory = *' });
     sluice.env.GIT_CONFIG_GLOBAL = join(sluice.folder, 'gitconfig');
     execFileSync('chown', ['-R', '65534:65534', sluice.folder]);
@@ -20,7 +23,7 @@ beforeAll(async () => {
 });
 afterAll(() => sluice.remove());
 
-test('a file that cannot be read is left out of a checkpoint, by name, and keeps its worktree', async () => {
+unlessRoot('a file that cannot be read is left out of a checkpoint, by name, and keeps its worktree', async () => {
   const board = await TestBoard.create(sluice);
   const id = await board.card();
   const { worktree } = await must(board.builder.claim(id));
