@@ -28,6 +28,9 @@ const agentsLeft = (board) => untilNoneNames(scriptOf(board));
 /** The first run on a card takes these steps, and later ones do not. */
 const firstTime = (...steps) => ({ if: 'mkdir "$(git rev-parse --git-dir)/been-here"', steps });
 
+const loseLease = (id) =>
+  sluice.sql(`UPDATE "Run" SET "leaseUntil" = now() - interval '1 s' WHERE id = $1`, [`${id}.1`]);
+
 describe('a stuck run', () => {
   test('that dies mid-turn is resumed, with what it said and wrote', async () => {
     const dies = firstTime({ say: 'Starting.' }, { write: 'test/half.txt', text: 'half' }, { run: 'kill -9 $PPID' });
@@ -92,6 +95,20 @@ describe('a stuck run', () => {
     expect(card.attention.message).toContain('10 times');
   });
 
+  test('that is turned away for its lost lease is not taken for signed out', async () => {
+    const latch = await Latch.create();
+    const refused = firstTime({ run: latch.command }, { fail: 'HTTP 401: unauthenticated' });
+    const board = await boardWhere([scene('backlog', [refused, { say: 'Shall I go on?' }])]);
+    const id = await board.card();
+    await latch.reached();
+
+    await loseLease(id);
+    latch.open();
+
+    expect(statesOf(await sluice.until(id, needsPerson))).toEqual(['lease_lost', 'running']);
+    await must(board.person.steer('stop', id));
+  });
+
   test('whose worker stops renewing its lease loses the card, and its late write is refused', async () => {
     const latch = await Latch.create();
     const tokenFile = 'test/token';
@@ -104,10 +121,7 @@ describe('a stuck run', () => {
     const run = new McpClient(sluice.url, token);
     await must(run.update(id, { comment: 'In time.' }));
 
-    await sluice.sql(`
-      CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW."leaseUntil" = now() - interval '1 s'; RETURN NEW; END $$;
-      CREATE TRIGGER lose BEFORE UPDATE ON "Run" FOR EACH ROW WHEN (NEW.id = '${id}.1') EXECUTE FUNCTION lose();
-      UPDATE "Run" SET seconds = seconds WHERE id = '${id}.1'`);
+    await loseLease(id);
 
     expect((await run.update(id, { story: STORY })).error.code).toBe('unauthenticated');
     expect(statesOf(await sluice.until(id, needsPerson))).toEqual(['lease_lost', 'running']);

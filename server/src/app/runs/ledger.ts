@@ -19,12 +19,17 @@ export class Ledger {
     private readonly boards: BoardsService,
   ) {}
 
-  /** Renews the run's lease, and stores its totals. The day gains only what is new, so saying it twice is harmless. */
+  /**
+   * Renews the run's lease, and stores its totals. The day gains only what is new, so saying it twice is harmless. A
+   * lease that has run out stays lost, since the run's calls may have been refused meanwhile.
+   */
   async record(runId: string, { seconds, tokens, usd }: Usage): Promise<void> {
+    const [now, until] = [new Date(), new Date(Date.now() + LEASE_MS)];
     await this.db.$executeRaw`
       WITH was AS (SELECT id, seconds, tokens, usd FROM "Run" WHERE id = ${runId} FOR NO KEY UPDATE),
       gain AS (
-        UPDATE "Run" run SET ("leaseUntil", seconds, tokens, usd) = (${new Date(Date.now() + LEASE_MS)}, ${seconds}, ${tokens}, ${usd})
+        UPDATE "Run" run SET (seconds, tokens, usd) = (${seconds}, ${tokens}, ${usd}),
+          "leaseUntil" = CASE WHEN "leaseUntil" > ${now} THEN ${until} ELSE "leaseUntil" END
         FROM was WHERE run.id = was.id
         RETURNING run."boardKey", run.seconds - was.seconds AS seconds,
           run.tokens - coalesce(was.tokens, 0) AS tokens, run.usd - coalesce(was.usd, 0) AS usd
@@ -68,7 +73,8 @@ export class Ledger {
       await this.db.run.updateMany({ where: { id, listedTools: false }, data: { listedTools: true } });
   }
 
-  async hasListedTools(id: string): Promise<boolean> {
-    return (await this.db.run.count({ where: { id, listedTools: true } })) > 0;
+  async standingOf(id: string): Promise<{ listedTools: boolean; hasLease: boolean }> {
+    const { listedTools, leaseUntil } = await this.db.run.findUniqueOrThrow({ where: { id } });
+    return { listedTools, hasLease: leaseUntil !== null && leaseUntil > new Date() };
   }
 }

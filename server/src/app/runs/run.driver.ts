@@ -107,7 +107,8 @@ export class RunDriver {
     let said = await conversation.say(session, brief);
     while (!over.aborted) {
       await this.checkpoints.take(card, runId);
-      const listedTools = await this.ledger.hasListedTools(runId);
+      const { listedTools, hasLease } = await this.ledger.standingOf(runId);
+      if (!hasLease) throw new Halt(interruptRun(runId, 'lost'));
       const result = await this.door.submit(SYSTEM, card.id, endTurn(runId, { ...said, listedTools }));
       if (result instanceof Refusal) throw new Error(result.message);
       const next = result.answer;
@@ -119,6 +120,8 @@ export class RunDriver {
 
   private async endingFor(error: unknown, run: LiveRun, hasBegun: boolean): Promise<Command<undefined>> {
     if (error instanceof Halt) return error.command;
+    // An agent whose token has stopped working fails in many ways, and none of them is its fault.
+    if (!(await this.ledger.standingOf(run.runId)).hasLease) return interruptRun(run.runId, 'lost');
     const cause = run.mask.text(messageOf(error));
     run.transcript.add({ kind: 'notice', text: cause });
     if (!(error instanceof AgentFailure)) return failRun(run.runId, { kind: 'machine_fault', cause });

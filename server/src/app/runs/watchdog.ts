@@ -14,7 +14,7 @@ const TICK_MS = 250;
 /** A longer gap between ticks was the machine's, asleep or frozen, and not the agent's. */
 const LONGEST_TICK_MS = 5_000;
 
-/** The watchdog's reason to end a run, as the command that does so. */
+/** A reason to end a run, as the command that does so. */
 export class Halt extends Error {
   constructor(readonly command: Command<undefined>) {
     super('The run was halted.');
