@@ -368,3 +368,21 @@ test('a model goes with the agent that it was chosen for', async () => {
 
   expect(json.settings).toEqual({ mode: 'plan', specialists: { ...specialists, 'dev-executor': {} } });
 });
+
+test('a queued card whose text Postgres cannot parse as JSON does not stop the reconciler', async () => {
+  const latch = await Latch.create();
+  const busy = await boardWhere([scene('backlog', [{ run: latch.command }])], {}, { maxRuns: 1 });
+  const first = await busy.card();
+  await latch.reached();
+  const queued = await busy.card();
+  await must(busy.person.move(queued, 'blocked', { reason: 'Wait.' }));
+  await must(busy.person.move(queued, 'backlog', { reason: 'NUL \0' }));
+
+  // Only the reconciler sets the cards of a board going when it is made automatic.
+  const other = await boardWhere([], {}, { manual: true });
+  const id = await other.card(READY);
+  await sluice.cli('board', 'set', other.key, '--automatic');
+
+  expect((await sluice.until(id, isFinished, 20)).lane).toBe('done');
+  for (const card of [queued, first]) await must(busy.person.steer('stop', card));
+});

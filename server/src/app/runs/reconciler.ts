@@ -68,10 +68,12 @@ export class Reconciler {
   private async explainWaits(): Promise<void> {
     const parked = await this.db.run.count({ where: { state: 'running', agent: { not: null }, holdsSlot: false } });
     const isJammed = parked >= this.config.maxAgents;
+    // Matched as text, because Postgres's JSON operators fail on some strings that a card may hold.
+    const upToDate = isJammed ? '"hold":{"reason":"max_agents"' : '"hold":null';
     const runs = await this.db.$queryRaw<{ id: string; cardId: string }[]>`
       SELECT run.id, run."cardId" FROM "Run" run JOIN "Card" card ON card.id = run."cardId"
       WHERE run.state = 'queued' AND (run."heldUntil" IS NULL OR run."heldUntil" <= ${new Date()})
-        AND card.progress #>> '{run,hold,reason}' IS DISTINCT FROM ${isJammed ? 'max_agents' : null}::text
+        AND strpos(card.progress::text, ${upToDate}) = 0
       LIMIT 500`;
     for (const { id, cardId } of runs) await this.door.submit(SYSTEM, cardId, explainWait(id, isJammed));
   }
