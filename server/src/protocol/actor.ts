@@ -1,6 +1,7 @@
 import { forbidden, type Refusal } from './refusal.js';
 
-export const TOKEN_ROLES = ['admin', 'member', 'viewer', 'agent', 'ci'] as const;
+export const PERSON_ROLES = ['admin', 'member', 'viewer'] as const;
+export const TOKEN_ROLES = [...PERSON_ROLES, 'agent', 'ci'] as const;
 export type TokenRole = (typeof TOKEN_ROLES)[number];
 
 /** Who did something, as history and evidence record it. */
@@ -9,6 +10,8 @@ export interface Signature {
   name: string;
   role: TokenRole | 'run' | 'system';
 }
+
+export type Person = Pick<Signature, 'id' | 'name'>;
 
 /** Who is asking. It comes from the token alone. */
 export interface Actor extends Signature {

@@ -13,7 +13,7 @@ export function Button({ look = 'plain', className = '', ...props }: Props) {
   return (
     <button
       type="button"
-      className={`inline-flex h-7 shrink-0 cursor-pointer items-center justify-center gap-1.5 rounded-md px-2.5 text-xs font-medium whitespace-nowrap disabled:pointer-events-none disabled:opacity-50 ${LOOKS[look]} ${className}`}
+      className={`inline-flex h-7 shrink-0 cursor-pointer items-center justify-center gap-1.5 rounded-md px-2.5 text-xs font-medium whitespace-nowrap disabled:pointer-events-none disabled:opacity-50 pointer-coarse:h-9 ${LOOKS[look]} ${className}`}
       {...props}
     />
   );

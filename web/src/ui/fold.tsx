@@ -1,5 +1,5 @@
+import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Icon } from './icon';
 
 interface Props {
   summary: ReactNode;
@@ -22,7 +22,7 @@ export function Fold({ summary, open = false, children }: Props) {
         className="-mx-1.5 flex w-[calc(100%+0.75rem)] cursor-pointer items-start gap-2 rounded-md px-1.5 py-0.5 text-left hover:bg-ink/4"
       >
         {summary}
-        <Icon name={isOpen ? 'down' : 'right'} className="mt-0.75 -ml-1 text-muted" />
+        <ChevronRight className={`mt-0.75 -ml-1 text-muted ${isOpen ? 'rotate-90' : ''}`} />
       </button>
       {isOpen && <div className="mt-1 mb-2">{children}</div>}
     </div>

@@ -42,7 +42,9 @@ export function Form({ onSubmit, children }: { onSubmit: () => void; children: R
   );
 }
 
-const FIELD = 'w-full rounded-md border bg-raised px-2.5 py-1.5 outline-none placeholder:text-muted focus:border-muted';
+// A phone zooms in on a field whose text is under 16 pixels.
+const FIELD =
+  'w-full rounded-md border bg-raised px-2.5 py-1.5 outline-none placeholder:text-muted focus:border-muted pointer-coarse:text-base';
 
 type FieldProps = { label: string; value: string; onText: (text: string) => void };
 
@@ -72,5 +74,30 @@ export function TextArea({ label, onText, ...props }: FieldProps & ComponentProp
       }}
       {...props}
     />
+  );
+}
+
+type SelectProps = FieldProps & ComponentProps<'select'> & { options: { value: string; label: string }[] };
+
+export function Select({ label, onText, options, ...props }: SelectProps) {
+  return (
+    <select aria-label={label} className={FIELD} onChange={(event) => onText(event.target.value)} {...props}>
+      {options.map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** Shows a field's label above it, where a placeholder is not enough. */
+export function Labelled({ label, hint, children }: { label: string; hint?: ReactNode; children: ReactNode }) {
+  return (
+    <label className="flex min-w-0 flex-col gap-1">
+      <span className="text-xs font-medium">{label}</span>
+      {children}
+      {hint && <span className="text-xs text-muted">{hint}</span>}
+    </label>
   );
 }

@@ -1,35 +1,32 @@
-import { DropdownMenu } from 'radix-ui';
-import type { ComponentProps } from 'react';
+import { ChevronDown } from 'lucide-react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { Button } from './button';
-import { Icon } from './icon';
+import { onDemand } from './on-demand';
 
-type Props = ComponentProps<typeof Button> & { items: { label: string; onSelect: () => void }[] };
+export interface MenuItem {
+  label: string;
+  icon?: ReactNode;
+  /** Given only if the item is a choice that is either made or not. */
+  checked?: boolean;
+  /** A line sets it apart from the item before. */
+  apart?: boolean;
+  onSelect: () => void;
+}
 
-export function Menu({ items, children, ...button }: Props) {
-  return (
-    <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>
-        <Button {...button}>
-          {children} <Icon name="down" className="-mr-1 text-muted" />
-        </Button>
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content
-          align="start"
-          sideOffset={4}
-          className="z-20 max-h-80 min-w-36 overflow-y-auto rounded-lg border bg-raised p-1 shadow-lg outline-none"
-        >
-          {items.map(({ label, onSelect }) => (
-            <DropdownMenu.Item
-              key={label}
-              onSelect={onSelect}
-              className="cursor-pointer rounded-md px-2 py-1 outline-none data-highlighted:bg-ink/6"
-            >
-              {label}
-            </DropdownMenu.Item>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+type Props = ComponentProps<typeof Button> & { items: MenuItem[]; chevron?: boolean };
+
+const OpenMenu = onDemand(
+  async () => (await import('./menu.open')).OpenMenu,
+  ({ trigger }) => trigger,
+);
+
+/** Only a button until it is first pressed. */
+export function Menu({ items, chevron = true, children, ...button }: Props) {
+  const [wasPressed, setPressed] = useState(false);
+  const trigger = (
+    <Button aria-haspopup="menu" onClick={() => setPressed(true)} {...button}>
+      {children} {chevron && <ChevronDown className="-mr-1 text-muted" />}
+    </Button>
   );
+  return wasPressed ? <OpenMenu trigger={trigger} items={items} /> : trigger;
 }

@@ -22,3 +22,30 @@ export function Time({ at }: { at: string }) {
 export function Tag({ children }: { children: string }) {
   return <span className="rounded-full border px-2 py-px text-xs font-normal text-muted">{children}</span>;
 }
+
+const LETTERS = new Intl.Segmenter();
+
+export function Avatar({ name }: { name: string }) {
+  return (
+    <span
+      role="img"
+      aria-label={name}
+      title={name}
+      className="inline-flex size-5 shrink-0 items-center justify-center rounded-full bg-ink/10 text-[10px] font-semibold text-ink uppercase"
+    >
+      {LETTERS.segment(name).containing(0)?.segment}
+    </span>
+  );
+}
+
+/** A hint at a shortcut, which a touch screen has no use for. */
+export function Key({ children }: { children: string }) {
+  return (
+    <kbd
+      aria-hidden
+      className="min-w-4.5 rounded border px-1 text-center font-sans text-[11px]/4 font-normal text-muted pointer-coarse:hidden"
+    >
+      {children}
+    </kbd>
+  );
+}

@@ -1,4 +1,5 @@
-import { Icon, type IconName } from './icon';
+import { Circle, CircleAlert, CircleCheck, CircleMinus, CircleX, Clock, File } from 'lucide-react';
+import { Spinner } from './spinner';
 
 /** The outcomes of a check that say nothing of the change, in words. */
 export const BLAMELESS: Partial<Record<string, string>> = {
@@ -7,45 +8,48 @@ export const BLAMELESS: Partial<Record<string, string>> = {
   fault: 'machine fault',
 };
 
-const STATES: Partial<Record<IconName, string[]>> = {
-  met: ['met', 'pass', 'approved', 'completed', 'finished'],
-  failed: [
-    'failed',
-    'fail',
-    'rejected',
-    'incomplete',
-    'crashed',
-    'gave_up',
-    'failed_to_start',
-    'stalled',
-    'looping',
-    'no_tools',
-    'timed_out',
-    'over_budget',
-  ],
-  stale: ['stale', 'queued'],
-  running: ['running', 'in_progress'],
-  attention: [
-    ...Object.keys(BLAMELESS),
-    'warning',
-    'unknown',
-    'not_signed_in',
-    'provider_error',
-    'usage_limit',
-    'machine_fault',
-  ],
-  waived: ['waived'],
-  attached: ['attached'],
-};
-
-const COLOURS: Partial<Record<IconName, string>> = { met: 'text-good', failed: 'text-bad' };
+const LOOKS = [
+  { icon: <CircleCheck className="text-good" />, states: ['met', 'pass', 'approved', 'completed', 'finished'] },
+  {
+    icon: <CircleX className="text-bad" />,
+    states: [
+      'failed',
+      'fail',
+      'rejected',
+      'incomplete',
+      'crashed',
+      'gave_up',
+      'failed_to_start',
+      'stalled',
+      'looping',
+      'no_tools',
+      'timed_out',
+      'over_budget',
+    ],
+  },
+  { icon: <Clock />, states: ['stale', 'queued'] },
+  { icon: <Spinner />, states: ['running', 'in_progress'] },
+  {
+    icon: <CircleAlert />,
+    states: [
+      ...Object.keys(BLAMELESS),
+      'warning',
+      'unknown',
+      'not_signed_in',
+      'provider_error',
+      'usage_limit',
+      'machine_fault',
+    ],
+  },
+  { icon: <CircleMinus />, states: ['waived'] },
+  { icon: <File />, states: ['attached'] },
+];
 
 /** The state of a gate, proof, check, run or tool call, sized to lead a line of text. */
 export function StateIcon({ state }: { state: string }) {
-  const name = (Object.keys(STATES) as IconName[]).find((icon) => STATES[icon]?.includes(state)) ?? 'open';
   return (
-    <span role="img" aria-label={state} className="flex h-5 shrink-0 items-center">
-      <Icon name={name} className={COLOURS[name] ?? 'text-muted'} />
+    <span role="img" aria-label={state} className="flex h-5 shrink-0 items-center text-muted">
+      {LOOKS.find(({ states }) => states.includes(state))?.icon ?? <Circle />}
     </span>
   );
 }

@@ -1,6 +1,7 @@
+import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from './button';
-import { Icon } from './icon';
+import { Spinner } from './spinner';
 
 /** Fills a screen or a panel that has nothing else to show. */
 export function Placard({ title, children }: { title: string; children: ReactNode }) {
@@ -24,7 +25,7 @@ export function Failure({ title, message, retry }: { title: string; message: str
 export function Loading({ what }: { what: string }) {
   return (
     <p role="status" className="m-auto flex items-center gap-2 py-2 text-muted">
-      <Icon name="running" /> Loading {what}…
+      <Spinner /> Loading {what}…
     </p>
   );
 }
@@ -32,7 +33,7 @@ export function Loading({ what }: { what: string }) {
 export function Banner({ children }: { children: ReactNode }) {
   return (
     <p role="status" className="flex items-center gap-2 border-b bg-sunken px-4 py-1.5 text-xs text-muted">
-      <Icon name="attention" />
+      <CircleAlert />
       <span>{children}</span>
     </p>
   );

@@ -1,3 +1,4 @@
+import axe from 'axe-core';
 import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
 import which from 'which';
 import { Sluice } from '../../../server/test/support/sluice.js';
@@ -9,6 +10,19 @@ export const expectShown = (locator: Locator) => expect(locator.waitFor()).resol
 
 /** Waits until it is not. */
 export const expectGone = (locator: Locator) => expect(locator.waitFor({ state: 'hidden' })).resolves.toBeUndefined();
+
+/** axe finds no serious or critical violation on the screen as it is now, in either theme. */
+export async function expectAccessible(page: Page) {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`));
+    expect(serious).toEqual([]);
+  }
+}
 
 /** A real server and a browser for the file, and a fresh page for each test. */
 export class Visitor {

@@ -1,7 +1,7 @@
 import { Args, Field, Mutation, ObjectType, Query, Resolver } from '@nestjs/graphql';
 import { SignInService } from '../../app/accounts/sign-in.service.js';
 import { TokensService } from '../../app/accounts/tokens.service.js';
-import { isReadOnly, type Actor } from '../../protocol/actor.js';
+import { denyAdmin, isReadOnly, type Actor } from '../../protocol/actor.js';
 import type { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
 import { OptionalArg, OptionalText } from './fields.js';
@@ -9,9 +9,11 @@ import { orRefusal, orThrow } from './refusal.type.js';
 
 @ObjectType()
 class Me {
+  @Field() id!: string;
   @Field() name!: string;
   @Field() role!: string;
   @Field() readOnly!: boolean;
+  @Field({ description: 'May create boards, and manage agents and people.' }) isServerAdmin!: boolean;
 }
 
 @ObjectType()
@@ -45,7 +47,8 @@ export class AccountsResolver {
 
   @Query(() => Me)
   me(@Caller() actor: Actor): Me {
-    return { name: actor.name, role: actor.role, readOnly: isReadOnly(actor) };
+    const { id, name, role } = actor;
+    return { id, name, role, readOnly: isReadOnly(actor), isServerAdmin: !denyAdmin(actor, null) };
   }
 
   @Query(() => [Token])

@@ -18,6 +18,12 @@ export class Board {
 export const BoardResult = orRefusal('BoardResult', Board);
 
 @ObjectType()
+export class Person {
+  @Field() id!: string;
+  @Field() name!: string;
+}
+
+@ObjectType()
 export class Lane {
   @Field() boardId!: string;
   @Field() id!: string;

@@ -1,11 +1,12 @@
 import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { People } from '../../app/accounts/people.js';
 import { viewOfBoard } from '../../app/boards/board.js';
 import { BoardsService } from '../../app/boards/boards.service.js';
 import { Policies } from '../../app/boards/policies.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { Board, BoardResult, BoardSettingsArgs, Lane, NewBoardArgs } from './board.types.js';
+import { Board, BoardResult, BoardSettingsArgs, Lane, NewBoardArgs, Person } from './board.types.js';
 import { Caller } from './caller.js';
 import { CardPage } from './card.types.js';
 import { orThrow } from './refusal.type.js';
@@ -16,6 +17,7 @@ export class BoardsResolver {
     private readonly service: BoardsService,
     private readonly search: CardSearch,
     private readonly policies: Policies,
+    private readonly team: People,
   ) {}
 
   @Query(() => [Board], { description: 'The boards that the token covers.' })
@@ -31,6 +33,16 @@ export class BoardsResolver {
   @ResolveField(() => [Lane])
   async lanes(@Parent() { key }: Board): Promise<Lane[]> {
     return this.search.lanes(await this.service.get(key));
+  }
+
+  @ResolveField(() => String, { description: "The caller's role on this board." })
+  role(@Caller() actor: Actor): string {
+    return actor.role;
+  }
+
+  @ResolveField(() => [Person], { description: 'Those who can be assigned a card, or mentioned on one.' })
+  people(@Parent() { key }: Board): Promise<Person[]> {
+    return this.team.on(key);
   }
 
   @Query(() => String, { nullable: true, description: "Why the board's base branch has no usable checks, if so." })

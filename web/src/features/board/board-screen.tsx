@@ -1,25 +1,22 @@
 import { useQuery } from '../../graphql/use-query';
-import { goTo } from '../../ui/place';
+import { onDemand } from '../../ui/on-demand';
+import { adjustPlace, usePlace } from '../../ui/place';
 import { Banner, Failure, Loading } from '../../ui/states';
-import { CardPanel } from '../card/card-panel';
 import { MoveDialog } from '../move/move-dialog';
 import { MoveNotices } from '../move/move-notices';
 import { useMoves } from '../move/use-moves';
-import { BoardHeader, type BoardSettings } from './board-header';
+import { rightsOn, type BoardSummary } from '../workspace/viewer';
+import { BoardHeader } from './board-header';
 import { CHECKS_TROUBLE } from './board.operations';
 import { Lanes } from './lanes';
 import { NewCard } from './new-card';
 import { useBoard } from './use-board';
 
-interface Props {
-  board: BoardSettings;
-  boardKeys: string[];
-  cardId?: string;
-  readOnly: boolean;
-  isAdmin: boolean;
-}
+const CardPanel = onDemand(async () => (await import('../card/card-panel')).CardPanel);
 
-export function BoardScreen({ board, boardKeys, cardId, readOnly, isAdmin }: Props) {
+export function BoardScreen({ board }: { board: BoardSummary }) {
+  const cardId = usePlace().card;
+  const { readOnly, isAdmin } = rightsOn(board);
   const { key } = board;
   const { lanes, cards, heard, offline, watch, problem, showMore, reload } = useBoard(key);
   const trouble = useQuery(CHECKS_TROUBLE, { key }, String(watch)).data?.checksTrouble;
@@ -30,9 +27,7 @@ export function BoardScreen({ board, boardKeys, cardId, readOnly, isAdmin }: Pro
 
   return (
     <>
-      <BoardHeader board={board} boardKeys={boardKeys} readOnly={readOnly}>
-        {!readOnly && <NewCard boardKey={key} />}
-      </BoardHeader>
+      <BoardHeader board={board}>{!readOnly && <NewCard boardKey={key} />}</BoardHeader>
       {offline && <Banner>Offline. What you see may be out of date. Reconnecting…</Banner>}
       {lanes && problem && !offline && (
         <Banner>
@@ -65,7 +60,7 @@ export function BoardScreen({ board, boardKeys, cardId, readOnly, isAdmin }: Pro
             readOnly={readOnly}
             isAdmin={isAdmin}
             moves={moves}
-            onClose={() => goTo({ board: key })}
+            onClose={() => adjustPlace({ board: key, card: undefined })}
           />
         )}
       </div>

@@ -1,6 +1,7 @@
+import { CircleAlert, Clock } from 'lucide-react';
 import { draggable } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
 import { memo, useEffect, useRef, useState } from 'react';
-import { Icon } from '../../ui/icon';
+import { Spinner } from '../../ui/spinner';
 import { PlaceLink } from '../../ui/place';
 import { needsPerson } from '../card/waits';
 import type { Brief } from './board.operations';
@@ -45,10 +46,10 @@ export const CardTile = memo(function CardTile({ boardKey, card, isOpen, canDrag
       >
         <span className="flex items-center justify-between text-xs text-muted tabular-nums">
           {id}
-          {isMoving && <Icon name="running" />}
+          {isMoving && <Spinner />}
           {attention && !isMoving && (
             <span role="img" aria-label={asks ? 'Needs a person' : 'Waiting'}>
-              {asks ? <Icon name="attention" className="text-accent" /> : <Icon name="stale" />}
+              {asks ? <CircleAlert className="text-accent" /> : <Clock />}
             </span>
           )}
         </span>

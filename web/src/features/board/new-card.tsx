@@ -1,10 +1,10 @@
+import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
 import { Form, TextArea, TextInput, useAction } from '../../ui/form';
-import { Icon } from '../../ui/icon';
-import { useShortcuts } from '../../ui/keys';
+import { useCommands } from '../../ui/commands';
 import { goTo } from '../../ui/place';
 import { Alert } from '../../ui/states';
 import { CREATE_CARD } from './board.operations';
@@ -15,7 +15,7 @@ export function NewCard({ boardKey }: { boardKey: string }) {
   const [title, setTitle] = useState('');
   const [description, setDescription] = useState('');
   const { busy, refusal, run } = useAction();
-  useShortcuts({ c: () => setOpen(true) });
+  useCommands('Board', [{ label: 'New card', key: 'c', run: () => setOpen(true) }]);
 
   function create() {
     const fields = { title: title.trim(), ...(description.trim() && { description }) };
@@ -37,7 +37,7 @@ export function NewCard({ boardKey }: { boardKey: string }) {
   return (
     <>
       <Button aria-keyshortcuts="c" onClick={() => setOpen(true)}>
-        <Icon name="plus" className="-ml-0.5" /> New card
+        <Plus className="-ml-0.5" /> New card
         <kbd aria-hidden className="ml-0.5 font-sans text-muted">
           C
         </kbd>

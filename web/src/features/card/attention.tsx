@@ -1,8 +1,8 @@
+import { CircleAlert, Clock } from 'lucide-react';
 import { useState, type MouseEvent, type ReactNode } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
 import { Form, TextArea, useAction } from '../../ui/form';
-import { Icon } from '../../ui/icon';
 import { Markdown } from '../../ui/markdown';
 import { Sentence } from '../../ui/sentence';
 import { Alert } from '../../ui/states';
@@ -68,7 +68,7 @@ function Callout({ title, quiet = false, children }: { title: string; quiet?: bo
   return (
     <section aria-label={title} className={`space-y-2 rounded-lg border p-3 ${colours}`}>
       <h3 className={`flex items-center gap-2 font-semibold ${quiet ? '' : 'text-accent'}`}>
-        <Icon name={quiet ? 'stale' : 'attention'} /> {title}
+        {quiet ? <Clock /> : <CircleAlert />} {title}
       </h3>
       {children}
     </section>

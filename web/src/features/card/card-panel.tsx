@@ -1,8 +1,8 @@
+import { X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
-import { Icon } from '../../ui/icon';
-import { useShortcuts } from '../../ui/keys';
+import { useCommands } from '../../ui/commands';
 import { Tag } from '../../ui/stamps';
 import { Banner, Failure, Loading } from '../../ui/states';
 import type { Moves } from '../move/use-moves';
@@ -36,7 +36,7 @@ export function CardPanel({ cardId, revision, readOnly, isAdmin, moves, onClose 
     onClose();
     document.getElementById(cardId)?.focus();
   }
-  useShortcuts({ Escape: close });
+  useCommands('Card', [{ label: 'Close the card', key: 'Escape', run: close }]);
 
   // A move may lack the committed gate. Then the commit on the screen is that of the newest proof.
   const commit = data?.card.gates.find(({ gate }) => gate === 'committed')?.commit ?? data?.evidence.at(-1)?.commit;
@@ -50,7 +50,7 @@ export function CardPanel({ cardId, revision, readOnly, isAdmin, moves, onClose 
         <span className="font-medium text-ink">{cardId}</span>
         {data && <span>in {moves.nameOf(data.card.lane)}</span>}
         <Button look="quiet" aria-label="Close" title="Close (Esc)" className="ml-auto px-1.5!" onClick={close}>
-          <Icon name="close" />
+          <X />
         </Button>
       </div>
       {data && problem && !problem.unreachable && <Banner>This may be out of date. {problem.message}</Banner>}

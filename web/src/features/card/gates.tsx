@@ -1,5 +1,6 @@
+import { ArrowRight } from 'lucide-react';
 import { Button } from '../../ui/button';
-import { Icon } from '../../ui/icon';
+import { Spinner } from '../../ui/spinner';
 import { Menu } from '../../ui/menu';
 import { Section } from '../../ui/section';
 import { Commit } from '../../ui/stamps';
@@ -61,7 +62,7 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
               disabled={pendingMove !== null || attempt?.state === 'asking'}
               onClick={() => moves.send({ cardId, from, to: forward.to })}
             >
-              Move to {nameOf(forward.to)} <Icon name="forward" />
+              Move to {nameOf(forward.to)} <ArrowRight />
             </Button>
           )}
           {others.length > 0 && (
@@ -73,7 +74,7 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
       )}
       {pendingMove && attention?.reason !== 'ci' && (
         <div role="status" className="flex min-h-10 items-center gap-2 rounded-lg border bg-sunken py-1.5 pr-1.5 pl-3">
-          <Icon name="running" />
+          <Spinner />
           <p className="flex-1">
             The move to {nameOf(pendingMove.to)} waits for the checks of <Commit sha={pendingMove.commit} />
           </p>

@@ -1,6 +1,6 @@
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button';
-import { Icon } from '../../ui/icon';
 import { PlaceLink } from '../../ui/place';
 import { GateList, type GateControls } from './gate-list';
 import type { Attempt, Moves } from './use-moves';
@@ -21,7 +21,7 @@ export function Refusal({ attempt, moves, subject, controls }: RefusalProps) {
           {subject} did not move to {moves.nameOf(to)}
         </p>
         <Button look="quiet" aria-label="Dismiss" className="-m-1.5 px-1.5!" onClick={() => moves.dismiss(cardId)}>
-          <Icon name="close" />
+          <X />
         </Button>
       </div>
       {message && <p>{message}</p>}

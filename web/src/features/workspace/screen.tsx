@@ -1,0 +1,39 @@
+import { Button } from '../../ui/button';
+import { onDemand } from '../../ui/on-demand';
+import { PlaceLink, usePlace } from '../../ui/place';
+import { Command, Placard } from '../../ui/states';
+import { BoardScreen } from '../board/board-screen';
+import { useViewer, type BoardSummary } from './viewer';
+
+const SettingsScreen = onDemand(async () => (await import('../settings/settings-screen')).SettingsScreen);
+
+/** The screen that the address names. Only the board's code comes with the page. */
+export function Screen({ board }: { board: BoardSummary | undefined }) {
+  const { view } = usePlace();
+  if (view === 'settings') return <SettingsScreen board={board} />;
+  if (!board) return <NoBoard />;
+  return <BoardScreen key={board.key} board={board} />;
+}
+
+function NoBoard() {
+  const { boards, reload } = useViewer();
+  const { board } = usePlace();
+  const [first] = boards;
+  return (
+    <main className="flex flex-1">
+      {first ? (
+        <Placard title={`There is no board ${board}`}>
+          <PlaceLink to={{ board: first.key }} className="underline underline-offset-2">
+            Open {first.key}
+          </PlaceLink>
+        </Placard>
+      ) : (
+        <Placard title="No boards yet">
+          <p>A board follows a git repository. Make the first one in a terminal.</p>
+          <Command>sluice board create KEY --repo PATH</Command>
+          <Button onClick={reload}>Look again</Button>
+        </Placard>
+      )}
+    </main>
+  );
+}
