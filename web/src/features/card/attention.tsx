@@ -1,16 +1,21 @@
 import { CircleAlert, Clock } from 'lucide-react';
-import { useState, type MouseEvent, type ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
+import { useDraft } from '../../ui/draft';
 import { Form, TextArea, useAction } from '../../ui/form';
-import { Markdown } from '../../ui/markdown';
+import { onDemand } from '../../ui/on-demand';
 import { Sentence } from '../../ui/sentence';
 import { Alert } from '../../ui/states';
-import { isUnmet } from '../move/gate-list';
-import { ApproveButton } from './approve-button';
-import { ANSWER_CARD, RETRY_CARD, type Card } from './card.operations';
+import { ApproveButton, THUMB_SIZED } from './approve-button';
+import { ANSWER_CARD, RETRY_CARD } from './steer.operations';
 import { StopButton } from './stop-button';
 import { needsPerson } from './waits';
+
+const Markdown = onDemand(
+  async () => (await import('../../ui/markdown')).Markdown,
+  ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>,
+);
 
 const TITLES: Partial<Record<string, string>> = {
   approval: 'Needs approval',
@@ -28,29 +33,32 @@ const TITLES: Partial<Record<string, string>> = {
   wip: 'Waiting for room',
 };
 
+interface Asked {
+  id: number;
+  kind: string;
+  text: string;
+}
+
 interface Props {
-  card: Card;
+  card: { id: string; attention: { reason: string; message: string } | null; question: Asked | null };
   /** The commit that an approval would be of. */
-  commit?: string;
+  commit?: string | null;
   readOnly: boolean;
-  onApproved: () => void;
+  onApproved?: () => void;
 }
 
 /** What the card needs from a person, or waits for. */
-export function Attention({ card: { id, question, attention, gates }, commit, readOnly, onApproved }: Props) {
+export function Attention({ card: { id, question, attention }, commit, readOnly, onApproved }: Props) {
   if (question) return <Question key={question.id} cardId={id} question={question} readOnly={readOnly} />;
   if (!attention) return null;
-  const { reason } = attention;
-
-  // The gate's reasons were read together with the commit. Those that the card asked with may be of an earlier one.
-  const gate = reason === 'approval' ? gates.find((one) => one.gate === 'approval' && isUnmet(one)) : undefined;
-  const { message } = gate ?? attention;
+  const { reason, message } = attention;
 
   function action() {
     // A blocked card goes on by a move, which the panel offers below. No retry gives the day more budget.
     if (readOnly || reason === 'blocked' || reason === 'day_budget') return null;
     if (reason === 'ci') return <StopButton cardId={id} />;
-    if (gate && commit) return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
+    if (reason === 'approval' && commit)
+      return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
     return <Retry key={message} cardId={id} look={needsPerson(attention) ? 'accent' : 'plain'} />;
   }
   return (
@@ -79,7 +87,12 @@ function Retry({ cardId, look }: { cardId: string; look: 'accent' | 'plain' }) {
   const { busy, refusal, run } = useAction();
   return (
     <>
-      <Button look={look} disabled={busy} onClick={() => run(() => request(RETRY_CARD, { cardId }).then(refusalIn))}>
+      <Button
+        look={look}
+        className={THUMB_SIZED}
+        disabled={busy}
+        onClick={() => run(() => request(RETRY_CARD, { cardId }).then(refusalIn))}
+      >
         Retry
       </Button>
       <Alert message={refusal} />
@@ -89,14 +102,15 @@ function Retry({ cardId, look }: { cardId: string; look: 'accent' | 'plain' }) {
 
 interface QuestionProps {
   cardId: string;
-  question: NonNullable<Card['question']>;
+  question: Asked;
   readOnly: boolean;
 }
 
 function Question({ cardId, question: { id, kind, text }, readOnly }: QuestionProps) {
-  const [draft, setDraft] = useState('');
+  const [draft, setDraft] = useDraft(`answer:${cardId}`);
   const { busy, refusal, run } = useAction();
-  const send = (answer: string) => run(() => request(ANSWER_CARD, { cardId, questionId: id, answer }).then(refusalIn));
+  const send = (answer: string, onDone?: () => void) =>
+    run(() => request(ANSWER_CARD, { cardId, questionId: id, answer }).then(refusalIn), onDone);
 
   // The next request can take this one's place between the two halves of a double click.
   function allow({ detail: clicks }: MouseEvent) {
@@ -110,10 +124,10 @@ function Question({ cardId, question: { id, kind, text }, readOnly }: QuestionPr
         <pre className="rounded-md border bg-raised p-2.5 font-mono text-xs whitespace-pre-wrap">{text}</pre>
         {!readOnly && (
           <div className="flex gap-2">
-            <Button look="accent" disabled={busy} onClick={allow}>
+            <Button look="accent" className={THUMB_SIZED} disabled={busy} onClick={allow}>
               Allow
             </Button>
-            <Button disabled={busy} onClick={() => send('deny')}>
+            <Button className={THUMB_SIZED} disabled={busy} onClick={() => send('deny')}>
               Deny
             </Button>
           </div>
@@ -126,9 +140,9 @@ function Question({ cardId, question: { id, kind, text }, readOnly }: QuestionPr
     <Callout title="The agent asks">
       <Markdown text={text} />
       {!readOnly && (
-        <Form onSubmit={() => send(draft)}>
+        <Form onSubmit={() => send(draft, () => setDraft(''))}>
           <TextArea label="Answer" placeholder="Your answer" required value={draft} onText={setDraft} />
-          <Button look="accent" type="submit" className="self-start" disabled={busy || !draft.trim()}>
+          <Button look="accent" type="submit" className={`self-start ${THUMB_SIZED}`} disabled={busy || !draft.trim()}>
             Send answer
           </Button>
         </Form>

@@ -5,6 +5,7 @@ import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
 import { Tag } from '../../ui/stamps';
 import { Banner, Failure, Loading } from '../../ui/states';
+import { isUnmet } from '../move/gate-list';
 import type { Moves } from '../move/use-moves';
 import { Attention } from './attention';
 import { CARD, type Card } from './card.operations';
@@ -65,12 +66,7 @@ export function CardPanel({ cardId, revision, readOnly, isAdmin, moves, onClose 
           <>
             <div className="space-y-3 px-5 py-4">
               <Heading card={data.card} />
-              <Attention
-                card={data.card}
-                commit={commit}
-                readOnly={readOnly}
-                onApproved={() => moves.dismiss(cardId)}
-              />
+              <Attention {...asking(data.card, commit)} readOnly={readOnly} onApproved={() => moves.dismiss(cardId)} />
             </div>
             <Gates card={data.card} commit={commit} readOnly={readOnly} isAdmin={isAdmin} moves={moves} />
             <Waivers card={data.card} isAdmin={isAdmin} />
@@ -110,4 +106,11 @@ function Heading({ card: { title, activity, attention, priority, labels, runs } 
       </div>
     </div>
   );
+}
+
+/** The gate's reasons were read together with the commit. Those that the card asked with may be of an earlier one. */
+function asking(card: Card, commit?: string) {
+  const gate =
+    card.attention?.reason === 'approval' && card.gates.find((one) => one.gate === 'approval' && isUnmet(one));
+  return gate ? { card: { ...card, attention: { reason: 'approval', message: gate.message } }, commit } : { card };
 }

@@ -111,64 +111,9 @@ export const HISTORY = graphql(`
   }
 `);
 
-export const ANSWER_CARD = graphql(`
-  mutation AnswerCard($cardId: String!, $questionId: Int!, $answer: String!) {
-    result: answerCard(cardId: $cardId, questionId: $questionId, answer: $answer) {
-      __typename
-      ... on Refusal {
-        message
-      }
-    }
-  }
-`);
-
-export const RETRY_CARD = graphql(`
-  mutation RetryCard($cardId: String!) {
-    result: retryCard(cardId: $cardId) {
-      __typename
-      ... on Refusal {
-        message
-      }
-    }
-  }
-`);
-
-export const STOP_CARD = graphql(`
-  mutation StopCard($cardId: String!) {
-    result: stopCard(cardId: $cardId) {
-      __typename
-      ... on Refusal {
-        message
-      }
-    }
-  }
-`);
-
-export const MESSAGE_CARD = graphql(`
-  mutation MessageCard($cardId: String!, $text: String!) {
-    result: messageCard(cardId: $cardId, text: $text) {
-      __typename
-      ... on Refusal {
-        message
-      }
-    }
-  }
-`);
-
 export const ROLL_BACK = graphql(`
   mutation RollBack($cardId: String!, $checkpoint: Int!) {
     result: rollBackCard(cardId: $cardId, checkpoint: $checkpoint) {
-      __typename
-      ... on Refusal {
-        message
-      }
-    }
-  }
-`);
-
-export const APPROVE_CARD = graphql(`
-  mutation ApproveCard($cardId: String!, $commit: String!) {
-    result: approveCard(cardId: $cardId, commit: $commit) {
       __typename
       ... on Refusal {
         message

@@ -3,7 +3,7 @@ import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
 import { Form, TextArea, useAction } from '../../ui/form';
 import { Alert } from '../../ui/states';
-import { MESSAGE_CARD } from './card.operations';
+import { MESSAGE_CARD } from './steer.operations';
 
 export function MessageBox({ cardId }: { cardId: string }) {
   const [text, setText] = useState('');

@@ -2,7 +2,7 @@ import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
 import { Alert } from '../../ui/states';
-import { STOP_CARD } from './card.operations';
+import { STOP_CARD } from './steer.operations';
 
 export function StopButton({ cardId }: { cardId: string }) {
   const { busy, refusal, run } = useAction();
