@@ -1,3 +1,4 @@
+import { print, type DocumentNode } from '@0no-co/graphql.web';
 import { initGraphQLTada } from 'gql.tada';
 import type { introspection } from './generated/schema';
 
@@ -7,4 +8,7 @@ export const graphql = initGraphQLTada<{
   disableMasking: true;
 }>();
 
-export type { ResultOf } from 'gql.tada';
+/** An operation as it is sent, without its indentation. */
+export const textOf = (document: DocumentNode) => print(document).replace(/\n */g, ' ');
+
+export type { ResultOf, TadaDocumentNode as Operation } from 'gql.tada';

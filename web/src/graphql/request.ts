@@ -1,4 +1,4 @@
-import { Client, fetchExchange, type AnyVariables, type TypedDocumentNode } from 'urql';
+import { textOf, type Operation } from './graphql';
 import { noteSignedOut } from './session';
 
 export interface Problem {
@@ -9,22 +9,28 @@ export interface Problem {
 
 export type Answer<Data> = { data: Data; problem?: undefined } | { data?: undefined; problem: Problem };
 
+interface Reply<Data> {
+  data?: Data | null;
+  errors?: { message: string }[];
+}
+
 /** Sends a query or a mutation. It never rejects. */
-export async function request<Data, Variables extends AnyVariables>(
-  document: TypedDocumentNode<Data, Variables>,
+export async function request<Data, Variables>(
+  document: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
 ): Promise<Answer<Data>> {
-  // A client joins identical queries, and the earlier one's answer may predate the change that prompted this one.
-  const client = new Client({ url: '/graphql', exchanges: [fetchExchange], preferGetMethod: false });
-  const isMutation = document.definitions.some(
-    (node: { kind: string; operation?: string }) => node.operation === 'mutation',
+  const { data, errors } = await post<Data>(JSON.stringify({ query: textOf(document), variables })).catch(
+    (): Reply<Data> => ({}),
   );
-  const { data, error } = await (isMutation ? client.mutation(document, variables) : client.query(document, variables));
-  if (data && !error) return { data };
-
-  if ((error?.response as Response | undefined)?.status === 401) noteSignedOut();
-  const message = error?.graphQLErrors[0]?.message;
+  if (data && !errors) return { data };
+  const message = errors?.[0]?.message;
   return { problem: { message: message ?? 'Sluice cannot be reached.', unreachable: message === undefined } };
+}
+
+async function post<Data>(body: string) {
+  const response = await fetch('/graphql', { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+  if (response.status === 401) noteSignedOut();
+  return (await response.json()) as Reply<Data>;
 }
 
 type Outcome = { __typename: 'Refusal'; message: string } | { __typename: 'Card' };

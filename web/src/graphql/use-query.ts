@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { AnyVariables, TypedDocumentNode } from 'urql';
 import { backOff } from './back-off';
+import type { Operation } from './graphql';
 import { request, type Problem } from './request';
 
 interface Reading<Data> {
@@ -15,8 +15,8 @@ interface Reading<Data> {
  * Reads now, and again when `revision` changes or the window regains focus. The last data stays through a reload or
  * an outage, so give the component a `key` if its variables can change.
  */
-export function useQuery<Data, Variables extends AnyVariables>(
-  document: TypedDocumentNode<Data, Variables>,
+export function useQuery<Data, Variables>(
+  document: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
   revision = '',
 ) {

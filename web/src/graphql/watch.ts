@@ -1,6 +1,6 @@
 import { createClient } from 'graphql-ws';
-import { stringifyDocument, type TypedDocumentNode } from 'urql';
 import { backOff } from './back-off';
+import { textOf, type Operation } from './graphql';
 import { noteSignedOut } from './session';
 
 const PING_MS = 10_000;
@@ -31,7 +31,7 @@ interface Watcher<Data> {
 
 /** Subscribes, and again whenever the subscription ends, until the returned function is called. */
 export function watch<Data, Variables extends Record<string, unknown>>(
-  document: TypedDocumentNode<Data, Variables>,
+  document: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
   { onData, onLost }: Watcher<Data>,
 ): () => void {
@@ -41,7 +41,7 @@ export function watch<Data, Variables extends Record<string, unknown>>(
   function begin() {
     let over = false;
     const unsubscribe = socket.subscribe<Data>(
-      { query: stringifyDocument(document), variables },
+      { query: textOf(document), variables },
       {
         next({ data, errors }) {
           if (errors || !data) {
