@@ -12,7 +12,7 @@ import type { Waiver } from './waiver.js';
 export type CardEvent =
   | { type: 'created'; lane: string; heading: Heading; sections: Sections }
   | { type: 'edited'; heading: Partial<Heading>; sections: Sections }
-  | { type: 'commented'; text: string }
+  | { type: 'commented'; text: string; mentioned?: string[] }
   | { type: 'action_refused'; action: string; gate: GateName | null; message: string }
   | Moved
   | { type: 'move_refused'; to: string; unmet: GateResult[] }

@@ -16,7 +16,7 @@ export class Gate {
 }
 
 @ObjectType({ description: 'Why a card waits for a person, or is paused by a limit.' })
-class Attention {
+export class Attention {
   @Field({ description: ATTENTION_REASONS.join(', ') })
   reason!: string;
   @Field() message!: string;
@@ -29,7 +29,7 @@ class Delivery {
 }
 
 @ObjectType()
-class Question {
+export class Question {
   @Field(() => Int) id!: number;
   @Field({ description: 'permission, which takes allow or deny, or question, which takes any text' }) kind!: string;
   @Field() text!: string;

@@ -7,6 +7,7 @@ import { AgentsModule } from '../../app/agents/agents.module.js';
 import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
+import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
@@ -17,6 +18,7 @@ import { AgentsResolver } from './agents.resolver.js';
 import { BoardsResolver, LanesResolver } from './boards.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
+import { InboxResolver } from './inbox.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
@@ -51,6 +53,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     BoardsModule,
     CardsModule,
     ChecksModule,
+    InboxModule,
     PermissionsModule,
     RunsModule,
     WorktreesModule,
@@ -68,6 +71,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     LanesResolver,
     CardQueriesResolver,
     CardMutationsResolver,
+    InboxResolver,
     PermissionsResolver,
     ProposalsResolver,
     RunsResolver,

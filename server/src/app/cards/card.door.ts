@@ -4,10 +4,11 @@ import type { Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command } from '../../protocol/commands/command.js';
 import { evolve, unbornCard } from '../../protocol/evolve.js';
+import { asksAnew, stirsInbox } from '../../protocol/inbox.js';
 import { jobsAfter } from '../../protocol/jobs.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { CardFeed } from './card.feed.js';
+import { CardFeed, INBOX_TOPIC } from './card.feed.js';
 import { CardStore } from './card.store.js';
 import { FactGatherer } from './fact.gatherer.js';
 
@@ -50,7 +51,9 @@ export class CardDoor {
       const jobs = jobsAfter(board, before, card);
       if (await this.store.save(board, { before, after: card, events, jobs, ...stamp })) {
         this.queue.relay(jobs);
-        for (const topic of [card.id, card.boardKey]) this.feed.publish(topic, { card, events, ...stamp });
+        const change = { card, events, asksAnew: asksAnew(before, card), ...stamp };
+        for (const topic of [card.id, card.boardKey]) this.feed.publish(topic, change);
+        if (stirsInbox(before, card, events)) this.feed.publish(INBOX_TOPIC, change);
         return { card, answer };
       }
     }

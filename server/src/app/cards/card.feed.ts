@@ -6,7 +6,11 @@ import type { CardEvent, Stamp } from '../../protocol/events.js';
 export interface CardChange extends Stamp {
   card: Card;
   events: CardEvent[];
+  asksAnew: boolean;
 }
+
+/** Hears the changes that may alter someone's inbox. Keys and ids are in capitals, so it is neither. */
+export const INBOX_TOPIC = 'inbox';
 
 /** Changes to cards, heard only after they are committed. A topic is a card's id or a board's key. */
 @Injectable()

@@ -3,11 +3,15 @@ import { Prisma } from '../../infra/database/database.js';
 import { signatureOf } from '../../protocol/actor.js';
 import { HEADING, holdsSlot, LEASE_MS, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
+import { asksAnew, mentionsAmong, needsPerson } from '../../protocol/inbox.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
 import { narrate } from '../../protocol/narration.js';
+import { clip } from '../../protocol/text.js';
 
 const { sql, join, raw, empty } = Prisma;
 const json = (value: unknown) => sql`${JSON.stringify(value)}::text::json`;
+
+const MENTION_LENGTH = 1000;
 
 const CONTENT = [...HEADING, 'sections'] as const;
 const COLUMNS = ['id', 'boardKey', 'number', 'version', 'lane', 'rank', ...CONTENT] as const;
@@ -38,6 +42,7 @@ export function saveStatement(save: Save, condition: Prisma.Sql | undefined): Pr
     ...insertHistory(save),
     ...insertEvidence(save),
     ...insertArtifacts(save),
+    ...insertMentions(save),
     ...upsertRuns(save),
     ...insertJobs(save),
   ];
@@ -45,14 +50,16 @@ export function saveStatement(save: Save, condition: Prisma.Sql | undefined): Pr
   return sql`WITH ${join([sql`card AS (${writeCard(save, condition)})`, ...named])} SELECT id FROM card`;
 }
 
-function writeCard({ before, after }: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
+function writeCard({ before, after, now }: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
   const { id, boardKey, number, version, lane, rank, title, description, priority, labels, sections } = after;
   const judged = sql`id = ${id} AND version = ${before.version} ${condition ? sql`AND ${condition}` : empty}`;
   if (after === before) return sql`SELECT id FROM "Card" WHERE ${judged}`;
 
-  const state = sql`${version}, ${lane}, ${rank}, ${json(omit(after, COLUMNS))}, ${waitsFor(after)}`;
+  const sinceBefore = needsPerson(after.attention) ? raw('"needsPersonSince"') : raw('NULL');
+  const since = asksAnew(before, after) ? sql`${new Date(now)}::timestamptz` : sinceBefore;
+  const state = sql`${version}, ${lane}, ${rank}, ${json(omit(after, COLUMNS))}, ${waitsFor(after)}, ${since}`;
   const content = () => sql`${title}, ${description}, ${priority}, ${labels}::text[], ${json(sections)}`;
-  const stateColumns = raw('version, lane, rank, progress, "waitsFor"');
+  const stateColumns = raw('version, lane, rank, progress, "waitsFor", "needsPersonSince"');
   const contentColumns = raw('title, description, priority, labels, sections');
   if (before.version === 0) {
     return sql`INSERT INTO "Card" (id, "boardKey", number, ${stateColumns}, ${contentColumns})
@@ -99,6 +106,12 @@ const insertArtifacts = ({ events }: Save) =>
     const { id, mediaType } = event.evidence.artifact;
     return sql`INSERT INTO "Artifact" (id, "cardId", "mediaType", bytes) SELECT ${id}, id, ${mediaType}, ${event.bytes} FROM card`;
   });
+
+const insertMentions = ({ events, actor, now }: Save) =>
+  mentionsAmong(events).map(
+    ({ personId, text }) => sql`INSERT INTO "Mention" ("personId", "cardId", by, text, at)
+      SELECT ${personId}, id, ${actor.name}, ${json(clip(text, MENTION_LENGTH))}, ${new Date(now)} FROM card`,
+  );
 
 const insertJobs = ({ jobs }: Save) =>
   jobs.map(

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { BoardsModule } from '../boards/boards.module.js';
 import { ArtifactsService } from './artifacts.service.js';
 import { CardDoor } from './card.door.js';
@@ -37,7 +38,7 @@ const services = [
 ];
 
 @Module({
-  imports: [BoardsModule],
+  imports: [AccountsModule, BoardsModule],
   providers: services,
   exports: services,
 })

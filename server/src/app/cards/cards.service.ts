@@ -10,6 +10,7 @@ import { failRun } from '../../protocol/commands/failure.command.js';
 import { answerQuestion, messageRun, retryCard, stopCard } from '../../protocol/commands/steer.command.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
+import { People } from '../accounts/people.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Censor } from '../boards/censor.js';
 import { Policies } from '../boards/policies.js';
@@ -30,6 +31,7 @@ export class CardsService {
     private readonly store: CardStore,
     private readonly reader: CardReader,
     private readonly workplaces: Workplaces,
+    private readonly people: People,
   ) {}
 
   async create(actor: Actor, boardId: string, source: CardSource): Promise<CardView | Refusal> {
@@ -43,8 +45,11 @@ export class CardsService {
 
   async edit(actor: Actor, cardId: string, source: CardSource, version?: number | null): Promise<CardView | Refusal> {
     const edit = readCardEdit(source);
-    if (!(edit instanceof Refusal))
-      return this.change(actor, cardId, editCard(await this.censor.pass(actor, cardId, edit), version));
+    if (!(edit instanceof Refusal)) {
+      const mentioned = await this.people.mentionedBy(actor, cardId, edit.comment);
+      const censored = await this.censor.pass(actor, cardId, edit);
+      return this.change(actor, cardId, editCard({ ...censored, mentioned }, version));
+    }
     // A slip of the pen is only answered. A try at getting round a gate goes on the record.
     return this.change(actor, cardId, {
       decide: () => (edit.gate ? refuse('edit', edit) : { events: [], answer: edit }),

@@ -40,11 +40,18 @@ export class Broadcast<Message> {
     }
   }
 
-  /** The topic's messages, shaped. `greeting` comes first, and tells the reader that it will miss nothing from then on. */
-  stream<Shaped>(topic: string, greeting: Shaped, shape: (message: Message) => Shaped): AsyncIterableIterator<Shaped> {
+  /** The topic's messages, shaped or left out. `greeting` comes first, and tells the reader that it will miss nothing from then on. */
+  stream<Shaped>(
+    topic: string,
+    greeting: Shaped,
+    shape: (message: Message) => Shaped | undefined,
+  ): AsyncIterableIterator<Shaped> {
     const inbox = new EventEmitter();
     const messages = on(inbox, 'message') as AsyncIterableIterator<[Shaped]>;
-    const stop = this.listen(topic, (message) => inbox.emit('message', shape(message)));
+    const stop = this.listen(topic, (message) => {
+      const shaped = shape(message);
+      if (shaped !== undefined) inbox.emit('message', shaped);
+    });
     inbox.emit('message', greeting);
     // Not a generator, which could not be closed while it waits for the next message.
     return {

@@ -18,7 +18,7 @@ export const denySize = (content: object): Refusal | undefined =>
   Buffer.byteLength(JSON.stringify(content)) > MAX_DOCUMENT_BYTES ? invalid(`The card ${TOO_LARGE}.`) : undefined;
 
 /** Writes fields, sections or a comment: all of them, or none. With `version`, only to that version of the card. */
-export const editCard = (edit: CardEdit, version?: number | null): Command => ({
+export const editCard = (edit: CardEdit & { mentioned?: string[] }, version?: number | null): Command => ({
   needs: () => ({ work: edit.review !== undefined, tip: edit.review !== undefined }),
   decide(situation) {
     const { card, actor, now } = situation;
@@ -54,7 +54,7 @@ export const editCard = (edit: CardEdit, version?: number | null): Command => ({
       if (recorded instanceof Refusal) return refuse('review', recorded);
       events.push(recorded);
     }
-    if (edit.comment) events.push({ type: 'commented', text: edit.comment });
+    if (edit.comment) events.push({ type: 'commented', text: edit.comment, mentioned: edit.mentioned });
     return accept(...events, ...(holds(card, actor, now) ? renewal(card, now) : []));
   },
 });

@@ -1,0 +1,42 @@
+import type { Person } from './actor.js';
+import type { Attention, Card } from './card.js';
+import type { CardEvent } from './events.js';
+
+const END_BY_THEMSELVES: Attention['reason'][] = ['wip', 'usage_limit', 'day_budget'];
+
+/** Every other wait, for a red base and a silent CI too, is for someone to see to. */
+export const needsPerson = (attention: Pick<Attention, 'reason'> | null) =>
+  attention !== null && !END_BY_THEMSELVES.includes(attention.reason);
+
+/** The card asks something of a person that it did not ask before. */
+export const asksAnew = (before: Card, after: Card) =>
+  needsPerson(after.attention) && after.attention !== before.attention;
+
+export const mentionsAmong = (events: CardEvent[]) =>
+  events.flatMap((event) =>
+    event.type === 'commented' ? (event.mentioned ?? []).map((personId) => ({ personId, text: event.text })) : [],
+  );
+
+export const stirsInbox = (before: Card, after: Card, events: CardEvent[]) =>
+  needsPerson(before.attention) || needsPerson(after.attention) || mentionsAmong(events).length > 0;
+
+/** Chinese and Japanese put no space around a word, so only other letters can make a name part of a longer word. */
+const WORD = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}_]/u;
+const CODE = /```[^]*?```|`[^`\n]*`/g;
+
+const fold = (text: string) => text.normalize('NFKC').toLowerCase();
+
+/** The ids of those whose name follows an `@`, outside code and addresses. Of names that begin alike, the longest counts. */
+export function mentionedIn(comment: string, people: Person[]): string[] {
+  const text = fold(comment).replace(CODE, ' ');
+  const named = people.map(({ id, name }) => ({ id, name: fold(name) }));
+  const isInsideWord = (at: number) => WORD.test(text.charAt(at - 1)) && WORD.test(text.charAt(at));
+  const found = [...text.matchAll(/@/g)].flatMap(({ index }) => {
+    if (WORD.test(text.charAt(index - 1))) return [];
+    const start = index + 1;
+    const fits = named.filter(({ name }) => text.startsWith(name, start) && !isInsideWord(start + name.length));
+    const longest = Math.max(...fits.map(({ name }) => name.length));
+    return fits.filter(({ name }) => name.length === longest).map(({ id }) => id);
+  });
+  return [...new Set(found)];
+}
