@@ -1,4 +1,4 @@
-import { isReadOnly, isTeammate, type Actor } from './actor.js';
+import { isPerson, isReadOnly, isTeammate, type Actor } from './actor.js';
 import { holds, liveRun, type Card } from './card.js';
 import type { Specialist } from './specialist.js';
 import type { Workflow } from './workflow.js';
@@ -8,10 +8,10 @@ export interface Objection {
   remedy: string;
 }
 
-export const READ_ONLY = (actor: Actor): Objection => ({
-  message: `A ${actor.role} token cannot change cards.`,
-  remedy: 'This token may only read.',
-});
+export const READ_ONLY = (actor: Actor): Objection =>
+  isPerson(actor)
+    ? { message: 'A viewer cannot change cards.', remedy: 'Ask an admin of the board to make you a member.' }
+    : { message: `A ${actor.role} token cannot change cards.`, remedy: 'This token may only read.' };
 
 /** Why the actor may not use this tool on the card now, if there is a reason. Agents act only on a card they hold. */
 export function objectionTo(

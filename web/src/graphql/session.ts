@@ -3,10 +3,20 @@ import { useSyncExternalStore } from 'react';
 let signedOut = false;
 const listeners = new Set<() => void>();
 
-/** There is no way back: signing in follows a link, which loads the page anew. */
+/** There is no way back: signing in loads the page anew. */
 export function noteSignedOut(): void {
   signedOut = true;
   for (const listener of listeners) listener();
+}
+
+/** Ends this browser's session, and forgets its drafts. Answers why it could not, or undefined. */
+export async function signOut(): Promise<string | undefined> {
+  const headers = { 'content-type': 'application/json' };
+  const response = await fetch('/auth/sign-out', { method: 'POST', headers, body: '{}' }).catch(() => undefined);
+  if (!response?.ok) return 'Sluice cannot be reached, so you are still signed in.';
+  sessionStorage.clear();
+  location.assign('/');
+  return undefined;
 }
 
 function listen(listener: () => void) {

@@ -11,8 +11,8 @@ import { orRefusal, orThrow } from './refusal.type.js';
 class Me {
   @Field() id!: string;
   @Field() name!: string;
-  @Field() role!: string;
-  @Field() readOnly!: boolean;
+  @Field({ description: "An account's role differs by board: see Board.role." }) role!: string;
+  @Field({ description: 'May change nothing, on any board.' }) readOnly!: boolean;
   @Field({ description: 'May create boards, and manage agents and people.' }) isServerAdmin!: boolean;
 }
 
@@ -48,7 +48,8 @@ export class AccountsResolver {
   @Query(() => Me)
   me(@Caller() actor: Actor): Me {
     const { id, name, role } = actor;
-    return { id, name, role, readOnly: isReadOnly(actor), isServerAdmin: !denyAdmin(actor, null) };
+    const readOnly = isReadOnly(actor) && [...(actor.roles?.values() ?? [])].every((one) => one === 'viewer');
+    return { id, name, role, readOnly, isServerAdmin: !denyAdmin(actor, null) };
   }
 
   @Query(() => [Token])

@@ -4,7 +4,7 @@ import { viewOfBoard } from '../../app/boards/board.js';
 import { BoardsService } from '../../app/boards/boards.service.js';
 import { Policies } from '../../app/boards/policies.js';
 import { CardSearch } from '../../app/cards/card.search.js';
-import type { Actor } from '../../protocol/actor.js';
+import { actorOn, type Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { Board, BoardResult, BoardSettingsArgs, Lane, NewBoardArgs, Person } from './board.types.js';
 import { Caller } from './caller.js';
@@ -36,8 +36,8 @@ export class BoardsResolver {
   }
 
   @ResolveField(() => String, { description: "The caller's role on this board." })
-  role(@Caller() actor: Actor): string {
-    return actor.role;
+  role(@Caller() actor: Actor, @Parent() { key }: Board): string {
+    return actorOn(actor, key).role;
   }
 
   @ResolveField(() => [Person], { description: 'Those who can be assigned a card, or mentioned on one.' })

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Database, type TokenRow } from '../../infra/database/database.js';
-import { denyAdmin, TOKEN_ROLES, type Actor, type TokenRole } from '../../protocol/actor.js';
+import { adminScopeOf, denyAdmin, TOKEN_ROLES, type Actor, type TokenRole } from '../../protocol/actor.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
 import { conflict, notFound, Refusal } from '../../protocol/refusal.js';
 import { digest } from '../../protocol/text.js';
@@ -64,9 +64,9 @@ export class TokensService {
   }
 
   async list(actor: Actor) {
-    const refusal = denyAdmin(actor, actor.boardKey);
-    if (refusal) return refusal;
-    const where = { revokedAt: null, boardKey: actor.boardKey ?? undefined };
+    const scope = adminScopeOf(actor);
+    if (scope instanceof Refusal) return scope;
+    const where = { revokedAt: null, ...(scope !== 'server' && { boardKey: { in: scope } }) };
     return (await this.db.token.findMany({ where, orderBy: { createdAt: 'asc' } })).map(viewOf);
   }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { JobQueue } from '../../infra/queue/job-queue.js';
-import type { Actor } from '../../protocol/actor.js';
+import { actorOn, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command } from '../../protocol/commands/command.js';
 import { evolve, unbornCard } from '../../protocol/evolve.js';
@@ -43,7 +43,7 @@ export class CardDoor {
       const board = await this.boards.get(before.boardKey);
       const facts = await this.gatherer.gather(board, before, command.needs?.(before, board) ?? {});
 
-      const stamp = { actor, now: Date.now() };
+      const stamp = { actor: actorOn(actor, board.key), now: Date.now() };
       const { events, answer } = command.decide({ card: before, board, facts, askedIn, ...stamp });
       if (events.length === 0) return { card: before, answer };
 
@@ -62,6 +62,7 @@ export class CardDoor {
 
   private async read(actor: Actor, target: Target): Promise<Card | Refusal> {
     if (typeof target === 'string') return this.store.open(actor, target);
-    return unbornCard(target.newOn, await this.store.nextNumber(target.newOn), { actor, now: Date.now() });
+    const stamp = { actor: actorOn(actor, target.newOn), now: Date.now() };
+    return unbornCard(target.newOn, await this.store.nextNumber(target.newOn), stamp);
   }
 }

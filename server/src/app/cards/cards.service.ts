@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { SYSTEM, type Actor } from '../../protocol/actor.js';
+import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { readCardEdit, readNewCard, type CardSource } from '../../protocol/card-input.js';
 import { claimCard } from '../../protocol/commands/claim.command.js';
 import { refuse, type Command } from '../../protocol/commands/command.js';
@@ -40,7 +40,7 @@ export class CardsService {
     const input = readNewCard(source);
     if (input instanceof Refusal) return input;
     const card = await this.censor.pass(actor, board.key, input);
-    return denyCreation(actor, card) ?? this.change(actor, { newOn: board.key }, createCard(card));
+    return denyCreation(actorOn(actor, board.key), card) ?? this.change(actor, { newOn: board.key }, createCard(card));
   }
 
   async edit(actor: Actor, cardId: string, source: CardSource, version?: number | null): Promise<CardView | Refusal> {

@@ -33,7 +33,7 @@ export class CiService {
   /** Answers with the cards whose moves were waiting for this commit. */
   async post(actor: Actor, boardId: string, body: unknown): Promise<{ commit: string; cards: string[] } | Refusal> {
     if (actor.role !== 'ci') {
-      return forbidden(`Results count only with a ci token, and this token's role is ${actor.role}.`, 'ci');
+      return forbidden('Results count only with a ci token.', 'ci');
     }
     const board = await this.boards.open(actor, boardId);
     if (board instanceof Refusal) return board;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
-import { boardKeyOf, isTeammate, type Actor } from '../../protocol/actor.js';
+import { actorOn, boardKeyOf, isTeammate, type Actor } from '../../protocol/actor.js';
 import type { AuditEntry } from '../../protocol/permissions/audit.js';
 import { forbidden, invalid, Refusal } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
@@ -70,9 +70,9 @@ export class AuditLog {
   }
 
   private async open(actor: Actor, key: string, { card, since, after }: AuditFilter): Promise<Where | Refusal> {
-    if (!isTeammate(actor)) return forbidden('Only an admin or a member may read the audit log.');
     const board = await this.boards.open(actor, key);
     if (board instanceof Refusal) return board;
+    if (!isTeammate(actorOn(actor, board.key))) return forbidden('Only an admin or a member may read the audit log.');
 
     const cardId = card?.trim().toUpperCase();
     if (cardId !== undefined && !new RegExp(`^${board.key}-\\d+$`).test(cardId))

@@ -3,7 +3,7 @@ import { Shutdown } from '../../infra/config/shutdown.js';
 import { diskUse } from '../../infra/disk-use.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { Trash } from '../../infra/git/trash.js';
-import { boardKeyOf, SYSTEM, type Actor } from '../../protocol/actor.js';
+import { actorOn, boardKeyOf, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { notFound, Refusal } from '../../protocol/refusal.js';
 import type { Board } from '../boards/board.js';
@@ -79,10 +79,12 @@ export class Retention {
 
   /** One card's worktree, or those of a board that are finished or due. */
   async reclaim(actor: Actor, target: string): Promise<Reclaimed[] | Refusal> {
-    const card = denyOutsider(actor) ?? (target.includes('-') ? await this.cards.open(actor, target) : undefined);
-    if (card instanceof Refusal) return card;
     const board = await this.boards.open(actor, boardKeyOf(target));
     if (board instanceof Refusal) return board;
+    const card =
+      denyOutsider(actorOn(actor, board.key)) ??
+      (target.includes('-') ? await this.cards.open(actor, target) : undefined);
+    if (card instanceof Refusal) return card;
 
     const chosen = (await this.inventory.of(board)).filter((one) =>
       card ? one.worktree.cardId === card.id : one.isFinished || isDue(one),

@@ -26,8 +26,8 @@ export class Rollbacks {
   async rollBack(actor: Actor, cardId: string, number: number): Promise<CardView | Refusal> {
     // A live run would keep this waiting for the worktree, so the door is asked before that, and again after.
     const asked = await this.door.submit<Refusal | undefined>(actor, cardId, {
-      decide({ card, board }) {
-        const refusal = denyRollback(actor, card, board);
+      decide({ actor: asker, card, board }) {
+        const refusal = denyRollback(asker, card, board);
         return refusal ? refuse('rollback', refusal) : { events: [], answer: undefined };
       },
     });

@@ -56,7 +56,7 @@ export const denyReviewer = ({ card, facts, actor }: Situation): Refusal | undef
 
 function denyClaim(situation: Situation): Refusal | undefined {
   const { card, board, actor, now } = situation;
-  if (actor.role !== 'agent' && !isTeammate(actor)) return forbidden(`A ${actor.role} token cannot claim cards.`);
+  if (actor.role !== 'agent' && !isTeammate(actor)) return forbidden(`The role ${actor.role} cannot claim cards.`);
 
   const holder = liveRun(card, now)?.holder;
   if (holder) return conflict(`${holder.name} holds the card.`);
