@@ -50,7 +50,7 @@ export class Server {
     const app = await createApp(config);
     const worker = app.get(Worker);
     try {
-      config.url = await this.listen(app);
+      config.url = await this.listen(app, config.listenAddress);
       await worker.start();
       const owner = await this.announce(app, config);
 
@@ -60,7 +60,7 @@ export class Server {
       await Promise.race([ended, lost, exitWhenDone ? demo : Promise.all([demo, ended])]);
     } catch (error) {
       const outage = await lock.outage();
-      if (outage) this.stepAside(app);
+      if (outage) this.stepAside(app, config.listenAddress);
       throw outage ?? error;
     } finally {
       config.ready = false;
@@ -74,16 +74,18 @@ export class Server {
     removeServerFile(this.home);
   }
 
-  private async listen(app: NestFastifyApplication): Promise<string> {
+  private async listen(app: NestFastifyApplication, host: string): Promise<string> {
     const { port } = this;
     await app.init();
     this.standIn.leave();
     try {
-      const url = await app.getHttpAdapter().getInstance().listen({ port, host: '127.0.0.1' });
-      this.port ||= Number(new URL(url).port);
-      return url;
+      const url = new URL(await app.getHttpAdapter().getInstance().listen({ port, host }));
+      this.port ||= Number(url.port);
+      if (host === '0.0.0.0' || host === '::') url.hostname = '127.0.0.1';
+      return url.origin;
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
+      if (code === 'EADDRNOTAVAIL') throw new SetupError(`SLUICE_LISTEN: ${host} is not an address of this machine.`);
       if (code !== 'EADDRINUSE' && code !== 'EACCES') throw error;
       throw new SetupError(
         `Port ${port} is ${code === 'EACCES' ? 'not open to this user' : 'taken'}. Choose another with --port.`,
@@ -110,10 +112,10 @@ export class Server {
   }
 
   /** Without the lock it must take no request, even if its other connections work. */
-  private stepAside(app: NestFastifyApplication): void {
+  private stepAside(app: NestFastifyApplication, host: string): void {
     // Everything in hand is about to fail for the one cause. The next app turns the log on again.
     Logger.overrideLogger(false);
     app.getHttpServer().close().closeAllConnections();
-    if (this.port !== 0) this.standIn.take(this.port);
+    if (this.port !== 0) this.standIn.take(this.port, host);
   }
 }

@@ -15,8 +15,8 @@ export class StandIn {
       .end(ANSWER);
   }).on('error', faultLog('server'));
 
-  take(port: number): void {
-    if (!this.server.listening) this.server.listen(port, '127.0.0.1');
+  take(port: number, host: string): void {
+    if (!this.server.listening) this.server.listen(port, host);
   }
 
   leave(): void {

@@ -1,4 +1,4 @@
-import { createClient } from 'graphql-ws';
+import { CloseCode, createClient } from 'graphql-ws';
 import { backOff } from './back-off';
 import { textOf, type Operation } from './graphql';
 import { noteSignedOut } from './session';
@@ -29,10 +29,13 @@ interface Watcher<Data> {
   onLost: () => void;
 }
 
-/** Subscribes, and again whenever the subscription ends, until the returned function is called. */
+/**
+ * Subscribes, and again whenever the subscription ends, until the returned function is called. `variables` may be a
+ * function, which is asked each time.
+ */
 export function watch<Data, Variables extends Record<string, unknown>>(
   document: Operation<Data, Variables>,
-  variables: NoInfer<Variables>,
+  variables: NoInfer<Variables> | (() => NoInfer<Variables>),
   { onData, onLost }: Watcher<Data>,
 ): () => void {
   let failures = 0;
@@ -41,7 +44,7 @@ export function watch<Data, Variables extends Record<string, unknown>>(
   function begin() {
     let over = false;
     const unsubscribe = socket.subscribe<Data>(
-      { query: textOf(document), variables },
+      { query: textOf(document), variables: typeof variables === 'function' ? variables() : variables },
       {
         next({ data, errors }) {
           if (errors || !data) {
@@ -63,7 +66,7 @@ export function watch<Data, Variables extends Record<string, unknown>>(
     function lose(errors?: unknown) {
       if (over) return;
       stop();
-      if (Array.isArray(errors) && errors.some(isUnauthenticated)) noteSignedOut();
+      if (meansSignedOut(errors)) noteSignedOut();
       const timer = setTimeout(begin, backOff(failures++));
       stop = () => clearTimeout(timer);
       onLost();
@@ -72,6 +75,11 @@ export function watch<Data, Variables extends Record<string, unknown>>(
 
   begin();
   return () => stop();
+}
+
+function meansSignedOut(cause: unknown): boolean {
+  if (cause instanceof CloseEvent) return cause.code === Number(CloseCode.Forbidden);
+  return Array.isArray(cause) && cause.some(isUnauthenticated);
 }
 
 const isUnauthenticated = (error: { extensions?: { code?: unknown } }) => error.extensions?.code === 'unauthenticated';

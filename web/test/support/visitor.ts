@@ -5,6 +5,10 @@ import { Sluice } from '../../../server/test/support/sluice.js';
 
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'];
 
+/** Makes whatever the content security policy blocks an error of the page, which fails the test. */
+const REPORT_VIOLATIONS = `addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI }) =>
+  reportError(new Error('Blocked by ' + effectiveDirective + ': ' + blockedURI)))`;
+
 /** Waits until it is on the screen. */
 export const expectShown = (locator: Locator) => expect(locator.waitFor()).resolves.toBeUndefined();
 
@@ -40,6 +44,7 @@ export class Visitor {
       crashes = [];
       this.page = await this.browser!.newPage({ viewport: { width: 1280, height: 720 } });
       this.page.on('pageerror', (error) => crashes.push(error));
+      await this.page.addInitScript(REPORT_VIOLATIONS);
     });
     afterEach(async () => {
       await this.page.close();

@@ -11,7 +11,6 @@ import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
-import { Gatekeeper } from '../http/gatekeeper.js';
 import { HttpModule } from '../http/http.module.js';
 import { AccountsResolver } from './accounts.resolver.js';
 import { AgentsResolver } from './agents.resolver.js';
@@ -19,32 +18,22 @@ import { BoardsResolver, LanesResolver } from './boards.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
 import { InboxResolver } from './inbox.resolver.js';
+import { MAX_TOKENS, refuseExcess } from './limits.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
+import { SocketEndpoint } from './socket.endpoint.js';
 import { WorktreesResolver } from './worktrees.resolver.js';
 
-interface ConnectionParams {
-  authorization?: unknown;
-  Authorization?: unknown;
-}
-
-function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driver'> {
-  return {
-    autoSchemaFile: true,
-    sortSchema: true,
-    context: ({ actor }: FastifyRequest) => ({ actor }),
-    subscription: {
-      context: (_, { actor }: FastifyRequest) => ({ actor }),
-      async onConnect({ payload }: { payload?: ConnectionParams | null }) {
-        const authorization = payload?.authorization ?? payload?.Authorization;
-        if (typeof authorization !== 'string') return true;
-        const actor = await gatekeeper.bearer(authorization);
-        return actor ? { actor } : false;
-      },
-    },
-  };
-}
+const DRIVER: MercuriusDriverConfig = {
+  driver: MercuriusDriver,
+  autoSchemaFile: true,
+  sortSchema: true,
+  context: ({ actor }: FastifyRequest) => ({ actor }),
+  graphql: { parseOptions: { maxTokens: MAX_TOKENS } },
+  // Mercurius remembers the queries that it has validated, so a known one is not weighed again.
+  hooks: { preValidation: refuseExcess },
+};
 
 @Module({
   imports: [
@@ -57,12 +46,8 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     PermissionsModule,
     RunsModule,
     WorktreesModule,
-    GraphQLModule.forRootAsync<MercuriusDriverConfig>({
-      driver: MercuriusDriver,
-      imports: [HttpModule],
-      inject: [Gatekeeper],
-      useFactory: driverConfig,
-    }),
+    HttpModule,
+    GraphQLModule.forRoot(DRIVER),
   ],
   providers: [
     AccountsResolver,
@@ -75,6 +60,7 @@ function driverConfig(gatekeeper: Gatekeeper): Omit<MercuriusDriverConfig, 'driv
     PermissionsResolver,
     ProposalsResolver,
     RunsResolver,
+    SocketEndpoint,
     WorktreesResolver,
   ],
 })

@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { SignInService } from '../../app/accounts/sign-in.service.js';
 import { TokensService } from '../../app/accounts/tokens.service.js';
-import { Config } from '../../infra/config/config.js';
 import type { Actor } from '../../protocol/actor.js';
+import { turnAway } from './errors.js';
+import { Site } from './site.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -11,7 +12,6 @@ declare module 'fastify' {
   }
 }
 
-const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
 const NEEDS_TOKEN = /^\/(graphql$|mcp$|api\/)/;
 /** The routes that the web app uses, and that so take its cookie. */
 const FOR_BROWSERS = ['/graphql', '/api/artifacts/:id'];
@@ -25,35 +25,23 @@ export class Gatekeeper {
   constructor(
     private readonly tokens: TokensService,
     private readonly signIn: SignInService,
-    private readonly config: Config,
+    private readonly site: Site,
   ) {}
 
-  /** Browsers share cookies between ports, so the name keeps two servers on one machine apart. */
-  get cookieName(): string {
-    return `sluice_${new URL(this.config.link('/')).port}`;
-  }
-
   async admit(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
-    const { host = '', origin, authorization, upgrade } = request.headers;
-    const { publicUrl } = this.config;
-    if (!LOOPBACK.test(host) && host !== publicUrl?.host) {
-      return turnAway(reply, 403, 'Sluice is not served under this host name. Behind a proxy, set SLUICE_PUBLIC_URL.');
-    }
-    // Any other page, even one on another port of this machine, would be sent the browser's cookie.
-    if (origin !== undefined && origin !== `http://${host}` && origin !== publicUrl?.origin) {
-      return turnAway(reply, 403, 'Requests from pages of another origin are refused.');
-    }
-
     const route = request.routeOptions.url ?? '';
+    // A load balancer asks by whatever address it knows.
+    const objection = route === '/healthz' ? undefined : this.site.objectTo(request);
+    if (objection) return turnAway(reply, 403, objection);
     if (!NEEDS_TOKEN.test(route)) return undefined;
-    const cookie = FOR_BROWSERS.includes(route) ? request.cookies[this.cookieName] : undefined;
+
+    const { authorization } = request.headers;
+    const cookie = takesCookie(request) ? this.site.session(request) : undefined;
     if (authorization !== undefined) request.actor = await this.bearer(authorization);
     else if (cookie) request.actor = await this.signIn.authenticate(cookie);
 
-    // A WebSocket may bring its token in its first message instead. Until it has one, no resolver answers it.
-    const maySendTokenLater =
-      route === '/graphql' && request.method === 'GET' && upgrade === 'websocket' && !request.url.includes('?');
-    if (request.actor || maySendTokenLater) return undefined;
+    // A WebSocket may bring its token in its first message instead, and is closed if it does not.
+    if (request.actor || (route === '/graphql' && request.method === 'GET' && request.ws)) return undefined;
     return turnAway(reply.header('www-authenticate', 'Bearer'), 401, NO_TOKEN);
   }
 
@@ -63,7 +51,7 @@ export class Gatekeeper {
   }
 }
 
-const turnAway = (reply: FastifyReply, status: number, message: string) =>
-  reply
-    .code(status)
-    .send({ errors: [{ message, extensions: { code: status === 401 ? 'unauthenticated' : 'forbidden' } }] });
+/** Over plain HTTP a browser does not say which site caused a GET, so a cookie runs no operation that way. */
+function takesCookie({ routeOptions: { url = '' }, method, ws }: FastifyRequest): boolean {
+  return FOR_BROWSERS.includes(url) && (url !== '/graphql' || method === 'POST' || ws);
+}

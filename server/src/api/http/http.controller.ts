@@ -2,13 +2,13 @@ import { Controller, Get, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { SIGN_IN_MS, SignInService } from '../../app/accounts/sign-in.service.js';
 import { Config } from '../../infra/config/config.js';
-import { Gatekeeper } from './gatekeeper.js';
+import { Site } from './site.js';
 
 @Controller()
 export class HttpController {
   constructor(
     private readonly signIn: SignInService,
-    private readonly gatekeeper: Gatekeeper,
+    private readonly site: Site,
     private readonly config: Config,
   ) {}
 
@@ -21,14 +21,11 @@ export class HttpController {
   @Get('login')
   async login(@Query() query: Record<string, unknown>, @Res() reply: FastifyReply): Promise<void> {
     const secret = typeof query.code === 'string' ? await this.signIn.redeem(query.code) : undefined;
-    void reply.header('cache-control', 'no-store');
     if (!secret) {
       void reply.code(401).send('This sign-in link has been used, or has expired. Get another with: sluice login\n');
       return;
     }
-    const secure = this.config.publicUrl?.protocol === 'https:';
-    const options = { path: '/', httpOnly: true, sameSite: 'lax', secure, maxAge: SIGN_IN_MS.browser / 1000 } as const;
     const board = typeof query.board === 'string' ? `?board=${encodeURIComponent(query.board)}` : '';
-    void reply.setCookie(this.gatekeeper.cookieName, secret, options).redirect(`/${board}`, 303);
+    void this.site.setCookie(reply, secret, SIGN_IN_MS.browser).redirect(`/${board}`, 303);
   }
 }

@@ -6,11 +6,12 @@ import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { Gatekeeper } from './gatekeeper.js';
 import { HttpController } from './http.controller.js';
 import { RestController } from './rest.controller.js';
+import { Site } from './site.js';
 
 @Module({
   imports: [AccountsModule, CardsModule, ChecksModule, PermissionsModule],
   controllers: [HttpController, RestController],
-  providers: [Gatekeeper],
+  providers: [Gatekeeper, Site],
   exports: [Gatekeeper],
 })
 export class HttpModule {}

@@ -17,11 +17,7 @@ const STATUS: Record<RefusalCode, number> = {
 };
 
 /** An artifact is an agent's file, so a browser must never run it as a page of this site. */
-const INERT = {
-  'content-security-policy': "sandbox; default-src 'none'",
-  'x-content-type-options': 'nosniff',
-  'cache-control': 'private, no-cache',
-};
+const INERT = { 'content-security-policy': "sandbox; default-src 'none'; frame-ancestors 'none'" };
 
 /** What is awkward through GraphQL: a CI job's post, a file, and an export. */
 @Controller('api')

@@ -1,14 +1,17 @@
+import { readListenAddress, readPublicUrl, readTrustedProxies } from './network.js';
 import { setting } from './paths.js';
 import { SecretKey } from './secret-key.js';
 import { SetupError } from './setup-error.js';
 
 export class Config {
-  /** Where this server listens, on loopback. Known once it does. */
+  /** Where this server is reached from its own machine. Known once it listens. */
   url = '';
   /** From the end of the start to the beginning of the stop. */
   ready = false;
   /** Where people reach it, if that is through a proxy. */
   readonly publicUrl = readPublicUrl();
+  readonly listenAddress = readListenAddress();
+  readonly isTrustedProxy = readTrustedProxies();
   /** The most agent processes alive at once, across boards, including those that wait for a person. */
   readonly maxAgents = countSetting('MAX_AGENTS', 16);
   readonly secretKey: SecretKey;
@@ -23,13 +26,6 @@ export class Config {
   link(path: string): string {
     return new URL(path, this.publicUrl ?? this.url).href;
   }
-}
-
-function readPublicUrl(): URL | undefined {
-  const text = setting('PUBLIC_URL');
-  if (text === undefined) return undefined;
-  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text);
-  throw new SetupError(`SLUICE_PUBLIC_URL must be an http or https address, not "${text}".`);
 }
 
 export function countSetting(name: string, byDefault: number): number {

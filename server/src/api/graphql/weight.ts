@@ -1,0 +1,103 @@
+import {
+  getNamedType,
+  getNullableType,
+  isListType,
+  isObjectType,
+  Kind,
+  type DocumentNode,
+  type FieldNode,
+  type GraphQLNamedType,
+  type GraphQLSchema,
+  type SelectionNode,
+  type SelectionSetNode,
+} from 'graphql';
+
+interface Weight {
+  depth: number;
+  /** In values read from memory. */
+  cost: number;
+}
+
+const NOTHING: Weight = { depth: 0, cost: 0 };
+
+/** Any field of an operation's root asks the database, or changes something. */
+const ROOT_COST = 500;
+
+/** Fields that do more than return a value. */
+const COSTS: Record<string, number> = {
+  'Board.lanes': 100,
+  'Board.people': 50,
+  'Lane.page': 50,
+  // These run git.
+  'Query.card': 2000,
+  'Query.checkGates': 2000,
+  'Query.checksTrouble': 2000,
+  // These walk folders, or start programs.
+  'Query.worktrees': 20_000,
+  'Mutation.checkup': 30_000,
+  'Mutation.proposeChecks': 30_000,
+};
+
+const LIST_LENGTH = 10;
+
+/** The lists that are usually longer or shorter than that. */
+const LENGTHS: Record<string, number> = {
+  'Board.lanes': 6,
+  'CardPage.cards': 50,
+  'AuditPage.entries': 500,
+  'HistoryPage.lines': 100,
+  'Query.evidence': 100,
+  'Query.transcript': 200,
+};
+
+/** `first` multiplies a page of 50. From a variable it counts as the largest, so that a verdict holds for any. */
+function pagesOf({ arguments: args }: FieldNode): number {
+  const first = args?.find(({ name }) => name.value === 'first')?.value;
+  if (!first) return 1;
+  return first.kind === Kind.INT ? Math.min(Math.max(Math.ceil(Number(first.value) / 50), 1), 10) : 10;
+}
+
+/** How deep and how costly a document is, in time that is linear in its text. It need not be valid. */
+export function weigh(schema: GraphQLSchema, { definitions }: DocumentNode): Weight {
+  const fragments = definitions.filter((node) => node.kind === Kind.FRAGMENT_DEFINITION);
+  const weighed = new Map<string, Weight>();
+  const roots: unknown[] = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
+
+  function ofSet(set: SelectionSetNode | undefined, type: GraphQLNamedType | null | undefined): Weight {
+    return sum(set?.selections.map((node) => ofSelection(node, type)) ?? []);
+  }
+
+  function ofSelection(node: SelectionNode, type: GraphQLNamedType | null | undefined): Weight {
+    if (node.kind === Kind.FIELD) return ofField(node, type);
+    if (node.kind === Kind.FRAGMENT_SPREAD) return ofFragment(node.name.value);
+    return ofSet(node.selectionSet, node.typeCondition ? schema.getType(node.typeCondition.name.value) : type);
+  }
+
+  function ofField(node: FieldNode, parent: GraphQLNamedType | null | undefined): Weight {
+    const name = node.name.value;
+    const key = `${parent?.name ?? ''}.${name}`;
+    const type = isObjectType(parent) ? parent.getFields()[name]?.type : undefined;
+    const inner = ofSet(node.selectionSet, getNamedType(type));
+    const length = isListType(getNullableType(type)) ? (LENGTHS[key] ?? LIST_LENGTH) : 1;
+    const own = COSTS[key] ?? (roots.includes(parent) ? ROOT_COST : 1);
+    return { depth: inner.depth + 1, cost: own + length * pagesOf(node) * inner.cost };
+  }
+
+  function ofFragment(name: string): Weight {
+    const fragment = fragments.find((node) => node.name.value === name);
+    if (fragment && !weighed.has(name)) {
+      // Ends a cycle, which validation then refuses.
+      weighed.set(name, NOTHING);
+      weighed.set(name, ofSet(fragment.selectionSet, schema.getType(fragment.typeCondition.name.value)));
+    }
+    return weighed.get(name) ?? NOTHING;
+  }
+
+  const operations = definitions.filter((node) => node.kind === Kind.OPERATION_DEFINITION);
+  const weights = operations.map(({ selectionSet, operation }) => ofSet(selectionSet, schema.getRootType(operation)));
+  // Only one of them runs.
+  return { depth: sum(weights).depth, cost: Math.max(0, ...weights.map(({ cost }) => cost)) };
+}
+
+const sum = (weights: Weight[]): Weight =>
+  weights.reduce((all, one) => ({ depth: Math.max(all.depth, one.depth), cost: all.cost + one.cost }), NOTHING);
