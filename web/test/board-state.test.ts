@@ -6,7 +6,7 @@ const card = (number: number, lane: string, version = 1, rank = number): Brief =
   title: 'A card',
   lane,
   version,
-  rank,
+  rank: String(rank),
   activity: null,
   attention: null,
 });

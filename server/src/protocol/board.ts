@@ -7,6 +7,8 @@ export interface BoardRules {
   workflow: Workflow;
   /** No run starts and no card moves by itself. */
   manual: boolean;
+  /** For now. What the server would begin waits, and live runs finish. */
+  paused: boolean;
   agent: string | null;
   maxRuns: number;
   settings: Settings;

@@ -1,4 +1,4 @@
-import type { Actor, Signature } from './actor.js';
+import type { Actor, Person, Signature } from './actor.js';
 import type { StandIn } from './checkpoint.js';
 import type { GateResult } from './gates/gate.js';
 import type { Sections } from './sections.js';
@@ -25,12 +25,18 @@ export interface Card extends Heading, Progress {
   version: number;
   lane: string;
   /** Its place in the lane, lowest first. */
-  rank: number;
+  rank: string;
+  archived: boolean;
   sections: Sections;
 }
 
 export interface Progress {
   createdBy: Signature;
+  assignee?: Person;
+  /** The name of whoever paused the card, until it is resumed. */
+  pausedBy?: string;
+  /** What the server would have begun by now, if the card were not paused or archived. */
+  deferred?: 'run' | 'move';
   /** The one run or claim that holds the card, or waits to. */
   run: Run | null;
   runCount: number;
@@ -140,6 +146,7 @@ export interface MoveRequest {
   by: Signature;
   reason: string | null;
   position: number | null;
+  after?: string | null;
   at: number;
   /** Sluice's own checks have passed, and no job is owed until CI posts. */
   awaitsCi: boolean;
@@ -194,3 +201,11 @@ export const wantsSlot = (run: Run | null) =>
 
 /** Nothing is being done about the card, and nothing is in its way. */
 export const isIdle = ({ run, request, due, attention }: Card) => !run && !request && !due && !attention;
+
+/** Paused or archived. Such a card has no run, and the server begins nothing for it. */
+export const isShelved = ({ archived, pausedBy }: Pick<Card, 'archived' | 'pausedBy'>) =>
+  archived || pausedBy !== undefined;
+
+/** A shelved card asks for nothing. It remembers what it waited for, so that coming back lifts no block and no cap. */
+export const attentionOf = (card: Pick<Card, 'archived' | 'pausedBy' | 'attention'>) =>
+  isShelved(card) ? null : card.attention;

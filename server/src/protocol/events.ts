@@ -1,4 +1,4 @@
-import type { Signature } from './actor.js';
+import type { Person, Signature } from './actor.js';
 import type { Attention, Card, FailedAttempt, Heading, Hold, MoveRequest, Question, Run, RunEnding } from './card.js';
 import type { Casting } from './casting.js';
 import type { StandIn } from './checkpoint.js';
@@ -38,6 +38,10 @@ export type CardEvent =
   | { type: 'question_closed' }
   | { type: 'attention_needed'; attention: Attention }
   | { type: 'retried' }
+  | { type: 'assigned'; assignee: Person | null }
+  | { type: 'paused' | 'archived'; deferred: Card['deferred'] }
+  | { type: 'resumed' }
+  | { type: 'restored'; lane: string; isCounted: boolean }
   | Bookkeeping;
 
 export interface Moved {
@@ -47,7 +51,7 @@ export interface Moved {
   direction: Direction;
   by: Signature;
   reason: string | null;
-  rank: number;
+  rank: string;
   /** The commit that its gates judged, if they judged one. */
   commit?: string;
   /** The gates that it went through. */
@@ -58,6 +62,7 @@ export interface Moved {
 
 /** Changes to the card's state that people need not read about. */
 type Bookkeeping =
+  | { type: 'reordered'; rank: string }
   | { type: 'fell_due' }
   | { type: 'left_to_lane' }
   | { type: 'attention_met' }

@@ -1,13 +1,14 @@
 import { union } from 'es-toolkit';
 import { isPerson, signatureOf } from './actor.js';
-import type { Attention, Card, Run, RunEnding } from './card.js';
+import { isShelved, type Attention, type Card, type Run, type RunEnding } from './card.js';
 import type { CardEvent, Moved, Stamp } from './events.js';
+import { lastRank } from './rank.js';
 import type { Waiver } from './waiver.js';
 
 /** The card after these events. Its version rises only if they changed it: a refusal or a comment does not. */
 export function evolve(card: Card, events: CardEvent[], stamp: Stamp): Card {
   const next = events.reduce((state, event) => {
-    const change = changeFrom(state, event, stamp);
+    const change = deferral(state, event) ?? changeFrom(state, event, stamp);
     return change ? { ...state, ...change } : state;
   }, card);
   return next === card ? card : { ...next, version: card.version + 1 };
@@ -21,7 +22,8 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
     number,
     version: 0,
     lane: '',
-    rank: now,
+    rank: lastRank(number, now),
+    archived: false,
     title: '',
     description: '',
     priority: 'medium',
@@ -51,6 +53,13 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
   };
 }
 
+/** Whichever command calls for it, a shelved card gets no run and makes no move by itself until it comes back. */
+function deferral(card: Card, { type }: CardEvent): Partial<Card> | undefined {
+  if (!isShelved(card)) return undefined;
+  if (type === 'run_queued') return { deferred: 'run' };
+  return type === 'fell_due' ? { deferred: 'move' } : undefined;
+}
+
 function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partial<Card> | undefined {
   const { run, request } = card;
   // Only a move lifts a block.
@@ -71,7 +80,13 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'moved':
       return afterMove(card, event);
     case 'move_requested':
-      return { request: event.request, refusal: null, due: false, attention: unless('wip', 'base', 'approval') };
+      return {
+        request: event.request,
+        refusal: null,
+        due: false,
+        deferred: undefined,
+        attention: unless('wip', 'base', 'approval'),
+      };
     case 'request_refused':
       return { request: null, refusal: { to: event.to, commit: event.commit, unmet: event.unmet } };
     case 'request_cancelled':
@@ -164,6 +179,18 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { attention: block ?? event.attention, due: false };
     case 'retried':
       return { attention: null, bounces: 0, restarts: 0, failures: [], retriedAt: now };
+    case 'assigned':
+      return { assignee: event.assignee ?? undefined };
+    case 'reordered':
+      return { rank: event.rank };
+    case 'paused':
+      return { pausedBy: actor.name, deferred: event.deferred, due: false };
+    case 'archived':
+      return { archived: true, deferred: event.deferred, due: false };
+    case 'resumed':
+      return { pausedBy: undefined, deferred: undefined };
+    case 'restored':
+      return { archived: false, deferred: undefined };
     case 'fell_due':
       return { due: true };
     case 'left_to_lane':
@@ -195,6 +222,7 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit }
     refusal: null,
     attention: null,
     due: false,
+    deferred: undefined,
     passedCommit: commit ?? card.passedCommit,
     delivery: null,
   };

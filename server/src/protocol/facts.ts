@@ -1,4 +1,5 @@
 import type { Evidence } from './evidence.js';
+import type { Gap } from './rank.js';
 
 /** What a decision must be told beyond the card itself. */
 export interface Needs {
@@ -11,8 +12,8 @@ export interface Needs {
   tip?: boolean;
   /** How many cards are in this lane. */
   occupancyOf?: string;
-  /** The rank that would put the card at this index of this lane. */
-  rankAt?: { lane: string; position: number };
+  /** The neighbours that the card would have in this lane: at an index, or behind a card. */
+  gapAt?: { lane: string; position: number } | { lane: string; after: string };
   /** How many of the board's run slots are taken. */
   slots?: boolean;
 }
@@ -27,7 +28,8 @@ export interface Facts {
   /** The newest commit of the card's branch that is not the base's, or empty if there is none. */
   tip?: string;
   occupancy?: number;
-  rank?: number;
+  /** Absent too if the card to stand behind is not in the lane. */
+  gap?: Gap;
   slotsTaken?: number;
 }
 

@@ -1,5 +1,5 @@
 import type { Person } from './actor.js';
-import type { Attention, Card } from './card.js';
+import { attentionOf, type Attention, type Card } from './card.js';
 import type { CardEvent } from './events.js';
 
 const END_BY_THEMSELVES: Attention['reason'][] = ['wip', 'usage_limit', 'day_budget'];
@@ -10,7 +10,7 @@ export const needsPerson = (attention: Pick<Attention, 'reason'> | null) =>
 
 /** The card asks something of a person that it did not ask before. */
 export const asksAnew = (before: Card, after: Card) =>
-  needsPerson(after.attention) && after.attention !== before.attention;
+  needsPerson(attentionOf(after)) && attentionOf(after) !== attentionOf(before);
 
 export const mentionsAmong = (events: CardEvent[]) =>
   events.flatMap((event) =>

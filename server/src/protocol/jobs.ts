@@ -1,5 +1,5 @@
 import type { BoardRules } from './board.js';
-import { holdsSlot, isIdle, wantsSlot, type Card, type Progress } from './card.js';
+import { holdsSlot, isIdle, isShelved, wantsSlot, type Card, type Progress } from './card.js';
 
 /** A job only wakes a worker, which reads what to do from the database. So one that runs twice is harmless. */
 export type Job =
@@ -33,6 +33,7 @@ export function waitsFor(card: Card): WaitsFor | null {
   if (card.due || (card.request && !card.request.awaitsCi)) return 'job';
   if (wantsSlot(card.run)) return 'slot';
   if (card.request) return 'ci';
+  if (isShelved(card)) return null;
   if (card.attention?.reason === 'base') return 'base';
   if (card.attention?.reason === 'no_agent') return 'agent';
   if (card.attention?.reason === 'wip') return 'room';
@@ -45,7 +46,7 @@ export function jobsAfter(board: BoardRules, before: Card, after: Card): Job[] {
   const jobs = jobsOwedTo(after).filter(({ id }) => !sent.includes(id));
 
   const freedSlot = holdsSlot(before.run) && !holdsSlot(after.run);
-  const left = before.version > 0 && before.lane !== after.lane;
+  const left = before.version > 0 && (before.lane !== after.lane || (after.archived && !before.archived));
   const freedRoom = left && !board.manual && board.workflow.lane(before.lane).wipLimit !== null;
   if ((freedSlot || freedRoom) && !jobs.some(({ kind }) => kind === 'dispatch')) {
     jobs.push({ kind: 'dispatch', id: `dispatch-${after.id}-${after.version}`, boardKey: board.key });

@@ -1,5 +1,5 @@
 import type { Signature } from './actor.js';
-import { wantsSlot, type Card, type RunEnding } from './card.js';
+import { wantsSlot, type Card, type Progress, type RunEnding } from './card.js';
 import type { CardEvent, Moved } from './events.js';
 import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
@@ -89,6 +89,14 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `The card waits. ${event.attention.message}`;
     case 'retried':
       return `${name} set the card going again.`;
+    case 'assigned':
+      return `${name} assigned the card to ${event.assignee?.name ?? 'nobody'}.`;
+    case 'paused':
+    case 'resumed':
+    case 'archived':
+    case 'restored':
+      return `${name} ${event.type} the card.`;
+    case 'reordered':
     case 'delivery_ready':
     case 'run_queued':
     case 'claim_renewed':
@@ -126,14 +134,18 @@ function narrateMove({ by, from, to, gates, waived, reason }: Moved): string {
   return `${by.name} moved the card from ${from} to ${to}${through}.${reason ? ` Reason: ${reason}` : ''}`;
 }
 
-type Activity = Pick<Card, 'attention' | 'request' | 'refusal' | 'run' | 'delivery' | 'handoff' | 'waivers'>;
+type Activity = Progress & Pick<Card, 'archived'>;
 
 /** One line that says what is happening to a card, or what is in its way. */
-export function activityOf({ attention, request, refusal, run, delivery, handoff, waivers }: Activity): string | null {
+export function activityOf(card: Activity, board = { paused: false }): string | null {
+  const { attention, request, refusal, run, due, delivery, handoff, waivers, pausedBy } = card;
+  if (card.archived) return 'Archived';
+  if (pausedBy !== undefined && !request) return `Paused by ${pausedBy}`;
   if (attention)
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
   if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
+  if (board.paused && (due || run?.state === 'queued')) return 'Waiting for the board to be resumed';
   if (refusal?.unmet.every(({ waitsFor }) => waitsFor === 'base')) return 'Waiting for the base branch to be mended';
   if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
   if (run?.hold?.reason === 'retry')

@@ -1,6 +1,7 @@
 import { SYSTEM } from '../../src/protocol/actor.js';
 import { readCardEdit } from '../../src/protocol/card-input.js';
 import { gatesRunning, settleRequest } from '../../src/protocol/commands/check.command.js';
+import { denyArchived } from '../../src/protocol/commands/command.js';
 import { createCard } from '../../src/protocol/commands/create.command.js';
 import { editCard } from '../../src/protocol/commands/edit.command.js';
 import { giveSlot } from '../../src/protocol/commands/slot.command.js';
@@ -30,11 +31,14 @@ export class World {
   /** Every event, with who caused it and how things stood at that moment. */
   log = [];
   commits = 0;
+  /** The other cards: how many are in any lane, and the two around any place in it. */
+  occupancy = 0;
+  gap = {};
   git = { commit: 'c0', tree: 'base', uncommitted: [], policy: 'p0', isBroken: false };
   ci = { state: 'awaited', awaited: ['e2e'] };
 
   constructor({ workflow = workflowOf(), manual = true, fields = {}, settings = {} } = {}) {
-    this.board = { key: 'T', workflow, manual, agent: 'agent', maxRuns: 3, settings };
+    this.board = { key: 'T', workflow, manual, paused: false, agent: 'agent', maxRuns: 3, settings };
     const author = actor('author', 'member');
     this.card = unbornCard('T', 1, { actor: author, now: 0 });
     this.submit(author, createCard({ title: 'A card', ...fields }));
@@ -55,12 +59,16 @@ export class World {
       ...(needs.work && { work, evidence: this.evidence }),
       ...(needs.concerns && { concerns: tree === 'tampered' ? ['It skips a test.'] : [] }),
       ...(needs.ci && { ci: this.ci }),
+      ...(needs.occupancyOf && { occupancy: this.occupancy }),
+      ...(needs.gapAt && { gap: this.gap }),
       ...(needs.slots && { slotsTaken: 0 }),
     };
   }
 
   submit(by, command) {
     const { card, board } = this;
+    const refusal = denyArchived(card, by, command);
+    if (refusal) return refusal;
     const stamp = { actor: by, now: ++this.now };
     const facts = this.facts(command.needs?.(card, board) ?? {});
     const { events, answer } = command.decide({ card, board, facts, askedIn: card.lane, ...stamp });

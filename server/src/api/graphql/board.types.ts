@@ -1,4 +1,4 @@
-import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
+import { ArgsType, Field, InputType, Int, ObjectType } from '@nestjs/graphql';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
 import { orRefusal } from './refusal.type.js';
 
@@ -11,6 +11,8 @@ export class Board {
   @OptionalText() agent!: string | null;
   @Field() executor!: string;
   @Field({ description: 'No run starts and no card moves by itself.' }) manual!: boolean;
+  @Field({ description: 'Until it is resumed, no run starts and no card moves by itself. Live runs finish.' })
+  paused!: boolean;
   @Field(() => Int) maxRuns!: number;
   @Field(() => Json, { description: 'What an admin has set. Everything else has its default.' }) settings!: object;
 }
@@ -23,6 +25,18 @@ export class Person {
   @Field() name!: string;
 }
 
+@InputType({ description: 'A card must meet every part. A part that is null, false or empty asks nothing.' })
+export class CardFilter {
+  @OptionalText('Text in its title, description or a label, in any letter case. Or its id or number.') query?:
+    string | null;
+  @Field(() => [String], { nullable: true, description: 'It has all of them.' }) labels?: string[] | null;
+  @OptionalText('The id of a person, or "nobody".') assignee?: string | null;
+  @Field(() => [String], { nullable: true, description: 'It has one of them.' }) priorities?: string[] | null;
+  @Field(() => Boolean, { nullable: true }) needsPerson?: boolean | null;
+  @Field(() => Boolean, { nullable: true, description: 'Only archived cards, which are otherwise left out.' })
+  archived?: boolean | null;
+}
+
 @ObjectType()
 export class Lane {
   @Field() boardId!: string;
@@ -30,7 +44,10 @@ export class Lane {
   @Field() name!: string;
   @OptionalInt() wipLimit!: number | null;
   @OptionalText() specialist!: string | null;
-  @Field(() => Int) count!: number;
+  @Field(() => Int, { description: 'Of its cards that meet the filter.' }) count!: number;
+  @Field(() => Int, { description: 'Of all its cards, whatever the filter. This is what the WIP limit counts.' })
+  total!: number;
+  filter!: CardFilter;
 }
 
 @ArgsType()

@@ -1,14 +1,16 @@
-import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { Args, Int, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { People } from '../../app/accounts/people.js';
 import { viewOfBoard } from '../../app/boards/board.js';
 import { BoardsService } from '../../app/boards/boards.service.js';
 import { Policies } from '../../app/boards/policies.js';
 import { CardSearch } from '../../app/cards/card.search.js';
+import { RunQueue } from '../../app/runs/run.queue.js';
 import { actorOn, type Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { Board, BoardResult, BoardSettingsArgs, Lane, NewBoardArgs, Person } from './board.types.js';
+import { Board, BoardResult, BoardSettingsArgs, CardFilter, Lane, NewBoardArgs, Person } from './board.types.js';
 import { Caller } from './caller.js';
 import { CardPage } from './card.types.js';
+import { OptionalArg } from './fields.js';
 import { orThrow } from './refusal.type.js';
 
 @Resolver(() => Board)
@@ -16,6 +18,7 @@ export class BoardsResolver {
   constructor(
     private readonly service: BoardsService,
     private readonly search: CardSearch,
+    private readonly runQueue: RunQueue,
     private readonly policies: Policies,
     private readonly team: People,
   ) {}
@@ -31,8 +34,23 @@ export class BoardsResolver {
   }
 
   @ResolveField(() => [Lane])
-  async lanes(@Parent() { key }: Board): Promise<Lane[]> {
-    return this.search.lanes(await this.service.get(key));
+  async lanes(
+    @Parent() { key }: Board,
+    @OptionalArg('filter', CardFilter) filter?: CardFilter | null,
+  ): Promise<Lane[]> {
+    return orThrow(await this.search.lanes(await this.service.get(key), filter ?? {}));
+  }
+
+  @ResolveField(() => [String], { description: 'Those of the cards in its lanes: at most 200, the most used first.' })
+  labels(@Parent() { key }: Board): Promise<string[]> {
+    return this.search.labels(key);
+  }
+
+  @ResolveField(() => [String], {
+    description: 'The ids of the first 200 cards that wait for a run slot, first to start first.',
+  })
+  queue(@Parent() { key }: Board): Promise<string[]> {
+    return this.runQueue.cardsOn(key);
   }
 
   @ResolveField(() => String, { description: "The caller's role on this board." })
@@ -56,6 +74,20 @@ export class BoardsResolver {
     return board instanceof Refusal ? board : viewOfBoard(board);
   }
 
+  @Mutation(() => BoardResult, {
+    description: 'For any member. No run starts and no card moves by itself. Live runs finish.',
+  })
+  async pauseBoard(@Caller() actor: Actor, @Args('key') key: string): Promise<Board | Refusal> {
+    const board = await this.service.setPaused(actor, key, true);
+    return board instanceof Refusal ? board : viewOfBoard(board);
+  }
+
+  @Mutation(() => BoardResult)
+  async resumeBoard(@Caller() actor: Actor, @Args('key') key: string): Promise<Board | Refusal> {
+    const board = await this.service.setPaused(actor, key, false);
+    return board instanceof Refusal ? board : viewOfBoard(board);
+  }
+
   @Mutation(() => BoardResult)
   async configureBoard(@Caller() actor: Actor, @Args() settings: BoardSettingsArgs): Promise<Board | Refusal> {
     const board = await this.service.configure(actor, settings.key, settings);
@@ -67,8 +99,12 @@ export class BoardsResolver {
 export class LanesResolver {
   constructor(private readonly search: CardSearch) {}
 
-  @ResolveField(() => CardPage, { description: 'Its first 50 cards. Pass nextCursor to the `cards` query for more.' })
-  async page(@Caller() actor: Actor, @Parent() { boardId, id }: Lane): Promise<CardPage> {
-    return orThrow(await this.search.search(actor, { boardId, lane: id }));
+  @ResolveField(() => CardPage, { description: 'Its first cards. Pass nextCursor to the `cards` query for more.' })
+  async page(
+    @Caller() actor: Actor,
+    @Parent() { boardId, id, filter }: Lane,
+    @OptionalArg('first', Int, '50 by default, and at most 500.') first?: number | null,
+  ): Promise<CardPage> {
+    return orThrow(await this.search.search(actor, { boardId, lane: id, filter, first }));
   }
 }

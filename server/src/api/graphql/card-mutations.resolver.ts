@@ -45,8 +45,8 @@ export class CardMutationsResolver {
 
   @Mutation(() => MoveResult)
   moveCard(@Caller() actor: Actor, @Args() args: MoveArgs): Promise<Move | Refusal> {
-    const { cardId, targetColumnId: to, reason, position, from, wait } = args;
-    return this.moves.move(actor, cardId, { to, reason, position, from }, { wait });
+    const { cardId, targetColumnId: to, reason, position, after, from, wait } = args;
+    return this.moves.move(actor, cardId, { to, reason, position, after, from }, { wait });
   }
 
   @Mutation(() => ClaimResult)
@@ -62,6 +62,35 @@ export class CardMutationsResolver {
   @Mutation(() => CardResult, { description: "Resets the card's caps, and sets it going again." })
   retryCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card | Refusal> {
     return this.cards.retry(actor, cardId);
+  }
+
+  @Mutation(() => CardResult)
+  assignCard(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @OptionalArg('personId', String, 'One of Board.people, or null for nobody.') personId?: string | null,
+  ): Promise<Card | Refusal> {
+    return this.cards.assign(actor, cardId, personId ?? null);
+  }
+
+  @Mutation(() => CardResult, { description: "Ends the card's run or claim, and begins nothing until it is resumed." })
+  pauseCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card | Refusal> {
+    return this.cards.setPaused(actor, cardId, true);
+  }
+
+  @Mutation(() => CardResult, { description: 'The card goes on where it was. Its caps are not reset.' })
+  resumeCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card | Refusal> {
+    return this.cards.setPaused(actor, cardId, false);
+  }
+
+  @Mutation(() => CardResult, { description: "Ends the card's work, and takes it off the board." })
+  archiveCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card | Refusal> {
+    return this.cards.setArchived(actor, cardId, true);
+  }
+
+  @Mutation(() => CardResult, { description: 'Puts an archived card back as it was, if its lane has room.' })
+  restoreCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card | Refusal> {
+    return this.cards.setArchived(actor, cardId, false);
   }
 
   @Mutation(() => CardResult, { description: "Cuts the run's turn short, and is its next prompt." })

@@ -1,12 +1,14 @@
 import { Args, Int, Query, Resolver, Subscription } from '@nestjs/graphql';
 import { identity } from 'es-toolkit';
+import { BoardJournal } from '../../app/cards/board.journal.js';
 import { CardHistory } from '../../app/cards/card.history.js';
 import { CardReader } from '../../app/cards/card.reader.js';
 import { CardSearch } from '../../app/cards/card.search.js';
+import { GateStrips } from '../../app/cards/gate.strips.js';
 import { MovesService } from '../../app/cards/moves.service.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Caller } from './caller.js';
-import { Card, CardChange, CardPage, Evidence, Gate, HistoryPage, Move, SearchArgs } from './card.types.js';
+import { Card, CardChange, CardPage, Evidence, Gate, GateStrip, HistoryPage, Move, SearchArgs } from './card.types.js';
 import { OptionalArg } from './fields.js';
 import { orThrow } from './refusal.type.js';
 
@@ -17,6 +19,8 @@ export class CardQueriesResolver {
     private readonly search: CardSearch,
     private readonly past: CardHistory,
     private readonly moves: MovesService,
+    private readonly strips: GateStrips,
+    private readonly journal: BoardJournal,
   ) {}
 
   @Query(() => Card)
@@ -36,6 +40,14 @@ export class CardQueriesResolver {
     @OptionalArg('targetColumnId', String) lane?: string | null,
   ): Promise<Gate[]> {
     return orThrow(await this.reader.gates(actor, cardId, lane));
+  }
+
+  @Query(() => [GateStrip], { description: 'For at most 100 cards. What git says of each may be 10 seconds old.' })
+  async gateStrips(
+    @Caller() actor: Actor,
+    @Args('cardIds', { type: () => [String] }) cardIds: string[],
+  ): Promise<GateStrip[]> {
+    return orThrow(await this.strips.read(actor, cardIds));
   }
 
   @Query(() => Move, { description: 'Waits up to 20 seconds for a pending move.' })
@@ -62,7 +74,11 @@ export class CardQueriesResolver {
   }
 
   @Subscription(() => CardChange, { resolve: identity })
-  async cardChanged(@Caller() actor: Actor, @Args('boardId') boardId: string): Promise<AsyncIterator<CardChange>> {
-    return orThrow(await this.search.watch(actor, boardId));
+  async cardChanged(
+    @Caller() actor: Actor,
+    @Args('boardId') boardId: string,
+    @OptionalArg('after', String, 'The last cursor that was heard.') after?: string | null,
+  ): Promise<AsyncIterator<CardChange>> {
+    return orThrow(await this.journal.watch(actor, boardId, after));
   }
 }

@@ -1,5 +1,6 @@
-import { ArgsType, Field, Float, Int, ObjectType } from '@nestjs/graphql';
+import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
 import { ATTENTION_REASONS } from '../../protocol/card.js';
+import { CardFilter, Person } from './board.types.js';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
 import { Usage } from './usage.type.js';
 
@@ -94,10 +95,17 @@ export class CardInBrief {
   @Field() boardId!: string;
   @Field() lane!: string;
   @Field(() => Int) version!: number;
-  @Field(() => Float, { description: 'Its place in the lane, lowest first.' }) rank!: number;
+  @Field({
+    description:
+      'Its place in the lane, lowest first. It is hexadecimal text of any length: compare ranks as plain strings. The rank plus "!" sorts right behind it.',
+  })
+  rank!: string;
   @Field() title!: string;
   @Field() priority!: string;
   @Field(() => [String]) labels!: string[];
+  @Field(() => Person, { nullable: true }) assignee!: Person | null;
+  @Field() archived!: boolean;
+  @Field() paused!: boolean;
   @Field(() => Attention, { nullable: true }) attention!: Attention | null;
   @Field(() => Delivery, { nullable: true }) delivery!: Delivery | null;
   @OptionalText('One line that says what is happening, or what is in the way.') activity!: string | null;
@@ -166,14 +174,33 @@ export class Claim {
 }
 
 @ObjectType()
+export class GateStrip {
+  @Field() cardId!: string;
+  @Field(() => Int) version!: number;
+  @Field(() => [Gate], { description: 'For the next forward move.' }) gates!: Gate[];
+  @Field(() => [AllowedMove]) moves!: AllowedMove[];
+}
+
+@ObjectType()
 export class CardChange {
+  @Field({ description: 'Pass the last one as `after` to go on from here.' }) cursor!: string;
+  @Field(() => Boolean, {
+    nullable: true,
+    description:
+      'Set in the first message only. True: all that was missed since `after` follows. False: load the board.',
+  })
+  replays!: boolean | null;
+  @Field({ description: "The board's pause or settings changed, and with them perhaps its cards' activity." })
+  boardChanged!: boolean;
+  @OptionalText('What happened to the card: created, archived, restored, moved or changed.') change!: string | null;
   @Field(() => CardInBrief, {
     nullable: true,
-    description: 'Null in the first message, which says that the watch has begun.',
+    description: 'Null in the first message, which says that the watch has begun, and with `boardChanged`.',
   })
   card!: CardInBrief | null;
   @OptionalText('The lane that it left, if it moved.') movedFrom!: string | null;
-  @Field(() => [HistoryLine]) lines!: HistoryLine[];
+  @Field(() => [HistoryLine], { description: "Cut to 200 characters, like the card's attention." })
+  lines!: HistoryLine[];
 }
 
 @ArgsType()
@@ -189,6 +216,8 @@ export class MoveArgs {
   @Field() targetColumnId!: string;
   @OptionalText() reason?: string | null;
   @OptionalInt('The index in the new lane.') position?: number | null;
+  @OptionalText('Instead of `position`: the id of the card to stand behind, or "" for the top. Also in its own lane.')
+  after?: string | null;
   @OptionalText('Refuse if the card is no longer in this lane.') from?: string | null;
   @Field({ defaultValue: true, description: 'Whether to wait up to 20 seconds for checks.' }) wait!: boolean;
 }
@@ -203,7 +232,8 @@ export class WaiverArgs {
 @ArgsType()
 export class SearchArgs {
   @Field() boardId!: string;
-  @OptionalText() query?: string | null;
+  @OptionalText('Short for `filter.query`.') query?: string | null;
+  @Field(() => CardFilter, { nullable: true }) filter?: CardFilter | null;
   @OptionalText() lane?: string | null;
   @OptionalText() cursor?: string | null;
   @OptionalInt('50 by default, and at most 500.') first?: number | null;

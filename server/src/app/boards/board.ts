@@ -52,7 +52,18 @@ export const newBoardSchema = new Schema<NewBoard>({
   properties: { ...SETTINGS, key: TEXT, repo: TEXT, base: TEXT },
 });
 
-export const viewOfBoard = ({ key, repo, base, workflow, agent, executor, manual, maxRuns, settings }: Board) => ({
+export const viewOfBoard = ({
+  key,
+  repo,
+  base,
+  workflow,
+  agent,
+  executor,
+  manual,
+  paused,
+  maxRuns,
+  settings,
+}: Board) => ({
   key,
   repo: withoutCredentials(repo),
   base,
@@ -60,6 +71,7 @@ export const viewOfBoard = ({ key, repo, base, workflow, agent, executor, manual
   agent,
   executor,
   manual,
+  paused,
   maxRuns,
   settings,
 });

@@ -6,8 +6,10 @@ import { Database, type BoardRow } from '../../infra/database/database.js';
 import { withoutCredentials } from '../../infra/git/git.js';
 import { Repositories } from '../../infra/git/repositories.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
-import { denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
+import { Broadcast } from '../../infra/queue/broadcast.js';
+import { actorOn, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
 import type { Cast } from '../../protocol/casting.js';
+import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { clip, list, messageOf } from '../../protocol/text.js';
 import { readWorkflow, type Workflow } from '../../protocol/workflow.js';
@@ -29,6 +31,7 @@ export class BoardsService {
   /** Every change to a card reads its board, and only this service changes one. */
   private readonly known = new Map<string, Board>();
   private readonly mutex = new KeyedMutex();
+  private readonly changes = new Broadcast<Board>();
 
   constructor(
     private readonly db: Database,
@@ -89,6 +92,21 @@ export class BoardsService {
     });
   }
 
+  async setPaused(actor: Actor, boardId: string, paused: boolean): Promise<Board | Refusal> {
+    const board = await this.open(actor, boardId);
+    if (board instanceof Refusal) return board;
+    const { key } = board;
+    return (
+      denyOutsider(actorOn(actor, key)) ??
+      this.mutex.run(key, async () => this.remember(await this.db.board.update({ where: { key }, data: { paused } })))
+    );
+  }
+
+  /** Hears of every change to a board's settings or pause, once it is saved. */
+  onChange(listener: (board: Board) => void): void {
+    this.changes.listen('any', listener);
+  }
+
   keepFiles(key: string, keptFiles: Board['keptFiles']): Promise<Board> {
     return this.mutex.run(key, async () =>
       this.remember(await this.db.board.update({ where: { key }, data: { keptFiles } })),
@@ -140,13 +158,28 @@ export class BoardsService {
   private remember(row: BoardRow): Board {
     const workflow = this.workflowOf(row.workflowId, row.workflowSource);
     if (workflow instanceof Refusal) throw new Error(`The workflow of ${row.key} does not load: ${workflow.message}`);
-    const { key, repo, base, agent, manual, maxRuns } = row;
+    const { key, repo, base, agent, manual, paused, maxRuns } = row;
     const executor: Board['executor'] = row.executor === 'host' ? 'host' : 'sandbox';
     const keptFiles = row.keptFiles as Board['keptFiles'];
     const settings = row.settings as Board['settings'];
     const repository = this.repositories.open(row, { executor, settings: settings.sandbox });
-    const board = { key, repo, base, agent, executor, manual, maxRuns, settings, workflow, repository, keptFiles };
+    const board = {
+      key,
+      repo,
+      base,
+      agent,
+      executor,
+      manual,
+      paused,
+      maxRuns,
+      settings,
+      workflow,
+      repository,
+      keptFiles,
+    };
+    const isChange = this.known.has(key);
     this.known.set(key, board);
+    if (isChange) this.changes.publish('any', board);
     return board;
   }
 

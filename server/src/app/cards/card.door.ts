@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { actorOn, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
-import type { Command } from '../../protocol/commands/command.js';
+import { denyArchived, type Command } from '../../protocol/commands/command.js';
 import { evolve, unbornCard } from '../../protocol/evolve.js';
 import { asksAnew, stirsInbox } from '../../protocol/inbox.js';
 import { jobsAfter } from '../../protocol/jobs.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { CardFeed, INBOX_TOPIC } from './card.feed.js';
+import { CardFeed, EVERY_CARD, INBOX_TOPIC } from './card.feed.js';
 import { CardStore } from './card.store.js';
 import { FactGatherer } from './fact.gatherer.js';
 
@@ -39,6 +39,8 @@ export class CardDoor {
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const before = await this.read(actor, target);
       if (before instanceof Refusal) return before;
+      const refusal = denyArchived(before, actor, command);
+      if (refusal) return refusal;
       askedIn ??= before.lane;
       const board = await this.boards.get(before.boardKey);
       const facts = await this.gatherer.gather(board, before, command.needs?.(before, board) ?? {});
@@ -51,8 +53,8 @@ export class CardDoor {
       const jobs = jobsAfter(board, before, card);
       if (await this.store.save(board, { before, after: card, events, jobs, ...stamp })) {
         this.queue.relay(jobs);
-        const change = { card, events, asksAnew: asksAnew(before, card), ...stamp };
-        for (const topic of [card.id, card.boardKey]) this.feed.publish(topic, change);
+        const change = { board, card, events, asksAnew: asksAnew(before, card), ...stamp };
+        for (const topic of [card.id, card.boardKey, EVERY_CARD]) this.feed.publish(topic, change);
         if (stirsInbox(before, card, events)) this.feed.publish(INBOX_TOPIC, change);
         return { card, answer };
       }

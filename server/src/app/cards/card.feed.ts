@@ -2,8 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import type { Card } from '../../protocol/card.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
+import type { Board } from '../boards/board.js';
 
 export interface CardChange extends Stamp {
+  board: Board;
   card: Card;
   events: CardEvent[];
   asksAnew: boolean;
@@ -11,6 +13,8 @@ export interface CardChange extends Stamp {
 
 /** Hears the changes that may alter someone's inbox. Keys and ids are in capitals, so it is neither. */
 export const INBOX_TOPIC = 'inbox';
+
+export const EVERY_CARD = '*';
 
 /** Changes to cards, heard only after they are committed. A topic is a card's id or a board's key. */
 @Injectable()

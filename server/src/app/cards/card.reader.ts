@@ -7,13 +7,13 @@ import { savedWorkOf } from '../../protocol/checkpoint.js';
 import { judgeRoute, needsToMove } from '../../protocol/commands/move.command.js';
 import { transition } from '../../protocol/gates/transition.gate.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { forwardRoute, routesOf, routeTo } from '../../protocol/route.js';
+import { forwardRoute, routeTo } from '../../protocol/route.js';
 import { SECTION_NAMES } from '../../protocol/sections.js';
 import { NO_USAGE, usageIn, type Usage } from '../../protocol/usage.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
-import { inBrief, viewOfGate, type GateView } from './card.views.js';
+import { inBrief, movesOf, viewOfGate, type GateView } from './card.views.js';
 import { FactGatherer } from './fact.gatherer.js';
 
 const RUNS_SHOWN = 50;
@@ -43,7 +43,7 @@ export class CardReader {
   }
 
   async view(card: Card) {
-    const [{ workflow }, gates, runs, usage, comments, history] = await Promise.all([
+    const [board, gates, runs, usage, comments, history] = await Promise.all([
       this.boards.get(card.boardKey),
       this.judge(card, undefined, 'recent'),
       card.runCount === 0 ? [] : this.runs(card.id),
@@ -52,7 +52,7 @@ export class CardReader {
       this.history.recent(card.id),
     ]);
     const question = openQuestion(card);
-    const { id, boardId, lane, version, title, priority, labels, ...state } = inBrief(card);
+    const { id, boardId, lane, version, title, priority, labels, ...state } = inBrief(card, board);
     return {
       ...{ id, boardId, lane, version, title, description: card.description, priority, labels },
       ...pick(card.sections, SECTION_NAMES),
@@ -62,7 +62,7 @@ export class CardReader {
       waivers: card.waivers,
       savedWork: savedWorkOf(id, card.standIn),
       pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),
-      moves: routesOf(workflow, card).map(({ to, direction }) => ({ to: to.id, needsReason: direction !== 'forward' })),
+      moves: movesOf(board.workflow, card),
       runs,
       usage,
       comments,

@@ -1,22 +1,27 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Prisma } from '../../infra/database/database.js';
+import { Database, Prisma, type CardRow } from '../../infra/database/database.js';
 import type { Actor } from '../../protocol/actor.js';
 import type { Priority } from '../../protocol/card.js';
+import { RANK } from '../../protocol/rank.js';
 import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { clip, list } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { CardFeed } from './card.feed.js';
+import { conditionsOf, denyFilter, type CardFilter } from './card.filter.js';
 import { progressOf } from './card.store.js';
-import { inBrief, lineOf, type CardInBrief, type HistoryLine } from './card.views.js';
+import { inBrief, type CardInBrief } from './card.views.js';
+
+const { sql, join, raw } = Prisma;
 
 const DEFAULT_PAGE = 50;
 const MAX_PAGE = 500;
-const MAX_QUERY_LENGTH = 500;
+const MAX_LABELS = 200;
 
 export interface Search {
   boardId: string;
+  /** Short for `filter.query`. */
   query?: string | null;
+  filter?: CardFilter | null;
   lane?: string | null;
   cursor?: string | null;
   first?: number | null;
@@ -27,83 +32,105 @@ export interface CardPage {
   nextCursor: string | null;
 }
 
-/** Reads many cards of a board, in brief. */
+const BRIEF = [
+  'id',
+  'boardKey',
+  'number',
+  'version',
+  'lane',
+  'rank',
+  'archived',
+  'title',
+  'priority',
+  'labels',
+  'progress',
+] as const;
+const BRIEF_COLUMNS = raw(BRIEF.map((column) => `"${column}"`).join());
+
+/** Reads many cards of a board: in brief, or only their number. */
 @Injectable()
 export class CardSearch {
   constructor(
     private readonly db: Database,
     private readonly boards: BoardsService,
-    private readonly feed: CardFeed,
   ) {}
 
   /** One lane in its own order, or the whole board by number. */
-  async search(actor: Actor, { boardId, query, lane: laneName, cursor, first }: Search): Promise<CardPage | Refusal> {
-    const board = await this.boards.open(actor, boardId);
+  async search(actor: Actor, search: Search): Promise<CardPage | Refusal> {
+    const board = await this.boards.open(actor, search.boardId);
     if (board instanceof Refusal) return board;
-    const lane = laneName ? board.workflow.find(laneName) : null;
+    const lane = search.lane ? board.workflow.find(search.lane) : null;
     if (lane === undefined) {
       const lanes = board.workflow.lanes.map(({ id }) => id);
-      return notFound(`There is no lane "${clip(laneName ?? '', 60)}". The lanes are: ${list(lanes, 30)}.`);
+      return notFound(`There is no lane "${clip(search.lane ?? '', 60)}". The lanes are: ${list(lanes, 30)}.`);
     }
-    const take = first ?? DEFAULT_PAGE;
+    const take = search.first ?? DEFAULT_PAGE;
     if (take < 1 || take > MAX_PAGE) return invalid(`A page holds 1 to ${MAX_PAGE} cards.`);
-    if (query && (query.length > MAX_QUERY_LENGTH || query.includes('\0'))) {
-      return invalid(`A query is text of at most ${MAX_QUERY_LENGTH} characters.`);
-    }
-    const after = cursor ? afterCursor(cursor, lane !== null) : {};
-    if (after instanceof Refusal) return after;
+    const filter = { ...search.filter, query: search.filter?.query ?? search.query };
+    const rest = denyFilter(filter) ?? afterCursor(search.cursor, lane !== null);
+    if (rest instanceof Refusal) return rest;
 
-    const rows = await this.db.card.findMany({
-      where: { boardKey: board.key, lane: lane?.id, AND: [after, matching(query?.trim())] },
-      omit: { description: true, sections: true },
-      orderBy: lane ? [{ rank: 'asc' }, { number: 'asc' }] : { number: 'asc' },
-      take: take + 1,
-    });
+    const conditions = [among(board, filter), ...(lane ? [sql`lane = ${lane.id}`] : []), ...rest];
+    const rows = await this.db.$queryRaw<Pick<CardRow, (typeof BRIEF)[number]>[]>`
+      SELECT ${BRIEF_COLUMNS} FROM "Card" WHERE ${join(conditions, ' AND ')}
+      ORDER BY ${raw(lane ? 'rank' : 'number')} LIMIT ${take + 1}`;
     const last = rows.length > take ? rows[take - 1] : undefined;
     return {
       cards: rows
         .slice(0, take)
-        .map((row) => inBrief({ ...row, ...progressOf(row), priority: row.priority as Priority })),
+        .map((row) => inBrief({ ...row, ...progressOf(row), priority: row.priority as Priority }, board)),
       nextCursor: last ? `${last.number}:${last.rank}` : null,
     };
   }
 
-  async lanes({ key, workflow }: Board) {
-    const counts = await this.db.card.groupBy({ by: ['lane'], where: { boardKey: key }, _count: true });
+  /** Each lane, with how many of its cards meet the filter, and how many it holds against its WIP limit. */
+  async lanes(board: Board, filter: CardFilter) {
+    const refusal = denyFilter(filter);
+    if (refusal) return refusal;
+    const { key, workflow } = board;
+    const isFiltered = filter.archived === true || conditionsOf(key, filter).length > 0;
+    const [totals, matches] = await Promise.all([
+      this.tallies(key, 'lane'),
+      isFiltered ? this.matches(board, filter) : null,
+    ]);
     return workflow.lanes.map(({ id, name, wipLimit, specialist }) => {
-      const count = counts.find(({ lane }) => lane === id)?._count ?? 0;
-      return { boardId: key, id, name, wipLimit, specialist: specialist?.id ?? null, count };
+      const countIn = (counts: Count[]) => counts.find((one) => one.name === id)?.count ?? 0;
+      const counts = { count: countIn(matches ?? totals), total: countIn(totals) };
+      return { boardId: key, id, name, wipLimit, specialist: specialist?.id ?? null, ...counts, filter };
     });
   }
 
-  /** Each change to the board's cards. The first message has no card, and says that the watch has begun. */
-  async watch(actor: Actor, boardId: string) {
-    const board = await this.boards.open(actor, boardId);
-    if (board instanceof Refusal) return board;
-    const greeting: { card: CardInBrief | null; movedFrom: string | null; lines: HistoryLine[] } = {
-      card: null,
-      movedFrom: null,
-      lines: [],
-    };
-    return this.feed.stream(board.key, greeting, ({ card, events, actor, now }) => ({
-      card: inBrief(card),
-      movedFrom: events.find((event) => event.type === 'moved')?.from ?? null,
-      lines: events.map((event) => lineOf(event, actor, new Date(now))).filter(({ text }) => text),
-    }));
+  /** Those of the cards in its lanes, the most used first. */
+  async labels(boardKey: string): Promise<string[]> {
+    return (await this.tallies(boardKey, 'label')).map(({ name }) => name);
+  }
+
+  private tallies(boardKey: string, kind: 'lane' | 'label'): Promise<Count[]> {
+    return this.db.$queryRaw`
+      SELECT name, sum(count)::int AS count FROM "Tally" WHERE "boardKey" = ${boardKey} AND kind = ${kind}
+      GROUP BY name HAVING sum(count) > 0 ORDER BY 2 DESC, name LIMIT ${MAX_LABELS}`;
+  }
+
+  private matches(board: Board, filter: CardFilter): Promise<Count[]> {
+    return this.db
+      .$queryRaw`SELECT lane AS name, count(*)::int AS count FROM "Card" WHERE ${among(board, filter)} GROUP BY lane`;
   }
 }
 
-function afterCursor(cursor: string, byRank: boolean): Prisma.CardWhereInput | Refusal {
-  if (!/^\d{1,9}:-?\d{1,20}(\.\d{1,20})?$/.test(cursor)) return invalid('That cursor did not come from this list.');
-  const [number, rank] = cursor.split(':').map(Number);
-  return byRank
-    ? { rank: { gte: rank }, OR: [{ rank: { gt: rank } }, { number: { gt: number } }] }
-    : { number: { gt: number } };
+interface Count {
+  name: string;
+  count: number;
 }
 
-function matching(query: string | undefined): Prisma.CardWhereInput {
-  if (!query) return {};
-  // Prisma hands this to LIKE as it is.
-  const text = { contains: query.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
-  return { OR: [{ id: query.toUpperCase() }, { title: text }, { description: text }, { labels: { has: query } }] };
+const among = ({ key }: Board, filter: CardFilter) =>
+  join(
+    [sql`"boardKey" = ${key}`, raw(filter.archived ? 'archived' : 'NOT archived'), ...conditionsOf(key, filter)],
+    ' AND ',
+  );
+
+function afterCursor(cursor: Search['cursor'], byRank: boolean): Prisma.Sql[] | Refusal {
+  if (!cursor) return [];
+  const [, number, rank = ''] = /^(\d{1,9}):(.+)$/.exec(cursor) ?? [];
+  if (!RANK.test(rank)) return invalid('That cursor did not come from this list.');
+  return [byRank ? sql`rank > ${rank}` : sql`number > ${Number(number)}`];
 }

@@ -1,11 +1,13 @@
 import { omit } from 'es-toolkit';
 import { Prisma } from '../../infra/database/database.js';
 import { signatureOf } from '../../protocol/actor.js';
-import { HEADING, holdsSlot, LEASE_MS, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
+import type { BoardRules } from '../../protocol/board.js';
+import { attentionOf, HEADING, holdsSlot, LEASE_MS, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
 import { asksAnew, mentionsAmong, needsPerson } from '../../protocol/inbox.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
 import { narrate } from '../../protocol/narration.js';
+import { placeOnPath } from '../../protocol/route.js';
 import { clip } from '../../protocol/text.js';
 
 const { sql, join, raw, empty } = Prisma;
@@ -14,11 +16,22 @@ const json = (value: unknown) => sql`${JSON.stringify(value)}::text::json`;
 const MENTION_LENGTH = 1000;
 
 const CONTENT = [...HEADING, 'sections'] as const;
-const COLUMNS = ['id', 'boardKey', 'number', 'version', 'lane', 'rank', ...CONTENT] as const;
+const COLUMNS = ['id', 'boardKey', 'number', 'version', 'lane', 'rank', 'archived', ...CONTENT] as const;
 
 /** A run's columns that are set as it starts, and those that follow the card. Its worker writes its lease and usage. */
 const SET_ONCE = ['"tokenHash"', 'model', '"leaseUntil"'];
-const CHANGING = ['agent', 'state', '"holdsSlot"', 'urgency', 'message', '"heldUntil"', '"expiresAt"', '"endedAt"'];
+const CHANGING = [
+  'agent',
+  'state',
+  '"holdsSlot"',
+  'urgency',
+  'stage',
+  'rank',
+  'message',
+  '"heldUntil"',
+  '"expiresAt"',
+  '"endedAt"',
+];
 const UPDATE_RUN = raw(
   [
     ...SET_ONCE.map((column) => `${column} = coalesce("Run".${column}, excluded.${column})`),
@@ -37,13 +50,13 @@ export interface Save extends Stamp {
  * One statement that saves a card with its history, evidence, runs and jobs. Every part selects from `card`, which is
  * empty unless the row is still the version that was judged and `condition` holds. So all of it is saved, or none.
  */
-export function saveStatement(save: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
+export function saveStatement(board: BoardRules, save: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
   const parts = [
     ...insertHistory(save),
     ...insertEvidence(save),
     ...insertArtifacts(save),
     ...insertMentions(save),
-    ...upsertRuns(save),
+    ...upsertRuns(board, save),
     ...insertJobs(save),
   ];
   const named = parts.map((part, index) => sql`${raw(`part${index}`)} AS (${part})`);
@@ -55,11 +68,12 @@ function writeCard({ before, after, now }: Save, condition: Prisma.Sql | undefin
   const judged = sql`id = ${id} AND version = ${before.version} ${condition ? sql`AND ${condition}` : empty}`;
   if (after === before) return sql`SELECT id FROM "Card" WHERE ${judged}`;
 
-  const sinceBefore = needsPerson(after.attention) ? raw('"needsPersonSince"') : raw('NULL');
+  const sinceBefore = needsPerson(attentionOf(after)) ? raw('"needsPersonSince"') : raw('NULL');
   const since = asksAnew(before, after) ? sql`${new Date(now)}::timestamptz` : sinceBefore;
-  const state = sql`${version}, ${lane}, ${rank}, ${json(omit(after, COLUMNS))}, ${waitsFor(after)}, ${since}`;
+  const state = sql`${version}, ${lane}, ${rank}, ${json(omit(after, COLUMNS))}, ${waitsFor(after)}, ${since},
+    ${after.archived}, ${after.assignee?.id ?? null}`;
   const content = () => sql`${title}, ${description}, ${priority}, ${labels}::text[], ${json(sections)}`;
-  const stateColumns = raw('version, lane, rank, progress, "waitsFor", "needsPersonSince"');
+  const stateColumns = raw('version, lane, rank, progress, "waitsFor", "needsPersonSince", archived, "assigneeId"');
   const contentColumns = raw('title, description, priority, labels, sections');
   if (before.version === 0) {
     return sql`INSERT INTO "Card" (id, "boardKey", number, ${stateColumns}, ${contentColumns})
@@ -118,7 +132,7 @@ const insertJobs = ({ jobs }: Save) =>
     (job) => sql`INSERT INTO "Outbox" (id, job) SELECT ${job.id}, ${json(job)} FROM card ON CONFLICT DO NOTHING`,
   );
 
-function upsertRuns({ before, after, events, now }: Save): Prisma.Sql[] {
+function upsertRuns({ workflow }: BoardRules, { before, after, events, now }: Save): Prisma.Sql[] {
   const { tokenHash = null, model = null } = events.find((event) => event.type === 'run_started') ?? {};
   const date = (time: number | null | undefined) => (typeof time === 'number' ? new Date(time) : null);
   const upsert = (run: Run, { ending, message }: { ending?: string; message?: string | null } = {}) => sql`
@@ -127,12 +141,13 @@ function upsertRuns({ before, after, events, now }: Save): Prisma.Sql[] {
     SELECT ${run.id}, id, ${after.boardKey}, ${after.number}, ${run.lane}, ${run.specialist}, ${run.holder.name},
       ${date(now)}, ${tokenHash}, ${model}, ${date(tokenHash ? now + LEASE_MS : null)},
       ${run.agent}, ${ending ?? run.state}, ${!ending && holdsSlot(run)},
-      ${PRIORITIES.indexOf(after.priority)}, ${message?.replaceAll('\0', '') ?? null},
+      ${PRIORITIES.indexOf(after.priority)}, ${workflow.path.indexOf(placeOnPath(workflow, after))}, ${after.rank},
+      ${message?.replaceAll('\0', '') ?? null},
       ${date(run.hold?.until)}, ${date(run.expiresAt)}, ${date(ending ? now : null)}
     FROM card
     ON CONFLICT (id) DO UPDATE SET ${UPDATE_RUN}`;
 
   const ended = events.filter((event) => event.type === 'run_ended');
-  const changed = after.run !== before.run || after.priority !== before.priority;
+  const changed = after.run !== before.run || after.priority !== before.priority || after.rank !== before.rank;
   return [...ended.map((event) => upsert(event.run, event)), ...(after.run && changed ? [upsert(after.run)] : [])];
 }

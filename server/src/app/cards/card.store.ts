@@ -3,18 +3,19 @@ import { Database, Prisma, type CardRow } from '../../infra/database/database.js
 import { denyCard, type Actor } from '../../protocol/actor.js';
 import type { BoardRules } from '../../protocol/board.js';
 import type { Card, Priority, Progress } from '../../protocol/card.js';
+import type { CardEvent } from '../../protocol/events.js';
 import { notFound, type Refusal } from '../../protocol/refusal.js';
 import type { Sections } from '../../protocol/sections.js';
 import { clip } from '../../protocol/text.js';
 import { saveStatement, type Save } from './card.statement.js';
 
 const { sql } = Prisma;
-const CARD_ID = /^[A-Z][A-Z0-9]*-\d+$/;
+export const CARD_ID = /^[A-Z][A-Z0-9]*-\d+$/;
 
 export const progressOf = (row: Pick<CardRow, 'progress'>) => row.progress as unknown as Progress;
 
 function cardOf(row: CardRow): Card {
-  const { id, boardKey, number, version, lane, rank, title, description, labels } = row;
+  const { id, boardKey, number, version, lane, rank, archived, title, description, labels } = row;
   const content = {
     title,
     description,
@@ -22,7 +23,7 @@ function cardOf(row: CardRow): Card {
     priority: row.priority as Priority,
     sections: row.sections as Sections,
   };
-  return { id, boardKey, number, version, lane, rank, ...content, ...progressOf(row) };
+  return { id, boardKey, number, version, lane, rank, archived, ...content, ...progressOf(row) };
 }
 
 /** Reads cards for anyone, and saves them for the door alone. */
@@ -44,6 +45,12 @@ export class CardStore {
     return cardOf(await this.db.card.findUniqueOrThrow({ where: { id } }));
   }
 
+  /** Those of these cards that exist, in no set order. */
+  async getMany(ids: string[]): Promise<Card[]> {
+    const where = { id: { in: ids.filter((id) => CARD_ID.test(id)) } };
+    return (await this.db.card.findMany({ where })).map(cardOf);
+  }
+
   async nextNumber(key: string): Promise<number> {
     const data = { lastCardNumber: { increment: 1 } };
     return (await this.db.board.update({ where: { key }, data, select: { lastCardNumber: true } })).lastCardNumber;
@@ -52,7 +59,7 @@ export class CardStore {
   /** False if the card has changed since it was read, or a rival took the last place that it needed. */
   async save(board: BoardRules, save: Save): Promise<boolean> {
     const limit = limitOn(board, save);
-    const statement = this.db.$queryRaw<unknown[]>(saveStatement(save, limit?.hasRoom));
+    const statement = this.db.$queryRaw<unknown[]>(saveStatement(board, save, limit?.hasRoom));
     if (!limit) return (await statement).length > 0;
 
     // A statement counts with the snapshot that it began with, so the lock must be taken by an earlier one.
@@ -67,14 +74,23 @@ function limitOn({ key, workflow, maxRuns }: BoardRules, { events }: Save) {
   for (const event of events) {
     if (event.type === 'run_started' || event.type === 'run_resumed') {
       const taken = sql`SELECT count(*) FROM "Run" WHERE state = 'running' AND "boardKey" = ${key} AND "holdsSlot"`;
-      return { name: `${key} runs`, hasRoom: sql`(${taken}) < ${maxRuns}` };
+      // A pause that came after the decision still holds the run back.
+      const isPaused = sql`SELECT paused AND ${event.type === 'run_started'} FROM "Board" WHERE key = ${key}`;
+      return { name: `${key} runs`, hasRoom: sql`(${taken}) < ${maxRuns} AND NOT (${isPaused})` };
     }
-    const isCounted = event.type === 'moved' && event.direction === 'forward' && !event.waived?.includes('wip');
-    const wipLimit = isCounted && workflow.lane(event.to).wipLimit;
+    const lane = laneNeedingRoom(event);
+    const wipLimit = lane && workflow.lane(lane).wipLimit;
     if (wipLimit) {
-      const taken = sql`SELECT count(*) FROM "Card" WHERE "boardKey" = ${key} AND lane = ${event.to}`;
-      return { name: `${key}/${event.to}`, hasRoom: sql`(${taken}) < ${wipLimit}` };
+      const taken = sql`SELECT count(*) FROM "Card" WHERE "boardKey" = ${key} AND NOT archived AND lane = ${lane}`;
+      return { name: `${key}/${lane}`, hasRoom: sql`(${taken}) < ${wipLimit}` };
     }
   }
   return undefined;
+}
+
+function laneNeedingRoom(event: CardEvent): string | undefined {
+  if (event.type === 'restored') return event.isCounted ? event.lane : undefined;
+  return event.type === 'moved' && event.direction === 'forward' && !event.waived?.includes('wip')
+    ? event.to
+    : undefined;
 }

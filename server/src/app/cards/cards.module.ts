@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { BoardsModule } from '../boards/boards.module.js';
 import { ArtifactsService } from './artifacts.service.js';
+import { BoardJournal } from './board.journal.js';
 import { CardDoor } from './card.door.js';
 import { CardFeed } from './card.feed.js';
 import { CardHistory } from './card.history.js';
@@ -13,6 +14,7 @@ import { CardsService } from './cards.service.js';
 import { CheckpointStore } from './checkpoint.store.js';
 import { Concerns } from './concerns.js';
 import { FactGatherer } from './fact.gatherer.js';
+import { GateStrips } from './gate.strips.js';
 import { MovesService } from './moves.service.js';
 import { ReviewNotes } from './review-notes.js';
 import { Workplaces } from './workplaces.js';
@@ -35,6 +37,8 @@ const services = [
   CardSearch,
   CardHistory,
   CardWatch,
+  BoardJournal,
+  GateStrips,
 ];
 
 @Module({

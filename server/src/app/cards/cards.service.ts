@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { readCardEdit, readNewCard, type CardSource } from '../../protocol/card-input.js';
+import { assignCard } from '../../protocol/commands/assign.command.js';
 import { claimCard } from '../../protocol/commands/claim.command.js';
 import { refuse, type Command } from '../../protocol/commands/command.js';
 import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
 import { editCard } from '../../protocol/commands/edit.command.js';
 import { approveCard, revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
 import { failRun } from '../../protocol/commands/failure.command.js';
+import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../protocol/commands/shelve.command.js';
 import { answerQuestion, messageRun, retryCard, stopCard } from '../../protocol/commands/steer.command.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
@@ -62,6 +64,21 @@ export class CardsService {
 
   retry(actor: Actor, cardId: string): Promise<CardView | Refusal> {
     return this.change(actor, cardId, retryCard);
+  }
+
+  /** Null is nobody. */
+  async assign(actor: Actor, cardId: string, personId: string | null): Promise<CardView | Refusal> {
+    const card = await this.store.open(actor, cardId);
+    if (card instanceof Refusal) return card;
+    return this.change(actor, card.id, assignCard(personId, await this.people.on(card.boardKey)));
+  }
+
+  setPaused(actor: Actor, cardId: string, paused: boolean): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, paused ? pauseCard : resumeCard);
+  }
+
+  setArchived(actor: Actor, cardId: string, archived: boolean): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, archived ? archiveCard : restoreCard);
   }
 
   answer(actor: Actor, cardId: string, text: string, questionId?: number | null): Promise<CardView | Refusal> {

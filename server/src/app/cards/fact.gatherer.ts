@@ -16,6 +16,7 @@ import type { Policy } from '../boards/policy.js';
 import { CheckpointStore } from './checkpoint.store.js';
 import { judgeCi } from './ci-verdict.js';
 import { Concerns } from './concerns.js';
+import { gapAt } from './gap.js';
 
 /** Only a `fresh` base decides anything. A `recent` one may be a minute old, and the `last` one any age. */
 type BaseAge = 'fresh' | 'recent' | 'last';
@@ -45,15 +46,17 @@ export class FactGatherer {
 
   async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
     const boardKey = board.key;
-    const [aboutWork, tip, evidence, occupancy, rank, slotsTaken] = await Promise.all([
+    const [aboutWork, tip, evidence, occupancy, gap, slotsTaken] = await Promise.all([
       needs.work ? this.work(board, card, needs, age) : undefined,
       needs.tip ? this.tip(board, card.id) : undefined,
       needs.work ? this.evidence(card.id) : undefined,
-      needs.occupancyOf ? this.db.card.count({ where: { boardKey, lane: needs.occupancyOf } }) : undefined,
-      needs.rankAt && this.rank(boardKey, needs.rankAt),
+      needs.occupancyOf
+        ? this.db.card.count({ where: { boardKey, archived: false, lane: needs.occupancyOf } })
+        : undefined,
+      needs.gapAt && gapAt(this.db, card, needs.gapAt),
       needs.slots ? this.db.run.count({ where: { state: 'running', boardKey, holdsSlot: true } }) : undefined,
     ]);
-    return { ...aboutWork, tip, evidence, occupancy, rank, slotsTaken };
+    return { ...aboutWork, tip, evidence, occupancy, gap, slotsTaken };
   }
 
   /** The facts of a commit whose worktree was found in order a moment ago, without looking at that again. */
@@ -149,19 +152,6 @@ export class FactGatherer {
       orderBy: { id: 'asc' },
     });
     return rows.map(({ record }) => record as unknown as Evidence);
-  }
-
-  /** Undefined past the end of the lane, where the card goes last anyway. */
-  private async rank(boardKey: string, { lane, position }: NonNullable<Needs['rankAt']>) {
-    const [first, second] = await this.db.card.findMany({
-      where: { boardKey, lane },
-      select: { rank: true },
-      orderBy: { rank: 'asc' },
-      skip: Math.max(position - 1, 0),
-      take: 2,
-    });
-    if (position === 0) return first && first.rank - 1000;
-    return first && second && (first.rank + second.rank) / 2;
   }
 }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
-import type { Actor } from '../../protocol/actor.js';
+import { boardKeyOf, type Actor } from '../../protocol/actor.js';
 import { MAX_NOTE_LENGTH } from '../../protocol/card-input.js';
 import type { Card } from '../../protocol/card.js';
 import { moveCard, type Verdict } from '../../protocol/commands/move.command.js';
@@ -14,7 +14,7 @@ import { CardDoor } from './card.door.js';
 import { CardFeed } from './card.feed.js';
 import { CardHistory } from './card.history.js';
 import { CardReader } from './card.reader.js';
-import { CardStore } from './card.store.js';
+import { CARD_ID, CardStore } from './card.store.js';
 import { viewOfGate, type GateView } from './card.views.js';
 
 /** Agents give up on a tool call after about half a minute. With the answer's own trip, this stays within 20 seconds. */
@@ -35,10 +35,13 @@ export class MovesService {
   ) {}
 
   /** Asks for a move. If checks must run first, it waits for them for a while, unless told not to. */
-  async move(actor: Actor, cardId: string, move: Move, { wait = true } = {}): Promise<MoveResult | Refusal> {
+  async move(actor: Actor, cardId: string, asked: Move, { wait = true } = {}): Promise<MoveResult | Refusal> {
+    const move = { ...asked, after: asked.after?.trim().toUpperCase() };
     if ((move.reason?.length ?? 0) > MAX_NOTE_LENGTH)
       return invalid(`A reason holds at most ${MAX_NOTE_LENGTH} characters.`);
     if ((move.position ?? 0) < 0) return invalid('A position is 0 or more.');
+    const misplaced = denyAfter(cardId.trim().toUpperCase(), move);
+    if (misplaced) return misplaced;
 
     const deadline = Date.now() + WAIT_MS;
     const result = await this.door.submit(actor, cardId, moveCard(await this.censor.pass(actor, cardId, move)));
@@ -72,6 +75,16 @@ export class MovesService {
       return end && resultOf(end, (await this.store.get(id)).lane);
     });
   }
+}
+
+function denyAfter(cardId: string, { after, position }: Move): Refusal | undefined {
+  if (typeof after !== 'string') return undefined;
+  if (typeof position === 'number') return invalid('Give `after` or `position`, not both.');
+  const isNeighbour =
+    after.length < 40 && CARD_ID.test(after) && after !== cardId && boardKeyOf(after) === boardKeyOf(cardId);
+  return after === '' || isNeighbour
+    ? undefined
+    : invalid('`after` is the id of another card of the board, or empty for the top.');
 }
 
 function resultOf(end: CardEvent, lane: string): MoveResult {

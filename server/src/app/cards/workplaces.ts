@@ -5,7 +5,7 @@ import { settled } from '../../infra/settled.js';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import { ARTIFACT_FOLDER } from '../../protocol/artifact.js';
 import { briefFor } from '../../protocol/brief.js';
-import type { Card } from '../../protocol/card.js';
+import { attentionOf, type Card } from '../../protocol/card.js';
 import { takeBase } from '../../protocol/commands/wake.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -101,7 +101,7 @@ export class Workplaces {
   async catchUp(cardId: string): Promise<boolean> {
     const card = await this.store.get(cardId);
     const { workflow, repository, manual } = await this.boards.get(card.boardKey);
-    if (card.attention?.reason !== 'base' || manual || !workflow.lane(card.lane).builds) return true;
+    if (attentionOf(card)?.reason !== 'base' || manual || !workflow.lane(card.lane).builds) return true;
     const base = await repository.mirror.lastBase();
     const worktree = await this.settle(cardId);
     await this.door.submit(SYSTEM, cardId, takeBase(base));

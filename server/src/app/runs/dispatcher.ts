@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
-import { Database, type Prisma } from '../../infra/database/database.js';
+import { Database } from '../../infra/database/database.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
@@ -16,6 +16,7 @@ import { AgentPauses } from './agent-pauses.js';
 import { Ledger } from './ledger.js';
 import type { StartedRun } from './live-run.js';
 import { RunDriver } from './run.driver.js';
+import { RunQueue } from './run.queue.js';
 
 /** Gives what has come free on a board to the cards that wait for it: places in a lane, and run slots. */
 @Injectable()
@@ -29,6 +30,7 @@ export class Dispatcher {
     private readonly db: Database,
     private readonly door: CardDoor,
     private readonly store: CardStore,
+    private readonly queue: RunQueue,
     private readonly ledger: Ledger,
     private readonly pauses: AgentPauses,
     private readonly boards: BoardsService,
@@ -46,28 +48,14 @@ export class Dispatcher {
     await this.mutex.run('runs', () => Promise.all(this.live.values()));
   }
 
-  /** Runs that have their answer go first. Then the most urgent, and among those the oldest card, to finish what is begun. */
   private async startRuns(boardKey?: string): Promise<void> {
     const full: string[] = [];
     while (!this.shutdown.signal.aborted) {
-      const answered = { state: 'running', holdsSlot: false, card: { waitsFor: 'slot' } };
-      const ready = { state: 'queued', OR: [{ heldUntil: null }, { heldUntil: { lte: new Date() } }] };
-      const [resuming, queued] = await Promise.all([
-        this.firstRun(answered, boardKey, full),
-        this.live.size < this.config.maxAgents ? this.firstRun(ready, boardKey, full) : null,
-      ]);
-      const next = resuming ?? queued;
+      const mayStart = this.live.size < this.config.maxAgents;
+      const [next] = await this.queue.first(1, { equals: boardKey, notIn: full }, { mayStart });
       if (!next) return;
       if (!(await this.offerSlot(next.cardId, next.id))) full.push(next.boardKey);
     }
-  }
-
-  private firstRun(where: Prisma.RunWhereInput, boardKey: string | undefined, except: string[]) {
-    return this.db.run.findFirst({
-      where: { ...where, boardKey: { equals: boardKey, notIn: except } },
-      select: { id: true, cardId: true, boardKey: true },
-      orderBy: [{ urgency: 'asc' }, { cardNumber: 'asc' }],
-    });
   }
 
   /** False if the board has no slot to offer. */
@@ -99,7 +87,8 @@ export class Dispatcher {
   }
 
   private async fillLanes(boardKey: string): Promise<void> {
-    const { workflow } = await this.boards.get(boardKey);
+    const { workflow, paused } = await this.boards.get(boardKey);
+    if (paused) return;
     for (const lane of workflow.path.filter((one) => workflow.after(one)?.wipLimit)) {
       const where = { waitsFor: 'room', boardKey, lane: lane.id };
       for (const { id } of await this.db.card.findMany({ where, select: { id: true }, orderBy: { rank: 'asc' } })) {

@@ -42,7 +42,7 @@ export class Reconciler {
     await this.explainWaits();
     for (const board of await this.boards.list(SYSTEM)) {
       await this.reviewHolds(board);
-      await this.staffIdleCards(board);
+      if (!board.paused) await this.staffIdleCards(board);
     }
     await this.queue.drainOutbox();
     await this.resendJobs();
@@ -104,7 +104,12 @@ export class Reconciler {
 
   private async resendJobs(): Promise<void> {
     const select = { id: true, boardKey: true, lane: true, progress: true };
-    const owed = await this.db.card.findMany({ where: { waitsFor: 'job' }, select });
+    // On a paused board any number of cards may be due, and only a move that was asked for has anything to do.
+    const moving = await this.db.$queryRaw<{ id: string }[]>`
+      SELECT id FROM "Card" JOIN "Board" ON key = "boardKey"
+      WHERE paused AND "waitsFor" = 'job' AND strpos(progress::text, '"request":null') = 0`;
+    const OR = [{ board: { paused: false } }, { id: { in: moving.map(({ id }) => id) } }];
+    const owed = await this.db.card.findMany({ where: { waitsFor: 'job', OR }, select });
     await this.queue.send(owed.flatMap((row) => jobsOwedTo({ ...row, ...progressOf(row) })));
 
     await this.wakeBoards('dispatch', ['slot', 'room']);

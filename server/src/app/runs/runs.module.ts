@@ -9,13 +9,14 @@ import { Dispatcher } from './dispatcher.js';
 import { Ledger } from './ledger.js';
 import { Reconciler } from './reconciler.js';
 import { RunDriver } from './run.driver.js';
+import { RunQueue } from './run.queue.js';
 import { SessionOpener } from './session.opener.js';
 import { Transcripts } from './transcripts.js';
 import { Worker } from './worker.js';
 
 @Module({
   imports: [BoardsModule, CardsModule, ChecksModule, PermissionsModule, WorktreesModule],
-  providers: [AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, SessionOpener, Transcripts, Worker],
-  exports: [Ledger, Transcripts, Worker],
+  providers: [AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, RunQueue, SessionOpener, Transcripts, Worker],
+  exports: [Ledger, RunQueue, Transcripts, Worker],
 })
 export class RunsModule {}

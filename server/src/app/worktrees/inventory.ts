@@ -22,6 +22,7 @@ interface Row {
   id: string;
   lane: string;
   version: number;
+  archived: boolean;
   progress: object;
   lastEventAt: Date;
 }
@@ -35,14 +36,14 @@ export class Inventory {
     const ids = await Worktree.cardIdsIn(repository);
     if (ids.length === 0) return [];
     const rows = await this.db.$queryRaw<Row[]>`
-      SELECT id, lane, version, progress,
+      SELECT id, lane, version, archived, progress,
         (SELECT at FROM "Event" WHERE "cardId" = "Card".id ORDER BY "Event".id DESC LIMIT 1) AS "lastEventAt"
       FROM "Card" WHERE id = ANY(${ids}::text[]) AND "boardKey" = ${key} ORDER BY number`;
     return rows.map((row) => {
-      const { id, lane, version, lastEventAt: since } = row;
+      const { id, lane, version, archived, lastEventAt: since } = row;
       const progress = progressOf(row);
       const isFinished = workflow.isLast(workflow.lane(lane));
-      const until = new Date(since.getTime() + retentionMs(settings.worktrees, isFinished));
+      const until = new Date(since.getTime() + (archived ? 0 : retentionMs(settings.worktrees, isFinished)));
       const idle = denyBusy({ id, ...progress }) ? null : { since, until };
       return { worktree: new Worktree(repository, id), lane, version, standIn: progress.standIn, isFinished, idle };
     });

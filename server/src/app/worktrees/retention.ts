@@ -8,6 +8,7 @@ import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { notFound, Refusal } from '../../protocol/refusal.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
+import { CardFeed, EVERY_CARD } from '../cards/card.feed.js';
 import { CardStore } from '../cards/card.store.js';
 import { Workplaces } from '../cards/workplaces.js';
 import { Inventory, type Holding } from './inventory.js';
@@ -42,6 +43,7 @@ export class Retention {
   private readonly log = faultLog('worktrees');
   private readonly kept = new Map<string, { why: string; version: number; at: number }>();
   private nextSweepAt = 0;
+  private hasNewlyArchived = false;
 
   constructor(
     private readonly boards: BoardsService,
@@ -50,11 +52,18 @@ export class Retention {
     private readonly reclaimer: Reclaimer,
     private readonly workplaces: Workplaces,
     private readonly shutdown: Shutdown,
-  ) {}
+    feed: CardFeed,
+  ) {
+    feed.listen(EVERY_CARD, ({ events }) => {
+      this.hasNewlyArchived ||= events.some(({ type }) => type === 'archived');
+    });
+  }
 
   /** Starts a sweep if one is due. Nothing need wait for it, since it may be cut off at any step. */
   sweep(): void {
-    if (performance.now() < this.nextSweepAt) return;
+    const isUnderWay = this.nextSweepAt === Infinity;
+    if (isUnderWay || (performance.now() < this.nextSweepAt && !this.hasNewlyArchived)) return;
+    this.hasNewlyArchived = false;
     this.nextSweepAt = Infinity;
     void this.sweepBoards()
       .catch(this.report)

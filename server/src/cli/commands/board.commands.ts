@@ -13,7 +13,7 @@ import { assignment } from './board-settings.js';
 
 type Board = ReturnType<typeof viewOfBoard>;
 
-const FIELDS = 'key repo base workflow agent executor manual maxRuns settings';
+const FIELDS = 'key repo base workflow agent executor manual paused maxRuns settings';
 
 const SETTABLE_TYPES = Object.entries({
   ...{ agent: 'String', manual: 'Boolean', maxRuns: 'Int', executor: 'String' },
@@ -66,12 +66,27 @@ export function addBoardCommands(program: Command): void {
       .option('--accept-checks', 'keep the proposed set-up and checks without asking')
       .option('--no-try', 'do not run the proposed commands');
   }
+  board
+    .command('pause')
+    .description('start no run and move no card unasked, for now; live runs finish')
+    .argument('<key>')
+    .action(steerBoard('pauseBoard'));
+  board.command('resume').description('let a paused board go on').argument('<key>').action(steerBoard('resumeBoard'));
   board.command('show').description('print a board and its settings').argument('<key>').action(showBoard);
   board.command('list').description('list the boards').action(listBoards);
   addPermitsCommand(board);
 }
 
-const worker = ({ manual, agent }: Board) => (manual ? 'manual' : (agent ?? 'no agent'));
+const worker = ({ manual, paused, agent }: Board) =>
+  (manual ? 'manual' : (agent ?? 'no agent')) + (paused ? ' (paused)' : '');
+
+const steerBoard = (mutation: 'pauseBoard' | 'resumeBoard') => async (key: string) => {
+  const board = await mutate<Board>(
+    `mutation ($key: String!) { result: ${mutation}(key: $key) { ... on Board { ${FIELDS} } ${REFUSAL} } }`,
+    { key },
+  );
+  output.result(board, `${board.key} is ${board.paused ? 'paused. Its live runs finish' : 'going again'}.`);
+};
 
 async function createBoard(
   key: string,

@@ -3,10 +3,12 @@ import type { CardView } from '../../app/cards/card.reader.js';
 import type { GateView } from '../../app/cards/card.views.js';
 import type { MoveResult } from '../../app/cards/moves.service.js';
 import type { Handover } from '../../app/cards/workplaces.js';
+import { boardKeyOf } from '../../protocol/actor.js';
 import { readText } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { output } from '../output.js';
 import { CARD, GATE } from './card-fields.js';
+import { NOBODY, personIdOf } from './card-people.js';
 
 interface Fields {
   title?: string;
@@ -45,9 +47,19 @@ export async function editCard(id: string, file: string | undefined, fields: Fie
   showChanged(await mutate(operation, { id, ...(await sourceOf(file, fields)) }));
 }
 
-export const steerCard = (mutation: 'stopCard' | 'retryCard') => async (id: string) => {
-  showChanged(await mutate(`mutation ($id: String!) { result: ${mutation}(cardId: $id) ${CARD_RESULT} }`, { id }));
-};
+export const steerCard =
+  (mutation: `${'stop' | 'retry' | 'pause' | 'resume' | 'archive' | 'restore'}Card`) => async (id: string) => {
+    showChanged(await mutate(`mutation ($id: String!) { result: ${mutation}(cardId: $id) ${CARD_RESULT} }`, { id }));
+  };
+
+export async function assignCard(id: string, name: string): Promise<void> {
+  const personId = await personIdOf(boardKeyOf(id), name);
+  const card = await mutate<CardView>(
+    `mutation ($id: String!, $personId: String) { result: assignCard(cardId: $id, personId: $personId) ${CARD_RESULT} }`,
+    { id, personId: personId === NOBODY ? null : personId },
+  );
+  output.result(card, `${card.id} is assigned to ${card.assignee?.name ?? NOBODY}.`);
+}
 
 export async function answerCard(id: string, answer: string): Promise<void> {
   const operation = `mutation ($id: String!, $answer: String!) {
@@ -69,13 +81,19 @@ export async function claimCard(id: string): Promise<void> {
   output.result(claim, `${claim.brief}\n\nWorktree: ${claim.worktree}`);
 }
 
-export async function moveCard(id: string, lane: string, { reason }: { reason?: string }): Promise<void> {
+interface MoveOptions {
+  reason?: string;
+  after?: string;
+  top?: true;
+}
+
+export async function moveCard(id: string, lane: string, { reason, after, top }: MoveOptions): Promise<void> {
   const began = Date.now();
   let move = await mutate<MoveResult>(
-    `mutation ($id: String!, $lane: String!, $reason: String) {
-      result: moveCard(cardId: $id, targetColumnId: $lane, reason: $reason, wait: false) { ... on Move { ${MOVE} } ${REFUSAL} }
+    `mutation ($id: String!, $lane: String!, $reason: String, $after: String) {
+      result: moveCard(cardId: $id, targetColumnId: $lane, reason: $reason, after: $after, wait: false) { ... on Move { ${MOVE} } ${REFUSAL} }
     }`,
-    { id, lane, reason },
+    { id, lane, reason, after: top ? '' : after },
   );
   while (move.outcome === 'pending') {
     const waited = Math.round((Date.now() - began) / 1000);

@@ -1,3 +1,4 @@
+import type { CardFilter } from '../../app/cards/card.filter.js';
 import type { CardView } from '../../app/cards/card.reader.js';
 import type { CardPage } from '../../app/cards/card.search.js';
 import type { CardInBrief, HistoryLine } from '../../app/cards/card.views.js';
@@ -7,6 +8,7 @@ import { usageInWords } from '../../protocol/usage.js';
 import { query } from '../client.js';
 import { Failure, output, table } from '../output.js';
 import { CARD, CARD_IN_BRIEF, HISTORY_LINE } from './card-fields.js';
+import { personIdOf } from './card-people.js';
 
 const ALWAYS_SHOWN = ['attention', 'delivery'];
 
@@ -27,19 +29,30 @@ async function asYaml(card: CardView): Promise<string> {
     gates: card.gates.map(present),
     runs: card.runs.map((run) => present({ ...run, usage: run.usage && usageInWords(run.usage) })),
     usage: card.runs.some(({ agent }) => agent) ? usageInWords(card.usage) : null,
+    assignee: card.assignee?.name ?? null,
+    archived: card.archived || null,
+    paused: card.paused || null,
     history: card.history.map(({ text }) => text),
   };
   return stringify(present({ ...card, ...lists, moves: null }), { lineWidth: 0 });
 }
 
-export async function listCards(key: string, filters: { lane?: string; query?: string }): Promise<void> {
-  const operation = `query ($key: String!, $lane: String, $query: String, $cursor: String) {
-    result: cards(boardId: $key, lane: $lane, query: $query, cursor: $cursor, first: 500) { cards { ${CARD_IN_BRIEF} } nextCursor }
+interface ListOptions extends Pick<CardFilter, 'query' | 'assignee' | 'needsPerson' | 'archived'> {
+  lane?: string;
+  label?: string[];
+  priority?: string[];
+}
+
+export async function listCards(key: string, { lane, label, priority, ...options }: ListOptions): Promise<void> {
+  const assignee = options.assignee && (await personIdOf(key, options.assignee));
+  const filter: CardFilter = { ...options, assignee, labels: label, priorities: priority };
+  const operation = `query ($key: String!, $lane: String, $filter: CardFilter, $cursor: String) {
+    result: cards(boardId: $key, lane: $lane, filter: $filter, cursor: $cursor, first: 500) { cards { ${CARD_IN_BRIEF} } nextCursor }
   }`;
   const cards: CardInBrief[] = [];
   let cursor: string | null = null;
   do {
-    const page: CardPage = await query(operation, { key, ...filters, cursor });
+    const page: CardPage = await query(operation, { key, lane, filter, cursor });
     cards.push(...page.cards);
     cursor = page.nextCursor;
   } while (cursor);

@@ -1,8 +1,17 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { ARTIFACT_KINDS } from '../../protocol/artifact.js';
 import { PRIORITIES } from '../../protocol/card.js';
 import { oneOf, repeated, wholeNumber } from '../arguments.js';
-import { addCard, answerCard, claimCard, editCard, messageCard, moveCard, steerCard } from './card-changes.js';
+import {
+  addCard,
+  answerCard,
+  assignCard,
+  claimCard,
+  editCard,
+  messageCard,
+  moveCard,
+  steerCard,
+} from './card-changes.js';
 import { rollBackCard, showCheckpoints } from './card-checkpoints.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
@@ -39,7 +48,12 @@ export function addCardCommands(program: Command): void {
     .description("list a board's cards, with what each is doing or waits for")
     .argument('<key>', 'the board')
     .option('--lane <lane>', 'only this lane')
-    .option('--query <text>', 'only cards with this text in their title or description, or as a label')
+    .option('--query <text>', 'only cards with this text in their title, description or a label, or this number')
+    .option('--label <text>', 'only cards with this label; repeat to ask for more', repeated)
+    .option('--assignee <name>', 'only those of this person, or of me or nobody')
+    .addOption(new Option('--priority <levels...>', 'only these priorities').choices(PRIORITIES))
+    .option('--needs-person', 'only cards that wait for a person')
+    .option('--archived', 'the archived cards instead')
     .action(listCards);
   on('show', 'print a card as YAML, with the gates of its next move').action(showCard);
   withHeading(on('edit', 'write fields or whole sections of a card, or comment on it'))
@@ -49,7 +63,12 @@ export function addCardCommands(program: Command): void {
   on('move', 'move a card, and wait for the verdict of its gates')
     .argument('<lane>', 'the next lane, an earlier one, or blocked')
     .option('--reason <text>', 'why, which every move but a forward one needs')
+    .option('--after <id>', 'stand behind this card; the lane may be its own')
+    .addOption(new Option('--top', 'stand first in the lane').conflicts('after'))
     .action(moveCard);
+  on('assign', 'give a card to a person on its board')
+    .argument('<name>', 'their name, or me, or nobody')
+    .action(assignCard);
   on('claim', "take a card's lane yourself, and print its worktree and brief").action(claimCard);
   on('answer', "answer a run's open permission request or question")
     .argument('<answer>', 'allow, deny, or the text of an answer')
@@ -70,6 +89,10 @@ export function addCardCommands(program: Command): void {
     .action(attachArtifact);
   on('stop', "end a card's run or claim, and cancel its pending move").action(steerCard('stopCard'));
   on('retry', "reset a card's caps, and set it going again").action(steerCard('retryCard'));
+  on('pause', "end a card's run, and begin nothing until it is resumed").action(steerCard('pauseCard'));
+  on('resume', 'let a paused card go on where it was').action(steerCard('resumeCard'));
+  on('archive', "end a card's work, save it, and take the card off the board").action(steerCard('archiveCard'));
+  on('restore', 'put an archived card back as it was').action(steerCard('restoreCard'));
   on('checkpoints', "list the snapshots of a card's worktree").action(showCheckpoints);
   on('rollback', "set a card's branch and files back to a checkpoint; this can be undone")
     .argument('<n>', 'the number of a checkpoint', wholeNumber(1, 1_000_000_000))

@@ -45,6 +45,7 @@ export class Broadcast<Message> {
     topic: string,
     greeting: Shaped,
     shape: (message: Message) => Shaped | undefined,
+    backlog: Shaped[] = [],
   ): AsyncIterableIterator<Shaped> {
     const inbox = new EventEmitter();
     const messages = on(inbox, 'message') as AsyncIterableIterator<[Shaped]>;
@@ -52,7 +53,7 @@ export class Broadcast<Message> {
       const shaped = shape(message);
       if (shaped !== undefined) inbox.emit('message', shaped);
     });
-    inbox.emit('message', greeting);
+    for (const message of [greeting, ...backlog]) inbox.emit('message', message);
     // Not a generator, which could not be closed while it waits for the next message.
     return {
       async next() {

@@ -1,5 +1,5 @@
 import type { BoardRules } from '../board.js';
-import { isIdle, type Card } from '../card.js';
+import { isIdle, isShelved, type Card } from '../card.js';
 import type { Needs } from '../facts.js';
 import type { GateResult } from '../gates/gate.js';
 import { forwardRoute } from '../route.js';
@@ -21,6 +21,7 @@ export const advanceCard: Command<undefined> = {
   needs: needsToAdvance,
   decide(situation) {
     const { card, board } = situation;
+    if (board.paused || isShelved(card)) return accept();
     const waitsForRoom = card.attention?.reason === 'wip';
     const lane = board.workflow.lane(card.lane);
     if (isIdle(card) && !board.workflow.isLast(lane))

@@ -58,6 +58,8 @@ function denyClaim(situation: Situation): Refusal | undefined {
   const { card, board, actor, now } = situation;
   if (actor.role !== 'agent' && !isTeammate(actor)) return forbidden(`The role ${actor.role} cannot claim cards.`);
 
+  if (card.pausedBy !== undefined) return conflict(`${card.pausedBy} has paused the card. Take another.`);
+
   const holder = liveRun(card, now)?.holder;
   if (holder) return conflict(`${holder.name} holds the card.`);
 

@@ -3,7 +3,7 @@ import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
 import type { CardEvent } from '../events.js';
 import type { Facts, Needs } from '../facts.js';
-import type { Refusal } from '../refusal.js';
+import { conflict, type Refusal } from '../refusal.js';
 
 export interface Situation {
   card: Card;
@@ -24,7 +24,14 @@ export interface Decision<Answer> {
 export interface Command<Answer = Refusal | undefined> {
   needs?: (card: Card, board: BoardRules) => Needs;
   decide: (situation: Situation) => Decision<Answer>;
+  evenIfArchived?: true;
 }
+
+/** The server's own commands pass: they find no run or request to act on, and can begin nothing for a shelved card. */
+export const denyArchived = (card: Card, actor: Actor, { evenIfArchived }: Command<unknown>) =>
+  card.archived && !evenIfArchived && actor.role !== 'system'
+    ? conflict(`${card.id} is archived, and takes no change until it is restored.`)
+    : undefined;
 
 export const accept = (...events: CardEvent[]): Decision<undefined> => ({ events, answer: undefined });
 

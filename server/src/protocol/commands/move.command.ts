@@ -7,10 +7,12 @@ import { changeIn, type Needs } from '../facts.js';
 import type { GateResult } from '../gates/gate.js';
 import { besidesApproval, judgeBetween, needsBetween, unmetAmong } from '../gates/gates.js';
 import { transition, type Move } from '../gates/transition.gate.js';
+import { lastRank, rankIn } from '../rank.js';
 import { routeTo, type Route } from '../route.js';
 import { clip } from '../text.js';
 import type { Command, Decision, Situation } from './command.js';
 import { askForApproval } from './pause.js';
+import { reorder } from './reorder.js';
 import { endRun, isOutOfBounces, needs, staff, welcome } from './staffing.js';
 
 export interface Verdict {
@@ -26,13 +28,14 @@ export const moveCard = (move: Move): Command<Verdict> => ({
   decide: (situation) => decideMove(situation, { ...move, from: move.from ?? situation.askedIn }),
 });
 
-export function needsToMove(card: Card, { workflow }: BoardRules, { to, position }: Move): Needs {
+export function needsToMove(card: Card, { workflow }: BoardRules, { to, position, after }: Move): Needs {
   const route = routeTo(workflow, card, to);
-  if (!route) return {};
+  if (!route) return typeof after === 'string' ? { gapAt: { lane: card.lane, after } } : {};
   return {
     ...needsToCloseCustody(card),
     ...(route.direction === 'forward' && needsBetween(route.from, route.to)),
-    ...(typeof position === 'number' && { rankAt: { lane: route.to.id, position } }),
+    ...(typeof position === 'number' && { gapAt: { lane: route.to.id, position } }),
+    ...(typeof after === 'string' && { gapAt: { lane: route.to.id, after } }),
   };
 }
 
@@ -42,7 +45,9 @@ export const judgeRoute = ({ card, facts }: Pick<Situation, 'card' | 'facts'>, r
 
 export function decideMove(situation: Situation, move: Move): Decision<Verdict> {
   const { card, board, actor } = situation;
-  if (board.workflow.find(move.to)?.id === card.lane && !isReadOnly(actor)) {
+  const stays = board.workflow.find(move.to)?.id === card.lane;
+  if (stays && typeof move.after === 'string') return reorder(situation, move.after);
+  if (stays && !isReadOnly(actor)) {
     return { events: [], answer: { outcome: 'moved', lane: card.lane, unmet: [] } };
   }
 
@@ -80,8 +85,8 @@ function requestMove(situation: Situation, route: Route, move: Move, commit: str
   let { request } = card;
   if (request?.commit !== commit) {
     if (request) events.push(cancelRequest(request, 'There is a new commit.'));
-    const { reason = null, position = null } = move;
-    const asked = { to: route.to.id, commit, by: signatureOf(actor), reason, position, at: now };
+    const { reason = null, position = null, after } = move;
+    const asked = { to: route.to.id, commit, by: signatureOf(actor), reason, position, after, at: now };
     request = { id: card.version + 1, ...asked, awaitsCi: false, round: 0, renewals: 0 };
     events.push({ type: 'move_requested', request });
   }
@@ -112,7 +117,7 @@ export function cross(
       direction,
       by,
       reason,
-      rank: facts.rank ?? now,
+      rank: (facts.gap && rankIn(facts.gap, card.number, now)) ?? lastRank(card.number, now),
       commit,
       gates: passed,
       waived,

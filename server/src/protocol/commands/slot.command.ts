@@ -38,6 +38,7 @@ export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Comm
     const { run } = card;
     if (run?.id !== runId || !wantsSlot(run)) return done();
     if (!run.parked && board.manual) return done(...endRun(card, 'stopped', 'The board was made manual.'));
+    if (!run.parked && board.paused) return { events: [], answer: 'full' };
     if ((facts.slotsTaken ?? Infinity) >= board.maxRuns) return { events: [], answer: 'full' };
     if (run.parked) return done({ type: 'run_resumed' });
     if (run.hold?.reason === 'retry' && now < run.hold.until) return done({ type: 'run_held', hold: run.hold });

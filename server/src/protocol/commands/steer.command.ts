@@ -10,7 +10,7 @@ import { endRun, needs, staff } from './staffing.js';
 
 // The steps that only a person may take.
 
-const forTeammates = (
+export const forTeammates = (
   action: string,
   factsNeeded: Command['needs'],
   decide: (situation: Situation) => Decision<undefined> | Refusal,
@@ -41,6 +41,7 @@ const GATE_WAITS = ['gate', 'base', 'approval', 'wip'] as const;
 
 /** Resets the card's caps, and sets it going again. */
 export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {
+  if (card.pausedBy !== undefined) return conflict(`${card.id} is paused. Resume it first.`);
   const lane = board.workflow.lane(card.lane);
   const isResolvable = !board.manual && lane.specialist && card.attention?.reason !== 'blocked';
   if (lane.holding && !isResolvable) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);

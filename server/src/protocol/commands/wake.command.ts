@@ -1,4 +1,4 @@
-import type { Card } from '../card.js';
+import { attentionOf, type Card } from '../card.js';
 import { short } from '../text.js';
 import { accept, type Command } from './command.js';
 import { needs, staff } from './staffing.js';
@@ -27,7 +27,7 @@ export const reportSilentCi: Command<undefined> = {
 /** The base, or its checks, have changed. `merged` is false if the base could not be merged into the card's branch. */
 export const followBase = (merged: boolean): Command<undefined> => ({
   decide({ card, board }) {
-    if (card.attention?.reason !== 'base') return accept();
+    if (attentionOf(card)?.reason !== 'base') return accept();
     const next = merged ? [{ type: 'fell_due' } as const] : staff(card, board, board.workflow.lane(card.lane));
     return accept({ type: 'base_changed' }, ...next);
   },

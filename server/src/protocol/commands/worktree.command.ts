@@ -58,6 +58,7 @@ export const rollBack = (to: Saved, undo: Saved, runCount: number): Command => (
 });
 
 export const reclaimWorktree = ({ number, uncommitted }: Saved, runCount: number): Command => ({
+  evenIfArchived: true,
   decide({ card }) {
     const refusal = denyBusy(card) ?? denyOvertaken(card, runCount);
     if (refusal) return { events: [], answer: refusal };

@@ -9,6 +9,8 @@ export interface Move {
   reason?: string | null;
   /** The index in the new lane. Without one, the card goes last. */
   position?: number | null;
+  /** Instead of `position`: the id of the card to stand behind, or empty for the top. It also orders the card's own lane. */
+  after?: string | null;
   /** The lane that the caller saw the card in. If it has left since, a rival move has won. */
   from?: string | null;
 }

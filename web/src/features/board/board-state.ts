@@ -88,7 +88,8 @@ function edgeOf({ cards, nextCursor }: Page): Lane['edge'] {
   return nextCursor && last ? { cursor: nextCursor, last } : null;
 }
 
-const inOrder = (a: Brief, b: Brief) => a.rank - b.rank || a.id.localeCompare(b.id, 'en', { numeric: true });
+const inOrder = (a: Brief, b: Brief) =>
+  Number(a.rank > b.rank) - Number(a.rank < b.rank) || a.id.localeCompare(b.id, 'en', { numeric: true });
 
 export type LaneView = ReturnType<typeof viewOfLanes>[number];
 

@@ -1,0 +1,71 @@
+import { escapeRegExp, uniq } from 'es-toolkit';
+import { Prisma } from '../../infra/database/database.js';
+import { PRIORITIES } from '../../protocol/card.js';
+import { invalid, type Refusal } from '../../protocol/refusal.js';
+import { clip, list } from '../../protocol/text.js';
+
+const { sql, raw } = Prisma;
+
+const MAX_TEXT_LENGTH = 500;
+const MAX_LABELS = 50;
+
+/** A card must meet every part. A part that is null, false or empty asks nothing. */
+export interface CardFilter {
+  query?: string | null;
+  /** It has all of them. */
+  labels?: string[] | null;
+  /** A person's id, or `nobody`. */
+  assignee?: string | null;
+  /** It has one of them. */
+  priorities?: string[] | null;
+  needsPerson?: boolean | null;
+  /** The archive, instead of the lanes. */
+  archived?: boolean | null;
+}
+
+export function denyFilter({ query, labels, assignee, priorities }: CardFilter): Refusal | undefined {
+  if ((labels?.length ?? 0) > MAX_LABELS) return invalid(`A filter names at most ${MAX_LABELS} labels.`);
+  if (
+    [query, assignee, ...(labels ?? [])].some((text) => text && (text.length > MAX_TEXT_LENGTH || text.includes('\0')))
+  ) {
+    return invalid(`A query, label or assignee is text of at most ${MAX_TEXT_LENGTH} characters.`);
+  }
+  const unknown = priorities?.find((name) => !PRIORITIES.some((priority) => priority === name));
+  return unknown === undefined
+    ? undefined
+    : invalid(`"${clip(unknown, 40)}" is no priority. These are: ${list([...PRIORITIES])}.`);
+}
+
+/** The filter as conditions on "Card", but for `archived`, which chooses the cards that these narrow. */
+export function conditionsOf(
+  boardKey: string,
+  { query, labels, assignee, priorities, needsPerson }: CardFilter,
+): Prisma.Sql[] {
+  const text = query?.trim();
+  return [
+    text ? matching(boardKey, text) : null,
+    labels?.length ? sql`labels @> ${labels}::text[]` : null,
+    assignee === 'nobody' ? raw('"assigneeId" IS NULL') : assignee ? sql`"assigneeId" = ${assignee}` : null,
+    priorities?.length ? sql`priority = ANY(${uniq(priorities)}::text[])` : null,
+    needsPerson ? raw('"needsPersonSince" IS NOT NULL') : null,
+  ].filter((condition) => condition !== null);
+}
+
+function matching(boardKey: string, text: string): Prisma.Sql {
+  // An input method may give full-width letters and digits.
+  const id = text
+    .normalize('NFKC')
+    .toUpperCase()
+    .replace(/^#?(?=\d+$)/, `${boardKey}-`);
+  const pattern = inAnyCase(text);
+  return sql`(id = ${id} OR title ~ ${pattern} OR description ~ ${pattern} OR array_to_string(labels, E'\\n') ~ ${pattern})`;
+}
+
+/** Under the C locale Postgres knows the case of ASCII letters only, so the pattern spells out each letter's forms. */
+const inAnyCase = (text: string) =>
+  text.normalize('NFC').replace(/[^]/gu, (letter) => {
+    const cases = uniq([letter, letter.toUpperCase(), letter.toLowerCase(), letter.toUpperCase().toLowerCase()]);
+    const forms = uniq([...cases, ...cases.map((form) => form.normalize('NFD'))]).map(escapeRegExp);
+    if (forms.length === 1) return forms.join('');
+    return forms.every((form) => form.length === 1) ? `[${forms.join('')}]` : `(?:${forms.join('|')})`;
+  });

@@ -1,0 +1,70 @@
+import { closeCustody, needsToCloseCustody } from '../authorship.js';
+import type { BoardRules } from '../board.js';
+import type { Card } from '../card.js';
+import type { CardEvent } from '../events.js';
+import { wip } from '../gates/wip.gate.js';
+import { Refusal } from '../refusal.js';
+import { waiverOf } from '../waiver.js';
+import { accept, type Command, type Situation } from './command.js';
+import { cancelRequest } from './move.command.js';
+import { endRun, staff } from './staffing.js';
+import { forTeammates } from './steer.command.js';
+
+// Pausing and archiving both put a card's work off. Neither changes its lane, its caps or what it waits for, so there
+// and back opens nothing. Asking for the state that the card is in does nothing.
+
+export const pauseCard = forTeammates('pause', needsToCloseCustody, (situation) =>
+  situation.card.pausedBy === undefined ? accept(...shelve(situation, 'paused')) : accept(),
+);
+
+export const resumeCard = forTeammates('resume', undefined, (situation) =>
+  situation.card.pausedBy === undefined ? accept() : accept({ type: 'resumed' }, ...goOn(situation)),
+);
+
+export const archiveCard: Command = {
+  evenIfArchived: true,
+  ...forTeammates('archive', needsToCloseCustody, (situation) =>
+    situation.card.archived ? accept() : accept(...shelve(situation, 'archived')),
+  ),
+};
+
+/** Others may have taken the card's place meanwhile, so it needs room wherever a forward move would. */
+export const restoreCard: Command = {
+  evenIfArchived: true,
+  ...forTeammates(
+    'restore',
+    (card, board) => ({ occupancyOf: needsRoom(card, board) ? card.lane : undefined }),
+    (situation) => {
+      const { card, board, facts } = situation;
+      if (!card.archived) return accept();
+      const lane = board.workflow.lane(card.lane);
+      const isCounted = needsRoom(card, board);
+      const room = isCounted && wip.judge({ card, from: lane, to: lane, facts });
+      if (room && room.state !== 'met') return new Refusal('conflict', `${room.message} ${room.remedy}`, 'wip');
+      return accept({ type: 'restored', lane: lane.id, isCounted }, ...goOn(situation));
+    },
+  ),
+};
+
+function needsRoom(card: Card, { workflow }: BoardRules): boolean {
+  const lane = workflow.lane(card.lane);
+  return lane.wipLimit !== null && !lane.holding && lane !== workflow.first && !waiverOf(card, 'wip');
+}
+
+function shelve({ card, board, facts, actor }: Situation, type: 'paused' | 'archived'): CardEvent[] {
+  const { run, request, due } = card;
+  const why = `${actor.name} ${type} the card.`;
+  const wasMoving = due || (request !== null && !board.manual);
+  return [
+    { type, deferred: wasMoving ? 'move' : run ? 'run' : card.deferred },
+    ...(request ? [cancelRequest(request, why)] : []),
+    ...endRun(card, type === 'paused' ? 'paused' : 'stopped', why),
+    ...closeCustody(card, facts),
+  ];
+}
+
+function goOn({ card, board }: Situation): CardEvent[] {
+  if (card.attention) return [];
+  if (card.deferred === 'move') return [{ type: 'fell_due' }];
+  return card.deferred === 'run' ? staff(card, board, board.workflow.lane(card.lane)) : [];
+}
