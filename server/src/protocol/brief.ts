@@ -2,6 +2,7 @@ import { pick } from 'es-toolkit';
 import { HEADING, type Card } from './card.js';
 import { toYaml } from './documents/yaml.js';
 import { describeGates, GATES, gatesBetween } from './gates/gates.js';
+import { briefOn, type SentBatch } from './line-comments.js';
 import { routesOf } from './route.js';
 import { fenced, list } from './text.js';
 import type { Workflow } from './workflow.js';
@@ -29,6 +30,8 @@ export interface Workplace {
   /** For a reviewer: what Sluice has found out about the commit. */
   proof: Proof | null;
   comments: { by: string; text: string }[];
+  /** For whoever writes the code: what people have sent back, and is still to be answered. */
+  batches?: SentBatch[];
 }
 
 /** What whoever takes a card reads first. Its gates and moves come from the workflow that enforces them. */
@@ -51,6 +54,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     workplace.mergeTrouble &&
       `Merging in the newest ${workplace.baseBranch} did not finish. Finish it first.\n${fenced(workplace.mergeTrouble)}`,
     handoff && `## Why the card is here\n\n${handoff.by.name} sent it from ${handoff.from}:\n${fenced(handoff.reason)}`,
+    ...(workplace.batches ?? []).flatMap(briefOn),
     refusal && `## The last move was refused\n\n${describeGates(refusal.unmet)}`,
     ...(workplace.proof ? proofFor(workplace.proof) : []),
     '## The card',

@@ -4,6 +4,7 @@ import type { Casting } from './casting.js';
 import type { StandIn } from './checkpoint.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
+import type { Batch } from './line-comments.js';
 import type { Direction } from './route.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
@@ -13,6 +14,7 @@ export type CardEvent =
   | { type: 'created'; lane: string; heading: Heading; sections: Sections }
   | { type: 'edited'; heading: Partial<Heading>; sections: Sections }
   | { type: 'commented'; text: string; mentioned?: string[] }
+  | { type: 'review_sent'; batch: Batch }
   | { type: 'action_refused'; action: string; gate: GateName | null; message: string }
   | Moved
   | { type: 'move_refused'; to: string; unmet: GateResult[] }

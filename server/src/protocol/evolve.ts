@@ -202,6 +202,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'custody_closed':
       return { custody: null, authors: union(card.authors, event.authors) };
     case 'commented':
+    case 'review_sent':
     case 'action_refused':
     case 'move_refused':
       return undefined;

@@ -3,6 +3,7 @@ import { wantsSlot, type Card, type Progress, type RunEnding } from './card.js';
 import type { CardEvent, Moved } from './events.js';
 import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
+import { countOf } from './line-comments.js';
 import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -44,6 +45,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `${name} wrote the ${list(Object.keys({ ...event.heading, ...event.sections }))}.`;
     case 'commented':
       return `${name} commented: ${event.text}`;
+    case 'review_sent':
+      return `${name} sent a review of ${short(event.batch.commit)}, with ${countOf(event.batch)}.`;
     case 'action_refused':
       return `${name}'s ${event.action} was refused. ${event.gate ? `${event.gate}: ` : ''}${event.message}`;
     case 'moved':

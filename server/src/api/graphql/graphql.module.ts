@@ -9,6 +9,7 @@ import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
 import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
+import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
 import { HttpModule } from '../http/http.module.js';
@@ -21,6 +22,7 @@ import { InboxResolver } from './inbox.resolver.js';
 import { MAX_TOKENS, refuseExcess } from './limits.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
+import { ReviewResolver } from './review.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
 import { WorktreesResolver } from './worktrees.resolver.js';
@@ -44,6 +46,7 @@ const DRIVER: MercuriusDriverConfig = {
     ChecksModule,
     InboxModule,
     PermissionsModule,
+    ReviewModule,
     RunsModule,
     WorktreesModule,
     HttpModule,
@@ -59,6 +62,7 @@ const DRIVER: MercuriusDriverConfig = {
     InboxResolver,
     PermissionsResolver,
     ProposalsResolver,
+    ReviewResolver,
     RunsResolver,
     SocketEndpoint,
     WorktreesResolver,

@@ -17,6 +17,7 @@ import { FactGatherer } from './fact.gatherer.js';
 import { GateStrips } from './gate.strips.js';
 import { MovesService } from './moves.service.js';
 import { ReviewNotes } from './review-notes.js';
+import { SentBatches } from './sent-batches.js';
 import { Workplaces } from './workplaces.js';
 import { WorktreeKeeper } from './worktree.keeper.js';
 
@@ -28,6 +29,7 @@ const services = [
   FactGatherer,
   ArtifactsService,
   ReviewNotes,
+  SentBatches,
   CheckpointStore,
   WorktreeKeeper,
   Workplaces,

@@ -15,6 +15,7 @@ import { CardDoor } from './card.door.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
 import { ReviewNotes } from './review-notes.js';
+import { SentBatches } from './sent-batches.js';
 import { WorktreeKeeper } from './worktree.keeper.js';
 
 export interface Handover {
@@ -35,6 +36,7 @@ export class Workplaces {
     private readonly store: CardStore,
     private readonly history: CardHistory,
     private readonly notes: ReviewNotes,
+    private readonly sent: SentBatches,
     private readonly keeper: WorktreeKeeper,
   ) {}
 
@@ -56,10 +58,11 @@ export class Workplaces {
     // The base has seldom moved, so the branch is compared with the last one while the source is being asked.
     const lastBase = await mirror.lastBase();
     const fresh = mirror.freshBase().then((base) => work.followBase(base).then(() => base));
-    const [baseCommit, policy, comments, isStarted, early] = await settled(
+    const [baseCommit, policy, comments, batches, isStarted, early] = await settled(
       fresh,
       fresh.then((base) => this.policies.at(board, base)),
       this.history.comments(id),
+      lane.builds ? this.sent.unanswered(id, lane.id) : undefined,
       this.keeper.ensure(card, worktree, fresh),
       wasReady && mayMerge ? worktree.compareWith(lastBase).catch(() => undefined) : undefined,
     );
@@ -84,7 +87,7 @@ export class Workplaces {
     const checks = policy instanceof Refusal ? [] : commandsOf(policy);
     const proof = lane.writes.includes('review') ? await this.notes.about(board, card) : null;
     const workplace = { branch, baseBranch: board.base, baseCommit, mergeTrouble, setup, checks, proof, comments };
-    return { worktree: path, branch, brief: briefFor(card, board.workflow, workplace) };
+    return { worktree: path, branch, brief: briefFor(card, board.workflow, { ...workplace, batches }) };
   }
 
   /** Call it inside `occupy`. Gives the card its worktree as it should be, without merging or asking the source. */

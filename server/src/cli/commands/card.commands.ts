@@ -13,6 +13,7 @@ import {
   steerCard,
 } from './card-changes.js';
 import { rollBackCard, showCheckpoints } from './card-checkpoints.js';
+import { showDiff } from './card-diff.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
 
@@ -74,6 +75,11 @@ export function addCardCommands(program: Command): void {
     .argument('<answer>', 'allow, deny, or the text of an answer')
     .action(answerCard);
   on('message', "tell a card's run something now, cutting its turn short").argument('<text>').action(messageCard);
+  on('diff', "print a card's change, from where it left the base branch")
+    .option('--commit <id>', 'an earlier commit of the card')
+    .option('--since <id>', 'only what the card has changed since this commit of its own')
+    .option('--stat', 'only the files, and their counts of lines')
+    .action(showDiff);
   on('approve', "approve a card's commit, as a person")
     .option('--commit <id>', 'only if the card is still at this commit')
     .action(approveCard);

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Change } from '../../protocol/facts.js';
 import { KeyedMutex } from '../keyed-mutex.js';
+import { Diffs } from './diffs.js';
 import { git, gitWithin } from './git.js';
 import { Snapshots } from './snapshots.js';
 import { isPlainlyUnder } from './stale-locks.js';
@@ -24,6 +25,7 @@ interface CardBranch {
 /** The trusted copy of a board's repository. Base, policy and check checkouts come from here, never from a worktree. */
 export class Mirror {
   readonly snapshots: Snapshots;
+  readonly diffs: Diffs;
   private readonly mutex = new KeyedMutex();
   private readonly commits = new LRUCache<string, CommitFacts>({
     maxSize: 200_000,
@@ -38,6 +40,7 @@ export class Mirror {
     readonly baseBranch: string,
   ) {
     this.snapshots = new Snapshots(path);
+    this.diffs = new Diffs(path);
   }
 
   /** Copies the repository, and returns its base branch: the one named, or else the one that it has checked out. */
@@ -121,7 +124,7 @@ export class Mirror {
   }
 
   /** Unlike `merge-base`, this does not fail for two commits that have none. */
-  private async mergeBaseOf(one: string, other: string): Promise<string | null> {
+  async mergeBaseOf(one: string, other: string): Promise<string | null> {
     return /^\^(\w+)/m.exec(await git(this.path, 'rev-parse', `${one}...${other}`))?.[1] ?? null;
   }
 
