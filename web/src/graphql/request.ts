@@ -33,9 +33,12 @@ async function post<Data>(body: string) {
   return (await response.json()) as Reply<Data>;
 }
 
-type Outcome = { __typename: 'Refusal'; message: string } | { __typename: 'Card' };
+interface Outcome {
+  __typename: string;
+  message?: string;
+}
 
-/** Why a change to a card was not made, or undefined if it was. */
+/** Why a change was not made, or undefined if it was. */
 export function refusalIn({ data, problem }: Answer<{ result: Outcome }>): string | undefined {
   if (problem) return problem.message;
   return data.result.__typename === 'Refusal' ? data.result.message : undefined;

@@ -7,14 +7,11 @@ const LOOKS = {
   quiet: 'text-muted hover:bg-ink/6 hover:text-ink',
 };
 
-type Props = ComponentProps<'button'> & { look?: keyof typeof LOOKS };
+export type Look = keyof typeof LOOKS;
 
-export function Button({ look = 'plain', className = '', ...props }: Props) {
-  return (
-    <button
-      type="button"
-      className={`inline-flex h-7 shrink-0 cursor-pointer items-center justify-center gap-1.5 rounded-md px-2.5 text-xs font-medium whitespace-nowrap disabled:pointer-events-none disabled:opacity-50 pointer-coarse:h-9 ${LOOKS[look]} ${className}`}
-      {...props}
-    />
-  );
+export const buttonClass = (look: Look) =>
+  `inline-flex h-7 shrink-0 cursor-pointer items-center justify-center gap-1.5 rounded-md px-2.5 text-xs font-medium whitespace-nowrap disabled:pointer-events-none disabled:opacity-50 pointer-coarse:h-9 ${LOOKS[look]}`;
+
+export function Button({ look = 'plain', className = '', ...props }: ComponentProps<'button'> & { look?: Look }) {
+  return <button type="button" className={`${buttonClass(look)} ${className}`} {...props} />;
 }

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffect, useRef } from 'react';
 import { isFree } from './keys';
 
 /** Something that a person can do on the present screen: from the palette, and by its key if it has one. */
@@ -25,9 +25,12 @@ function onKeyDown(event: KeyboardEvent) {
 
 /** Offers commands, under a heading, for as long as the component is on the screen. */
 export function useCommands(group: string, commands: (Command | false | undefined)[]): void {
-  const list = useEffectEvent(() => commands.filter((command) => typeof command === 'object'));
+  const latest = useRef(commands);
   useEffect(() => {
-    const offer = { group, list: () => list() };
+    latest.current = commands;
+  });
+  useEffect(() => {
+    const offer = { group, list: () => latest.current.filter((command) => typeof command === 'object') };
     offers = [offer, ...offers];
     addEventListener('keydown', onKeyDown);
     return () => {

@@ -2,7 +2,17 @@ import { Dialog as Radix } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { isComposing } from './keys';
 
-export function OpenDialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
+interface Props {
+  title: string;
+  /** Its content fills it, and only a screen reader hears the title. */
+  bare?: boolean;
+  onClose: () => void;
+  /** Once it is gone, and has given the focus back. */
+  onClosed?: () => void;
+  children: ReactNode;
+}
+
+export function OpenDialog({ title, bare = false, onClose, onClosed, children }: Props) {
   const [opener] = useState(() => document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -14,12 +24,14 @@ export function OpenDialog({ title, onClose, children }: { title: string; onClos
             if (isComposing(event)) event.preventDefault();
           }}
           // Radix returns the focus only to a trigger of its own, and a shortcut or a drop has none.
-          onCloseAutoFocus={() => {
+          onCloseAutoFocus={(event) => {
+            event.preventDefault();
             if (opener instanceof HTMLElement) opener.focus();
+            onClosed?.();
           }}
-          className="fixed top-[16vh] left-1/2 z-20 max-h-[80vh] w-[min(34rem,calc(100vw-2rem))] -translate-x-1/2 overflow-y-auto rounded-xl border bg-raised p-4 shadow-2xl outline-none"
+          className={`fixed top-[16vh] left-1/2 z-20 max-h-[80vh] w-[min(34rem,calc(100vw-2rem))] -translate-x-1/2 overflow-y-auto rounded-xl border bg-raised shadow-2xl outline-none ${bare ? '' : 'p-4'}`}
         >
-          <Radix.Title className="mb-3 font-semibold">{title}</Radix.Title>
+          <Radix.Title className={bare ? 'sr-only' : 'mb-3 font-semibold'}>{title}</Radix.Title>
           {children}
         </Radix.Content>
       </Radix.Portal>

@@ -1,19 +1,6 @@
 import type { ReactNode } from 'react';
 
-/** A screen of settings or a list, in one readable column. */
-export function Page({ title, lead, children }: { title: string; lead?: ReactNode; children: ReactNode }) {
-  return (
-    <div className="mx-auto flex w-full max-w-3xl flex-col gap-8 px-4 py-6 md:px-8 md:py-9">
-      <div className="space-y-1">
-        <h1 className="text-xl font-semibold tracking-tight">{title}</h1>
-        {lead && <p className="text-muted">{lead}</p>}
-      </div>
-      {children}
-    </div>
-  );
-}
-
-interface GroupProps {
+interface Props {
   title: string;
   lead?: ReactNode;
   /** A button beside the title. */
@@ -21,7 +8,23 @@ interface GroupProps {
   children: ReactNode;
 }
 
-export function Group({ title, lead, action, children }: GroupProps) {
+/** A screen of settings or a list, in one readable column. */
+export function Page({ title, lead, action, children }: Props) {
+  return (
+    <div className="mx-auto flex w-full max-w-3xl flex-col gap-8 px-4 py-6 md:px-8 md:py-9">
+      <div className="flex flex-wrap items-end justify-between gap-3">
+        <div className="space-y-1">
+          <h1 className="text-xl font-semibold tracking-tight">{title}</h1>
+          {lead && <p className="text-muted">{lead}</p>}
+        </div>
+        {action}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export function Group({ title, lead, action, children }: Props) {
   return (
     <section aria-label={title} className="space-y-3">
       <div className="flex items-end justify-between gap-3">
@@ -37,7 +40,7 @@ export function Group({ title, lead, action, children }: GroupProps) {
 }
 
 /** `empty` says what to do next. */
-export function Rows({ empty, children }: { empty: ReactNode; children: ReactNode[] }) {
+export function Rows({ empty, children }: { empty?: ReactNode; children: ReactNode[] }) {
   if (children.length === 0)
     return <p className="rounded-lg border border-dashed p-5 text-center text-muted">{empty}</p>;
   return <ul className="divide-y rounded-lg border bg-raised">{children}</ul>;

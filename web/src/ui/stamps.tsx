@@ -38,12 +38,12 @@ export function Avatar({ name }: { name: string }) {
   );
 }
 
-/** A hint at a shortcut, which a touch screen has no use for. */
-export function Key({ children }: { children: string }) {
+/** A key's cap. Unless it is `spoken`, it is only a hint, which a screen reader or a touch screen has no use for. */
+export function Key({ spoken = false, children }: { spoken?: boolean; children: string }) {
   return (
     <kbd
-      aria-hidden
-      className="min-w-4.5 rounded border px-1 text-center font-sans text-[11px]/4 font-normal text-muted pointer-coarse:hidden"
+      aria-hidden={!spoken}
+      className={`min-w-4.5 rounded border px-1 text-center font-sans text-[11px]/4 font-normal text-muted ${spoken ? '' : 'pointer-coarse:hidden'}`}
     >
       {children}
     </kbd>

@@ -18,7 +18,7 @@ import { AgentsResolver } from './agents.resolver.js';
 import { BoardsResolver, LanesResolver } from './boards.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
-import { InboxResolver } from './inbox.resolver.js';
+import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
 import { MAX_TOKENS, refuseExcess } from './limits.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
@@ -60,6 +60,7 @@ const DRIVER: MercuriusDriverConfig = {
     CardQueriesResolver,
     CardMutationsResolver,
     InboxResolver,
+    AttentionResolver,
     PermissionsResolver,
     ProposalsResolver,
     ReviewResolver,

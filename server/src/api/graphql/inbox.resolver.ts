@@ -12,7 +12,7 @@ import {
   Subscription,
 } from '@nestjs/graphql';
 import { identity } from 'es-toolkit';
-import { Inbox } from '../../app/inbox/inbox.js';
+import { Inbox, type Reach } from '../../app/inbox/inbox.js';
 import type { Actor } from '../../protocol/actor.js';
 import type { Attention as CardAttention } from '../../protocol/card.js';
 import { needsPerson } from '../../protocol/inbox.js';
@@ -41,11 +41,7 @@ class Mention {
 }
 
 @ObjectType('Inbox')
-class InboxType {
-  @Field(() => Int, { description: 'Of all waits and mentions.' }) count!: () => Promise<number>;
-  @Field(() => [Wait], { description: 'The newest 100, newest first.' }) waits!: () => Promise<Wait[]>;
-  @Field(() => [Mention], { description: 'The newest 100, newest first.' }) mentions!: () => Promise<Mention[]>;
-}
+class InboxType {}
 
 @ObjectType()
 class News {
@@ -70,13 +66,28 @@ class Dismissal {
 
 const DismissalResult = orRefusal('DismissalResult', Dismissal);
 
-@Resolver(() => Attention)
+@Resolver(() => InboxType)
 export class InboxResolver {
   constructor(private readonly service: Inbox) {}
 
   @Query(() => InboxType, { description: 'What waits for the caller, on every board that they can see.' })
-  async inbox(@Caller() actor: Actor): Promise<InboxType> {
+  async inbox(@Caller() actor: Actor): Promise<Reach> {
     return orThrow(await this.service.open(actor));
+  }
+
+  @ResolveField(() => Int, { description: 'Of all waits and mentions.' })
+  count(@Parent() reach: Reach): Promise<number> {
+    return this.service.count(reach);
+  }
+
+  @ResolveField(() => [Wait], { description: 'The newest 100, newest first.' })
+  waits(@Parent() reach: Reach): Promise<Wait[]> {
+    return this.service.waits(reach);
+  }
+
+  @ResolveField(() => [Mention], { description: 'The newest 100, newest first.' })
+  mentions(@Parent() reach: Reach): Promise<Mention[]> {
+    return this.service.mentions(reach);
   }
 
   @Mutation(() => DismissalResult)
@@ -94,7 +105,10 @@ export class InboxResolver {
   inboxChanged(@Caller() actor: Actor): AsyncIterator<InboxChange> {
     return orThrow(this.service.watch(actor));
   }
+}
 
+@Resolver(() => Attention)
+export class AttentionResolver {
   @ResolveField(() => Boolean, { description: 'False for a wait that ends by itself.' })
   needsPerson(@Parent() attention: CardAttention): boolean {
     return needsPerson(attention);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
-import { denyBoard, isPerson, type Actor } from '../../protocol/actor.js';
+import { actorOn, denyBoard, isPerson, isTeammate, type Actor } from '../../protocol/actor.js';
 import { openQuestion, type Priority } from '../../protocol/card.js';
 import { mentionsAmong } from '../../protocol/inbox.js';
 import { activityOf } from '../../protocol/narration.js';
@@ -20,10 +20,22 @@ export interface InboxChange {
   news: { cardId: string; title: string; text: string } | null;
 }
 
+/** Whose inbox it is, the boards that they can see, and those of them on which they can act. */
+export interface Reach {
+  personId: string;
+  sees: string[];
+  actsOn: string[];
+}
+
+const waitsIn = ({ actsOn }: Reach) => ({ boardKey: { in: actsOn }, needsPersonSince: { not: null } });
+const mentionsIn = ({ personId, sees }: Reach) => ({ personId, card: { boardKey: { in: sees } } });
+
+const canAct = (actor: Actor, boardKey: string) => isTeammate(actorOn(actor, boardKey));
+
 const denyAgent = (actor: Actor) =>
   isPerson(actor) ? undefined : forbidden(`Only a person has an inbox, and this token's role is ${actor.role}.`);
 
-/** What waits for a person, on every board that they can see: cards that ask for anyone, and comments that name them. */
+/** What waits for a person, across boards: cards that they can see to, and comments that name them. */
 @Injectable()
 export class Inbox {
   constructor(
@@ -32,43 +44,45 @@ export class Inbox {
     private readonly feed: CardFeed,
   ) {}
 
-  /** Each part is read only if it is asked for, since every open tab asks for the count. */
-  async open(actor: Actor) {
-    const refusal = denyAgent(actor);
-    if (refusal) return refusal;
-    const boardKey = { in: (await this.boards.list(actor)).map(({ key }) => key) };
-    const waits = { boardKey, needsPersonSince: { not: null } };
-    const mentions = { personId: actor.id, card: { boardKey } };
-    return {
-      count: async () =>
-        (await this.db.card.count({ where: waits })) + (await this.db.mention.count({ where: mentions })),
-      waits: async () => {
-        const omit = { description: true, sections: true } as const;
-        const rows = await this.db.card.findMany({
-          where: waits,
-          omit,
-          orderBy: { needsPersonSince: 'desc' },
-          take: SHOWN,
-        });
-        return rows.map((row) => {
-          const card = { ...row, ...progressOf(row), priority: row.priority as Priority };
-          const question = openQuestion(card);
-          return {
-            card: inBrief(card),
-            since: row.needsPersonSince?.toISOString() ?? '',
-            question: question && pick(question, ['id', 'kind', 'text']),
-            commit: card.attention?.commit ?? null,
-          };
-        });
-      },
-      mentions: async () => {
-        const include = { card: { select: { title: true } } };
-        const rows = await this.db.mention.findMany({ where: mentions, include, orderBy: { id: 'desc' }, take: SHOWN });
-        return rows.map(({ id, cardId, card, by, text, at }) => {
-          return { id: String(id), cardId, title: card.title, by, text: text as string, at: at.toISOString() };
-        });
-      },
-    };
+  async open(actor: Actor): Promise<Reach | Refusal> {
+    const sees = (await this.boards.list(actor)).map(({ key }) => key);
+    return denyAgent(actor) ?? { personId: actor.id, sees, actsOn: sees.filter((key) => canAct(actor, key)) };
+  }
+
+  async count(reach: Reach): Promise<number> {
+    const waits = await this.db.card.count({ where: waitsIn(reach) });
+    return waits + (await this.db.mention.count({ where: mentionsIn(reach) }));
+  }
+
+  async waits(reach: Reach) {
+    const rows = await this.db.card.findMany({
+      where: waitsIn(reach),
+      omit: { description: true, sections: true },
+      orderBy: { needsPersonSince: 'desc' },
+      take: SHOWN,
+    });
+    return rows.map((row) => {
+      const card = { ...row, ...progressOf(row), priority: row.priority as Priority };
+      const question = openQuestion(card);
+      return {
+        card: inBrief(card),
+        since: row.needsPersonSince?.toISOString() ?? '',
+        question: question && pick(question, ['id', 'kind', 'text']),
+        commit: card.attention?.commit ?? null,
+      };
+    });
+  }
+
+  async mentions(reach: Reach) {
+    const rows = await this.db.mention.findMany({
+      where: mentionsIn(reach),
+      include: { card: { select: { title: true } } },
+      orderBy: { id: 'desc' },
+      take: SHOWN,
+    });
+    return rows.map(({ id, cardId, card: { title }, by, text, at }) => {
+      return { id: String(id), cardId, title, by, text: text as string, at: at.toISOString() };
+    });
   }
 
   /** Takes the caller's mentions out of their inbox, and returns how many. The comments stay. */
@@ -92,8 +106,10 @@ export class Inbox {
 }
 
 /** Nobody is told of what they did themselves. */
-function newsFor({ id }: Actor, { card, events, actor, asksAnew }: CardChange): InboxChange['news'] {
-  const mention = mentionsAmong(events).find(({ personId }) => personId === id);
-  const text = mention ? `${actor.name}: ${mention.text}` : asksAnew && activityOf(card);
-  return text && actor.id !== id ? { cardId: card.id, title: card.title, text: clip(text, NEWS_LENGTH) } : null;
+function newsFor(reader: Actor, { card, events, actor, asksAnew }: CardChange): InboxChange['news'] {
+  const mention = mentionsAmong(events).find(({ personId }) => personId === reader.id);
+  const text = mention
+    ? `${actor.name}: ${mention.text}`
+    : asksAnew && canAct(reader, card.boardKey) && activityOf(card);
+  return text && actor.id !== reader.id ? { cardId: card.id, title: card.title, text: clip(text, NEWS_LENGTH) } : null;
 }

@@ -1,23 +1,71 @@
 import type { ReactNode } from 'react';
+import { signOut } from '../../graphql/session';
+import { useCommands } from '../../ui/commands';
+import { useAction } from '../../ui/form';
 import { Logo } from '../../ui/logo';
 import { Menu } from '../../ui/menu';
 import { goTo, PlaceLink, usePlace, type Place } from '../../ui/place';
+import { Avatar } from '../../ui/stamps';
+import { Banner } from '../../ui/states';
+import { PaletteButton } from '../palette/palette-button';
+import { chooseTheme, THEMES, useTheme } from './theme';
 import { useViewer, type BoardSummary } from './viewer';
 
-export function TopBar({ board }: { board: BoardSummary | undefined }) {
-  const { boards } = useViewer();
-  const items = boards.map(({ key }) => ({ label: key, onSelect: () => goTo({ board: key }) }));
+export function TopBar({ board, waiting }: { board: BoardSummary | undefined; waiting: number }) {
+  const { me, boards } = useViewer();
+  const theme = useTheme();
+  const leaving = useAction();
+  const place = (view?: string, page?: string): Place => ({ view, board: board?.key, page });
+  useCommands('Anywhere', [
+    { label: 'Go to the board', key: 'b', run: () => goTo(place()) },
+    { label: 'Go to the inbox', key: 'i', run: () => goTo(place('inbox')) },
+  ]);
+
+  const boardItems = [
+    ...boards.map(({ key }) => ({ label: key, checked: key === board?.key, onSelect: () => goTo({ board: key }) })),
+    ...(me.isServerAdmin ? [{ label: 'New board…', apart: true, onSelect: () => goTo({ view: 'new-board' }) }] : []),
+  ];
+  const ownItems = [
+    { label: `Signed in as ${me.name}`, onSelect: () => goTo(place('settings', 'account')) },
+    ...THEMES.map(({ id, name }, index) => ({
+      label: name,
+      checked: id === theme,
+      apart: index === 0,
+      onSelect: () => chooseTheme(id),
+    })),
+    { label: 'Sign out', apart: true, onSelect: () => leaving.run(signOut) },
+  ];
+
   return (
-    <header className="flex h-11 shrink-0 items-center gap-1 border-b px-4">
-      <Logo />
-      <Menu items={items} look="quiet" title="Switch board">
-        <span className="text-sm font-semibold text-ink">{board?.key ?? 'Sluice'}</span>
-      </Menu>
-      <nav aria-label="Screens" className="flex gap-0.5">
-        <Tab to={{ board: board?.key }}>Board</Tab>
-        <Tab to={{ view: 'settings', board: board?.key }}>Settings</Tab>
-      </nav>
-    </header>
+    <>
+      <header className="flex h-11 shrink-0 items-center border-b pr-1.5 pl-3 sm:gap-1 sm:pr-2.5 sm:pl-4">
+        <Logo />
+        {board ? (
+          <Menu items={boardItems} look="quiet" title="Switch board" className="min-w-0 shrink! px-2!">
+            <span className="truncate text-sm font-semibold text-ink">{board.key}</span>
+          </Menu>
+        ) : (
+          <span className="px-2 font-semibold">Sluice</span>
+        )}
+        <nav aria-label="Screens" className="mr-auto flex shrink-0 sm:gap-0.5">
+          <Tab to={place()}>Board</Tab>
+          <Tab to={place('inbox')}>
+            Inbox{' '}
+            {waiting > 0 && (
+              <span className="min-w-4 rounded-full bg-accent px-1 text-center text-[11px]/4 text-page tabular-nums">
+                {waiting}
+              </span>
+            )}
+          </Tab>
+          <Tab to={place('settings')}>Settings</Tab>
+        </nav>
+        <PaletteButton board={board} />
+        <Menu items={ownItems} look="quiet" chevron={false} aria-label="Your account" className="px-1.5!">
+          <Avatar name={me.name} />
+        </Menu>
+      </header>
+      {leaving.refusal && <Banner>{leaving.refusal}</Banner>}
+    </>
   );
 }
 
@@ -26,7 +74,7 @@ function Tab({ to, children }: { to: Place; children: ReactNode }) {
     <PlaceLink
       to={to}
       aria-current={usePlace().view === to.view ? 'page' : undefined}
-      className="flex h-7 items-center gap-1.5 rounded-md px-2.5 text-xs font-medium text-muted hover:text-ink aria-[current]:bg-ink/6 aria-[current]:text-ink"
+      className="flex h-7 items-center gap-1.5 rounded-md px-2 text-xs font-medium text-muted hover:text-ink aria-[current]:bg-ink/6 aria-[current]:text-ink sm:px-2.5 pointer-coarse:h-9"
     >
       {children}
     </PlaceLink>

@@ -1,15 +1,19 @@
 'use client';
 
+import { useLayoutEffect } from 'react';
 import { useSignedOut } from '../../graphql/session';
 import { useQuery } from '../../graphql/use-query';
-import { usePlace } from '../../ui/place';
 import { Command, Failure, Loading, Placard } from '../../ui/states';
-import { Screen } from './screen';
-import { TopBar } from './top-bar';
+import { Frame } from './frame';
+import { useTheme } from './theme';
 import { ViewerContext, WORKSPACE } from './viewer';
 
 export function Workspace() {
   const signedOut = useSignedOut();
+  const theme = useTheme();
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
   return <div className="flex h-dvh flex-col">{signedOut ? <SignedOut /> : <SignedIn />}</div>;
 }
 
@@ -24,7 +28,6 @@ function SignedOut() {
 }
 
 function SignedIn() {
-  const place = usePlace();
   const { data, problem, reload } = useQuery(WORKSPACE, {});
   if (!data) {
     return (
@@ -39,15 +42,9 @@ function SignedIn() {
     );
   }
 
-  // A card's id begins with its board's key, and only that board's feed tells of its changes.
-  const board =
-    data.boards.find(({ key }) => place.card?.startsWith(`${key}-`)) ??
-    (place.board ? data.boards.find(({ key }) => key === place.board) : data.boards[0]);
   return (
     <ViewerContext value={{ ...data, reload }}>
-      <title>{[place.card ?? board?.key, 'Sluice'].filter(Boolean).join(' · ')}</title>
-      <TopBar board={board} />
-      <Screen board={board} />
+      <Frame />
     </ViewerContext>
   );
 }

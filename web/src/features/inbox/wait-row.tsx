@@ -1,0 +1,33 @@
+import { CircleAlert, MessageCircleQuestion, ShieldQuestion, Stamp, type LucideIcon } from 'lucide-react';
+import { LinkButton } from '../../ui/link-button';
+import { Attention } from '../card/attention';
+import { InboxRow } from './inbox-row';
+import type { Wait } from './inbox.operations';
+
+const ICONS: Partial<Record<string, LucideIcon>> = {
+  approval: Stamp,
+  permission: ShieldQuestion,
+  question: MessageCircleQuestion,
+};
+
+export function WaitRow({ wait: { card, since, question, commit }, isOpen }: { wait: Wait; isOpen: boolean }) {
+  const reason = card.attention?.reason ?? '';
+  const Icon = ICONS[reason] ?? CircleAlert;
+  const place = { board: card.boardId, card: card.id };
+  return (
+    <InboxRow
+      icon={<Icon className="text-accent" />}
+      cardId={card.id}
+      title={card.title}
+      gist={card.activity ?? ''}
+      at={since}
+      isOpen={isOpen}
+    >
+      <Attention card={{ ...card, question }} commit={commit} readOnly={false} />
+      <div className="flex gap-2">
+        {reason === 'approval' && <LinkButton to={{ view: 'review', ...place }}>Review the changes</LinkButton>}
+        <LinkButton to={place}>Open the card</LinkButton>
+      </div>
+    </InboxRow>
+  );
+}

@@ -1,0 +1,36 @@
+import { useEffect } from 'react';
+import { onDemand } from '../../ui/on-demand';
+import { usePlace } from '../../ui/place';
+import { useInboxWatch } from '../inbox/use-inbox-watch';
+import { Screen } from './screen';
+import { TopBar } from './top-bar';
+import { useViewer } from './viewer';
+
+const InboxScreen = onDemand(async () => (await import('../inbox/inbox-screen')).InboxScreen);
+
+const LAST_BOARD = 'last-board';
+
+/** What stands around every screen: the top bar, and the tab's title. */
+export function Frame() {
+  const { boards } = useViewer();
+  const { view, board: named, card } = usePlace();
+  const inbox = useInboxWatch();
+  const isInbox = view === 'inbox';
+
+  // A card's id begins with its board's key, and only that board's feed tells of its changes.
+  const wanted = (!isInbox && card?.split('-')[0]) || named;
+  const find = (key?: string | null) => boards.find((one) => one.key === key);
+  const board = wanted ? (find(wanted) ?? find(named)) : (find(localStorage.getItem(LAST_BOARD)) ?? boards[0]);
+  useEffect(() => {
+    if (board) localStorage.setItem(LAST_BOARD, board.key);
+  }, [board]);
+
+  const title = [isInbox ? 'Inbox' : (card ?? board?.key), 'Sluice'].filter(Boolean).join(' · ');
+  return (
+    <>
+      <title>{inbox.count > 0 ? `(${inbox.count}) ${title}` : title}</title>
+      <TopBar board={board} waiting={inbox.count} />
+      {isInbox ? <InboxScreen watch={inbox} /> : <Screen board={board} />}
+    </>
+  );
+}
