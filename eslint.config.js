@@ -45,5 +45,6 @@ export default defineConfig(
     extends: [reactHooks.configs.flat.recommended],
     languageOptions: { globals: globals.browser },
   },
+  { files: ['web/public/*.js'], languageOptions: { globals: globals.serviceworker } },
   { files: ['**/test/**'], languageOptions: { globals: globals.jest } },
 );

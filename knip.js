@@ -8,6 +8,6 @@ export default {
   workspaces: {
     '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js'] },
     server: { entry: ['src/cli/main.ts', 'src/agent/scripted/main.ts', 'test/**/*.test.ts'] },
-    web: { entry: ['test/**/*.test.ts'] },
+    web: { entry: ['public/*.js', 'test/**/*.test.ts'] },
   },
 };
