@@ -14,23 +14,37 @@ interface Reply<Data> {
   errors?: { message: string }[];
 }
 
+/** A connection that was dropped in silence holds a query for many minutes. A mutation may need that long. */
+const QUERY_MS = 90_000;
+
+const UNREACHABLE = { message: 'Sluice cannot be reached.', unreachable: true };
+const TOO_LARGE = { message: 'This is too large for Sluice, or for the proxy in front of it.', unreachable: false };
+const TOO_SLOW = { message: 'The proxy stopped waiting for Sluice, which may still finish this.', unreachable: true };
+
 /** Sends a query or a mutation. It never rejects. */
 export async function request<Data, Variables>(
   document: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
 ): Promise<Answer<Data>> {
-  const { data, errors } = await post<Data>(JSON.stringify({ query: textOf(document), variables })).catch(
-    (): Reply<Data> => ({}),
-  );
-  if (data && !errors) return { data };
-  const message = errors?.[0]?.message;
-  return { problem: { message: message ?? 'Sluice cannot be reached.', unreachable: message === undefined } };
+  return post<Data>(textOf(document), variables).catch(() => ({ problem: UNREACHABLE }));
 }
 
-async function post<Data>(body: string) {
-  const response = await fetch('/graphql', { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+async function post<Data>(query: string, variables: unknown): Promise<Answer<Data>> {
+  const response = await fetch('/graphql', {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ query, variables }),
+    signal: query.startsWith('mutation') ? undefined : AbortSignal.timeout(QUERY_MS),
+  });
   if (response.status === 401) noteSignedOut();
-  return (await response.json()) as Reply<Data>;
+  // A proxy answers these with a page of its own.
+  if (response.status === 413) return { problem: TOO_LARGE };
+  if (response.status === 504) return { problem: TOO_SLOW };
+
+  const { data, errors } = (await response.json()) as Reply<Data>;
+  if (data && !errors) return { data };
+  const message = errors?.[0]?.message;
+  return { problem: message === undefined ? UNREACHABLE : { message, unreachable: response.status === 503 } };
 }
 
 interface Outcome {

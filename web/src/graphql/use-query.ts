@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { backOff } from './back-off';
+import { afterBackOff } from './back-off';
 import type { Operation } from './graphql';
 import { request, type Problem } from './request';
 
@@ -43,10 +43,10 @@ export function useQuery<Data, Variables>(
   }, [wanted, reading]);
 
   useEffect(() => {
-    const timer = reading.problem?.unreachable ? setTimeout(reload, backOff(reading.failures)) : undefined;
+    const callOff = reading.problem?.unreachable ? afterBackOff(reading.failures, reload) : undefined;
     addEventListener('focus', reload);
     return () => {
-      clearTimeout(timer);
+      callOff?.();
       removeEventListener('focus', reload);
     };
   }, [reading]);

@@ -1,27 +1,48 @@
-import { CloseCode, createClient } from 'graphql-ws';
-import { backOff } from './back-off';
+import { CloseCode, createClient, MessageType, stringifyMessage } from 'graphql-ws';
+import { afterBackOff, onReturn } from './back-off';
 import { textOf, type Operation } from './graphql';
 import { noteSignedOut } from './session';
 
 const PING_MS = 10_000;
+/** Someone who has just come back is looking at the page, so a doubtful socket gets less time. */
+const PROBE_MS = 2000;
 
 let unanswered: ReturnType<typeof setTimeout> | undefined;
+let wire: WebSocket | undefined;
+
+/** A socket that a proxy dropped, or that died while the laptop slept, never reports that it closed. */
+function expectAnswer(within: number) {
+  clearTimeout(unanswered);
+  unanswered = setTimeout(() => socket.terminate(), within);
+}
 
 const socket = createClient({
   url: () => `${location.origin.replace(/^http/, 'ws')}/graphql`,
   // `watch` retries instead, because the library gives up on some close codes and on a subscription that ends.
   retryAttempts: 0,
-  connectionAckWaitTimeout: PING_MS,
   keepAlive: PING_MS,
   on: {
-    // A socket that died while the laptop slept never reports that it closed.
+    connecting: () => expectAnswer(PING_MS),
+    connected(connected) {
+      clearTimeout(unanswered);
+      wire = connected as WebSocket;
+    },
     ping(received) {
-      if (!received) unanswered = setTimeout(() => socket.terminate(), PING_MS);
+      if (!received) expectAnswer(PING_MS);
     },
     pong: () => clearTimeout(unanswered),
     closed: () => clearTimeout(unanswered),
   },
 });
+
+function probe() {
+  if (wire?.readyState !== WebSocket.OPEN) return;
+  wire.send(stringifyMessage({ type: MessageType.Ping }));
+  expectAnswer(PROBE_MS);
+}
+
+// The page is also rendered at build time, with no window.
+if (typeof window !== 'undefined') onReturn(probe);
 
 interface Watcher<Data> {
   onData: (data: Data) => void;
@@ -67,8 +88,7 @@ export function watch<Data, Variables extends Record<string, unknown>>(
       if (over) return;
       stop();
       if (meansSignedOut(errors)) noteSignedOut();
-      const timer = setTimeout(begin, backOff(failures++));
-      stop = () => clearTimeout(timer);
+      stop = afterBackOff(failures++, begin);
       onLost();
     }
   }

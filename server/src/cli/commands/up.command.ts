@@ -8,11 +8,13 @@ const ABOUT = `
 It keeps its data, and a Postgres of its own, in SLUICE_HOME. Stop it with Ctrl-C: cards go on at the next start.
 
 Environment:
-  SLUICE_DATABASE_URL   use this Postgres instead
-  SLUICE_DATABASE_WAIT  how many seconds to wait for a database that has gone away (default: 600)
-  SLUICE_POSTGRES       the folder with the initdb to use, or "packaged"
-  SLUICE_PUBLIC_URL     the address that people use, behind a proxy
-  SLUICE_MAX_AGENTS     the most agent processes alive at once (default: 16)`;
+  SLUICE_DATABASE_URL     use this Postgres instead
+  SLUICE_DATABASE_WAIT    how many seconds to wait for a database that has gone away (default: 600)
+  SLUICE_POSTGRES         the folder with the initdb to use, or "packaged"
+  SLUICE_PUBLIC_URL       the address that people use, behind a proxy
+  SLUICE_TRUSTED_PROXIES  the addresses or ranges whose X-Forwarded-For is believed
+  SLUICE_LISTEN           the IP address to listen on (default: 127.0.0.1)
+  SLUICE_MAX_AGENTS       the most agent processes alive at once (default: 16)`;
 
 export function addUpCommand(program: Command): void {
   program

@@ -3,6 +3,9 @@ import { EventEmitter, on } from 'node:events';
 /** If a connection breaks between a commit and its answer, the change is saved and nobody is told. */
 const LOOK_ANYWAY_MS = 10_000;
 
+/** How many messages may wait for one reader. */
+const MAX_BACKLOG = 1000;
+
 /** Tells listeners in this process that something was committed. */
 export class Broadcast<Message> {
   private readonly emitter = new EventEmitter().setMaxListeners(0);
@@ -49,15 +52,23 @@ export class Broadcast<Message> {
   ): AsyncIterableIterator<Shaped> {
     const inbox = new EventEmitter();
     const messages = on(inbox, 'message') as AsyncIterableIterator<[Shaped]>;
+    let backlog = 1;
     const stop = this.listen(topic, (message) => {
       const shaped = shape(message);
-      if (shaped !== undefined) inbox.emit('message', shaped);
+      if (shaped === undefined) return;
+      if (++backlog <= MAX_BACKLOG) {
+        inbox.emit('message', shaped);
+        return;
+      }
+      stop();
+      inbox.emit('error', new Error(`This subscription fell ${MAX_BACKLOG} messages behind. Subscribe again.`));
     });
     for (const message of [greeting, ...backlog]) inbox.emit('message', message);
     // Not a generator, which could not be closed while it waits for the next message.
     return {
       async next() {
         const result = await messages.next();
+        backlog--;
         return result.done ? result : { value: result.value[0] };
       },
       async return() {
