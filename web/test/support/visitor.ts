@@ -34,11 +34,12 @@ export class Visitor {
   page!: Page;
   private browser?: Browser;
 
-  constructor() {
+  /** `env` is the server's, and `args` are the browser's. */
+  constructor({ env = {}, args = (): string[] => [] } = {}) {
     let crashes: Error[];
     beforeAll(async () => {
-      this.sluice = await Sluice.start();
-      this.browser = await chromium.launch({ executablePath: await which('chromium'), args: QUIET });
+      this.sluice = await Sluice.start(env);
+      this.browser = await chromium.launch({ executablePath: await which('chromium'), args: [...QUIET, ...args()] });
     });
     beforeEach(async () => {
       crashes = [];

@@ -44,7 +44,11 @@ export class SocketEndpoint {
       if (route.url !== '/graphql' || route.method !== 'GET') return;
       route.wsHandler = (socket, { actor }) => this.serve({ socket, actor });
     });
-    await fastify.register(fastifyWebsocket, { options: { maxPayload: MAX_MESSAGE_BYTES, handleProtocols } });
+    await fastify.register(fastifyWebsocket, {
+      options: { maxPayload: MAX_MESSAGE_BYTES, handleProtocols },
+      // The default would cut the connection before the client has read why.
+      errorHandler: (_, socket) => socket.close(CloseCode.InternalServerError),
+    });
   }
 
   private serve(peer: Peer): void {
