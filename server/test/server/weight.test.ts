@@ -12,7 +12,7 @@ const weightOf = (text) => weigh(schema, parse(text));
 test('aliases, fragments and page sizes all count', () => {
   const page = (first) => weightOf(`{ cards(boardId: "A", first: ${first}) { cards { id } } }`).cost;
   expect(page(500) - page(50)).toBe(9 * 51);
-  expect([page('$first'), page(-500)]).toEqual([page(500), page(50)]);
+  expect([page('$first'), page(-500)]).toEqual([page(500), page(1)]);
   expect(weightOf('{ a: me { ...F } b: me { ...F } } fragment F on Me { id name }')).toEqual({ depth: 2, cost: 1004 });
 });
 

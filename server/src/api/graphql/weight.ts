@@ -1,3 +1,4 @@
+import { clamp } from 'es-toolkit';
 import {
   getNamedType,
   getNullableType,
@@ -27,11 +28,18 @@ const ROOT_COST = 500;
 const COSTS: Record<string, number> = {
   'Board.lanes': 100,
   'Board.people': 50,
+  'Board.labels': 50,
+  'Board.queue': 50,
   'Lane.page': 50,
   // These run git.
   'Query.card': 2000,
   'Query.checkGates': 2000,
   'Query.checksTrouble': 2000,
+  'Query.changes': 5000,
+  'Query.fileLines': 2000,
+  'Query.gateStrips': 10_000,
+  'Query.patches': 10_000,
+  'Query.reviewState': 5000,
   // These walk folders, or start programs.
   'Query.worktrees': 20_000,
   'Mutation.checkup': 30_000,
@@ -45,7 +53,10 @@ const LENGTHS: Record<string, number> = {
   'Board.lanes': 6,
   'CardPage.cards': 50,
   'AuditPage.entries': 500,
+  'Changes.files': 500,
   'HistoryPage.lines': 100,
+  'Inbox.mentions': 100,
+  'Inbox.waits': 100,
   'Query.evidence': 100,
   'Query.transcript': 200,
 };
@@ -54,7 +65,7 @@ const LENGTHS: Record<string, number> = {
 function pagesOf({ arguments: args }: FieldNode): number {
   const first = args?.find(({ name }) => name.value === 'first')?.value;
   if (!first) return 1;
-  return first.kind === Kind.INT ? Math.min(Math.max(Math.ceil(Number(first.value) / 50), 1), 10) : 10;
+  return first.kind === Kind.INT ? clamp(Number(first.value), 1, 500) / 50 : 10;
 }
 
 /** How deep and how costly a document is, in time that is linear in its text. It need not be valid. */
@@ -80,7 +91,7 @@ export function weigh(schema: GraphQLSchema, { definitions }: DocumentNode): Wei
     const inner = ofSet(node.selectionSet, getNamedType(type));
     const length = isListType(getNullableType(type)) ? (LENGTHS[key] ?? LIST_LENGTH) : 1;
     const own = COSTS[key] ?? (roots.includes(parent) ? ROOT_COST : 1);
-    return { depth: inner.depth + 1, cost: own + length * pagesOf(node) * inner.cost };
+    return { depth: inner.depth + 1, cost: own + Math.ceil(length * pagesOf(node) * inner.cost) };
   }
 
   function ofFragment(name: string): Weight {

@@ -4,7 +4,7 @@ import { EventEmitter, on } from 'node:events';
 const LOOK_ANYWAY_MS = 10_000;
 
 /** How many messages may wait for one reader. */
-const MAX_BACKLOG = 1000;
+const MAX_WAITING = 1000;
 
 /** Tells listeners in this process that something was committed. */
 export class Broadcast<Message> {
@@ -52,23 +52,23 @@ export class Broadcast<Message> {
   ): AsyncIterableIterator<Shaped> {
     const inbox = new EventEmitter();
     const messages = on(inbox, 'message') as AsyncIterableIterator<[Shaped]>;
-    let backlog = 1;
+    let waiting = 1 + backlog.length;
     const stop = this.listen(topic, (message) => {
       const shaped = shape(message);
       if (shaped === undefined) return;
-      if (++backlog <= MAX_BACKLOG) {
+      if (++waiting <= MAX_WAITING) {
         inbox.emit('message', shaped);
         return;
       }
       stop();
-      inbox.emit('error', new Error(`This subscription fell ${MAX_BACKLOG} messages behind. Subscribe again.`));
+      inbox.emit('error', new Error(`This subscription fell ${MAX_WAITING} messages behind. Subscribe again.`));
     });
     for (const message of [greeting, ...backlog]) inbox.emit('message', message);
     // Not a generator, which could not be closed while it waits for the next message.
     return {
       async next() {
         const result = await messages.next();
-        backlog--;
+        waiting--;
         return result.done ? result : { value: result.value[0] };
       },
       async return() {
