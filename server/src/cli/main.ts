@@ -30,6 +30,7 @@ const COMMANDS = new Map(
     audit: async () => (await import('./commands/audit.command.js')).addAuditCommand,
     doctor: async () => (await import('./commands/doctor.command.js')).addDoctorCommand,
     token: async () => (await import('./commands/account.commands.js')).addAccountCommands,
+    person: async () => (await import('./commands/person.commands.js')).addPersonCommands,
     fitness: async () => (await import('./commands/fitness.commands.js')).addFitnessCommands,
     init: async () => (await import('./commands/init.command.js')).addInitCommand,
   }),

@@ -26,6 +26,8 @@ export interface Actor extends Signature {
    * viewer until `actorOn` narrows it, so code that forgets to can only refuse too much.
    */
   roles?: ReadonlyMap<string, PersonRole>;
+  /** Set for a browser that is signed in. */
+  session?: { id: string; expiresAt: number };
 }
 
 export const SYSTEM: Actor = { id: 'sluice', name: 'Sluice', role: 'system', boardKey: null, cardId: null };

@@ -18,11 +18,15 @@ export class GraphqlClient {
     this.token = token;
   }
 
+  get headers() {
+    return this.token ? { authorization: `Bearer ${this.token}` } : {};
+  }
+
   /** The value of the operation's one field. */
   async request(query, variables) {
     const response = await fetch(`${this.url}/graphql`, {
       method: 'POST',
-      headers: { 'content-type': 'application/json', ...(this.token && { authorization: `Bearer ${this.token}` }) },
+      headers: { 'content-type': 'application/json', ...this.headers },
       body: JSON.stringify({ query, variables }),
     });
     const { data, errors } = await response.json();

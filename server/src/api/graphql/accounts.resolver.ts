@@ -22,6 +22,9 @@ class Token {
   @Field() name!: string;
   @Field() role!: string;
   @OptionalText('Null covers every board, present and future.') boardId!: string | null;
+  @Field({ description: "The owner's token cannot be revoked." }) isOwner!: boolean;
+  @OptionalText('It is revoked when its maker is no longer an admin of what it covers.') madeBy!: string | null;
+  @Field() createdAt!: string;
 }
 
 @ObjectType()

@@ -20,11 +20,14 @@ import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
 import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
 import { MAX_TOKENS, refuseExcess } from './limits.js';
+import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { ReviewResolver } from './review.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
+import { SocketVigil } from './socket.vigil.js';
+import { TeamResolver } from './team.resolver.js';
 import { WorktreesResolver } from './worktrees.resolver.js';
 
 const DRIVER: MercuriusDriverConfig = {
@@ -61,11 +64,14 @@ const DRIVER: MercuriusDriverConfig = {
     CardMutationsResolver,
     InboxResolver,
     AttentionResolver,
+    OwnAccountResolver,
     PermissionsResolver,
     ProposalsResolver,
     ReviewResolver,
     RunsResolver,
     SocketEndpoint,
+    SocketVigil,
+    TeamResolver,
     WorktreesResolver,
   ],
 })

@@ -8,6 +8,7 @@ import { faultLog } from '../../infra/fault-log.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Gatekeeper } from '../http/gatekeeper.js';
 import { invalid, MAX_TOKENS, refuseExcess } from './limits.js';
+import { SocketVigil } from './socket.vigil.js';
 
 const MAX_MESSAGE_BYTES = 64 * 1024;
 const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
@@ -35,6 +36,7 @@ export class SocketEndpoint {
 
   constructor(
     private readonly gatekeeper: Gatekeeper,
+    private readonly vigil: SocketVigil,
     private readonly schemaHost: GraphQLSchemaHost,
   ) {}
 
@@ -73,6 +75,7 @@ export class SocketEndpoint {
   private async identify({ connectionParams, extra: peer }: Connection): Promise<boolean> {
     const authorization = connectionParams?.authorization ?? connectionParams?.Authorization;
     if (typeof authorization === 'string') peer.actor = await this.gatekeeper.bearer(authorization);
+    peer.actor &&= await this.vigil.keep(peer.socket, peer.actor);
     return peer.actor !== undefined;
   }
 

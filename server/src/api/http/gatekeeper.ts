@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { SignInService } from '../../app/accounts/sign-in.service.js';
-import { TokensService } from '../../app/accounts/tokens.service.js';
+import { Access } from '../../app/accounts/access.js';
 import type { Actor } from '../../protocol/actor.js';
 import { turnAway } from './errors.js';
 import { Site } from './site.js';
@@ -23,8 +22,7 @@ export const NO_TOKEN =
 @Injectable()
 export class Gatekeeper {
   constructor(
-    private readonly tokens: TokensService,
-    private readonly signIn: SignInService,
+    private readonly access: Access,
     private readonly site: Site,
   ) {}
 
@@ -38,7 +36,7 @@ export class Gatekeeper {
     const { authorization } = request.headers;
     const cookie = takesCookie(request) ? this.site.session(request) : undefined;
     if (authorization !== undefined) request.actor = await this.bearer(authorization);
-    else if (cookie) request.actor = await this.signIn.authenticate(cookie);
+    else if (cookie) request.actor = await this.access.ofCookie(cookie);
 
     // A WebSocket may bring its token in its first message instead, and is closed if it does not.
     if (request.actor || (route === '/graphql' && request.method === 'GET' && request.ws)) return undefined;
@@ -47,7 +45,7 @@ export class Gatekeeper {
 
   async bearer(authorization: string): Promise<Actor | undefined> {
     const secret = /^bearer +(\S+)$/i.exec(authorization.trim())?.[1];
-    return secret ? this.tokens.authenticate(secret) : undefined;
+    return secret ? this.access.ofToken(secret) : undefined;
   }
 }
 

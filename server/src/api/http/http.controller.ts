@@ -1,14 +1,14 @@
 import { Controller, Get, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { SIGN_IN_MS, SignInService } from '../../app/accounts/sign-in.service.js';
+import { SignInService } from '../../app/accounts/sign-in.service.js';
 import { Config } from '../../infra/config/config.js';
-import { Site } from './site.js';
+import { Visitors } from './visitors.js';
 
 @Controller()
 export class HttpController {
   constructor(
     private readonly signIn: SignInService,
-    private readonly site: Site,
+    private readonly visitors: Visitors,
     private readonly config: Config,
   ) {}
 
@@ -20,12 +20,13 @@ export class HttpController {
 
   @Get('login')
   async login(@Query() query: Record<string, unknown>, @Res() reply: FastifyReply): Promise<void> {
-    const secret = typeof query.code === 'string' ? await this.signIn.redeem(query.code) : undefined;
-    if (!secret) {
+    const visitor = await this.visitors.of(reply.request);
+    const admission = typeof query.code === 'string' ? await this.signIn.redeem(query.code, visitor) : undefined;
+    if (!admission) {
       void reply.code(401).send('This sign-in link has been used, or has expired. Get another with: sluice login\n');
       return;
     }
     const board = typeof query.board === 'string' ? `?board=${encodeURIComponent(query.board)}` : '';
-    void this.site.setCookie(reply, secret, SIGN_IN_MS.browser).redirect(`/${board}`, 303);
+    void this.visitors.admit(reply, admission).redirect(`/${board}`, 303);
   }
 }

@@ -5,13 +5,16 @@ import { ChecksModule } from '../../app/checks/checks.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { Gatekeeper } from './gatekeeper.js';
 import { HttpController } from './http.controller.js';
+import { OidcController } from './oidc.controller.js';
 import { RestController } from './rest.controller.js';
+import { SignInController } from './sign-in.controller.js';
 import { Site } from './site.js';
+import { Visitors } from './visitors.js';
 
 @Module({
   imports: [AccountsModule, CardsModule, ChecksModule, PermissionsModule],
-  controllers: [HttpController, RestController],
-  providers: [Gatekeeper, Site],
+  controllers: [HttpController, OidcController, RestController, SignInController],
+  providers: [Gatekeeper, Site, Visitors],
   exports: [Gatekeeper],
 })
 export class HttpModule {}

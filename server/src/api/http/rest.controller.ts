@@ -5,16 +5,9 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ArtifactsService } from '../../app/cards/artifacts.service.js';
 import { CiService } from '../../app/checks/ci.service.js';
 import { AuditLog } from '../../app/permissions/audit.log.js';
-import { forbidden, Refusal, type RefusalCode } from '../../protocol/refusal.js';
+import { forbidden, Refusal } from '../../protocol/refusal.js';
+import { refuse } from './errors.js';
 import { NO_TOKEN } from './gatekeeper.js';
-
-const STATUS: Record<RefusalCode, number> = {
-  invalid: 400,
-  forbidden: 403,
-  not_found: 404,
-  conflict: 409,
-  unavailable: 503,
-};
 
 /** An artifact is an agent's file, so a browser must never run it as a page of this site. */
 const INERT = { 'content-security-policy': "sandbox; default-src 'none'; frame-ancestors 'none'" };
@@ -63,6 +56,3 @@ export class RestController {
       : reply.headers(INERT).type(found.mediaType).send(found.bytes));
   }
 }
-
-const refuse = (reply: FastifyReply, { code, message, gate }: Refusal) =>
-  reply.code(STATUS[code]).send({ errors: [{ message, extensions: { code, gate } }] });

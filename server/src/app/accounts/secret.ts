@@ -1,12 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { digest } from '../../protocol/text.js';
 
-export type SecretKind = 'token' | 'run' | 'link' | 'browser';
+export type SecretKind = 'token' | 'run' | 'link' | 'browser' | 'invitation' | 'reset';
 
 /** Only the hash is ever stored. With 256 random bits there is nothing to guess, so a fast hash is enough. */
 export function newSecret(kind: SecretKind): { secret: string; hash: string } {
   const secret = `sluice_${kind}_${randomBytes(32).toString('hex')}`;
   return { secret, hash: digest(secret) };
 }
+
+export const newId = () => randomBytes(6).toString('hex');
 
 export const isSecretOf = (kind: SecretKind, secret: string) => secret.startsWith(`sluice_${kind}_`);

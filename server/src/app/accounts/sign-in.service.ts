@@ -2,54 +2,58 @@ import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Database } from '../../infra/database/database.js';
 import { isPerson, type Actor } from '../../protocol/actor.js';
-import { forbidden, type Refusal } from '../../protocol/refusal.js';
+import { forbidden, Refusal } from '../../protocol/refusal.js';
 import { digest } from '../../protocol/text.js';
+import { Access } from './access.js';
+import { Passwords, WRONG_PASSWORD } from './passwords.js';
 import { newSecret } from './secret.js';
-import { actorOf } from './tokens.service.js';
+import { admit, type Admission, type Visitor } from './visitor.js';
 
-export const SIGN_IN_MS = { link: 15 * 60_000, browser: 30 * 24 * 60 * 60_000 };
+const LINK_MS = 15 * 60_000;
 
-/** Turns a person's token into a one-time link, and the link into a browser's cookie. */
+/** Opens a browser's session, for a password or for a one-time link that a token asked for. */
 @Injectable()
 export class SignInService {
   constructor(
     private readonly db: Database,
+    private readonly access: Access,
+    private readonly passwords: Passwords,
     private readonly config: Config,
   ) {}
 
+  /** What the sign-in page can offer. */
+  async ways(): Promise<{ hasAccounts: boolean; provider: string | null }> {
+    return { hasAccounts: (await this.db.account.count({ take: 1 })) > 0, provider: this.config.oidc?.name ?? null };
+  }
+
   async createLink(actor: Actor, boardKey?: string): Promise<{ url: string } | Refusal> {
     if (!isPerson(actor)) return forbidden(`Only a person can sign in, and this token's role is ${actor.role}.`);
+    if ((await this.db.token.count({ where: { id: actor.id } })) === 0)
+      return forbidden('Only a token can ask for a sign-in link. An account signs in on the sign-in page.');
+
     await this.db.signIn.deleteMany({ where: { expiresAt: { lt: new Date() } } });
-    const query = new URLSearchParams({
-      code: await this.issue('link', actor.id),
-      ...(boardKey && { board: boardKey }),
-    });
+    const { secret, hash } = newSecret('link');
+    const expiresAt = new Date(Date.now() + LINK_MS);
+    await this.db.signIn.create({ data: { hash, kind: 'link', tokenId: actor.id, expiresAt } });
+    const query = new URLSearchParams({ code: secret, ...(boardKey && { board: boardKey }) });
     return { url: this.config.link(`/login?${query.toString()}`) };
   }
 
-  /** Returns the browser's secret. Of two rival uses of one link, only the one that deletes it gets a secret. */
-  async redeem(code: string): Promise<string | undefined> {
-    const link = await this.find('link', code);
-    if (!link) return undefined;
-    const { count } = await this.db.signIn.deleteMany({ where: { hash: link.hash } });
-    return count === 1 ? this.issue('browser', link.tokenId) : undefined;
-  }
-
-  async authenticate(secret: string): Promise<Actor | undefined> {
-    const signIn = await this.find('browser', secret);
-    return signIn ? actorOf(signIn.token) : undefined;
-  }
-
-  private find(kind: keyof typeof SIGN_IN_MS, secret: string) {
-    return this.db.signIn.findUnique({
-      where: { hash: digest(secret), kind, expiresAt: { gt: new Date() }, token: { revokedAt: null } },
-      include: { token: true },
+  redeem(code: string, { browser }: Visitor): Promise<Admission | undefined> {
+    return this.access.change(async (change) => {
+      const where = { hash: digest(code), kind: 'link', expiresAt: { gt: new Date() }, token: { revokedAt: null } };
+      const link = await change.db.signIn.findUnique({ where });
+      if (!link?.tokenId) return undefined;
+      await change.db.signIn.delete({ where });
+      return { session: await change.openSession({ tokenId: link.tokenId }, browser) };
     });
   }
 
-  private async issue(kind: keyof typeof SIGN_IN_MS, tokenId: string): Promise<string> {
-    const { secret, hash } = newSecret(kind);
-    await this.db.signIn.create({ data: { hash, kind, tokenId, expiresAt: new Date(Date.now() + SIGN_IN_MS[kind]) } });
-    return secret;
+  async withPassword(email: string, password: string, visitor: Visitor): Promise<Admission | Refusal> {
+    const account = await this.passwords.check(email, password, visitor);
+    if (account instanceof Refusal) return account;
+    return this.access.change(async (change) =>
+      (await this.passwords.stillHolds(change.db, account)) ? admit(change, account, visitor) : WRONG_PASSWORD,
+    );
   }
 }

@@ -1,4 +1,5 @@
 import { readListenAddress, readPublicUrl, readTrustedProxies } from './network.js';
+import { readOidcSettings } from './oidc-settings.js';
 import { setting } from './paths.js';
 import { SecretKey } from './secret-key.js';
 import { SetupError } from './setup-error.js';
@@ -12,6 +13,7 @@ export class Config {
   readonly publicUrl = readPublicUrl();
   readonly listenAddress = readListenAddress();
   readonly isTrustedProxy = readTrustedProxies();
+  readonly oidc = readOidcSettings();
   /** The most agent processes alive at once, across boards, including those that wait for a person. */
   readonly maxAgents = countSetting('MAX_AGENTS', 16);
   readonly secretKey: SecretKey;

@@ -6,9 +6,11 @@ import { PrismaClient } from './generated/client.js';
 
 export { Prisma } from './generated/client.js';
 export type {
+  Account as AccountRow,
   Board as BoardRow,
   Card as CardRow,
   Checkpoint as CheckpointRow,
+  Invitation as InvitationRow,
   Token as TokenRow,
 } from './generated/client.js';
 

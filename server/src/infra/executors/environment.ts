@@ -12,9 +12,12 @@ const COMMON = [
 const MIRRORS =
   /^(NPM_CONFIG_REGISTRY|COREPACK_NPM_REGISTRY|PIP_((EXTRA_)?INDEX_URL|FIND_LINKS|CERT)|UV_(DEFAULT_INDEX|INDEX_URL)|GOPROXY)$/i;
 
+/** It lets its holder pose as Sluice to the team's identity provider, and no agent has a use for it. */
+const NEVER = 'SLUICE_OIDC_CLIENT_SECRET';
+
 const isCommon = (name: string, value = '') =>
   COMMON.some((one) => one.test(name)) || (MIRRORS.test(name) && !value.includes('@'));
 
 /** The part of the server's environment that a command may see. */
 export const allowedEnvironment = (alsoNamed: readonly string[] = []): NodeJS.ProcessEnv =>
-  pickBy(process.env, (value, name) => alsoNamed.includes(name) || isCommon(name, value));
+  pickBy(process.env, (value, name) => (alsoNamed.includes(name) && name !== NEVER) || isCommon(name, value));

@@ -1,0 +1,59 @@
+import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { Refusal } from '../../protocol/refusal.js';
+import { digest } from '../../protocol/text.js';
+
+const WINDOW_SECONDS = 15 * 60;
+
+const limit = (points: number) => new RateLimiterMemory({ points, duration: WINDOW_SECONDS });
+
+export class TooManyAttempts extends Refusal {
+  constructor(readonly seconds: number) {
+    const minutes = Math.ceil(seconds / 60);
+    super('forbidden', `Too many wrong passwords. Try again in ${minutes} ${minutes === 1 ? 'minute' : 'minutes'}.`);
+  }
+}
+
+/** A stranger at an address, or a browser that has proved itself to the account before. */
+export type Guesser = { address: string; email: string } | { known: string };
+
+/** Counts wrong passwords. A known browser has a count of its own, so no stranger can use up its tries. */
+export class Attempts {
+  private readonly ofAddress = limit(30);
+  private readonly ofAddressOnAccount = limit(5);
+  private readonly onAccount = limit(20);
+  private readonly ofKnownBrowser = limit(10);
+
+  /** Counts before it asks `isRight`, so that guesses sent at once cannot all slip under the limit. */
+  async judge(guesser: Guesser, isRight: () => Promise<boolean>): Promise<boolean | TooManyAttempts> {
+    const counts = this.countsOf(guesser);
+    for (const [limiter, key] of counts) {
+      const { consumedPoints, msBeforeNext } = await limiter.penalty(key);
+      if (consumedPoints > limiter.points) return new TooManyAttempts(Math.ceil(msBeforeNext / 1000));
+    }
+    if (!(await isRight())) return false;
+    for (const [limiter, key] of counts) await limiter.reward(key);
+    return true;
+  }
+
+  /** In this order, an address that has had its tries adds nothing more to the account's count, or to memory. */
+  private countsOf(guesser: Guesser): [RateLimiterMemory, string][] {
+    if ('known' in guesser) return [[this.ofKnownBrowser, guesser.known]];
+    const [network, account] = [networkOf(guesser.address), digest(guesser.email)];
+    return [
+      [this.ofAddress, network],
+      [this.ofAddressOnAccount, `${network} ${account}`],
+      [this.onAccount, account],
+    ];
+  }
+}
+
+/** One subscriber has a whole /64 of IPv6 addresses. */
+function networkOf(address: string): string {
+  if (address.includes('.') || !address.includes(':')) return address;
+  const [head = [], tail = []] = address.split('::').map((half) => half.split(':').filter(Boolean));
+  const zeros = Array<string>(Math.max(0, 8 - head.length - tail.length)).fill('0');
+  return [...head, ...zeros, ...tail]
+    .slice(0, 4)
+    .map((group) => parseInt(group, 16))
+    .join(':');
+}
