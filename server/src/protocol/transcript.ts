@@ -4,4 +4,15 @@
  */
 export type TranscriptEntry =
   | { kind: 'prompt' | 'message' | 'thought' | 'notice'; text: string }
-  | { kind: 'tool'; text: string; callId: string; toolKind: string; status: string; output: string | null };
+  | {
+      kind: 'tool';
+      text: string;
+      callId: string;
+      toolKind: string;
+      status: string;
+      output: string | null;
+      edits?: FileEdit[];
+    };
+
+/** One file that a call changed. The counts are null if the agent did not say what it wrote. */
+export type FileEdit = { path: string; added: number | null; removed: number | null };

@@ -1,6 +1,6 @@
 import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
@@ -78,10 +78,12 @@ export class Performer {
       await delay(step.pause * 1000);
     } else if ('write' in step) {
       const path = resolve(this.cwd, step.write);
+      const oldText = await readFile(path, 'utf8').catch(() => null);
       const call = {
         kind: 'edit',
         title: `Write ${step.write}`,
         locations: [{ path }],
+        content: oldText === step.text ? [] : [{ type: 'diff', path, oldText, newText: step.text }],
       } satisfies Partial<acp.ToolCall>;
       await this.useTool(call, step.ask, () => this.write(path, step.text));
     } else if ('run' in step) {

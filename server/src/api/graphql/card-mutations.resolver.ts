@@ -6,13 +6,17 @@ import type { Actor } from '../../protocol/actor.js';
 import type { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
 import { Artifact, Card, CardSourceArgs, Claim, Move, MoveArgs, WaiverArgs } from './card.types.js';
-import { OptionalArg } from './fields.js';
+import { Json, OptionalArg } from './fields.js';
 import { orRefusal } from './refusal.type.js';
 
 export const CardResult = orRefusal('CardResult', Card);
 const MoveResult = orRefusal('MoveResult', Move);
 const ClaimResult = orRefusal('ClaimResult', Claim);
 const ArtifactResult = orRefusal('ArtifactResult', Artifact);
+
+const BASE =
+  'The edited fields, as you read them. Only your changes to them are saved, so changes by others stay. ' +
+  'Refuse if someone else has changed the same value.';
 
 const waiverIn = ({ name, isMetric }: WaiverArgs) => ({ kind: isMetric ? 'metric' : 'gate', name }) as const;
 
@@ -39,8 +43,9 @@ export class CardMutationsResolver {
     @Args('cardId') cardId: string,
     @Args() source: CardSourceArgs,
     @OptionalArg('version', Int, 'Refuse if the card is no longer at this version.') version?: number | null,
+    @OptionalArg('base', Json, BASE) base?: unknown,
   ): Promise<Card | Refusal> {
-    return this.cards.edit(actor, cardId, source, version);
+    return this.cards.edit(actor, cardId, source, { version, base });
   }
 
   @Mutation(() => MoveResult)

@@ -2,6 +2,7 @@ import { Args, Int, Query, Resolver, Subscription } from '@nestjs/graphql';
 import { identity } from 'es-toolkit';
 import { BoardJournal } from '../../app/cards/board.journal.js';
 import { CardHistory } from '../../app/cards/card.history.js';
+import { CardProof } from '../../app/cards/card.proof.js';
 import { CardReader } from '../../app/cards/card.reader.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import { GateStrips } from '../../app/cards/gate.strips.js';
@@ -18,6 +19,7 @@ export class CardQueriesResolver {
     private readonly reader: CardReader,
     private readonly search: CardSearch,
     private readonly past: CardHistory,
+    private readonly proof: CardProof,
     private readonly moves: MovesService,
     private readonly strips: GateStrips,
     private readonly journal: BoardJournal,
@@ -68,9 +70,18 @@ export class CardQueriesResolver {
     return orThrow(await this.past.page(actor, cardId, before));
   }
 
+  @Query(() => HistoryPage, { description: 'The newest 20 comments, each whole, or those before a cursor.' })
+  async comments(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @OptionalArg('before', String) before?: string | null,
+  ): Promise<HistoryPage> {
+    return orThrow(await this.past.commentPage(actor, cardId, before));
+  }
+
   @Query(() => [Evidence], { description: 'The newest 100 attempts, oldest first.' })
   async evidence(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Evidence[]> {
-    return orThrow(await this.past.evidence(actor, cardId));
+    return orThrow(await this.proof.of(actor, cardId));
   }
 
   @Subscription(() => CardChange, { resolve: identity })

@@ -156,6 +156,8 @@ export class Evidence {
     description: "The whole fitness report, verify commands' runs or review, or the artifact's id.",
   })
   detail!: unknown;
+  @OptionalText('Why it no longer speaks of the card as it is, if so.') stale!: string | null;
+  @Field({ description: 'A pass that follows a failure on the same files.' }) flaky!: boolean;
 }
 
 @ObjectType()

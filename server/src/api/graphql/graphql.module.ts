@@ -19,6 +19,7 @@ import { BoardsResolver, LanesResolver } from './boards.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
 import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
+import { DraftsResolver } from './drafts.resolver.js';
 import { MAX_TOKENS, refuseExcess } from './limits.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
@@ -62,6 +63,7 @@ const DRIVER: MercuriusDriverConfig = {
     LanesResolver,
     CardQueriesResolver,
     CardMutationsResolver,
+    DraftsResolver,
     InboxResolver,
     AttentionResolver,
     OwnAccountResolver,

@@ -4,9 +4,16 @@ import { Ledger } from '../../app/runs/ledger.js';
 import { Transcripts } from '../../app/runs/transcripts.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Caller } from './caller.js';
-import { OptionalArg, OptionalText } from './fields.js';
+import { OptionalArg, OptionalInt, OptionalText } from './fields.js';
 import { orThrow } from './refusal.type.js';
 import { Usage } from './usage.type.js';
+
+@ObjectType({ description: 'The counts are of lines, and null if the agent did not say what it wrote.' })
+class FileEdit {
+  @Field() path!: string;
+  @OptionalInt() added!: number | null;
+  @OptionalInt() removed!: number | null;
+}
 
 @ObjectType({
   description:
@@ -21,6 +28,8 @@ class TranscriptEntry {
   @OptionalText("ACP's kind of tool: read, edit, execute and so on.") toolKind?: string;
   @OptionalText('pending, in_progress, completed or failed') status?: string;
   @OptionalText() output?: string | null;
+  @Field(() => [FileEdit], { nullable: true, description: 'The first 20 files of an edit that is complete.' })
+  edits?: FileEdit[];
 }
 
 @ObjectType()
@@ -40,13 +49,17 @@ export class RunsResolver {
     return orThrow(await this.ledger.days(actor, boardId));
   }
 
-  @Query(() => [TranscriptEntry], { description: 'The last 200 entries, or the 200 before a `seq`. Oldest first.' })
+  @Query(() => [TranscriptEntry], {
+    description:
+      'The last page, or the one before or after a `seq`. Oldest first. A page holds up to 200 entries or 256 KB.',
+  })
   async transcript(
     @Caller() actor: Actor,
     @Args('runId') runId: string,
     @OptionalArg('before', Int) before?: number | null,
+    @OptionalArg('after', Int) after?: number | null,
   ): Promise<TranscriptEntry[]> {
-    return orThrow(await this.transcripts.page(actor, runId, before));
+    return orThrow(await this.transcripts.page(actor, runId, { before, after }));
   }
 
   @Subscription(() => [TranscriptEntry], {

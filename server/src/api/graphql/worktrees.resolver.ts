@@ -1,4 +1,5 @@
-import { Args, Field, Float, Int, Mutation, ObjectType, Query, Resolver } from '@nestjs/graphql';
+import { Args, Field, Float, Int, Mutation, ObjectType, Query, Resolver, Subscription } from '@nestjs/graphql';
+import { identity } from 'es-toolkit';
 import { Checkpoints } from '../../app/worktrees/checkpoints.js';
 import { Retention } from '../../app/worktrees/retention.js';
 import { Rollbacks } from '../../app/worktrees/rollbacks.js';
@@ -58,6 +59,14 @@ export class WorktreesResolver {
   @Query(() => [Checkpoint], { description: 'Oldest first.' })
   async checkpoints(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Checkpoint[]> {
     return orThrow(await this.snapshots.list(actor, cardId));
+  }
+
+  @Subscription(() => Int, {
+    resolve: identity,
+    description: 'The number of each new checkpoint. The first message is 0, and says that the watch has begun.',
+  })
+  async checkpointTaken(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<AsyncIterator<number>> {
+    return orThrow(await this.snapshots.watch(actor, cardId));
   }
 
   @Mutation(() => CardResult, {

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
 import type { Actor, Signature } from '../../protocol/actor.js';
 import type { CardEvent } from '../../protocol/events.js';
-import type { Evidence } from '../../protocol/evidence.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
 import { CardStore } from './card.store.js';
 import { lineOf } from './card.views.js';
@@ -29,23 +28,15 @@ export class CardHistory {
 
   /** The newest page, or the one before the cursor. */
   async page(actor: Actor, cardId: string, before?: string | null) {
-    const card = await this.store.open(actor, cardId);
-    if (card instanceof Refusal) return card;
-    if (before && !/^\d{1,18}$/.test(before)) return invalid('That cursor did not come from this list.');
-
-    const rows = await this.newest({ cardId: card.id, id: before ? { lt: BigInt(before) } : undefined }, PAGE);
-    return { lines: rows.map(lineOfRow), earlier: rows.length === PAGE ? String(rows[0]?.id) : null };
+    const page = await this.pageOf(actor, cardId, before, PAGE);
+    return page instanceof Refusal ? page : { lines: page.rows.map(lineOfRow), earlier: page.earlier };
   }
 
-  /** The newest attempts, each with its whole report. */
-  async evidence(actor: Actor, cardId: string) {
-    const card = await this.store.open(actor, cardId);
-    if (card instanceof Refusal) return card;
-    const rows = await this.db.evidence.findMany({ where: { cardId: card.id }, orderBy: { id: 'desc' }, take: PAGE });
-    return rows.reverse().map(({ record, detail }) => {
-      const { kind, outcome, summary, commit, by, at } = record as unknown as Evidence;
-      return { kind, outcome, summary, commit, by: by.name, at: new Date(at).toISOString(), detail };
-    });
+  async commentPage(actor: Actor, cardId: string, before?: string | null) {
+    const page = await this.pageOf(actor, cardId, before, RECENT_COMMENTS, 'commented');
+    if (page instanceof Refusal) return page;
+    const lines = page.rows.map((row) => ({ ...lineOfRow(row), text: (row.data as { text: string }).text }));
+    return { lines, earlier: page.earlier };
   }
 
   async recent(cardId: string) {
@@ -66,6 +57,19 @@ export class CardHistory {
 
   async hasRequest(cardId: string, requestId: number): Promise<boolean> {
     return (await this.db.event.count({ where: { cardId, type: 'move_requested', version: requestId } })) > 0;
+  }
+
+  private async pageOf(actor: Actor, cardId: string, before: string | null | undefined, size: number, type?: string) {
+    const card = await this.store.open(actor, cardId);
+    if (card instanceof Refusal) return card;
+    if (before && !/^\d{1,18}$/.test(before)) return invalid('That cursor did not come from this list.');
+
+    const found = await this.newest(
+      { cardId: card.id, type, id: before ? { lt: BigInt(before) } : undefined },
+      size + 1,
+    );
+    const rows = found.slice(-size);
+    return { rows, earlier: found.length > size ? String(rows[0]?.id) : null };
   }
 
   private async newest(where: { cardId: string; type?: string; id?: { lt: bigint } }, take: number) {

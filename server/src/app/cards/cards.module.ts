@@ -4,8 +4,10 @@ import { BoardsModule } from '../boards/boards.module.js';
 import { ArtifactsService } from './artifacts.service.js';
 import { BoardJournal } from './board.journal.js';
 import { CardDoor } from './card.door.js';
+import { CardDrafts } from './card.drafts.js';
 import { CardFeed } from './card.feed.js';
 import { CardHistory } from './card.history.js';
+import { CardProof } from './card.proof.js';
 import { CardReader } from './card.reader.js';
 import { CardSearch } from './card.search.js';
 import { CardStore } from './card.store.js';
@@ -38,6 +40,8 @@ const services = [
   CardReader,
   CardSearch,
   CardHistory,
+  CardProof,
+  CardDrafts,
   CardWatch,
   BoardJournal,
   GateStrips,

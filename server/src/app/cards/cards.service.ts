@@ -5,7 +5,7 @@ import { assignCard } from '../../protocol/commands/assign.command.js';
 import { claimCard } from '../../protocol/commands/claim.command.js';
 import { refuse, type Command } from '../../protocol/commands/command.js';
 import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
-import { editCard } from '../../protocol/commands/edit.command.js';
+import { editCard, type Seen } from '../../protocol/commands/edit.command.js';
 import { approveCard, revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
 import { failRun } from '../../protocol/commands/failure.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../protocol/commands/shelve.command.js';
@@ -45,12 +45,12 @@ export class CardsService {
     return denyCreation(actorOn(actor, board.key), card) ?? this.change(actor, { newOn: board.key }, createCard(card));
   }
 
-  async edit(actor: Actor, cardId: string, source: CardSource, version?: number | null): Promise<CardView | Refusal> {
+  async edit(actor: Actor, cardId: string, source: CardSource, seen?: Seen): Promise<CardView | Refusal> {
     const edit = readCardEdit(source);
     if (!(edit instanceof Refusal)) {
       const mentioned = await this.people.mentionedBy(actor, cardId, edit.comment);
       const censored = await this.censor.pass(actor, cardId, edit);
-      return this.change(actor, cardId, editCard({ ...censored, mentioned }, version));
+      return this.change(actor, cardId, editCard({ ...censored, mentioned }, seen));
     }
     // A slip of the pen is only answered. A try at getting round a gate goes on the record.
     return this.change(actor, cardId, {

@@ -5,6 +5,7 @@ import { forget, keep, snapshotOf } from '../../infra/git/checkpoint-commits.js'
 import { survey } from '../../infra/git/checkpoint-survey.js';
 import type { Worktree } from '../../infra/git/worktree.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Broadcast } from '../../infra/queue/broadcast.js';
 import type { Card } from '../../protocol/card.js';
 import { checkpointRef, type CheckpointCause } from '../../protocol/checkpoint.js';
 
@@ -18,6 +19,8 @@ export type Checkpoint = CheckpointRow;
 /** A checkpoint is a ref in the mirror, and then a row that describes it. Write only inside `Workplaces.occupy`. */
 @Injectable()
 export class CheckpointStore {
+  /** A checkpoint is no change to its card, so the card's feed does not tell of it. A topic is a card's id. */
+  readonly taken = new Broadcast<number>();
   private readonly mutex = new KeyedMutex();
 
   constructor(private readonly db: Database) {}
@@ -77,6 +80,10 @@ export class CheckpointStore {
       paths: found.uncommitted.slice(0, MAX_PATHS),
       edited: found.edited.slice(0, MAX_PATHS),
     };
-    return this.db.checkpoint.create({ data: { cardId, number, runId, why, fingerprint, ...state, ...changes } });
+    const checkpoint = await this.db.checkpoint.create({
+      data: { cardId, number, runId, why, fingerprint, ...state, ...changes },
+    });
+    this.taken.publish(cardId, number);
+    return checkpoint;
   }
 }

@@ -4,6 +4,8 @@ import type { TranscriptEntry } from '../../protocol/transcript.js';
 
 const FLUSH_MS = 80;
 const JOINED_TEXT = 16_000;
+/** However large one chunk is, an entry fits a page. No character is cut in two. */
+const PIECES = new RegExp(`[^]{1,${JOINED_TEXT}}`, 'gu');
 
 interface Streamed {
   kind: 'message' | 'thought';
@@ -36,7 +38,7 @@ export class TranscriptWriter {
     const text = this.mask.text((entry.kind === held?.kind ? held.text : '') + entry.text);
     const safe = text.length - this.mask.unfinishedIn(text);
     this.held = { kind: entry.kind, text: text.slice(safe) };
-    this.queue({ kind: entry.kind, text: text.slice(0, safe) });
+    for (const piece of text.slice(0, safe).match(PIECES) ?? []) this.queue({ kind: entry.kind, text: piece });
   };
 
   /** No more pieces will follow. */

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import type { Actor } from '../../protocol/actor.js';
-import { notFound, Refusal } from '../../protocol/refusal.js';
+import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import type { Mask } from '../../protocol/secrets.js';
 import { clip } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
@@ -10,6 +10,12 @@ import { CardStore } from '../cards/card.store.js';
 import { TranscriptWriter } from './transcript.writer.js';
 
 const PAGE = 200;
+const PAGE_BYTES = 256 * 1024;
+
+interface Around {
+  before?: number | null;
+  after?: number | null;
+}
 
 export type NumberedEntry = TranscriptEntry & { seq: number };
 
@@ -32,14 +38,26 @@ export class Transcripts {
     });
   }
 
-  /** The last page, or the one before `before`. Entries are numbered from 1, with no gaps. */
-  async page(actor: Actor, runId: string, before?: number | null): Promise<NumberedEntry[] | Refusal> {
+  /** The last page, or the one before or after an entry. Entries are numbered from 1, with no gaps. */
+  async page(actor: Actor, runId: string, { before = null, after = null }: Around): Promise<NumberedEntry[] | Refusal> {
     const id = await this.open(actor, runId);
     if (id instanceof Refusal) return id;
-    const where = { runId: id, seq: typeof before === 'number' ? { lt: before } : undefined };
-    return (await this.db.transcriptEntry.findMany({ where, orderBy: { seq: 'desc' }, take: PAGE }))
-      .reverse()
-      .map(numbered);
+    if (before !== null && after !== null) return invalid('Give `before` or `after`, and not both.');
+    const [back, forth] = after === null ? [PAGE - 1, 0] : [0, PAGE - 1];
+
+    // With no gaps, a page's candidates are a range. Those nearest to its edge are kept, and always one.
+    const rows = await this.db.$queryRaw<{ seq: number; data: unknown }[]>`
+      WITH edge AS (
+        SELECT coalesce(${after}::bigint + 1, least(${before}::bigint - 1, max(seq))) AS seq
+        FROM "TranscriptEntry" WHERE "runId" = ${id}
+      ), near AS (
+        SELECT entry.seq, data, abs(entry.seq - edge.seq) AS distance, octet_length(data::text) AS bytes
+        FROM "TranscriptEntry" entry, edge
+        WHERE "runId" = ${id} AND entry.seq BETWEEN edge.seq - ${back}::int AND edge.seq + ${forth}::int
+      )
+      SELECT seq, data FROM (SELECT *, sum(bytes) OVER (ORDER BY distance) AS total FROM near) summed
+      WHERE distance = 0 OR total <= ${PAGE_BYTES}::int ORDER BY seq`;
+    return rows.map(numbered);
   }
 
   /** New entries, in batches. The first batch is empty, and says that the watch has begun. */

@@ -52,6 +52,7 @@ export class AgentSession {
   }
 
   async open(opening: Opening): Promise<{ sessionId: string; resumed: boolean }> {
+    this.reader.cwd = opening.cwd;
     const timer = setTimeout(() => {
       this.connection.close(new Error(`it did not answer within ${START_LIMIT_MS / 1000} seconds`));
     }, START_LIMIT_MS);

@@ -32,6 +32,8 @@ export class SessionReader {
   lastWords = '';
   /** Whether it has given its own sign that this turn failed. */
   isMarkedFailed = false;
+  /** Where the agent works, which the transcript's paths are relative to. */
+  cwd = '/';
   private readonly calls = new OpenCalls();
   private reported = this.meter.total;
   private hasBeenPrompted = false;
@@ -101,7 +103,7 @@ export class SessionReader {
 
     const call = this.calls.merge(update);
     this.audience.onProgress();
-    if (update.title ?? update.status) this.audience.onEntry(toolEntryOf(call, update));
+    if (update.title ?? update.status) this.audience.onEntry(toolEntryOf(call, update, this.cwd));
     if (hasEnded(call)) this.audience.onUsed(toolUseOf(call));
   }
 

@@ -2,6 +2,7 @@ import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { fitsAny, type Agent } from '../../protocol/agent.js';
 import { clip, tail } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
+import { editsOf } from './edits.js';
 import { field, textField } from './field.js';
 import { KEPT_TOOL_OUTPUT, type ToolCall } from './open-calls.js';
 import { toolUseOf } from './tool-use.js';
@@ -25,9 +26,9 @@ export function textEntryOf(update: SessionUpdate, { notices }: Agent): Transcri
 }
 
 /** The output is the latest update's. Content that came before the call ended describes it. */
-export function toolEntryOf(call: ToolCall, { content, rawOutput }: ToolCallUpdate): TranscriptEntry {
+export function toolEntryOf(call: ToolCall, { content, rawOutput }: ToolCallUpdate, cwd: string): TranscriptEntry {
   const { toolCallId, title, status, printed } = call;
-  const { kind, isSluices } = toolUseOf(call);
+  const { kind, isSluices, paths } = toolUseOf(call);
   const codexResult = [field(rawOutput, 'result', 'content'), field(rawOutput, 'error')].flat();
   const texts = [
     (content ?? []).map((part) => unfenced(textField(part, 'content', 'text') ?? '')),
@@ -44,6 +45,7 @@ export function toolEntryOf(call: ToolCall, { content, rawOutput }: ToolCallUpda
     toolKind: kind,
     status: status ?? 'pending',
     output: isWorthKeeping && output ? tail(output, KEPT_TOOL_OUTPUT) : null,
+    ...(kind === 'edit' && status === 'completed' && { edits: editsOf(call, paths, cwd) }),
   };
 }
 

@@ -1,27 +1,39 @@
-import { isEqual, omit, pick } from 'es-toolkit';
+import { isEqual, isNil, omit, pick } from 'es-toolkit';
 import { isReadOnly, isTeammate, signatureOf } from '../actor.js';
 import { objectionTo, READ_ONLY } from '../authority.js';
 import { storyIn, type CardEdit } from '../card-input.js';
 import { HEADING, holds } from '../card.js';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
+import { formatPath } from '../documents/problem.js';
 import type { CardEvent } from '../events.js';
 import { commandsDigest, subjectOf } from '../evidence.js';
 import { changeIn, whyNoChange } from '../facts.js';
 import { weighReview } from '../gates/review.gate.js';
+import { rebase } from '../rebase.js';
 import { conflict, forbidden, invalid, Refusal, unavailable } from '../refusal.js';
 import { placeOnPath } from '../route.js';
 import { SECTION_NAMES, type Review, type SectionName } from '../sections.js';
+import { list } from '../text.js';
 import { denyReviewer, renewal } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
 
 export const denySize = (content: object): Refusal | undefined =>
   Buffer.byteLength(JSON.stringify(content)) > MAX_DOCUMENT_BYTES ? invalid(`The card ${TOO_LARGE}.`) : undefined;
 
-/** Writes fields, sections or a comment: all of them, or none. With `version`, only to that version of the card. */
-export const editCard = (edit: CardEdit & { mentioned?: string[] }, version?: number | null): Command => ({
-  needs: () => ({ work: edit.review !== undefined, tip: edit.review !== undefined }),
+/** What the editor had read, so that nothing that has happened since is overwritten. */
+export interface Seen {
+  /** The whole card must still be at this version. */
+  version?: number | null;
+  /** The edited fields as they were. Only what differs from these is written, unless someone else has changed it too. */
+  base?: unknown;
+}
+
+/** Writes fields, sections or a comment: all of them, or none. */
+export const editCard = (written: CardEdit & { mentioned?: string[] }, { version, base }: Seen = {}): Command => ({
+  needs: () => ({ work: written.review !== undefined, tip: written.review !== undefined }),
   decide(situation) {
     const { card, actor, now } = situation;
+    const { edit, clashes } = isNil(base) ? { edit: written, clashes: [] } : rebase(card, written, base);
     const heading = omit(
       pick(edit, HEADING),
       HEADING.filter((field) => isEqual(edit[field], card[field])),
@@ -39,6 +51,11 @@ export const editCard = (edit: CardEdit & { mentioned?: string[] }, version?: nu
       denySize({ ...pick(card, HEADING), ...heading, ...card.sections, ...sections });
     if (refusal) return refuse('edit', refusal);
 
+    if (clashes.length > 0) {
+      const paths = list(clashes.map(({ path }) => formatPath(path)));
+      return { events: [], answer: conflict(`Someone else has changed ${paths} meanwhile. Nothing was saved.`) };
+    }
+
     const events: CardEvent[] = [];
     if (names.length + Object.keys(heading).length > 0) events.push({ type: 'edited', heading, sections });
     if (
@@ -54,7 +71,7 @@ export const editCard = (edit: CardEdit & { mentioned?: string[] }, version?: nu
       if (recorded instanceof Refusal) return refuse('review', recorded);
       events.push(recorded);
     }
-    if (edit.comment) events.push({ type: 'commented', text: edit.comment, mentioned: edit.mentioned });
+    if (edit.comment) events.push({ type: 'commented', text: edit.comment, mentioned: written.mentioned });
     return accept(...events, ...(holds(card, actor, now) ? renewal(card, now) : []));
   },
 });
@@ -77,7 +94,10 @@ function denyHeading({ card, board: { workflow }, actor }: Situation): Refusal |
   return frozenFrom && forbidden(`An agent may not edit the request from ${frozenFrom.name} on.`, 'story');
 }
 
-function denySection({ card, board: { workflow }, actor, now }: Situation, name: SectionName): Refusal | undefined {
+export function denySection(
+  { card, board: { workflow }, actor, now }: Situation,
+  name: SectionName,
+): Refusal | undefined {
   const gate = name === 'summary' ? undefined : name;
   const lane = workflow.lane(card.lane);
   const isSpec = name === 'story' || name === 'plan';

@@ -19,7 +19,7 @@ type Standing = Pick<PolicyInput, 'card' | 'facts' | 'change' | 'policy'>;
 
 const isFailure = ({ outcome }: CheckEvidence) => hasFailed(outcome);
 
-const ranTheSameCommands = (record: CheckEvidence, card: Card) =>
+export const ranTheSameCommands = (record: CheckEvidence, card: Card) =>
   record.kind === 'fitness'
     ? isEqual(record.waived, waivedMetrics(card))
     : record.commands === commandsDigest(card.sections);

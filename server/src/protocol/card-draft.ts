@@ -1,0 +1,98 @@
+import { pick } from 'es-toolkit';
+import { readCardEdit, type CardEdit } from './card-input.js';
+import { HEADING } from './card.js';
+import type { Situation } from './commands/command.js';
+import { denySection } from './commands/edit.command.js';
+import { describeProblems, formatPath, within, type Problem } from './documents/problem.js';
+import { parseYaml, toYaml } from './documents/yaml.js';
+import { valueAt } from './merge.js';
+import { fieldsOf, MERGED_FIELDS, mergeField, rebase } from './rebase.js';
+import { Refusal } from './refusal.js';
+import { planSchema, SECTION_NAMES, storySchema } from './sections.js';
+
+// A card as the text that a person edits, and what saving such a text would come to.
+
+const NAME = 'card.yaml';
+const PLACED = /^card\.yaml:(\d+):(\d+): (.*)$/;
+const EMPTY: Partial<Record<string, string>> = { description: '""', labels: '[]', story: '{}', plan: '{}' };
+const WHOLE = { story: storySchema, plan: planSchema };
+
+/** The report and the review are their authors' own words, so a draft does not offer them. */
+export function draftOfCard(situation: Situation) {
+  const fields = fieldsOf(situation.card);
+  const sections = (['story', 'plan', 'summary'] as const).map((name) => ({
+    name,
+    why: denySection(situation, name)?.message,
+  }));
+  const open = sections.filter(({ why }) => !why).map(({ name }) => name);
+  const base = pick(fields, [...HEADING, ...open]);
+  const absent = open.filter((name) => !(name in base));
+  return {
+    base,
+    yaml: toYaml(base) + absent.map((name) => `# ${name}:\n`).join(''),
+    frozen: sections.flatMap(({ name, why }) => (why && name in fields ? [{ name, why }] : [])),
+  };
+}
+
+export function checkDraft(situation: Situation, yaml: string, base: unknown) {
+  const written = readCardEdit({ yaml, fileName: NAME });
+  if (written instanceof Refusal) return { problems: placed(written.message.split('\n'), true), conflict: null };
+
+  const { edit, clashes } = rebase(situation.card, written, base);
+  const [faults, gaps] = [[...removed(written, base), ...denied(situation, edit)], unfinished(edit)];
+  // The text has just been parsed once, and only a problem's place calls for that again.
+  const document = faults.length + gaps.length > 0 ? parseYaml(yaml, NAME) : undefined;
+  const locate = document instanceof Refusal ? undefined : document?.locate;
+  return {
+    problems: [...placed(describeProblems(faults, locate), true), ...placed(describeProblems(gaps, locate), false)],
+    conflict: clashes.length > 0 ? choices(situation, written, base) : null,
+  };
+}
+
+const placed = (messages: string[], blocks: boolean) =>
+  messages.map((whole) => {
+    const [, line = 1, column = 1, message = whole] = PLACED.exec(whole) ?? [];
+    return { line: Number(line), column: Number(column), message, blocks };
+  });
+
+/** A save keeps a field that it does not name, which is not what someone who deleted it expects. */
+const removed = (edit: CardEdit, base: unknown): Problem[] =>
+  MERGED_FIELDS.filter((name) => !(name in edit) && valueAt(base, name) !== undefined).map((name) => ({
+    path: [name],
+    message: `cannot be removed. ${EMPTY[name] ? `To empty it, write ${name}: ${EMPTY[name]}` : 'Give it a value.'}`,
+  }));
+
+const denied = (situation: Situation, edit: CardEdit): Problem[] =>
+  SECTION_NAMES.flatMap((name) => {
+    const refusal = name in edit && denySection(situation, name);
+    return refusal ? [{ path: [name], message: `cannot be changed. ${refusal.message}` }] : [];
+  });
+
+/** An unfinished story or plan may be saved, and then its gate asks for the rest. */
+const unfinished = (edit: CardEdit): Problem[] =>
+  (['story', 'plan'] as const).flatMap((name) => (edit[name] ? within([name], WHOLE[name].problems(edit[name])) : []));
+
+const shown = (value: unknown) => (value === undefined ? null : typeof value === 'string' ? value : toYaml(value));
+
+/** The draft laid over the card as it is now, a field at a time, with both outcomes of each field. */
+function choices({ card }: Situation, edit: CardEdit, base: unknown) {
+  const names = MERGED_FIELDS.filter((name) => name in edit);
+  const fields = names.map((name) => {
+    const [mine, theirs] = [mergeField(name, card, edit, base, 'mine'), mergeField(name, card, edit, base, 'theirs')];
+    const block = (value: unknown) => (value === undefined ? '' : toYaml({ [name]: value }));
+    const clashes = mine.clashes.map((one) => ({
+      path: formatPath(one.path),
+      mine: shown(one.mine),
+      theirs: shown(one.theirs),
+    }));
+    return { name, withMine: block(mine.value), withTheirs: clashes.length > 0 ? block(theirs.value) : null, clashes };
+  });
+  const unmerged = pick(edit, ['review', 'comment']);
+  const rest = Object.entries(unmerged).map(([name, value]) => ({
+    name,
+    withMine: toYaml({ [name]: value }),
+    withTheirs: null,
+    clashes: [],
+  }));
+  return { base: pick(fieldsOf(card), names), fields: [...fields, ...rest] };
+}
