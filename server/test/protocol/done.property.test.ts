@@ -1,15 +1,19 @@
 import { pull } from 'es-toolkit';
 import fc from 'fast-check';
 import { SYSTEM } from '../../src/protocol/actor.js';
+import { isShelved } from '../../src/protocol/card.js';
 import { advanceCard } from '../../src/protocol/commands/advance.command.js';
+import { assignCard } from '../../src/protocol/commands/assign.command.js';
 import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
 import { approveCard, waive } from '../../src/protocol/commands/override.command.js';
 import { failRun, interruptRun } from '../../src/protocol/commands/failure.command.js';
+import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../src/protocol/commands/shelve.command.js';
 import { retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
 import { followBase } from '../../src/protocol/commands/wake.command.js';
 import { commandsDigest } from '../../src/protocol/evidence.js';
 import { GATE_NAMES } from '../../src/protocol/gates/gate.js';
+import { waitsFor } from '../../src/protocol/jobs.js';
 import { workflowOf } from '../support/catalog.js';
 import { APPROVAL, PLAN, REJECTION, REPORT, STORY } from '../support/sample.js';
 import { actor, slotFor, turnEnd, World } from './world.js';
@@ -53,6 +57,15 @@ const ACTIONS = {
   approve: (world, a) => world.edit(someone(world, a), { review: APPROVAL }),
   claim: (world, a) => world.submit(someone(world, a), claimCard),
   steer: (world, a, b) => world.submit(someone(world, a), pick([stopCard, retryCard], b)),
+  arrange(world, a, b) {
+    const place = moveCard({ to: pick([world.card.lane, 'done'], a), after: 'T-2' });
+    world.gap = { above: world.card.rank };
+    world.submit(
+      someone(world, a),
+      pick([pauseCard, resumeCard, archiveCard, restoreCard, place, assignCard('max', TOKENS)], b),
+    );
+  },
+  pauseBoard: (world, a) => (world.board.paused = a % 4 === 0),
   commit: (world, a) => world.commit(pick(['base', 'red', 'green', 'stray', 'tampered', world.git.tree], a)),
   soil: (world, a) => (world.git = { ...world.git, uncommitted: pick([[], ['stray.txt']], a) }),
   changePolicy: (world, a) => (world.git = { ...world.git, policy: `p${a % 2}` }),
@@ -92,6 +105,9 @@ const ACTIONS = {
 function plod(world, a) {
   const { card, git } = world;
   const holder = card.run?.agent === null ? TOKENS.find(({ id }) => id === card.run.holder.id) : runActor(card);
+  if (card.archived) world.submit(TOKENS[1], restoreCard);
+  if (isShelved(card)) return world.submit(TOKENS[1], resumeCard);
+  world.board.paused = false;
   if (git.isBroken || git.uncommitted.length > 0) return (world.git = { ...git, isBroken: false, uncommitted: [] });
   if (card.request) return world.endCheck(world.beginCheck(), 'pass');
   if (card.attention?.reason === 'approval') return world.submit(TOKENS[1], approveCard());
@@ -230,9 +246,26 @@ test('on a board that runs by itself, a card is always being worked on or says w
     for (const [action, a, b] of sequence) {
       ACTIONS[action](world, a, b);
       const { lane, run, request, due, attention } = world.card;
-      if (lane !== 'done' && !run && !request && !due && !attention) return false;
+      if (lane !== 'done' && !isShelved(world.card) && !run && !request && !due && !attention) return false;
     }
     return true;
   });
   expect(() => fc.assert(neverSilent, SETTINGS)).not.toThrow();
+});
+
+test('nothing starts or moves by itself on a shelved card, no run starts on a paused board, and the archive is still', () => {
+  const still = fc.property(steps, (sequence) => {
+    const world = new World({ manual: false });
+    for (const [action, a, b] of sequence) {
+      const [before, seen] = [world.card, world.log.length];
+      ACTIONS[action](world, a, b);
+      const { card } = world;
+      const happened = world.log.slice(seen).map(({ event }) => event.type);
+      if (world.board.paused && happened.includes('run_started')) return false;
+      if (isShelved(card) && (card.run || card.due || (waitsFor(card) && !card.request))) return false;
+      if (before.archived && card.archived && card !== before) return false;
+    }
+    return true;
+  });
+  expect(() => fc.assert(still, { ...SETTINGS, numRuns: 200 })).not.toThrow();
 });

@@ -69,8 +69,8 @@ export class GraphqlClient {
   }
 
   move(cardId, to, options = {}) {
-    const operation = `mutation ($cardId: String!, $to: String!, $reason: String, $position: Int, $from: String, $wait: Boolean! = true) {
-      moveCard(cardId: $cardId, targetColumnId: $to, reason: $reason, position: $position, from: $from, wait: $wait) {
+    const operation = `mutation ($cardId: String!, $to: String!, $reason: String, $position: Int, $after: String, $from: String, $wait: Boolean! = true) {
+      moveCard(cardId: $cardId, targetColumnId: $to, reason: $reason, position: $position, after: $after, from: $from, wait: $wait) {
         ... on Move { outcome lane requestId unmet { ${GATE} } } ${REFUSAL} } }`;
     return this.request(operation, { cardId, to, ...options });
   }
@@ -81,7 +81,7 @@ export class GraphqlClient {
     return this.request(operation, { cardId, requestId });
   }
 
-  /** `verb` is stop, retry or approve. */
+  /** `verb` is stop, retry, approve, pause, resume, archive or restore. */
   steer(verb, cardId) {
     return this.request(
       `mutation ($cardId: String!) { ${verb}Card(cardId: $cardId) { ... on Card { ${CARD} } ${REFUSAL} } }`,

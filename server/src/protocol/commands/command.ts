@@ -28,8 +28,8 @@ export interface Command<Answer = Refusal | undefined> {
 }
 
 /** The server's own commands pass: they find no run or request to act on, and can begin nothing for a shelved card. */
-export const denyArchived = (card: Card, actor: Actor, { evenIfArchived }: Command<unknown>) =>
-  card.archived && !evenIfArchived && actor.role !== 'system'
+export const denyArchived = (card: Card, actor: Actor, command?: Command<unknown>) =>
+  card.archived && !command?.evenIfArchived && actor.role !== 'system'
     ? conflict(`${card.id} is archived, and takes no change until it is restored.`)
     : undefined;
 

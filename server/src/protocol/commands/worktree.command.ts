@@ -5,7 +5,7 @@ import type { Card } from '../card.js';
 import { checkpointRef } from '../checkpoint.js';
 import { conflict, forbidden, type Refusal } from '../refusal.js';
 import { placeOnPath } from '../route.js';
-import { accept, refuse, type Command } from './command.js';
+import { accept, denyArchived, refuse, type Command } from './command.js';
 
 // Each of these is saved before the worktree is touched, so that whoever comes after a crash can finish the step.
 
@@ -26,7 +26,7 @@ export function denyBusy({ id, run, request, due }: Pick<Card, 'id' | 'run' | 'r
 }
 
 export function denyRollback(actor: Actor, card: Card, { workflow }: BoardRules): Refusal | undefined {
-  return denyOutsider(actor) ?? denyPastBuilding(card, workflow) ?? denyBusy(card);
+  return denyOutsider(actor) ?? denyArchived(card, actor) ?? denyPastBuilding(card, workflow) ?? denyBusy(card);
 }
 
 /** There, the card stands on gates that one commit went through. Another commit has to go through them itself. */
