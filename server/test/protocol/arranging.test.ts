@@ -68,7 +68,7 @@ describe('order', () => {
   });
 
   test.each([actor('viewer', 'viewer'), actor('stranger', 'agent')])(
-    'a $role without the card cannot reorder it',
+    'the $role cannot reorder a card that is not theirs',
     (by) => {
       expect(inDev().submit(by, moveCard({ to: 'dev', after: '' }))).toBeRefusedBy('transition');
     },

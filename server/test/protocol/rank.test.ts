@@ -9,7 +9,6 @@ function drop(count, placeOf) {
   for (let n = 0; n < count; n++) {
     const at = placeOf(n, lane.length);
     const rank = rankIn({ above: lane[at - 1], below: lane[at] }, n + 3, NOW);
-    if (rank === undefined) break;
     lane.splice(at, 0, rank);
   }
   return lane;
@@ -31,12 +30,13 @@ test.each([
   expect(lane.at(-1) < lastRank(1, NOW + 1)).toBe(true);
 });
 
-test('drops that each fall between the last two hold out for 6,000, and are then refused', () => {
-  const lane = drop(7000, (n) => 1 + Math.ceil(n / 2));
+test('drops that each fall between the last two lengthen a rank by a digit in three, up to a limit', () => {
+  const lane = drop(1000, (n) => 1 + Math.ceil(n / 2));
+  const long = '1'.repeat(2376);
 
-  expect(lane.length).toBeGreaterThan(6000);
-  expect(lane.length).toBeLessThan(7000);
   expect(isInOrder(lane)).toBe(true);
+  expect(Math.max(...lane.map(({ length }) => length))).toBeLessThan(450);
+  expect(rankIn({ above: long + lastRank(1, NOW), below: long + lastRank(2, NOW) }, 3, NOW)).toBeUndefined();
 });
 
 test('any drops keep their order', () => {

@@ -6,6 +6,7 @@ import { JobQueue } from '../../infra/queue/job-queue.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
+import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
@@ -20,9 +21,12 @@ const RECONCILE_EVERY_MS = 3_000;
 export class Worker {
   private readonly log = faultLog('worker');
   private reconciling?: Promise<void>;
+  /** Cuts short the rest between two rounds. */
+  private alarm = new AbortController();
 
   constructor(
     private readonly queue: JobQueue,
+    private readonly boards: BoardsService,
     private readonly door: CardDoor,
     private readonly checks: CheckRunner,
     private readonly follower: BaseFollower,
@@ -44,21 +48,25 @@ export class Worker {
       follow: ({ boardKey }) => this.follower.follow(boardKey),
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });
+    // A board that is resumed should get going at once.
+    this.boards.onChange(() => this.alarm.abort());
     this.reconciling = this.keepReconciling(this.shutdown.signal);
   }
 
   /** Stops every agent and check. Their cards go on at the next start. */
   async stop(): Promise<void> {
     this.shutdown.abort();
+    this.alarm.abort();
     await this.reconciling;
     await Promise.all([this.queue.stop(), this.dispatcher.idle()]);
   }
 
   private async keepReconciling(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
+      this.alarm = new AbortController();
       await this.reconciler.reconcile().catch(this.log);
       this.retention.sweep();
-      await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal })]);
+      await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal: this.alarm.signal })]);
     }
   }
 }
