@@ -4,6 +4,7 @@ import type { CardEvent, Moved } from './events.js';
 import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
 import { countOf } from './line-comments.js';
+import { needsPerson } from './inbox.js';
 import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -144,11 +145,12 @@ export function activityOf(card: Activity, board = { paused: false }): string | 
   const { attention, request, refusal, run, due, delivery, handoff, waivers, pausedBy } = card;
   if (card.archived) return 'Archived';
   if (pausedBy !== undefined && !request) return `Paused by ${pausedBy}`;
+  const wouldGoOn = due || run?.state === 'queued' || attention?.reason === 'wip';
+  if (board.paused && wouldGoOn && !request && !needsPerson(attention)) return 'Waiting for the board to be resumed';
   if (attention)
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
   if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
-  if (board.paused && (due || run?.state === 'queued')) return 'Waiting for the board to be resumed';
   if (refusal?.unmet.every(({ waitsFor }) => waitsFor === 'base')) return 'Waiting for the base branch to be mended';
   if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
   if (run?.hold?.reason === 'retry')
