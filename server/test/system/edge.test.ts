@@ -1,12 +1,13 @@
 import { on, once } from 'node:events';
 import WebSocket from 'ws';
+import { CookieClient } from '../support/accounts.js';
 import { TestBoard } from '../support/board.js';
 import { Sluice } from '../support/sluice.js';
 
 let sluice, board, silent;
 beforeAll(async () => {
   // Not the default address, so that the CLI's way to it is tested too.
-  sluice = await Sluice.start({ SLUICE_LISTEN: '127.0.0.2' });
+  sluice = await Sluice.start({ SLUICE_LISTEN: '127.0.0.2', SLUICE_TRUSTED_PROXIES: '127.0.0.0/8' });
   silent = once(await openSocket(), 'close');
   board = await TestBoard.create(sluice);
 });
@@ -95,6 +96,16 @@ test('a socket takes only valid subscriptions, 200 at once, in messages of 64 KB
 
   socket.send(' '.repeat(65 * 1024));
   expect((await once(socket, 'close'))[0]).toBe(1009);
+});
+
+test('wrong passwords count against the address that the proxy saw, whatever the client claimed before it', async () => {
+  const guess = async (chain) => {
+    const client = new CookieClient(sluice.url, { 'x-forwarded-for': chain });
+    return (await client.auth('sign-in', { email: 'lead@example.com', password: 'wrong' })).error.status;
+  };
+  for (let count = 1; count <= 5; count++) await guess(`198.51.100.${count}, 192.0.2.1`);
+
+  expect([await guess('192.0.2.1'), await guess('192.0.2.2')]).toEqual([429, 403]);
 });
 
 test('a socket is closed if it brings no token, or says nothing', async () => {

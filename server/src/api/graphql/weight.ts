@@ -33,6 +33,8 @@ const COSTS: Record<string, number> = {
   'Lane.page': 50,
   // These run git.
   'Query.card': 2000,
+  'Query.cardDraft': 2000,
+  'Query.checkDraft': 5000,
   'Query.checkGates': 2000,
   'Query.checksTrouble': 2000,
   'Query.changes': 5000,

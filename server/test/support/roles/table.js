@@ -1,0 +1,261 @@
+import { CookieClient, PASSWORD } from '../accounts.js';
+import { must } from '../board.js';
+import { fitnessFile, UNIT_TESTS } from '../repository.js';
+import { writeFiles } from '../scratch.js';
+import {
+  ACCOUNTS,
+  ADMINS,
+  ADMINS_OF_ANY,
+  ANY_PERSON,
+  ANY_TOKEN,
+  BOARD_READERS,
+  CARD_READERS,
+  PEOPLE,
+  SERVER_ADMINS,
+  TEAM,
+} from './callers.js';
+import { CHANGED as path, FOR_THE_BOARD, LOG } from './stage.js';
+
+// Who may do what. A row is `[who, argumentsFor, options]`, and everyone else must be refused. `argumentsFor(stage,
+// caller)` makes arguments with which the call succeeds. It is called anew for each allowed caller, and once, with no
+// caller, for all the others. The options are:
+//   hides: those refused may be told that there is no such thing
+//   afterwards: puts the stage back
+//   answers: the refusal that even an allowed call gets, for a reason other than who asks
+
+const none = () => ({});
+const theKey = ({ key }) => ({ key });
+const theBoard = ({ key }) => ({ boardId: key });
+const theCard = ({ cardId }) => ({ cardId });
+const theRun = ({ cardId }) => ({ runId: `${cardId}.1` });
+const newCard = async (stage) => ({ cardId: await stage.card() });
+const after = (mutation, args) => async (stage) => ({ cardId: await stage.cardAfter(mutation, args), ...args });
+const plus = (base, more) => async (stage, caller) => ({ ...(await base(stage, caller)), ...more });
+
+const WORKERS = [...TEAM, 'agent token', 'run'];
+const WAIVER = { name: 'scope', reason: 'Agreed.' };
+
+const workable = async (stage, caller) => ({ cardId: await stage.cardFor(caller) });
+const draft = (stage) => ({
+  cardId: stage.built.id,
+  id: stage.fresh('draft-id-'),
+  path,
+  line: 1,
+  side: 'new',
+  text: 'Why?',
+});
+const agent = (stage) => ({ id: stage.fresh(), command: 'true' });
+const secret = (stage) => ({ boardId: stage.key, name: stage.fresh('NAME'), value: 'a-long-enough-value' });
+const invitation = (stage) => ({ boardId: stage.key, role: 'viewer', email: `${stage.fresh()}@example.com` });
+const token = (stage) => ({ boardId: stage.key, role: 'viewer', name: stage.fresh() });
+const bystander = async (stage) => ({ person: await (stage.someone ??= stage.bystander()) });
+const leaver = async (stage) => ({ person: await stage.bystander() });
+
+/** The run stays in its lane, since a move would end it. */
+const aMove = async (stage, caller) => ({
+  ...(await workable(stage, caller)),
+  targetColumnId: caller === 'run' ? 'dev' : 'todo',
+});
+
+/** A manual board retries nothing, and a paused one starts none of the other cards. */
+async function retriable(stage) {
+  await stage.do('pauseBoard', theKey(stage));
+  await stage.do('configureBoard', { key: stage.key, manual: false });
+  return { cardId: await stage.cardAfter('stopCard') };
+}
+
+async function asItWas(stage) {
+  await stage.do('configureBoard', { key: stage.key, manual: true });
+  await stage.do('resumeBoard', theKey(stage));
+}
+
+async function attachment(stage, caller) {
+  const { id, worktree } = caller === 'agent token' ? await stage.board.cardBuilt() : stage.built;
+  if (caller === 'agent token') {
+    await stage.do('stopCard', { cardId: id });
+    await must(stage.callers[caller].claim(id));
+  }
+  writeFiles(worktree, { [LOG]: 'Passed.' });
+  return { cardId: id, kind: 'log', path: LOG };
+}
+
+async function secondSession(stage, caller = 'viewer account') {
+  const client = new CookieClient(stage.sluice.url);
+  const { email } = stage.callers[caller];
+  if (email) await client.auth('sign-in', { email, password: PASSWORD });
+  else {
+    const { url } = await stage.callers[caller].request('mutation { createSignInLink { ... on SignInLink { url } } }');
+    const [cookie] = (await fetch(url, { redirect: 'manual' })).headers.getSetCookie();
+    client.cookies.set(...cookie.split(';')[0].split('='));
+  }
+  return { id: (await client.request('{ mySessions { id isCurrent } }')).find(({ isCurrent }) => isCurrent).id };
+}
+
+const QUERIES = {
+  accounts: [SERVER_ADMINS, none],
+  agents: [SERVER_ADMINS, none],
+  audit: [TEAM, theBoard],
+  awaitMove: [
+    CARD_READERS,
+    async (stage) => ({ cardId: stage.cardId, requestId: await stage.requestId() }),
+    { answers: 'unmet' },
+  ],
+  board: [BOARD_READERS, theKey],
+  boards: [ANY_TOKEN, none],
+  card: [CARD_READERS, theCard],
+  cardDraft: [TEAM, theCard],
+  cards: [BOARD_READERS, theBoard],
+  changes: [CARD_READERS, theCard],
+  checkDraft: [TEAM, plus(theCard, { base: {}, yaml: '{}' })],
+  checkGates: [CARD_READERS, theCard],
+  checkpoints: [CARD_READERS, theCard],
+  checksTrouble: [BOARD_READERS, theKey],
+  comments: [CARD_READERS, theCard],
+  dailyUsage: [BOARD_READERS, theBoard],
+  evidence: [CARD_READERS, theCard],
+  fileLines: [CARD_READERS, plus(theCard, { path, from: 1, count: 1 })],
+  gateStrips: [CARD_READERS, ({ cardId }) => ({ cardIds: [cardId] })],
+  history: [CARD_READERS, theCard],
+  inbox: [ANY_PERSON, none],
+  invitations: [ADMINS_OF_ANY, none],
+  me: [ANY_TOKEN, none],
+  members: [ADMINS, theBoard],
+  myAccount: [ANY_TOKEN, none],
+  mySessions: [ANY_PERSON, none],
+  patches: [CARD_READERS, plus(theCard, { paths: [path] })],
+  permits: [ADMINS, plus(theBoard, { command: 'ls' })],
+  reviewState: [CARD_READERS, theCard],
+  secrets: [ADMINS, theBoard],
+  tokens: [ADMINS_OF_ANY, none],
+  transcript: [CARD_READERS, theRun],
+  worktrees: [BOARD_READERS, theBoard],
+};
+
+const MUTATIONS = {
+  addAgent: [SERVER_ADMINS, agent],
+  answerCard: [TEAM, async (stage) => ({ cardId: stage.asking, questionId: await stage.question(), answer: 'deny' })],
+  approveCard: [TEAM, ({ built }) => ({ cardId: built.id })],
+  archiveCard: [TEAM, newCard],
+  assignCard: [TEAM, async (stage) => ({ ...(await newCard(stage)), personId: stage.callers['member account'].id })],
+  attachArtifact: [WORKERS, attachment],
+  changeName: [ACCOUNTS, (stage, caller) => ({ name: stage.callers[caller]?.name ?? stage.fresh() })],
+  changePassword: [ACCOUNTS, () => ({ present: PASSWORD, password: PASSWORD })],
+  checkup: [SERVER_ADMINS, none],
+  claimCard: [[...TEAM, 'agent token'], newCard],
+  configureBoard: [ADMINS, (stage) => ({ key: stage.key, maxRuns: 5 + (++stage.count % 9) })],
+  createBoard: [
+    SERVER_ADMINS,
+    (stage) => ({ key: stage.fresh('N'), repo: stage.away.repo, manual: true, executor: 'host' }),
+  ],
+  createCard: [[...TEAM, 'agent token'], plus(theBoard, { fields: { title: FOR_THE_BOARD } })],
+  createPasswordReset: [SERVER_ADMINS, bystander],
+  createSignInLink: [ANY_PERSON.filter((caller) => !ACCOUNTS.includes(caller)), none],
+  createToken: [ADMINS, token],
+  discardDraft: [
+    TEAM,
+    async (stage, as) => {
+      const { cardId, id, ...rest } = draft(stage);
+      await stage.do('saveDraft', { cardId, id, ...rest }, { as });
+      return { cardId, id };
+    },
+  ],
+  dismissMentions: [ANY_PERSON, () => ({ ids: ['1'] })],
+  invite: [ADMINS, invitation],
+  keepChecks: [ADMINS, plus(theKey, { files: [{ path: 'fitness/checks.md', text: fitnessFile(UNIT_TESTS) }] })],
+  messageCard: [TEAM, ({ listening }) => ({ cardId: listening, text: 'Go on.' })],
+  moveCard: [WORKERS, aMove],
+  noteLook: [PEOPLE, theCard],
+  pauseBoard: [TEAM, theKey, { afterwards: asItWas }],
+  pauseCard: [TEAM, newCard],
+  proposeChecks: [ADMINS, plus(theKey, { try: false })],
+  reclaimWorktrees: [TEAM, ({ key }) => ({ target: key })],
+  removeAccount: [SERVER_ADMINS, leaver],
+  removeAgent: [SERVER_ADMINS, (stage) => stage.do('addAgent', agent(stage), { fields: '... on Agent { id }' })],
+  removeMember: [ADMINS, async (stage) => ({ boardId: stage.key, ...(await leaver(stage)) })],
+  removeSecret: [
+    ADMINS,
+    async (stage) => ({
+      boardId: stage.key,
+      ...(await stage.do('setSecret', secret(stage), { fields: '... on Secret { name }' })),
+    }),
+  ],
+  restoreCard: [TEAM, after('archiveCard')],
+  resumeBoard: [
+    TEAM,
+    (stage) => stage.do('pauseBoard', theKey(stage), { fields: '... on Board { key }' }),
+    { afterwards: asItWas },
+  ],
+  resumeCard: [TEAM, after('pauseCard')],
+  retryCard: [TEAM, retriable, { afterwards: asItWas }],
+  revokeInvitation: [
+    ADMINS,
+    (stage) => stage.do('invite', invitation(stage), { fields: '... on NewInvitation { id }' }),
+    { hides: true },
+  ],
+  revokeOtherSessions: [ANY_PERSON, none],
+  revokeSession: [ANY_PERSON, secondSession],
+  revokeToken: [
+    ADMINS,
+    (stage) => stage.do('createToken', token(stage), { fields: '... on NewToken { id }' }),
+    { hides: true },
+  ],
+  revokeWaiver: [ADMINS, after('waive', WAIVER)],
+  rollBackCard: [TEAM, ({ resting }) => ({ cardId: resting, checkpoint: 1 })],
+  saveDraft: [TEAM, draft],
+  sendBack: [TEAM, (stage) => ({ cardId: stage.built.id, id: stage.fresh('batch-id-'), note: 'Once more.' })],
+  setRole: [ADMINS, async (stage) => ({ boardId: stage.key, role: 'member', ...(await bystander(stage)) })],
+  setSecret: [ADMINS, secret],
+  setServerAdmin: [SERVER_ADMINS, async (stage) => ({ ...(await leaver(stage)), isServerAdmin: true })],
+  signOutAccount: [SERVER_ADMINS, bystander],
+  stopCard: [TEAM, (stage) => workable(stage, 'agent token')],
+  tickFile: [PEOPLE, plus(theCard, { path, ticked: true })],
+  updateCard: [WORKERS, plus(workable, { fields: { comment: 'Noted.' } })],
+  waive: [ADMINS, plus(newCard, WAIVER)],
+};
+
+const SUBSCRIPTIONS = {
+  cardChanged: [BOARD_READERS, theBoard],
+  checkpointTaken: [CARD_READERS, theCard],
+  inboxChanged: [ANY_PERSON, none],
+  transcriptGrew: [CARD_READERS, theRun],
+};
+
+export const OPERATIONS = { query: QUERIES, mutation: MUTATIONS, subscription: SUBSCRIPTIONS };
+
+/** No cookie opens MCP, so accounts are taken out of these. */
+export const TOOLS = {
+  attach_artifact: MUTATIONS.attachArtifact,
+  check_gates: QUERIES.checkGates,
+  claim_card: MUTATIONS.claimCard,
+  create_card: [MUTATIONS.createCard[0], plus(theBoard, { title: FOR_THE_BOARD })],
+  get_card: QUERIES.card,
+  move_card: MUTATIONS.moveCard,
+  search_cards: QUERIES.cards,
+  update_card: [WORKERS, plus(workable, { comment: 'Noted.' })],
+};
+
+const REPORT = { dimensions: [{ name: 'tests', weight: 100, results: [{ name: 'e2e', state: 'pass' }] }] };
+
+export const ROUTES = {
+  'GET /api/artifacts/:id': [CARD_READERS, ({ cardId }) => ({ id: `${cardId}.a1` })],
+  'GET /api/boards/:key/audit': [TEAM, theKey],
+  'POST /api/boards/:key/fitness': [
+    ['ci token'],
+    ({ key, built }) => ({ key, body: { commit: built.commit, report: REPORT } }),
+  ],
+};
+
+/** These come before signing in, so no role counts. What they take is a password or a link's code. */
+export const OPEN_ROUTES = [
+  'GET /auth/oidc/callback',
+  'GET /auth/ways',
+  'GET /healthz',
+  'GET /login',
+  'POST /auth/invitation',
+  'POST /auth/invitation/accept',
+  'POST /auth/oidc/start',
+  'POST /auth/reset',
+  'POST /auth/reset/accept',
+  'POST /auth/sign-in',
+  'POST /auth/sign-out',
+];
