@@ -8,6 +8,7 @@ import { Sluice } from '../server/test/support/sluice.js';
 import { benchFitness } from './fitness.js';
 import { benchGates } from './gates.js';
 import { measure, report } from './measure.js';
+import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
 
 const CROWD = 16;
@@ -99,6 +100,7 @@ const SECTIONS = {
   gates: () => benchGates(sluice),
   'hand-off': () => benchHandOff(sluice),
   transcript: () => benchTranscript(sluice),
+  diff: () => benchReview(sluice),
   fitness: benchFitness,
 };
 

@@ -5,6 +5,7 @@ import { Command, Placard } from '../../ui/states';
 import { BoardScreen } from '../board/board-screen';
 import { useViewer, type BoardSummary } from './viewer';
 
+const ReviewScreen = onDemand(async () => (await import('../review/review-screen')).ReviewScreen);
 const SettingsScreen = onDemand(async () => (await import('../settings/settings-screen')).SettingsScreen);
 
 /** The screen that the address names. Only the board's code comes with the page. */
@@ -12,6 +13,7 @@ export function Screen({ board }: { board: BoardSummary | undefined }) {
   const { view } = usePlace();
   if (view === 'settings') return <SettingsScreen board={board} />;
   if (!board) return <NoBoard />;
+  if (view === 'review') return <ReviewScreen board={board} />;
   return <BoardScreen key={board.key} board={board} />;
 }
 
