@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSchema, getIntrospectionQuery, parse } from 'graphql';
-import { MAX_COST, MAX_DEPTH, MAX_TOKENS } from '../../src/api/graphql/limits.js';
+import { MAX_COST, MAX_DEPTH, MAX_TOKENS, refuseExcess } from '../../src/api/graphql/limits.js';
 import { weigh } from '../../src/api/graphql/weight.js';
 import { ROOT } from '../support/scratch.js';
 
@@ -16,10 +16,14 @@ test('aliases, fragments and page sizes all count', () => {
   expect(weightOf('{ a: me { ...F } b: me { ...F } } fragment F on Me { id name }')).toEqual({ depth: 2, cost: 1004 });
 });
 
-test('fragments that double at each step are weighed at once, and a cycle ends', () => {
+test('fragments that double at each step are weighed at once, and cannot hide from the scales', () => {
   const steps = Array.from({ length: 50 }, (_, n) => `fragment F${n} on Me { id ...F${n + 1} ...F${n + 1} }`);
   expect(weightOf(`{ me { ...F0 } } ${steps.join(' ')}`).cost).toBeGreaterThan(2 ** 49);
-  expect(weightOf('{ me { ...F } } fragment F on Me { id ...F }').cost).toBe(501);
+
+  const judge = (text) => () => refuseExcess(schema, parse(text));
+  expect(judge(`{ me { id } } ${steps.join(' ')} fragment F50 on Me { id }`)).toThrow('never used');
+  expect(judge('{ me { ...F } } fragment F on Me { id ...F }')).toThrow('within itself');
+  expect(weightOf('{ me(first: 1) { id name } }').cost).toBe(502);
 });
 
 test('the standard introspection query fits', () => {

@@ -1,8 +1,10 @@
-import { CloseCode, createClient, MessageType, stringifyMessage } from 'graphql-ws';
+import { createClient, MessageType, stringifyMessage } from 'graphql-ws';
 import { afterBackOff, onReturn } from './back-off';
 import { textOf, type Operation } from './graphql';
 import { noteSignedOut } from './session';
 
+/** The code with which the server closes a socket that has no session. */
+const UNKNOWN_CALLER = 4403;
 const PING_MS = 10_000;
 /** Someone who has just come back is looking at the page, so a doubtful socket gets less time. */
 const PROBE_MS = 2000;
@@ -98,7 +100,7 @@ export function watch<Data, Variables extends Record<string, unknown>>(
 }
 
 function meansSignedOut(cause: unknown): boolean {
-  if (cause instanceof CloseEvent) return cause.code === Number(CloseCode.Forbidden);
+  if (cause instanceof CloseEvent) return cause.code === UNKNOWN_CALLER;
   return Array.isArray(cause) && cause.some(isUnauthenticated);
 }
 

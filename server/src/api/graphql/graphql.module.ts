@@ -20,7 +20,7 @@ import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
 import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
-import { MAX_TOKENS, refuseExcess } from './limits.js';
+import { PARSING, refuseExcess } from './limits.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
@@ -36,7 +36,7 @@ const DRIVER: MercuriusDriverConfig = {
   autoSchemaFile: true,
   sortSchema: true,
   context: ({ actor }: FastifyRequest) => ({ actor }),
-  graphql: { parseOptions: { maxTokens: MAX_TOKENS } },
+  graphql: { parseOptions: PARSING },
   // Mercurius remembers the queries that it has validated, so a known one is not weighed again.
   hooks: { preValidation: refuseExcess },
 };

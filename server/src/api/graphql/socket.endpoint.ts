@@ -7,7 +7,7 @@ import { CloseCode, handleProtocols, makeServer, type Context, type SubscribePay
 import { faultLog } from '../../infra/fault-log.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Gatekeeper } from '../http/gatekeeper.js';
-import { invalid, MAX_TOKENS, refuseExcess } from './limits.js';
+import { invalid, PARSING, refuseExcess } from './limits.js';
 import { SocketVigil } from './socket.vigil.js';
 
 const MAX_MESSAGE_BYTES = 64 * 1024;
@@ -86,7 +86,7 @@ export class SocketEndpoint {
       return [invalid(`A socket may hold ${MAX_SUBSCRIPTIONS} subscriptions at once.`)];
     }
     try {
-      const document = parse(query, { maxTokens: MAX_TOKENS });
+      const document = parse(query, PARSING);
       refuseExcess(schema, document);
       const errors = validate(schema, document);
       if (errors.length > 0) return errors;

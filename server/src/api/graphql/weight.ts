@@ -70,7 +70,7 @@ function pagesOf({ arguments: args }: FieldNode): number {
   return first.kind === Kind.INT ? clamp(Number(first.value), 1, 500) / 50 : 10;
 }
 
-/** How deep and how costly a document is, in time that is linear in its text. It need not be valid. */
+/** How deep and how costly a document is, in time that is linear in its text. Its fragments must form no cycle. */
 export function weigh(schema: GraphQLSchema, { definitions }: DocumentNode): Weight {
   const fragments = definitions.filter((node) => node.kind === Kind.FRAGMENT_DEFINITION);
   const weighed = new Map<string, Weight>();
@@ -89,18 +89,17 @@ export function weigh(schema: GraphQLSchema, { definitions }: DocumentNode): Wei
   function ofField(node: FieldNode, parent: GraphQLNamedType | null | undefined): Weight {
     const name = node.name.value;
     const key = `${parent?.name ?? ''}.${name}`;
-    const type = isObjectType(parent) ? parent.getFields()[name]?.type : undefined;
+    const { type, args } = (isObjectType(parent) ? parent.getFields()[name] : undefined) ?? {};
+    const pages = args?.some((argument) => argument.name === 'first') ? pagesOf(node) : 1;
     const inner = ofSet(node.selectionSet, getNamedType(type));
     const length = isListType(getNullableType(type)) ? (LENGTHS[key] ?? LIST_LENGTH) : 1;
     const own = COSTS[key] ?? (roots.includes(parent) ? ROOT_COST : 1);
-    return { depth: inner.depth + 1, cost: own + Math.ceil(length * pagesOf(node) * inner.cost) };
+    return { depth: inner.depth + 1, cost: own + Math.ceil(length * pages * inner.cost) };
   }
 
   function ofFragment(name: string): Weight {
     const fragment = fragments.find((node) => node.name.value === name);
     if (fragment && !weighed.has(name)) {
-      // Ends a cycle, which validation then refuses.
-      weighed.set(name, NOTHING);
       weighed.set(name, ofSet(fragment.selectionSet, schema.getType(fragment.typeCondition.name.value)));
     }
     return weighed.get(name) ?? NOTHING;
