@@ -7,6 +7,7 @@ import { STORY } from '../server/test/support/sample.js';
 import { Sluice } from '../server/test/support/sluice.js';
 import { benchFitness } from './fitness.js';
 import { benchGates } from './gates.js';
+import { benchLongRun } from './long-run.js';
 import { measure, report } from './measure.js';
 import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
@@ -101,6 +102,7 @@ const SECTIONS = {
   'hand-off': () => benchHandOff(sluice),
   transcript: () => benchTranscript(sluice),
   diff: () => benchReview(sluice),
+  'a long run in the browser': () => benchLongRun(sluice),
   fitness: benchFitness,
 };
 

@@ -49,10 +49,12 @@ export function checkDraft(situation: Situation, yaml: string, base: unknown) {
   };
 }
 
+/** A line that names no place introduces the next, or else is about the whole text. */
 const placed = (messages: string[], blocks: boolean) =>
-  messages.map((whole) => {
-    const [, line = 1, column = 1, message = whole] = PLACED.exec(whole) ?? [];
-    return { line: Number(line), column: Number(column), message, blocks };
+  messages.map((whole, index) => {
+    const own = PLACED.exec(whole);
+    const [, line = 1, column = 1] = own ?? PLACED.exec(messages[index + 1] ?? '') ?? [];
+    return { line: Number(line), column: Number(column), message: own?.[3] ?? whole, blocks };
   });
 
 /** A save keeps a field that it does not name, which is not what someone who deleted it expects. */

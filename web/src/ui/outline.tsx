@@ -50,3 +50,23 @@ export function List({ items, numbered = false }: { items: unknown[]; numbered?:
     </Tag>
   );
 }
+
+const PORTION = 30_000;
+const COST_OF_VALUE = 60;
+
+/** As much of a value as can be drawn at once. A section may hold 2 MB, in one text or in 100,000. */
+export function startOf(value: unknown, portions: number): { start: unknown; isWhole: boolean } {
+  const budget = { room: portions * PORTION, isWhole: true };
+  function take(inner: unknown): unknown {
+    budget.room -= COST_OF_VALUE + (typeof inner === 'string' ? inner.length : 0);
+    if (typeof inner !== 'object' || inner === null) return inner;
+    const kept: [string, unknown][] = [];
+    for (const [key, child] of Object.entries(inner)) {
+      budget.isWhole &&= budget.room > 0;
+      if (!budget.isWhole) break;
+      kept.push([key.slice(0, 200), take(child)]);
+    }
+    return Array.isArray(inner) ? kept.map(([, child]) => child) : Object.fromEntries(kept);
+  }
+  return { start: take(value), isWhole: budget.isWhole };
+}

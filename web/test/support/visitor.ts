@@ -77,9 +77,14 @@ export class Visitor {
     return this.panel.getByRole('region', { name, exact: true });
   }
 
+  /** Opens a tab of the card's panel. */
+  tab(name: string) {
+    return this.panel.getByRole('tab', { name: new RegExp(`^${name}`) }).click();
+  }
+
   /** The records of one kind in the card's proof, newest first. */
   proof(kind: string) {
-    return this.section('Proof')
+    return this.section('Evidence')
       .getByRole('listitem')
       .filter({ has: this.page.getByText(kind, { exact: true }) });
   }

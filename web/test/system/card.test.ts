@@ -1,122 +1,177 @@
 import { must, TestBoard } from '../../../server/test/support/board.js';
-import { expectGone, expectShown, Visitor } from '../support/visitor';
+import { STORY } from '../../../server/test/support/sample.js';
+import { expectAccessible, expectGone, expectShown, Visitor } from '../support/visitor';
 
 const me = new Visitor();
 
-async function openCardPlaying(...turns: object[][]) {
-  const board = await TestBoard.create(me.sluice, { script: [{ lane: 'backlog', turns }] });
-  const id = await board.card();
-  await me.open(board, id);
-  return { id, transcript: me.panel.getByRole('log') };
+let board: TestBoard;
+beforeAll(async () => {
+  board = await TestBoard.create(me.sluice);
+});
+
+const yaml = () => me.panel.getByRole('textbox', { name: 'Card as YAML' });
+const problems = () => me.panel.getByRole('list', { name: 'Problems' });
+
+async function retype(line: string, text: string) {
+  await yaml().getByText(line).first().click();
+  for (const key of ['End', 'Shift+Home']) await me.page.keyboard.press(key);
+  await me.page.keyboard.insertText(text);
 }
 
-test('a transcript grows as permissions are answered on the card', async () => {
-  const { id, transcript } = await openCardPlaying([
-    { say: 'I will look **first**.' },
-    { run: 'sort src/total.js', ask: true },
-    { run: 'echo unwanted', ask: true },
-    { say: 'That is all I needed.' },
-    { run: 'echo last', ask: true },
-  ]);
-  const request = me.section('The agent asks permission');
-  await expectShown(me.card('Backlog', id).getByText('Asks permission'));
-  await expectShown(transcript.getByText('I will look first.'));
-
-  await expectShown(request.getByText('sort src/total.js'));
-  await me.button('Allow').click();
-  await expectShown(request.getByText('echo unwanted'));
-  await me.button('Deny').click();
-
-  await expectShown(transcript.getByText('That is all I needed.'));
-  expect(await transcript.getByRole('button', { name: 'Prompt' }).getAttribute('aria-expanded')).toBe('false');
-  await transcript.getByRole('button', { name: '2 commands · 1 failed' }).click();
-  await transcript.getByRole('button', { name: 'sort src/total.js' }).click();
-  await expectShown(transcript.getByText('export const total'));
-});
-
-test("an agent's question takes a written answer", async () => {
-  const { transcript } = await openCardPlaying(
-    [{ say: 'Which currency?' }],
-    [{ say: 'Euros it is.' }, { run: 'echo last', ask: true }],
-  );
-
-  await expectShown(me.section('The agent asks').getByText('Which currency?'));
-  await me.page.getByLabel('Answer').fill('Euros');
-  await me.button('Send answer').click();
-
-  await expectShown(transcript.getByText('Euros it is.'));
-  await expectShown(me.section('Comments').getByText(/\?": Euros/));
-});
-
-test('a run can be stopped, and the card set going again', async () => {
-  await openCardPlaying([{ run: 'echo last', ask: true }]);
-  await expectShown(me.button('Allow'));
-
-  await me.button('Stop').click();
-  await expectGone(me.button('Allow'));
-  await me.section('Stopped').getByRole('button', { name: 'Retry' }).click();
-
-  await expectShown(me.button('Allow'));
-  expect(await me.section('Runs').getByRole('listitem').count()).toBe(2);
-});
-
-test('a long transcript loads its earlier pages on request', async () => {
-  const steps = Array.from({ length: 110 }, (_, step) => [{ say: `Step ${step}.` }, { write: 'a', text: '' }]);
-  const script = [{ lane: 'backlog', turns: [[...steps.flat(), { run: 'echo last', ask: true }]] }];
-  const board = await TestBoard.create(me.sluice, { script });
-  const id = await board.card();
-  await me.sluice.until(id, (card) => card.question);
+test("the editor shows errors in place, keeps its draft, and saves beside someone else's change", async () => {
+  const { id } = await board.cardInDev();
   await me.open(board, id);
-  const transcript = me.panel.getByRole('log');
-  await expectShown(transcript.getByText('Step 109.'));
-  await expectGone(transcript.getByText('Step 0.'));
+  await expectShown(me.section('Gates'));
+  await me.page.keyboard.press('e');
+  await expectShown(me.panel.getByText('The story is frozen from Dev on.'));
 
-  await transcript.getByRole('button', { name: 'Show earlier' }).click();
+  await retype('priority: medium', 'priority: soon');
+  await expectShown(problems().getByRole('button', { name: /^3:1 priority must be one of: urgent/ }));
+  expect((await yaml().locator('.cm-lintRange-error').allInnerTexts()).join('')).toBe('priority: soon');
+  await expectAccessible(me.page);
+  await me.button('Save').click();
+  await expectShown(me.panel.getByRole('alert').getByText('Not saved'));
 
-  await expectShown(transcript.getByText('Step 0.'));
+  await me.page.reload();
+  await retype('priority: soon', 'priority: high');
+  await expectGone(problems());
+  await must(board.person.update(id, { title: 'Their title' }));
+  await must(me.sluice.owner.steer('stop', id));
+  await me.page.keyboard.press('Control+Enter');
+
+  await expectShown(me.button('Priority: High'));
+  expect(await board.person.get(id)).toMatchObject({ title: 'Their title', priority: 'high' });
 });
 
-test('hostile Markdown and HTML stay text, wherever they are written', async () => {
+test('when two people change the same value, each way of editing shows both and overwrites neither', async () => {
+  const id = await board.card({ title: 'Discounts', story: STORY });
+  const side = (name: string) => me.panel.getByRole('figure', { name });
+  await me.open(board, id);
+  await me.button('Edit').click();
+  await retype('user_value:', 'user_value: 顾客先看到折后价');
+  await must(board.person.update(id, { labels: ['tax'], story: { ...STORY, user_value: 'Fewer refunds' } }));
+
+  await expectShown(side('Theirs').getByText('Fewer refunds'));
+  await expectShown(side('Mine').getByText('顾客先看到折后价'));
+  await expectAccessible(me.page);
+  await me.button('Save').click();
+  await expectShown(me.panel.getByText('Choose a side first'));
+  await me.button('Keep mine').click();
+  await me.button('Save').click();
+  await expectGone(yaml());
+  expect(await board.person.get(id)).toMatchObject({ labels: ['tax'], story: { user_value: '顾客先看到折后价' } });
+
+  await me.button('Discounts').click();
+  await me.panel.getByLabel('Title').fill('My title');
+  await must(board.person.update(id, { title: 'Their title' }));
+  await me.page.keyboard.press('Enter');
+  await expectShown(side('Theirs').getByText('Their title'));
+  expect((await board.person.get(id)).title).toBe('Their title');
+  await me.button('Keep mine').click();
+  await expectShown(me.panel.getByRole('heading', { name: 'My title' }));
+});
+
+test('properties are edited in place, and a card is paused, archived and restored', async () => {
+  const id = await board.card({ labels: ['old'] });
+  async function pick(menu: string, item: string) {
+    await me.panel.getByRole('button', { name: menu }).click();
+    await me.page.getByRole('menu').getByText(item, { exact: true }).click();
+  }
+  await me.open(board, id);
+
+  await pick('Priority', 'Urgent');
+  await expectShown(me.button('Priority: Urgent'));
+  await pick('Assignee', 'member');
+  await expectShown(me.button('Assignee: member'));
+  await me.button('Remove the label old').click();
+  await expectGone(me.button('Remove the label old'));
+  await me.button('Add a label').click();
+  await me.page.keyboard.type('结账\n');
+  await expectShown(me.button('Remove the label 结账'));
+
+  await pick('More actions', 'Pause');
+  await me.panel.getByRole('button', { name: 'Resume' }).click();
+  await expectGone(me.panel.getByText('Paused.'));
+  await pick('More actions', 'Archive');
+  await expectShown(me.panel.getByText('Archived.'));
+  await me.panel.getByRole('button', { name: 'Restore' }).click();
+  await expectShown(me.button('Priority: Urgent'));
+});
+
+test("a mention is picked by keyboard, but never by an input method's Enter, and older comments can be reached", async () => {
+  const [id, reviewer] = [await board.card(), await board.client('member', '评审员')];
+  for (let count = 1; count <= 21; count++) await must(reviewer.update(id, { comment: `Note ${count}.` }));
+  await me.open(board, id);
+  await me.tab('Comments');
+  const box = me.panel.getByRole('textbox', { name: 'Comment' });
+  await box.pressSequentially('**Please** @');
+  await expectAccessible(me.page);
+
+  const inputMethod = await me.page.context().newCDPSession(me.page);
+  await inputMethod.send('Input.imeSetComposition', { text: '评', selectionStart: 1, selectionEnd: 1 });
+  await expectShown(me.page.getByRole('option', { name: '评审员', selected: true }));
+  await inputMethod.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 229 });
+  await inputMethod.send('Input.insertText', { text: '评' });
+  expect(await box.inputValue()).toBe('**Please** @评');
+  await me.page.keyboard.press('Enter');
+  await me.page.keyboard.type('look');
+  await me.page.keyboard.press('Control+Enter');
+
+  const newest = me.section('Comments').getByRole('article').first();
+  await expectShown(newest.getByText('Please @评审员 look'));
+  expect(await newest.getByRole('mark').innerText()).toBe('@评审员');
+  expect(await reviewer.request('{ inbox { mentions { cardId } } }')).toEqual({ mentions: [{ cardId: id }] });
+  await expectGone(me.panel.getByText('Note 1.'));
+  await me.button('Show earlier').click();
+  await expectShown(me.section('Comments').getByText('Note 1.'));
+  expect(me.page.url()).toContain('tab=comments');
+});
+
+test('hostile Markdown and HTML stay text, load nothing and hang nothing, wherever they are written', async () => {
   const bait = `${me.sluice.url}/bait`;
   const hostile = [
     '<script>window.ran = true</script>',
     `<img src="${bait}" onerror="window.ran = true">`,
-    `![pixel](${bait})`,
-    '[press me](javascript:window.ran=true)',
+    `![pixel](${bait}) [press me](javascript:window.ran=true)`,
   ].join('\n\n');
-  const script = [{ lane: 'backlog', turns: [[{ say: hostile }, { run: 'echo last', ask: true }]] }];
-  const board = await TestBoard.create(me.sluice, { script });
-  const id = await board.card({ title: '<img src=bait>', description: hostile, story: { user_value: hostile } });
+  const heavy = [
+    '>'.repeat(30_000),
+    '*a **a '.repeat(50_000),
+    `${'|a'.repeat(9000)}\n${'|-'.repeat(9000)}`,
+    '!['.repeat(400_000),
+  ];
+  // A fence ends a piece, so that the hostile text is parsed and not shown plain with its heavy neighbour.
+  const apart = '\n```\ncode\n```\n';
+  const script = [
+    { lane: 'backlog', turns: [[{ say: [...heavy, hostile].join(apart) }, { run: 'echo last', ask: true }]] },
+  ];
+  const scripted = await TestBoard.create(me.sluice, { script });
+  const story = { user_value: hostile, out_of_scope: Array(50_000).fill('*a*') };
+  const id = await scripted.card({ title: '<img src=bait>', description: [hostile, ...heavy].join(apart), story });
+  await must(scripted.person.update(id, { comment: hostile }));
   const fetched: string[] = [];
   me.page.on('request', (request) => fetched.push(request.url()));
-  await me.open(board, id);
-  await expectShown(me.button('Allow'));
-  await me.page.getByRole('textbox', { name: 'Comment' }).fill(hostile);
-  await me.button('Comment').click();
+  await me.open(scripted, id);
 
-  const comment = me.section('Comments').getByRole('article');
-  for (const place of [me.section('Description'), me.section('Story'), comment, me.panel.getByRole('log')]) {
-    await expectShown(place.getByText('<script>window.ran = true</script>'));
-    await expectShown(place.getByText('[image: pixel]'));
+  const places = {
+    Story: [me.section('Description'), me.section('Story')],
+    Comments: [me.section('Comments')],
+    Runs: [me.panel.getByRole('log')],
+  };
+  for (const [tab, sections] of Object.entries(places)) {
+    await me.tab(tab);
+    for (const place of sections) {
+      await expectShown(place.getByText('<script>window.ran = true</script>'));
+      await expectShown(place.getByText('[image: pixel]'));
+      expect(await place.locator('img, script, a').count()).toBe(0);
+    }
+    expect(await me.panel.locator('*').count()).toBeLessThan(5000);
   }
-  expect(await me.panel.locator('img, script, a').count()).toBe(0);
   expect(await me.page.evaluate(() => 'ran' in window)).toBe(false);
   expect(fetched.filter((url) => url.includes('bait') || !url.startsWith(me.sluice.url))).toEqual([]);
 });
 
-test("another client's comment appears on the open card", async () => {
-  const board = await TestBoard.create(me.sluice);
-  const id = await board.card();
-  await me.open(board, id);
-  await expectShown(me.section('Comments'));
-
-  await must(board.person.update(id, { comment: 'Finance agrees.' }));
-
-  await expectShown(me.section('Comments').getByText('Finance agrees.'));
-});
-
 test('an unfinished story with keys of its own reads as prose', async () => {
-  const board = await TestBoard.create(me.sluice);
   const story = { acceptance_criteria: [{ text: 'No id yet' }], open_points: { tax_rule: ['Ask finance'] } };
   await me.open(board, await board.card({ story }));
 

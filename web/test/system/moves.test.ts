@@ -79,7 +79,7 @@ test('a pending move shows that checks run, and then what they printed about whi
   writeFileSync(go, '');
 
   await expectShown(me.panel.getByRole('alert').getByText('the discount is wrong'));
-  await expectShown(me.section('Report').getByText('claim, not proof'));
+  await expectShown(me.section('Claims').getByText('They prove nothing.'));
   const proof = me.proof('fitness');
   await expectShown(proof.getByText(commit.slice(0, 7)));
   await proof.getByRole('button').click();

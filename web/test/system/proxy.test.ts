@@ -39,6 +39,7 @@ test('behind HTTPS and another host name, a person signs in and writes, and a re
   ]);
   await must(board.person.update(id, { title: 'Renamed by a teammate' }));
   await expectShown(me.lane('Backlog').getByText('Renamed by a teammate'));
+  await me.tab('Comments');
   await comment().fill('写到一半');
 
   proxy.line.cut();
@@ -93,7 +94,7 @@ test('a tab whose code an upgrade has deleted reloads', async () => {
   });
   await me.card('Backlog', id).click();
 
-  expect(await comment().inputValue()).toBe('');
+  await expectShown(me.section('Gates'));
   expect(isStale).toBe(false);
 });
 

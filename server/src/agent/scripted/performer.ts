@@ -125,7 +125,7 @@ export class Performer {
 
   private run(command: string): Promise<Outcome> {
     return new Promise((resolve) => {
-      exec(command, { cwd: this.cwd, signal: this.turn.signal }, (error, stdout, stderr) => {
+      exec(command, { cwd: this.cwd, signal: this.turn.signal, maxBuffer: Infinity }, (error, stdout, stderr) => {
         resolve({ ok: !error, text: stdout + stderr });
       });
     });

@@ -1,22 +1,28 @@
-import { X } from 'lucide-react';
+import { Pencil, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
-import { Tag } from '../../ui/stamps';
+import { onDemand } from '../../ui/on-demand';
+import { adjustPlace, goTo, PlaceLink, usePlace } from '../../ui/place';
+import { Spinner } from '../../ui/spinner';
+import { Key } from '../../ui/stamps';
 import { Banner, Failure, Loading } from '../../ui/states';
 import { isUnmet } from '../move/gate-list';
 import type { Moves } from '../move/use-moves';
+import { placeOfRun } from '../run/run-facts';
 import { Attention } from './attention';
-import { CARD, type Card } from './card.operations';
-import { Checkpoints } from './checkpoints';
-import { Comments } from './comments';
+import { CardTabs } from './card-tabs';
+import type { Card } from './card.operations';
 import { Gates } from './gates';
-import { History } from './history';
-import { Proof } from './proof';
-import { Runs } from './runs';
-import { Sections } from './sections';
+import { Heading } from './heading';
+import { isAtWork, useCard } from './use-card';
+import { useShelving } from './use-shelving';
 import { Waivers } from './waivers';
+
+const CardEditor = onDemand(
+  async () => (await import('./editor/card-editor')).CardEditor,
+  () => <Loading what="the editor" />,
+);
 
 interface Props {
   cardId: string;
@@ -28,83 +34,106 @@ interface Props {
   onClose: () => void;
 }
 
-export function CardPanel({ cardId, revision, readOnly, isAdmin, moves, onClose }: Props) {
-  const { data, problem, reload } = useQuery(CARD, { cardId }, revision);
-  const body = useRef<HTMLDivElement>(null);
-  useEffect(() => body.current?.focus(), []);
+export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props) {
+  const { data, problem, reload } = useCard(cardId, revision);
+  const card = data?.card;
+  const shelving = useShelving(card, rights.readOnly, reload);
+  // Nothing can be done to an archived card but to restore it.
+  const readOnly = rights.readOnly || card?.archived === true;
+  const isAdmin = rights.isAdmin && !readOnly;
 
+  const isEditing = usePlace().edit !== undefined && !readOnly;
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => body.current?.focus(), [isEditing]);
+
+  const setEditing = (is: boolean) => adjustPlace({ edit: is ? 'yaml' : undefined }, 'replace');
   function close() {
+    adjustPlace({ tab: undefined, edit: undefined }, 'replace');
     onClose();
     document.getElementById(cardId)?.focus();
   }
-  useCommands('Card', [{ label: 'Close the card', key: 'Escape', run: close }]);
+  const run = card?.runs.findLast(({ agent }) => agent);
+  useCommands('Card', [
+    isEditing
+      ? { label: 'Close the editor', key: 'Escape', run: () => setEditing(false) }
+      : { label: 'Close the card', key: 'Escape', run: close },
+    !readOnly && { label: 'Edit the card as YAML', key: 'e', run: () => setEditing(true) },
+    card && run && { label: 'Open the newest run', key: 'r', run: () => goTo(placeOfRun(card.boardId, cardId, run)) },
+  ]);
 
   // A move may lack the committed gate. Then the commit on the screen is that of the newest proof.
-  const commit = data?.card.gates.find(({ gate }) => gate === 'committed')?.commit ?? data?.evidence.at(-1)?.commit;
+  const commit = card?.gates.find(({ gate }) => gate === 'committed')?.commit ?? data?.evidence.at(-1)?.commit;
 
   return (
     <aside
       aria-label={`Card ${cardId}`}
-      className="flex shrink-0 flex-col border-l bg-raised max-md:absolute max-md:inset-0 md:w-[clamp(26rem,40vw,38rem)]"
+      className="flex shrink-0 flex-col bg-raised max-md:fixed max-md:inset-0 max-md:z-10 md:w-[clamp(26rem,42vw,40rem)] md:border-l"
     >
-      <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2.5 pl-5 text-xs text-muted">
-        <span className="font-medium text-ink">{cardId}</span>
-        {data && <span>in {moves.nameOf(data.card.lane)}</span>}
-        <Button look="quiet" aria-label="Close" title="Close (Esc)" className="ml-auto px-1.5!" onClick={close}>
+      <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2.5 pl-5 text-xs text-muted pointer-coarse:h-12">
+        <span className="mr-1 font-medium text-ink">{cardId}</span>
+        <span className="mr-auto truncate">{card && `in ${moves.nameOf(card.lane)}`}</span>
+        {card && !readOnly && !isEditing && (
+          <Button look="quiet" onClick={() => setEditing(true)}>
+            <Pencil /> Edit <Key>E</Key>
+          </Button>
+        )}
+        {shelving.menu}
+        <Button look="quiet" aria-label="Close" title="Close (Esc)" className="px-1.5!" onClick={close}>
           <X />
         </Button>
       </div>
-      {data && problem && !problem.unreachable && <Banner>This may be out of date. {problem.message}</Banner>}
-      <div ref={body} tabIndex={-1} className="relative flex min-h-0 flex-1 flex-col overflow-y-auto outline-none">
+      {card && problem && <Banner>This may be out of date. {problem.message}</Banner>}
+      <div
+        ref={body}
+        tabIndex={-1}
+        className="relative flex min-h-0 flex-1 scroll-pb-10 flex-col overflow-y-auto outline-none"
+      >
         {!data &&
           (problem ? (
             <Failure title="The card did not load" message={problem.message} retry={reload} />
           ) : (
             <Loading what="the card" />
           ))}
-        {data && (
-          <>
-            <div className="space-y-3 px-5 py-4">
-              <Heading card={data.card} />
+        {data && isEditing && <CardEditor cardId={cardId} revision={revision} onClose={() => setEditing(false)} />}
+        {data && !isEditing && (
+          <div>
+            <div className="space-y-3 px-5 pt-4 pb-3">
+              <Heading card={data.card} readOnly={readOnly} reload={reload} />
+              {shelving.notice}
+              <Activity card={data.card} />
               <Attention {...asking(data.card, commit)} readOnly={readOnly} onApproved={() => moves.dismiss(cardId)} />
             </div>
             <Gates card={data.card} commit={commit} readOnly={readOnly} isAdmin={isAdmin} moves={moves} />
             <Waivers card={data.card} isAdmin={isAdmin} />
-            <Proof evidence={data.evidence} delivery={data.card.delivery} />
-            <Sections card={data.card} />
-            <Comments card={data.card} readOnly={readOnly} />
-            <Runs card={data.card} readOnly={readOnly} nameOf={moves.nameOf} />
-            <Checkpoints cardId={cardId} checkpoints={data.checkpoints} readOnly={readOnly} />
-            <History card={data.card} revision={revision} />
-          </>
+            <CardTabs {...data} revision={revision} readOnly={readOnly} isAdmin={isAdmin} />
+          </div>
         )}
       </div>
     </aside>
   );
 }
 
-function Heading({ card: { title, activity, attention, priority, labels, runs } }: { card: Card }) {
-  const liveRun = runs.find(({ state, agent }) => state === 'running' && agent);
+const LINK = 'underline decoration-edge underline-offset-2 hover:text-ink pointer-coarse:py-2';
+
+function Activity({ card: { id, boardId, activity, attention, runs, paused, archived } }: { card: Card }) {
+  const run = runs.find(isAtWork);
+  const says = !attention && !paused && !archived && activity;
+  const awaitsApproval = attention?.reason === 'approval';
+  if (!says && !run && !awaitsApproval) return null;
   return (
-    <div className="space-y-1.5">
-      <h2 className="text-lg/6 font-semibold tracking-tight">{title}</h2>
-      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
-        <Tag>{`${priority} priority`}</Tag>
-        {labels.map((label) => (
-          <Tag key={label}>{label}</Tag>
-        ))}
-        {!attention && activity}
-        {liveRun && (
-          <button
-            type="button"
-            className="cursor-pointer underline decoration-edge underline-offset-2 hover:text-ink"
-            onClick={() => document.getElementById(liveRun.id)?.scrollIntoView()}
-          >
-            Watch the run
-          </button>
-        )}
-      </div>
-    </div>
+    <p className="flex flex-wrap items-center gap-x-2 text-xs/5 text-muted">
+      {says && run && <Spinner />} {says}
+      {awaitsApproval && (
+        <PlaceLink to={{ view: 'review', board: boardId, card: id }} className={LINK}>
+          See the changes before you approve
+        </PlaceLink>
+      )}
+      {run && (
+        <PlaceLink to={placeOfRun(boardId, id, run)} className={LINK}>
+          Watch the run
+        </PlaceLink>
+      )}
+    </p>
   );
 }
 

@@ -6,12 +6,19 @@ export const CARD = graphql(
     query Card($cardId: String!) {
       card(cardId: $cardId) {
         id
+        boardId
         title
         description
         lane
         priority
         labels
         activity
+        archived
+        paused
+        assignee {
+          id
+          name
+        }
         story
         plan
         report
@@ -49,7 +56,6 @@ export const CARD = graphql(
         }
         comments {
           by
-          text
         }
         runs {
           id
@@ -70,20 +76,6 @@ export const CARD = graphql(
           tokens
           usd
         }
-        history {
-          at
-          text
-        }
-      }
-      checkpoints(cardId: $cardId) {
-        number
-        at
-        why
-        commit
-        ref
-        uncommitted
-        omitted
-        runId
       }
       evidence(cardId: $cardId) {
         kind
@@ -93,18 +85,54 @@ export const CARD = graphql(
         by
         at
         detail
+        stale
+        flaky
       }
     }
   `,
   [GATE],
 );
 
-export const HISTORY = graphql(`
-  query History($cardId: String!, $before: String) {
-    history(cardId: $cardId, before: $before) {
+export const CHECKPOINTS = graphql(`
+  query Checkpoints($cardId: String!) {
+    checkpoints(cardId: $cardId) {
+      number
+      at
+      why
+      commit
+      ref
+      uncommitted
+      omitted
+    }
+  }
+`);
+
+export const CHECKPOINT_TAKEN = graphql(`
+  subscription CheckpointTaken($cardId: String!) {
+    checkpointTaken(cardId: $cardId)
+  }
+`);
+
+export const COMMENTS = graphql(`
+  query Comments($cardId: String!, $before: String) {
+    page: comments(cardId: $cardId, before: $before) {
       earlier
       lines {
         at
+        by
+        text
+      }
+    }
+  }
+`);
+
+export const HISTORY = graphql(`
+  query History($cardId: String!, $before: String) {
+    page: history(cardId: $cardId, before: $before) {
+      earlier
+      lines {
+        at
+        by
         text
       }
     }
@@ -123,8 +151,8 @@ export const ROLL_BACK = graphql(`
 `);
 
 export const WAIVE = graphql(`
-  mutation Waive($cardId: String!, $name: String!, $reason: String!) {
-    result: waive(cardId: $cardId, name: $name, reason: $reason) {
+  mutation Waive($cardId: String!, $name: String!, $isMetric: Boolean!, $reason: String!) {
+    result: waive(cardId: $cardId, name: $name, isMetric: $isMetric, reason: $reason) {
       __typename
       ... on Refusal {
         message
@@ -144,17 +172,7 @@ export const REVOKE_WAIVER = graphql(`
   }
 `);
 
-export const COMMENT = graphql(`
-  mutation Comment($cardId: String!, $fields: JSON) {
-    result: updateCard(cardId: $cardId, fields: $fields) {
-      __typename
-      ... on Refusal {
-        message
-      }
-    }
-  }
-`);
-
 export type Card = ResultOf<typeof CARD>['card'];
-export type Checkpoint = ResultOf<typeof CARD>['checkpoints'][number];
+export type Line = ResultOf<typeof HISTORY>['page']['lines'][number];
+export type Run = Card['runs'][number];
 export type Evidence = ResultOf<typeof CARD>['evidence'][number];

@@ -1,12 +1,14 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { refusalIn, request } from '../../graphql/request';
+import { useQuery } from '../../graphql/use-query';
+import { watch } from '../../graphql/watch';
 import { Button } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
 import { useAction } from '../../ui/form';
 import { Section } from '../../ui/section';
 import { Commit, Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
-import { ROLL_BACK, type Checkpoint } from './card.operations';
+import { CHECKPOINT_TAKEN, CHECKPOINTS, ROLL_BACK } from './card.operations';
 
 const SHOWN_AT_FIRST = 5;
 
@@ -17,20 +19,26 @@ const OCCASIONS: Partial<Record<string, string>> = {
   reclaim: 'Before the worktree was reclaimed',
 };
 
-interface Props {
-  cardId: string;
-  checkpoints: Checkpoint[];
-  readOnly: boolean;
+function useCheckpoints(cardId: string) {
+  const [heard, setHeard] = useState(0);
+  useEffect(() => {
+    const readAgain = () => setHeard((count) => count + 1);
+    return watch(CHECKPOINT_TAKEN, { cardId }, { onData: readAgain, onLost: readAgain });
+  }, [cardId]);
+  return useQuery(CHECKPOINTS, { cardId }, String(heard));
 }
 
-export function Checkpoints({ cardId, checkpoints, readOnly }: Props) {
+export function Checkpoints({ cardId, readOnly }: { cardId: string; readOnly: boolean }) {
+  const { data, problem } = useCheckpoints(cardId);
+  const checkpoints = data?.checkpoints ?? [];
   const [showsAll, setShowsAll] = useState(false);
   const [chosen, setChosen] = useState<number>();
-  if (checkpoints.length === 0) return null;
+  if (checkpoints.length === 0 && !problem) return null;
   const shown = checkpoints.toReversed().slice(0, showsAll ? undefined : SHOWN_AT_FIRST);
 
   return (
     <Section title="Checkpoints">
+      <Alert message={problem?.message} />
       <ul className="space-y-1">
         {shown.map(({ number, why, commit, ref, at, uncommitted, omitted }) => (
           <li key={number}>

@@ -1,46 +1,49 @@
-import { useState } from 'react';
 import { refusalIn, request } from '../../graphql/request';
-import { Button } from '../../ui/button';
-import { Form, TextArea, useAction } from '../../ui/form';
 import { Markdown } from '../../ui/markdown';
-import { Section } from '../../ui/section';
-import { Alert } from '../../ui/states';
-import { COMMENT, type Card } from './card.operations';
+import { Avatar, Time } from '../../ui/stamps';
+import { useViewer } from '../workspace/viewer';
+import { COMMENTS, type Card, type Line } from './card.operations';
+import { Composer } from './composer';
+import { UPDATE_CARD } from './edit.operations';
+import { Pages } from './pages';
 
-const COMMENTS_SENT = 20;
+export const usePeopleOn = ({ boardId }: Card) => useViewer().boards.find(({ key }) => key === boardId)?.people ?? [];
 
-export function Comments({ card: { id, comments }, readOnly }: { card: Card; readOnly: boolean }) {
-  const [comment, setComment] = useState('');
-  const { busy, refusal, run } = useAction();
-  const send = () => request(COMMENT, { cardId: id, fields: { comment } }).then(refusalIn);
-
+export function Comments({ card, revision, readOnly }: { card: Card; revision: string; readOnly: boolean }) {
+  const people = usePeopleOn(card);
+  const comment = ({ by, at, text }: Line) => (
+    <article className="flex gap-2.5">
+      <span aria-hidden>
+        <Avatar name={by} />
+      </span>
+      <div className="min-w-0 flex-1">
+        <p className="flex items-baseline gap-2">
+          <span className="truncate font-medium">{by}</span> <Time at={at} />
+        </p>
+        <Markdown text={text} people={people} />
+      </div>
+    </article>
+  );
   return (
-    <Section title="Comments" note={comments.length >= COMMENTS_SENT && 'Any earlier ones are in the history'}>
-      {comments.map(({ by, text }, index) => (
-        <article key={index}>
-          <p className="text-xs font-medium text-muted">{by}</p>
-          <Markdown text={text} />
-        </article>
-      ))}
-      {readOnly && comments.length === 0 && <p className="text-muted">None yet.</p>}
+    <section aria-label="Comments" className="space-y-3 px-5 py-4">
       {!readOnly && (
-        <Form onSubmit={() => run(send, () => setComment(''))}>
-          <TextArea
-            label="Comment"
-            placeholder="Leave a comment"
-            required
-            readOnly={busy}
-            value={comment}
-            onText={setComment}
-          />
-          <Alert message={refusal} />
-          {comment.trim() && (
-            <Button type="submit" className="self-end" disabled={busy}>
-              Comment
-            </Button>
-          )}
-        </Form>
+        <Composer
+          draft={`comment:${card.id}`}
+          label="Comment"
+          placeholder="Leave a comment. Type @ to mention someone."
+          action="Comment"
+          people={people}
+          send={(text) => request(UPDATE_CARD, { cardId: card.id, fields: { comment: text } }).then(refusalIn)}
+        />
       )}
-    </Section>
+      <Pages
+        query={COMMENTS}
+        what="comments"
+        cardId={card.id}
+        revision={revision}
+        line={comment}
+        empty={<p className="text-muted">No comments yet. Agents that work on the card read them too.</p>}
+      />
+    </section>
   );
 }

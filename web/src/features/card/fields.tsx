@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { Button } from '../../ui/button';
 import { Fold } from '../../ui/fold';
-import { inWords, isBlank, isRecord, List, Outline } from '../../ui/outline';
+import { inWords, isBlank, isRecord, List, Outline, startOf } from '../../ui/outline';
 import { StateIcon } from '../../ui/state-icon';
 
 // A draft may lack any key or hold any type, so whatever has no view here falls back to an outline.
@@ -99,6 +100,17 @@ export const REVIEW: Layout = {
 
 /** The layout's keys, and then all others in a fold. */
 export function Fields({ value, layout }: { value: unknown; layout: Layout }) {
+  const [portions, setPortions] = useState(1);
+  const { start, isWhole } = useMemo(() => startOf(value, portions), [value, portions]);
+  return (
+    <>
+      <LaidOut value={start} layout={layout} />
+      {!isWhole && <Button onClick={() => setPortions(portions + 1)}>Show more</Button>}
+    </>
+  );
+}
+
+function LaidOut({ value, layout }: { value: unknown; layout: Layout }) {
   if (!isRecord(value)) return outline(value);
   const leading = Object.entries(layout).filter(([key]) => !isBlank(value[key]));
   const others = Object.entries(value).filter(([key, inner]) => !Object.hasOwn(layout, key) && !isBlank(inner));

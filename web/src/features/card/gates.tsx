@@ -44,7 +44,7 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
   const controls: GateControls = (gate) => {
     if (readOnly || !gates.some((one) => one.gate === gate && isUnmet(one))) return {};
     return {
-      beside: isAdmin && <WaiveButton cardId={cardId} gate={gate} onDone={dismiss} />,
+      beside: isAdmin && <WaiveButton cardId={cardId} name={gate} onDone={dismiss} />,
       // A card that asks for the approval has its button at the top.
       below: gate === 'approval' && attention?.reason !== 'approval' && commit && (
         <ApproveButton cardId={cardId} commit={commit} look="plain" onDone={dismiss} />
@@ -55,7 +55,7 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
   return (
     <Section title="Gates" note={gates.length > 0 && note}>
       {!readOnly && (
-        <div className="flex gap-2 pb-1">
+        <div className="flex gap-2 pb-1 empty:hidden">
           {forward && (
             <Button
               look={gates.some(isUnmet) ? 'plain' : 'primary'}

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { Fold } from '../../ui/fold';
 import { isBlank, isRecord } from '../../ui/outline';
 import { Section } from '../../ui/section';
@@ -5,48 +6,87 @@ import { Sentence } from '../../ui/sentence';
 import { Commit, Time } from '../../ui/stamps';
 import { BLAMELESS, StateIcon } from '../../ui/state-icon';
 import type { Card, Evidence } from './card.operations';
-import { Checks, Criteria } from './checks';
+import { Checks } from './checks';
+import { listIn } from './criteria';
+import { CriterionRuns } from './criterion-runs';
+import { Doubt } from './doubt';
 import { Fields, REVIEW, textOf } from './fields';
+import { WaiveButton } from './waivers';
 
-export function Proof({ evidence, delivery }: { evidence: Evidence[]; delivery: Card['delivery'] }) {
+interface Props {
+  card: Card;
+  evidence: Evidence[];
+  isAdmin: boolean;
+}
+
+/** The newest record of each kind, and every artifact that still holds. The rest is folded away. */
+export function Proof({ card: { id, delivery, waivers }, evidence, isAdmin }: Props) {
+  const newestFirst = evidence.toReversed();
+  const isCurrent = (record: Evidence) =>
+    (record.kind === 'artifact' && !record.stale) || record === newestFirst.find(({ kind }) => kind === record.kind);
+  const [current, earlier] = [newestFirst.filter(isCurrent), newestFirst.filter((record) => !isCurrent(record))];
+
+  const waive = (metric: string) =>
+    isAdmin &&
+    !waivers.some(({ kind, name }) => kind === 'metric' && name === metric) && (
+      <WaiveButton cardId={id} name={metric} isMetric />
+    );
+  const list = (records: Evidence[], control?: typeof waive) => (
+    <ul className="space-y-2.5">
+      {records.map((record) => (
+        <Attempt key={`${record.kind} ${record.at}`} record={record}>
+          <Detail record={record} control={control} />
+        </Attempt>
+      ))}
+    </ul>
+  );
   const note = delivery && (
     <>
       <Commit sha={delivery.commit} /> is {delivery.state}
     </>
   );
   return (
-    <Section title="Proof" note={note}>
+    <Section title="Evidence" note={note}>
       {evidence.length === 0 ? (
         <p className="text-muted">None yet. Checks and reviews appear here, each with its commit.</p>
       ) : (
-        <ul className="space-y-2">
-          {evidence.toReversed().map((record) => (
-            <Attempt key={`${record.kind} ${record.at}`} record={record} />
-          ))}
-        </ul>
+        list(current, waive)
+      )}
+      {earlier.length > 0 && (
+        <Fold
+          summary={
+            <span className="text-xs/5 text-muted">
+              {earlier.length} earlier {earlier.length === 1 ? 'attempt' : 'attempts'}
+            </span>
+          }
+        >
+          {list(earlier)}
+        </Fold>
       )}
     </Section>
   );
 }
 
-function Attempt({ record }: { record: Evidence }) {
-  const { kind, outcome, commit, by, at } = record;
+function Attempt({ record, children }: { record: Evidence; children: ReactNode }) {
+  const { kind, outcome, commit, by, at, stale } = record;
   return (
     <li className="flex gap-2">
-      <StateIcon state={outcome} />
+      <StateIcon state={stale ? 'stale' : outcome} />
       <div className="min-w-0 flex-1">
         <p className="flex items-center gap-2">
           <span className="shrink-0 font-medium">{kind}</span>{' '}
           <span className="shrink-0 text-xs text-muted">{BLAMELESS[outcome] ?? outcome}</span> <Commit sha={commit} />{' '}
           <span className="ml-auto truncate text-xs text-muted">{by}</span> <Time at={at} />
         </p>
-        <Detail record={record} />
+        <Doubt record={record} />
+        {children}
       </div>
     </li>
   );
 }
 
-function Detail({ record: { kind, summary, detail } }: { record: Evidence }) {
+function Detail({ record, control }: { record: Evidence; control?: (metric: string) => ReactNode }) {
+  const { kind, outcome, summary, detail, commit, stale } = record;
   const words = (
     <span className="text-muted">
       <Sentence text={summary} />
@@ -55,11 +95,19 @@ function Detail({ record: { kind, summary, detail } }: { record: Evidence }) {
   if (kind === 'approval') return null;
   if (!isRecord(detail) || isBlank(detail)) return words;
   if (kind === 'artifact') return <Artifact artifact={detail} />;
+  const isInTheWay =
+    control !== undefined && !stale && (outcome === 'rejected' || (kind === 'fitness' && outcome === 'fail'));
   return (
-    <Fold summary={words}>
-      {kind === 'fitness' && <Checks report={detail} />}
-      {kind === 'criteria' && <Criteria detail={detail} />}
+    <Fold summary={words} open={isInTheWay}>
+      {kind === 'fitness' && <Checks report={detail} control={control} />}
       {kind === 'review' && <Fields value={detail} layout={REVIEW} />}
+      {kind === 'criteria' &&
+        listIn(detail, 'criteria').map((entry, index) => (
+          <div key={index} className="mb-2 space-y-1">
+            <p className="text-xs text-muted">{textOf(entry.criterion)}</p>
+            <CriterionRuns entry={entry} commit={commit} isStale={stale !== null} />
+          </div>
+        ))}
     </Fold>
   );
 }

@@ -1,59 +1,45 @@
+import { Maximize2 } from 'lucide-react';
 import { Fold } from '../../ui/fold';
+import { PlaceLink } from '../../ui/place';
 import { Section } from '../../ui/section';
-import { StateIcon } from '../../ui/state-icon';
-import { Transcript } from '../run/transcript';
+import { placeOfRun, RunFacts } from '../run/run-facts';
+import { RunPane } from '../run/run-pane';
 import type { Card } from './card.operations';
-import { MessageBox } from './message-box';
 import { StopButton } from './stop-button';
 import { usageInWords } from './usage';
 
-interface Props {
-  card: Card;
-  readOnly: boolean;
-  nameOf: (lane: string) => string;
-}
-
-export function Runs({ card, readOnly, nameOf }: Props) {
+export function Runs({ card, readOnly }: { card: Card; readOnly: boolean }) {
+  const { id: cardId, boardId, runs, usage } = card;
   return (
-    <Section title="Runs" note={card.runs.some(({ agent }) => agent) && usageInWords(card.usage)}>
-      {card.runs.length === 0 && <p className="text-muted">No agent has worked on this card yet.</p>}
-      <ul className="empty:hidden">
-        {card.runs.toReversed().map(({ id, holder, agent, lane, state, message, model, usage }) => {
-          const isRunning = state === 'running';
-          const summary = (
-            <>
-              <StateIcon state={state} /> <span className="font-medium">{holder}</span>{' '}
-              <span className="text-xs/5 text-muted">
-                {nameOf(lane)} · {state.replaceAll('_', ' ')}
-              </span>
-            </>
-          );
-          return (
-            <li key={id} id={id} className="relative scroll-mt-12 py-0.5">
-              <Fold summary={summary} open={isRunning && agent !== null}>
-                <div className="mt-2 ml-1.5 space-y-2 border-l pl-4">
-                  {agent && usage && state !== 'queued' && (
-                    <p className="text-xs text-muted">
-                      {[agent, model, !isRunning && usageInWords(usage)].filter(Boolean).join(' · ')}
-                    </p>
-                  )}
-                  {agent ? (
-                    <Transcript runId={id} isLive={isRunning} />
-                  ) : (
-                    <p className="text-muted">An outside agent claimed the card, so Sluice has no transcript.</p>
-                  )}
-                  {message && <p className="whitespace-pre-wrap text-muted">{message}</p>}
-                  {!readOnly && isRunning && agent && <MessageBox cardId={card.id} />}
-                </div>
-              </Fold>
-              {!readOnly && (isRunning || state === 'queued') && (
-                <div className="absolute top-0 right-0">
-                  <StopButton cardId={card.id} />
-                </div>
-              )}
-            </li>
-          );
-        })}
+    <Section title="Runs" note={runs.some(({ agent }) => agent) && usageInWords(usage)}>
+      {runs.length === 0 && <p className="text-muted">No agent has worked on this card yet.</p>}
+      <ul className="space-y-1 empty:hidden">
+        {runs.toReversed().map((run, index) => (
+          <li key={run.id} className="relative">
+            {run.agent ? (
+              <>
+                <Fold summary={<RunFacts run={run} />} open={index === 0}>
+                  <div className="mt-2 flex h-[min(36rem,70dvh)] flex-col overflow-hidden rounded-lg border">
+                    <RunPane card={card} run={run} readOnly={readOnly} />
+                  </div>
+                </Fold>
+                <PlaceLink
+                  to={placeOfRun(boardId, cardId, run)}
+                  aria-label={`Open the run of ${run.holder} in full`}
+                  title="Open in full"
+                  className="absolute top-1 right-0 rounded-md bg-raised p-2 text-muted hover:text-ink"
+                >
+                  <Maximize2 />
+                </PlaceLink>
+              </>
+            ) : (
+              <div className="flex items-start justify-between gap-2 py-0.5">
+                <RunFacts run={run} />
+                {!readOnly && run.state === 'running' && <StopButton cardId={cardId} />}
+              </div>
+            )}
+          </li>
+        ))}
       </ul>
     </Section>
   );

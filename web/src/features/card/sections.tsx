@@ -2,9 +2,10 @@ import { Markdown } from '../../ui/markdown';
 import { isBlank } from '../../ui/outline';
 import { Section } from '../../ui/section';
 import type { Card } from './card.operations';
-import { Fields, PLAN, REPORT, REVIEW, STORY } from './fields';
+import { Fields, PLAN, REPORT, STORY } from './fields';
 
-export function Sections({ card: { description, story, plan, report, review, summary } }: { card: Card }) {
+/** What was asked for, and how it is to be built. */
+export function Request({ card: { description, story, plan } }: { card: Card }) {
   return (
     <>
       {description.trim() && (
@@ -12,33 +13,33 @@ export function Sections({ card: { description, story, plan, report, review, sum
           <Markdown text={description} />
         </Section>
       )}
-      {!isBlank(story) && (
-        <Section title="Story">
+      <Section title="Story">
+        {isBlank(story) ? (
+          <p className="text-muted">
+            None yet. A specialist writes it from the description, or a person edits the card.
+          </p>
+        ) : (
           <Fields value={story} layout={STORY} />
-        </Section>
-      )}
+        )}
+      </Section>
       {!isBlank(plan) && (
         <Section title="Plan">
           <Fields value={plan} layout={PLAN} />
         </Section>
       )}
-      {!isBlank(report) && (
-        <Section title="Report" note="The agent’s claim, not proof">
-          <div className="rounded-lg border border-dashed border-edge p-3">
-            <Fields value={report} layout={REPORT} />
-          </div>
-        </Section>
-      )}
-      {!isBlank(review) && (
-        <Section title="Review">
-          <Fields value={review} layout={REVIEW} />
-        </Section>
-      )}
-      {summary && (
-        <Section title="Summary">
-          <Markdown text={summary} />
-        </Section>
-      )}
     </>
+  );
+}
+
+/** Dashed and sunken, so that nothing in it can be taken for something that Sluice checked. */
+export function Claims({ card: { report, summary } }: { card: Card }) {
+  if (isBlank(report) && !summary) return null;
+  return (
+    <Section title="Claims" note="The agents’ own words. They prove nothing.">
+      <div className="space-y-3 rounded-lg border border-dashed border-edge bg-sunken p-3">
+        {summary && <Markdown text={summary} />}
+        {!isBlank(report) && <Fields value={report} layout={REPORT} />}
+      </div>
+    </Section>
   );
 }

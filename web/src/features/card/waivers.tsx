@@ -47,23 +47,30 @@ export function Waivers({ card: { id: cardId, waivers }, isAdmin }: { card: Card
   );
 }
 
-export function WaiveButton({ cardId, gate, onDone }: { cardId: string; gate: string; onDone: () => void }) {
+interface WaiveProps {
+  cardId: string;
+  name: string;
+  isMetric?: boolean;
+  onDone?: () => void;
+}
+
+export function WaiveButton({ cardId, name, isMetric = false, onDone }: WaiveProps) {
   const [isAsking, setAsking] = useState(false);
   async function send(reason: string) {
-    const refusal = refusalIn(await request(WAIVE, { cardId, name: gate, reason }));
-    if (refusal === undefined) onDone();
+    const refusal = refusalIn(await request(WAIVE, { cardId, name, isMetric, reason }));
+    if (refusal === undefined) onDone?.();
     return refusal;
   }
   return (
     <>
-      <Button look="quiet" aria-label={`Waive ${gate}`} className="-my-1 -mr-2.5" onClick={() => setAsking(true)}>
+      <Button look="quiet" aria-label={`Waive ${name}`} className="-my-1 -mr-2.5" onClick={() => setAsking(true)}>
         Waive
       </Button>
       {isAsking && (
         <ReasonDialog
-          title={`Waive ${gate} for ${cardId}`}
+          title={`Waive ${name} for ${cardId}`}
           hint="Why? It goes on the record, and holds for later commits too, until it is revoked."
-          action="Waive gate"
+          action={isMetric ? 'Waive metric' : 'Waive gate'}
           send={send}
           onClose={() => setAsking(false)}
         />

@@ -27,8 +27,8 @@ export function PaletteButton({ board }: { board: BoardSummary | undefined }) {
 
   return (
     <>
-      <Button look="quiet" aria-label="Search or run a command" onClick={() => show('palette')}>
-        <Search />{' '}
+      <Button look="quiet" onClick={() => show('palette')}>
+        <Search /> <span className="sr-only">Search or run a command</span>
         <span className="max-sm:hidden">
           <Key>{isApple() ? '⌘K' : 'Ctrl K'}</Key>
         </span>

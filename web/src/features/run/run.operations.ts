@@ -1,37 +1,41 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
 
-const ENTRY = graphql(`
-  fragment Entry on TranscriptEntry {
-    seq
-    kind
-    text
-    callId
-    toolKind
-    status
-    output
+export const TRANSCRIPT = graphql(`
+  query Transcript($runId: String!, $before: Int, $after: Int) {
+    transcript(runId: $runId, before: $before, after: $after) {
+      seq
+      kind
+      text
+      callId
+      toolKind
+      status
+      output
+      edits {
+        path
+        added
+        removed
+      }
+    }
   }
 `);
 
-export const TRANSCRIPT = graphql(
-  `
-    query Transcript($runId: String!, $before: Int) {
-      transcript(runId: $runId, before: $before) {
-        ...Entry
+/** Only the numbers: the page then asks for what it can show, and a flood of output never reaches the tab. */
+export const TRANSCRIPT_GREW = graphql(`
+  subscription TranscriptGrew($runId: String!) {
+    transcriptGrew(runId: $runId) {
+      seq
+    }
+  }
+`);
+
+export const BOARD_STIRRED = graphql(`
+  subscription BoardStirred($key: String!) {
+    cardChanged(boardId: $key) {
+      card {
+        id
       }
     }
-  `,
-  [ENTRY],
-);
+  }
+`);
 
-export const TRANSCRIPT_GREW = graphql(
-  `
-    subscription TranscriptGrew($runId: String!) {
-      transcriptGrew(runId: $runId) {
-        ...Entry
-      }
-    }
-  `,
-  [ENTRY],
-);
-
-export type Entry = ResultOf<typeof ENTRY>;
+export type Entry = ResultOf<typeof TRANSCRIPT>['transcript'][number];

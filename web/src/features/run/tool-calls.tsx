@@ -1,15 +1,18 @@
+import { FilePen } from 'lucide-react';
 import { Fold } from '../../ui/fold';
 import { Outline } from '../../ui/outline';
 import { Output } from '../../ui/output';
 import { StateIcon } from '../../ui/state-icon';
-import { countCalls } from './blocks';
+import { LineCounts } from '../review/line-counts';
+import { countCalls, filesOf, isUnderWay, type FileEdit } from './rows';
 import type { Entry } from './run.operations';
 
-const isUnderWay = ({ status }: Entry) => status === 'pending' || status === 'in_progress';
+const FILES_SHOWN = 8;
 
 export function ToolCalls({ calls, isLive }: { calls: Entry[]; isLive: boolean }) {
   const failed = calls.filter(({ status }) => status === 'failed').length;
   const current = isLive ? calls.findLast(isUnderWay) : undefined;
+  const files = filesOf(calls);
   const summary = (
     <span className="min-w-0 truncate text-xs/5 text-muted">
       {countCalls(calls)}
@@ -23,11 +26,27 @@ export function ToolCalls({ calls, isLive }: { calls: Entry[]; isLive: boolean }
     </span>
   );
   return (
-    <Fold summary={summary}>
-      {calls.map((call) => (
-        <Call key={call.callId} call={call} isLive={isLive} />
+    <>
+      <Fold summary={summary}>
+        {calls.map((call, index) => (
+          <Call key={index} call={call} isLive={isLive} />
+        ))}
+      </Fold>
+      {files.slice(0, FILES_SHOWN).map((file) => (
+        <EditedFile key={file.path} file={file} />
       ))}
-    </Fold>
+      {files.length > FILES_SHOWN && (
+        <p className="text-xs/5 text-muted">and {files.length - FILES_SHOWN} more files</p>
+      )}
+    </>
+  );
+}
+
+function EditedFile({ file: { path, added, removed } }: { file: FileEdit }) {
+  return (
+    <p className="flex items-center gap-2 text-xs/5 text-muted">
+      <FilePen /> <code className="truncate">{path}</code> <LineCounts added={added ?? 0} deleted={removed ?? 0} />
+    </p>
   );
 }
 

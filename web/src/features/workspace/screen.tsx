@@ -6,14 +6,16 @@ import { BoardScreen } from '../board/board-screen';
 import { useViewer, type BoardSummary } from './viewer';
 
 const ReviewScreen = onDemand(async () => (await import('../review/review-screen')).ReviewScreen);
+const RunScreen = onDemand(async () => (await import('../run/run-screen')).RunScreen);
 const SettingsScreen = onDemand(async () => (await import('../settings/settings-screen')).SettingsScreen);
 
 /** The screen that the address names. Only the board's code comes with the page. */
 export function Screen({ board }: { board: BoardSummary | undefined }) {
-  const { view } = usePlace();
+  const { view, card } = usePlace();
   if (view === 'settings') return <SettingsScreen board={board} />;
   if (!board) return <NoBoard />;
   if (view === 'review') return <ReviewScreen board={board} />;
+  if (view === 'run' && card) return <RunScreen key={card} board={board} cardId={card} />;
   return <BoardScreen key={board.key} board={board} />;
 }
 

@@ -1,0 +1,69 @@
+import { adjustPlace, usePlace } from '../../ui/place';
+import { Tabs, type Tab } from '../../ui/tabs';
+import { ChangesSummary } from '../review/changes-summary';
+import type { Card, Evidence } from './card.operations';
+import { Checkpoints } from './checkpoints';
+import { Comments } from './comments';
+import { Criteria } from './criteria';
+import { History } from './history';
+import { Proof } from './proof';
+import { Runs } from './runs';
+import { Claims, Request } from './sections';
+
+interface Props {
+  card: Card;
+  evidence: Evidence[];
+  revision: string;
+  readOnly: boolean;
+  isAdmin: boolean;
+}
+
+const COMMENTS_SENT = 20;
+
+export function CardTabs({ card, evidence, revision, readOnly, isAdmin }: Props) {
+  const { id: cardId, runs, comments } = card;
+  const tabs: Tab[] = [
+    {
+      id: 'proof',
+      label: 'Proof',
+      content: (
+        <>
+          <Criteria card={card} evidence={evidence} />
+          <ChangesSummary cardId={cardId} revision={revision} />
+          <Proof card={card} evidence={evidence} isAdmin={isAdmin} />
+          <Claims card={card} />
+        </>
+      ),
+    },
+    { id: 'story', label: 'Story and plan', content: <Request card={card} /> },
+    {
+      id: 'comments',
+      label: 'Comments',
+      note: comments.length > 0 && `${comments.length}${comments.length < COMMENTS_SENT ? '' : '+'}`,
+      content: <Comments card={card} revision={revision} readOnly={readOnly} />,
+    },
+    {
+      id: 'runs',
+      label: 'Runs',
+      note: runs.length > 0 && runs.length,
+      content: (
+        <>
+          <Runs card={card} readOnly={readOnly} />
+          <Checkpoints cardId={cardId} readOnly={readOnly} />
+        </>
+      ),
+    },
+    { id: 'history', label: 'History', content: <History cardId={cardId} revision={revision} /> },
+  ];
+  const { tab } = usePlace();
+  const isBuilt = evidence.length > 0 || card.gates.some(({ commit }) => commit);
+  const chosen = tabs.find(({ id }) => id === tab)?.id ?? (isBuilt ? 'proof' : 'story');
+  return (
+    <Tabs
+      label="Parts of the card"
+      tabs={tabs}
+      chosen={chosen}
+      onChoose={(id) => adjustPlace({ tab: id }, 'replace')}
+    />
+  );
+}

@@ -1,0 +1,124 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { yaml } from '@codemirror/lang-yaml';
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { setDiagnostics, type Diagnostic } from '@codemirror/lint';
+import { EditorState, Transaction, type Text } from '@codemirror/state';
+import { EditorView, keymap, lineNumbers } from '@codemirror/view';
+import { tags } from '@lezer/highlight';
+import { useEffect, useEffectEvent, useImperativeHandle, useRef, type Ref } from 'react';
+import type { DraftProblem } from '../edit.operations';
+
+const underline = (colour: string) => ({
+  backgroundImage: 'none',
+  textDecoration: `underline wavy ${colour}`,
+  textUnderlineOffset: '3px',
+});
+
+const LOOK = [
+  EditorView.theme({
+    '&': { height: '100%' },
+    '&.cm-focused': { outline: 'none' },
+    '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '1.65' },
+    '.cm-content': { caretColor: 'var(--color-ink)', padding: '0.75rem 0', outline: 'none' },
+    '.cm-gutters': { background: 'none', border: 'none', color: 'var(--color-muted)', padding: '0 0.5rem' },
+    '.cm-tooltip': { background: 'var(--color-raised)', border: '1px solid var(--color-edge)', borderRadius: '6px' },
+    '.cm-lintRange-error': underline('var(--color-bad)'),
+    '.cm-lintRange-warning': underline('var(--color-muted)'),
+  }),
+  syntaxHighlighting(
+    HighlightStyle.define([
+      { tag: [tags.propertyName, tags.punctuation], color: 'var(--color-muted)' },
+      { tag: tags.comment, color: 'var(--color-muted)', fontStyle: 'italic' },
+    ]),
+  ),
+];
+
+/** From a problem's column to the end of its line. One at the end of a line takes the whole line. */
+function rangeOf(text: Text, { line, column }: DraftProblem) {
+  const { from, to } = text.line(Math.min(line, text.lines));
+  return { from: from + column - 1 < to ? from + column - 1 : from, to };
+}
+
+export interface YamlAreaHandle {
+  goTo: (problem: DraftProblem) => void;
+}
+
+interface Props {
+  ref: Ref<YamlAreaHandle>;
+  value: string;
+  /** What was typed during a save would be lost when the editor closes. */
+  isLocked: boolean;
+  /** Those of `value`. While they are not known, the last ones stay with the text that they were about. */
+  problems?: DraftProblem[];
+  onText: (text: string) => void;
+  onSave: () => void;
+  onLeave: () => void;
+}
+
+/** Tab is left to move the focus. Ctrl or ⌘ with ] and [ indents. */
+export function YamlArea({ ref, value, isLocked, problems, ...handlers }: Props) {
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const onText = useEffectEvent(handlers.onText);
+  const mayChange = useEffectEvent(() => !isLocked);
+  const press = useEffectEvent((handler: 'onSave' | 'onLeave') => {
+    handlers[handler]();
+    return true;
+  });
+
+  useEffect(() => {
+    const keys = [
+      { key: 'Mod-Enter', run: () => press('onSave') },
+      { key: 'Mod-s', run: () => press('onSave') },
+      { key: 'Escape', run: () => press('onLeave') },
+    ];
+    const editor = new EditorView({
+      parent: parent.current ?? undefined,
+      extensions: [
+        ...[yaml(), history(), lineNumbers(), EditorView.lineWrapping, LOOK],
+        keymap.of([...keys, ...defaultKeymap, ...historyKeymap]),
+        EditorState.changeFilter.of(() => mayChange()),
+        EditorView.contentAttributes.of({ 'aria-label': 'Card as YAML', tabindex: '0' }),
+        EditorView.updateListener.of(({ transactions, state }) => {
+          const isTyped = transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote));
+          if (isTyped) onText(state.doc.toString());
+        }),
+      ],
+    });
+    view.current = editor;
+    editor.focus();
+    return () => editor.destroy();
+  }, []);
+
+  useEffect(() => {
+    const editor = view.current;
+    if (!editor || editor.state.doc.toString() === value) return;
+    editor.dispatch({
+      changes: { from: 0, to: editor.state.doc.length, insert: value },
+      selection: { anchor: Math.min(editor.state.selection.main.head, value.length) },
+      // Undoing it would put back, as this person's own change, what someone else has just replaced.
+      annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
+    });
+  }, [value]);
+
+  useEffect(() => {
+    const editor = view.current;
+    if (!editor || !problems) return;
+    const diagnostics = problems.map((problem): Diagnostic => ({
+      ...rangeOf(editor.state.doc, problem),
+      message: problem.message,
+      severity: problem.blocks ? 'error' : 'warning',
+    }));
+    editor.dispatch(setDiagnostics(editor.state, diagnostics));
+  }, [problems]);
+
+  useImperativeHandle(ref, () => ({
+    goTo(problem) {
+      const editor = view.current;
+      editor?.dispatch({ selection: { anchor: rangeOf(editor.state.doc, problem).from }, scrollIntoView: true });
+      editor?.focus();
+    },
+  }));
+
+  return <div ref={parent} className="min-h-32 flex-1 text-xs pointer-coarse:text-base" />;
+}
