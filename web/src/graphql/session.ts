@@ -1,11 +1,18 @@
 import { useSyncExternalStore } from 'react';
 
 let signedOut = false;
+let accessChanges = 0;
 const listeners = new Set<() => void>();
 
 /** There is no way back: signing in loads the page anew. */
 export function noteSignedOut(): void {
   signedOut = true;
+  for (const listener of listeners) listener();
+}
+
+/** The person's name or roles are no longer those that the page was told. */
+export function noteAccessChanged(): void {
+  accessChanges++;
   for (const listener of listeners) listener();
 }
 
@@ -27,3 +34,7 @@ function listen(listener: () => void) {
 const read = () => signedOut;
 
 export const useSignedOut = () => useSyncExternalStore(listen, read, read);
+
+const readRevision = () => String(accessChanges);
+
+export const useAccessRevision = () => useSyncExternalStore(listen, readRevision, readRevision);

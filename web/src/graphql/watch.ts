@@ -1,13 +1,14 @@
 import { createClient, MessageType, stringifyMessage } from 'graphql-ws';
 import { afterBackOff, onReturn } from './back-off';
 import { textOf, type Operation } from './graphql';
-import { noteSignedOut } from './session';
+import { noteAccessChanged, noteSignedOut } from './session';
 
 /** The code with which the server closes a socket that has no session. */
 const UNKNOWN_CALLER = 4403;
 const PING_MS = 10_000;
 /** Someone who has just come back is looking at the page, so a doubtful socket gets less time. */
 const PROBE_MS = 2000;
+const ACCESS_CHANGED = 4205;
 
 let unanswered: ReturnType<typeof setTimeout> | undefined;
 let wire: WebSocket | undefined;
@@ -33,7 +34,10 @@ const socket = createClient({
       if (!received) expectAnswer(PING_MS);
     },
     pong: () => clearTimeout(unanswered),
-    closed: () => clearTimeout(unanswered),
+    closed(event) {
+      clearTimeout(unanswered);
+      if (event instanceof CloseEvent && event.code === ACCESS_CHANGED) noteAccessChanged();
+    },
   },
 });
 

@@ -8,7 +8,7 @@ const me = new Visitor();
 test('a stranger is told how to sign in', async () => {
   await me.page.goto(me.sluice.url);
 
-  await expectShown(me.page.getByText('You are signed out'));
+  await expectShown(me.page.getByText('Nobody has an account here yet'));
   await expectShown(me.page.getByText('sluice login'));
 });
 

@@ -1,4 +1,8 @@
 import type { ComponentType } from 'react';
+import { AccountPage } from '../team/account-page';
+import { MembersPage } from '../team/members-page';
+import { PeoplePage } from '../team/people-page';
+import { TokensPage } from '../team/tokens-page';
 import type { BoardSummary } from '../workspace/viewer';
 
 interface SettingsPage<Props> {
@@ -10,6 +14,13 @@ interface SettingsPage<Props> {
   Page: ComponentType<Props>;
 }
 
-export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [];
+export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
+  { id: 'members', name: 'Members', forAdmins: true, Page: MembersPage },
+  { id: 'tokens', name: 'Tokens', forAdmins: true, Page: TokensPage },
+];
 
-export const SERVER_PAGES: SettingsPage<object>[] = [];
+export const SERVER_PAGES: SettingsPage<object>[] = [
+  { id: 'people', name: 'People', forAdmins: true, Page: PeoplePage },
+  { id: 'all-tokens', name: 'All tokens', forAdmins: true, Page: TokensPage },
+  { id: 'account', name: 'Account', Page: AccountPage },
+];

@@ -1,34 +1,29 @@
 'use client';
 
 import { useLayoutEffect } from 'react';
-import { useSignedOut } from '../../graphql/session';
+import { useAccessRevision, useSignedOut } from '../../graphql/session';
 import { useQuery } from '../../graphql/use-query';
-import { Command, Failure, Loading, Placard } from '../../ui/states';
+import { onDemand } from '../../ui/on-demand';
+import { usePlace } from '../../ui/place';
+import { Failure, Loading } from '../../ui/states';
 import { Frame } from './frame';
 import { useTheme } from './theme';
 import { ViewerContext, WORKSPACE } from './viewer';
 
+const Entrance = onDemand(async () => (await import('../sign-in/entrance')).Entrance);
+
 export function Workspace() {
-  const signedOut = useSignedOut();
+  const { view } = usePlace();
+  const isOutside = useSignedOut() || view === 'join' || view === 'reset';
   const theme = useTheme();
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
-  return <div className="flex h-dvh flex-col">{signedOut ? <SignedOut /> : <SignedIn />}</div>;
-}
-
-function SignedOut() {
-  return (
-    <Placard title="You are signed out">
-      <title>Sluice</title>
-      <p>Run this in a terminal, and open the link that it prints.</p>
-      <Command>sluice login</Command>
-    </Placard>
-  );
+  return <div className="flex h-dvh flex-col">{isOutside ? <Entrance /> : <SignedIn />}</div>;
 }
 
 function SignedIn() {
-  const { data, problem, reload } = useQuery(WORKSPACE, {});
+  const { data, problem, reload } = useQuery(WORKSPACE, {}, useAccessRevision());
   if (!data) {
     return (
       <main className="flex flex-1">
