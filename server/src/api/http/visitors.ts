@@ -7,6 +7,9 @@ import { Site } from './site.js';
 
 const MARK = { name: 'sluice_known', lifeMs: 365 * 24 * 60 * 60_000 };
 
+/** Past every field's own limit, so a cut text is still refused, and a stranger's megabytes cost nothing. */
+const MAX_TEXT_LENGTH = 2000;
+
 // Each also claims to be those after it.
 const BROWSERS = {
   Edge: /Edg\w*\//,
@@ -58,6 +61,9 @@ function browserOf(userAgent: string): string {
 /** The named texts of a request's body. Anything that is missing, or is no text, is empty. */
 export function textsIn<Name extends string>(body: unknown, ...names: Name[]): Record<Name, string> {
   const given = Object(body) as Record<string, unknown>;
-  const texts = names.map((name) => [name, typeof given[name] === 'string' ? given[name] : '']);
+  const texts = names.map((name) => [
+    name,
+    typeof given[name] === 'string' ? given[name].slice(0, MAX_TEXT_LENGTH) : '',
+  ]);
   return Object.fromEntries(texts) as Record<Name, string>;
 }

@@ -30,9 +30,10 @@ export class Roster {
   }
 
   setRole(asker: Actor, boardId: string, person: string, given: string) {
-    return this.changeMember(asker, boardId, person, async (change, { id }, boardKey) => {
+    return this.changeMember(asker, boardId, person, async (change, { id, email }, boardKey) => {
       const role = readRole(given);
       if (role instanceof Refusal) return role;
+      await change.db.invitation.deleteMany({ where: { email, boardKey } });
       const memberships = { deleteMany: { boardKey }, create: { boardKey, role } };
       return memberOf(await change.updateAccount(id, { memberships }), boardKey);
     });

@@ -39,13 +39,14 @@ export class SignInService {
     return { url: this.config.link(`/login?${query.toString()}`) };
   }
 
-  redeem(code: string, { browser }: Visitor): Promise<Admission | undefined> {
+  /** Of two rival uses of one link, only the one that deletes it is admitted. */
+  async redeem(code: string, { browser }: Visitor): Promise<Admission | undefined> {
+    const where = { hash: digest(code), kind: 'link', expiresAt: { gt: new Date() }, token: { revokedAt: null } };
+    const tokenId = (await this.db.signIn.findUnique({ where }))?.tokenId;
+    if (!tokenId) return undefined;
     return this.access.change(async (change) => {
-      const where = { hash: digest(code), kind: 'link', expiresAt: { gt: new Date() }, token: { revokedAt: null } };
-      const link = await change.db.signIn.findUnique({ where });
-      if (!link?.tokenId) return undefined;
-      await change.db.signIn.delete({ where });
-      return { session: await change.openSession({ tokenId: link.tokenId }, browser) };
+      const { count } = await change.db.signIn.deleteMany({ where });
+      return count === 1 ? { session: await change.openSession({ tokenId }, browser) } : undefined;
     });
   }
 

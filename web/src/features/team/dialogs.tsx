@@ -35,6 +35,8 @@ export function AskDialog({ title, action, submit, onClose, children }: AskProps
   );
 }
 
+const LOOPBACK_LINK = /^http:\/\/(127\.|localhost\b|\[::1\])/;
+
 interface SecretProps {
   title: string;
   secret: string;
@@ -63,6 +65,11 @@ export function SecretDialog({ title, secret, onClose, children }: SecretProps) 
       <code ref={shown} className="my-3 block rounded-md border bg-sunken px-3 py-2 text-xs/5 break-all select-all">
         {secret}
       </code>
+      {LOOPBACK_LINK.test(secret) && (
+        <p className="mb-3 text-xs text-muted">
+          This address works only on the server’s own machine. For one that others can open, set SLUICE_PUBLIC_URL.
+        </p>
+      )}
       <div className="flex items-center justify-end gap-2">
         <p role="status" className="mr-auto text-xs text-muted">
           {copy === 'failed' ? 'The browser would not copy it. It is selected for you.' : 'It is shown only this once.'}

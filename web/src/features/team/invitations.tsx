@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { Button } from '../../ui/button';
 import { Labelled, TextInput, useAction } from '../../ui/form';
 import { Group, Row, Rows } from '../../ui/page';
+import { usePlace } from '../../ui/place';
 import { Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { useViewer } from '../workspace/viewer';
@@ -16,7 +17,7 @@ export function Invitations({ invitations, reload }: { invitations: Invitation[]
   const { refusal, run } = useAction();
   if (invitations.length === 0) return null;
   return (
-    <Group title="Invited" lead="If a link is lost, invite the person again. The old link then stops working.">
+    <Group title="Invited" lead="To replace a lost link, invite the person again.">
       <Rows empty="">
         {invitations.map(({ id, email, role, boardId, madeBy, expiresAt }) => (
           <Row
@@ -65,8 +66,9 @@ export function InviteButton(props: InviteProps) {
 
 function InviteDialog({ boardKey, reload, onClose }: InviteProps & { onClose: () => void }) {
   const { boards } = useViewer();
+  const here = usePlace().board;
   const [email, setEmail] = useState('');
-  const [board, setBoard] = useState(boardKey ?? boards[0]?.key ?? '');
+  const [board, setBoard] = useState(boardKey ?? here ?? boards[0]?.key ?? '');
   const [role, setRole] = useState('member');
   const [made, setMade] = useState<{ email: string; url: string }>();
 

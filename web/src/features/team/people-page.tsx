@@ -3,7 +3,6 @@ import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { Menu } from '../../ui/menu';
 import { Group, Rows } from '../../ui/page';
-import { Tag } from '../../ui/stamps';
 import { useViewer } from '../workspace/viewer';
 import { AskDialog, SecretDialog } from './dialogs';
 import { Invitations, InviteButton } from './invitations';
@@ -38,7 +37,6 @@ export function PeoplePage() {
             <Rows empty="Nobody has an account yet. Invite yourself first, to sign in without a terminal.">
               {accounts.map((account) => (
                 <PersonRow key={account.id} person={account} detail={detailOf(account)}>
-                  {account.isServerAdmin && <Tag>Server admin</Tag>}
                   <AccountMenu account={account} reload={reload} />
                 </PersonRow>
               ))}
@@ -52,7 +50,7 @@ export function PeoplePage() {
 }
 
 function detailOf({ email, isServerAdmin, roles }: Account): string {
-  if (isServerAdmin) return email;
+  if (isServerAdmin) return `${email} · server admin`;
   return `${email} · ${roles.map(({ boardId, role }) => `${boardId} ${role}`).join(', ') || 'on no board'}`;
 }
 
