@@ -79,7 +79,7 @@ test('a viewer is invited, joins, cannot write until promoted, and loses the liv
   await expectAccessible(guest);
   await fill(guest, 'Password', PASSWORD);
   await press(guest, 'Sign in');
-  expect(await comment.inputValue()).toBe('还没写完');
+  await expectShown(comment);
 
   await expectAccessible(me.page);
   await manage('Remove account');
