@@ -129,6 +129,10 @@ test('what changed since a look leaves out the base, and outlasts a merge, a reb
   git(worktree, 'reset', '--hard', seen);
   const [undone] = await mine.patches(['long.txt'], { since: squashed });
   expect(marked(undone)).toEqual(['-fixed', '+mine']);
+
+  commit(board.repo, { 'long.txt': numbered(40, { 30: 'rival' }) });
+  git(worktree, 'pull', '--no-rebase', '--no-edit', '--strategy-option=ours', board.repo, 'main');
+  expect((await sinceSeen()).join()).toMatch(/^-<{7} \w+,-rival,-={7},->{7} \w+$/);
 });
 
 test('drafts go back once, as one move, and then follow their lines', async () => {
