@@ -121,4 +121,7 @@ test('a viewer reads a large change by keyboard, keeps their place while the bra
   await me.button('Show only what changed').click();
   await expectShown(diff().getByText('mended'));
   expect(await me.page.getByRole('button', { name: /^(Approve|Send back|Comment on)/ }).count()).toBe(0);
+
+  await me.page.goto(me.page.url().replace(/since=\w+/, 'since=abcdef1'));
+  await expectShown(me.page.getByText(`abcdef1 is no commit of ${id}.`));
 });
