@@ -20,7 +20,7 @@ function listen(listener: () => void) {
   };
 }
 
-function placeOf(search: string): Place {
+export function placeOf(search: string): Place {
   const { board, card, ...rest } = Object.fromEntries(new URLSearchParams(search));
   return { board: board?.toUpperCase(), ...rest, card: card?.toUpperCase() };
 }

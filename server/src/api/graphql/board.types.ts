@@ -27,6 +27,8 @@ export class Person {
 
 @InputType({ description: 'A card must meet every part. A part that is null, false or empty asks nothing.' })
 export class CardFilter {
+  @Field(() => [String], { nullable: true, description: 'It is one of these, of which there are at most 100.' }) ids?:
+    string[] | null;
   @OptionalText('Text in its title, description or a label, in any letter case. Or its id or number.') query?:
     string | null;
   @Field(() => [String], { nullable: true, description: 'It has all of them.' }) labels?: string[] | null;

@@ -3,6 +3,7 @@ import { People } from '../../app/accounts/people.js';
 import { viewOfBoard } from '../../app/boards/board.js';
 import { BoardsService } from '../../app/boards/boards.service.js';
 import { Policies } from '../../app/boards/policies.js';
+import { BoardJournal } from '../../app/cards/board.journal.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import { RunQueue } from '../../app/runs/run.queue.js';
 import { actorOn, type Actor } from '../../protocol/actor.js';
@@ -18,6 +19,7 @@ export class BoardsResolver {
   constructor(
     private readonly service: BoardsService,
     private readonly search: CardSearch,
+    private readonly journal: BoardJournal,
     private readonly runQueue: RunQueue,
     private readonly policies: Policies,
     private readonly team: People,
@@ -31,6 +33,13 @@ export class BoardsResolver {
   @Query(() => Board)
   async board(@Caller() actor: Actor, @Args('key') key: string): Promise<Board> {
     return viewOfBoard(orThrow(await this.service.open(actor, key)));
+  }
+
+  @ResolveField(() => String, {
+    description: 'Ask for it before `lanes`, and pass it to `cardChanged` as `after` to hear all that they lack.',
+  })
+  cursor(@Parent() { key }: Board): string {
+    return this.journal.cursorOf(key);
   }
 
   @ResolveField(() => [Lane])

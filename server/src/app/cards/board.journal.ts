@@ -62,6 +62,12 @@ export class BoardJournal {
     return this.watchers.stream<BoardNews>(board.key, greeting, identity, missed);
   }
 
+  /** The cursor of the board's newest change. */
+  cursorOf(boardKey: string): string {
+    const log = this.logOf(boardKey);
+    return cursorAt(log, log.length);
+  }
+
   private record(boardKey: string, what: Partial<BoardNews>): void {
     const log = this.logOf(boardKey);
     const news = { ...NOTHING, ...what, cursor: cursorAt(log, ++log.length) };

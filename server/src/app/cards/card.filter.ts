@@ -8,9 +8,12 @@ const { sql, raw } = Prisma;
 
 const MAX_TEXT_LENGTH = 500;
 const MAX_LABELS = 50;
+const MAX_IDS = 100;
 
 /** A card must meet every part. A part that is null, false or empty asks nothing. */
 export interface CardFilter {
+  /** It is one of them. A watcher asks this to learn whether a changed card still meets its filter. */
+  ids?: string[] | null;
   query?: string | null;
   /** It has all of them. */
   labels?: string[] | null;
@@ -23,12 +26,15 @@ export interface CardFilter {
   archived?: boolean | null;
 }
 
-export function denyFilter({ query, labels, assignee, priorities }: CardFilter): Refusal | undefined {
+export function denyFilter({ ids, query, labels, assignee, priorities }: CardFilter): Refusal | undefined {
+  if ((ids?.length ?? 0) > MAX_IDS) return invalid(`A filter names at most ${MAX_IDS} cards.`);
   if ((labels?.length ?? 0) > MAX_LABELS) return invalid(`A filter names at most ${MAX_LABELS} labels.`);
   if (
-    [query, assignee, ...(labels ?? [])].some((text) => text && (text.length > MAX_TEXT_LENGTH || text.includes('\0')))
+    [query, assignee, ...(labels ?? []), ...(ids ?? [])].some(
+      (text) => text && (text.length > MAX_TEXT_LENGTH || text.includes('\0')),
+    )
   ) {
-    return invalid(`A query, label or assignee is text of at most ${MAX_TEXT_LENGTH} characters.`);
+    return invalid(`A query, label, assignee or id is text of at most ${MAX_TEXT_LENGTH} characters.`);
   }
   const unknown = priorities?.find((name) => !PRIORITIES.some((priority) => priority === name));
   return unknown === undefined
@@ -39,10 +45,11 @@ export function denyFilter({ query, labels, assignee, priorities }: CardFilter):
 /** The filter as conditions on "Card", but for `archived`, which chooses the cards that these narrow. */
 export function conditionsOf(
   boardKey: string,
-  { query, labels, assignee, priorities, needsPerson }: CardFilter,
+  { ids, query, labels, assignee, priorities, needsPerson }: CardFilter,
 ): Prisma.Sql[] {
   const text = query?.trim();
   return [
+    ids?.length ? sql`id = ANY(${ids}::text[])` : null,
     text ? matching(boardKey, text) : null,
     labels?.length ? sql`labels @> ${labels}::text[]` : null,
     assignee === 'nobody' ? raw('"assigneeId" IS NULL') : assignee ? sql`"assigneeId" = ${assignee}` : null,

@@ -1,70 +1,130 @@
+import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { onDemand } from '../../ui/on-demand';
 import { adjustPlace, usePlace } from '../../ui/place';
 import { Banner, Failure, Loading } from '../../ui/states';
-import { MoveDialog } from '../move/move-dialog';
-import { MoveNotices } from '../move/move-notices';
-import { useMoves } from '../move/use-moves';
+import { useMoves, type Move } from '../move/use-moves';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
-import { BoardHeader } from './board-header';
 import { CHECKS_TROUBLE } from './board.operations';
+import { CardCommands } from './card-commands';
+import { EmptyBoard } from './empty-board';
+import { filterIn } from './filters';
 import { Lanes } from './lanes';
-import { NewCard } from './new-card';
-import { useBoard } from './use-board';
+import type { LiveBoard } from './live-board';
+import { Notices, useVoice } from './notices';
+import { Toolbar } from './toolbar';
+import { useFocusedCard } from './use-focused-card';
+import { useLiveBoard } from './use-live-board';
+import { useReorder } from './use-reorder';
 
 const CardPanel = onDemand(async () => (await import('../card/card-panel')).CardPanel);
+const MoveDialog = onDemand(async () => (await import('../move/move-dialog')).MoveDialog);
+const NewCard = onDemand(async () => (await import('./new-card')).NewCard);
 
 export function BoardScreen({ board }: { board: BoardSummary }) {
-  const cardId = usePlace().card;
+  const place = usePlace();
+  const openId = place.card;
+  const filter = filterIn(place);
   const { readOnly, isAdmin } = rightsOn(board);
-  const { key } = board;
-  const { lanes, cards, heard, offline, watch, problem, showMore, reload } = useBoard(key);
-  const trouble = useQuery(CHECKS_TROUBLE, { key }, String(watch)).data?.checksTrouble;
+  const live = useLiveBoard(board.key, filter, openId);
+  const { cards, problem } = live;
+
+  const [isWriting, setWriting] = useState(false);
+  const write = () => setWriting(true);
+  const voice = useVoice();
+  const focus = useFocusedCard();
+  const reorder = useReorder(live, voice);
   const moves = useMoves(
-    (lane) => lanes?.find(({ id }) => id === lane)?.name ?? lane,
-    (id) => cards[id]?.lane,
+    (lane) => live.cards?.lane(lane)?.name ?? lane,
+    (id) => live.cards?.get(id)?.lane,
+    voice.announce,
   );
+  const move = (one: Move) => (one.to === one.from ? reorder(one) : moves.drop(one));
 
   return (
     <>
-      <BoardHeader board={board}>{!readOnly && <NewCard boardKey={key} />}</BoardHeader>
+      <Toolbar
+        board={board}
+        live={live}
+        filter={filter}
+        voice={voice}
+        onLeaveSearch={() => focus.set(cards?.lanes.find(({ count }) => count > 0)?.cards[0]?.id)}
+        onNewCard={write}
+      />
+      <Banners live={live} />
+      <div className="relative flex min-h-0 flex-1">
+        <main className="relative isolate flex min-w-0 flex-1">
+          {cards && (
+            <Lanes
+              live={live}
+              cards={cards}
+              openId={openId}
+              focus={focus}
+              moves={moves}
+              move={readOnly ? undefined : move}
+            />
+          )}
+          {cards?.lanes.every(({ count }) => count === 0) && (
+            <EmptyBoard isNarrow={live.isNarrow} onNewCard={readOnly ? undefined : write} />
+          )}
+          {!cards &&
+            (problem ? (
+              <Failure title="The board did not load" message={problem} retry={() => void live.load()} />
+            ) : (
+              <Loading what="the board" />
+            ))}
+          <Notices voice={voice} moves={moves} openId={openId} />
+        </main>
+        {openId && (
+          <CardPanel
+            key={openId}
+            cardId={openId}
+            revision={live.revisionOf(openId)}
+            readOnly={readOnly}
+            isAdmin={isAdmin}
+            moves={moves}
+            onClose={() => adjustPlace({ board: board.key, card: undefined })}
+          />
+        )}
+      </div>
+      {!readOnly && (
+        <CardCommands
+          board={board}
+          live={live}
+          card={cards?.get(focus.id ?? openId)}
+          focus={focus}
+          moves={moves}
+          voice={voice}
+        />
+      )}
+      {isWriting && (
+        <NewCard
+          board={board}
+          onTrouble={(text) => voice.tell({ text, isTrouble: true })}
+          onClose={() => setWriting(false)}
+        />
+      )}
+      {moves.needingReason && <MoveDialog move={moves.needingReason} moves={moves} />}
+    </>
+  );
+}
+
+function Banners({ live }: { live: LiveBoard }) {
+  const { key, cards, offline, problem, paused, settingsChanges } = live;
+  const trouble = useQuery(CHECKS_TROUBLE, { key }, String(settingsChanges)).data?.checksTrouble;
+  return (
+    <>
       {offline && <Banner>Offline. What you see may be out of date. Reconnecting…</Banner>}
-      {lanes && problem && !offline && (
+      {cards && problem && !offline && (
         <Banner>
           The board may be out of date. {problem}{' '}
-          <button type="button" className="cursor-pointer underline" onClick={reload}>
+          <button type="button" className="cursor-pointer underline" onClick={() => void live.load()}>
             Try again
           </button>
         </Banner>
       )}
+      {paused && <Banner>The board is paused. Live runs finish, but none starts and no card moves by itself.</Banner>}
       {trouble && <Banner>{trouble}</Banner>}
-
-      <div className="relative flex min-h-0 flex-1">
-        <main className="relative flex min-w-0 flex-1">
-          {lanes && (
-            <Lanes boardKey={key} lanes={lanes} openId={cardId} readOnly={readOnly} moves={moves} showMore={showMore} />
-          )}
-          {!lanes &&
-            (problem ? (
-              <Failure title="The board did not load" message={problem} retry={reload} />
-            ) : (
-              <Loading what="the board" />
-            ))}
-          <MoveNotices boardKey={key} moves={moves} exceptFor={cardId} />
-        </main>
-        {cardId && (
-          <CardPanel
-            key={cardId}
-            cardId={cardId}
-            revision={[watch, heard[cardId]].join('.')}
-            readOnly={readOnly}
-            isAdmin={isAdmin}
-            moves={moves}
-            onClose={() => adjustPlace({ board: key, card: undefined })}
-          />
-        )}
-      </div>
-      {moves.needingReason && <MoveDialog move={moves.needingReason} moves={moves} />}
     </>
   );
 }

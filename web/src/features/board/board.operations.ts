@@ -7,7 +7,15 @@ const BRIEF = graphql(`
     lane
     rank
     version
+    priority
+    labels
+    archived
+    paused
     activity
+    assignee {
+      id
+      name
+    }
     attention {
       reason
     }
@@ -16,9 +24,13 @@ const BRIEF = graphql(`
 
 export const LANES = graphql(
   `
-    query Lanes($key: String!) {
+    query Lanes($key: String!, $filter: CardFilter) {
       board(key: $key) {
-        lanes {
+        cursor
+        paused
+        queue
+        labels
+        lanes(filter: $filter) {
           id
           name
           count
@@ -38,8 +50,8 @@ export const LANES = graphql(
 
 export const MORE_CARDS = graphql(
   `
-    query MoreCards($key: String!, $lane: String!, $cursor: String!) {
-      cards(boardId: $key, lane: $lane, cursor: $cursor) {
+    query MoreCards($key: String!, $lane: String!, $cursor: String!, $filter: CardFilter) {
+      cards(boardId: $key, lane: $lane, cursor: $cursor, filter: $filter) {
         nextCursor
         cards {
           ...Brief
@@ -50,10 +62,24 @@ export const MORE_CARDS = graphql(
   [BRIEF],
 );
 
-export const COUNTS = graphql(`
-  query Counts($key: String!) {
+export const MATCHES = graphql(
+  `
+    query Matches($key: String!, $filter: CardFilter, $first: Int) {
+      cards(boardId: $key, filter: $filter, first: $first) {
+        cards {
+          ...Brief
+        }
+      }
+    }
+  `,
+  [BRIEF],
+);
+
+export const TOTALS = graphql(`
+  query Totals($key: String!, $filter: CardFilter, $counts: Boolean!) {
     board(key: $key) {
-      lanes {
+      queue
+      lanes(filter: $filter) @include(if: $counts) {
         id
         count
       }
@@ -61,14 +87,30 @@ export const COUNTS = graphql(`
   }
 `);
 
+export const GATE_STRIPS = graphql(`
+  query GateStrips($ids: [String!]!) {
+    gateStrips(cardIds: $ids) {
+      cardId
+      gates {
+        gate
+        state
+        waitsFor
+      }
+      moves {
+        to
+        needsReason
+      }
+    }
+  }
+`);
+
 export const CARD_CHANGED = graphql(
   `
-    subscription CardChanged($key: String!) {
-      cardChanged(boardId: $key) {
-        movedFrom
-        lines {
-          type
-        }
+    subscription CardChanged($key: String!, $after: String) {
+      cardChanged(boardId: $key, after: $after) {
+        cursor
+        replays
+        change
         card {
           ...Brief
         }
@@ -84,13 +126,21 @@ export const CHECKS_TROUBLE = graphql(`
   }
 `);
 
-export const CREATE_CARD = graphql(`
-  mutation CreateCard($key: String!, $fields: JSON) {
-    result: createCard(boardId: $key, fields: $fields) {
+export const PAUSE_BOARD = graphql(`
+  mutation PauseBoard($key: String!) {
+    result: pauseBoard(key: $key) {
       __typename
-      ... on Card {
-        id
+      ... on Refusal {
+        message
       }
+    }
+  }
+`);
+
+export const RESUME_BOARD = graphql(`
+  mutation ResumeBoard($key: String!) {
+    result: resumeBoard(key: $key) {
+      __typename
       ... on Refusal {
         message
       }
@@ -99,5 +149,7 @@ export const CREATE_CARD = graphql(`
 `);
 
 export type Brief = ResultOf<typeof BRIEF>;
+export type Strip = ResultOf<typeof GATE_STRIPS>['gateStrips'][number];
+export type Change = ResultOf<typeof CARD_CHANGED>['cardChanged'];
 export type LoadedLane = ResultOf<typeof LANES>['board']['lanes'][number];
 export type Page = LoadedLane['page'];

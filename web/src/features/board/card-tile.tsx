@@ -1,65 +1,75 @@
-import { CircleAlert, Clock } from 'lucide-react';
-import { draggable } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
-import { memo, useEffect, useRef, useState } from 'react';
+import { CircleAlert, Clock, Pause } from 'lucide-react';
+import { memo, useEffect, useRef } from 'react';
+import { PlaceLink, usePlace } from '../../ui/place';
 import { Spinner } from '../../ui/spinner';
-import { PlaceLink } from '../../ui/place';
+import { Avatar } from '../../ui/stamps';
 import { needsPerson } from '../card/waits';
-import type { Brief } from './board.operations';
+import type { Brief, Strip } from './board.operations';
+import { dragsAs } from './drag';
+import { GateStrip } from './gate-strip';
+import { Priority } from './priority';
 
 interface Props {
   boardKey: string;
   card: Brief;
-  isOpen: boolean;
+  strip: Strip | undefined;
+  line: string | undefined;
+  /** Tab stops at one card of each lane, and the arrows reach the rest. */
+  isTabStop: boolean;
   canDrag: boolean;
+  isDragged: boolean;
   isMoving: boolean;
+  followGates: (cardId: string) => () => void;
 }
 
-export const CardTile = memo(function CardTile({ boardKey, card, isOpen, canDrag, isMoving }: Props) {
-  const { id, lane, title, activity, attention } = card;
-  const ref = useRef<HTMLLIElement>(null);
-  const [isDragged, setDragged] = useState(false);
+export const CardTile = memo(function CardTile(props: Props) {
+  const { boardKey, card, strip, line, isTabStop, canDrag, isDragged, isMoving, followGates } = props;
+  const { id, lane, title, priority, labels, assignee, attention, paused } = card;
+  const ref = useRef<HTMLAnchorElement>(null);
+  const place = usePlace();
+  const isOpen = place.card === id;
 
-  useEffect(() => {
-    if (!ref.current || !canDrag) return undefined;
-    return draggable({
-      element: ref.current,
-      getInitialData: () => ({ cardId: id, from: lane }),
-      onDragStart: () => setDragged(true),
-      onDrop: () => setDragged(false),
-    });
-  }, [id, lane, canDrag]);
-
-  useEffect(() => {
-    if (isOpen) ref.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }, [isOpen]);
+  useEffect(() => followGates(id), [followGates, id]);
+  useEffect(
+    () => (canDrag && ref.current ? dragsAs(ref.current, { cardId: id, from: lane }) : undefined),
+    [canDrag, id, lane],
+  );
 
   const asks = needsPerson(attention);
   const colours = asks ? 'border-accent/45 bg-accent-wash hover:border-accent' : 'bg-raised hover:border-edge';
+  const icon = [
+    isMoving && <Spinner />,
+    asks && <CircleAlert role="img" aria-hidden={false} aria-label="Needs a person" />,
+    paused && <Pause />,
+    attention && <Clock role="img" aria-hidden={false} aria-label="Waiting" />,
+  ].find(Boolean);
   return (
-    <li ref={ref} className={`scroll-mx-5 ${isDragged ? 'opacity-40' : ''}`}>
-      <PlaceLink
-        id={id}
-        to={{ board: boardKey, card: id }}
-        draggable={false}
-        aria-current={isOpen || undefined}
-        className={`block rounded-md border px-2.5 py-2 aria-[current]:ring-1 aria-[current]:ring-muted ${colours}`}
-      >
-        <span className="flex items-center justify-between text-xs text-muted tabular-nums">
-          {id}
-          {isMoving && <Spinner />}
-          {attention && !isMoving && (
-            <span role="img" aria-label={asks ? 'Needs a person' : 'Waiting'}>
-              {asks ? <CircleAlert className="text-accent" /> : <Clock />}
-            </span>
-          )}
+    <PlaceLink
+      ref={ref}
+      id={id}
+      data-tile
+      to={{ ...place, board: boardKey, card: id }}
+      tabIndex={isTabStop ? 0 : -1}
+      draggable={canDrag}
+      aria-current={isOpen || undefined}
+      className={`block scroll-m-5 rounded-md border px-2.5 py-2 -outline-offset-1 aria-[current]:border-muted ${colours} ${isDragged ? 'opacity-40' : ''}`}
+    >
+      <span className="flex h-5 items-center gap-1.5 text-xs text-muted">
+        <span className="shrink-0 tabular-nums">{id}</span>
+        <Priority priority={priority} />
+        <span title={labels.join(', ')} className="min-w-0 flex-1 truncate text-right text-[11px]">
+          {labels.join(', ')}
         </span>
-        <span className="mt-0.5 line-clamp-3 leading-4.5 font-medium">{title}</span>
-        {activity && (
-          <span title={activity} className={`mt-1.5 block truncate text-xs ${asks ? 'text-accent' : 'text-muted'}`}>
-            {activity}
-          </span>
-        )}
-      </PlaceLink>
-    </li>
+        {assignee && <Avatar name={assignee.name} />}
+      </span>
+      <span className="mt-0.5 mb-1 line-clamp-2 leading-4.5 font-medium" title={title}>
+        {title}
+      </span>
+      {strip?.gates.length !== 0 && <GateStrip gates={strip?.gates} />}
+      <span title={line} className={`flex h-4.5 items-center gap-1 text-xs ${asks ? 'text-accent' : 'text-muted'}`}>
+        {icon}
+        <span className="truncate">{line}</span>
+      </span>
+    </PlaceLink>
   );
 });

@@ -1,78 +1,99 @@
-import { dropTargetForElements } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
-import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
-import { Button } from '../../ui/button';
-import { useAction } from '../../ui/form';
-import { Alert } from '../../ui/states';
-import type { LaneView } from './board-state';
+import { ArrowDownToLine, MessageSquare, Play, X } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { Virtualizer, type CustomItemComponentProps } from 'virtua';
 import type { Brief } from './board.operations';
+import { takesDrops } from './drag';
+import type { LaneCards } from './lane-cards';
+import { MoreCards } from './more-cards';
+import type { Welcome } from './welcome';
+
+const USUAL_TILE_PX = 104;
+
+const LIGHTS: Record<Welcome['kind'], { lane: string; sign?: string; icon?: ReactNode }> = {
+  open: { lane: 'outline-good', sign: 'text-good', icon: <ArrowDownToLine /> },
+  checks: { lane: 'outline-good outline-dashed', sign: 'text-good', icon: <Play /> },
+  reason: { lane: 'outline-muted outline-dashed', sign: 'text-ink', icon: <MessageSquare /> },
+  unmet: { lane: 'outline-bad/60 outline-dotted', sign: 'text-bad', icon: <X /> },
+  closed: { lane: 'opacity-35 outline-transparent' },
+};
 
 interface Props {
-  lane: LaneView;
-  hint?: string;
-  tile: (card: Brief) => ReactNode;
-  onDrop: (cardId: string, from: string) => void;
-  showMore: (cursor: string) => Promise<string | undefined>;
+  lane: LaneCards;
+  /** Under a filter the count is not the one that the limit is about. */
+  isNarrow: boolean;
+  /** While a card of another lane is dragged. */
+  welcome: Welcome | undefined;
+  /** The card behind which the dragged one would land, or '' for the top. */
+  dropsAfter: string | undefined;
+  /** The open card and the one with the focus. They stay in the page wherever the lane is scrolled. */
+  held: Brief[];
+  tile: (card: Brief, index: number) => ReactNode;
+  loadMore: (cursor: string) => Promise<string | undefined>;
 }
 
-export function Lane({
-  lane: { id, name, count, wipLimit, cards, later, cursor },
-  hint,
-  tile,
-  onDrop,
-  showMore,
-}: Props) {
+export function Lane({ lane, isNarrow, welcome, dropsAfter, held, tile, loadMore }: Props) {
+  const { id, name, count, wipLimit, cards, gap } = lane;
   const ref = useRef<HTMLElement>(null);
-  const [isOver, setOver] = useState(false);
-  const paging = useAction();
-  const dropped = useEffectEvent(onDrop);
+  useEffect(() => (ref.current ? takesDrops(ref.current, id) : undefined), [id]);
 
-  useEffect(() => {
-    if (!ref.current) return undefined;
-    return dropTargetForElements({
-      element: ref.current,
-      canDrop: ({ source }) => source.data.from !== id,
-      onDragEnter: () => setOver(true),
-      onDragLeave: () => setOver(false),
-      onDrop({ source }) {
-        setOver(false);
-        dropped(String(source.data.cardId), String(source.data.from));
-      },
-    });
-  }, [id]);
-
+  const heldAt = held.map((card) => lane.indexOf(card));
+  // A page would push a card that stands beyond the gap out of view.
+  const more = gap && (
+    <MoreCards key={gap.cursor} isEager={heldAt.every((at) => at < gap.index)} load={() => loadMore(gap.cursor)} />
+  );
+  const light = welcome && LIGHTS[welcome.kind];
+  const limit = isNarrow ? null : wipLimit;
   return (
     <section
       ref={ref}
       aria-label={name}
-      className={`flex min-w-46 flex-1 basis-0 flex-col rounded-lg ${isOver ? 'bg-line ring-1 ring-edge' : 'bg-sunken'}`}
+      className={`relative flex min-w-46 flex-1 basis-0 snap-center flex-col rounded-lg bg-sunken transition-opacity max-sm:min-w-[82vw] ${light ? `outline-[1.5px] ${light.lane}` : ''}`}
     >
-      <h2 className="flex items-baseline gap-2 px-3 pt-2.5 pb-1.5 font-medium">
-        {name}{' '}
-        <span
-          title={wipLimit === null ? undefined : `WIP limit: ${String(wipLimit)}`}
-          className="text-xs font-normal text-muted tabular-nums"
+      <div className="flex h-9 shrink-0 items-center gap-2 px-3">
+        <h2 className="flex max-w-full shrink-0 items-baseline gap-1.5 font-medium">
+          <span className="truncate">{name}</span>{' '}
+          <span
+            title={limit === null ? undefined : `WIP limit: ${limit}`}
+            className={`shrink-0 text-xs tabular-nums ${count >= (limit ?? Infinity) ? '' : 'font-normal text-muted'}`}
+          >
+            {count.toLocaleString('en')}
+            {limit !== null && ` / ${limit}`}
+          </span>
+        </h2>
+      </div>
+      {light?.sign && (
+        <p
+          className={`pointer-events-none absolute inset-x-1.5 bottom-1.5 z-10 flex items-center justify-center gap-1.5 rounded-md border bg-raised p-2 text-xs font-medium shadow-md ${light.sign}`}
         >
-          {wipLimit === null ? count : [count, wipLimit].join(' / ')}
-        </span>
-      </h2>
-      {hint && <p className="px-3 py-1 text-xs text-muted">{hint}</p>}
-      <ul className="relative flex min-h-0 flex-1 flex-col gap-1.5 overflow-y-auto p-1.5 pt-1">
-        {cards.map(tile)}
-        {cursor && (
-          <li>
-            <Button
-              look="quiet"
-              className="w-full"
-              disabled={paging.busy}
-              onClick={() => paging.run(() => showMore(cursor))}
-            >
-              Show more
-            </Button>
-            <Alert message={paging.refusal} />
-          </li>
-        )}
-        {later.map(tile)}
-      </ul>
+          {light.icon} {welcome?.text}
+        </p>
+      )}
+      <div data-scrolls className="relative min-h-0 flex-1 overflow-y-auto overscroll-y-contain px-1.5 pt-1">
+        {dropsAfter === '' && <DropLine className="inset-x-1.5 top-0" />}
+        {gap?.index === 0 && more}
+        <Virtualizer as="ul" item={Row} data={cards} itemSize={USUAL_TILE_PX} keepMounted={[0, ...heldAt]}>
+          {(card, index) => (
+            <div key={card.id} className="relative pb-1.5">
+              {tile(card, index)}
+              {dropsAfter === card.id && <DropLine className="inset-x-0 bottom-0.5" />}
+              {gap?.index === index + 1 && more}
+            </div>
+          )}
+        </Virtualizer>
+      </div>
     </section>
   );
+}
+
+/** The library hides a row until it has measured it, and a hidden card cannot take the focus. */
+function Row({ ref, style, children }: CustomItemComponentProps) {
+  return (
+    <li ref={ref} style={{ ...style, visibility: undefined }}>
+      {children}
+    </li>
+  );
+}
+
+function DropLine({ className }: { className: string }) {
+  return <div data-drop-line className={`absolute h-0.5 rounded-full bg-ink ${className}`} />;
 }

@@ -1,69 +1,90 @@
-import type { KeyboardEvent } from 'react';
-import type { Moves } from '../move/use-moves';
-import type { LaneView } from './board-state';
+import { useEffect, useRef } from 'react';
+import type { Move, Moves } from '../move/use-moves';
+import type { BoardCards } from './board-cards';
 import { CardTile } from './card-tile';
-import type { Brief } from './board.operations';
+import { useDrag } from './drag';
 import { Lane } from './lane';
+import type { LiveBoard } from './live-board';
+import { statusLine } from './status-line';
+import { useBoardKeys } from './use-board-keys';
+import type { FocusedCard } from './use-focused-card';
+import { welcomeOf } from './welcome';
 
 interface Props {
-  boardKey: string;
-  lanes: LaneView[];
-  openId?: string;
-  readOnly: boolean;
+  live: LiveBoard;
+  cards: BoardCards;
+  openId: string | undefined;
+  focus: FocusedCard;
   moves: Moves;
-  showMore: (lane: string, cursor: string) => Promise<string | undefined>;
+  /** Absent for someone who may not move cards. */
+  move: ((move: Move) => void) | undefined;
 }
 
-export function Lanes({ boardKey, lanes, openId, readOnly, moves, showMore }: Props) {
-  const isEmpty = lanes.every(({ count }) => count === 0);
-  const hint = readOnly ? 'No cards yet.' : 'No cards yet. Press C to write the first one.';
-  const tile = (card: Brief) => {
-    const attempt = moves.attempts.find(({ cardId }) => cardId === card.id);
-    return (
-      <CardTile
-        key={card.id}
-        boardKey={boardKey}
-        card={card}
-        isOpen={card.id === openId}
-        canDrag={!readOnly}
-        isMoving={attempt !== undefined && attempt.state !== 'refused'}
-      />
-    );
-  };
+export function Lanes({ live, cards, openId, focus, moves, move }: Props) {
+  const { strips, queue } = live;
+  const onKeyDown = useBoardKeys({ cards, strips, focus, openId, move });
+  const drag = useDrag({
+    onLift(cardId) {
+      focus.set(cardId);
+      strips.outdate(cardId);
+    },
+    onDrop: (dropped) => move?.(dropped),
+  });
+  const open = cards.get(openId);
+  const focused = cards.get(focus.id);
+  const ref = useKeptInView(open?.id, open?.lane);
+  const draggedStrip = strips.get(drag?.cardId);
+  const moving = moves.attempts.filter(({ state }) => state !== 'refused').map(({ cardId }) => cardId);
+
   return (
-    <div className="flex min-w-0 flex-1 gap-2 overflow-x-auto p-3" onKeyDown={stepFocus}>
-      {lanes.map((lane, index) => (
-        <Lane
-          key={lane.id}
-          lane={lane}
-          hint={isEmpty && index === 0 ? hint : undefined}
-          tile={tile}
-          onDrop={(cardId, from) => moves.drop({ cardId, from, to: lane.id })}
-          showMore={(cursor) => showMore(lane.id, cursor)}
-        />
-      ))}
+    <div
+      ref={ref}
+      data-scrolls
+      className={`flex min-w-0 flex-1 gap-2 overflow-x-auto p-3 ${drag ? '' : 'max-sm:snap-x max-sm:snap-mandatory'}`}
+      onKeyDown={onKeyDown}
+      {...focus.listeners}
+    >
+      {cards.lanes.map((lane) => {
+        const welcome = draggedStrip && drag?.from !== lane.id ? welcomeOf(draggedStrip, lane.id) : undefined;
+        return (
+          <Lane
+            key={lane.id}
+            lane={lane}
+            isNarrow={live.isNarrow}
+            welcome={welcome}
+            dropsAfter={drag?.to === lane.id && welcome?.kind !== 'closed' ? drag.after : undefined}
+            held={[open, focused].flatMap((card) => (card?.lane === lane.id ? [card] : []))}
+            loadMore={(cursor) => live.loadMore(lane.id, cursor)}
+            tile={(card, index) => (
+              <CardTile
+                boardKey={live.key}
+                card={card}
+                strip={strips.get(card.id)}
+                line={statusLine(card, strips.get(card.id), queue.get(card.id), moves.nameOf)}
+                isTabStop={focused?.lane === lane.id ? card === focused : index === 0}
+                canDrag={move !== undefined}
+                isDragged={card.id === drag?.cardId}
+                isMoving={moving.includes(card.id)}
+                followGates={strips.follow}
+              />
+            )}
+          />
+        );
+      })}
     </div>
   );
 }
 
-const STEPS: Partial<Record<string, [across: number, down: number]>> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-
-/** Arrow keys walk from card to card, past empty lanes. */
-function stepFocus(event: KeyboardEvent<HTMLElement>) {
-  const step = STEPS[event.key];
-  if (!step || event.altKey || event.metaKey) return;
-  const grid = [...event.currentTarget.children]
-    .map((lane) => [...lane.querySelectorAll('a')])
-    .filter((cards) => cards.length > 0);
-  const column = grid.findIndex((cards) => cards.some((card) => card === event.target));
-  const row = grid[column]?.findIndex((card) => card === event.target);
-  if (row === undefined) return;
-  event.preventDefault();
-  const cards = grid[column + step[0]];
-  cards?.[Math.min(row + step[1], cards.length - 1)]?.focus();
+/** The panel narrows the lanes some time after a card is opened, when its code has come. */
+function useKeptInView(cardId: string | undefined, lane: string | undefined) {
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!cardId || !ref.current) return undefined;
+    const observer = new ResizeObserver(() =>
+      document.getElementById(cardId)?.scrollIntoView({ block: 'nearest', inline: 'nearest' }),
+    );
+    observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, [cardId, lane]);
+  return ref;
 }

@@ -1,78 +1,112 @@
-import { Plus } from 'lucide-react';
-import { useState } from 'react';
+import { graphql } from '../../graphql/graphql';
 import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { Form, TextArea, TextInput, useAction } from '../../ui/form';
-import { useCommands } from '../../ui/commands';
-import { goTo } from '../../ui/place';
+import { OpenDialog } from '../../ui/dialog.open';
+import { useDraft } from '../../ui/draft';
+import { Form, Labelled, Select, TextArea, TextInput, useAction } from '../../ui/form';
+import { adjustPlace } from '../../ui/place';
 import { Alert } from '../../ui/states';
-import { CREATE_CARD } from './board.operations';
+import type { BoardSummary } from '../workspace/viewer';
+import { assignCard } from './card-changes';
+import { PRIORITIES, USUAL_PRIORITY } from './priority';
 
-/** The draft outlives the dialog, and is cleared only once its card exists. */
-export function NewCard({ boardKey }: { boardKey: string }) {
-  const [isOpen, setOpen] = useState(false);
-  const [title, setTitle] = useState('');
-  const [description, setDescription] = useState('');
+const CREATE_CARD = graphql(`
+  mutation CreateCard($key: String!, $fields: JSON) {
+    result: createCard(boardId: $key, fields: $fields) {
+      __typename
+      ... on Card {
+        id
+      }
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+/** Chinese keyboards have two commas of their own. */
+const labelsIn = (text: string) => [...new Set(text.split(/[,，、]/).map((label) => label.trim()))].filter(Boolean);
+
+interface Props {
+  board: BoardSummary;
+  /** Something failed after the card was made, so that sending the form again would make a second. */
+  onTrouble: (text: string) => void;
+  onClose: () => void;
+}
+
+export function NewCard({ board: { key, people }, onTrouble, onClose }: Props) {
+  const [title, setTitle] = useDraft(`new-card:${key}:title`);
+  const [description, setDescription] = useDraft(`new-card:${key}:description`);
+  const [labels, setLabels] = useDraft(`new-card:${key}:labels`);
+  const [priority, setPriority] = useDraft(`new-card:${key}:priority`);
+  const [assignee, setAssignee] = useDraft(`new-card:${key}:assignee`);
   const { busy, refusal, run } = useAction();
-  useCommands('Board', [{ label: 'New card', key: 'c', run: () => setOpen(true) }]);
 
-  function create() {
-    const fields = { title: title.trim(), ...(description.trim() && { description }) };
-    run(
-      async () => {
-        const answer = await request(CREATE_CARD, { key: boardKey, fields });
-        // The first lane may be scrolled out of view, or too long to show its last card.
-        if (answer.data?.result.__typename === 'Card') goTo({ board: boardKey, card: answer.data.result.id });
-        return refusalIn(answer);
-      },
-      () => {
-        setOpen(false);
-        setTitle('');
-        setDescription('');
-      },
-    );
+  async function create() {
+    const fields = {
+      title: title.trim(),
+      labels: labelsIn(labels),
+      ...(priority && { priority }),
+      ...(description.trim() && { description }),
+    };
+    const answer = await request(CREATE_CARD, { key, fields });
+    if (answer.data?.result.__typename !== 'Card') return refusalIn(answer);
+
+    const { id } = answer.data.result;
+    for (const clear of [setTitle, setDescription, setLabels, setPriority, setAssignee]) clear('');
+    onClose();
+    // The first lane may be scrolled out of view, or a filter may hide the card.
+    adjustPlace({ board: key, card: id });
+    const why = assignee && (await assignCard(id, assignee));
+    if (why) onTrouble(`${id} was made, but not assigned. ${why}`);
+    return undefined;
   }
 
   return (
-    <>
-      <Button aria-keyshortcuts="c" onClick={() => setOpen(true)}>
-        <Plus className="-ml-0.5" /> New card
-        <kbd aria-hidden className="ml-0.5 font-sans text-muted">
-          C
-        </kbd>
-      </Button>
-      {isOpen && (
-        <Dialog title={`New card in ${boardKey}`} onClose={() => setOpen(false)}>
-          <Form onSubmit={create}>
-            <TextInput
-              label="Title"
-              placeholder="What should change?"
-              required
-              readOnly={busy}
-              value={title}
-              onText={setTitle}
+    <OpenDialog title={`New card in ${key}`} onClose={onClose}>
+      <Form onSubmit={() => run(create)}>
+        <TextInput
+          label="Title"
+          placeholder="What should change?"
+          required
+          readOnly={busy}
+          value={title}
+          onText={setTitle}
+        />
+        <TextArea
+          label="Description"
+          placeholder="Description, in Markdown. Optional: a rough card is enough."
+          rows={5}
+          readOnly={busy}
+          value={description}
+          onText={setDescription}
+        />
+        <div className="grid grid-cols-2 gap-2 sm:grid-cols-[1fr_1fr_1.5fr] max-sm:*:last:col-span-2">
+          <Labelled label="Priority">
+            <Select label="Priority" options={PRIORITIES} value={priority || USUAL_PRIORITY} onText={setPriority} />
+          </Labelled>
+          <Labelled label="Assignee">
+            <Select
+              label="Assignee"
+              options={[{ value: '', label: 'Nobody' }, ...people.map(({ id, name }) => ({ value: id, label: name }))]}
+              value={assignee}
+              onText={setAssignee}
             />
-            <TextArea
-              label="Description"
-              placeholder="Description, in Markdown. Optional: a rough card is enough."
-              rows={5}
-              readOnly={busy}
-              value={description}
-              onText={setDescription}
-            />
-            <Alert message={refusal} />
-            <div className="mt-1 flex justify-end gap-2">
-              <Button look="quiet" onClick={() => setOpen(false)}>
-                Cancel
-              </Button>
-              <Button look="primary" type="submit" disabled={!title.trim()}>
-                Create card
-              </Button>
-            </div>
-          </Form>
-        </Dialog>
-      )}
-    </>
+          </Labelled>
+          <Labelled label="Labels">
+            <TextInput label="Labels" placeholder="bug, checkout" readOnly={busy} value={labels} onText={setLabels} />
+          </Labelled>
+        </div>
+        <Alert message={refusal} />
+        <div className="mt-1 flex justify-end gap-2">
+          <Button look="quiet" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button look="primary" type="submit" disabled={!title.trim()}>
+            Create card
+          </Button>
+        </div>
+      </Form>
+    </OpenDialog>
   );
 }

@@ -5,8 +5,9 @@ import { Sentence } from '../../ui/sentence';
 import { Commit } from '../../ui/stamps';
 import { BLAMELESS, StateIcon } from '../../ui/state-icon';
 import type { Gate } from './move.operations';
+import { isUnmet } from './unmet';
 
-export const isUnmet = ({ state }: Gate) => state !== 'met' && state !== 'waived';
+export { isUnmet };
 
 /** A gate that fails on a red base must not look like the change's failure. */
 const withCause = (gate: Gate) =>

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button';
-import { PlaceLink } from '../../ui/place';
+import { PlaceLink, usePlace } from '../../ui/place';
 import { GateList, type GateControls } from './gate-list';
 import type { Attempt, Moves } from './use-moves';
 
@@ -31,26 +31,19 @@ export function Refusal({ attempt, moves, subject, controls }: RefusalProps) {
 }
 
 /** Refusals of cards whose panel is not open. A verdict can come minutes late, so these never take the focus. */
-export function MoveNotices({ boardKey, moves, exceptFor }: { boardKey: string; moves: Moves; exceptFor?: string }) {
-  const refused = moves.attempts.filter(({ state, cardId }) => state === 'refused' && cardId !== exceptFor);
-  if (refused.length === 0) return null;
-  return (
-    <div className="absolute right-5 bottom-5 max-h-[80%] w-md max-w-[calc(100%-2.5rem)] space-y-2 overflow-y-auto rounded-lg shadow-xl">
-      {refused.map((attempt) => (
-        <Refusal
-          key={attempt.cardId}
-          attempt={attempt}
-          moves={moves}
-          subject={
-            <PlaceLink
-              to={{ board: boardKey, card: attempt.cardId }}
-              className="underline decoration-edge underline-offset-2"
-            >
-              {attempt.cardId}
-            </PlaceLink>
-          }
-        />
-      ))}
+export function MoveNotices({ refused, moves }: { refused: Attempt[]; moves: Moves }) {
+  const place = usePlace();
+  return refused.map((attempt) => (
+    <div key={attempt.cardId} className="min-h-0 overflow-y-auto rounded-lg shadow-xl">
+      <Refusal
+        attempt={attempt}
+        moves={moves}
+        subject={
+          <PlaceLink to={{ ...place, card: attempt.cardId }} className="underline decoration-edge underline-offset-2">
+            {attempt.cardId}
+          </PlaceLink>
+        }
+      />
     </div>
-  );
+  ));
 }

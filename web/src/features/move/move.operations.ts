@@ -28,8 +28,8 @@ const VERDICT = graphql(
 
 export const MOVE_CARD = graphql(
   `
-    mutation MoveCard($cardId: String!, $from: String!, $to: String!, $reason: String) {
-      result: moveCard(cardId: $cardId, from: $from, targetColumnId: $to, reason: $reason, wait: false) {
+    mutation MoveCard($cardId: String!, $from: String!, $to: String!, $reason: String, $after: String) {
+      result: moveCard(cardId: $cardId, from: $from, targetColumnId: $to, reason: $reason, after: $after, wait: false) {
         __typename
         ...Verdict
         ... on Refusal {

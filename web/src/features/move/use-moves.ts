@@ -8,6 +8,8 @@ export interface Move {
   /** The lane that the person saw it in. */
   from: string;
   to: string;
+  /** The card to stand behind, or '' for the top. By default it goes last. */
+  after?: string;
 }
 
 export interface Attempt extends Move {
@@ -22,7 +24,11 @@ export interface Attempt extends Move {
 export type Moves = ReturnType<typeof useMoves>;
 
 /** The moves that this person has asked for, until the card moves or the refusal is dismissed. */
-export function useMoves(nameOf: (lane: string) => string, laneOf: (cardId: string) => string | undefined) {
+export function useMoves(
+  nameOf: (lane: string) => string,
+  laneOf: (cardId: string) => string | undefined,
+  announce: (news: string) => void,
+) {
   const [attempts, setAttempts] = useState<Partial<Record<string, Attempt>>>({});
   const [needingReason, askReason] = useState<Move>();
   const note = (cardId: string, attempt?: Attempt) => setAttempts((all) => ({ ...all, [cardId]: attempt }));
@@ -39,11 +45,13 @@ export function useMoves(nameOf: (lane: string) => string, laneOf: (cardId: stri
       setAttempts((all) => (requestId === null || all[cardId] === pending ? { ...all, [cardId]: attempt } : all));
     if (requestId !== null) {
       note(cardId, pending);
+      announce(`${cardId} waits for its checks.`);
       ({ data, problem } = await verdictOn(cardId, requestId));
     }
 
     const result = data?.result;
     if (result?.__typename === 'Move') {
+      if (result.outcome === 'moved') announce(`${cardId} moved to ${nameOf(move.to)}.`);
       settle(
         result.outcome === 'moved' ? undefined : { ...move, state: 'refused', unmet: result.unmet, lane: result.lane },
       );
@@ -54,7 +62,7 @@ export function useMoves(nameOf: (lane: string) => string, laneOf: (cardId: stri
     return message;
   }
 
-  /** A card on the board does not carry its moves. One that the workflow lacks is still sent, for the server to explain. */
+  /** The moves are read afresh, since the card may just have arrived. One that the workflow lacks is still sent, for the server to explain. */
   async function drop(move: Move) {
     const card = (await request(ALLOWED_MOVES, { cardId: move.cardId })).data?.card;
     const needsReason =

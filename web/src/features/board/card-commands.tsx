@@ -1,0 +1,90 @@
+import { useState } from 'react';
+import { useCommands } from '../../ui/commands';
+import { onDemand } from '../../ui/on-demand';
+import type { Moves } from '../move/use-moves';
+import type { BoardSummary } from '../workspace/viewer';
+import type { Brief } from './board.operations';
+import type { Topic } from './card-picker';
+import type { LiveBoard } from './live-board';
+import type { Voice } from './notices';
+import type { FocusedCard } from './use-focused-card';
+
+const CardPicker = onDemand(async () => (await import('./card-picker')).CardPicker);
+
+type Changes = typeof import('./card-changes');
+
+interface Props {
+  board: BoardSummary;
+  live: LiveBoard;
+  /** The card with the focus, or else the open one. */
+  card: Brief | undefined;
+  focus: FocusedCard;
+  moves: Moves;
+  voice: Voice;
+}
+
+export function CardCommands({ board, live, card, focus, moves, voice: { tell, announce } }: Props) {
+  const [picking, setPicking] = useState<{ topic: Topic; card: Brief }>();
+
+  function change(send: (changes: Changes) => Promise<string | undefined>, onDone: () => void) {
+    void import('./card-changes')
+      .then(send, () => 'Sluice cannot be reached.')
+      .then((why) => (why === undefined ? onDone() : tell({ text: why, isTrouble: true })));
+  }
+
+  function restore(id: string) {
+    change(
+      ({ restoreCard }) => restoreCard(id),
+      () => {
+        announce(`${id} is restored.`);
+        focus.set(id);
+      },
+    );
+  }
+
+  function archive(one: Brief) {
+    const lane = live.cards?.lane(one.lane);
+    const row = lane?.indexOf(one) ?? 0;
+    const neighbour = lane?.cards[row + 1] ?? lane?.cards[row - 1];
+    change(
+      ({ archiveCard }) => archiveCard(one.id),
+      () => {
+        tell({ text: `${one.id} is archived.`, undo: () => restore(one.id) });
+        if (focus.id === one.id) focus.set(neighbour?.id);
+      },
+    );
+  }
+
+  function togglePause({ id, paused }: Brief) {
+    change(
+      ({ pauseCard, resumeCard }) => (paused ? resumeCard : pauseCard)(id),
+      () => announce(`${id} is ${paused ? 'resumed' : 'paused'}.`),
+    );
+  }
+
+  const offers = (one: Brief) => {
+    const pick = (topic: Topic) => () => setPicking({ topic, card: one });
+    if (one.archived) return [{ label: `Restore ${one.id}`, key: 'x', run: () => restore(one.id) }];
+    return [
+      { label: `Move ${one.id} to…`, key: 'm', run: pick('lane') },
+      { label: `Assign ${one.id} to…`, key: 'a', run: pick('assignee') },
+      { label: `Set the priority of ${one.id}…`, key: 'p', run: pick('priority') },
+      { label: `Archive ${one.id}`, key: 'x', run: () => archive(one) },
+      { label: `${one.paused ? 'Resume' : 'Pause'} ${one.id}`, run: () => togglePause(one) },
+    ];
+  };
+  useCommands('Card', card ? offers(card) : []);
+
+  return (
+    picking && (
+      <CardPicker
+        {...picking}
+        board={board}
+        live={live}
+        moves={moves}
+        onRefused={(text) => tell({ text, isTrouble: true })}
+        onClose={() => setPicking(undefined)}
+      />
+    )
+  );
+}

@@ -1,0 +1,39 @@
+import { adjustPlace, type Place } from '../../ui/place';
+
+export const NOBODY = 'nobody';
+
+/** The server's `CardFilter`. */
+export interface Filter {
+  query?: string;
+  labels?: string[];
+  assignee?: string;
+  priorities?: string[];
+  needsPerson?: boolean;
+  archived?: boolean;
+}
+
+// A label may hold a comma.
+const join = (values?: string[]) => values?.map((value) => value.replace(/[%,]/g, encodeURIComponent)).join(',');
+const split = (text?: string) => text?.split(',').map((value) => value.replace(/%2[5C]/g, decodeURIComponent));
+
+export const filterIn = ({ q, label, assignee, priority, needs, archived }: Place): Filter => ({
+  query: q?.trim() || undefined,
+  labels: split(label),
+  assignee,
+  priorities: split(priority),
+  needsPerson: needs ? true : undefined,
+  archived: archived ? true : undefined,
+});
+
+export const isNarrow = (filter: Filter) => Object.values(filter).some(Boolean);
+
+export function showOnly({ query, labels, assignee, priorities, needsPerson, archived }: Filter): void {
+  adjustPlace({
+    q: query,
+    label: join(labels),
+    assignee,
+    priority: join(priorities),
+    needs: needsPerson ? 'person' : undefined,
+    archived: archived ? 'yes' : undefined,
+  });
+}

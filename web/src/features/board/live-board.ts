@@ -1,0 +1,194 @@
+import { backOff } from '../../graphql/back-off';
+import { request } from '../../graphql/request';
+import { watch } from '../../graphql/watch';
+import { BoardCards } from './board-cards';
+import { CARD_CHANGED, MATCHES, MORE_CARDS, TOTALS, type Change } from './board.operations';
+import { coalesce } from './coalesce';
+import { isNarrow, type Filter } from './filters';
+import { loadLanes } from './first-load';
+import { GateStrips } from './gate-strips';
+
+const FRAME_MS = 16;
+const MATCHES_REST_MS = 200;
+const TOTALS_REST_MS = 500;
+const MOST_DOUBTS_AT_ONCE = 100;
+
+const turnsIn = (queue: string[]) => new Map(queue.map((id, index) => [id, index + 1]));
+
+/** A board that is loaded once, and kept current by its events. What an event cannot say is asked for in batches. */
+export class LiveBoard {
+  cards?: BoardCards;
+  readonly strips = new GateStrips(() => this.changed());
+  /** Each waiting card's turn, from 1. */
+  queue = new Map<string, number>();
+  labels = new Set<string>();
+  paused = false;
+  offline = false;
+  problem?: string;
+  /** Counts the changes to the board's own settings. */
+  settingsChanges = 0;
+
+  /** The filter in the address, and the one that `cards` were loaded by. */
+  private wanted: Filter = {};
+  private filter: Filter = {};
+  private loading?: { heardMeanwhile: Change[] };
+  private loads = 0;
+  /** How many events each card has had. Its version will not do: a comment or a refusal leaves that as it was. */
+  private readonly heard = new Map<string, number>();
+  /** Cards that may or may not belong on the screen, with the version that raised the doubt. */
+  private readonly doubts = new Map<string, number>();
+  private cursor?: string;
+  private stopWatching?: () => void;
+  private renders = 0;
+  private listener?: () => void;
+
+  constructor(readonly key: string) {}
+
+  readonly listen = (listener: () => void) => {
+    this.listener = listener;
+    return () => {
+      this.stopWatching?.();
+      this.listener = this.loading = this.stopWatching = undefined;
+    };
+  };
+
+  readonly snapshot = () => this.renders;
+
+  readonly changed = coalesce(FRAME_MS, () => {
+    this.renders++;
+    this.listener?.();
+  });
+
+  get isNarrow(): boolean {
+    return isNarrow(this.filter);
+  }
+
+  /** Changes whenever the card may have. */
+  revisionOf(cardId: string): string {
+    return `${this.loads}.${this.heard.get(cardId) ?? 0}`;
+  }
+
+  async load(filter = this.wanted, failures = 0): Promise<void> {
+    const loading = { heardMeanwhile: [] };
+    this.loading = loading;
+    this.wanted = filter;
+    const { data, problem } = await loadLanes(this.key, filter);
+    if (this.loading !== loading) return;
+    this.problem = problem?.message;
+    if (problem) {
+      const retry = () => this.loading === loading && void this.load(filter, failures + 1);
+      if (problem.unreachable) setTimeout(retry, backOff(failures));
+      else this.loading = undefined;
+      this.changed();
+      return;
+    }
+
+    this.loading = undefined;
+    this.filter = filter;
+    this.cards = new BoardCards(data.board.lanes);
+    this.labels = new Set(data.board.labels);
+    this.paused = data.board.paused;
+    this.queue = turnsIn(data.board.queue);
+    this.loads++;
+    this.cursor ??= data.board.cursor;
+    this.stopWatching ??= this.watch();
+    for (const news of loading.heardMeanwhile) this.apply(news);
+    this.changed();
+  }
+
+  /** Answers why it failed, if it did. */
+  async loadMore(lane: string, cursor: string): Promise<string | undefined> {
+    const { key, cards, filter } = this;
+    const { data, problem } = await request(MORE_CARDS, { key, lane, cursor, filter });
+    if (data) cards?.addPage(lane, data.cards);
+    this.changed();
+    return problem?.message;
+  }
+
+  /** Asks the server where the card stands, and whether the filter lets it through. */
+  doubt(cardId: string, version = this.cards?.get(cardId)?.version ?? 0): void {
+    this.doubts.set(cardId, version);
+    this.settleDoubts();
+  }
+
+  private watch() {
+    return watch(CARD_CHANGED, () => ({ key: this.key, after: this.cursor }), {
+      onData: ({ cardChanged }) => this.hear(cardChanged),
+      onLost: () => {
+        this.offline = true;
+        this.changed();
+      },
+    });
+  }
+
+  private hear(news: Change) {
+    const { cursor, replays, card } = news;
+    this.cursor = cursor;
+    if (card) {
+      this.heard.set(card.id, (this.heard.get(card.id) ?? 0) + 1);
+      this.loading?.heardMeanwhile.push(news);
+      this.apply(news);
+    } else {
+      // This is a greeting, or else the board itself has changed, and with it perhaps what any card is waiting for.
+      if (!replays) void this.load();
+      if (this.offline || !replays) this.catchUp();
+      this.offline = false;
+    }
+    this.changed();
+  }
+
+  /** Asks again for what may have changed with the board, or failed during an outage. */
+  private catchUp() {
+    this.settingsChanges++;
+    this.strips.outdateAll();
+    this.settleDoubts();
+    this.readTotals();
+  }
+
+  private apply({ card, change }: Change) {
+    const { cards, strips } = this;
+    if (!cards || !card) return;
+    const before = cards.get(card.id);
+    if (this.isNarrow) this.doubt(card.id, card.version);
+    if (card.archived && !this.filter.archived) cards.drop(card);
+    else if (before || !this.isNarrow) cards.put(card);
+    for (const label of card.labels) this.labels.add(label);
+
+    const hasMoved = change !== 'changed';
+    if (hasMoved) strips.forget(card.id);
+    // A place in a lane with a limit opens or shuts other cards' gates.
+    if (hasMoved && [before, card].some((one) => cards.lane(one?.lane)?.wipLimit)) strips.outdateAll();
+    else strips.outdate(card.id);
+
+    const mayAlterQueue = before?.activity !== card.activity || this.queue.has(card.id);
+    if (hasMoved || mayAlterQueue || this.isNarrow) this.readTotals();
+  }
+
+  private readonly readTotals = coalesce(TOTALS_REST_MS, async () => {
+    const { key, cards, filter } = this;
+    // A lane that is loaded whole counts its own cards.
+    const counts = cards?.lanes.some(({ gap }) => gap) ?? false;
+    const { data } = await request(TOTALS, { key, filter, counts });
+    if (!data) return;
+    for (const { id, count } of data.board.lanes ?? []) cards?.lane(id)?.recount(count);
+    this.queue = turnsIn(data.board.queue);
+    this.changed();
+  });
+
+  private readonly settleDoubts = coalesce(MATCHES_REST_MS, async () => {
+    const { key, cards, filter, doubts } = this;
+    const batch = [...doubts].slice(0, MOST_DOUBTS_AT_ONCE);
+    const ids = batch.map(([id]) => id);
+    if (!cards || ids.length === 0) return;
+    for (const id of ids) doubts.delete(id);
+    const { data } = await request(MATCHES, { key, filter: { ...filter, ids }, first: ids.length });
+    if (!data) {
+      for (const [id, version] of batch) doubts.set(id, doubts.get(id) ?? version);
+      return;
+    }
+    for (const [id, version] of batch) cards.drop({ id, version });
+    for (const card of data.cards.cards) cards.put(card);
+    this.changed();
+    if (doubts.size > 0) this.settleDoubts();
+  });
+}

@@ -1,0 +1,1 @@
+export const isUnmet = ({ state }: { state: string }) => state !== 'met' && state !== 'waived';
