@@ -5,9 +5,11 @@ import { must, TestBoard } from '../server/test/support/board.js';
 import { CLIENTS } from '../server/test/support/clients.js';
 import { STORY } from '../server/test/support/sample.js';
 import { Sluice } from '../server/test/support/sluice.js';
+import { benchBoardQuery, benchBrowser } from './board.js';
 import { benchFitness } from './fitness.js';
 import { benchGates } from './gates.js';
 import { benchLongRun } from './long-run.js';
+import { largeBoard } from './large-board.js';
 import { measure, report } from './measure.js';
 import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
@@ -17,25 +19,6 @@ const sluice = await Sluice.start();
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, make));
 const crowdOf = (via, token) => times(CROWD, () => new CLIENTS[via](sluice.url, token));
-
-/** Fills the board with copies of its first card, each with a line of history, spread over the lanes. */
-async function growTo(board, size) {
-  const [{ last }] = await sluice.sql('SELECT "lastCardNumber" AS last FROM "Board" WHERE key = $1', [board.key]);
-  await sluice.sql(
-    `WITH copies AS (
-       INSERT INTO "Card" (id, "boardKey", number, version, lane, rank, title, description, priority, labels, sections, progress)
-       SELECT "boardKey" || '-' || n, "boardKey", n, 1, (ARRAY['backlog', 'todo', 'dev', 'review', 'done'])[n % 5 + 1], n,
-         title, description, priority, labels, sections, progress
-       FROM "Card", generate_series($2::int + 1, $3) AS n WHERE id = $1 || '-1' RETURNING id
-     ), history AS (
-       INSERT INTO "Event" ("cardId", version, type, actor, data, at)
-       SELECT copies.id, version, type, actor, data, at FROM copies, "Event" WHERE "cardId" = $1 || '-1' AND type = 'created'
-     )
-     UPDATE "Board" SET "lastCardNumber" = greatest("lastCardNumber", $3) WHERE key = $1`,
-    [board.key, last, size],
-  );
-  await sluice.sql('VACUUM ANALYZE');
-}
 
 const SECTIONS = {
   async 'move_card, backlog and todo'() {
@@ -76,20 +59,9 @@ const SECTIONS = {
     }
   },
 
-  async 'create_card and the board query'() {
-    const query = `query ($key: String!) { board(key: $key) { lanes { id name count wipLimit
-      page { nextCursor cards { id lane version rank title priority activity attention { reason } } } } } }`;
+  async create_card() {
     for (const size of [5_000, 50_000]) {
-      const board = await TestBoard.create(sluice);
-      await board.card({ story: STORY });
-      await growTo(board, size);
-      const load = () => must(sluice.owner.request(query, { key: board.key }));
-      const kilobytes = Math.round(JSON.stringify(await load()).length / 1000);
-      report(
-        `board query, ${size} cards, ${kilobytes} KB`,
-        await measure(1, load, { seconds: 2 }),
-        'p50 45 ms, 100 KB',
-      );
+      const board = await largeBoard(sluice, size);
       for (const via of ['mcp', 'graphql']) {
         const client = new CLIENTS[via](sluice.url, board.person.token);
         const create = () => must(client.create(board.key, { title: 'Timing', story: STORY }));
@@ -98,6 +70,8 @@ const SECTIONS = {
     }
   },
 
+  'board query': () => benchBoardQuery(sluice),
+  'board in a browser': () => benchBrowser(sluice),
   gates: () => benchGates(sluice),
   'hand-off': () => benchHandOff(sluice),
   transcript: () => benchTranscript(sluice),
