@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { must } from '../server/test/support/board.js';
+import { STORY } from '../server/test/support/sample.js';
 import { largeBoard } from './large-board.js';
 import { measure, median, report } from './measure.js';
 
@@ -50,11 +51,18 @@ export async function benchBrowser(sluice) {
     report('its DOM nodes', `${p50(visits, 'nodes')}, of which ${p50(visits, 'elements')} elements`, '3,000');
     report('its script', `${kilobytes(plain)}, ${kilobytes(wire)} on the wire`, '600 KB');
 
-    const edits = await edit(await newPage(), address, board);
-    const most = Math.max(...edits.map(({ bytes }) => bytes));
-    report('reference: the answer to the edit', `p50 ${p50(edits, 'answered').toFixed(0)} ms`);
-    report('an edit reaches another browser', `p50 ${p50(edits, 'shown').toFixed(0)} ms`, '100 ms');
-    report('all that browser sends and receives', `p50 ${kilobytes(p50(edits, 'bytes'), 2)}, most ${kilobytes(most, 2)}`, '2 KB');
+    const page = await newPage();
+    const traffic = await countBytes(page);
+    await page.goto(address);
+    for (const [what, fields] of [
+      ['title', (title) => ({ title })],
+      ['title and story', (title) => ({ title, story: { ...STORY, title } })],
+    ]) {
+      const edits = await edit(page, traffic, board, fields);
+      const figures = `p50 ${p50(edits, 'shown').toFixed(0)} ms, ${kilobytes(p50(edits, 'bytes'), 1)}`;
+      report('reference: the answer to the edit', `p50 ${p50(edits, 'answered').toFixed(0)} ms`);
+      report(`an edit of ${what} reaches another browser`, figures, '100 ms, 2 KB');
+    }
   } finally {
     await browser.close();
   }
@@ -80,7 +88,7 @@ function weigh() {
   const sum = (sizes) => sizes.reduce((a, b) => a + b, 0);
   const inline = sum([...document.scripts].map(({ text }) => text.length));
   let nodes = 0;
-  for (const walker = document.createTreeWalker(document); walker.nextNode(); ) nodes++;
+  for (const walker = document.createTreeWalker(document); walker.nextNode();) nodes++;
   return {
     nodes,
     elements: document.querySelectorAll('*').length,
@@ -101,9 +109,7 @@ async function visit(page, bare, address) {
   return { reference, shown, ...weights };
 }
 
-async function edit(page, address, board) {
-  const traffic = await countBytes(page);
-  await page.goto(address);
+async function edit(page, traffic, board, fields) {
   const id = await page.locator('[data-tile]').first().getAttribute('id');
   const origin = await page.evaluate('performance.timeOrigin');
   await sleep(SETTLING_MS);
@@ -114,7 +120,7 @@ async function edit(page, address, board) {
     await page.evaluate(watchFor, title);
     traffic.bytes = 0;
     const began = Date.now();
-    await must(board.person.update(id, { title }));
+    await must(board.person.update(id, fields(title)));
     const answered = Date.now() - began;
     const shown = origin + (await page.evaluate('shownAt')) - began;
     await sleep(SETTLING_MS);

@@ -57,6 +57,11 @@ export class Visitor {
     });
   }
 
+  /** Someone else on the same server, in a browser context of their own. The test closes their page. */
+  async another(): Promise<Visitor> {
+    return Object.assign(Object.create(this), { page: await this.browser!.newPage() });
+  }
+
   async signIn(client = this.sluice.owner) {
     const { url } = await client.request('mutation { createSignInLink { ... on SignInLink { url } } }');
     await this.page.goto(url);

@@ -200,6 +200,8 @@ export class CardChange {
     description: 'Null in the first message, which says that the watch has begun, and with `boardChanged`.',
   })
   card!: CardInBrief | null;
+  @Field({ description: 'Only what no gate reads has changed: its heading, place, assignee or comments.' })
+  sameGates!: boolean;
   @OptionalText('The lane that it left, if it moved.') movedFrom!: string | null;
   @Field(() => [HistoryLine], { description: "Cut to 200 characters, like the card's attention." })
   lines!: HistoryLine[];

@@ -4,6 +4,7 @@ import { identity } from 'es-toolkit';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import type { Actor } from '../../protocol/actor.js';
 import type { BoardRules } from '../../protocol/board.js';
+import type { CardEvent } from '../../protocol/events.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -22,11 +23,20 @@ export interface BoardNews {
   boardChanged: boolean;
   card: CardInBrief | null;
   change: (typeof PRESENCE)[number] | 'moved' | 'changed' | null;
+  sameGates: boolean;
   movedFrom: string | null;
   lines: HistoryLine[];
 }
 
-const NOTHING = { replays: null, boardChanged: false, card: null, change: null, movedFrom: null, lines: [] };
+const NOTHING = {
+  replays: null,
+  boardChanged: false,
+  card: null,
+  change: null,
+  sameGates: false,
+  movedFrom: null,
+  lines: [],
+};
 
 interface Log {
   /** Tells this log's cursors from those of another board, or of an earlier process. */
@@ -92,12 +102,18 @@ function missedSince({ id, length, newest }: Log, cursor: string): BoardNews[] |
 
 const shorten = (text: string) => clip(text, TEXT_LENGTH);
 
+const leavesGates = (event: CardEvent) =>
+  event.type === 'edited'
+    ? Object.keys(event.sections).length === 0
+    : ['commented', 'assigned', 'reordered'].includes(event.type);
+
 function newsOf({ card, events, actor, now }: CardChange, board: BoardRules): Partial<BoardNews> {
   const { attention, ...brief } = inBrief(card, board);
   const movedFrom = events.find((event) => event.type === 'moved')?.from ?? null;
   return {
     card: { ...brief, attention: attention && { ...attention, message: shorten(attention.message) } },
     change: PRESENCE.find((type) => events.some((event) => event.type === type)) ?? (movedFrom ? 'moved' : 'changed'),
+    sameGates: events.every(leavesGates),
     movedFrom,
     lines: events
       .map((event) => lineOf(event, actor, new Date(now)))

@@ -111,6 +111,7 @@ export const CARD_CHANGED = graphql(
         cursor
         replays
         change
+        sameGates
         card {
           ...Brief
         }

@@ -1,4 +1,3 @@
-import { ArrowDownToLine, MessageSquare, Play, X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Virtualizer, type CustomItemComponentProps } from 'virtua';
 import type { Brief } from './board.operations';
@@ -9,12 +8,12 @@ import type { Welcome } from './welcome';
 
 const USUAL_TILE_PX = 104;
 
-const LIGHTS: Record<Welcome['kind'], { lane: string; sign?: string; icon?: ReactNode }> = {
-  open: { lane: 'outline-good', sign: 'text-good', icon: <ArrowDownToLine /> },
-  checks: { lane: 'outline-good outline-dashed', sign: 'text-good', icon: <Play /> },
-  reason: { lane: 'outline-muted outline-dashed', sign: 'text-ink', icon: <MessageSquare /> },
-  unmet: { lane: 'outline-bad/60 outline-dotted', sign: 'text-bad', icon: <X /> },
-  closed: { lane: 'opacity-35 outline-transparent' },
+const LIGHTS: Record<Welcome['kind'], { lane: string; sign?: string }> = {
+  open: { lane: 'bg-good/8 outline-[1.5px] outline-good', sign: 'text-good' },
+  checks: { lane: 'bg-good/8 outline-[1.5px] outline-good outline-dashed', sign: 'text-good' },
+  reason: { lane: 'bg-sunken outline-1 outline-muted/70 outline-dashed', sign: 'text-muted' },
+  unmet: { lane: 'bg-bad/5 outline-[1.5px] outline-bad/60 outline-dotted', sign: 'text-bad' },
+  closed: { lane: 'bg-sunken opacity-35' },
 };
 
 interface Props {
@@ -47,7 +46,7 @@ export function Lane({ lane, isNarrow, welcome, dropsAfter, held, tile, loadMore
     <section
       ref={ref}
       aria-label={name}
-      className={`relative flex min-w-46 flex-1 basis-0 snap-center flex-col rounded-lg bg-sunken transition-opacity max-sm:min-w-[82vw] ${light ? `outline-[1.5px] ${light.lane}` : ''}`}
+      className={`flex min-w-46 flex-1 basis-0 snap-center flex-col rounded-lg transition-opacity max-sm:min-w-[82vw] ${light?.lane ?? 'bg-sunken'}`}
     >
       <div className="flex h-9 shrink-0 items-center gap-2 px-3">
         <h2 className="flex max-w-full shrink-0 items-baseline gap-1.5 font-medium">
@@ -60,14 +59,10 @@ export function Lane({ lane, isNarrow, welcome, dropsAfter, held, tile, loadMore
             {limit !== null && ` / ${limit}`}
           </span>
         </h2>
+        {light?.sign && (
+          <p className={`ml-auto line-clamp-2 text-right text-[11px]/3.5 font-medium ${light.sign}`}>{welcome?.text}</p>
+        )}
       </div>
-      {light?.sign && (
-        <p
-          className={`pointer-events-none absolute inset-x-1.5 bottom-1.5 z-10 flex items-center justify-center gap-1.5 rounded-md border bg-raised p-2 text-xs font-medium shadow-md ${light.sign}`}
-        >
-          {light.icon} {welcome?.text}
-        </p>
-      )}
       <div data-scrolls className="relative min-h-0 flex-1 overflow-y-auto overscroll-y-contain px-1.5 pt-1">
         {dropsAfter === '' && <DropLine className="inset-x-1.5 top-0" />}
         {gap?.index === 0 && more}

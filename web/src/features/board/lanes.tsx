@@ -60,7 +60,7 @@ export function Lanes({ live, cards, openId, focus, moves, move }: Props) {
                 boardKey={live.key}
                 card={card}
                 strip={strips.get(card.id)}
-                line={statusLine(card, strips.get(card.id), queue.get(card.id), moves.nameOf)}
+                line={statusLine(card, strips.get(card.id), live.paused ? undefined : queue.get(card.id), moves.nameOf)}
                 isTabStop={focused?.lane === lane.id ? card === focused : index === 0}
                 canDrag={move !== undefined}
                 isDragged={card.id === drag?.cardId}

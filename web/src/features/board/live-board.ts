@@ -145,7 +145,7 @@ export class LiveBoard {
     this.readTotals();
   }
 
-  private apply({ card, change }: Change) {
+  private apply({ card, change, sameGates }: Change) {
     const { cards, strips } = this;
     if (!cards || !card) return;
     const before = cards.get(card.id);
@@ -158,7 +158,7 @@ export class LiveBoard {
     if (hasMoved) strips.forget(card.id);
     // A place in a lane with a limit opens or shuts other cards' gates.
     if (hasMoved && [before, card].some((one) => cards.lane(one?.lane)?.wipLimit)) strips.outdateAll();
-    else strips.outdate(card.id);
+    else if (!sameGates) strips.outdate(card.id);
 
     const mayAlterQueue = before?.activity !== card.activity || this.queue.has(card.id);
     if (hasMoved || mayAlterQueue || this.isNarrow) this.readTotals();

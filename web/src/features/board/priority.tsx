@@ -1,11 +1,11 @@
-import { ChevronDown, ChevronsUp, ChevronUp, Equal } from 'lucide-react';
+import { ArrowDown, ArrowUp, Flame, Minus } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 const ICONS: Record<string, ReactNode> = {
-  urgent: <ChevronsUp className="text-ink" />,
-  high: <ChevronUp />,
-  medium: <Equal />,
-  low: <ChevronDown />,
+  urgent: <Flame className="text-ink" />,
+  high: <ArrowUp />,
+  medium: <Minus />,
+  low: <ArrowDown />,
 };
 
 /** Highest first, as the rows of a menu. */
@@ -21,7 +21,7 @@ export function Priority({ priority }: { priority: string }) {
   if (priority === USUAL_PRIORITY) return null;
   const name = `${priority} priority`;
   return (
-    <span role="img" aria-label={name} title={name}>
+    <span role="img" aria-label={name} title={name} className="*:size-3">
       {ICONS[priority]}
     </span>
   );

@@ -37,12 +37,9 @@ export function Toolbar({ board, live, filter, voice, onLeaveSearch, onNewCard }
   const pause = { label: paused ? 'Resume the board' : 'Pause the board', run: () => void togglePause() };
   useCommands('Board', [!readOnly && { label: 'New card', key: 'c', run: onNewCard }, canPause && pause]);
 
+  const isScripted = agent === SCRIPTED_AGENT;
   const notes = [
-    agent === SCRIPTED_AGENT
-      ? 'Scripted agent: it follows a script, and no model runs'
-      : agent
-        ? `Agent: ${agent}`
-        : 'No agent',
+    isScripted ? 'Scripted agent: it follows a script, and no model runs' : agent ? `Agent: ${agent}` : 'No agent',
     manual && 'Manual: nothing moves by itself',
     readOnly && 'Read-only',
   ]
@@ -55,7 +52,7 @@ export function Toolbar({ board, live, filter, voice, onLeaveSearch, onNewCard }
       <FilterBar board={board} labels={[...live.labels]} filter={filter} />
       <p
         title={notes}
-        className="min-w-0 truncate text-xs text-muted max-md:order-2 max-md:w-full md:flex-1 md:text-right"
+        className={`min-w-0 truncate text-xs text-muted max-md:order-2 max-md:w-full md:flex-1 md:text-right ${isScripted ? '' : 'max-md:hidden'}`}
       >
         {notes}
       </p>
