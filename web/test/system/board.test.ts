@@ -106,9 +106,10 @@ test('an input method neither submits a form, nor closes it, nor searches for it
 test("two people see each other's changes, and neither loads the board again", async () => {
   const board = await TestBoard.create(me.sluice);
   const [first, second] = [await board.card({ story: STORY }), await board.card()];
+  const reviewer = await board.client('member', '评审员');
   await me.open(board);
   const teammate = await me.another();
-  await teammate.open(board, undefined, await board.client('member', '评审员'));
+  await teammate.open(board, undefined, reviewer);
   const requests = [requestsOf(me.page), requestsOf(teammate.page)];
 
   await me.card('Backlog', second).focus();
@@ -174,9 +175,9 @@ test('a long lane holds few tiles, pages as it scrolls, and shows a card that a 
   await expectShown(me.page.getByRole('heading', { name: 'Backlog 70' }));
 
   await me.card('Backlog', ids[0]).focus();
-  await press(...Array<string>(47).fill('j'));
+  await press(...Array<string>(49).fill('j'));
   await expectShown(me.card('Backlog', ids[50]));
-  await press(...Array<string>(12).fill('ArrowDown'));
+  await press(...Array<string>(10).fill('ArrowDown'));
 
   await expectShown(me.page.locator(`#${ids[59]}:focus`));
   const { y, height } = (await me.card('Backlog', ids[59]).boundingBox())!;

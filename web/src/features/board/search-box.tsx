@@ -41,7 +41,8 @@ export function SearchBox({ onLeave }: { onLeave: () => void }) {
       <Search />
       <input
         ref={ref}
-        type="search"
+        role="searchbox"
+        enterKeyHint="search"
         aria-label="Search the cards"
         aria-keyshortcuts="/"
         placeholder="Search"
