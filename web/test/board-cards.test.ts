@@ -47,7 +47,7 @@ test('a card beyond the loaded pages stands after the gap, until a page closes i
   expect([todo.count, todo.gap, numbers(board)]).toEqual([2, undefined, [[2, 3]]]);
 });
 
-test('a pinned card holds its place through news of earlier moves, and then takes the place that the server gives', () => {
+test('a pinned card holds its place through news of earlier moves, and if refused takes the last place that the server gave', () => {
   const board = new BoardCards([lane('todo', [card(1, 'todo'), card(2, 'todo'), card(3, 'todo')])]);
 
   board.pin('SHOP-1', 'SHOP-2');
@@ -55,8 +55,7 @@ test('a pinned card holds its place through news of earlier moves, and then take
   board.put(card(1, 'todo', 2, '25'));
   expect(numbers(board)).toEqual([[2, 3, 1]]);
 
-  board.unpin('SHOP-1');
-  board.put(card(1, 'todo', 2, '25'));
+  board.unpin('SHOP-1', 'refused');
   expect(numbers(board)).toEqual([[2, 1, 3]]);
 });
 

@@ -2,7 +2,7 @@ import type { ComponentProps } from 'react';
 
 const LOOKS = {
   primary: 'bg-ink text-page hover:bg-ink/85',
-  accent: 'bg-accent text-page hover:bg-accent/85',
+  accent: 'bg-accent text-page hover:bg-[color-mix(in_srgb,var(--color-accent),var(--color-ink)_15%)]',
   plain: 'border bg-raised hover:border-edge',
   quiet: 'text-muted hover:bg-ink/6 hover:text-ink',
 };

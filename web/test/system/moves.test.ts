@@ -158,7 +158,6 @@ test('a pending move shows that checks run, and then what they printed about whi
   await expectShown(me.section('Claims').getByText('They prove nothing.'));
   const proof = me.proof('fitness');
   await expectShown(proof.getByText(commit.slice(0, 7)));
-  await proof.getByRole('button').click();
   await proof.getByRole('button', { name: /^fail unit_tests/ }).click();
   await expectShown(proof.getByText('the discount is wrong'));
 });

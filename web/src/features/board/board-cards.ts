@@ -7,8 +7,8 @@ export class BoardCards {
   private readonly shown = new Map<string, Brief>();
   /** Outlives a card's place on the board, so that a late page does not bring it back. */
   private readonly versions = new Map<string, number>();
-  /** Ranks that this person chose, and that the server has yet to confirm. */
-  private readonly pins = new Map<string, string>();
+  /** Ranks that this person chose and the server has yet to confirm, each beside the last that it told. */
+  private readonly pins = new Map<string, { chosen: string; told: string }>();
 
   constructor(loaded: LoadedLane[]) {
     this.lanes = loaded.map(({ id, name, wipLimit, count }) => new LaneCards(id, name, wipLimit, count));
@@ -30,7 +30,9 @@ export class BoardCards {
 
   put(card: Brief): void {
     if (!this.drop(card)) return;
-    const placed = { ...card, rank: this.pins.get(card.id) ?? card.rank };
+    const pin = this.pins.get(card.id);
+    if (pin) pin.told = card.rank;
+    const placed = { ...card, rank: pin?.chosen ?? card.rank };
     this.shown.set(card.id, placed);
     this.lane(card.lane)?.add(placed);
   }
@@ -50,12 +52,16 @@ export class BoardCards {
     const card = this.get(cardId);
     const above = this.get(afterId);
     if (!card) return;
+    const told = this.pins.get(cardId)?.told ?? card.rank;
     // The server's ranks are hexadecimal, so this sorts before any that follows.
-    this.pins.set(cardId, above ? `${above.rank}!` : '');
-    this.put(card);
+    this.pins.set(cardId, { chosen: above ? `${above.rank}!` : '', told });
+    this.put({ ...card, rank: told });
   }
 
-  unpin(cardId: string): void {
+  /** An accepted card stays where it is until news of it comes. */
+  unpin(cardId: string, outcome: 'accepted' | 'refused'): void {
+    const [card, pin] = [this.get(cardId), this.pins.get(cardId)];
     this.pins.delete(cardId);
+    if (card && pin && outcome === 'refused') this.put({ ...card, rank: pin.told });
   }
 }

@@ -73,7 +73,7 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
             ) : (
               <Loading what="the board" />
             ))}
-          <Notices voice={voice} moves={moves} openId={openId} />
+          <Notices boardKey={board.key} voice={voice} moves={moves} />
         </main>
         {openId && (
           <CardPanel
@@ -91,7 +91,7 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
         <CardCommands
           board={board}
           live={live}
-          card={cards?.get(focus.id ?? openId)}
+          card={cards?.get(focus.id) ?? cards?.get(openId)}
           focus={focus}
           moves={moves}
           voice={voice}

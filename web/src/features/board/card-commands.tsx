@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { useCommands } from '../../ui/commands';
 import { onDemand } from '../../ui/on-demand';
+import { usePlace } from '../../ui/place';
 import type { Moves } from '../move/use-moves';
 import type { BoardSummary } from '../workspace/viewer';
 import type { Brief } from './board.operations';
@@ -24,6 +25,7 @@ interface Props {
 }
 
 export function CardCommands({ board, live, card, focus, moves, voice: { tell, announce } }: Props) {
+  const openId = usePlace().card;
   const [picking, setPicking] = useState<{ topic: Topic; card: Brief }>();
 
   function change(send: (changes: Changes) => Promise<string | undefined>, onDone: () => void) {
@@ -32,25 +34,22 @@ export function CardCommands({ board, live, card, focus, moves, voice: { tell, a
       .then((why) => (why === undefined ? onDone() : tell({ text: why, isTrouble: true })));
   }
 
-  function restore(id: string) {
-    change(
-      ({ restoreCard }) => restoreCard(id),
-      () => {
-        announce(`${id} is restored.`);
-        focus.set(id);
-      },
-    );
-  }
-
-  function archive(one: Brief) {
+  /** Either way it leaves the screen, so the focus goes to its neighbour. */
+  function toggleArchived(one: Brief) {
+    const { id, archived } = one;
     const lane = live.cards?.lane(one.lane);
     const row = lane?.indexOf(one) ?? 0;
     const neighbour = lane?.cards[row + 1] ?? lane?.cards[row - 1];
+    const undo = () =>
+      change(
+        ({ restoreCard }) => restoreCard(id),
+        () => focus.set(id),
+      );
     change(
-      ({ archiveCard }) => archiveCard(one.id),
+      ({ archiveCard, restoreCard }) => (archived ? restoreCard : archiveCard)(id),
       () => {
-        tell({ text: `${one.id} is archived.`, undo: () => restore(one.id) });
-        if (focus.id === one.id) focus.set(neighbour?.id);
+        tell(archived ? { text: `${id} is restored.` } : { text: `${id} is archived.`, undo });
+        if (focus.id === id) focus.set(neighbour?.id);
       },
     );
   }
@@ -64,13 +63,21 @@ export function CardCommands({ board, live, card, focus, moves, voice: { tell, a
 
   const offers = (one: Brief) => {
     const pick = (topic: Topic) => () => setPicking({ topic, card: one });
-    if (one.archived) return [{ label: `Restore ${one.id}`, key: 'x', run: () => restore(one.id) }];
+    // The panel offers the palette these two for its own card.
+    const isOpen = one.id === openId;
+    const shelve = {
+      label: `${one.archived ? 'Restore' : 'Archive'} ${one.id}`,
+      key: 'x',
+      keyOnly: isOpen,
+      run: () => toggleArchived(one),
+    };
+    if (one.archived) return [shelve];
     return [
       { label: `Move ${one.id} to…`, key: 'm', run: pick('lane') },
       { label: `Assign ${one.id} to…`, key: 'a', run: pick('assignee') },
       { label: `Set the priority of ${one.id}…`, key: 'p', run: pick('priority') },
-      { label: `Archive ${one.id}`, key: 'x', run: () => archive(one) },
-      { label: `${one.paused ? 'Resume' : 'Pause'} ${one.id}`, run: () => togglePause(one) },
+      shelve,
+      !isOpen && { label: `${one.paused ? 'Resume' : 'Pause'} ${one.id}`, run: () => togglePause(one) },
     ];
   };
   useCommands('Card', card ? offers(card) : []);

@@ -6,6 +6,7 @@ import { Avatar } from '../../ui/stamps';
 import { needsPerson } from '../card/waits';
 import type { Brief, Strip } from './board.operations';
 import { dragsAs } from './drag';
+import { placeOfCard } from './filters';
 import { GateStrip } from './gate-strip';
 import { Priority } from './priority';
 
@@ -48,7 +49,7 @@ export const CardTile = memo(function CardTile(props: Props) {
       ref={ref}
       id={id}
       data-tile
-      to={{ ...place, board: boardKey, card: id }}
+      to={placeOfCard(place, boardKey, id)}
       tabIndex={isTabStop ? 0 : -1}
       draggable={canDrag}
       aria-current={isOpen || undefined}

@@ -25,6 +25,15 @@ export const filterIn = ({ q, label, assignee, priority, needs, archived }: Plac
   archived: archived ? true : undefined,
 });
 
+/** A card on its board, under the filters of the present place. */
+export function placeOfCard(
+  { q, label, assignee, priority, needs, archived }: Place,
+  board: string,
+  card: string,
+): Place {
+  return { board, q, label, assignee, priority, needs, archived, card };
+}
+
 export const isNarrow = (filter: Filter) => Object.values(filter).some(Boolean);
 
 export function showOnly({ query, labels, assignee, priorities, needsPerson, archived }: Filter): void {

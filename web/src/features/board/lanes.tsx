@@ -42,7 +42,6 @@ export function Lanes({ live, cards, openId, focus, moves, move }: Props) {
       data-scrolls
       className={`flex min-w-0 flex-1 gap-2 overflow-x-auto p-3 ${drag ? '' : 'max-sm:snap-x max-sm:snap-mandatory'}`}
       onKeyDown={onKeyDown}
-      {...focus.listeners}
     >
       {cards.lanes.map((lane) => {
         const welcome = draggedStrip && drag?.from !== lane.id ? welcomeOf(draggedStrip, lane.id) : undefined;
@@ -62,7 +61,7 @@ export function Lanes({ live, cards, openId, focus, moves, move }: Props) {
                 strip={strips.get(card.id)}
                 line={statusLine(card, strips.get(card.id), live.paused ? undefined : queue.get(card.id), moves.nameOf)}
                 isTabStop={focused?.lane === lane.id ? card === focused : index === 0}
-                canDrag={move !== undefined}
+                canDrag={move !== undefined && !card.archived}
                 isDragged={card.id === drag?.cardId}
                 isMoving={moving.includes(card.id)}
                 followGates={strips.follow}

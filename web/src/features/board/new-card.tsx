@@ -4,10 +4,11 @@ import { Button } from '../../ui/button';
 import { OpenDialog } from '../../ui/dialog.open';
 import { useDraft } from '../../ui/draft';
 import { Form, Labelled, Select, TextArea, TextInput, useAction } from '../../ui/form';
-import { adjustPlace } from '../../ui/place';
+import { goTo, usePlace } from '../../ui/place';
 import { Alert } from '../../ui/states';
 import type { BoardSummary } from '../workspace/viewer';
 import { assignCard } from './card-changes';
+import { placeOfCard } from './filters';
 import { PRIORITIES, USUAL_PRIORITY } from './priority';
 
 const CREATE_CARD = graphql(`
@@ -40,6 +41,7 @@ export function NewCard({ board: { key, people }, onTrouble, onClose }: Props) {
   const [labels, setLabels] = useDraft(`new-card:${key}:labels`);
   const [priority, setPriority] = useDraft(`new-card:${key}:priority`);
   const [assignee, setAssignee] = useDraft(`new-card:${key}:assignee`);
+  const place = usePlace();
   const { busy, refusal, run } = useAction();
 
   async function create() {
@@ -56,7 +58,7 @@ export function NewCard({ board: { key, people }, onTrouble, onClose }: Props) {
     for (const clear of [setTitle, setDescription, setLabels, setPriority, setAssignee]) clear('');
     onClose();
     // The first lane may be scrolled out of view, or a filter may hide the card.
-    adjustPlace({ board: key, card: id });
+    goTo(placeOfCard(place, key, id));
     const why = assignee && (await assignCard(id, assignee));
     if (why) onTrouble(`${id} was made, but not assigned. ${why}`);
     return undefined;

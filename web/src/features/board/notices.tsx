@@ -3,8 +3,10 @@ import { useEffect, useState } from 'react';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
 import { onDemand } from '../../ui/on-demand';
+import { usePlace } from '../../ui/place';
 import { Key } from '../../ui/stamps';
 import type { Moves } from '../move/use-moves';
+import { placeOfCard } from './filters';
 
 const MoveNotices = onDemand(async () => (await import('../move/move-notices')).MoveNotices);
 
@@ -30,7 +32,9 @@ export function useVoice() {
   return { notice, tell, news, announce };
 }
 
-export function Notices({ voice, moves, openId }: { voice: Voice; moves: Moves; openId: string | undefined }) {
+export function Notices({ boardKey, voice, moves }: { boardKey: string; voice: Voice; moves: Moves }) {
+  const place = usePlace();
+  const openId = place.card;
   const { notice, tell, news } = voice;
   const refused = moves.attempts.filter(({ state, cardId }) => state === 'refused' && cardId !== openId);
   function undo() {
@@ -51,7 +55,9 @@ export function Notices({ voice, moves, openId }: { voice: Voice; moves: Moves; 
       <p aria-live="polite" className="sr-only">
         {news}
       </p>
-      {refused.length > 0 && <MoveNotices refused={refused} moves={moves} />}
+      {refused.length > 0 && (
+        <MoveNotices refused={refused} moves={moves} placeOf={(id) => placeOfCard(place, boardKey, id)} />
+      )}
       {notice && (
         <div
           role="alert"

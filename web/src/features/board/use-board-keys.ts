@@ -24,7 +24,7 @@ interface Board {
 
 /** Arrows and hjkl walk from card to card, and with Shift carry the card. Returns the lanes' own key listener. */
 export function useBoardKeys({ cards, strips, focus, openId, move }: Board) {
-  const card = cards.get(focus.id ?? openId);
+  const card = cards.get(focus.id) ?? cards.get(openId);
   const lane = cards.lane(card?.lane);
   const row = card && lane ? lane.indexOf(card) : 0;
 

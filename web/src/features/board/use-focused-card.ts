@@ -1,4 +1,4 @@
-import { useEffect, useState, type FocusEvent } from 'react';
+import { useEffect, useState } from 'react';
 
 export type FocusedCard = ReturnType<typeof useFocusedCard>;
 
@@ -24,19 +24,25 @@ export function useFocusedCard() {
     if (focus && document.activeElement === document.body) focusTile(focus.id);
   });
 
-  return {
-    id: focus?.id,
-    set: (id: string | undefined) => setFocus(id ? { id, isAsked: true } : undefined),
-    /** For the element that holds the tiles. */
-    listeners: {
-      onFocus: ({ target }: FocusEvent) => {
-        if (target.matches('[data-tile]')) setFocus((last) => (last?.id === target.id ? last : { id: target.id }));
-      },
-      // The palette and the pickers act on this card, so it stays the one while they are open.
-      onBlur: ({ target, relatedTarget }: FocusEvent) => {
-        const isAway = !relatedTarget?.closest('[role=dialog], [data-tile]');
-        if (isAway && target.isConnected && document.hasFocus()) setFocus(undefined);
-      },
-    },
-  };
+  useEffect(() => {
+    // The palette and the pickers act on this card, so it stays the one while a dialog is open.
+    function onFocus({ target }: FocusEvent) {
+      if (!(target instanceof Element) || target.closest('[role=dialog], [data-radix-focus-guard]')) return;
+      const id = target.matches('[data-tile]') ? target.id : undefined;
+      setFocus((last) => (last?.id === id ? last : id === undefined ? undefined : { id }));
+    }
+    // A press on nothing takes the focus away, and gives it to no element.
+    function onPress({ target }: PointerEvent) {
+      const isOnNothing = target instanceof Element && !target.closest('[role=dialog], [data-tile]');
+      if (isOnNothing) setFocus(undefined);
+    }
+    addEventListener('focusin', onFocus);
+    addEventListener('pointerdown', onPress);
+    return () => {
+      removeEventListener('focusin', onFocus);
+      removeEventListener('pointerdown', onPress);
+    };
+  }, []);
+
+  return { id: focus?.id, set: (id: string | undefined) => setFocus(id ? { id, isAsked: true } : undefined) };
 }

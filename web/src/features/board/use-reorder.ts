@@ -20,7 +20,8 @@ export function useReorder(live: LiveBoard, { announce, tell }: Voice) {
     if (why) tell({ text: `${cardId} kept its place. ${why}`, isTrouble: true });
     if (newest.current.get(cardId) !== move) return;
     newest.current.delete(cardId);
-    live.cards?.unpin(cardId);
+    live.cards?.unpin(cardId, why ? 'refused' : 'accepted');
+    live.changed();
     live.doubt(cardId);
   }
 

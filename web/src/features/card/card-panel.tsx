@@ -7,7 +7,7 @@ import { adjustPlace, goTo, PlaceLink, usePlace } from '../../ui/place';
 import { Spinner } from '../../ui/spinner';
 import { Key } from '../../ui/stamps';
 import { Banner, Failure, Loading } from '../../ui/states';
-import { isUnmet } from '../move/gate-list';
+import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
 import { placeOfRun } from '../run/run-facts';
 import { Attention } from './attention';

@@ -7,8 +7,6 @@ import { BLAMELESS, StateIcon } from '../../ui/state-icon';
 import type { Gate } from './move.operations';
 import { isUnmet } from './unmet';
 
-export { isUnmet };
-
 /** A gate that fails on a red base must not look like the change's failure. */
 const withCause = (gate: Gate) =>
   gate.state === 'failed' && gate.waitsFor === 'base' ? { ...gate, state: 'base_red' } : gate;

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button';
-import { PlaceLink, usePlace } from '../../ui/place';
+import { PlaceLink, type Place } from '../../ui/place';
 import { GateList, type GateControls } from './gate-list';
 import type { Attempt, Moves } from './use-moves';
 
@@ -30,16 +30,21 @@ export function Refusal({ attempt, moves, subject, controls }: RefusalProps) {
   );
 }
 
+interface NoticesProps {
+  refused: Attempt[];
+  moves: Moves;
+  placeOf: (cardId: string) => Place;
+}
+
 /** Refusals of cards whose panel is not open. A verdict can come minutes late, so these never take the focus. */
-export function MoveNotices({ refused, moves }: { refused: Attempt[]; moves: Moves }) {
-  const place = usePlace();
+export function MoveNotices({ refused, moves, placeOf }: NoticesProps) {
   return refused.map((attempt) => (
     <div key={attempt.cardId} className="min-h-0 overflow-y-auto rounded-lg shadow-xl">
       <Refusal
         attempt={attempt}
         moves={moves}
         subject={
-          <PlaceLink to={{ ...place, card: attempt.cardId }} className="underline decoration-edge underline-offset-2">
+          <PlaceLink to={placeOf(attempt.cardId)} className="underline decoration-edge underline-offset-2">
             {attempt.cardId}
           </PlaceLink>
         }
