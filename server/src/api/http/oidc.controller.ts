@@ -27,17 +27,17 @@ export class OidcController {
 
   /** `place` is the query of the page to come back to. */
   @Post('start')
-  async start(@Res() reply: FastifyReply): Promise<void> {
+  async start(@Res() reply: FastifyReply): Promise<FastifyReply> {
     const { place, ...errand } = textsIn(reply.request.body, 'code', 'name', 'place');
     const begun = await this.provider.begin(errand);
-    if (begun instanceof Refusal) return void (await refuse(reply, begun));
+    if (begun instanceof Refusal) return refuse(reply, begun);
     const trip = new URLSearchParams({ ...errand, ...begun.challenge });
     if (encodeURIComponent(place.toWellFormed()).length <= MAX_PLACE_LENGTH) trip.set('place', place);
-    await this.site.setCookie(reply, trip.toString(), TRIP_MS, TRIP).code(200).send({ url: begun.url });
+    return this.site.setCookie(reply, trip.toString(), TRIP_MS, TRIP).code(200).send({ url: begun.url });
   }
 
   @Get('callback')
-  async callback(@Res() reply: FastifyReply): Promise<void> {
+  async callback(@Res() reply: FastifyReply): Promise<FastifyReply> {
     const { request } = reply;
     const kept = Object.fromEntries(new URLSearchParams(this.site.cookie(request, TRIP)));
     const { place, ...trip } = textsIn(kept, 'code', 'name', 'place', 'state', 'nonce', 'verifier');
@@ -49,8 +49,8 @@ export class OidcController {
     if (isAwaited) void this.site.clearCookie(reply, TRIP);
 
     const back = place ? `/?${new URLSearchParams(place).toString()}` : '/';
-    if (!(outcome instanceof Refusal)) return void (await this.visitors.admit(reply, outcome).redirect(back, 303));
+    if (!(outcome instanceof Refusal)) return this.visitors.admit(reply, outcome).redirect(back, 303);
     const again = trip.code ? `/?view=join#${encodeURIComponent(trip.code)}` : back;
-    await this.site.setCookie(reply, outcome.message, 60_000, PROVIDER_REFUSAL).redirect(again, 303);
+    return this.site.setCookie(reply, outcome.message, 60_000, PROVIDER_REFUSAL).redirect(again, 303);
   }
 }

@@ -55,5 +55,3 @@ export const viewOfAccount = ({ id, name, email, isServerAdmin, passwordHash, me
   hasPassword: passwordHash !== null,
   roles: memberships.map(({ boardKey, role }) => ({ boardId: boardKey, role })),
 });
-
-export type AccountView = ReturnType<typeof viewOfAccount>;
