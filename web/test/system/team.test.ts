@@ -50,7 +50,9 @@ test('a viewer is invited, joins, cannot write until promoted, and loses the liv
   await expectShown(guest.getByRole('complementary').getByText('Add discounts'));
   expect(sent.join()).not.toContain('sluice_invitation');
 
-  const comment = guest.getByRole('complementary').getByLabel('Comment', { exact: true });
+  await guest.getByRole('tab', { name: 'Comments' }).click();
+  await expectShown(guest.getByText('No comments yet'));
+  const comment = guest.getByRole('textbox', { name: 'Comment' });
   expect(await comment.count()).toBe(0);
   const cookies = await guest.context().cookies();
   const client = Object.assign(new CookieClient(me.sluice.url), {
@@ -79,7 +81,7 @@ test('a viewer is invited, joins, cannot write until promoted, and loses the liv
   await expectAccessible(guest);
   await fill(guest, 'Password', PASSWORD);
   await press(guest, 'Sign in');
-  await expectShown(comment);
+  expect(await comment.inputValue()).toBe('还没写完');
 
   await expectAccessible(me.page);
   await manage('Remove account');

@@ -20,7 +20,7 @@ export function Screen({ board }: { board: BoardSummary | undefined }) {
 }
 
 function NoBoard() {
-  const { boards, reload } = useViewer();
+  const { me, boards, reload } = useViewer();
   const { board } = usePlace();
   const [first] = boards;
   return (
@@ -31,6 +31,8 @@ function NoBoard() {
             Open {first.key}
           </PlaceLink>
         </Placard>
+      ) : !me.isServerAdmin ? (
+        <Placard title="You are on no board">Ask an admin for an invitation.</Placard>
       ) : (
         <Placard title="No boards yet">
           <p>A board follows a git repository. Make the first one in a terminal.</p>
