@@ -5,14 +5,16 @@ import { createApp } from '../api/create-app.js';
 import { newSecret } from '../app/accounts/secret.js';
 import { SignInService } from '../app/accounts/sign-in.service.js';
 import { TokensService } from '../app/accounts/tokens.service.js';
+import { BoardsService } from '../app/boards/boards.service.js';
 import { Worker } from '../app/runs/worker.js';
+import { SAMPLE_BOARD } from '../app/setup/sample.js';
 import { Config } from '../infra/config/config.js';
 import { removeServerFile, writeServerFile } from '../infra/config/server-file.js';
 import { SetupError } from '../infra/config/setup-error.js';
 import type { ServerLock } from '../infra/database/server-lock.js';
 import type { Actor } from '../protocol/actor.js';
 import { Refusal } from '../protocol/refusal.js';
-import { DEMO_BOARD, runDemo } from './demo/demo.js';
+import { runDemo } from './demo/demo.js';
 import { output } from './output.js';
 import { StandIn } from './stand-in.js';
 
@@ -96,14 +98,16 @@ export class Server {
   private async announce(app: NestFastifyApplication, config: Config): Promise<Actor> {
     const { home, url } = config;
     const { actor, secret } = await app.get(TokensService).renewOwner(this.ownerSecret);
-    const link = this.starts === 0 && (await app.get(SignInService).createLink(actor, this.options.demo && DEMO_BOARD));
+    const link = this.starts === 0 && (await app.get(SignInService).createLink(actor, this.options.demo && SAMPLE_BOARD));
     if (link instanceof Refusal) throw new Error(link.message);
+    const isNew = !this.options.demo && (await app.get(BoardsService).list(actor)).length === 0;
     writeServerFile(home, { url, pid: process.pid, token: secret });
     config.ready = true;
     this.starts++;
 
     if (link) {
-      const greeting = `Sluice is running at ${url}, with its data in ${home}.\nOpen the board (this link signs in once): ${link.url}`;
+      const invitation = isNew ? 'Set up your first board, or run the sample' : 'Open the board';
+      const greeting = `Sluice is running at ${url}, with its data in ${home}.\n${invitation} (this link signs in once): ${link.url}`;
       output.result({ url, signIn: link.url }, greeting);
     } else {
       output.note('The database is back, and work goes on.');

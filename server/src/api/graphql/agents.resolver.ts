@@ -1,10 +1,12 @@
-import { Args, ArgsType, Field, Int, Mutation, ObjectType, Query, Resolver } from '@nestjs/graphql';
+import { Args, ArgsType, Field, Int, Mutation, ObjectType, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Doctor } from '../../app/agents/doctor.js';
-import { AgentsService } from '../../app/boards/agents.service.js';
+import { AgentsService, type AgentView } from '../../app/boards/agents.service.js';
+import { AgentPauses } from '../../app/runs/agent-pauses.js';
+import { AgentInstaller, isInstallable } from '../../app/setup/agent.installer.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
-import { OptionalText } from './fields.js';
+import { OptionalArg, OptionalText } from './fields.js';
 import { orRefusal, orThrow } from './refusal.type.js';
 
 const OptionalTexts = (description?: string) => Field(() => [String], { nullable: true, description });
@@ -40,7 +42,7 @@ class Agent extends AgentDetails {
 }
 
 @ObjectType()
-class Finding {
+export class Finding {
   @Field() check!: string;
   @Field({ description: 'ok, unknown, unused or failed' }) state!: string;
   @Field() message!: string;
@@ -52,19 +54,58 @@ class Checkup {
   @Field(() => [Finding]) findings!: Finding[];
 }
 
+@ObjectType({ description: 'An agent has reached a usage limit, on every board.' })
+class AgentPause {
+  @Field() until!: string;
+  @Field({ description: 'What its provider said.' }) message!: string;
+}
+
 const AgentResult = orRefusal('AgentResult', Agent);
 const CheckupResult = orRefusal('CheckupResult', Checkup);
 
-@Resolver()
+@Resolver(() => Agent)
 export class AgentsResolver {
   constructor(
     private readonly service: AgentsService,
     private readonly doctor: Doctor,
+    private readonly installer: AgentInstaller,
+    private readonly pauses: AgentPauses,
   ) {}
 
   @Query(() => [Agent])
   async agents(@Caller() actor: Actor): Promise<Agent[]> {
     return orThrow(await this.service.list(actor));
+  }
+
+  @ResolveField(() => String, { nullable: true, description: 'How to sign it in.' })
+  signIn(@Parent() agent: AgentView): string | undefined {
+    return agent.sign_in;
+  }
+
+  @ResolveField(() => Boolean, { description: "Whether it names a package that the server's Node can run." })
+  installable(@Parent() agent: AgentView): boolean {
+    return isInstallable(agent);
+  }
+
+  @ResolveField(() => Boolean)
+  installing(@Parent() { id }: AgentView): boolean {
+    return this.installer.isInstalling(id);
+  }
+
+  @ResolveField(() => Boolean, { description: 'Whether an admin added it. Only such a one can be removed.' })
+  added(@Parent() { id }: AgentView): Promise<boolean> {
+    return this.service.isAdded(id);
+  }
+
+  @ResolveField(() => AgentPause, { nullable: true })
+  async pause(@Parent() { id }: AgentView): Promise<AgentPause | undefined> {
+    const pause = (await this.pauses.current()).find(({ agent }) => agent === id);
+    return pause && { until: new Date(pause.until).toISOString(), message: pause.message };
+  }
+
+  @Mutation(() => AgentResult, { description: "Installs its pinned package in the server's data folder, and waits." })
+  installAgent(@Caller() actor: Actor, @Args('id') id: string): Promise<Agent | Refusal> {
+    return this.installer.install(actor, id);
   }
 
   @Mutation(() => AgentResult, { description: 'Adds an agent, or replaces the one with this id.' })
@@ -78,8 +119,8 @@ export class AgentsResolver {
   }
 
   @Mutation(() => CheckupResult, { description: 'Checks git, Postgres and the sandbox, and starts each agent.' })
-  async checkup(@Caller() actor: Actor): Promise<Checkup | Refusal> {
-    const findings = await this.doctor.examine(actor);
+  async checkup(@Caller() actor: Actor, @OptionalArg('agent', String, 'Start only this one.') agent?: string | null): Promise<Checkup | Refusal> {
+    const findings = await this.doctor.examine(actor, agent);
     return findings instanceof Refusal ? findings : { findings };
   }
 }

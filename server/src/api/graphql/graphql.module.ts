@@ -11,6 +11,7 @@ import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
+import { SetupModule } from '../../app/setup/setup.module.js';
 import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
 import { HttpModule } from '../http/http.module.js';
 import { AccountsResolver } from './accounts.resolver.js';
@@ -29,6 +30,7 @@ import { RunsResolver } from './runs.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
 import { SocketVigil } from './socket.vigil.js';
 import { TeamResolver } from './team.resolver.js';
+import { SetupResolver } from './setup.resolver.js';
 import { WorktreesResolver } from './worktrees.resolver.js';
 
 const DRIVER: MercuriusDriverConfig = {
@@ -52,6 +54,7 @@ const DRIVER: MercuriusDriverConfig = {
     PermissionsModule,
     ReviewModule,
     RunsModule,
+    SetupModule,
     WorktreesModule,
     HttpModule,
     GraphQLModule.forRoot(DRIVER),
@@ -74,6 +77,7 @@ const DRIVER: MercuriusDriverConfig = {
     SocketEndpoint,
     SocketVigil,
     TeamResolver,
+    SetupResolver,
     WorktreesResolver,
   ],
 })

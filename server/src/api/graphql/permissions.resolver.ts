@@ -84,6 +84,17 @@ export class PermissionsResolver {
     return orThrow(await this.log.page(actor, boardId, { card, since, after }));
   }
 
+  @Query(() => AuditPage, { description: 'The same decisions, newest first, 50 to a page.' })
+  async latestAudit(
+    @Caller() actor: Actor,
+    @Args('boardId') boardId: string,
+    @OptionalArg('cardId', String) card?: string | null,
+    @OptionalArg('decision', String, 'allow or deny') decision?: string | null,
+    @OptionalArg('after', String) after?: string | null,
+  ): Promise<AuditPage> {
+    return orThrow(await this.log.latest(actor, boardId, { card, decision, after }));
+  }
+
   @Query(() => [Secret])
   async secrets(@Caller() actor: Actor, @Args('boardId') boardId: string): Promise<Secret[]> {
     return orThrow(await this.service.list(actor, boardId));

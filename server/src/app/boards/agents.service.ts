@@ -38,17 +38,17 @@ export class AgentsService {
     if (definition instanceof Refusal) return definition;
     const { id } = definition;
     await this.db.agent.upsert({ where: { id }, create: { id, definition }, update: { definition } });
-    return this.viewOf(laidOver(this.catalog.agents.get(id), definition), await this.castings());
+    return this.view(laidOver(this.catalog.agents.get(id), definition));
   }
 
   /** If it replaced a shipped agent, that one is back. */
   async remove(actor: Actor, id: string): Promise<AgentView | Refusal> {
     const agent = denyAdmin(actor, null) ?? (await this.find(id));
     if (agent instanceof Refusal) return agent;
-    const view = this.viewOf(agent, await this.castings());
+    const view = await this.view(agent);
     if (view.boards.length > 0 && !this.catalog.agents.has(agent.id)) {
       return conflict(
-        `${agent.id} is used by ${list(view.boards)}. Choose another there first, with: sluice board set`,
+        `${agent.id} is used by ${list(view.boards)}. Choose another there first, in its settings or with: sluice board set`,
       );
     }
     const { count } = await this.db.agent.deleteMany({ where: { id: agent.id } });
@@ -57,10 +57,16 @@ export class AgentsService {
 
   /** An agent's arguments may hold a secret, so they are for admins too. */
   async list(actor: Actor): Promise<AgentView[] | Refusal> {
-    const denial = denyAdmin(actor, null);
-    if (denial) return denial;
+    return denyAdmin(actor, null) ?? this.views();
+  }
+
+  async views(): Promise<AgentView[]> {
     const [agents, castings] = await Promise.all([this.all(), this.castings()]);
     return agents.map((agent) => this.viewOf(agent, castings));
+  }
+
+  async view(agent: Agent): Promise<AgentView> {
+    return this.viewOf(agent, await this.castings());
   }
 
   async find(id: string): Promise<Agent | Refusal> {
@@ -70,6 +76,11 @@ export class AgentsService {
       agents.find((agent) => agent.id === id.toLowerCase()) ??
       notFound(`There is no agent "${id}". Use one of: ${known}. Or add it: sluice agent add ID -- COMMAND`)
     );
+  }
+
+  /** Whether there is an admin's definition to remove. */
+  async isAdded(id: string): Promise<boolean> {
+    return (await this.db.agent.count({ where: { id } })) > 0;
   }
 
   private async all(): Promise<Agent[]> {

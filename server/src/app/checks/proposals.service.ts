@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { CONFIG_PATH } from '../../fitness/config.js';
 import { FITNESS_FOLDERS } from '../../fitness/policy.js';
-import { describeProposal } from '../../fitness/proposal/description.js';
+import { describeProposal, shownSteps, type Step } from '../../fitness/proposal/description.js';
 import { propose, type Proposal } from '../../fitness/proposal/propose.js';
 import { tryProposal, type Trial } from '../../fitness/proposal/trial.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { invalid, Refusal, unavailable } from '../../protocol/refusal.js';
+import type { Mask } from '../../protocol/secrets.js';
 import { clip, list, messageOf } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -17,9 +18,19 @@ import { Turns } from './turns.js';
 
 const KEEPABLE = [CONFIG_PATH, ...FITNESS_FOLDERS.map((folder) => `${folder}/checks.md`)];
 
+const LONGEST_COMMAND = 2000;
+
+interface ShownTrial {
+  state: 'running' | 'passed' | 'failed' | 'fault';
+  steps: Step[];
+}
+
 /** Set-up and checks for a board whose repository lacks them. They judge nothing until a person has agreed. */
 @Injectable()
 export class ProposalsService {
+  /** Each board's latest, so that a page which is opened again finds it. */
+  private readonly trials = new Map<string, ShownTrial>();
+
   constructor(
     private readonly boards: BoardsService,
     private readonly policies: Policies,
@@ -29,25 +40,31 @@ export class ProposalsService {
     private readonly shutdown: Shutdown,
   ) {}
 
-  async propose(actor: Actor, boardId: string, shouldTry: boolean) {
+  async propose(actor: Actor, boardId: string, shouldTry: boolean, testCommand?: string | null) {
     const board = await this.openAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
+    if (testCommand && (testCommand.length > LONGEST_COMMAND || /\p{Cc}/u.test(testCommand)))
+      return invalid(`A test command is one line of up to ${LONGEST_COMMAND} characters.`);
     try {
       const base = await board.repository.mirror.freshBase();
-      const proposal = await propose(await this.policies.filesAt(board, base));
+      const proposal = await propose(await this.policies.filesAt(board, base), testCommand?.trim());
       if (proposal instanceof Refusal) return proposal;
-      const trial = shouldTry
-        ? await this.turns.take(board, proposal.config.concurrency, () => this.try(board, base, proposal))
-        : null;
       const { mask } = await this.policies.secrecy(board, proposal.config.copy);
+      const trial = shouldTry ? await this.tryInTurn(board, base, proposal, mask) : null;
       return {
         files: proposal.files,
         passed: trial?.passed ?? null,
+        steps: shownSteps(proposal, trial, mask),
         text: mask.text(describeProposal(proposal, trial)),
       };
     } catch (error) {
       return unavailable(`A fault of the machine: ${clip(messageOf(error), 1000)}`);
     }
+  }
+
+  async lastTrial(actor: Actor, boardId: string): Promise<ShownTrial | undefined | Refusal> {
+    const board = await this.openAsAdmin(actor, boardId);
+    return board instanceof Refusal ? board : this.trials.get(board.key);
   }
 
   /** Replaces what the board keeps. With no files, it keeps nothing. */
@@ -67,6 +84,20 @@ export class ProposalsService {
   private async openAsAdmin(actor: Actor, boardId: string): Promise<Board | Refusal> {
     const board = await this.boards.open(actor, boardId);
     return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
+  }
+
+  private async tryInTurn(board: Board, base: string, proposal: Proposal, mask: Mask): Promise<Trial> {
+    const shown: ShownTrial = { state: 'running', steps: shownSteps(proposal, null, mask) };
+    this.trials.set(board.key, shown);
+    try {
+      const trial = await this.turns.take(board, proposal.config.concurrency, () => this.try(board, base, proposal));
+      shown.steps = shownSteps(proposal, trial, mask);
+      shown.state = trial.passed ? 'passed' : 'failed';
+      return trial;
+    } catch (error) {
+      shown.state = 'fault';
+      throw error;
+    }
   }
 
   private async try({ key, repository: { pool, local } }: Board, base: string, proposal: Proposal): Promise<Trial> {

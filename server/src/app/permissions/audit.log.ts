@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../infra/database/database.js';
+import { Database, Prisma } from '../../infra/database/database.js';
 import { actorOn, boardKeyOf, isTeammate, type Actor } from '../../protocol/actor.js';
 import type { AuditEntry } from '../../protocol/permissions/audit.js';
 import { forbidden, invalid, Refusal } from '../../protocol/refusal.js';
@@ -7,6 +7,7 @@ import { clip } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
 
 const PAGE = 500;
+const SCREEN = 50;
 
 /** A day, or a time with its offset. */
 const TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
@@ -20,13 +21,21 @@ export interface AuditFilter {
 
 type StoredEntry = AuditEntry & { id: string; at: string };
 
+interface Row {
+  id: bigint;
+  at: Date;
+  data: unknown;
+}
+
+const entryOf = ({ id, at, data }: Row): StoredEntry => ({ id: String(id), at: at.toISOString(), ...(data as AuditEntry) });
+
 interface Where {
   boardKey: string;
   cardId?: string;
   at?: { gte: Date };
 }
 
-/** Every decision on a permission request, oldest first. */
+/** Every decision on a permission request. */
 @Injectable()
 export class AuditLog {
   constructor(
@@ -42,6 +51,23 @@ export class AuditLog {
   async page(actor: Actor, key: string, filter: AuditFilter) {
     const where = await this.open(actor, key, filter);
     return where instanceof Refusal ? where : this.read(where, filter.after);
+  }
+
+  /** Newest first, for a person to read. `after` goes on to older ones. */
+  async latest(actor: Actor, key: string, filter: Omit<AuditFilter, 'since'> & { decision?: string | null }) {
+    const where = await this.open(actor, key, filter);
+    if (where instanceof Refusal) return where;
+    const { decision, after } = filter;
+    if (decision && decision !== 'allow' && decision !== 'deny') return invalid('A decision is allow or deny.');
+    // Matched as text, because Postgres's JSON operators fail on some strings that an entry may hold.
+    const rows = await this.db.$queryRaw<Row[]>`
+      SELECT id, at, data FROM "AuditEntry" WHERE "boardKey" = ${where.boardKey}
+        ${where.cardId ? Prisma.sql`AND "cardId" = ${where.cardId}` : Prisma.empty}
+        ${after ? Prisma.sql`AND id < ${BigInt(after)}` : Prisma.empty}
+        ${decision ? Prisma.sql`AND strpos(data::text, ${`"decision":"${decision}"`}) > 0` : Prisma.empty}
+      ORDER BY id DESC LIMIT ${SCREEN + 1}`;
+    const entries = rows.slice(0, SCREEN).map(entryOf);
+    return { entries, next: (rows.length > SCREEN && entries.at(-1)?.id) || null };
   }
 
   /** JSONL, a page at a time. A page is read only when the one before it has been taken. */
@@ -61,11 +87,7 @@ export class AuditLog {
   private async read(where: Where, after?: string | null): Promise<{ entries: StoredEntry[]; next: string | null }> {
     const id = { gt: BigInt(after ?? 0) };
     const rows = await this.db.auditEntry.findMany({ where: { ...where, id }, orderBy: { id: 'asc' }, take: PAGE });
-    const entries = rows.map((row) => ({
-      id: String(row.id),
-      at: row.at.toISOString(),
-      ...(row.data as unknown as AuditEntry),
-    }));
+    const entries = rows.map(entryOf);
     return { entries, next: entries[PAGE - 1]?.id ?? null };
   }
 

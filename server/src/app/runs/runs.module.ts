@@ -17,6 +17,6 @@ import { Worker } from './worker.js';
 @Module({
   imports: [BoardsModule, CardsModule, ChecksModule, PermissionsModule, WorktreesModule],
   providers: [AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, RunQueue, SessionOpener, Transcripts, Worker],
-  exports: [Ledger, RunQueue, Transcripts, Worker],
+  exports: [AgentPauses, Ledger, RunQueue, Transcripts, Worker],
 })
 export class RunsModule {}

@@ -1,3 +1,4 @@
+import type { Mask } from '../../protocol/secrets.js';
 import { list } from '../../protocol/text.js';
 import { CONFIG_PATH } from '../config.js';
 import { metricsOf } from '../dimension.js';
@@ -9,21 +10,25 @@ import type { Trial } from './trial.js';
 
 const SHOWN_LINES = 20;
 
-interface Step {
+export interface Step {
   name: string;
   command: string;
+  /** Its failure alone blocks a card. */
+  hard: boolean;
   result?: { state: string; passed: boolean; ms: number; output: string };
 }
 
+type Rules = Pick<Proposal, 'config' | 'dimensions'>;
+
 /** The proposal, how its trial went, and what to do about a failure. `trial` is null if it was not tried. */
 export function describeProposal(proposal: Proposal, trial: Trial | null): string {
-  const steps = stepsOf(proposal, trial);
+  const steps = stepsOf(proposal, trial).map((step) => (step.hard ? { ...step, name: `${step.name} (hard gate)` } : step));
   const failed = steps.filter(({ result }) => result && !result.passed);
   const built = trial?.report ? (trial.setup?.built ?? []) : [];
   const hasHardGate = metricsOf(proposal.dimensions).some(({ hard }) => hard);
 
   const paragraphs = [
-    `Found ${list(proposal.stacks)}. Proposed: ${list(proposal.files.map(({ path }) => path))}.`,
+    `Found ${list(proposal.stacks) || 'no known project'}. Proposed: ${list(proposal.files.map(({ path }) => path))}.`,
     table(steps),
     ...failed.map(({ name, result }) => `The end of what ${name} printed:\n${quotedEnd(result?.output ?? '')}`),
     !hasHardGate && 'No check is a hard gate. Add one that runs tests, or the checks prove little.',
@@ -34,12 +39,21 @@ export function describeProposal(proposal: Proposal, trial: Trial | null): strin
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-function stepsOf({ config, dimensions }: Proposal, trial: Trial | null): Step[] {
+/** Each command with how it went, fit to be shown: secrets are hidden, and only a failure's last lines are kept. */
+export const shownSteps = (rules: Rules, trial: Trial | null, mask: Mask): Step[] =>
+  stepsOf(rules, trial).map(({ command, result, ...step }) => ({
+    ...step,
+    command: mask.text(command),
+    result: result && { ...result, output: result.passed ? '' : endOf(mask.text(result.output)).join('\n') },
+  }));
+
+function stepsOf({ config, dimensions }: Rules, trial: Trial | null): Step[] {
   const results = trial?.report ? resultsOf(trial.report) : [];
   const checks = metricsOf(inScope(dimensions, 'local')).map(({ name, command, hard }, index): Step => {
     const result = results[index];
     return {
-      name: hard ? `${name} (hard gate)` : name,
+      name,
+      hard,
       command,
       result: result && { ...result, ms: result.duration_ms },
     };
@@ -49,7 +63,7 @@ function stepsOf({ config, dimensions }: Proposal, trial: Trial | null): Step[] 
   const ran = trial?.setup ?? undefined;
   const passed = ran?.outcome === 'ok';
   const result = ran && { state: passed ? 'pass' : 'fail', passed, ms: ran.durationMs, output: ran.output };
-  return [{ name: 'set-up', command: config.setup, result }, ...checks];
+  return [{ name: 'set-up', command: config.setup, hard: false, result }, ...checks];
 }
 
 function table(steps: Step[]): string {
@@ -63,11 +77,10 @@ function table(steps: Step[]): string {
     .join('\n');
 }
 
+const endOf = (output: string) => output.trimEnd().split('\n').slice(-SHOWN_LINES);
+
 const quotedEnd = (output: string) =>
-  output
-    .trimEnd()
-    .split('\n')
-    .slice(-SHOWN_LINES)
+  endOf(output)
     .map((line) => `  | ${line}`.trimEnd())
     .join('\n');
 

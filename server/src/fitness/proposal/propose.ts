@@ -26,9 +26,10 @@ export interface Proposal {
 
 /**
  * Proposes the set-up and the checks that a repository lacks. The refusal is `conflict` if it lacks nothing or a file is
- * in the way, `not_found` if no check could be found, and `invalid` if a file is broken.
+ * in the way, `not_found` if no check could be found, and `invalid` if a file is broken. A `testCommand` takes the
+ * place of the checks that would be found.
  */
-export async function propose(files: PolicyFiles): Promise<Proposal | Refusal> {
+export async function propose(files: PolicyFiles, testCommand?: string): Promise<Proposal | Refusal> {
   const project = projectOf(files);
   const own = await loadDimensions(files);
   if (own instanceof Refusal) return own;
@@ -38,7 +39,7 @@ export async function propose(files: PolicyFiles): Promise<Proposal | Refusal> {
 
   const stacks = await detect(project);
   if (stacks instanceof Refusal) return stacks;
-  const checks = hasChecks ? null : proposeChecks(project, stacks);
+  const checks = hasChecks ? null : proposeChecks(project, testCommand ? [typed(testCommand, stacks)] : stacks);
   if (checks instanceof Refusal) return checks;
   const setup = hasConfig ? null : configText(stacks);
   if (!checks && !setup) return conflict('The repository already has checks, and no set-up was found for it.');
@@ -72,6 +73,13 @@ async function detect(project: Project): Promise<Stack[] | Refusal> {
   const targets = await make(project, stacks);
   return targets ? [...stacks, targets] : stacks;
 }
+
+const typed = (command: string, found: Stack[]): Stack => ({
+  name: 'Typed',
+  setup: [],
+  checks: [{ name: 'tests', command, hard: true }],
+  needsTidyRoot: found.some(({ needsTidyRoot }) => needsTidyRoot),
+});
 
 function proposeChecks(project: Project, stacks: Stack[]): Proposal['files'][number] | Refusal {
   if (stacks.every(({ checks }) => checks.length === 0)) {

@@ -6,10 +6,12 @@ import which from 'which';
 import type { Agent } from '../../protocol/agent.js';
 import { SetupError } from '../config/setup-error.js';
 
+export const isNodeTooOld = ({ node = 0 }: Pick<Agent, 'node'>) => Number.parseInt(process.versions.node) < node;
+
 /** Installs an agent's pinned package with npm. Until it has worked, whatever is in `folder` stays as it is. */
 export async function installAdapter(agent: Agent & { package: string }, folder: string): Promise<void> {
   // npm would only warn, and the agent would then fail in some obscure way.
-  if (Number.parseInt(process.versions.node) < (agent.node ?? 0)) {
+  if (isNodeTooOld(agent)) {
     throw new SetupError(
       `${agent.package} needs Node ${agent.node} or newer, and this is ${process.version}. ` +
         `Run "sluice agent install ${agent.id}" with a newer Node. The agent then uses that one, whichever the server has.`,
