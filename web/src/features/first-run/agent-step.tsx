@@ -1,0 +1,54 @@
+import { useQuery } from '../../graphql/use-query';
+import { Button } from '../../ui/button';
+import { Choice, Choices } from '../../ui/choices';
+import { Form } from '../../ui/form';
+import { adjustPlace, usePlace } from '../../ui/place';
+import { Sentence } from '../../ui/sentence';
+import { Doctor, InstallButton, useAgents, whatIsMissing } from '../settings/agent-parts';
+import { AGENT_CHOICES } from '../settings/board.operations';
+import { Reading } from '../settings/reading';
+
+/** No agent's id has an underscore in front. */
+export const NO_AGENT = '_none';
+
+/** The choice stays in the address, and reaches the board only with the last step. */
+export function AgentStep({ boardKey: key }: { boardKey: string }) {
+  const { data: all, problem, reload } = useAgents();
+  const offered = useQuery(AGENT_CHOICES, { key });
+  const agents = offered.data && all?.filter(({ id }) => offered.data?.agentChoices.some((one) => one.id === id));
+  const chosen = usePlace().agent ?? agents?.find(({ path }) => path)?.id ?? NO_AGENT;
+  const choice = (id: string) => ({ name: 'agent', checked: chosen === id, onChoose: () => adjustPlace({ agent: id }, 'replace') });
+
+  return (
+    <Reading of={{ data: agents, problem: problem ?? offered.problem, reload }} what="the agents">
+      {(listed) => (
+        <Form onSubmit={() => adjustPlace({ step: 'card', agent: chosen })}>
+          <Choices label="Agent">
+            {listed.map((agent) => (
+              <Choice
+                key={agent.id}
+                title={agent.name ?? agent.id}
+                detail={<Sentence text={agent.path ? `Found. ${agent.signIn ? `If it is not signed in yet: ${agent.signIn}` : ''}` : whatIsMissing(agent)} />}
+                disabled={!agent.path}
+                {...choice(agent.id)}
+              >
+                {!agent.path && agent.installable && <InstallButton agent={agent} onDone={reload} />}
+              </Choice>
+            ))}
+            <Choice title="None for now" detail="Cards wait until the board has one." {...choice(NO_AGENT)} />
+          </Choices>
+          <div className="mt-2 flex items-start gap-2">
+            <Button look="primary" type="submit" autoFocus>
+              Continue
+            </Button>
+            {chosen !== NO_AGENT && (
+              <Doctor key={chosen} agent={chosen}>
+                Check that it starts
+              </Doctor>
+            )}
+          </div>
+        </Form>
+      )}
+    </Reading>
+  );
+}

@@ -1,0 +1,99 @@
+import { useState } from 'react';
+import { refusalIn, request } from '../../graphql/request';
+import { Button } from '../../ui/button';
+import { Labelled, TextArea, TextInput } from '../../ui/form';
+import { Group, Page, Row, Rows } from '../../ui/page';
+import { Sentence } from '../../ui/sentence';
+import { Tag, Time } from '../../ui/stamps';
+import { StateIcon } from '../../ui/state-icon';
+import { Doctor, InstallButton, useAgents, whatIsMissing } from './agent-parts';
+import { ADD_AGENT, REMOVE_AGENT, type Agent } from './agents.operations';
+import { FormDialog } from './form-dialog';
+import { Reading } from './reading';
+import { RemoveButton } from './remove-button';
+
+export function AgentsPage() {
+  const reading = useAgents();
+  const [isAdding, setAdding] = useState(false);
+  return (
+    <Page title="Agents" lead="The programs that can work on cards. Each board chooses one under General." action={<Button onClick={() => setAdding(true)}>Add agent</Button>}>
+      <Reading of={reading} what="the agents">
+        {(agents) => (
+          <Rows>
+            {agents.map((agent) => (
+              <AgentRow key={agent.id} agent={agent} onChanged={reading.reload} />
+            ))}
+          </Rows>
+        )}
+      </Reading>
+      <Group title="Doctor" lead="Checks git, Postgres and the sandbox, and starts each agent. It calls no model.">
+        <Doctor>Run the doctor</Doctor>
+      </Group>
+      {isAdding && <AddAgent onSent={reading.reload} onClose={() => setAdding(false)} />}
+    </Page>
+  );
+}
+
+function AgentRow({ agent, onChanged }: { agent: Agent; onChanged: () => void }) {
+  const { id, name, path, version, advice, boards, pause, added } = agent;
+  const found = `Found at \`${path ?? ''}\`${version ? `, version ${version}` : ''}. ${advice ?? ''}`;
+  const whileMissing = boards.length > 0 ? 'failed' : 'missing';
+  return (
+    <Row
+      icon={<StateIcon state={pause ? 'usage_limit' : path ? 'pass' : whileMissing} />}
+      title={
+        <span className="flex flex-wrap items-center gap-2">
+          {name ?? id} {boards.length > 0 && <Tag>{`Used by ${boards.join(', ')}`}</Tag>}
+        </span>
+      }
+      detail={
+        <>
+          <Sentence text={path ? found : whatIsMissing(agent)} />
+          {pause && (
+            <p className="text-accent">
+              Paused by a usage limit until <Time at={pause.until} />: {pause.message}
+            </p>
+          )}
+        </>
+      }
+    >
+      <InstallButton agent={agent} onDone={onChanged} />
+      {added && (
+        <RemoveButton name={name ?? id} send={() => request(REMOVE_AGENT, { id }).finally(onChanged).then(refusalIn)}>
+          Sluice forgets how to start it. The program itself stays on the server.
+        </RemoveButton>
+      )}
+    </Row>
+  );
+}
+
+const linesOf = (text: string) => text.match(/\S(.*\S)?/g) ?? [];
+
+function AddAgent({ onSent, onClose }: { onSent: () => void; onClose: () => void }) {
+  const [form, setForm] = useState({ id: '', command: '', args: '', env: '', state: '' });
+  const field = (name: keyof typeof form) => ({ spellCheck: false, value: form[name], onText: (text: string) => setForm({ ...form, [name]: text }) });
+  function send() {
+    const { id, command, args, env, state } = form;
+    const agent = { id: id.trim(), command: command.trim(), args: linesOf(args), env: env.match(/[^\s,]+/g), state: linesOf(state) };
+    return request(ADD_AGENT, agent).finally(onSent).then(refusalIn);
+  }
+  return (
+    <FormDialog title="Add an agent that speaks ACP" verb="Add" send={send} onClose={onClose}>
+      <Labelled label="Id" hint="An agent that has this id already is replaced.">
+        <TextInput label="Id" placeholder="goose" required {...field('id')} />
+      </Labelled>
+      <Labelled label="Command">
+        <TextInput label="Command" placeholder="A program on the server's PATH, or its full path" required {...field('command')} />
+      </Labelled>
+      <Labelled label="Arguments">
+        <TextArea label="Arguments" placeholder="One to a line" {...field('args')} />
+      </Labelled>
+      <Labelled label="Server variables that it may see">
+        <TextInput label="Server variables that it may see" placeholder="OPENAI_API_KEY" {...field('env')} />
+      </Labelled>
+      <Labelled label="Folder of its sign-in and sessions">
+        <TextInput label="Folder of its sign-in and sessions" placeholder="~/.config/goose" {...field('state')} />
+      </Labelled>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,31 @@
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import type { Problem } from '../../graphql/request';
+import { Alert, Failure, Loading } from '../../ui/states';
+
+interface Props<Data> {
+  of: { data?: Data; problem?: Problem; reload: () => void };
+  what: string;
+  children: (data: Data) => ReactNode;
+}
+
+/** Shows a query's data once there is some, and says so if it may be out of date. */
+export function Reading<Data>({ of: { data, problem, reload }, what, children }: Props<Data>) {
+  if (!data) {
+    return problem ? <Failure title={`Could not load ${what}`} message={problem.message} retry={reload} /> : <Loading what={what} />;
+  }
+  return (
+    <>
+      <Alert message={problem && `${problem.message} What you see may be out of date.`} />
+      {children(data)}
+    </>
+  );
+}
+
+/** For work on the server that this page did not start, and so gets no answer to. */
+export function usePolling(isUnderWay: boolean, reload: () => void) {
+  const look = useEffectEvent(reload);
+  useEffect(() => {
+    const timer = isUnderWay ? setInterval(() => look(), 1000) : undefined;
+    return () => clearInterval(timer);
+  }, [isUnderWay]);
+}
