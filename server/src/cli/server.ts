@@ -98,7 +98,8 @@ export class Server {
   private async announce(app: NestFastifyApplication, config: Config): Promise<Actor> {
     const { home, url } = config;
     const { actor, secret } = await app.get(TokensService).renewOwner(this.ownerSecret);
-    const link = this.starts === 0 && (await app.get(SignInService).createLink(actor, this.options.demo && SAMPLE_BOARD));
+    const link =
+      this.starts === 0 && (await app.get(SignInService).createLink(actor, this.options.demo && SAMPLE_BOARD));
     if (link instanceof Refusal) throw new Error(link.message);
     const isNew = !this.options.demo && (await app.get(BoardsService).list(actor)).length === 0;
     writeServerFile(home, { url, pid: process.pid, token: secret });

@@ -1,4 +1,15 @@
-import { Args, ArgsType, Field, Int, Mutation, ObjectType, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import {
+  Args,
+  ArgsType,
+  Field,
+  Int,
+  Mutation,
+  ObjectType,
+  Parent,
+  Query,
+  ResolveField,
+  Resolver,
+} from '@nestjs/graphql';
 import { Doctor } from '../../app/agents/doctor.js';
 import { AgentsService, type AgentView } from '../../app/boards/agents.service.js';
 import { AgentPauses } from '../../app/runs/agent-pauses.js';
@@ -119,7 +130,10 @@ export class AgentsResolver {
   }
 
   @Mutation(() => CheckupResult, { description: 'Checks git, Postgres and the sandbox, and starts each agent.' })
-  async checkup(@Caller() actor: Actor, @OptionalArg('agent', String, 'Start only this one.') agent?: string | null): Promise<Checkup | Refusal> {
+  async checkup(
+    @Caller() actor: Actor,
+    @OptionalArg('agent', String, 'Start only this one.') agent?: string | null,
+  ): Promise<Checkup | Refusal> {
     const findings = await this.doctor.examine(actor, agent);
     return findings instanceof Refusal ? findings : { findings };
   }

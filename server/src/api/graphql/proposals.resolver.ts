@@ -55,12 +55,16 @@ export class ProposalsResolver {
     @Caller() actor: Actor,
     @Args('key') key: string,
     @Args('try', { defaultValue: true, description: 'Whether to run them once, and wait.' }) shouldTry: boolean,
-    @OptionalArg('testCommand', String, 'Propose this, in place of the checks that are found.') testCommand?: string | null,
+    @OptionalArg('testCommand', String, 'Propose this, in place of the checks that are found.')
+    testCommand?: string | null,
   ): Promise<Proposal | Refusal> {
     return this.proposals.propose(actor, key, shouldTry, testCommand);
   }
 
-  @Query(() => Trial, { nullable: true, description: "The board's latest trial of a proposal, since the server started." })
+  @Query(() => Trial, {
+    nullable: true,
+    description: "The board's latest trial of a proposal, since the server started.",
+  })
   async checksTrial(@Caller() actor: Actor, @Args('key') key: string): Promise<Trial | undefined> {
     return orThrow(await this.proposals.lastTrial(actor, key));
   }

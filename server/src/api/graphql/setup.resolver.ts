@@ -24,7 +24,8 @@ class BoardDraft {
 @ObjectType()
 class Checks {
   @Field(() => [CheckStep]) steps!: CheckStep[];
-  @Field({ description: "Whether some of them are kept on the board, and are not the repository's." }) areKept!: boolean;
+  @Field({ description: "Whether some of them are kept on the board, and are not the repository's." })
+  areKept!: boolean;
   @OptionalText('Why they are not usable, if so.') trouble!: string | null;
 }
 

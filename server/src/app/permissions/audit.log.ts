@@ -27,7 +27,11 @@ interface Row {
   data: unknown;
 }
 
-const entryOf = ({ id, at, data }: Row): StoredEntry => ({ id: String(id), at: at.toISOString(), ...(data as AuditEntry) });
+const entryOf = ({ id, at, data }: Row): StoredEntry => ({
+  id: String(id),
+  at: at.toISOString(),
+  ...(data as AuditEntry),
+});
 
 interface Where {
   boardKey: string;

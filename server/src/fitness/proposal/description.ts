@@ -22,7 +22,9 @@ type Rules = Pick<Proposal, 'config' | 'dimensions'>;
 
 /** The proposal, how its trial went, and what to do about a failure. `trial` is null if it was not tried. */
 export function describeProposal(proposal: Proposal, trial: Trial | null): string {
-  const steps = stepsOf(proposal, trial).map((step) => (step.hard ? { ...step, name: `${step.name} (hard gate)` } : step));
+  const steps = stepsOf(proposal, trial).map((step) =>
+    step.hard ? { ...step, name: `${step.name} (hard gate)` } : step,
+  );
   const failed = steps.filter(({ result }) => result && !result.passed);
   const built = trial?.report ? (trial.setup?.built ?? []) : [];
   const hasHardGate = metricsOf(proposal.dimensions).some(({ hard }) => hard);

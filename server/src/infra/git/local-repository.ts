@@ -20,7 +20,10 @@ export async function branchesAt(path: string): Promise<Branches | Refusal> {
   const ask = async (...args: string[]) => (await gitWithin(LIMIT_MS, path, ...args)).trim();
   try {
     const [, prefix] = (await ask('rev-parse', '--git-dir', '--show-prefix')).split('\n');
-    if (prefix) return invalid(`${path} is inside the repository ${await ask('rev-parse', '--show-toplevel')}. Give that folder.`);
+    if (prefix)
+      return invalid(
+        `${path} is inside the repository ${await ask('rev-parse', '--show-toplevel')}. Give that folder.`,
+      );
     const names = ['for-each-ref', '--format=%(refname:lstrip=2)', '--sort=-committerdate', 'refs/heads'];
     const [listed, current] = await Promise.all([ask(...names), ask('branch', '--show-current')]);
     const all = listed.split('\n').filter(Boolean);

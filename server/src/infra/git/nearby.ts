@@ -18,7 +18,9 @@ export async function repositoriesNear(start: string): Promise<string[]> {
     orNothing(() => checkoutsAmong([start])),
     ...parents.map((parent) => orNothing(async () => checkoutsAmong(await foldersIn(parent)))),
   ]);
-  const found = groups.flat().sort((a, b) => Number(b.path === start) - Number(a.path === start) || b.usedAt - a.usedAt);
+  const found = groups
+    .flat()
+    .sort((a, b) => Number(b.path === start) - Number(a.path === start) || b.usedAt - a.usedAt);
   // Where case does not count, two of the usual folders are one.
   return uniqBy(found, ({ inode }) => inode).map(({ path }) => path);
 }

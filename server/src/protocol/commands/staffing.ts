@@ -46,7 +46,12 @@ export function staff(card: Card, board: BoardRules, lane: Lane): CardEvent[] {
   if (lane.holding && !(casting && mayBeResolved(card, board))) return [stayBlocked(card)];
   if (casting) return [{ type: 'run_queued', run: newRun(card, lane, casting.agent) }];
   if (board.manual || !lane.specialist) return [];
-  return [needs('no_agent', `${board.key} has no agent. Choose one with: sluice board set ${board.key} --agent ID`)];
+  return [
+    needs(
+      'no_agent',
+      `${board.key} has no agent. Choose one in its settings, or with: sluice board set ${board.key} --agent ID`,
+    ),
+  ];
 }
 
 /** A person's block is theirs to lift, and a card at its cap may not be sent round again. */

@@ -91,8 +91,20 @@ async function secondSession(stage, caller = 'viewer account') {
   return { id: (await client.request('{ mySessions { id isCurrent } }')).find(({ isCurrent }) => isCurrent).id };
 }
 
+/** The sample would go on running under the other rows. */
+async function takenKey(stage) {
+  await (stage.demo ??= stage.do('createBoard', {
+    key: 'DEMO',
+    repo: stage.away.repo,
+    manual: true,
+    executor: 'host',
+  }));
+  return {};
+}
+
 const QUERIES = {
   accounts: [SERVER_ADMINS, none],
+  agentChoices: [ADMINS, theKey],
   agents: [SERVER_ADMINS, none],
   audit: [TEAM, theBoard],
   awaitMove: [
@@ -101,7 +113,9 @@ const QUERIES = {
     { answers: 'unmet' },
   ],
   board: [BOARD_READERS, theKey],
+  boardDraft: [SERVER_ADMINS, ({ away }) => ({ repo: away.repo })],
   boards: [ANY_TOKEN, none],
+  budgets: [BOARD_READERS, theKey],
   card: [CARD_READERS, theCard],
   cardDraft: [TEAM, theCard],
   cards: [BOARD_READERS, theBoard],
@@ -109,6 +123,8 @@ const QUERIES = {
   checkDraft: [TEAM, plus(theCard, { base: {}, yaml: '{}' })],
   checkGates: [CARD_READERS, theCard],
   checkpoints: [CARD_READERS, theCard],
+  checks: [BOARD_READERS, theKey],
+  checksTrial: [ADMINS, theKey],
   checksTrouble: [BOARD_READERS, theKey],
   comments: [CARD_READERS, theCard],
   dailyUsage: [BOARD_READERS, theBoard],
@@ -118,13 +134,16 @@ const QUERIES = {
   history: [CARD_READERS, theCard],
   inbox: [ANY_PERSON, none],
   invitations: [ADMINS_OF_ANY, none],
+  latestAudit: [TEAM, theBoard],
   me: [ANY_TOKEN, none],
   members: [ADMINS, theBoard],
   myAccount: [ANY_TOKEN, none],
   mySessions: [ANY_PERSON, none],
+  nearbyRepositories: [SERVER_ADMINS, none],
   patches: [CARD_READERS, plus(theCard, { paths: [path] })],
   permits: [ADMINS, plus(theBoard, { command: 'ls' })],
   reviewState: [CARD_READERS, theCard],
+  sandbox: [SERVER_ADMINS, none],
   secrets: [ADMINS, theBoard],
   tokens: [ADMINS_OF_ANY, none],
   transcript: [CARD_READERS, theRun],
@@ -160,6 +179,11 @@ const MUTATIONS = {
     },
   ],
   dismissMentions: [ANY_PERSON, () => ({ ids: ['1'] })],
+  installAgent: [
+    SERVER_ADMINS,
+    (stage) => stage.do('addAgent', agent(stage), { fields: '... on Agent { id }' }),
+    { answers: 'invalid' },
+  ],
   invite: [ADMINS, invitation],
   keepChecks: [ADMINS, plus(theKey, { files: [{ path: 'fitness/checks.md', text: fitnessFile(UNIT_TESTS) }] })],
   messageCard: [TEAM, ({ listening }) => ({ cardId: listening, text: 'Go on.' })],
@@ -207,6 +231,7 @@ const MUTATIONS = {
   setSecret: [ADMINS, secret],
   setServerAdmin: [SERVER_ADMINS, async (stage) => ({ ...(await leaver(stage)), isServerAdmin: true })],
   signOutAccount: [SERVER_ADMINS, bystander],
+  startSample: [SERVER_ADMINS, takenKey, { answers: 'conflict' }],
   stopCard: [TEAM, (stage) => workable(stage, 'agent token')],
   tickFile: [PEOPLE, plus(theCard, { path, ticked: true })],
   updateCard: [WORKERS, plus(workable, { fields: { comment: 'Noted.' } })],

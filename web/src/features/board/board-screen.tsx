@@ -4,6 +4,7 @@ import { onDemand } from '../../ui/on-demand';
 import { adjustPlace, usePlace } from '../../ui/place';
 import { Banner, Failure, Loading } from '../../ui/states';
 import { useMoves, type Move } from '../move/use-moves';
+import { SettingsLink } from '../settings/settings-link';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { CHECKS_TROUBLE } from './board.operations';
 import { CardCommands } from './card-commands';
@@ -124,7 +125,14 @@ function Banners({ live }: { live: LiveBoard }) {
         </Banner>
       )}
       {paused && <Banner>The board is paused. Live runs finish, but none starts and no card moves by itself.</Banner>}
-      {trouble && <Banner>{trouble}</Banner>}
+      {trouble && (
+        <Banner>
+          {trouble}{' '}
+          <SettingsLink boardKey={key} page="checks">
+            Set up checks
+          </SettingsLink>
+        </Banner>
+      )}
     </>
   );
 }

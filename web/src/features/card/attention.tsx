@@ -7,6 +7,7 @@ import { Form, TextArea, useAction } from '../../ui/form';
 import { onDemand } from '../../ui/on-demand';
 import { Sentence } from '../../ui/sentence';
 import { Alert } from '../../ui/states';
+import { SettingsLink } from '../settings/settings-link';
 import { ApproveButton, THUMB_SIZED } from './approve-button';
 import { ANSWER_CARD, RETRY_CARD } from './steer.operations';
 import { StopButton } from './stop-button';
@@ -33,6 +34,13 @@ const TITLES: Partial<Record<string, string>> = {
   wip: 'Waiting for room',
 };
 
+const SETTINGS: Partial<Record<string, { page: string; children: string }>> = {
+  no_agent: { page: 'general', children: 'Choose an agent' },
+  budget: { page: 'budgets', children: 'Change budgets' },
+  day_budget: { page: 'budgets', children: 'Change budgets' },
+  base: { page: 'checks', children: 'See the checks' },
+};
+
 interface Asked {
   id: number;
   kind: string;
@@ -52,6 +60,7 @@ export function Attention({ card: { id, question, attention }, commit, readOnly,
   if (question) return <Question key={question.id} cardId={id} question={question} readOnly={readOnly} />;
   if (!attention) return null;
   const { reason, message } = attention;
+  const setting = SETTINGS[reason];
 
   function action() {
     // A blocked card goes on by a move, which the panel offers below. No retry gives the day more budget.
@@ -66,6 +75,7 @@ export function Attention({ card: { id, question, attention }, commit, readOnly,
       <p className="whitespace-pre-wrap">
         <Sentence text={message} />
       </p>
+      {setting && <SettingsLink boardKey={id.replace(/-.*/, '')} asButton {...setting} />}
       {action()}
     </Callout>
   );

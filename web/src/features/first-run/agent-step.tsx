@@ -17,7 +17,11 @@ export function AgentStep({ boardKey: key }: { boardKey: string }) {
   const offered = useQuery(AGENT_CHOICES, { key });
   const agents = offered.data && all?.filter(({ id }) => offered.data?.agentChoices.some((one) => one.id === id));
   const chosen = usePlace().agent ?? agents?.find(({ path }) => path)?.id ?? NO_AGENT;
-  const choice = (id: string) => ({ name: 'agent', checked: chosen === id, onChoose: () => adjustPlace({ agent: id }, 'replace') });
+  const choice = (id: string) => ({
+    name: 'agent',
+    checked: chosen === id,
+    onChoose: () => adjustPlace({ agent: id }, 'replace'),
+  });
 
   return (
     <Reading of={{ data: agents, problem: problem ?? offered.problem, reload }} what="the agents">
@@ -28,7 +32,15 @@ export function AgentStep({ boardKey: key }: { boardKey: string }) {
               <Choice
                 key={agent.id}
                 title={agent.name ?? agent.id}
-                detail={<Sentence text={agent.path ? `Found. ${agent.signIn ? `If it is not signed in yet: ${agent.signIn}` : ''}` : whatIsMissing(agent)} />}
+                detail={
+                  <Sentence
+                    text={
+                      agent.path
+                        ? `Found. ${agent.signIn ? `If it is not signed in yet: ${agent.signIn}` : ''}`
+                        : whatIsMissing(agent)
+                    }
+                  />
+                }
                 disabled={!agent.path}
                 {...choice(agent.id)}
               >

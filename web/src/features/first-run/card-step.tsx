@@ -18,7 +18,9 @@ export function CardStep({ boardKey: key }: { boardKey: string }) {
   const agent = chosen === NO_AGENT ? undefined : chosen;
   const [title, setTitle] = useDraft(`first-card:${key}:title`);
   const [description, setDescription] = useDraft(`first-card:${key}:description`);
-  const cap = useQuery(BUDGETS, { key }).data?.budgets.find(({ scope, measure }) => scope === 'card' && measure === 'usd');
+  const cap = useQuery(BUDGETS, { key }).data?.budgets.find(
+    ({ scope, measure }) => scope === 'card' && measure === 'usd',
+  );
   const trial = useQuery(TRIAL, { key });
   usePolling(trial.data?.checksTrial?.state === 'running', trial.reload);
   const { refusal, run } = useAction();
@@ -26,7 +28,10 @@ export function CardStep({ boardKey: key }: { boardKey: string }) {
   const giveAgent = () => request(CONFIGURE_BOARD, { key, agent }).finally(viewer.reload).then(refusalIn);
 
   async function create() {
-    const answer = await request(FIRST_CARD, { key, fields: { title: title.trim(), ...(description.trim() && { description }) } });
+    const answer = await request(FIRST_CARD, {
+      key,
+      fields: { title: title.trim(), ...(description.trim() && { description }) },
+    });
     if (answer.data?.result.__typename === 'Card') {
       goTo({ board: key, card: answer.data.result.id });
       setTitle('');
@@ -38,7 +43,13 @@ export function CardStep({ boardKey: key }: { boardKey: string }) {
   return (
     <Form onSubmit={() => run(async () => (await giveAgent()) ?? create())}>
       <TextInput label="Title" placeholder="What should change?" required autoFocus value={title} onText={setTitle} />
-      <TextArea label="Description" placeholder="Description, in Markdown. Optional." rows={5} value={description} onText={setDescription} />
+      <TextArea
+        label="Description"
+        placeholder="Description, in Markdown. Optional."
+        rows={5}
+        value={description}
+        onText={setDescription}
+      />
       <p className="text-xs/5 text-muted">
         {agent
           ? `The agent ${agent} starts on it at once, on your account with its provider. ${cap ? `The card stops at a reported cost of $${String(cap.set ?? cap.byDefault[0])}.` : ''}`

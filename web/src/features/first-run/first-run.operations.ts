@@ -1,23 +1,67 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
 
 export const SURROUNDINGS = graphql(`
-  query Surroundings { nearbyRepositories sandbox { state message remedy } }
+  query Surroundings {
+    nearbyRepositories
+    sandbox {
+      state
+      message
+      remedy
+    }
+  }
 `);
 
 export const BOARD_DRAFT = graphql(`
-  query BoardDraft($repo: String!) { boardDraft(repo: $repo) { repo key base branches } }
+  query BoardDraft($repo: String!) {
+    boardDraft(repo: $repo) {
+      repo
+      key
+      base
+      branches
+    }
+  }
 `);
 
 export const CREATE_BOARD = graphql(`
-  mutation CreateBoard($key: String!, $repo: String!, $base: String, $executor: String!) { result: createBoard(key: $key, repo: $repo, base: $base, executor: $executor) { __typename ... on Board { key } ... on Refusal { message } } }
+  mutation CreateBoard($key: String!, $repo: String!, $base: String, $executor: String!) {
+    result: createBoard(key: $key, repo: $repo, base: $base, executor: $executor) {
+      __typename
+      ... on Board {
+        key
+      }
+      ... on Refusal {
+        message
+      }
+    }
+  }
 `);
 
 export const START_SAMPLE = graphql(`
-  mutation StartSample { result: startSample { __typename ... on Board { key } ... on Refusal { message } } }
+  mutation StartSample {
+    result: startSample {
+      __typename
+      ... on Board {
+        key
+      }
+      ... on Refusal {
+        message
+      }
+    }
+  }
 `);
 
 export const FIRST_CARD = graphql(`
-  mutation FirstCard($key: String!, $fields: JSON) { result: createCard(boardId: $key, fields: $fields) { __typename ... on Card { id } ... on Refusal { message } } }
+  mutation FirstCard($key: String!, $fields: JSON) {
+    result: createCard(boardId: $key, fields: $fields) {
+      __typename
+      ... on Card {
+        id
+      }
+      ... on Refusal {
+        message
+      }
+    }
+  }
 `);
 
 export type Surroundings = ResultOf<typeof SURROUNDINGS>;

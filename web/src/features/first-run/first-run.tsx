@@ -14,10 +14,30 @@ import { ChecksStep } from './checks-step';
 import { RepositoryStep } from './repository-step';
 
 const STEPS = [
-  { id: 'repository', name: 'Repository', title: 'Pick a repository', lead: 'Sluice works on a copy, and never writes to yours.' },
-  { id: 'checks', name: 'Checks', title: 'Confirm the checks', lead: 'Sluice runs these itself on every change. An agent cannot talk its way past them.' },
-  { id: 'agent', name: 'Agent', title: 'Pick an agent', lead: 'It refines, plans, builds and reviews each card, in a worktree of its own.' },
-  { id: 'card', name: 'Card', title: 'Write the first card', lead: 'A rough one is enough. Something small shows the whole way to Done soonest.' },
+  {
+    id: 'repository',
+    name: 'Repository',
+    title: 'Pick a repository',
+    lead: 'Sluice works on a copy, and never writes to yours.',
+  },
+  {
+    id: 'checks',
+    name: 'Checks',
+    title: 'Confirm the checks',
+    lead: 'Sluice runs these itself on every change. An agent cannot talk its way past them.',
+  },
+  {
+    id: 'agent',
+    name: 'Agent',
+    title: 'Pick an agent',
+    lead: 'It refines, plans, builds and reviews each card, in a worktree of its own.',
+  },
+  {
+    id: 'card',
+    name: 'Card',
+    title: 'Write the first card',
+    lead: 'A rough one is enough. Something small shows the whole way to Done soonest.',
+  },
 ] as const;
 
 /** The board exists from the second step on, and the address names it. Typed text is kept as drafts. */
@@ -42,7 +62,11 @@ export function FirstRun() {
           {STEPS.map(({ id, name }, index) => {
             const ahead = index - STEPS.indexOf(current);
             return (
-              <li key={id} aria-current={ahead === 0 ? 'step' : undefined} className={`border-t-2 pt-1.5 ${ahead <= 0 ? 'border-ink' : ''} ${ahead === 0 ? 'font-medium' : 'text-muted'}`}>
+              <li
+                key={id}
+                aria-current={ahead === 0 ? 'step' : undefined}
+                className={`border-t-2 pt-1.5 ${ahead <= 0 ? 'border-ink' : ''} ${ahead === 0 ? 'font-medium' : 'text-muted'}`}
+              >
                 {ahead < 0 ? (
                   <PlaceLink to={at(id)} className="flex items-center gap-1 hover:text-ink">
                     {name} <Check className="max-sm:hidden" />

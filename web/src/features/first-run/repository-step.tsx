@@ -65,22 +65,51 @@ function RepositoryForm({ nearbyRepositories: nearby, sandbox, lookAgain }: Surr
         {nearby.length > 0 && (
           <Choices label="Repositories nearby">
             {nearby.map((path) => (
-              <Choice key={path} name="repo" title={path.split('/').at(-1)} detail={path} checked={repo === path} onChoose={() => setRepo(path)} />
+              <Choice
+                key={path}
+                name="repo"
+                title={path.split('/').at(-1)}
+                detail={path}
+                checked={repo === path}
+                onChoose={() => setRepo(path)}
+              />
             ))}
           </Choices>
         )}
         <Labelled label={label}>
-          <TextInput label={label} placeholder="~/code/shop, or git@host:team/shop.git" required spellCheck={false} autoCapitalize="off" autoFocus={nearby.length === 0} value={repo} onText={setRepo} />
+          <TextInput
+            label={label}
+            placeholder="~/code/shop, or git@host:team/shop.git"
+            required
+            spellCheck={false}
+            autoCapitalize="off"
+            autoFocus={nearby.length === 0}
+            value={repo}
+            onText={setRepo}
+          />
         </Labelled>
         <div className="grid grid-cols-2 gap-3">
-          <Labelled label="Key" hint={`Cards are numbered ${(key.trim() || proposed?.key || 'KEY').toUpperCase()}-1 and on.`}>
+          <Labelled
+            label="Key"
+            hint={`Cards are numbered ${(key.trim() || proposed?.key || 'KEY').toUpperCase()}-1 and on.`}
+          >
             <TextInput label="Key" placeholder={proposed?.key} spellCheck={false} value={key} onText={setKey} />
           </Labelled>
           <Labelled label="Base branch" hint="Work starts from it.">
-            <TextInput label="Base branch" list="branches" placeholder={proposed && (proposed.base ?? 'Its default branch')} spellCheck={false} autoCapitalize="off" value={base} onText={setBase} />
+            <TextInput
+              label="Base branch"
+              list="branches"
+              placeholder={proposed && (proposed.base ?? 'Its default branch')}
+              spellCheck={false}
+              autoCapitalize="off"
+              value={base}
+              onText={setBase}
+            />
           </Labelled>
           <datalist id="branches">
-            {proposed?.branches.map((branch) => <option key={branch} value={branch} />)}
+            {proposed?.branches.map((branch) => (
+              <option key={branch} value={branch} />
+            ))}
           </datalist>
         </div>
         {lacksSandbox && (

@@ -21,7 +21,8 @@ export function useAgents() {
 /** What stands between a missing agent and its first run. */
 export function whatIsMissing({ id, package: pinned, node, installable, advice }: Agent): string {
   if (installable) return `Not installed. Sluice can fetch \`${pinned ?? id}\` from npm.`;
-  if (pinned) return `Not installed, and it needs a newer Node than the server's. With Node ${String(node)} or newer, run \`sluice agent install ${id}\`.`;
+  if (pinned)
+    return `Not installed, and it needs a newer Node than the server's. With Node ${String(node)} or newer, run \`sluice agent install ${id}\`.`;
   return `Not found. ${advice ?? ''}`;
 }
 
@@ -59,7 +60,12 @@ export function Doctor({ agent, children }: { agent?: string; children: string }
       {findings.length > 0 && (
         <Rows>
           {findings.map(({ check, state, message, remedy }) => (
-            <Row key={check} icon={<StateIcon state={state === 'ok' ? 'pass' : state} />} title={check} detail={<Sentence text={`${message} ${remedy ?? ''}`} />} />
+            <Row
+              key={check}
+              icon={<StateIcon state={state === 'ok' ? 'pass' : state} />}
+              title={check}
+              detail={<Sentence text={`${message} ${remedy ?? ''}`} />}
+            />
           ))}
         </Rows>
       )}

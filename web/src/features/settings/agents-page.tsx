@@ -1,14 +1,14 @@
 import { useState } from 'react';
-import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
 import { Labelled, TextArea, TextInput } from '../../ui/form';
 import { Group, Page, Row, Rows } from '../../ui/page';
 import { Sentence } from '../../ui/sentence';
 import { Tag, Time } from '../../ui/stamps';
 import { StateIcon } from '../../ui/state-icon';
+import { AskDialog } from '../team/dialogs';
+import { send } from '../team/send';
 import { Doctor, InstallButton, useAgents, whatIsMissing } from './agent-parts';
 import { ADD_AGENT, REMOVE_AGENT, type Agent } from './agents.operations';
-import { FormDialog } from './form-dialog';
 import { Reading } from './reading';
 import { RemoveButton } from './remove-button';
 
@@ -16,7 +16,11 @@ export function AgentsPage() {
   const reading = useAgents();
   const [isAdding, setAdding] = useState(false);
   return (
-    <Page title="Agents" lead="The programs that can work on cards. Each board chooses one under General." action={<Button onClick={() => setAdding(true)}>Add agent</Button>}>
+    <Page
+      title="Agents"
+      lead="The programs that can work on cards. Each board chooses one under General."
+      action={<Button onClick={() => setAdding(true)}>Add agent</Button>}
+    >
       <Reading of={reading} what="the agents">
         {(agents) => (
           <Rows>
@@ -59,7 +63,7 @@ function AgentRow({ agent, onChanged }: { agent: Agent; onChanged: () => void })
     >
       <InstallButton agent={agent} onDone={onChanged} />
       {added && (
-        <RemoveButton name={name ?? id} send={() => request(REMOVE_AGENT, { id }).finally(onChanged).then(refusalIn)}>
+        <RemoveButton name={name ?? id} remove={(close) => send(REMOVE_AGENT, { id }, close).finally(onChanged)}>
           Sluice forgets how to start it. The program itself stays on the server.
         </RemoveButton>
       )}
@@ -71,19 +75,34 @@ const linesOf = (text: string) => text.match(/\S(.*\S)?/g) ?? [];
 
 function AddAgent({ onSent, onClose }: { onSent: () => void; onClose: () => void }) {
   const [form, setForm] = useState({ id: '', command: '', args: '', env: '', state: '' });
-  const field = (name: keyof typeof form) => ({ spellCheck: false, value: form[name], onText: (text: string) => setForm({ ...form, [name]: text }) });
-  function send() {
+  const field = (name: keyof typeof form) => ({
+    spellCheck: false,
+    value: form[name],
+    onText: (text: string) => setForm({ ...form, [name]: text }),
+  });
+  function submit() {
     const { id, command, args, env, state } = form;
-    const agent = { id: id.trim(), command: command.trim(), args: linesOf(args), env: env.match(/[^\s,]+/g), state: linesOf(state) };
-    return request(ADD_AGENT, agent).finally(onSent).then(refusalIn);
+    const agent = {
+      id: id.trim(),
+      command: command.trim(),
+      args: linesOf(args),
+      env: env.match(/[^\s,]+/g),
+      state: linesOf(state),
+    };
+    return send(ADD_AGENT, agent, onClose).finally(onSent);
   }
   return (
-    <FormDialog title="Add an agent that speaks ACP" verb="Add" send={send} onClose={onClose}>
+    <AskDialog title="Add an agent that speaks ACP" action="Add" submit={submit} onClose={onClose}>
       <Labelled label="Id" hint="An agent that has this id already is replaced.">
         <TextInput label="Id" placeholder="goose" required {...field('id')} />
       </Labelled>
       <Labelled label="Command">
-        <TextInput label="Command" placeholder="A program on the server's PATH, or its full path" required {...field('command')} />
+        <TextInput
+          label="Command"
+          placeholder="A program on the server's PATH, or its full path"
+          required
+          {...field('command')}
+        />
       </Labelled>
       <Labelled label="Arguments">
         <TextArea label="Arguments" placeholder="One to a line" {...field('args')} />
@@ -94,6 +113,6 @@ function AddAgent({ onSent, onClose }: { onSent: () => void; onClose: () => void
       <Labelled label="Folder of its sign-in and sessions">
         <TextInput label="Folder of its sign-in and sessions" placeholder="~/.config/goose" {...field('state')} />
       </Labelled>
-    </FormDialog>
+    </AskDialog>
   );
 }

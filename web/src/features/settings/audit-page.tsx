@@ -37,7 +37,12 @@ export function AuditPage({ board }: { board: BoardSummary }) {
         <div className="flex flex-col gap-3">
           <div className="grid max-w-md grid-cols-2 gap-2">
             <CardFilter key={cardId} boardKey={key} applied={cardId ?? ''} />
-            <Select label="Decision" options={DECISIONS} value={decision ?? ''} onText={(chosen) => adjustPlace({ decision: chosen, after: undefined })} />
+            <Select
+              label="Decision"
+              options={DECISIONS}
+              value={decision ?? ''}
+              onText={(chosen) => adjustPlace({ decision: chosen, after: undefined })}
+            />
           </div>
           <Entries key={[cardId, decision, after].join()} boardKey={key} filter={{ cardId, decision, after }} />
         </div>
@@ -55,19 +60,38 @@ function CardFilter({ boardKey, applied }: { boardKey: string; applied: string }
   }
   return (
     <Form onSubmit={() => apply(text)}>
-      <TextInput label="Card" type="search" placeholder={`Card, as ${boardKey}-1`} value={text} onText={edit} onBlur={() => text !== applied && apply(text)} />
+      <TextInput
+        label="Card"
+        type="search"
+        placeholder={`Card, as ${boardKey}-1`}
+        value={text}
+        onText={edit}
+        onBlur={() => text !== applied && apply(text)}
+      />
     </Form>
   );
 }
 
-function Entries({ boardKey, filter }: { boardKey: string; filter: Record<'cardId' | 'decision' | 'after', string | undefined> }) {
+function Entries({
+  boardKey,
+  filter,
+}: {
+  boardKey: string;
+  filter: Record<'cardId' | 'decision' | 'after', string | undefined>;
+}) {
   const reading = useQuery(AUDIT, { key: boardKey, ...filter });
   const isFiltered = Object.values(filter).some(Boolean);
   return (
     <Reading of={reading} what="the log">
       {({ latestAudit: { entries, next } }) => (
         <>
-          <Rows empty={isFiltered ? 'Nothing matches. Clear a filter to see more.' : 'Nothing yet. An entry appears when an agent asks to use a tool.'}>
+          <Rows
+            empty={
+              isFiltered
+                ? 'Nothing matches. Clear a filter to see more.'
+                : 'Nothing yet. An entry appears when an agent asks to use a tool.'
+            }
+          >
             {entries.map((entry) => (
               <Entry key={entry.id} entry={entry} />
             ))}
@@ -82,7 +106,11 @@ function Entries({ boardKey, filter }: { boardKey: string; filter: Record<'cardI
   );
 }
 
-function Entry({ entry: { at, card, decision, by, person, rule, act, why, title, command, paths } }: { entry: AuditEntry }) {
+function Entry({
+  entry: { at, card, decision, by, person, rule, act, why, title, command, paths },
+}: {
+  entry: AuditEntry;
+}) {
   const isAllowed = decision === 'allow';
   const summary = (
     <>

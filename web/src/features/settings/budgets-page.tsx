@@ -35,7 +35,10 @@ export function BudgetsPage({ board }: { board: BoardSummary }) {
         {({ budgets, dailyUsage }) => (
           <>
             <Caps board={board} caps={budgets} onSaved={reading.reload} />
-            <Group title="Usage" lead="Tokens and money are what agents report. What they do not report counts against no cap.">
+            <Group
+              title="Usage"
+              lead="Tokens and money are what agents report. What they do not report counts against no cap."
+            >
               <Rows empty="No run has worked on this board yet.">
                 {dailyUsage.map((usage) => (
                   <Row key={usage.day} title={DAY.format(new Date(usage.day))}>
@@ -83,7 +86,15 @@ function Caps({ board, caps, onSaved }: { board: BoardSummary; caps: Cap[]; onSa
                 .filter((cap) => cap.scope === scope)
                 .map((cap) =>
                   isAdmin ? (
-                    <TextInput key={cap.measure} label={`${name}: ${MEASURES[cap.measure] ?? ''}`} type="number" min={0} step="any" placeholder={defaultOf(cap)} {...field(nameOf(cap))} />
+                    <TextInput
+                      key={cap.measure}
+                      label={`${name}: ${MEASURES[cap.measure] ?? ''}`}
+                      type="number"
+                      min={0}
+                      step="any"
+                      placeholder={defaultOf(cap)}
+                      {...field(nameOf(cap))}
+                    />
                   ) : (
                     <span key={cap.measure}>{cap.set?.toLocaleString('en') ?? defaultOf(cap)}</span>
                   ),

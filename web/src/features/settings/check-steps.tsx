@@ -12,7 +12,9 @@ export function CheckSteps({ steps }: { steps: Step[] }) {
             {result && <StateIcon state={result.passed ? 'pass' : 'fail'} />}
             <span className="font-medium">{name}</span>
             {hard && <Tag>must pass</Tag>}
-            {result && <span className="ml-auto text-xs text-muted tabular-nums">{(result.ms / 1000).toFixed(1)} s</span>}
+            {result && (
+              <span className="ml-auto text-xs text-muted tabular-nums">{(result.ms / 1000).toFixed(1)} s</span>
+            )}
           </div>
           <code className="block whitespace-pre-wrap text-muted">{command.trim()}</code>
           {result?.output && <Output text={result.output} />}

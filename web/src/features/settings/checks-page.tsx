@@ -23,10 +23,19 @@ export function ChecksPage({ board }: { board: BoardSummary }) {
           <>
             <Group
               title="In force"
-              lead={!trouble && (areKept ? 'Kept on the board until the repository has its own.' : "From the repository's base branch. Change them there.")}
+              lead={
+                !trouble &&
+                (areKept
+                  ? 'Kept on the board until the repository has its own.'
+                  : "From the repository's base branch. Change them there.")
+              }
               action={isAdmin && !trouble && !wasAsked && <Button onClick={() => setAsked(true)}>Propose again</Button>}
             >
-              {trouble && <p className="rounded-lg border border-accent/45 bg-accent-wash p-3">{trouble} Until it has, no card gets past Dev.</p>}
+              {trouble && (
+                <p className="rounded-lg border border-accent/45 bg-accent-wash p-3">
+                  {trouble} Until it has, no card gets past Dev.
+                </p>
+              )}
               {steps.length > 0 && <CheckSteps steps={steps} />}
             </Group>
             {isAdmin && (wasAsked || trouble) && (

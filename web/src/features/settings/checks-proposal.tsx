@@ -65,7 +65,9 @@ function Offer({ boardKey: key, found, onKept, otherwise }: Omit<Props, 'own'> &
   const trial = !trying.busy && last && isOfThese(last.steps) ? last : undefined;
   const state = trying.busy ? 'running' : trial?.state;
   const setUp = proposed?.steps.filter(({ name }) => name === 'set-up') ?? [];
-  const steps = testCommand ? [...setUp, { name: 'tests', command: testCommand, hard: true, result: null }] : proposed?.steps;
+  const steps = testCommand
+    ? [...setUp, { name: 'tests', command: testCommand, hard: true, result: null }]
+    : proposed?.steps;
   const lacksChecks = !proposed || proposed.files.some(({ path }) => path.endsWith('checks.md'));
 
   async function keep() {
@@ -79,7 +81,9 @@ function Offer({ boardKey: key, found, onKept, otherwise }: Omit<Props, 'own'> &
     <Form onSubmit={() => steps && keeping.run(keep, onKept)}>
       <div className="space-y-3">
         {!proposed && <p>Sluice found no test command in this repository. Type the one that you run.</p>}
-        {!lacksChecks && <p>The repository has its own checks. Sluice proposes only the set-up that runs before them.</p>}
+        {!lacksChecks && (
+          <p>The repository has its own checks. Sluice proposes only the set-up that runs before them.</p>
+        )}
         {steps && <CheckSteps steps={trial?.steps ?? steps} />}
         {state && (
           <p role="status" className={`flex items-center gap-2 ${state === 'failed' ? 'text-bad' : 'text-muted'}`}>
@@ -87,8 +91,18 @@ function Offer({ boardKey: key, found, onKept, otherwise }: Omit<Props, 'own'> &
           </p>
         )}
         {lacksChecks && (
-          <Labelled label={proposed ? 'Or use this test command' : 'Test command'} hint="It runs from the repository's top, and passes if it exits with 0.">
-            <TextInput label={proposed ? 'Or use this test command' : 'Test command'} placeholder="make test" spellCheck={false} autoCapitalize="off" value={typed} onText={setTyped} />
+          <Labelled
+            label={proposed ? 'Or use this test command' : 'Test command'}
+            hint="It runs from the repository's top, and passes if it exits with 0."
+          >
+            <TextInput
+              label={proposed ? 'Or use this test command' : 'Test command'}
+              placeholder="make test"
+              spellCheck={false}
+              autoCapitalize="off"
+              value={typed}
+              onText={setTyped}
+            />
           </Labelled>
         )}
         <Alert message={keeping.refusal ?? trying.refusal} />

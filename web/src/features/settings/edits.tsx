@@ -9,7 +9,7 @@ type Changes<Name extends string> = Partial<Record<Name, string>>;
 /** A form that holds, and saves, only the fields that were edited. So it never undoes what another admin has saved. */
 export function useEdits<Name extends string>(
   draftName: string,
-  saved: Record<Name, string>,
+  saved: Changes<Name>,
   send: (changes: Changes<Name>) => Promise<string | undefined>,
 ) {
   const [draft, setDraft] = useDraft(draftName);
@@ -34,7 +34,11 @@ export function useEdits<Name extends string>(
     );
   }
   return {
-    field: (name: Name) => ({ value: edited[name] ?? known[name], disabled: busy, onText: (text: string) => edit(name, text) }),
+    field: (name: Name) => ({
+      value: edited[name] ?? known[name] ?? '',
+      disabled: busy,
+      onText: (text: string) => edit(name, text),
+    }),
     save,
     bar: { isEdited: draft !== '', wasSaved: sent !== undefined, busy, refusal, discard: () => setDraft('') },
   };

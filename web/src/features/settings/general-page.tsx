@@ -12,11 +12,12 @@ import { Worktrees } from './worktrees';
 const MODES = { automatic: 'Automatic', manual: 'Manual: nothing moves by itself' };
 const EXECUTORS: Record<string, string> = { sandbox: 'In the sandbox', host: 'On the host, with no sandbox' };
 
-const optionsOf = (labels: Record<string, string>) => Object.entries(labels).map(([value, label]) => ({ value, label }));
+const optionsOf = (labels: Record<string, string>) =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }));
 
 export function GeneralPage({ board: summary }: { board: BoardSummary }) {
   const reading = useQuery(BOARD_SETTINGS, { key: summary.key });
-  const { isAdmin } = rightsOn(summary);
+  const { isAdmin, readOnly } = rightsOn(summary);
   return (
     <Page title="General">
       <Reading of={reading} what="the settings">
@@ -25,7 +26,10 @@ export function GeneralPage({ board: summary }: { board: BoardSummary }) {
             <Group title="Repository" lead="These were chosen when the board was made.">
               <Facts of={{ Repository: board.repo, 'Base branch': board.base, Workflow: board.workflow }} />
             </Group>
-            <Group title="Runs" lead={isAdmin ? 'Changes hold from the next run.' : 'An admin of the board can change these.'}>
+            <Group
+              title="Runs"
+              lead={isAdmin ? 'Changes hold from the next run.' : 'An admin of the board can change these.'}
+            >
               {isAdmin ? (
                 <RunsForm board={board} onSaved={reading.reload} />
               ) : (
@@ -39,7 +43,7 @@ export function GeneralPage({ board: summary }: { board: BoardSummary }) {
                 />
               )}
             </Group>
-            <Worktrees boardKey={board.key} mayReclaim={isAdmin} />
+            <Worktrees boardKey={board.key} mayReclaim={!readOnly} />
           </>
         )}
       </Reading>
@@ -71,7 +75,10 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
     viewer.reload();
     return refusalIn(answer);
   });
-  const agents = choices?.map(({ id, name, found }) => ({ value: id, label: found ? name : `${name} (not installed)` }));
+  const agents = choices?.map(({ id, name, found }) => ({
+    value: id,
+    label: found ? name : `${name} (not installed)`,
+  }));
   const present = { value: saved.agent, label: board.agent ?? 'None yet' };
   const isOnHost = field('executor').value === 'host';
 
@@ -79,7 +86,11 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
     <Form onSubmit={save}>
       <div className="grid gap-4 sm:grid-cols-2">
         <Labelled label="Agent" hint={!board.agent && 'Cards that wait for an agent start as soon as there is one.'}>
-          <Select label="Agent" options={board.agent ? (agents ?? [present]) : [present, ...(agents ?? [])]} {...field('agent')} />
+          <Select
+            label="Agent"
+            options={board.agent ? (agents ?? [present]) : [present, ...(agents ?? [])]}
+            {...field('agent')}
+          />
         </Labelled>
         <Labelled label="Model">
           <TextInput label="Model" placeholder="The agent's own choice" {...field('model')} />

@@ -4,6 +4,13 @@ import { MembersPage } from '../team/members-page';
 import { PeoplePage } from '../team/people-page';
 import { TokensPage } from '../team/tokens-page';
 import type { BoardSummary } from '../workspace/viewer';
+import { AgentsPage } from './agents-page';
+import { AuditPage } from './audit-page';
+import { BudgetsPage } from './budgets-page';
+import { ChecksPage } from './checks-page';
+import { GeneralPage } from './general-page';
+import { PermissionsPage } from './permissions-page';
+import { SecretsPage } from './secrets-page';
 
 interface SettingsPage<Props> {
   /** Its `page` in the address. */
@@ -15,11 +22,18 @@ interface SettingsPage<Props> {
 }
 
 export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
+  { id: 'general', name: 'General', Page: GeneralPage },
+  { id: 'checks', name: 'Checks', Page: ChecksPage },
+  { id: 'budgets', name: 'Budgets', Page: BudgetsPage },
+  { id: 'permissions', name: 'Permissions', Page: PermissionsPage },
+  { id: 'audit', name: 'Audit log', Page: AuditPage },
+  { id: 'secrets', name: 'Secrets', forAdmins: true, Page: SecretsPage },
   { id: 'members', name: 'Members', forAdmins: true, Page: MembersPage },
   { id: 'tokens', name: 'Tokens', forAdmins: true, Page: TokensPage },
 ];
 
 export const SERVER_PAGES: SettingsPage<object>[] = [
+  { id: 'agents', name: 'Agents', forAdmins: true, Page: AgentsPage },
   { id: 'people', name: 'People', forAdmins: true, Page: PeoplePage },
   { id: 'all-tokens', name: 'All tokens', forAdmins: true, Page: TokensPage },
   { id: 'account', name: 'Account', Page: AccountPage },

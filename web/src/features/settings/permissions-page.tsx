@@ -32,7 +32,10 @@ export function PermissionsPage({ board }: { board: BoardSummary }) {
   const reading = useQuery(BOARD_SETTINGS, { key: board.key });
   const { isAdmin } = rightsOn(board);
   return (
-    <Page title="Permissions" lead="What agents may do unasked. Some things, such as a push, are denied whatever these say.">
+    <Page
+      title="Permissions"
+      lead="What agents may do unasked. Some things, such as a push, are denied whatever these say."
+    >
       <Reading of={reading} what="the rules">
         {(data) => <Rules board={data.board} isAdmin={isAdmin} onSaved={reading.reload} />}
       </Reading>
@@ -41,15 +44,29 @@ export function PermissionsPage({ board }: { board: BoardSummary }) {
   );
 }
 
-function Rules({ board: { key, settings }, isAdmin, onSaved }: { board: BoardSettings; isAdmin: boolean; onSaved: () => void }) {
-  const { allow = [], ask = [], deny = [], otherwise = 'ask' } = (settings as { permissions?: Permissions }).permissions ?? {};
+function Rules({
+  board: { key, settings },
+  isAdmin,
+  onSaved,
+}: {
+  board: BoardSettings;
+  isAdmin: boolean;
+  onSaved: () => void;
+}) {
+  const {
+    allow = [],
+    ask = [],
+    deny = [],
+    otherwise = 'ask',
+  } = (settings as { permissions?: Permissions }).permissions ?? {};
   const saved = { allow: allow.join('\n'), ask: ask.join('\n'), deny: deny.join('\n'), otherwise };
   const { field, save, bar } = useEdits(`permissions:${key}`, saved, (changes) => {
     const lists = LISTS.map(({ effect }) => [effect, changes[effect]?.match(/\S(.*\S)?/g)] as const);
     const permissions = { ...Object.fromEntries(lists), otherwise: changes.otherwise };
     return request(CONFIGURE_BOARD, { key, settings: { permissions } }).finally(onSaved).then(refusalIn);
   });
-  if (!isAdmin) return <Facts of={Object.fromEntries(LISTS.map(({ effect, name }) => [name, saved[effect] || 'No rules']))} />;
+  if (!isAdmin)
+    return <Facts of={Object.fromEntries(LISTS.map(({ effect, name }) => [name, saved[effect] || 'No rules']))} />;
 
   return (
     <Group title="Rules" lead="One to a line: run WORDS, read GLOB, edit GLOB, env NAME, mcp SERVER/TOOL or fetch.">
@@ -80,10 +97,20 @@ function Rehearsal({ boardKey: key }: { boardKey: string }) {
     return problem?.message;
   }
   return (
-    <Group title="Would this be allowed?" lead="By the saved rules. The command is not run, and the first verdict decides.">
+    <Group
+      title="Would this be allowed?"
+      lead="By the saved rules. The command is not run, and the first verdict decides."
+    >
       <Form onSubmit={() => run(ask)}>
         <div className="flex items-center gap-2">
-          <TextInput label="Command" placeholder="npm test && git push" required spellCheck={false} value={command} onText={setCommand} />
+          <TextInput
+            label="Command"
+            placeholder="npm test && git push"
+            required
+            spellCheck={false}
+            value={command}
+            onText={setCommand}
+          />
           <Button type="submit">Ask</Button>
         </div>
       </Form>

@@ -11,7 +11,11 @@ interface Props<Data> {
 /** Shows a query's data once there is some, and says so if it may be out of date. */
 export function Reading<Data>({ of: { data, problem, reload }, what, children }: Props<Data>) {
   if (!data) {
-    return problem ? <Failure title={`Could not load ${what}`} message={problem.message} retry={reload} /> : <Loading what={what} />;
+    return problem ? (
+      <Failure title={`Could not load ${what}`} message={problem.message} retry={reload} />
+    ) : (
+      <Loading what={what} />
+    );
   }
   return (
     <>

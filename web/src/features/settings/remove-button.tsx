@@ -1,25 +1,26 @@
 import { useState, type ReactNode } from 'react';
 import { Button } from '../../ui/button';
-import { FormDialog } from './form-dialog';
+import { AskDialog } from '../team/dialogs';
 
 interface Props {
   name: string;
-  send: () => Promise<string | undefined>;
+  remove: (close: () => void) => Promise<string | undefined>;
   /** What follows from removing it. */
   children: ReactNode;
 }
 
-export function RemoveButton({ name, send, children }: Props) {
+export function RemoveButton({ name, remove, children }: Props) {
   const [isOpen, setOpen] = useState(false);
+  const close = () => setOpen(false);
   return (
     <>
       <Button look="quiet" aria-label={`Remove ${name}`} onClick={() => setOpen(true)}>
         Remove
       </Button>
       {isOpen && (
-        <FormDialog title={`Remove ${name}?`} verb="Remove" send={send} onClose={() => setOpen(false)}>
+        <AskDialog title={`Remove ${name}?`} action="Remove" submit={() => remove(close)} onClose={close}>
           <p className="text-muted">{children}</p>
-        </FormDialog>
+        </AskDialog>
       )}
     </>
   );

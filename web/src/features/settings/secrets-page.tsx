@@ -1,12 +1,12 @@
 import { useState } from 'react';
-import { refusalIn, request } from '../../graphql/request';
 import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { Labelled, Select, TextArea, TextInput } from '../../ui/form';
 import { Page, Row, Rows } from '../../ui/page';
 import { Time } from '../../ui/stamps';
+import { AskDialog } from '../team/dialogs';
+import { send } from '../team/send';
 import type { BoardSummary } from '../workspace/viewer';
-import { FormDialog } from './form-dialog';
 import { REMOVE_SECRET, SECRETS, SET_SECRET } from './permissions.operations';
 import { Reading } from './reading';
 import { RemoveButton } from './remove-button';
@@ -51,7 +51,10 @@ export function SecretsPage({ board: { key } }: { board: BoardSummary }) {
                 <Button look="quiet" aria-label={`Replace ${name}`} onClick={() => setOpen({ name, givenTo })}>
                   Replace
                 </Button>
-                <RemoveButton name={name} send={() => request(REMOVE_SECRET, { key, name }).finally(reading.reload).then(refusalIn)}>
+                <RemoveButton
+                  name={name}
+                  remove={(close) => send(REMOVE_SECRET, { key, name }, close).finally(reading.reload)}
+                >
                   Its value cannot be brought back. Commands that start from now on will not get it.
                 </RemoveButton>
               </Row>
@@ -76,20 +79,34 @@ function SecretDialog({ boardKey: key, secret, onSent, onClose }: DialogProps) {
   const [name, setName] = useState(secret.name);
   const [givenTo, setGivenTo] = useState(secret.givenTo);
   const [value, setValue] = useState('');
-  const send = () => request(SET_SECRET, { key, name: name.trim(), value: value.replace(/\n$/, ''), givenTo }).finally(onSent).then(refusalIn);
+  const submit = () =>
+    send(SET_SECRET, { key, name: name.trim(), value: value.replace(/\n$/, ''), givenTo }, onClose).finally(onSent);
   return (
-    <FormDialog title={secret.name ? `Replace ${secret.name}` : 'Add a secret'} verb="Save secret" send={send} onClose={onClose}>
+    <AskDialog
+      title={secret.name ? `Replace ${secret.name}` : 'Add a secret'}
+      action="Save secret"
+      submit={submit}
+      onClose={onClose}
+    >
       {!secret.name && (
         <Labelled label="Name">
           <TextInput label="Name" placeholder="NPM_TOKEN" required spellCheck={false} value={name} onText={setName} />
         </Labelled>
       )}
       <Labelled label="Value">
-        <TextArea label="Value" required spellCheck={false} autoComplete="off" autoCapitalize="off" value={value} onText={setValue} />
+        <TextArea
+          label="Value"
+          required
+          spellCheck={false}
+          autoComplete="off"
+          autoCapitalize="off"
+          value={value}
+          onText={setValue}
+        />
       </Labelled>
       <Labelled label="Given to">
         <Select label="Given to" options={RECIPIENTS} value={givenTo} onText={setGivenTo} />
       </Labelled>
-    </FormDialog>
+    </AskDialog>
   );
 }

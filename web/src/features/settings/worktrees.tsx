@@ -29,7 +29,9 @@ export function Worktrees({ boardKey, mayReclaim }: { boardKey: string; mayRecla
       const answer = await request(RECLAIM, { target });
       if (answer.data?.result.__typename === 'Reclamation') {
         const tried = answer.data.result.worktrees;
-        const kept = tried.flatMap(({ cardId, keptBecause }) => (keptBecause ? [`${cardId} stays: ${keptBecause}`] : []));
+        const kept = tried.flatMap(({ cardId, keptBecause }) =>
+          keptBecause ? [`${cardId} stays: ${keptBecause}`] : [],
+        );
         setOutcome([`Reclaimed ${tried.length - kept.length}.`, ...kept].join(' '));
       }
       reading.reload();
@@ -39,7 +41,10 @@ export function Worktrees({ boardKey, mayReclaim }: { boardKey: string; mayRecla
   return (
     <Group
       title="Worktrees"
-      lead={all.length > 0 && `${total} on disk${all.length > LISTED ? `, in ${all.length}. These are the largest` : ''}. Uncommitted work is saved before one is reclaimed.`}
+      lead={
+        all.length > 0 &&
+        `${total} on disk${all.length > LISTED ? `, in ${all.length}. These are the largest` : ''}. Uncommitted work is saved before one is reclaimed.`
+      }
       action={
         mayReclaim &&
         all.length > 0 && (
@@ -58,7 +63,15 @@ export function Worktrees({ boardKey, mayReclaim }: { boardKey: string; mayRecla
                 title={<PlaceLink to={{ board: boardKey, card: cardId }}>{cardId}</PlaceLink>}
                 detail={
                   <>
-                    In {lane} · {keptBecause ?? (goesAt ? <>if left idle, goes <Time at={goesAt} /></> : 'in use')}
+                    In {lane} ·{' '}
+                    {keptBecause ??
+                      (goesAt ? (
+                        <>
+                          if left idle, goes <Time at={goesAt} />
+                        </>
+                      ) : (
+                        'in use'
+                      ))}
                   </>
                 }
               >

@@ -1,10 +1,11 @@
 import { Button } from '../../ui/button';
 import { onDemand } from '../../ui/on-demand';
 import { PlaceLink, usePlace } from '../../ui/place';
-import { Command, Placard } from '../../ui/states';
+import { Placard } from '../../ui/states';
 import { BoardScreen } from '../board/board-screen';
 import { useViewer, type BoardSummary } from './viewer';
 
+const FirstRun = onDemand(async () => (await import('../first-run/first-run')).FirstRun);
 const ReviewScreen = onDemand(async () => (await import('../review/review-screen')).ReviewScreen);
 const RunScreen = onDemand(async () => (await import('../run/run-screen')).RunScreen);
 const SettingsScreen = onDemand(async () => (await import('../settings/settings-screen')).SettingsScreen);
@@ -12,7 +13,9 @@ const SettingsScreen = onDemand(async () => (await import('../settings/settings-
 /** The screen that the address names. Only the board's code comes with the page. */
 export function Screen({ board }: { board: BoardSummary | undefined }) {
   const { view, card } = usePlace();
+  const { me, boards } = useViewer();
   if (view === 'settings') return <SettingsScreen board={board} />;
+  if (me.isServerAdmin && (view === 'new-board' || boards.length === 0)) return <FirstRun />;
   if (!board) return <NoBoard />;
   if (view === 'review') return <ReviewScreen board={board} />;
   if (view === 'run' && card) return <RunScreen key={card} board={board} cardId={card} />;
@@ -34,9 +37,8 @@ function NoBoard() {
       ) : !me.isServerAdmin ? (
         <Placard title="You are on no board">Ask an admin for an invitation.</Placard>
       ) : (
-        <Placard title="No boards yet">
-          <p>A board follows a git repository. Make the first one in a terminal.</p>
-          <Command>sluice board create KEY --repo PATH</Command>
+        <Placard title="You are on no board yet">
+          <p>Ask an admin of this server, or whoever invited you, to add you to a board.</p>
           <Button onClick={reload}>Look again</Button>
         </Placard>
       )}
