@@ -1,9 +1,11 @@
 // Watches a run in Chromium while the scripted agent floods it, typing in the message box all the while.
+import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { must, TestBoard } from '../server/test/support/board.js';
 import { Latch } from '../server/test/support/latch.js';
 import { scene } from '../server/test/support/scenes.js';
+import { Sluice } from '../server/test/support/sluice.js';
 import { median, report } from './measure.js';
 
 const filled = (text, length) => text.repeat(Math.ceil(length / text.length)).slice(0, length);
@@ -81,10 +83,14 @@ async function watchFlood(sluice, page, name, steps) {
   for (let turns = 0; turns < 200; turns++) await page.mouse.wheel(0, -3000);
   report('tasks over 50 ms, in 200 turns of the wheel', (await takeFigures(page)).tasks);
   report('the tab, after them', await sizeOf(page));
+  const resident = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(sluice.process.pid)]));
+  report("the server's memory", `${Math.round(resident / 1024)} MB`);
   await must(sluice.owner.steer('stop', id));
 }
 
-export async function benchLongRun(sluice) {
+/** It has a server of its own, whose memory is that of the floods alone. */
+export async function benchLongRun() {
+  const sluice = await Sluice.start();
   const browser = await chromium.launch({ executablePath: await which('chromium') });
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
@@ -93,5 +99,6 @@ export async function benchLongRun(sluice) {
     for (const [name, steps] of Object.entries(FLOODS)) await watchFlood(sluice, page, name, steps);
   } finally {
     await browser.close();
+    await sluice.remove();
   }
 }

@@ -76,7 +76,7 @@ const SECTIONS = {
   'hand-off': () => benchHandOff(sluice),
   transcript: () => benchTranscript(sluice),
   diff: () => benchReview(sluice),
-  'a long run in the browser': () => benchLongRun(sluice),
+  'a long run in the browser': benchLongRun,
   fitness: benchFitness,
 };
 

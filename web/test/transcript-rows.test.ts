@@ -67,6 +67,6 @@ test('an endless message is held in part, and its rows keep their keys as pages 
 
   expect([firstOf(earlier), lastOf(later)]).toEqual([71, 220]);
   expect(Math.max(earlier.entries.length, later.entries.length)).toBeLessThan(120);
-  const row = toRows(middle)[150];
-  for (const excerpt of [earlier, later]) expect(toRows(excerpt)).toContainEqual(row);
+  expect(toRows(earlier)).toContainEqual(toRows(middle)[0]);
+  expect(toRows(later)).toContainEqual(toRows(middle)[150]);
 });

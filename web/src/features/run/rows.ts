@@ -1,5 +1,5 @@
 import { piecesOf, type Piece } from '../../ui/markdown-pieces';
-import type { Excerpt } from './excerpt';
+import { firstOf, type Excerpt } from './excerpt';
 import type { Entry } from './run.operations';
 
 /** A row of calls ends at each multiple of this many entries, so that it is short and is not remade by an earlier page. */
@@ -20,12 +20,15 @@ interface Calls {
 /** One item of the virtual list. Its key stays the same as pages come and go around it. */
 export type Row = { key: string } & ({ piece: Piece } | Said | Calls);
 
-export const toRows = (excerpt: Excerpt): Row[] =>
-  toBlocks(excerpt).flatMap((block): Row[] =>
+export function toRows(excerpt: Excerpt): Row[] {
+  const rows = toBlocks(excerpt).flatMap((block): Row[] =>
     'text' in block && block.kind === 'message'
       ? Array.from(piecesOf(block.text, block.at), (piece) => ({ key: `at ${piece.at}`, piece }))
       : [{ key: `entry ${block.seq}`, ...block }],
   );
+  // The first row may have begun in an earlier page. That page would remake it, and the reader would lose their place.
+  return firstOf(excerpt) > 1 && rows.length > 1 ? rows.slice(1) : rows;
+}
 
 /** Joins the pieces of each text, and groups neighbouring calls. A call stands where it began, in its latest state. */
 function toBlocks({ entries, origin }: Excerpt): (Said | Calls)[] {

@@ -1,13 +1,16 @@
+import { useDeferredValue } from 'react';
 import { Fold } from '../../ui/fold';
 import { Markdown, MarkdownPiece } from '../../ui/markdown';
+import type { Piece } from '../../ui/markdown-pieces';
 import { Output } from '../../ui/output';
 import type { Row } from './rows';
 import { ToolCalls } from './tool-calls';
 
 const LONGEST_NOTICE = 4000;
+const PARSED_AT_ONCE = 1000;
 
 export function TranscriptRow({ row, isLive }: { row: Row; isLive: boolean }) {
-  if ('piece' in row) return <MarkdownPiece kind={row.piece.kind} text={row.piece.text} />;
+  if ('piece' in row) return <Message piece={row.piece} />;
   if ('calls' in row) return <ToolCalls calls={row.calls} isLive={isLive} />;
   const { kind, text } = row;
   if (kind === 'notice' && text.length <= LONGEST_NOTICE) {
@@ -19,4 +22,10 @@ export function TranscriptRow({ row, isLive }: { row: Row; isLive: boolean }) {
       {kind === 'thought' ? <Markdown text={text} /> : <Output text={text} />}
     </Fold>
   );
+}
+
+/** A long piece is first shown as it was typed, and parsed between keystrokes. In a flood most are gone by then. */
+function Message({ piece: { kind, text } }: { piece: Piece }) {
+  const parsed = useDeferredValue(text, kind === 'prose' && text.length > PARSED_AT_ONCE ? '' : text);
+  return parsed ? <MarkdownPiece kind={kind} text={parsed} /> : <p className="whitespace-pre-wrap">{text.trim()}</p>;
 }

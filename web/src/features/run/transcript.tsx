@@ -80,7 +80,10 @@ export const Transcript = memo(function Transcript({ runId, isLive }: { runId: s
         className="min-h-0 flex-1 overflow-y-auto px-5 -outline-offset-2! contain-strict [overflow-anchor:none]"
         onScroll={({ currentTarget }) => onScroll(currentTarget)}
         onWheel={({ deltaY, currentTarget }) => {
-          if (deltaY < 0 && currentTarget.scrollTop > 0) reader.follow(false);
+          if (deltaY >= 0) return;
+          // At the very top the wheel moves nothing, so no scroll event would ask.
+          if (currentTarget.scrollTop > 0) reader.follow(false);
+          else if (hasEarlier) reader.load('earlier');
         }}
       >
         <div className="relative mx-auto max-w-3xl" style={{ height }}>
