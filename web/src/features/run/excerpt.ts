@@ -15,7 +15,12 @@ export const NO_EXCERPT: Excerpt = { entries: [], origin: 0 };
 export const firstOf = ({ entries }: Excerpt) => entries[0]?.seq ?? 1;
 export const lastOf = ({ entries }: Excerpt) => entries.at(-1)?.seq ?? 0;
 
+const sizeOf = ({ text, output }: Entry) => text.length + (output?.length ?? 0);
 const lengthOf = (entries: Entry[]) => entries.reduce((sum, { text }) => sum + text.length, 0);
+
+/** A model streams a few words an entry, so one page may not fill a screen. */
+export const isScant = ({ entries }: Excerpt) =>
+  entries.length < MOST_ENTRIES / 3 && entries.reduce((sum, entry) => sum + sizeOf(entry), 0) < MOST_CHARACTERS / 20;
 
 /** Adds a page at either end, and lets go of the other. A page that does not touch the excerpt takes its place. */
 export function withPage(excerpt: Excerpt, page: Entry[]): Excerpt {
@@ -37,8 +42,8 @@ export function withPage(excerpt: Excerpt, page: Entry[]): Excerpt {
 /** How many of the first entries there is room for. */
 function fitting(entries: Entry[], atLeast: number): number {
   let size = 0;
-  const over = entries.findIndex(({ text, output }, index) => {
-    size += text.length + (output?.length ?? 0);
+  const over = entries.findIndex((entry, index) => {
+    size += sizeOf(entry);
     return index >= atLeast && (index >= MOST_ENTRIES || size > MOST_CHARACTERS);
   });
   return over < 0 ? entries.length : over;

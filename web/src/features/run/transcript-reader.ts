@@ -1,6 +1,6 @@
 import { request } from '../../graphql/request';
 import { watch } from '../../graphql/watch';
-import { firstOf, lastOf, NO_EXCERPT, withPage, type Excerpt } from './excerpt';
+import { firstOf, isScant, lastOf, NO_EXCERPT, withPage, type Excerpt } from './excerpt';
 import { TRANSCRIPT, TRANSCRIPT_GREW } from './run.operations';
 
 /** However fast the agent writes, the page is drawn no more often than this. */
@@ -86,7 +86,7 @@ export class TranscriptReader {
     if (this.wish ?? problem) return this.wish;
     if (this.hasMissed) return 'end';
     if (isFollowing && behind > 0) return behind > FAR_BEHIND ? 'end' : 'later';
-    return undefined;
+    return isFollowing && firstOf(excerpt) > 1 && isScant(excerpt) ? 'earlier' : undefined;
   }
 
   private async work(): Promise<void> {
