@@ -56,15 +56,22 @@ export const Transcript = memo(function Transcript({ runId, isLive }: { runId: s
     wantsStart.current = false;
   }, [list, hasEarlier]);
 
+  // Rows that come, go and change size scroll the list too. So only a scroll after a key or a press ends the following.
+  const isHandled = useRef(false);
+  const noteHand = () => (isHandled.current = true);
+  useLayoutEffect(() => {
+    if (isFollowing) isHandled.current = false;
+  }, [isFollowing]);
+
   const lastTop = useRef(0);
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement) {
     const [isUpward, below] = [scrollTop < lastTop.current, scrollHeight - scrollTop - clientHeight];
     lastTop.current = scrollTop;
-    // Rows that come and go move the list too, but those moves leave a follower at the end.
-    if (isFollowing && !(isUpward && below > AT_END_PX)) return;
+    if (isFollowing && !(isHandled.current && isUpward && below > AT_END_PX)) return;
     if (isUpward && hasEarlier && scrollTop < NEAR_EDGE_PX) reader.load('earlier');
     else if (!isUpward && hasLater && below < NEAR_EDGE_PX) reader.load('later');
-    else reader.follow(below <= AT_END_PX && !hasLater);
+    // The first pixels of a scroll upward are still at the end, and must not start the following again.
+    else reader.follow(!isUpward && below <= AT_END_PX && !hasLater);
   }
 
   return (
@@ -79,6 +86,8 @@ export const Transcript = memo(function Transcript({ runId, isLive }: { runId: s
         tabIndex={0}
         className="min-h-0 flex-1 overflow-y-auto px-5 -outline-offset-2! contain-strict [overflow-anchor:none]"
         onScroll={({ currentTarget }) => onScroll(currentTarget)}
+        onPointerDown={noteHand}
+        onKeyDown={noteHand}
         onWheel={({ deltaY, currentTarget }) => {
           if (deltaY >= 0) return;
           // At the very top the wheel moves nothing, so no scroll event would ask.
