@@ -13,7 +13,7 @@ const SETTLING_MS = 1200;
 const SCREEN = { width: 1920, height: 1080 };
 
 const LANES = `query ($key: String!) { board(key: $key) { cursor paused queue labels lanes { id name count wipLimit
-  page { nextCursor cards { id title lane rank version priority labels archived paused activity
+  page(first: 25) { nextCursor cards { id title lane rank version priority labels archived paused activity
     assignee { id name } attention { reason } } } } } }`;
 
 const kilobytes = (bytes, digits = 0) => `${(bytes / 1000).toFixed(digits)} KB`;

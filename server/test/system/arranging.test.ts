@@ -28,7 +28,7 @@ const steerBoard = ({ person, key }, verb) =>
 function watch({ key }, after?) {
   const messages = sluice.subscribe(
     `subscription ($key: String!, $after: String) { cardChanged(boardId: $key, after: $after) {
-      cursor replays boardChanged change movedFrom lines { type at by text }
+      cursor replays boardChanged change sameGates movedFrom lines { type at by text }
       card { id lane version rank title priority labels assignee { id name } archived paused activity attention { reason message } } } }`,
     { key, after },
   );
@@ -91,6 +91,7 @@ test('filters narrow pages and counts, and search finds text in any script and l
     [{ assignee: 'nobody' }, [chinese]],
     [{ priorities: ['urgent', 'high'] }, [cafe]],
     [{ needsPerson: true }, [chinese]],
+    [{ ids: [chinese, gone], labels: ['ui'] }, [chinese]],
     [{ archived: true, query: 'É' }, [gone]],
   ];
   for (const [filter, ids] of cases) {
@@ -212,11 +213,12 @@ test('a watcher that comes back gets just what it missed, in small events, unles
   const [live] = await watcher.take(1).finally(watcher.end);
 
   expect(greeting.replays).toBe(false);
+  expect(await person.request(`{ board(key: "${board.key}") { cursor } }`)).toEqual({ cursor: live.cursor });
   expect([...missed, live]).toMatchObject([
     { replays: true, cursor: greeting.cursor, card: null },
     { change: 'created' },
-    { change: 'moved', movedFrom: 'backlog', card: { lane: 'todo' } },
-    { change: 'changed' },
+    { change: 'moved', sameGates: false, movedFrom: 'backlog', card: { lane: 'todo' } },
+    { change: 'changed', sameGates: true },
     { change: 'archived' },
     { boardChanged: true, card: null },
     { change: 'restored' },

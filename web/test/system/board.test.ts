@@ -168,19 +168,19 @@ test('filters live in the address, outlast an open card, and hold for live chang
 test('a long lane holds few tiles, pages as it scrolls, and shows a card that a link opens', async () => {
   const board = await TestBoard.create(me.sluice);
   const ids: string[] = [];
-  while (ids.length < 70) ids.push(await board.card());
-  await me.open(board, ids[69]);
-  await expectShown(me.card('Backlog', ids[69]));
+  while (ids.length < 45) ids.push(await board.card());
+  await me.open(board, ids[44]);
+  await expectShown(me.card('Backlog', ids[44]));
   await me.button('Close').click();
-  await expectShown(me.page.getByRole('heading', { name: 'Backlog 70' }));
+  await expectShown(me.page.getByRole('heading', { name: 'Backlog 45' }));
 
   await me.card('Backlog', ids[0]).focus();
-  await press(...Array<string>(49).fill('j'));
-  await expectShown(me.card('Backlog', ids[50]));
+  await press(...Array<string>(24).fill('j'));
+  await expectShown(me.card('Backlog', ids[25]));
   await press(...Array<string>(10).fill('ArrowDown'));
 
-  await expectShown(me.page.locator(`#${ids[59]}:focus`));
-  const { y, height } = (await me.card('Backlog', ids[59]).boundingBox())!;
+  await expectShown(me.page.locator(`#${ids[34]}:focus`));
+  const { y, height } = (await me.card('Backlog', ids[34]).boundingBox())!;
   expect(y + height).toBeLessThan(720);
   expect(await me.lane('Backlog').getByRole('link').count()).toBeLessThan(20);
 });

@@ -35,7 +35,7 @@ export const LANES = graphql(
           name
           count
           wipLimit
-          page {
+          page(first: 25) {
             nextCursor
             cards {
               ...Brief

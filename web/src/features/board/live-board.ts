@@ -69,7 +69,7 @@ export class LiveBoard {
   }
 
   async load(filter = this.wanted, failures = 0): Promise<void> {
-    const loading = { heardMeanwhile: [] };
+    const loading = { heardMeanwhile: new Array<Change>() };
     this.loading = loading;
     this.wanted = filter;
     const { data, problem } = await loadLanes(this.key, filter);
