@@ -112,6 +112,16 @@ describe('with a server', () => {
     expect(readdirSync(join(sluice.home, 'agents'))).toEqual(['tiny']);
   });
 
+  test('the server installs an agent for a browser, and says why if it cannot', async () => {
+    const install = (id: string) =>
+      sluice.owner.request(
+        `mutation { installAgent(id: "${id}") { ... on Agent { version } ... on Refusal { code message } } }`,
+      );
+
+    expect(await Promise.all([install('tiny'), install('tiny')])).toEqual([{ version: '1.2.3' }, { version: '1.2.3' }]);
+    expect(JSON.stringify(await install('broken'))).toContain('has no command called other');
+  });
+
   test('the doctor tells an agent that does not start from one that is not signed in', async () => {
     await sluice.cli('agent', 'add', 'dies', '--', 'sh', '-c', 'echo No such flag >&2; exit 3');
     await sluice.cli('agent', 'add', 'locked', '--state', '~/.locked', '--', 'node', 'package/main.js', 'locked');

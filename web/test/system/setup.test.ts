@@ -16,9 +16,9 @@ function folder(path: string) {
   return join(scratch, path);
 }
 
-// The doctor starts any agent on the PATH, so this one holds none. Nor does it hold a sandbox.
-for (const name of ['node', 'npm', 'git', 'sh', 'bash', 'env'])
-  symlinkSync(which.sync(name), join(folder('bin'), name));
+// The doctor starts any agent on the PATH, so this one holds none. At first it holds no sandbox either.
+const provide = (name: string) => symlinkSync(which.sync(name), join(folder('bin'), name));
+['node', 'npm', 'git', 'sh', 'bash', 'env', 'du'].forEach(provide);
 const me = new Visitor({ env: { PATH: folder('bin'), INIT_CWD: folder('code/sluice') } });
 afterAll(() => rmSync(scratch, { recursive: true }));
 
@@ -30,7 +30,6 @@ const openPage = (name: string) =>
 
 async function createBoard(repo: string) {
   await field('Or a path or URL').fill(repo);
-  await me.page.getByRole('checkbox', { name: /Run on the host/ }).check();
   await me.button('Create board').click();
 }
 
@@ -51,6 +50,7 @@ test('from an empty install, a first card goes from an idea to Done', async () =
   await expectText('SHOP-1');
   expect(await me.button('Create board').isDisabled()).toBe(true);
   await expectAccessible(me.page);
+  await me.page.getByRole('checkbox', { name: /Run on the host/ }).check();
   const flaws = {
     bin: 'is not a git repository',
     empty: 'has no commits yet',
@@ -72,6 +72,8 @@ test('from an empty install, a first card goes from an idea to Done', async () =
 
   await expectShown(me.page.getByRole('radio', { name: /^diligent/, checked: true }));
   await expectShown(me.button('Install Gemini CLI'));
+  await me.button('Check that it starts').click();
+  await expectText('starts on the host');
   await expectAccessible(me.page);
   latch.open();
   await me.page.goBack();
@@ -93,6 +95,10 @@ test('a board with no checks and no agent leads to the pages that mend that', as
   const repo = createRepository(folder('other/shop'), { 'docs/notes.txt': '' });
   await me.signIn();
   await me.page.goto(`${me.sluice.url}/?view=new-board`);
+  await expectShown(me.button('Look again'));
+  provide('bwrap');
+  await me.button('Look again').click();
+  await expectGone(me.button('Look again'));
   await field('Key').fill('shop');
   await createBoard(repo);
   await expectText('The board SHOP already exists');
@@ -105,7 +111,7 @@ test('a board with no checks and no agent leads to the pages that mend that', as
   await field('Title').fill('整理笔记');
   await me.button('Create card').click();
   await link('Choose an agent').click();
-  await expectShown(field('Agent'));
+  expect(await field('Commands run').inputValue()).toBe('sandbox');
   await me.page.goBack();
 
   await link('Set up checks').click();
@@ -146,7 +152,7 @@ test("an admin goes through the settings without undoing another's, and a viewer
   await saveAfterAnother('model=theirs');
   await openPage('Budgets');
   await expectText('12.3K tokens · cost unknown');
-  await field('A day: US dollars').fill('40');
+  await field('A day: Dollars').fill('40');
   await saveAfterAnother('budgets.day.tokens=500000');
   await openPage('Permissions');
   await field('Deny').fill('run npm publish\n');
@@ -169,6 +175,15 @@ test("an admin goes through the settings without undoing another's, and a viewer
   await expectAccessible(me.page);
   await field('Decision').selectOption('Allowed');
   await expectShown(entries.first().getByText('git status'));
+  await me.sluice.sql(
+    `INSERT INTO "AuditEntry" ("boardKey", "cardId", at, data)
+    SELECT "boardKey", "cardId", at, data FROM "AuditEntry", generate_series(1, 51) WHERE "cardId" = $1`,
+    [id],
+  );
+  await me.page.reload();
+  await me.button('Older').click();
+  await expectShown(me.button('Newest'));
+  expect(await entries.allTextContents()).toEqual(Array(2).fill(expect.stringContaining('git status')));
   await field('Card').fill('99');
   await field('Card').press('Enter');
   await expectText('Nothing matches');

@@ -14,6 +14,8 @@ const connection: acp.AgentConnection = acp
     agentCapabilities: { mcpCapabilities: { http: true }, sessionCapabilities: { resume: {} } },
   }))
   .onRequest(acp.methods.agent.session.new, async ({ params }) => {
+    // The doctor opens a session with no card behind it, and never prompts.
+    if (params.mcpServers.length === 0) return { sessionId: randomUUID() };
     performer = await Performer.begin(scriptPath, { ...params, sessionId: randomUUID() }, connection.client);
     return { sessionId: performer.sessionId };
   })

@@ -1,4 +1,3 @@
-import { Check } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { LinkButton } from '../../ui/link-button';
@@ -12,6 +11,7 @@ import { AgentStep } from './agent-step';
 import { CardStep } from './card-step';
 import { ChecksStep } from './checks-step';
 import { RepositoryStep } from './repository-step';
+import { SampleOffer } from './sample-offer';
 
 const STEPS = [
   {
@@ -57,7 +57,8 @@ export function FirstRun() {
   }
   return (
     <main className="flex-1 overflow-y-auto">
-      <div className="mx-auto flex max-w-xl flex-col gap-6 px-4 py-6 md:py-12">
+      <div className="mx-auto flex max-w-xl flex-col gap-6 px-4 py-6 md:py-9">
+        {!boardKey && <SampleOffer />}
         <ol aria-label="Steps" className="grid grid-cols-4 gap-2 text-xs">
           {STEPS.map(({ id, name }, index) => {
             const ahead = index - STEPS.indexOf(current);
@@ -68,8 +69,8 @@ export function FirstRun() {
                 className={`border-t-2 pt-1.5 ${ahead <= 0 ? 'border-ink' : ''} ${ahead === 0 ? 'font-medium' : 'text-muted'}`}
               >
                 {ahead < 0 ? (
-                  <PlaceLink to={at(id)} className="flex items-center gap-1 hover:text-ink">
-                    {name} <Check className="max-sm:hidden" />
+                  <PlaceLink to={at(id)} className="block hover:text-ink hover:underline">
+                    {name}
                   </PlaceLink>
                 ) : (
                   name

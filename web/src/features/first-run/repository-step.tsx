@@ -11,17 +11,13 @@ import { Alert } from '../../ui/states';
 import { Reading } from '../settings/reading';
 import { useViewer } from '../workspace/viewer';
 import { BOARD_DRAFT, CREATE_BOARD, SURROUNDINGS, type Surroundings } from './first-run.operations';
-import { SampleOffer } from './sample-offer';
 
 export function RepositoryStep() {
   const reading = useQuery(SURROUNDINGS, {});
   return (
-    <>
-      <Reading of={reading} what="repositories">
-        {(surroundings) => <RepositoryForm {...surroundings} lookAgain={reading.reload} />}
-      </Reading>
-      <SampleOffer />
-    </>
+    <Reading of={reading} what="repositories">
+      {(surroundings) => <RepositoryForm {...surroundings} lookAgain={reading.reload} />}
+    </Reading>
   );
 }
 
@@ -88,11 +84,8 @@ function RepositoryForm({ nearbyRepositories: nearby, sandbox, lookAgain }: Surr
             onText={setRepo}
           />
         </Labelled>
-        <div className="grid grid-cols-2 gap-3">
-          <Labelled
-            label="Key"
-            hint={`Cards are numbered ${(key.trim() || proposed?.key || 'KEY').toUpperCase()}-1 and on.`}
-          >
+        <div className="grid grid-cols-2 gap-3 [&_input]:placeholder:text-ink">
+          <Labelled label="Key" hint={`Cards are ${(key.trim() || proposed?.key || 'KEY').toUpperCase()}-1 and up.`}>
             <TextInput label="Key" placeholder={proposed?.key} spellCheck={false} value={key} onText={setKey} />
           </Labelled>
           <Labelled label="Base branch" hint="Work starts from it.">

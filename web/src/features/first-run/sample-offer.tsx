@@ -19,9 +19,9 @@ export function SampleOffer() {
     return refusalIn(answer);
   }
   return (
-    <section aria-label="The sample" className="mt-3 flex flex-wrap items-center gap-3 border-t pt-5">
-      <div className="flex-1 basis-56">
-        <h2 className="font-medium">Only looking?</h2>
+    <section aria-label="The sample" className="flex items-center gap-3 rounded-lg bg-sunken px-3.5 py-2.5">
+      <div className="flex-1">
+        <p className="font-medium">Only looking?</p>
         <p className="text-xs/5 text-muted">Watch a scripted agent take three cards to Done. No key, and no cost.</p>
         <Alert message={refusal} />
       </div>

@@ -11,18 +11,20 @@ import { Alert } from '../../ui/states';
 import { AGENTS, CHECKUP, INSTALL_AGENT, type Agent, type Finding } from './agents.operations';
 import { usePolling } from './reading';
 
-/** The server's agents, those that were found first. */
+const distanceOf = ({ path, installable }: Agent) => (path ? 0 : installable ? 1 : 2);
+
+/** The server's agents, by how near each is to being usable. */
 export function useAgents() {
   const { data, problem, reload } = useQuery(AGENTS, {});
   usePolling(data?.agents.some(({ installing }) => installing) ?? false, reload);
-  return { data: data?.agents.toSorted((a, b) => Number(!a.path) - Number(!b.path)), problem, reload };
+  return { data: data?.agents.toSorted((a, b) => distanceOf(a) - distanceOf(b)), problem, reload };
 }
 
 /** What stands between a missing agent and its first run. */
 export function whatIsMissing({ id, package: pinned, node, installable, advice }: Agent): string {
   if (installable) return `Not installed. Sluice can fetch \`${pinned ?? id}\` from npm.`;
   if (pinned)
-    return `Not installed, and it needs a newer Node than the server's. With Node ${String(node)} or newer, run \`sluice agent install ${id}\`.`;
+    return `Not installed. The server's Node is too old for it: with Node ${String(node)} or newer, run \`sluice agent install ${id}\`.`;
   return `Not found. ${advice ?? ''}`;
 }
 

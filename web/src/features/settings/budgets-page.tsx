@@ -14,9 +14,8 @@ const SCOPES = [
   { scope: 'card', name: 'A card', then: 'Counted since its last retry' },
   { scope: 'day', name: 'A day', then: 'Then runs wait for midnight' },
 ];
-const MEASURES: Record<string, string> = { usd: 'US dollars', tokens: 'Tokens', minutes: 'Minutes' };
+const MEASURES: Record<string, string> = { usd: 'Dollars', tokens: 'Tokens', minutes: 'Minutes' };
 
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
 const DAY = new Intl.DateTimeFormat(undefined, { weekday: 'short', month: 'short', day: 'numeric', timeZone: 'UTC' });
 
 const nameOf = ({ scope, measure }: Cap) => `${scope}.${measure}`;
@@ -24,7 +23,7 @@ const nameOf = ({ scope, measure }: Cap) => `${scope}.${measure}`;
 const defaultOf = ({ byDefault }: Cap) =>
   byDefault
     .filter((_, index) => index === 0 || index === byDefault.length - 1)
-    .map((cap) => COMPACT.format(cap))
+    .map((cap) => cap.toLocaleString('en'))
     .join(' to ') || 'No cap';
 
 export function BudgetsPage({ board }: { board: BoardSummary }) {
@@ -70,7 +69,7 @@ function Caps({ board, caps, onSaved }: { board: BoardSummary; caps: Cap[]; onSa
   return (
     <Group title="Caps" lead={isAdmin && 'An empty field has the default that it shows.'}>
       <Form onSubmit={save}>
-        <div className="grid grid-cols-3 items-center gap-x-3 gap-y-2 rounded-lg border bg-raised p-3.5 sm:grid-cols-[13rem_1fr_1fr_1fr]">
+        <div className="grid grid-cols-[2fr_4fr_3fr] items-center gap-x-2 gap-y-2 rounded-lg border bg-raised p-3.5 sm:grid-cols-[13rem_3fr_4fr_3fr]">
           <span className="max-sm:hidden" />
           {Object.values(MEASURES).map((name) => (
             <span key={name} className="text-xs font-medium text-muted">

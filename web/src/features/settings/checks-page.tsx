@@ -33,7 +33,7 @@ export function ChecksPage({ board }: { board: BoardSummary }) {
             >
               {trouble && (
                 <p className="rounded-lg border border-accent/45 bg-accent-wash p-3">
-                  {trouble} Until it has, no card gets past Dev.
+                  {trouble} Until it has, no card passes the fitness gate.
                 </p>
               )}
               {steps.length > 0 && <CheckSteps steps={steps} />}

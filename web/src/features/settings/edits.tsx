@@ -16,7 +16,9 @@ export function useEdits<Name extends string>(
   const edited = JSON.parse(draft || '{}') as Changes<Name>;
   // What was sent stands in for `saved` until that has been read again.
   const [sent, setSent] = useState<{ over: string; changes: Changes<Name> }>();
-  const known = { ...saved, ...(sent?.over === JSON.stringify(saved) && sent.changes) };
+  const reading = JSON.stringify(saved);
+  if (sent && sent.over !== reading) setSent({ over: reading, changes: {} });
+  const known = { ...saved, ...sent?.changes };
   const { busy, refusal, run } = useAction();
 
   function edit(name: Name, text: string) {
@@ -28,7 +30,7 @@ export function useEdits<Name extends string>(
     run(
       () => send(edited),
       () => {
-        setSent({ over: JSON.stringify(saved), changes: edited });
+        setSent({ over: reading, changes: edited });
         setDraft('');
       },
     );
