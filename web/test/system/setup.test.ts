@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { omit } from 'es-toolkit';
 import which from 'which';
 import { TestBoard } from '../../../server/test/support/board.js';
 import { GraphqlClient } from '../../../server/test/support/clients.js';
@@ -36,7 +37,7 @@ async function createBoard(repo: string) {
 test('from an empty install, a first card goes from an idea to Done', async () => {
   const [latch, ran] = [await Latch.create(), join(scratch, 'ran')];
   const scripts = { test: `echo > ${ran} && ${latch.command} && node test/all.js` };
-  const { 'fitness/tests.md': _, ...files } = { ...SHOP, 'package.json': JSON.stringify({ type: 'module', scripts }) };
+  const files = { ...omit(SHOP, ['fitness/tests.md']), 'package.json': JSON.stringify({ type: 'module', scripts }) };
   createRepository(folder('code/shop'), files);
   createRepository(folder('code/notes'), { 'docs/notes.txt': '' });
   git(folder('empty'), 'init');

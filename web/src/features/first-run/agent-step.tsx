@@ -49,7 +49,7 @@ export function AgentStep({ boardKey: key }: { boardKey: string }) {
             ))}
             <Choice title="None for now" detail="Cards wait until the board has one." {...choice(NO_AGENT)} />
           </Choices>
-          <div className="mt-2 flex items-start gap-2">
+          <div className="mt-2 flex flex-wrap items-center gap-x-2 gap-y-3 [&>ul]:basis-full">
             <Button look="primary" type="submit" autoFocus>
               Continue
             </Button>

@@ -22,7 +22,7 @@ export function SampleOffer() {
     <section aria-label="The sample" className="flex items-center gap-3 rounded-lg bg-sunken px-3.5 py-2.5">
       <div className="flex-1">
         <p className="font-medium">Only looking?</p>
-        <p className="text-xs/5 text-muted">Watch a scripted agent take three cards to Done. No key, and no cost.</p>
+        <p className="text-xs/5 text-muted">Watch a scripted agent take three cards to Done, at no cost.</p>
         <Alert message={refusal} />
       </div>
       <Button onClick={() => run(start)}>{busy && <Spinner />} Run the sample</Button>

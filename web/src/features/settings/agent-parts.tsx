@@ -54,7 +54,7 @@ export function Doctor({ agent, children }: { agent?: string; children: string }
     return refusalIn(answer);
   }
   return (
-    <div className="space-y-3">
+    <>
       <Button disabled={busy} onClick={() => run(examine)}>
         {busy && <Spinner />} {children}
       </Button>
@@ -71,6 +71,6 @@ export function Doctor({ agent, children }: { agent?: string; children: string }
           ))}
         </Rows>
       )}
-    </div>
+    </>
   );
 }

@@ -1,69 +1,70 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
 
-export const CHECKS = graphql(`
-  query Checks($key: String!) {
-    checks(key: $key) {
-      areKept
-      trouble
-      steps {
-        name
-        command
-        hard
-        result {
-          passed
-          ms
-          output
-        }
-      }
+const STEP = graphql(`
+  fragment Step on CheckStep {
+    name
+    command
+    hard
+    result {
+      passed
+      ms
+      output
     }
   }
 `);
 
-export const TRIAL = graphql(`
-  query ChecksTrial($key: String!) {
-    checksTrial(key: $key) {
-      state
-      steps {
-        name
-        command
-        hard
-        result {
-          passed
-          ms
-          output
-        }
-      }
-    }
-  }
-`);
-
-export const PROPOSE = graphql(`
-  mutation ProposeChecks($key: String!, $try: Boolean!, $testCommand: String) {
-    result: proposeChecks(key: $key, try: $try, testCommand: $testCommand) {
-      __typename
-      ... on Proposal {
-        files {
-          path
-          text
-        }
+export const CHECKS = graphql(
+  `
+    query Checks($key: String!) {
+      checks(key: $key) {
+        areKept
+        trouble
         steps {
-          name
-          command
-          hard
-          result {
-            passed
-            ms
-            output
+          ...Step
+        }
+      }
+    }
+  `,
+  [STEP],
+);
+
+export const TRIAL = graphql(
+  `
+    query ChecksTrial($key: String!) {
+      checksTrial(key: $key) {
+        state
+        steps {
+          ...Step
+        }
+      }
+    }
+  `,
+  [STEP],
+);
+
+export const PROPOSE = graphql(
+  `
+    mutation ProposeChecks($key: String!, $try: Boolean!, $testCommand: String) {
+      result: proposeChecks(key: $key, try: $try, testCommand: $testCommand) {
+        __typename
+        ... on Proposal {
+          files {
+            path
+            text
+          }
+          steps {
+            ...Step
           }
         }
-      }
-      ... on Refusal {
-        code
-        message
+        ... on Refusal {
+          code
+          message
+        }
       }
     }
-  }
-`);
+  `,
+  [STEP],
+);
 
 export const KEEP = graphql(`
   mutation KeepChecks($key: String!, $files: [RuleFileInput!]!) {
@@ -76,5 +77,5 @@ export const KEEP = graphql(`
   }
 `);
 
-export type Step = ResultOf<typeof CHECKS>['checks']['steps'][number];
+export type Step = ResultOf<typeof STEP>;
 export type Proposed = ResultOf<typeof PROPOSE>['result'];
