@@ -25,6 +25,15 @@ test('a moved card takes its rank in the other lane, and older news does not mov
   expect(board.lanes.map(({ count }) => count)).toEqual([0, 3]);
 });
 
+test('a list that has been drawn stays as it was when its lane changes', () => {
+  const board = new BoardCards([lane('todo', [card(1, 'todo')])]);
+  const drawn = board.lanes[0].cards;
+
+  board.drop(card(1, 'todo', 2));
+
+  expect([drawn.length, numbers(board)]).toEqual([1, [[]]]);
+});
+
 test('a late page does not bring back a card that has left the board', () => {
   const board = new BoardCards([lane('todo', [card(1, 'todo')], 2)]);
 

@@ -23,7 +23,8 @@ const offline = () => me.page.getByText('Offline.');
 const threeCards = () => Promise.all([1, 2, 3].map(() => board.card({ story: STORY })));
 
 async function moveAll(ids: string[]) {
-  for (const id of ids) await must(board.person.move(id, 'todo'));
+  // At the top, since a lane draws only the cards near the screen.
+  for (const id of ids) await must(board.person.move(id, 'todo', { after: '' }));
 }
 
 async function expectIn(lane: string, ids: string[]) {

@@ -4,9 +4,10 @@ type Ranked = Pick<Brief, 'id' | 'rank'>;
 
 const isBefore = (a: Ranked, b: Ranked) => (a.rank === b.rank ? a.id < b.id : a.rank < b.rank);
 
-/** What is known of one lane, in order. It is changed in place, so that a change costs the same in a lane of any length. */
+/** What is known of one lane, in order. A change finds its place by halving, and sorts nothing. */
 export class LaneCards {
-  readonly cards: Brief[] = [];
+  /** Replaced, never changed: the virtual list draws again by itself, from the one that it was last given. */
+  cards: readonly Brief[] = [];
   /** Where the loaded pages end, until the whole lane is known. A card that was heard of may stand beyond it. */
   private edge?: { cursor: string; last: Ranked };
 
@@ -43,11 +44,11 @@ export class LaneCards {
   }
 
   add(card: Brief): void {
-    this.cards.splice(this.indexOf(card), 0, card);
+    this.cards = this.cards.toSpliced(this.indexOf(card), 0, card);
   }
 
   remove(card: Brief): void {
-    this.cards.splice(this.indexOf(card), 1);
+    this.cards = this.cards.toSpliced(this.indexOf(card), 1);
   }
 
   recount(count: number): void {
