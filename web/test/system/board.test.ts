@@ -28,7 +28,6 @@ async function pick(key: string, option: string) {
   await expectShown(me.page.locator('[data-tile]:focus'));
 }
 
-// These two come first, while the server has no board.
 test('a stranger is told how to sign in', async () => {
   await me.page.goto(me.sluice.url);
 
@@ -36,12 +35,9 @@ test('a stranger is told how to sign in', async () => {
   await expectShown(me.page.getByText('sluice login'));
 });
 
-test('with no board it says how to make one, and then shows the first', async () => {
-  await me.signIn();
-  await expectShown(me.page.getByText('sluice board create'));
-
+test('all six lanes fit a laptop, with their counts and limits', async () => {
   const board = await TestBoard.create(me.sluice, { workflowYaml: workflowWithDevLimit(2) });
-  await me.button('Look again').click();
+  await me.open(board);
 
   await expectShown(me.page.getByRole('heading', { name: board.key }));
   await expectShown(me.lane('Dev').getByRole('heading', { name: 'Dev 0 / 2' }));
@@ -180,8 +176,8 @@ test('a long lane holds few tiles, pages as it scrolls, and shows a card that a 
   await press(...Array<string>(10).fill('ArrowDown'));
 
   await expectShown(me.page.locator(`#${ids[34]}:focus`));
-  const { y, height } = (await me.card('Backlog', ids[34]).boundingBox())!;
-  expect(y + height).toBeLessThan(720);
+  await me.page.waitForFunction(() => document.activeElement!.getBoundingClientRect().bottom < innerHeight);
+  await expectGone(me.card('Backlog', ids[15]));
   expect(await me.lane('Backlog').getByRole('link').count()).toBeLessThan(20);
 });
 

@@ -5,7 +5,12 @@ export type FocusedCard = ReturnType<typeof useFocusedCard>;
 function focusTile(cardId: string) {
   const tile = document.getElementById(cardId);
   tile?.focus({ preventScroll: true });
-  if (tile?.matches(':focus-visible')) tile.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  function reveal() {
+    if (tile?.matches(':focus-visible')) tile.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }
+  reveal();
+  // The scroll brings rows whose heights were only guessed, and measuring them moves the tile.
+  requestAnimationFrame(() => requestAnimationFrame(reveal));
 }
 
 /**
