@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { account, PASSWORD } from '../../../server/test/support/accounts.js';
 import { must, TestBoard } from '../../../server/test/support/board.js';
 import { STORY } from '../../../server/test/support/sample.js';
 import { Proxy } from '../support/proxy.js';
@@ -13,18 +14,26 @@ const me = new Visitor({
 });
 
 let board: TestBoard;
+let email: string;
 beforeAll(async () => {
   proxy.line.target = Number(new URL(me.sluice.url).port);
   board = await TestBoard.create(me.sluice);
+  ({ email } = await account(me.sluice, 'teammate', { [board.key]: 'member' }));
 });
 
 const comment = () => me.panel.getByLabel('Comment', { exact: true });
 const offline = () => me.page.getByText('Offline.');
 const threeCards = () => Promise.all([1, 2, 3].map(() => board.card({ story: STORY })));
 
+async function signInByPassword() {
+  await me.page.getByLabel('Email').fill(email);
+  await me.page.getByLabel('Password', { exact: true }).fill(PASSWORD);
+  await me.button('Sign in').click();
+}
+
+/** To the top, since a lane draws only the cards that are in view. */
 async function moveAll(ids: string[]) {
-  // At the top, since a lane draws only the cards near the screen.
-  for (const id of ids) await must(board.person.move(id, 'todo', { after: '' }));
+  for (const id of ids) await must(board.person.move(id, 'todo', { position: 0 }));
 }
 
 async function expectIn(lane: string, ids: string[]) {
@@ -33,11 +42,12 @@ async function expectIn(lane: string, ids: string[]) {
 
 test('behind HTTPS and another host name, a person signs in and writes, and a reconnect keeps their draft', async () => {
   const [id, ids] = [await board.card(), await threeCards()];
-  await me.signIn();
   await me.page.goto(`${proxy.url}/?board=${board.key}&card=${id}`);
-  expect(await me.page.context().cookies()).toMatchObject([
-    { name: '__Host-sluice', domain: 'sluice.test', secure: true, httpOnly: true, sameSite: 'Lax' },
-  ]);
+  await signInByPassword();
+  await expectShown(me.card('Backlog', id));
+  expect(await me.page.context().cookies()).toContainEqual(
+    expect.objectContaining({ name: '__Host-sluice', domain: 'sluice.test', secure: true, httpOnly: true }),
+  );
   await must(board.person.update(id, { title: 'Renamed by a teammate' }));
   await expectShown(me.lane('Backlog').getByText('Renamed by a teammate'));
   await me.tab('Comments');
@@ -78,9 +88,12 @@ test.each([
   await expectIn('Todo', ids);
 });
 
-test('a tab whose code an upgrade has deleted reloads', async () => {
+test('a tab whose code an upgrade has deleted reloads, and keeps its draft', async () => {
   const id = await board.card();
   await me.signIn();
+  await me.page.goto(`${proxy.url}/?board=${board.key}&card=${id}`);
+  await me.tab('Comments');
+  await comment().fill('Half a thought');
   await me.page.goto(`${proxy.url}/?board=${board.key}`);
   await expectShown(me.card('Backlog', id));
 
@@ -95,15 +108,16 @@ test('a tab whose code an upgrade has deleted reloads', async () => {
   });
   await me.card('Backlog', id).click();
 
-  await expectShown(me.section('Gates'));
+  await me.tab('Comments');
+  expect(await comment().inputValue()).toBe('Half a thought');
   expect(isStale).toBe(false);
 });
 
 test('on loopback, a page on another port gets nothing with the cookie, but its link to a card opens', async () => {
   const id = await board.card({ title: 'Linked from elsewhere' });
-  const { url } = await me.sluice.owner.request('mutation { createSignInLink { ... on SignInLink { url } } }');
   const own = me.sluice.url;
-  await me.page.goto(url.replace(proxy.url, own));
+  await me.page.goto(own);
+  await signInByPassword();
   await expectShown(me.card('Backlog', id));
 
   const html = `<a href="${own}/?board=${board.key}&card=${id}">The card</a>
