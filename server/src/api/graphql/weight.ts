@@ -36,6 +36,7 @@ const COSTS: Record<string, number> = {
   'Query.cardDraft': 2000,
   'Query.checkDraft': 5000,
   'Query.checkGates': 2000,
+  'Query.checks': 2000,
   'Query.checksTrouble': 2000,
   'Query.changes': 5000,
   'Query.fileLines': 2000,
@@ -43,6 +44,9 @@ const COSTS: Record<string, number> = {
   'Query.patches': 10_000,
   'Query.reviewState': 5000,
   // These walk folders, or start programs.
+  'Query.boardDraft': 10_000,
+  'Query.nearbyRepositories': 10_000,
+  'Query.sandbox': 10_000,
   'Query.worktrees': 20_000,
   'Mutation.checkup': 30_000,
   'Mutation.proposeChecks': 30_000,
