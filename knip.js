@@ -4,7 +4,7 @@ export default {
   // scripts/build.js starts it by its path.
   ignoreDependencies: ['turbo'],
   // Only named in a test's sample.
-  ignoreBinaries: ['pytest'],
+  ignoreBinaries: ['openssl', 'pytest'],
   workspaces: {
     '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js'] },
     server: { entry: ['src/cli/main.ts', 'src/agent/scripted/main.ts', 'test/**/*.test.ts'] },
