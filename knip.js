@@ -3,7 +3,7 @@ export default {
   ignore: ['demo/**', 'server/test/fitness/cases/**'],
   // scripts/build.js starts it by its path.
   ignoreDependencies: ['turbo'],
-  // Only named in a test's sample.
+  // The first makes a test's certificate, and the second is only named in a test's sample.
   ignoreBinaries: ['openssl', 'pytest'],
   workspaces: {
     '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js'] },
