@@ -14,6 +14,7 @@ test('aliases, fragments and page sizes all count', () => {
   expect(page(500) - page(50)).toBe(9 * 51);
   expect([page('$first'), page(-500)]).toEqual([page(500), page(1)]);
   expect(weightOf('{ a: me { ...F } b: me { ...F } } fragment F on Me { id name }')).toEqual({ depth: 2, cost: 1004 });
+  expect(weightOf('{ inbox { a: count b: count } }').cost).toBe(1500);
 });
 
 test('fragments that double at each step are weighed at once, and cannot hide from the scales', () => {

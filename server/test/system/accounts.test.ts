@@ -49,9 +49,11 @@ test("a person's role differs by board, and their name outlives their account", 
   expect(await person.request('{ boards { role } }')).toEqual([{ role: 'member' }, { role: 'viewer' }]);
   expect((await person.create(docs, { title: 'No' })).error.message).toBe('A viewer cannot change cards.');
   expect((await outsider.get(id)).error.message).toMatch(`You are not on the board ${shop}`);
-  await sluice.token('member', { name: '评审员' });
+  const namesake = await sluice.token('member', { name: '评审员' });
   const { people } = await person.request(`{ board(key: "${shop}") { people { id name } } }`);
   expect(people.filter(({ name }) => name === '评审员')).toEqual([{ id: person.id, name: '评审员' }]);
+  const assigned = await sluice.cli('card', 'assign', id, 'me', '--json', { env: { SLUICE_TOKEN: namesake } });
+  expect(assigned.json).toMatchObject({ assignee: { id: person.id, name: '评审员' } });
   expect((await call(outsider, 'changeName', { name: ' ＯＷＮＥＲ ' })).error.code).toBe('conflict');
   expect((await call(outsider, 'changeName', { name: 'a@b' })).error.code).toBe('invalid');
 
@@ -100,6 +102,25 @@ test("a board's admin cannot take an account over, with an invitation or otherwi
   for (const field of ['createPasswordReset', 'removeAccount', 'signOutAccount'])
     expect((await call(admin, field, { person })).error.code).toBe('forbidden');
   expect((await call(admin, 'createSignInLink')).error.code).toBe('forbidden');
+});
+
+test("a board's admin cannot let its commands out of the sandbox", async () => {
+  const { key } = await TestBoard.create(sluice);
+  const configure = (client, change) => call(client, 'configureBoard', { key, ...change });
+  const settingsYaml = 'sandbox: { readable: [/usr/share], hidden: [/etc/hostname] }';
+  await must(configure(sluice.owner, { executor: 'sandbox', settingsYaml }));
+  const admin = await account(sluice, 'boxed admin', { [key]: 'admin' });
+
+  for (const client of [admin, await tokenBy(admin, 'admin', key)]) {
+    for (const change of [
+      { executor: 'host' },
+      { settingsYaml: 'sandbox: { writable: [/usr/share] }' },
+      { settingsYaml: 'sandbox: { readable: [/no/such/file] }' },
+      { settingsYaml: 'sandbox: null' },
+    ])
+      expect((await configure(client, change)).error?.message).toMatch('an admin of the whole server');
+  }
+  await must(configure(admin, { executor: 'sandbox', settingsYaml, maxRuns: 2 }));
 });
 
 test('lowering a role closes sockets, and ends what the person made with it', async () => {

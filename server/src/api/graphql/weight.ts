@@ -30,6 +30,9 @@ const COSTS: Record<string, number> = {
   'Board.people': 50,
   'Board.labels': 50,
   'Board.queue': 50,
+  'Inbox.count': ROOT_COST,
+  'Inbox.mentions': ROOT_COST,
+  'Inbox.waits': ROOT_COST,
   'Lane.page': 50,
   // These run git.
   'Query.card': 2000,

@@ -23,7 +23,7 @@ import {
   type BoardSettings,
   type NewBoard,
 } from './board.js';
-import { denyExecutor, denySandboxPaths } from './executor-choice.js';
+import { denyExecutor, denyLoosening, denySandboxPaths } from './executor-choice.js';
 import { SettingsEditor } from './settings.editor.js';
 
 @Injectable()
@@ -71,7 +71,7 @@ export class BoardsService {
     const key = input.key.toUpperCase();
     if (!BOARD_KEY.test(key))
       return invalid('A board key is a letter and then up to 15 letters or digits, as in SHOP.');
-    return this.mutex.run(key, () => this.insert(key, input));
+    return this.mutex.run(key, () => this.insert(actor, key, input));
   }
 
   async configure(actor: Actor, boardId: string, given: object): Promise<Board | Refusal> {
@@ -84,7 +84,7 @@ export class BoardsService {
 
     const { key, workflow } = board;
     return this.mutex.run(key, async () => {
-      const settings = await this.settingsAfter(await this.get(key), input, workflow);
+      const settings = await this.settingsAfter(actor, await this.get(key), input, workflow);
       if (settings instanceof Refusal) return settings;
       const { executor, manual, maxRuns } = input;
       const data = { agent: agent?.id, executor, manual, maxRuns, settings };
@@ -113,14 +113,14 @@ export class BoardsService {
     );
   }
 
-  private async insert(key: string, input: NewBoard): Promise<Board | Refusal> {
+  private async insert(actor: Actor, key: string, input: NewBoard): Promise<Board | Refusal> {
     if (await this.find(key)) return conflict(`The board ${key} already exists.`);
     const workflow = this.workflowOf(input.workflow ?? 'default', input.workflowYaml ?? null);
     if (workflow instanceof Refusal) return workflow;
     const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;
     const { executor = 'sandbox' } = input;
-    const settings = await this.settingsAfter({ agent: null, settings: {} }, { ...input, executor }, workflow);
+    const settings = await this.settingsAfter(actor, { agent: null, settings: {} }, { ...input, executor }, workflow);
     if (settings instanceof Refusal) return settings;
     const place = await this.repositories
       .create(key, input.repo, input.base)
@@ -141,12 +141,21 @@ export class BoardsService {
     return this.remember(await this.db.board.create({ data }));
   }
 
-  private async settingsAfter(present: Cast, change: BoardSettings, workflow: Workflow) {
+  private async settingsAfter(
+    actor: Actor,
+    present: Cast & Partial<Pick<Board, 'executor'>>,
+    change: BoardSettings,
+    workflow: Workflow,
+  ) {
     const { home } = this.config;
     const settings =
       (await denyExecutor(change.executor, home)) ?? (await this.editor.apply(present, change, workflow));
     if (settings instanceof Refusal) return settings;
-    return denySandboxPaths(home, settings.sandbox, present.settings.sandbox) ?? settings;
+    return (
+      denyLoosening(actor, present, { executor: change.executor, settings }) ??
+      denySandboxPaths(home, settings.sandbox, present.settings.sandbox) ??
+      settings
+    );
   }
 
   private async find(key: string): Promise<Board | undefined> {

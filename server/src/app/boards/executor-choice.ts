@@ -1,11 +1,28 @@
-import { difference } from 'es-toolkit';
+import { difference, isEqual } from 'es-toolkit';
 import { expanded, look, realPathOf } from '../../infra/executors/sandbox/paths.js';
 import { probeSandbox } from '../../infra/executors/sandbox/probe.js';
 import { isWithin } from '../../infra/executors/sandbox/rules.js';
-import { invalid, unavailable, type Refusal } from '../../protocol/refusal.js';
+import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import { forbidden, invalid, unavailable, type Refusal } from '../../protocol/refusal.js';
 import type { SandboxSettings } from '../../protocol/settings/sandbox.js';
 import { clip } from '../../protocol/text.js';
 import type { BoardSettings } from './board.js';
+
+interface Confinement {
+  executor?: BoardSettings['executor'];
+  settings: { sandbox?: SandboxSettings };
+}
+
+/** Whoever lets a board's commands out of the sandbox can read the owner's token, and so has every board. */
+export function denyLoosening(actor: Actor, present: Confinement, next: Confinement): Refusal | undefined {
+  if (!denyAdmin(actor, null)) return undefined;
+  if (next.executor === 'host' && present.executor !== 'host')
+    return forbidden('Only an admin of the whole server may move a board out of the sandbox.');
+  // Even taking a path away can loosen it: a readable one may be guarding part of a writable one.
+  return isEqual(next.settings.sandbox ?? {}, present.settings.sandbox ?? {})
+    ? undefined
+    : forbidden('Only an admin of the whole server may change what the sandbox shows.');
+}
 
 /** Nothing falls back to `host`: a person must name it. */
 export async function denyExecutor(name: BoardSettings['executor'], home: string): Promise<Refusal | undefined> {

@@ -81,6 +81,7 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
   }));
   const present = { value: saved.agent, label: board.agent ?? 'None yet' };
   const isOnHost = field('executor').value === 'host';
+  const isConfined = board.executor !== 'host' && !viewer.me.isServerAdmin;
 
   return (
     <Form onSubmit={save}>
@@ -101,9 +102,14 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
         <Labelled label="Runs at once">
           <TextInput label="Runs at once" type="number" min={1} required {...field('maxRuns')} />
         </Labelled>
-        <Labelled label="Commands run" hint={isOnHost && "Agents and checks have all the rights of the server's user."}>
-          <Select label="Commands run" options={optionsOf(EXECUTORS)} {...field('executor')} />
-        </Labelled>
+        {!isConfined && (
+          <Labelled
+            label="Commands run"
+            hint={isOnHost && "Agents and checks have all the rights of the server's user."}
+          >
+            <Select label="Commands run" options={optionsOf(EXECUTORS)} {...field('executor')} />
+          </Labelled>
+        )}
       </div>
       <SaveBar {...bar} />
     </Form>
