@@ -21,7 +21,13 @@ require('node:readline').createInterface({ input: process.stdin }).on('line', (l
   else if (id !== undefined) send({ id, result: { protocolVersion: 1, sessionId: 's', stopReason: 'end_turn' } });
 });
 `;
-const MANIFEST = { name: 'tiny-agent', version: '1.2.3', bin: { 'tiny-agent': 'main.js' } };
+const MANIFEST = {
+  name: 'tiny-agent',
+  version: '1.2.3',
+  bin: { 'tiny-agent': 'main.js' },
+  // Its install fails if it can see any of Sluice's settings, which hold secrets.
+  scripts: { postinstall: '! env | grep ^SLUICE_' },
+};
 
 let sluice: Sluice;
 let tarball: Buffer;

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
+import { omitBy } from 'es-toolkit';
 import which from 'which';
 import type { Agent } from '../../protocol/agent.js';
 import { SetupError } from '../config/setup-error.js';
@@ -49,7 +50,9 @@ async function npmInstall(pinned: string, folder: string): Promise<void> {
     '--no-update-notifier',
     pinned,
   ];
-  const child = spawn(npm, args, { cwd: folder, env: { ...process.env, PATH: path }, stdio: ['ignore', 2, 2] });
+  // npm needs the user's proxy and registry settings. Install scripts have no use for Sluice's own secrets.
+  const env = omitBy(process.env, (_, name) => String(name).startsWith('SLUICE_'));
+  const child = spawn(npm, args, { cwd: folder, env: { ...env, PATH: path }, stdio: ['ignore', 2, 2] });
   // Ctrl-C ends npm, and this process stays to delete the half-made folder.
   const interrupt = () => child.kill('SIGTERM');
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
