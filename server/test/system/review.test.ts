@@ -37,6 +37,7 @@ test('every kind of file is listed and shown, whatever its name, its attributes 
     ...{ 'long.txt': numbered(40, { 20: 'key = pay-1234567890 \u202Eevil', 21: '-- a/x\r' }).trimEnd() },
     ...{
       'gone.txt': null,
+      'raw\\xff': 'a decoy\nof two lines\n',
       'nul.js': '// \0\nsteal();\n',
       'big.txt': 'x'.repeat(5 << 20),
       'many.txt': '\n'.repeat(50_001),
@@ -62,6 +63,7 @@ test('every kind of file is listed and shown, whatever its name, its attributes 
     vendor: { kind: 'submodule' },
     'raw\\xfe': { added: 1 },
     'raw\\xff': { added: 1 },
+    'raw\\x5cxff': { added: 2 },
   });
   expect((await mine.patches(odd)).map(marked)).toEqual(odd.map((path) => [`+in ${JSON.stringify(path)}`]));
   const [long, nul, vendor, big, many] = await mine.patches(['long.txt', 'nul.js', 'vendor', 'big.txt', 'many.txt']);
@@ -186,6 +188,22 @@ test('drafts go back once, as one move, and then follow their lines', async () =
   const again = (await must(board.builder.claim(id))).brief;
   expect(again).toMatch(/One more thing[^]*And another/);
   expect(again).not.toContain('Nearly there');
+});
+
+test('a full batch takes no more, and goes back from Done as it does from Blocked', async () => {
+  const board = await TestBoard.create(sluice);
+  const { id } = await board.cardReviewed();
+  await must(board.reviewer.move(id, 'done'));
+  const mine = new Reviewing(board.person, id);
+  for (let count = 0; count < 10; count++) await must(mine.comment('src/discount.js', 1, 'x'.repeat(20_000)));
+  expect((await mine.comment('src/discount.js', 1, 'x')).error.message).toMatch(/Send these first/);
+
+  await must(mine.send({ from: 'done' }));
+  expect(await sluice.owner.get(id)).toMatchObject({ lane: 'dev', delivery: null });
+  await must(board.person.move(id, 'blocked', { reason: 'Later.' }));
+  await must(mine.comment('src/discount.js', 1, 'Now there is room.'));
+  await must(mine.send({ from: 'blocked' }));
+  expect((await must(board.builder.claim(id))).brief).toMatch(/x{20000}[^]*Now there is room/);
 });
 
 test('comments on a card that is still being built reach its agent', async () => {

@@ -23,8 +23,9 @@ const RAW = /^:(\d+) (\d+) (\w+) (\w+) ([A-Z])/;
 
 const versionOf = (mode: string, id: string) => (mode === '000000' ? null : { mode, id });
 
-/** Two names that are not UTF-8 must not decode to one, or either file could hide behind the other. */
-function nameOf(field: string): string {
+/** No two names may decode to one, or either file could hide behind the other. So what looks like an escape is escaped. */
+function nameOf(raw: string): string {
+  const field = raw.replace(/\\(?=x[\da-f]{2})/g, '\\x5c');
   const bytes = Buffer.from(field, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : field.replace(/[\x80-\xff]/g, (byte) => `\\x${hexOf(byte)}`);
 }
