@@ -21,18 +21,26 @@ export const stirsInbox = (before: Card, after: Card, events: CardEvent[]) =>
   needsPerson(before.attention) || needsPerson(after.attention) || mentionsAmong(events).length > 0;
 
 /** Chinese and Japanese put no space around a word, so only other letters can make a name part of a longer word. */
-const WORD = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}_]/u;
-const CODE = /```[^]*?```|`[^`\n]*`/g;
+const LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}]`;
+/** Underscores join two letters into one word. Around a word they are emphasis. */
+const AFTER_WORD = new RegExp(`(?<=${LETTER}_{0,3})`, 'uy');
+const BEFORE_WORD = new RegExp(`_{0,3}${LETTER}`, 'uy');
+
+const FENCED = /^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,}(?!~))[^]*?(?:^ {0,3}\1[`~]*[ \t]*$|(?![^]))/gm;
+const CODE_OR_ADDRESS = /(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)|https?:\/\/[!-~]+/g;
+
+const matchesAt = (pattern: RegExp, text: string, lastIndex: number) =>
+  Object.assign(pattern, { lastIndex }).test(text);
 
 const fold = (text: string) => text.normalize('NFKC').toLowerCase();
 
 /** The ids of those whose name follows an `@`, outside code and addresses. Of names that begin alike, the longest counts. */
 export function mentionedIn(comment: string, people: Person[]): string[] {
-  const text = fold(comment).replace(CODE, ' ');
+  const text = fold(comment.replace(FENCED, ' ').replace(CODE_OR_ADDRESS, ' '));
   const named = people.map(({ id, name }) => ({ id, name: fold(name) }));
-  const isInsideWord = (at: number) => WORD.test(text.charAt(at - 1)) && WORD.test(text.charAt(at));
+  const isInsideWord = (at: number) => matchesAt(AFTER_WORD, text, at) && matchesAt(BEFORE_WORD, text, at);
   const found = [...text.matchAll(/@/g)].flatMap(({ index }) => {
-    if (WORD.test(text.charAt(index - 1))) return [];
+    if (matchesAt(AFTER_WORD, text, index)) return [];
     const start = index + 1;
     const fits = named.filter(({ name }) => text.startsWith(name, start) && !isInsideWord(start + name.length));
     const longest = Math.max(...fits.map(({ name }) => name.length));

@@ -15,6 +15,12 @@ test.each([
   ['请@lead看一下', ['lead']],
   ['write to team@lead.example', []],
   ['`@lead` and\r\n```\r\n@lead\r\n```', []],
+  ['_@lead_ and __@评审__', ['lead', '评审']],
+  ['@lead_dev and team_@lead', []],
+  ['``@lead`` and https://example.com/@lead\n~~~\n@lead\n~~~\n```\n@lead', []],
+  ['Use ``` here, @lead\n\nand ``` there', ['lead']],
+  ['```js\ncode\n```\n@lead', ['lead']],
+  ['见https://example.com，@评审', ['评审']],
 ])('%j mentions %j', (comment, ids) => {
   expect(mentionedIn(comment, PEOPLE)).toEqual(ids);
 });

@@ -9,12 +9,15 @@ interface Node {
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** Chinese and Japanese put no space around a word. */
-const LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}_]`;
+const LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}]`;
 
 /** A rehype plugin that marks each `@name`, outside code and links. */
 export function markMentions(names: string[]) {
   const choices = names.toSorted((a, b) => b.length - a.length).map(escaped);
-  const mention = new RegExp(`((?<!${LETTER})[@＠](?:${choices.join('|')})(?!(?<=${LETTER})${LETTER}))`, 'iu');
+  const mention = new RegExp(
+    `((?<!${LETTER}_{0,3})[@＠](?:${choices.join('|')})(?!(?<=${LETTER})_{0,3}${LETTER}))`,
+    'iu',
+  );
 
   const split = (text: string) =>
     text.split(mention).map((value, index): Node => {

@@ -29,7 +29,7 @@ const COMPONENTS: Components = {
 
 interface Props {
   text: string;
-  /** Those whom an `@` can name. */
+  /** Those whose mention is marked. */
   people?: { name: string }[];
 }
 

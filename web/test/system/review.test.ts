@@ -46,11 +46,18 @@ test('line comments go back to the agent, only its fix is shown afterwards, and 
   expect(await me.page.getByRole('textbox', { name: 'Comment' }).inputValue()).toBe('Still being typed');
   await expectAccessible(me.page);
 
+  await line(2, 'test/discount.test.js').click();
+  await me.page.keyboard.insertText('x'.repeat(20_001));
+  await me.page.keyboard.press('Escape');
   await me.page.keyboard.press('r');
   await dialog().getByLabel('Note').fill('Nearly there.');
   await expectAccessible(me.page);
+  await me.button('Send 3 comments').click();
+  await expectShown(dialog().getByText('test/discount.test.js:2 is left out'));
   await me.button('Send 2 comments').click();
   await expectGone(dialog());
+  expect(await diff().getByRole('textbox', { name: 'Comment' }).inputValue()).toHaveLength(20_001);
+  await me.button('Cancel').click();
   const { runs } = await me.sluice.until(id, (card) => card.runs.length === 4 && card.attention);
   const prompt = (await me.sluice.owner.transcript(runs[2].id)).find(({ kind }) => kind === 'prompt').text;
   expect(prompt).toMatch(
@@ -71,6 +78,13 @@ test('line comments go back to the agent, only its fix is shown afterwards, and 
   expect(await headings()).toEqual(['src/discount.js']);
   await expectShown(diff().getByRole('article').filter({ hasText: '会变成负数' }).getByText('outdated'));
 
+  // Stray keys land on Cancel.
+  await me.page.keyboard.press('a');
+  await expectShown(dialog().getByText('You approve the whole change.'));
+  await me.page.keyboard.press('Enter');
+  await expectGone(dialog());
+  expect((await me.sluice.owner.get(id)).attention.reason).toBe('approval');
+
   await me.page.setViewportSize({ width: 390, height: 780 });
   await me.button('Approve').click();
   await dialog().waitFor();
@@ -79,7 +93,10 @@ test('line comments go back to the agent, only its fix is shown afterwards, and 
     .getByRole('button', { name: /^Approve/ })
     .click();
   await expectShown(diff().getByText('Done, on'));
-  expect((await me.sluice.owner.get(id)).lane).toBe('done');
+  await me.page.keyboard.press('u');
+  const { delivery } = await me.sluice.owner.get(id);
+  await expectShown(me.section('Gates').getByText(`Review to Done ${delivery.commit.slice(0, 7)}`));
+  expect(await me.section('Gates').innerText()).toMatch(/approval[^]*Dev to Review[^]*report[^]*story/);
 });
 
 test('a viewer reads a large change by keyboard, keeps their place while the branch moves, and cannot write', async () => {

@@ -23,7 +23,7 @@ test("permissions and a question are answered on the card and at the transcript'
       { say: 'I will look **first**.' },
       { write: 'src/discount.js', text: 'one\ntwo\n' },
       { run: 'sort src/total.js', ask: true },
-      { run: 'curl --version', ask: true },
+      { run: 'curl --version # \u202E', ask: true },
       { say: 'Which currency?' },
     ],
     [{ say: 'Euros it is.' }, { run: 'echo last', ask: true }],
@@ -31,7 +31,7 @@ test("permissions and a question are answered on the card and at the transcript'
   const request = callout('The agent asks permission');
   await expectShown(request.getByText('sort src/total.js'));
   await me.button('Allow').click();
-  await expectShown(request.getByText('curl --version'));
+  await expectShown(request.getByText('curl --version # U+202E'));
 
   await me.page.keyboard.press('r');
   await expectShown(transcript().getByText('I will look first.'));

@@ -9,7 +9,18 @@ import { GateStrips } from '../../app/cards/gate.strips.js';
 import { MovesService } from '../../app/cards/moves.service.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Caller } from './caller.js';
-import { Card, CardChange, CardPage, Evidence, Gate, GateStrip, HistoryPage, Move, SearchArgs } from './card.types.js';
+import {
+  Card,
+  CardChange,
+  CardPage,
+  Evidence,
+  Gate,
+  GateStrip,
+  HistoryPage,
+  Move,
+  Passage,
+  SearchArgs,
+} from './card.types.js';
 import { OptionalArg } from './fields.js';
 import { orThrow } from './refusal.type.js';
 
@@ -77,6 +88,11 @@ export class CardQueriesResolver {
     @OptionalArg('before', String) before?: string | null,
   ): Promise<HistoryPage> {
     return orThrow(await this.past.commentPage(actor, cardId, before));
+  }
+
+  @Query(() => [Passage], { description: 'The last forward move out of each lane, oldest first.' })
+  async passages(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Passage[]> {
+    return orThrow(await this.past.passages(actor, cardId));
   }
 
   @Query(() => [Evidence], { description: 'The newest 100 attempts, oldest first.' })

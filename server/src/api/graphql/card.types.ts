@@ -87,6 +87,17 @@ class HistoryLine {
   @Field() at!: string;
   @Field() by!: string;
   @Field() text!: string;
+  @Field(() => [String], { nullable: true, description: 'In `comments`, the ids of those whom its mentions reached.' })
+  mentioned?: string[];
+}
+
+@ObjectType({ description: 'A forward move, as it was judged then.' })
+export class Passage {
+  @Field() from!: string;
+  @Field() to!: string;
+  @OptionalText('The commit that its gates judged, if they judged one.') commit?: string;
+  @Field(() => [String]) gates!: string[];
+  @Field(() => [String], { description: 'Those of `gates` that were open only by a waiver.' }) waived!: string[];
 }
 
 @ObjectType()

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { uniqBy } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
 import type { Actor, Signature } from '../../protocol/actor.js';
-import type { CardEvent } from '../../protocol/events.js';
+import type { CardEvent, Moved } from '../../protocol/events.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
 import { CardStore } from './card.store.js';
 import { lineOf } from './card.views.js';
@@ -35,7 +36,10 @@ export class CardHistory {
   async commentPage(actor: Actor, cardId: string, before?: string | null) {
     const page = await this.pageOf(actor, cardId, before, RECENT_COMMENTS, 'commented');
     if (page instanceof Refusal) return page;
-    const lines = page.rows.map((row) => ({ ...lineOfRow(row), text: (row.data as { text: string }).text }));
+    const lines = page.rows.map((row) => {
+      const { text, mentioned } = row.data as { text: string; mentioned?: string[] };
+      return { ...lineOfRow(row), text, mentioned };
+    });
     return { lines, earlier: page.earlier };
   }
 
@@ -46,6 +50,17 @@ export class CardHistory {
   async comments(cardId: string) {
     const rows = await this.newest({ cardId, type: 'commented' }, RECENT_COMMENTS);
     return rows.map((row) => ({ by: lineOfRow(row).by, text: (row.data as { text: string }).text }));
+  }
+
+  /** The last forward move out of each lane, with the gates that it went through. */
+  async passages(actor: Actor, cardId: string) {
+    const card = await this.store.open(actor, cardId);
+    if (card instanceof Refusal) return card;
+    const rows = await this.db.event.findMany({ where: { cardId: card.id, type: 'moved' }, orderBy: { id: 'desc' } });
+    const forward = rows.map(({ data }) => data as unknown as Moved).filter(({ direction }) => direction === 'forward');
+    return uniqBy(forward, ({ from }) => from)
+      .map(({ from, to, commit, gates, waived = [] }) => ({ from, to, commit, gates, waived }))
+      .reverse();
   }
 
   /** The event that ended a request. A card has one request at a time, so it is the first such event after it. */

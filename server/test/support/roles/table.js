@@ -129,6 +129,7 @@ const QUERIES = {
   comments: [CARD_READERS, theCard],
   dailyUsage: [BOARD_READERS, theBoard],
   evidence: [CARD_READERS, theCard],
+  passages: [CARD_READERS, theCard],
   fileLines: [CARD_READERS, plus(theCard, { path, from: 1, count: 1 })],
   gateStrips: [CARD_READERS, ({ cardId }) => ({ cardIds: [cardId] })],
   history: [CARD_READERS, theCard],

@@ -1,11 +1,12 @@
 import { CircleAlert, Clock } from 'lucide-react';
-import type { MouseEvent, ReactNode } from 'react';
+import { Fragment, type MouseEvent, type ReactNode } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
 import { useDraft } from '../../ui/draft';
 import { Form, TextArea, useAction } from '../../ui/form';
 import { onDemand } from '../../ui/on-demand';
 import { Sentence } from '../../ui/sentence';
+import { Spelled } from '../../ui/spelled';
 import { Alert } from '../../ui/states';
 import { SettingsLink } from '../settings/settings-link';
 import { ApproveButton, THUMB_SIZED } from './approve-button';
@@ -131,7 +132,14 @@ function Question({ cardId, question: { id, kind, text }, readOnly }: QuestionPr
     return (
       <Callout title="The agent asks permission">
         {/* Whole and verbatim, since this is what gets allowed. */}
-        <pre className="rounded-md border bg-raised p-2.5 font-mono text-xs whitespace-pre-wrap">{text}</pre>
+        <pre className="rounded-md border bg-raised p-2.5 font-mono text-xs whitespace-pre-wrap">
+          {text.split('\n').map((line, index) => (
+            <Fragment key={index}>
+              {index > 0 && '\n'}
+              <Spelled text={line} />
+            </Fragment>
+          ))}
+        </pre>
         {!readOnly && (
           <div className="flex gap-2">
             <Button look="accent" className={THUMB_SIZED} disabled={busy} onClick={allow}>

@@ -121,6 +121,7 @@ export const COMMENTS = graphql(`
         at
         by
         text
+        mentioned
       }
     }
   }
@@ -134,7 +135,20 @@ export const HISTORY = graphql(`
         at
         by
         text
+        mentioned
       }
+    }
+  }
+`);
+
+export const PASSAGES = graphql(`
+  query Passages($cardId: String!) {
+    passages(cardId: $cardId) {
+      from
+      to
+      commit
+      gates
+      waived
     }
   }
 `);

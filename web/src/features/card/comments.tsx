@@ -11,7 +11,7 @@ export const usePeopleOn = ({ boardId }: Card) => useViewer().boards.find(({ key
 
 export function Comments({ card, revision, readOnly }: { card: Card; revision: string; readOnly: boolean }) {
   const people = usePeopleOn(card);
-  const comment = ({ by, at, text }: Line) => (
+  const comment = ({ by, at, text, mentioned }: Line) => (
     <article className="flex gap-2.5">
       <span aria-hidden>
         <Avatar name={by} />
@@ -20,7 +20,11 @@ export function Comments({ card, revision, readOnly }: { card: Card; revision: s
         <p className="flex items-baseline gap-2">
           <span className="truncate font-medium">{by}</span> <Time at={at} />
         </p>
-        <Markdown text={text} people={people} />
+        {/* A mark says that the person was told, so it is the server's word that counts. */}
+        <Markdown
+          text={text}
+          people={mentioned?.length ? people.filter(({ id }) => mentioned.includes(id)) : undefined}
+        />
       </div>
     </article>
   );

@@ -10,6 +10,7 @@ import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
 import { ApproveButton } from './approve-button';
 import type { Card } from './card.operations';
+import { Passages } from './passages';
 import { StopButton } from './stop-button';
 import { WaiveButton } from './waivers';
 
@@ -54,7 +55,7 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
   };
 
   return (
-    <Section title="Gates" note={gates.length > 0 && note}>
+    <Section title="Gates" note={card.delivery ? 'As the card went through them' : gates.length > 0 && note}>
       {!readOnly && (
         <div className="flex gap-2 pb-1 empty:hidden">
           {forward && (
@@ -84,7 +85,8 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
       )}
       {refused && <Refusal attempt={refused} moves={moves} subject="The card" controls={controls} />}
       {untold.length > 0 && <GateList gates={untold} controls={controls} />}
-      {gates.length === 0 && (
+      {card.delivery && <Passages key={card.delivery.commit} cardId={cardId} nameOf={nameOf} />}
+      {gates.length === 0 && !card.delivery && (
         <p className="text-muted">
           {forward
             ? `No gate guards ${nameOf(forward.to)}.`

@@ -4,7 +4,7 @@ import { PlaceLink } from '../../ui/place';
 import { Section } from '../../ui/section';
 import { Alert } from '../../ui/states';
 import { LineCounts, plural } from './line-counts';
-import { Spelled } from './unseen';
+import { Spelled } from '../../ui/spelled';
 
 const FILES_SHOWN = 6;
 

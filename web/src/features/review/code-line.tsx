@@ -2,7 +2,7 @@ import { memo, useState } from 'react';
 import { plural } from './line-counts';
 import { spotOf, type Line, type Pair, type Side } from './lines';
 import { usePainter } from './syntax';
-import { Spelled } from './unseen';
+import { Spelled } from '../../ui/spelled';
 import { changedWords, piecesOf } from './words';
 
 const FIRST_CHARACTERS = 1000;

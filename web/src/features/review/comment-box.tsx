@@ -4,6 +4,7 @@ import { Form, TextArea, useAction } from '../../ui/form';
 import { isComposing } from '../../ui/keys';
 import { Alert } from '../../ui/states';
 import { Spot } from './remark-card';
+import { whyNotSaved } from './review.operations';
 import { closeBox, saveBox, typeInBox, useBoxTexts, type Box, type Boxes } from './use-boxes';
 
 interface Props {
@@ -31,7 +32,7 @@ export function CommentBox({ box, saved = '', isOnLine, boxes, reload }: Props) 
   }
   function save() {
     run(
-      () => saveBox(box, text),
+      () => saveBox(box, text).then(whyNotSaved),
       () => {
         close();
         reload();

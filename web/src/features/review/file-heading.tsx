@@ -2,7 +2,7 @@ import { ChevronRight, MessageSquare } from 'lucide-react';
 import { Tag } from '../../ui/stamps';
 import { LineCounts } from './line-counts';
 import type { ChangedFile } from './review.operations';
-import { Spelled } from './unseen';
+import { Spelled } from '../../ui/spelled';
 
 const MODES: Partial<Record<string, string>> = {
   '100644': 'plain file',

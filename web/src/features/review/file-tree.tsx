@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } 
 import { RemarkCount } from './file-heading';
 import type { ChangedFile, Remark } from './review.operations';
 import { branchesOf } from './tree';
-import { Spelled } from './unseen';
+import { Spelled } from '../../ui/spelled';
 
 const ROW_PX = 28;
 

@@ -6,7 +6,7 @@ import { Sentence } from '../../ui/sentence';
 import { Avatar, Tag, Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { DISCARD_DRAFT, whyNotSaved, type Remark } from './review.operations';
-import { Spelled } from './unseen';
+import { Spelled } from '../../ui/spelled';
 import type { Boxes } from './use-boxes';
 
 interface Props {

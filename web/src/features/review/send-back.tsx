@@ -4,6 +4,7 @@ import { Button } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
 import { useDraft } from '../../ui/draft';
 import { Form, TextArea, useAction } from '../../ui/form';
+import { inWords } from '../../ui/outline';
 import { Alert } from '../../ui/states';
 import { plural } from './line-counts';
 import { Spot } from './remark-card';
@@ -35,7 +36,10 @@ export function SendBack({ card, shown: { cardId, commit }, to, drafts, boxes, r
   const texts = useBoxTexts(cardId);
   const { busy, refusal, run } = useAction();
 
-  const typed = boxes.boxes.flatMap((box) => {
+  // A box that cannot be saved, as when the batch is full, must not hold up the comments that can be sent.
+  const [leftOut, setLeftOut] = useState<string[]>([]);
+  const going = boxes.boxes.filter(({ id }) => !leftOut.includes(id));
+  const typed = going.flatMap((box) => {
     const text = texts[box.id];
     return text?.trim() ? { ...box, text } : [];
   });
@@ -43,10 +47,14 @@ export function SendBack({ card, shown: { cardId, commit }, to, drafts, boxes, r
 
   async function send() {
     for (const box of typed) {
-      const why = await saveBox(box, box.text);
-      if (why) return `${box.path}:${box.line}: ${why}`;
+      const answer = await saveBox(box, box.text);
+      const why = whyNotSaved(answer);
+      if (!why) continue;
+      if (answer.problem) return why;
+      setLeftOut([...leftOut, box.id]);
+      return `${box.path}:${box.line} is left out, and stays in its box. ${why}`;
     }
-    boxes.boxes.forEach(closeBox);
+    going.forEach(closeBox);
     const id = batchId || spareId;
     setBatchId(id);
     const why = whyNotSaved(await request(SEND_BACK, { cardId, commit, id, note, from: card.lane }));
@@ -79,7 +87,7 @@ export function SendBack({ card, shown: { cardId, commit }, to, drafts, boxes, r
             ))}
           </ul>
         )}
-        <p className="text-xs text-muted">{whatFollows(card.lane, to)}</p>
+        <p className="text-xs text-muted">{whatFollows(inWords(card.lane), to && inWords(to))}</p>
         <Alert message={refusal} />
         <div className="mt-1 flex justify-end gap-2">
           <Button look="quiet" onClick={onClose}>

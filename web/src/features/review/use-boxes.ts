@@ -1,7 +1,7 @@
 import { useCallback, useMemo, useState } from 'react';
 import { request } from '../../graphql/request';
 import { store, useStored } from '../../ui/stored';
-import { SAVE_DRAFT, whyNotSaved, type Shown } from './review.operations';
+import { SAVE_DRAFT, type Shown } from './review.operations';
 
 /** A comment that is being written or edited. It keeps the diff that it was begun on, whatever is shown later. */
 export interface Box extends Shown {
@@ -64,4 +64,4 @@ export function closeBox({ cardId, id }: Box): void {
 }
 
 export const saveBox = ({ cardId, commit, since, id, path, side, line }: Box, text: string) =>
-  request(SAVE_DRAFT, { cardId, commit, since, id, path, side, line, text }).then(whyNotSaved);
+  request(SAVE_DRAFT, { cardId, commit, since, id, path, side, line, text });

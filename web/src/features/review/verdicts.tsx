@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
 import { Dialog } from '../../ui/dialog';
+import { Commit } from '../../ui/stamps';
 import { ApproveButton } from '../card/approve-button';
 import { plural } from './line-counts';
 import { Standing } from './overview';
@@ -72,6 +73,11 @@ export function Verdicts({ card, shown, state, boxes, notice, unticked, canAppro
           ) : (
             <div className="space-y-3">
               <Standing card={card} />
+              {shown.since && (
+                <p role="note" className="font-medium">
+                  The page shows only what changed since <Commit sha={shown.since} />. You approve the whole change.
+                </p>
+              )}
               <p className="text-muted">{['It holds for this commit only.', ...cautions].filter(Boolean).join(' ')}</p>
               <div className="flex justify-end gap-2 max-sm:flex-col-reverse">
                 <Button look="quiet" onClick={close}>

@@ -4,7 +4,7 @@ const UNSEEN =
 
 const codeOf = (character: string) => character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
 
-/** Code or a path, in which nothing can hide. */
+/** A line of code or a path, in which nothing can hide. */
 export function Spelled({ text }: { text: string }) {
   if (!UNSEEN.test(text)) return text;
   return text.split(UNSEEN).map((part, index) =>
