@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { clearStored } from '../ui/stored';
 
 let signedOut = false;
 let accessChanges = 0;
@@ -21,7 +22,7 @@ export async function signOut(): Promise<string | undefined> {
   const headers = { 'content-type': 'application/json' };
   const response = await fetch('/auth/sign-out', { method: 'POST', headers, body: '{}' }).catch(() => undefined);
   if (!response?.ok) return 'Sluice cannot be reached, so you are still signed in.';
-  sessionStorage.clear();
+  clearStored('sessionStorage');
   location.assign('/');
   return undefined;
 }

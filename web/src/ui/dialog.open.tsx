@@ -6,22 +6,28 @@ interface Props {
   title: string;
   /** Its content fills it, and only a screen reader hears the title. */
   bare?: boolean;
+  /** It holds what closing would lose, so a stray click beside it does nothing. */
+  firm?: boolean;
   onClose: () => void;
   /** Once it is gone, and has given the focus back. */
   onClosed?: () => void;
   children: ReactNode;
 }
 
-export function OpenDialog({ title, bare = false, onClose, onClosed, children }: Props) {
+export function OpenDialog({ title, bare = false, firm = false, onClose, onClosed, children }: Props) {
   const [opener] = useState(() => document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-20 bg-[#000]/35" />
+        {/* A press on it would take the focus from a dialog that stays, and free the shortcuts behind. */}
+        <Radix.Overlay onMouseDown={(event) => event.preventDefault()} className="fixed inset-0 z-20 bg-[#000]/35" />
         <Radix.Content
           aria-describedby={undefined}
           onEscapeKeyDown={(event) => {
             if (isComposing(event)) event.preventDefault();
+          }}
+          onInteractOutside={(event) => {
+            if (firm) event.preventDefault();
           }}
           // Radix returns the focus only to a trigger of its own, and a shortcut or a drop has none.
           onCloseAutoFocus={(event) => {

@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react';
 import { useState, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react';
 import { isComposing } from './keys';
 
@@ -81,13 +82,21 @@ type SelectProps = FieldProps & ComponentProps<'select'> & { options: { value: s
 
 export function Select({ label, onText, options, ...props }: SelectProps) {
   return (
-    <select aria-label={label} className={FIELD} onChange={(event) => onText(event.target.value)} {...props}>
-      {options.map((option) => (
-        <option key={option.value} value={option.value}>
-          {option.label}
-        </option>
-      ))}
-    </select>
+    <span className="relative flex min-w-0 items-center">
+      <select
+        aria-label={label}
+        className={`${FIELD} appearance-none truncate pr-8`}
+        onChange={(event) => onText(event.target.value)}
+        {...props}
+      >
+        {options.map((option) => (
+          <option key={option.value} value={option.value}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+      <ChevronDown className="pointer-events-none absolute right-2.5 text-muted" />
+    </span>
   );
 }
 

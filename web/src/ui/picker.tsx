@@ -11,6 +11,9 @@ export interface Option {
   onSelect: () => void;
 }
 
+export const OPTION_CLASS =
+  'flex cursor-pointer items-center gap-2 rounded-md px-2.5 py-1.5 data-[selected=true]:bg-ink/6 pointer-coarse:py-2.5';
+
 /** One choice from a list that narrows as one types. It is for a key or a command, which has no button to hang a menu on. */
 export function Picker({ title, options, onClose }: { title: string; options: Option[]; onClose: () => void }) {
   const [text, setText] = useState('');
@@ -37,7 +40,7 @@ export function Picker({ title, options, onClose }: { title: string; options: Op
                   key={index}
                   value={String(index)}
                   onSelect={() => choose(option)}
-                  className="flex cursor-pointer items-center gap-2 rounded-md px-2.5 py-1.5 data-[selected=true]:bg-ink/6 pointer-coarse:py-2.5"
+                  className={OPTION_CLASS}
                 >
                   <span aria-hidden className="flex text-muted empty:hidden">
                     {option.icon}

@@ -39,6 +39,8 @@ export function Banner({ children }: { children: ReactNode }) {
   );
 }
 
+export const OfflineBanner = () => <Banner>Offline. What you see may be out of date. Reconnecting…</Banner>;
+
 export function Alert({ message }: { message: string | undefined }) {
   if (!message) return null;
   return (

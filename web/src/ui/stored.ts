@@ -14,16 +14,41 @@ function listen(listener: () => void) {
 
 type Shelf = 'localStorage' | 'sessionStorage';
 
+/** What a full or forbidden shelf would not take. It lasts as long as the page. */
+const spilled = { localStorage: new Map<string, string>(), sessionStorage: new Map<string, string>() };
+
 /** Empty text takes it away. */
 export function store(shelf: Shelf, key: string, text: string): void {
-  if (text) window[shelf].setItem(key, text);
-  else window[shelf].removeItem(key);
+  try {
+    if (text) window[shelf].setItem(key, text);
+    else window[shelf].removeItem(key);
+    spilled[shelf].delete(key);
+  } catch {
+    spilled[shelf].set(key, text);
+  }
   for (const listener of listeners) listener();
+}
+
+export function readStored(shelf: Shelf, key: string): string {
+  try {
+    return spilled[shelf].get(key) ?? window[shelf].getItem(key) ?? '';
+  } catch {
+    return '';
+  }
+}
+
+export function clearStored(shelf: Shelf): void {
+  try {
+    window[shelf].clear();
+  } catch {
+    // A forbidden shelf holds nothing.
+  }
+  spilled[shelf].clear();
 }
 
 export const useStored = (shelf: Shelf, key: string) =>
   useSyncExternalStore(
     listen,
-    () => window[shelf].getItem(key) ?? '',
+    () => readStored(shelf, key),
     () => '',
   );

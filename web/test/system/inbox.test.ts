@@ -89,6 +89,7 @@ test('a tab in the background shows a notification once its person has asked for
   await visitor.button('Notify me').click();
   await expectShown(visitor.button('Stop notifications'));
   await must(board.person.move(id, 'blocked', { reason: 'No paper' }));
+  await expectShown(row(id).getByText('Blocked · member: No paper'));
 
   let shown = [];
   while (shown.length === 0) shown = await notifications();
@@ -123,4 +124,29 @@ test('the palette finds a card and runs commands, and the chosen theme stays', a
   await page.reload();
   await expectShown(visitor.panel);
   expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(14, 15, 17)');
+});
+
+test('what is typed before a dialog has arrived reaches it, even in a browser that forbids storage', async () => {
+  const { page, sluice } = visitor;
+  await page.addInitScript(() => {
+    for (const shelf of ['localStorage', 'sessionStorage']) {
+      Object.defineProperty(window, shelf, {
+        get() {
+          throw new DOMException('Forbidden', 'SecurityError');
+        },
+      });
+    }
+  });
+  await visitor.open(await TestBoard.create(sluice));
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route('**/_next/**', (route) => released.then(() => route.continue()));
+
+  await page.keyboard.type('cFix the');
+  release();
+  const title = page.getByLabel('Title');
+  await expectShown(title);
+  await page.keyboard.type(' inbox');
+
+  expect(await title.inputValue()).toBe('Fix the inbox');
 });

@@ -23,6 +23,9 @@ const settings = (page: string) => me.page.goto(`${me.sluice.url}/?view=settings
 const signInPage = (page: Page) => page.getByRole('heading', { name: 'Sign in to Sluice' });
 
 async function takeSecret() {
+  await me.button('Copy').waitFor();
+  // A stray click beside the dialog must not lose what is shown only once.
+  await me.page.mouse.click(5, 5);
   const secret = await me.page.getByRole('dialog').locator('code').innerText();
   await press(me.page, 'Done');
   return secret;

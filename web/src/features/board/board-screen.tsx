@@ -1,8 +1,9 @@
 import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
+import { dialogOnDemand } from '../../ui/dialog';
 import { onDemand } from '../../ui/on-demand';
 import { adjustPlace, usePlace } from '../../ui/place';
-import { Banner, Failure, Loading } from '../../ui/states';
+import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
 import { useMoves, type Move } from '../move/use-moves';
 import { SettingsLink } from '../settings/settings-link';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
@@ -19,8 +20,8 @@ import { useLiveBoard } from './use-live-board';
 import { useReorder } from './use-reorder';
 
 const CardPanel = onDemand(async () => (await import('../card/card-panel')).CardPanel);
-const MoveDialog = onDemand(async () => (await import('../move/move-dialog')).MoveDialog);
-const NewCard = onDemand(async () => (await import('./new-card')).NewCard);
+const MoveDialog = dialogOnDemand(async () => (await import('../move/move-dialog')).MoveDialog);
+const NewCard = dialogOnDemand(async () => (await import('./new-card')).NewCard);
 
 export function BoardScreen({ board }: { board: BoardSummary }) {
   const place = usePlace();
@@ -105,7 +106,9 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
           onClose={() => setWriting(false)}
         />
       )}
-      {moves.needingReason && <MoveDialog move={moves.needingReason} moves={moves} />}
+      {moves.needingReason && (
+        <MoveDialog move={moves.needingReason} moves={moves} onClose={() => moves.askReason(undefined)} />
+      )}
     </>
   );
 }
@@ -115,7 +118,7 @@ function Banners({ live }: { live: LiveBoard }) {
   const trouble = useQuery(CHECKS_TROUBLE, { key }, String(settingsChanges)).data?.checksTrouble;
   return (
     <>
-      {offline && <Banner>Offline. What you see may be out of date. Reconnecting…</Banner>}
+      {offline && <OfflineBanner />}
       {cards && problem && !offline && (
         <Banner>
           The board may be out of date. {problem}{' '}

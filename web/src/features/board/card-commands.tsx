@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useCommands } from '../../ui/commands';
-import { onDemand } from '../../ui/on-demand';
+import { dialogOnDemand } from '../../ui/dialog';
 import { usePlace } from '../../ui/place';
 import type { Moves } from '../move/use-moves';
 import type { BoardSummary } from '../workspace/viewer';
@@ -10,7 +10,7 @@ import type { LiveBoard } from './live-board';
 import type { Voice } from './notices';
 import type { FocusedCard } from './use-focused-card';
 
-const CardPicker = onDemand(async () => (await import('./card-picker')).CardPicker);
+const CardPicker = dialogOnDemand(async () => (await import('./card-picker')).CardPicker);
 
 type Changes = typeof import('./card-changes');
 

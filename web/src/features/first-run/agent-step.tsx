@@ -3,13 +3,17 @@ import { Button } from '../../ui/button';
 import { Choice, Choices } from '../../ui/choices';
 import { Form } from '../../ui/form';
 import { adjustPlace, usePlace } from '../../ui/place';
+import { Reading } from '../../ui/reading';
 import { Sentence } from '../../ui/sentence';
 import { Doctor, InstallButton, useAgents, whatIsMissing } from '../settings/agent-parts';
 import { AGENT_CHOICES } from '../settings/board.operations';
-import { Reading } from '../settings/reading';
+import { StepFooter } from './step-footer';
 
 /** No agent's id has an underscore in front. */
 export const NO_AGENT = '_none';
+
+/** `autoFocus` would scroll the heading away. */
+const focusInPlace = (button: HTMLElement | null) => button?.focus({ preventScroll: true });
 
 /** The choice stays in the address, and reaches the board only with the last step. */
 export function AgentStep({ boardKey: key }: { boardKey: string }) {
@@ -49,8 +53,8 @@ export function AgentStep({ boardKey: key }: { boardKey: string }) {
             ))}
             <Choice title="None for now" detail="Cards wait until the board has one." {...choice(NO_AGENT)} />
           </Choices>
-          <div className="mt-2 flex flex-wrap items-center gap-x-2 gap-y-3 [&>ul]:basis-full">
-            <Button look="primary" type="submit" autoFocus>
+          <StepFooter>
+            <Button look="primary" type="submit" ref={focusInPlace}>
               Continue
             </Button>
             {chosen !== NO_AGENT && (
@@ -58,7 +62,7 @@ export function AgentStep({ boardKey: key }: { boardKey: string }) {
                 Check that it starts
               </Doctor>
             )}
-          </div>
+          </StepFooter>
         </Form>
       )}
     </Reading>

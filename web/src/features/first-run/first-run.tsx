@@ -2,10 +2,10 @@ import { useEffect, type ReactNode } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { LinkButton } from '../../ui/link-button';
 import { goTo, PlaceLink, usePlace, type Place } from '../../ui/place';
+import { Reading } from '../../ui/reading';
 import { Loading } from '../../ui/states';
 import { BOARD_SETTINGS } from '../settings/board.operations';
 import { Facts } from '../settings/facts';
-import { Reading } from '../settings/reading';
 import { useViewer } from '../workspace/viewer';
 import { AgentStep } from './agent-step';
 import { CardStep } from './card-step';
@@ -56,8 +56,8 @@ export function FirstRun() {
     return <MadeBoard boardKey={boardKey} next={at('checks')} />;
   }
   return (
-    <main className="flex-1 overflow-y-auto">
-      <div className="mx-auto flex max-w-xl flex-col gap-6 px-4 py-6 md:py-9">
+    <main key={current.id} className="flex-1 scroll-pb-20 overflow-y-auto">
+      <div className="mx-auto flex max-w-xl flex-col gap-5 p-4 md:py-6">
         {!boardKey && <SampleOffer />}
         <ol aria-label="Steps" className="grid grid-cols-4 gap-2 text-xs">
           {STEPS.map(({ id, name }, index) => {

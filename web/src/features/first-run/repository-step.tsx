@@ -6,11 +6,12 @@ import { Choice, Choices } from '../../ui/choices';
 import { useDraft } from '../../ui/draft';
 import { Form, Labelled, TextInput, useAction } from '../../ui/form';
 import { goTo } from '../../ui/place';
+import { Reading } from '../../ui/reading';
 import { Spinner } from '../../ui/spinner';
 import { Alert } from '../../ui/states';
-import { Reading } from '../settings/reading';
 import { useViewer } from '../workspace/viewer';
 import { BOARD_DRAFT, CREATE_BOARD, SURROUNDINGS, type Surroundings } from './first-run.operations';
+import { StepFooter } from './step-footer';
 
 export function RepositoryStep() {
   const reading = useQuery(SURROUNDINGS, {});
@@ -58,12 +59,26 @@ function RepositoryForm({ nearbyRepositories: nearby, sandbox, lookAgain }: Surr
   return (
     <Form onSubmit={() => run(create)}>
       <div className="space-y-4">
+        {lacksSandbox && (
+          <section aria-label="No sandbox" className="space-y-2 rounded-lg border border-accent/45 bg-accent-wash p-3">
+            <h2 className="font-semibold text-accent">There is no sandbox on this machine</h2>
+            <p>
+              {sandbox.message}. {sandbox.remedy}
+            </p>
+            <Button onClick={lookAgain}>Look again</Button>
+            <label className="flex items-start gap-2">
+              <input type="checkbox" className="mt-1 accent-ink" checked={onHost} onChange={() => setOnHost(!onHost)} />
+              Run on the host instead. Agents and checks can then read and change all that the server&apos;s user can.
+            </label>
+          </section>
+        )}
         {nearby.length > 0 && (
           <Choices label="Repositories nearby">
             {nearby.map((path) => (
               <Choice
                 key={path}
                 name="repo"
+                dense
                 title={path.split('/').at(-1)}
                 detail={path}
                 checked={repo === path}
@@ -105,24 +120,13 @@ function RepositoryForm({ nearbyRepositories: nearby, sandbox, lookAgain }: Surr
             ))}
           </datalist>
         </div>
-        {lacksSandbox && (
-          <section aria-label="No sandbox" className="space-y-2 rounded-lg border border-accent/45 bg-accent-wash p-3">
-            <h2 className="font-semibold text-accent">There is no sandbox on this machine</h2>
-            <p>
-              {sandbox.message}. {sandbox.remedy}
-            </p>
-            <Button onClick={lookAgain}>Look again</Button>
-            <label className="flex items-start gap-2">
-              <input type="checkbox" className="mt-1 accent-ink" checked={onHost} onChange={() => setOnHost(!onHost)} />
-              Run on the host instead. Agents and checks can then read and change all that the server&apos;s user can.
-            </label>
-          </section>
-        )}
+      </div>
+      <StepFooter>
         <Alert message={refusal} />
         <Button look="primary" type="submit" disabled={!repo.trim() || (lacksSandbox && !onHost)}>
           {busy && <Spinner />} {busy ? 'Copying the repository…' : 'Create board'}
         </Button>
-      </div>
+      </StepFooter>
     </Form>
   );
 }

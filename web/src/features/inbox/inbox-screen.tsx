@@ -5,7 +5,7 @@ import { useAction } from '../../ui/form';
 import { Button } from '../../ui/button';
 import { Group, Page, Rows } from '../../ui/page';
 import { adjustPlace, goTo, usePlace } from '../../ui/place';
-import { Alert, Banner, Failure, Loading } from '../../ui/states';
+import { Alert, Failure, Loading, OfflineBanner } from '../../ui/states';
 import { DISMISS_MENTIONS, INBOX, type Mention } from './inbox.operations';
 import { MentionRow } from './mention-row';
 import { NotificationSwitch } from './notification-switch';
@@ -32,7 +32,7 @@ export function InboxScreen({ watch }: { watch: InboxWatch }) {
 
   return (
     <main tabIndex={-1} className="flex min-h-0 flex-1 flex-col overflow-y-auto outline-none">
-      {watch.offline && <Banner>Offline. What you see may be out of date. Reconnecting…</Banner>}
+      {watch.offline && <OfflineBanner />}
       {!data &&
         (problem ? (
           <Failure title="The inbox did not load" message={problem.message} retry={reload} />

@@ -1,4 +1,5 @@
 import { goTo, type Place } from '../../ui/place';
+import { readStored, store } from '../../ui/stored';
 
 const MUTED = 'notifications-muted';
 
@@ -8,11 +9,11 @@ const isOffered = () => 'Notification' in window && 'serviceWorker' in navigator
 export function notificationState(): 'unavailable' | 'blocked' | 'off' | 'on' {
   if (!isOffered()) return 'unavailable';
   if (Notification.permission === 'denied') return 'blocked';
-  return Notification.permission === 'granted' && !localStorage.getItem(MUTED) ? 'on' : 'off';
+  return Notification.permission === 'granted' && !readStored('localStorage', MUTED) ? 'on' : 'off';
 }
 
 export async function setNotifications(on: boolean): Promise<void> {
-  localStorage.setItem(MUTED, on ? '' : 'yes');
+  store('localStorage', MUTED, on ? '' : 'yes');
   if (on) await Notification.requestPermission();
 }
 

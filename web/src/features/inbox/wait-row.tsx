@@ -1,4 +1,4 @@
-import { CircleAlert, MessageCircleQuestion, ShieldQuestion, Stamp, type LucideIcon } from 'lucide-react';
+import { Ban, CircleAlert, MessageCircleQuestion, ShieldQuestion, Stamp, type LucideIcon } from 'lucide-react';
 import { LinkButton } from '../../ui/link-button';
 import { Attention } from '../card/attention';
 import { InboxRow } from './inbox-row';
@@ -6,6 +6,7 @@ import type { Wait } from './inbox.operations';
 
 const ICONS: Partial<Record<string, LucideIcon>> = {
   approval: Stamp,
+  blocked: Ban,
   permission: ShieldQuestion,
   question: MessageCircleQuestion,
 };
@@ -19,7 +20,7 @@ export function WaitRow({ wait: { card, since, question, commit }, isOpen }: { w
       icon={<Icon className="text-accent" />}
       cardId={card.id}
       title={card.title}
-      gist={card.activity ?? ''}
+      gist={`${reason === 'blocked' ? 'Blocked · ' : ''}${card.activity ?? ''}`}
       at={since}
       isOpen={isOpen}
     >

@@ -2,12 +2,12 @@ import { Search } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
-import { onDemand } from '../../ui/on-demand';
+import { dialogOnDemand } from '../../ui/dialog';
 import { Key } from '../../ui/stamps';
 import type { BoardSummary } from '../workspace/viewer';
 
-const Palette = onDemand(async () => (await import('./palette')).Palette);
-const Shortcuts = onDemand(async () => (await import('./shortcuts')).Shortcuts);
+const Palette = dialogOnDemand(async () => (await import('./palette')).Palette);
+const Shortcuts = dialogOnDemand(async () => (await import('./shortcuts')).Shortcuts);
 
 export function PaletteButton({ board }: { board: BoardSummary | undefined }) {
   const [shown, show] = useState<'palette' | 'shortcuts'>();

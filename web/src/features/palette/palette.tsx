@@ -4,7 +4,8 @@ import { useRef, useState } from 'react';
 import { graphql } from '../../graphql/graphql';
 import { useQuery } from '../../graphql/use-query';
 import { offeredCommands } from '../../ui/commands';
-import { Dialog } from '../../ui/dialog';
+import { OpenDialog } from '../../ui/dialog.open';
+import { OPTION_CLASS } from '../../ui/picker';
 import { goTo } from '../../ui/place';
 import { Key } from '../../ui/stamps';
 import { useViewer, type BoardSummary } from '../workspace/viewer';
@@ -22,8 +23,6 @@ const FIND_CARDS = graphql(`
   }
 `);
 
-const ITEM =
-  'flex cursor-pointer items-center gap-2 rounded-md px-2.5 py-1.5 data-[selected=true]:bg-ink/6 pointer-coarse:py-2.5';
 const GROUP =
   '**:[[cmdk-group-heading]]:px-2.5 **:[[cmdk-group-heading]]:pt-2 **:[[cmdk-group-heading]]:pb-1 **:[[cmdk-group-heading]]:text-xs **:[[cmdk-group-heading]]:text-muted';
 
@@ -55,7 +54,7 @@ export function Palette({ board, onClose }: { board: BoardSummary | undefined; o
   const key = viewer.boards.find((one) => query.toUpperCase().startsWith(`${one.key}-`))?.key ?? board?.key;
 
   return (
-    <Dialog title="Search or run a command" bare onClose={onClose} onClosed={() => chosen.current?.()}>
+    <OpenDialog title="Search or run a command" bare onClose={onClose} onClosed={() => chosen.current?.()}>
       <Command label="Search or run a command" shouldFilter={false} loop vimBindings={false}>
         <div className="flex items-center gap-2.5 border-b px-4">
           <Search className="text-muted" />
@@ -74,7 +73,12 @@ export function Palette({ board, onClose }: { board: BoardSummary | undefined; o
           {byGroup(matches).map(([group, members]) => (
             <Command.Group key={group} heading={group}>
               {members.map(({ label, key: shortcut, run }) => (
-                <Command.Item key={label} value={`${group} ${label}`} onSelect={() => choose(run)} className={ITEM}>
+                <Command.Item
+                  key={label}
+                  value={`${group} ${label}`}
+                  onSelect={() => choose(run)}
+                  className={OPTION_CLASS}
+                >
                   <span className="flex-1 truncate">{label}</span> {shortcut && <Key>{keyName(shortcut)}</Key>}
                 </Command.Item>
               ))}
@@ -83,7 +87,7 @@ export function Palette({ board, onClose }: { board: BoardSummary | undefined; o
           {key && query && <FoundCards key={`${key} ${query}`} boardKey={key} query={query} choose={choose} />}
         </Command.List>
       </Command>
-    </Dialog>
+    </OpenDialog>
   );
 }
 
@@ -106,7 +110,7 @@ function FoundCards({
           key={id}
           value={id}
           onSelect={() => choose(() => goTo({ board: boardKey, card: id }))}
-          className={ITEM}
+          className={OPTION_CLASS}
         >
           <span className="shrink-0 text-xs text-muted tabular-nums">{id}</span>{' '}
           <span className="truncate">{title}</span>

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { offeredCommands } from '../../ui/commands';
-import { Dialog } from '../../ui/dialog';
+import { OpenDialog } from '../../ui/dialog.open';
 import { Key } from '../../ui/stamps';
 import { byGroup, keyName } from './listing';
 
@@ -9,7 +9,7 @@ export function Shortcuts({ onClose }: { onClose: () => void }) {
   const [commands] = useState(() => offeredCommands().flatMap(({ key, ...rest }) => (key ? [{ ...rest, key }] : [])));
   const working = commands.filter((command) => commands.find(({ key }) => key === command.key) === command);
   return (
-    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+    <OpenDialog title="Keyboard shortcuts" onClose={onClose}>
       <div tabIndex={0} className="gap-x-8 outline-none sm:columns-2">
         {byGroup(working).map(([group, members]) => (
           <section key={group} className="mb-4 break-inside-avoid">
@@ -33,6 +33,6 @@ export function Shortcuts({ onClose }: { onClose: () => void }) {
           </section>
         ))}
       </div>
-    </Dialog>
+    </OpenDialog>
   );
 }

@@ -1,6 +1,6 @@
 import { useCallback, useMemo, useState } from 'react';
 import { request } from '../../graphql/request';
-import { store, useStored } from '../../ui/stored';
+import { readStored, store, useStored } from '../../ui/stored';
 import { SAVE_DRAFT, type Shown } from './review.operations';
 
 /** A comment that is being written or edited. It keeps the diff that it was begun on, whatever is shown later. */
@@ -24,7 +24,7 @@ function useById<Value>(key: string): ById<Value> {
 
 /** Reads afresh, since a save may end after another box has been opened or typed in. */
 function put(key: string, id: string, value: Box | string | undefined) {
-  const all = JSON.parse(sessionStorage.getItem(key) ?? '{}') as object;
+  const all = JSON.parse(readStored('sessionStorage', key) || '{}') as object;
   store('sessionStorage', key, JSON.stringify({ ...all, [id]: value }));
 }
 

@@ -4,12 +4,12 @@ import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
 import { Row, Rows } from '../../ui/page';
+import { usePolling } from '../../ui/reading';
 import { Sentence } from '../../ui/sentence';
 import { Spinner } from '../../ui/spinner';
 import { StateIcon } from '../../ui/state-icon';
 import { Alert } from '../../ui/states';
 import { AGENTS, CHECKUP, INSTALL_AGENT, type Agent, type Finding } from './agents.operations';
-import { usePolling } from './reading';
 
 const distanceOf = ({ path, installable }: Agent) => (path ? 0 : installable ? 1 : 2);
 

@@ -1,15 +1,15 @@
 import { useState } from 'react';
+import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Labelled, TextArea, TextInput } from '../../ui/form';
 import { Group, Page, Row, Rows } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { Sentence } from '../../ui/sentence';
-import { Tag, Time } from '../../ui/stamps';
+import { Tag } from '../../ui/stamps';
 import { StateIcon } from '../../ui/state-icon';
-import { AskDialog } from '../team/dialogs';
 import { send } from '../team/send';
 import { Doctor, InstallButton, useAgents, whatIsMissing } from './agent-parts';
 import { ADD_AGENT, REMOVE_AGENT, type Agent } from './agents.operations';
-import { Reading } from './reading';
 import { RemoveButton } from './remove-button';
 
 export function AgentsPage() {
@@ -38,6 +38,8 @@ export function AgentsPage() {
   );
 }
 
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
 function AgentRow({ agent, onChanged }: { agent: Agent; onChanged: () => void }) {
   const { id, name, path, version, advice, boards, pause, added } = agent;
   const found = `Found at \`${path ?? ''}\`${version ? `, version ${version}` : ''}. ${advice ?? ''}`;
@@ -55,7 +57,7 @@ function AgentRow({ agent, onChanged }: { agent: Agent; onChanged: () => void })
           <Sentence text={path ? found : whatIsMissing(agent)} />
           {pause && (
             <p className="text-accent">
-              Paused by a usage limit until <Time at={pause.until} />: {pause.message}
+              Paused by a usage limit until {DAY_AND_TIME.format(new Date(pause.until))}. {pause.message}
             </p>
           )}
         </>

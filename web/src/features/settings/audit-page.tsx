@@ -6,11 +6,11 @@ import { Form, Select, TextInput } from '../../ui/form';
 import { Output } from '../../ui/output';
 import { Page, Rows } from '../../ui/page';
 import { adjustPlace, PlaceLink, usePlace } from '../../ui/place';
+import { Reading } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
 import { StateIcon } from '../../ui/state-icon';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { AUDIT, type AuditEntry } from './permissions.operations';
-import { Reading } from './reading';
 
 const DECISIONS = [
   { value: '', label: 'All decisions' },

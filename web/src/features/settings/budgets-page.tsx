@@ -3,11 +3,11 @@ import { refusalIn, request } from '../../graphql/request';
 import { useQuery } from '../../graphql/use-query';
 import { Form, TextInput } from '../../ui/form';
 import { Group, Page, Row, Rows } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { usageInWords } from '../card/usage';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { BUDGETS, CONFIGURE_BOARD, type Cap } from './board.operations';
 import { SaveBar, useEdits } from './edits';
-import { Reading } from './reading';
 
 const SCOPES = [
   { scope: 'run', name: 'A run', then: 'Then the card asks for a person' },

@@ -2,11 +2,11 @@ import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { Group, Page } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { CheckSteps } from './check-steps';
 import { ChecksProposal } from './checks-proposal';
 import { CHECKS } from './checks.operations';
-import { Reading } from './reading';
 
 export function ChecksPage({ board }: { board: BoardSummary }) {
   const reading = useQuery(CHECKS, { key: board.key });

@@ -4,11 +4,11 @@ import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { useDraft } from '../../ui/draft';
 import { Form, Labelled, TextInput, useAction } from '../../ui/form';
+import { Reading, usePolling } from '../../ui/reading';
 import { Spinner } from '../../ui/spinner';
 import { Alert } from '../../ui/states';
 import { CheckSteps } from './check-steps';
 import { KEEP, PROPOSE, TRIAL, type Proposed, type Step } from './checks.operations';
-import { Reading, usePolling } from './reading';
 
 const VERDICTS: Partial<Record<string, string>> = {
   running: 'Trying them on a clean checkout. You need not wait.',

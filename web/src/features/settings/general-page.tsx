@@ -2,11 +2,11 @@ import { refusalIn, request } from '../../graphql/request';
 import { useQuery } from '../../graphql/use-query';
 import { Form, Labelled, Select, TextInput } from '../../ui/form';
 import { Group, Page } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { rightsOn, useViewer, type BoardSummary } from '../workspace/viewer';
 import { AGENT_CHOICES, BOARD_SETTINGS, CONFIGURE_BOARD, type BoardSettings } from './board.operations';
 import { SaveBar, useEdits } from './edits';
 import { Facts } from './facts';
-import { Reading } from './reading';
 import { Worktrees } from './worktrees';
 
 const MODES = { automatic: 'Automatic', manual: 'Manual: nothing moves by itself' };

@@ -4,6 +4,7 @@ import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { Form, Labelled, Select, TextArea, TextInput, useAction } from '../../ui/form';
 import { Group, Page, Row, Rows } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { Tag } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
@@ -11,7 +12,6 @@ import { BOARD_SETTINGS, CONFIGURE_BOARD, type BoardSettings } from './board.ope
 import { SaveBar, useEdits } from './edits';
 import { Facts } from './facts';
 import { PERMITS, type Verdict } from './permissions.operations';
-import { Reading } from './reading';
 
 const LISTS = [
   { effect: 'allow', name: 'Allow', example: 'run npm test' },

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
+import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
-import { AskDialog } from '../team/dialogs';
 
 interface Props {
   name: string;

@@ -1,14 +1,14 @@
 import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
+import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Labelled, Select, TextArea, TextInput } from '../../ui/form';
 import { Page, Row, Rows } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
-import { AskDialog } from '../team/dialogs';
 import { send } from '../team/send';
 import type { BoardSummary } from '../workspace/viewer';
 import { REMOVE_SECRET, SECRETS, SET_SECRET } from './permissions.operations';
-import { Reading } from './reading';
 import { RemoveButton } from './remove-button';
 
 const RECIPIENTS = [

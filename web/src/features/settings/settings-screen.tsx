@@ -3,6 +3,9 @@ import { Placard } from '../../ui/states';
 import { rightsOn, useViewer, type BoardSummary } from '../workspace/viewer';
 import { BOARD_PAGES, SERVER_PAGES } from './pages';
 
+/** On a phone the list is one line, far wider than the screen. */
+const reveal = (link: HTMLElement | null) => link?.scrollIntoView({ block: 'nearest', inline: 'center' });
+
 export function SettingsScreen({ board }: { board: BoardSummary | undefined }) {
   const { me } = useViewer();
   const place = usePlace();
@@ -34,6 +37,7 @@ export function SettingsScreen({ board }: { board: BoardSummary | undefined }) {
             {pages.map(({ id, name }) => (
               <PlaceLink
                 key={id}
+                ref={id === open?.id ? reveal : undefined}
                 to={{ view: 'settings', board: board?.key, page: id }}
                 aria-current={id === open?.id ? 'page' : undefined}
                 className="rounded-md px-2 py-1 whitespace-nowrap hover:bg-ink/4 aria-[current]:bg-ink/6 aria-[current]:font-medium pointer-coarse:py-2"
@@ -44,7 +48,7 @@ export function SettingsScreen({ board }: { board: BoardSummary | undefined }) {
           </div>
         ))}
       </nav>
-      <main tabIndex={-1} className="flex min-w-0 flex-1 flex-col overflow-y-auto outline-none">
+      <main key={open?.id} tabIndex={-1} className="flex min-w-0 flex-1 flex-col overflow-y-auto outline-none">
         {open?.content ?? (
           <Placard title="There is no such page for you">Choose one from the list. Some are only for admins.</Placard>
         )}

@@ -5,10 +5,10 @@ import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
 import { Group, Row, Rows } from '../../ui/page';
 import { PlaceLink } from '../../ui/place';
+import { Reading } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { RECLAIM, WORKTREES } from './board.operations';
-import { Reading } from './reading';
 
 const LISTED = 20;
 
@@ -32,7 +32,9 @@ export function Worktrees({ boardKey, mayReclaim }: { boardKey: string; mayRecla
         const kept = tried.flatMap(({ cardId, keptBecause }) =>
           keptBecause ? [`${cardId} stays: ${keptBecause}`] : [],
         );
-        setOutcome([`Reclaimed ${tried.length - kept.length}.`, ...kept].join(' '));
+        const summary =
+          tried.length > 0 ? `Reclaimed ${tried.length - kept.length}.` : 'None is ready to be reclaimed.';
+        setOutcome([summary, ...kept].join(' '));
       }
       reading.reload();
       return refusalIn(answer);

@@ -1,13 +1,13 @@
 import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
+import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Labelled, TextInput } from '../../ui/form';
-import { Group, Row, Rows } from '../../ui/page';
+import { Group, Page, Row, Rows } from '../../ui/page';
 import { PasswordField, PasswordOwner } from '../../ui/password-field';
+import { Reading } from '../../ui/reading';
 import { useViewer } from '../workspace/viewer';
 import { CHANGE_NAME, CHANGE_PASSWORD, MY_ACCOUNT } from './account.operations';
-import { AskDialog } from './dialogs';
-import { LoadedPage } from './loaded-page';
 import { send } from './send';
 import { Sessions } from './sessions';
 
@@ -18,28 +18,30 @@ export function AccountPage() {
     reading.data?.myAccount?.email ??
     `You are signed in by a link, as the token ${me.name}. For a password, ${me.isServerAdmin ? 'invite yourself under People' : 'ask an admin for an invitation'}.`;
   return (
-    <LoadedPage title="Account" lead={lead} reading={reading}>
-      {({ myAccount, mySessions }) => (
-        <>
-          {myAccount && (
-            <Group title="Profile">
-              <Rows empty="">
-                <NameRow name={myAccount.name} reload={reading.reload} />
-                {myAccount.hasPassword ? (
-                  <PasswordRow email={myAccount.email} reload={reading.reload} />
-                ) : (
-                  <Row
-                    title="Password"
-                    detail="You sign in through your team’s identity provider, and have none here."
-                  />
-                )}
-              </Rows>
-            </Group>
-          )}
-          <Sessions sessions={mySessions} reload={reading.reload} />
-        </>
-      )}
-    </LoadedPage>
+    <Page title="Account" lead={lead}>
+      <Reading of={reading} what="the account">
+        {({ myAccount, mySessions }) => (
+          <>
+            {myAccount && (
+              <Group title="Profile">
+                <Rows empty="">
+                  <NameRow name={myAccount.name} reload={reading.reload} />
+                  {myAccount.hasPassword ? (
+                    <PasswordRow email={myAccount.email} reload={reading.reload} />
+                  ) : (
+                    <Row
+                      title="Password"
+                      detail="You sign in through your team’s identity provider, and have none here."
+                    />
+                  )}
+                </Rows>
+              </Group>
+            )}
+            <Sessions sessions={mySessions} reload={reading.reload} />
+          </>
+        )}
+      </Reading>
+    </Page>
   );
 }
 

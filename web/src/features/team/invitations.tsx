@@ -1,5 +1,6 @@
 import { Mail } from 'lucide-react';
 import { useState } from 'react';
+import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Labelled, TextInput, useAction } from '../../ui/form';
 import { Group, Row, Rows } from '../../ui/page';
@@ -7,10 +8,10 @@ import { usePlace } from '../../ui/place';
 import { Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { useViewer } from '../workspace/viewer';
-import { AskDialog, SecretDialog } from './dialogs';
 import { BoardField, RoleField } from './grant-fields';
 import { INVITE, REVOKE_INVITATION, type Invitation } from './people.operations';
 import { PERSON_ROLES, roleNamed } from './roles';
+import { SecretDialog } from './secret-dialog';
 import { send } from './send';
 
 export function Invitations({ invitations, reload }: { invitations: Invitation[]; reload: () => void }) {

@@ -1,14 +1,14 @@
 import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
+import { AskDialog } from '../../ui/ask-dialog';
 import { useAction } from '../../ui/form';
 import { Menu } from '../../ui/menu';
-import { Group, Rows } from '../../ui/page';
+import { Group, Page, Rows } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { Tag } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { useViewer, type BoardSummary } from '../workspace/viewer';
-import { AskDialog } from './dialogs';
 import { Invitations, InviteButton } from './invitations';
-import { LoadedPage } from './loaded-page';
 import { MEMBERS, REMOVE_MEMBER, SET_ROLE, type Member } from './people.operations';
 import { PersonRow } from './person-row';
 import { PERSON_ROLES, roleNamed } from './roles';
@@ -22,26 +22,28 @@ export function MembersPage({ board: { key } }: { board: BoardSummary }) {
     viewer.reload();
   }
   return (
-    <LoadedPage title="Members" lead={`Who can open ${key}, and what they may do on it.`} reading={reading}>
-      {({ members, invitations }) => (
-        <>
-          <Group title="On this board" action={<InviteButton boardKey={key} reload={reload} />}>
-            <Rows empty="Nobody with an account is on this board yet. Invite a teammate.">
-              {members.map((member) => (
-                <PersonRow key={member.id} person={member} detail={member.email}>
-                  {member.isServerAdmin ? (
-                    <Tag>Server admin</Tag>
-                  ) : (
-                    <RoleMenu member={member} boardId={key} reload={reload} />
-                  )}
-                </PersonRow>
-              ))}
-            </Rows>
-          </Group>
-          <Invitations invitations={invitations.filter(({ boardId }) => boardId === key)} reload={reload} />
-        </>
-      )}
-    </LoadedPage>
+    <Page title="Members" lead={`Who can open ${key}, and what they may do on it.`}>
+      <Reading of={reading} what="the members">
+        {({ members, invitations }) => (
+          <>
+            <Group title="On this board" action={<InviteButton boardKey={key} reload={reload} />}>
+              <Rows empty="Nobody with an account is on this board yet. Invite a teammate.">
+                {members.map((member) => (
+                  <PersonRow key={member.id} person={member} detail={member.email}>
+                    {member.isServerAdmin ? (
+                      <Tag>Server admin</Tag>
+                    ) : (
+                      <RoleMenu member={member} boardId={key} reload={reload} />
+                    )}
+                  </PersonRow>
+                ))}
+              </Rows>
+            </Group>
+            <Invitations invitations={invitations.filter(({ boardId }) => boardId === key)} reload={reload} />
+          </>
+        )}
+      </Reading>
+    </Page>
   );
 }
 

@@ -1,12 +1,12 @@
 import { Ellipsis } from 'lucide-react';
 import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
+import { AskDialog } from '../../ui/ask-dialog';
 import { Menu } from '../../ui/menu';
-import { Group, Rows } from '../../ui/page';
+import { Group, Page, Rows } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { useViewer } from '../workspace/viewer';
-import { AskDialog, SecretDialog } from './dialogs';
 import { Invitations, InviteButton } from './invitations';
-import { LoadedPage } from './loaded-page';
 import {
   CREATE_RESET,
   PEOPLE,
@@ -16,6 +16,7 @@ import {
   type Account,
 } from './people.operations';
 import { PersonRow } from './person-row';
+import { SecretDialog } from './secret-dialog';
 import { send } from './send';
 
 export function PeoplePage() {
@@ -26,26 +27,24 @@ export function PeoplePage() {
     viewer.reload();
   }
   return (
-    <LoadedPage
-      title="People"
-      lead="Everyone with an account here. Roles are set under each board’s Members."
-      reading={reading}
-    >
-      {({ accounts, invitations }) => (
-        <>
-          <Group title="Accounts" action={<InviteButton reload={reload} />}>
-            <Rows empty="Nobody has an account yet. Invite yourself first, to sign in without a terminal.">
-              {accounts.map((account) => (
-                <PersonRow key={account.id} person={account} detail={detailOf(account)}>
-                  <AccountMenu account={account} reload={reload} />
-                </PersonRow>
-              ))}
-            </Rows>
-          </Group>
-          <Invitations invitations={invitations} reload={reload} />
-        </>
-      )}
-    </LoadedPage>
+    <Page title="People" lead="Everyone with an account here. Roles are set under each board’s Members.">
+      <Reading of={reading} what="the accounts">
+        {({ accounts, invitations }) => (
+          <>
+            <Group title="Accounts" action={<InviteButton reload={reload} />}>
+              <Rows empty="Nobody has an account yet. Invite yourself first, to sign in without a terminal.">
+                {accounts.map((account) => (
+                  <PersonRow key={account.id} person={account} detail={detailOf(account)}>
+                    <AccountMenu account={account} reload={reload} />
+                  </PersonRow>
+                ))}
+              </Rows>
+            </Group>
+            <Invitations invitations={invitations} reload={reload} />
+          </>
+        )}
+      </Reading>
+    </Page>
   );
 }
 

@@ -1,15 +1,16 @@
 import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
+import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Labelled, TextInput } from '../../ui/form';
-import { Group, Row, Rows } from '../../ui/page';
+import { Group, Page, Row, Rows } from '../../ui/page';
+import { Reading } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
 import type { BoardSummary } from '../workspace/viewer';
-import { AskDialog, SecretDialog } from './dialogs';
 import { BoardField, RoleField } from './grant-fields';
-import { LoadedPage } from './loaded-page';
 import { roleNamed, TOKEN_ROLES } from './roles';
+import { SecretDialog } from './secret-dialog';
 import { send } from './send';
 import { CREATE_TOKEN, REVOKE_TOKEN, TOKENS, type Token } from './tokens.operations';
 
@@ -23,26 +24,27 @@ export function TokensPage({ board }: { board?: BoardSummary }) {
     </Button>
   );
   return (
-    <LoadedPage
+    <Page
       title="Tokens"
       lead="For the command line, CI and outside agents. A token ends when its maker is no longer an admin."
-      reading={reading}
     >
-      {({ tokens }) => (
-        <Group title={board ? `For ${board.key} alone` : 'On this server'} action={create}>
-          <Rows empty="No tokens yet. Create one for a CI job or an outside agent.">
-            {tokens
-              .filter(({ boardId }) => !board || boardId === board.key)
-              .map((token) => (
-                <TokenRow key={token.id} token={token} reload={reading.reload} />
-              ))}
-          </Rows>
-          {isCreating && (
-            <NewTokenDialog boardKey={board?.key} reload={reading.reload} onClose={() => setCreating(false)} />
-          )}
-        </Group>
-      )}
-    </LoadedPage>
+      <Reading of={reading} what="the tokens">
+        {({ tokens }) => (
+          <Group title={board ? `For ${board.key} alone` : 'On this server'} action={create}>
+            <Rows empty="No tokens yet. Create one for a CI job or an outside agent.">
+              {tokens
+                .filter(({ boardId }) => !board || boardId === board.key)
+                .map((token) => (
+                  <TokenRow key={token.id} token={token} reload={reading.reload} />
+                ))}
+            </Rows>
+            {isCreating && (
+              <NewTokenDialog boardKey={board?.key} reload={reading.reload} onClose={() => setCreating(false)} />
+            )}
+          </Group>
+        )}
+      </Reading>
+    </Page>
   );
 }
 

@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { onDemand } from '../../ui/on-demand';
 import { usePlace } from '../../ui/place';
+import { readStored, store } from '../../ui/stored';
 import { useInboxWatch } from '../inbox/use-inbox-watch';
 import { Screen } from './screen';
 import { TopBar } from './top-bar';
@@ -20,9 +21,9 @@ export function Frame() {
   // A card's id begins with its board's key, and only that board's feed tells of its changes.
   const wanted = (!isInbox && card?.split('-')[0]) || named;
   const find = (key?: string | null) => boards.find((one) => one.key === key);
-  const board = wanted ? (find(wanted) ?? find(named)) : (find(localStorage.getItem(LAST_BOARD)) ?? boards[0]);
+  const board = wanted ? (find(wanted) ?? find(named)) : (find(readStored('localStorage', LAST_BOARD)) ?? boards[0]);
   useEffect(() => {
-    if (board) localStorage.setItem(LAST_BOARD, board.key);
+    if (board) store('localStorage', LAST_BOARD, board.key);
   }, [board]);
 
   const title = [isInbox ? 'Inbox' : (card ?? board?.key), 'Sluice'].filter(Boolean).join(' · ');

@@ -23,7 +23,7 @@ export function Screen({ board }: { board: BoardSummary | undefined }) {
 }
 
 function NoBoard() {
-  const { me, boards, reload } = useViewer();
+  const { boards, reload } = useViewer();
   const { board } = usePlace();
   const [first] = boards;
   return (
@@ -34,10 +34,8 @@ function NoBoard() {
             Open {first.key}
           </PlaceLink>
         </Placard>
-      ) : !me.isServerAdmin ? (
-        <Placard title="You are on no board">Ask an admin for an invitation.</Placard>
       ) : (
-        <Placard title="You are on no board yet">
+        <Placard title="You are on no board">
           <p>Ask an admin of this server, or whoever invited you, to add you to a board.</p>
           <Button onClick={reload}>Look again</Button>
         </Placard>

@@ -69,11 +69,15 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
   );
 }
 
+/** Screens that are reached from a card, and so belong to the board's tab. */
+const OF_A_CARD = new Set<string | undefined>(['review', 'run']);
+
 function Tab({ to, children }: { to: Place; children: ReactNode }) {
+  const { view } = usePlace();
   return (
     <PlaceLink
       to={to}
-      aria-current={usePlace().view === to.view ? 'page' : undefined}
+      aria-current={to.view === (OF_A_CARD.has(view) ? undefined : view) ? 'page' : undefined}
       className="flex h-7 items-center gap-1.5 rounded-md px-2 text-xs font-medium text-muted hover:text-ink aria-[current]:bg-ink/6 aria-[current]:text-ink sm:px-2.5 pointer-coarse:h-9"
     >
       {children}

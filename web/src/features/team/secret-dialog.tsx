@@ -2,42 +2,10 @@ import { Check, Copy } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { Button } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
-import { Form, useAction } from '../../ui/form';
-import { Alert } from '../../ui/states';
-
-interface AskProps {
-  title: string;
-  action: string;
-  /** Answers why it was refused, or undefined. */
-  submit: () => Promise<string | undefined>;
-  onClose: () => void;
-  children: ReactNode;
-}
-
-/** A short form, or only a warning to agree to. */
-export function AskDialog({ title, action, submit, onClose, children }: AskProps) {
-  const { busy, refusal, run } = useAction();
-  return (
-    <Dialog title={title} onClose={onClose}>
-      <Form onSubmit={() => run(submit)}>
-        <div className="flex flex-col gap-3">{children}</div>
-        <Alert message={refusal} />
-        <div className="mt-2 flex justify-end gap-2">
-          <Button look="quiet" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button look="primary" type="submit" aria-busy={busy}>
-            {action}
-          </Button>
-        </div>
-      </Form>
-    </Dialog>
-  );
-}
 
 const LOOPBACK_LINK = /^http:\/\/(127\.|localhost\b|\[::1\])/;
 
-interface SecretProps {
+interface Props {
   title: string;
   secret: string;
   onClose: () => void;
@@ -45,7 +13,7 @@ interface SecretProps {
 }
 
 /** A link or a token that the server will never show again. */
-export function SecretDialog({ title, secret, onClose, children }: SecretProps) {
+export function SecretDialog({ title, secret, onClose, children }: Props) {
   const [copy, setCopy] = useState<'done' | 'failed'>();
   const shown = useRef<HTMLElement>(null);
 
@@ -60,7 +28,7 @@ export function SecretDialog({ title, secret, onClose, children }: SecretProps) 
     }
   }
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} firm onClose={onClose}>
       <p className="text-muted">{children}</p>
       <code ref={shown} className="my-3 block rounded-md border bg-sunken px-3 py-2 text-xs/5 break-all select-all">
         {secret}

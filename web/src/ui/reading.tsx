@@ -1,9 +1,8 @@
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
-import type { Problem } from '../../graphql/request';
-import { Alert, Failure, Loading } from '../../ui/states';
+import { Alert, Failure, Loading } from './states';
 
 interface Props<Data> {
-  of: { data?: Data; problem?: Problem; reload: () => void };
+  of: { data?: Data; problem?: { message: string }; reload: () => void };
   what: string;
   children: (data: Data) => ReactNode;
 }
