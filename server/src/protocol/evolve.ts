@@ -60,6 +60,12 @@ function deferral(card: Card, { type }: CardEvent): Partial<Card> | undefined {
   return type === 'fell_due' ? { deferred: 'move' } : undefined;
 }
 
+/** A shelved card is not told when the base's checks change, so it forgets which base it waited on, and tries again. */
+const afterShelving = ({ attention }: Card): Partial<Card> => ({
+  deferred: undefined,
+  attention: attention?.reason === 'base' ? { ...attention, commit: undefined } : attention,
+});
+
 function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partial<Card> | undefined {
   const { run, request } = card;
   // Only a move lifts a block.
@@ -188,9 +194,9 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'archived':
       return { archived: true, deferred: event.deferred, due: false };
     case 'resumed':
-      return { pausedBy: undefined, deferred: undefined };
+      return { pausedBy: undefined, ...afterShelving(card) };
     case 'restored':
-      return { archived: false, deferred: undefined };
+      return { archived: false, ...afterShelving(card) };
     case 'fell_due':
       return { due: true };
     case 'left_to_lane':

@@ -140,6 +140,15 @@ describe.each(SHELVINGS)('a card that is %s', (_, shelve, bringBack) => {
     expect([attentionOf(world.card).reason, world.card.run]).toEqual(['blocked', null]);
   });
 
+  test('no longer waits on one base, whose checks may have changed meanwhile', () => {
+    const world = inDev();
+    world.card = { ...world.card, run: null, attention: { reason: 'base', message: 'No checks.', commit: 'p0' } };
+    world.submit(lead, shelve);
+    world.submit(lead, bringBack);
+
+    expect(world.card.attention).toEqual({ reason: 'base', message: 'No checks.' });
+  });
+
   test("is a teammate's to shelve and to bring back", () => {
     const world = inDev();
     expect(world.submit(actor(world.card.run.id, 'run'), shelve).code).toBe('forbidden');

@@ -28,7 +28,7 @@ const steerBoard = ({ person, key }, verb) =>
 function watch({ key }, after?) {
   const messages = sluice.subscribe(
     `subscription ($key: String!, $after: String) { cardChanged(boardId: $key, after: $after) {
-      cursor replays boardChanged change sameGates movedFrom lines { type at by text }
+      cursor replays boardChanged change sameGates sameQueue movedFrom lines { type at by text }
       card { id lane version rank title priority labels assignee { id name } archived paused activity attention { reason message } } } }`,
     { key, after },
   );
@@ -218,7 +218,7 @@ test('a watcher that comes back gets just what it missed, in small events, unles
     { replays: true, cursor: greeting.cursor, card: null },
     { change: 'created' },
     { change: 'moved', sameGates: false, movedFrom: 'backlog', card: { lane: 'todo' } },
-    { change: 'changed', sameGates: true },
+    { change: 'changed', sameGates: true, sameQueue: true },
     { change: 'archived' },
     { boardChanged: true, card: null },
     { change: 'restored' },
@@ -230,6 +230,34 @@ test('a watcher that comes back gets just what it missed, in small events, unles
   expect(await firstMessages(board, live.cursor)).toMatchObject([{ replays: true }]);
   for (const cursor of [missed[5].cursor, 'nonsense'])
     expect(await firstMessages(board, cursor)).toMatchObject([{ replays: false }]);
+});
+
+test("an edit of a section brings the card's new gates along", async () => {
+  const board = await TestBoard.create(sluice);
+  const id = await board.card();
+  const messages = sluice.subscribe(
+    `subscription { cardChanged(boardId: "${board.key}") { strip { gates { gate state } } } }`,
+  );
+  const next = async () => (await messages.next()).value.data.cardChanged.strip;
+  await next();
+
+  await must(board.person.update(id, { title: 'Renamed' }));
+  await must(board.person.update(id, { story: STORY }));
+
+  expect([await next(), await next()]).toEqual([null, { gates: [{ gate: 'story', state: 'met' }] }]);
+  await messages.return();
+});
+
+test('watchers are told to load again when a save fails, since it may have been committed', async () => {
+  const board = await TestBoard.create(sluice);
+  const id = await board.card();
+  const [{ cursor }] = await firstMessages(board);
+
+  await sluice.sql(`ALTER TABLE "Card" ADD CONSTRAINT doomed CHECK (title <> 'Doomed')`);
+  expect(await board.person.update(id, { title: 'Doomed' })).toHaveProperty('error');
+  await sluice.sql('ALTER TABLE "Card" DROP CONSTRAINT doomed');
+
+  expect(await firstMessages(board, cursor, 2)).toMatchObject([{ replays: true }, { boardChanged: true }]);
 });
 
 test('a paused board stays paused over a restart, and then starts its cards in the order of its queue', async () => {

@@ -203,7 +203,7 @@ export class CardChange {
       'Set in the first message only. True: all that was missed since `after` follows. False: load the board.',
   })
   replays!: boolean | null;
-  @Field({ description: "The board's pause or settings changed, and with them perhaps its cards' activity." })
+  @Field({ description: 'Load the board again: its pause or settings changed, or a change may have been missed.' })
   boardChanged!: boolean;
   @OptionalText('What happened to the card: created, archived, restored, moved or changed.') change!: string | null;
   @Field(() => CardInBrief, {
@@ -213,6 +213,7 @@ export class CardChange {
   card!: CardInBrief | null;
   @Field({ description: 'Only what no gate reads has changed: its heading, place, assignee or comments.' })
   sameGates!: boolean;
+  @Field({ description: "The board's `queue` is as it was." }) sameQueue!: boolean;
   @OptionalText('The lane that it left, if it moved.') movedFrom!: string | null;
   @Field(() => [HistoryLine], { description: "Cut to 200 characters, like the card's attention." })
   lines!: HistoryLine[];

@@ -17,6 +17,7 @@ import { HttpModule } from '../http/http.module.js';
 import { AccountsResolver } from './accounts.resolver.js';
 import { AgentsResolver } from './agents.resolver.js';
 import { BoardsResolver, LanesResolver } from './boards.resolver.js';
+import { CardChangesResolver } from './card-changes.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
 import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
@@ -65,6 +66,7 @@ const DRIVER: MercuriusDriverConfig = {
     BoardsResolver,
     LanesResolver,
     CardQueriesResolver,
+    CardChangesResolver,
     CardMutationsResolver,
     DraftsResolver,
     InboxResolver,

@@ -35,6 +35,7 @@ const COSTS: Record<string, number> = {
   'Inbox.waits': ROOT_COST,
   'Lane.page': 50,
   // These run git.
+  'CardChange.strip': 10_000,
   'Query.card': 2000,
   'Query.cardDraft': 2000,
   'Query.checkDraft': 5000,

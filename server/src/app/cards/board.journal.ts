@@ -4,6 +4,7 @@ import { identity } from 'es-toolkit';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import type { Actor } from '../../protocol/actor.js';
 import type { BoardRules } from '../../protocol/board.js';
+import { wantsSlot, type Card } from '../../protocol/card.js';
 import type { CardEvent } from '../../protocol/events.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
@@ -24,6 +25,9 @@ export interface BoardNews {
   card: CardInBrief | null;
   change: (typeof PRESENCE)[number] | 'moved' | 'changed' | null;
   sameGates: boolean;
+  sameQueue: boolean;
+  /** The card's new gates are worth sending along: an edit of its sections, heard as it happens. */
+  bringsStrip: boolean;
   movedFrom: string | null;
   lines: HistoryLine[];
 }
@@ -34,6 +38,8 @@ const NOTHING = {
   card: null,
   change: null,
   sameGates: false,
+  sameQueue: false,
+  bringsStrip: false,
   movedFrom: null,
   lines: [],
 };
@@ -58,6 +64,7 @@ export class BoardJournal {
   ) {
     feed.listen(EVERY_CARD, (change) => this.record(change.card.boardKey, newsOf(change, boards.latest(change.board))));
     boards.onChange(({ key }) => this.record(key, { boardChanged: true }));
+    feed.doubts.listen(EVERY_CARD, (key) => this.record(key, { boardChanged: true }));
   }
 
   /** A greeting, then what has happened since the cursor if all of that is still known, then each new change. */
@@ -81,7 +88,7 @@ export class BoardJournal {
   private record(boardKey: string, what: Partial<BoardNews>): void {
     const log = this.logOf(boardKey);
     const news = { ...NOTHING, ...what, cursor: cursorAt(log, ++log.length) };
-    if (log.newest.push(news) > KEPT) log.newest.shift();
+    if (log.newest.push({ ...news, bringsStrip: false }) > KEPT) log.newest.shift();
     this.watchers.publish(boardKey, news);
   }
 
@@ -105,15 +112,21 @@ const shorten = (text: string) => clip(text, TEXT_LENGTH);
 const leavesGates = (event: CardEvent) =>
   event.type === 'edited'
     ? Object.keys(event.sections).length === 0
-    : ['commented', 'assigned', 'reordered'].includes(event.type);
+    : ['commented', 'assigned', 'reordered', 'claim_renewed'].includes(event.type);
 
-function newsOf({ card, events, actor, now }: CardChange, board: BoardRules): Partial<BoardNews> {
+const leavesQueue = (before: Card, after: Card) =>
+  (!wantsSlot(before.run) && !wantsSlot(after.run)) ||
+  (before.run === after.run && before.priority === after.priority && before.rank === after.rank);
+
+function newsOf({ before, card, events, actor, now }: CardChange, board: BoardRules): Partial<BoardNews> {
   const { attention, ...brief } = inBrief(card, board);
   const movedFrom = events.find((event) => event.type === 'moved')?.from ?? null;
   return {
     card: { ...brief, attention: attention && { ...attention, message: shorten(attention.message) } },
     change: PRESENCE.find((type) => events.some((event) => event.type === type)) ?? (movedFrom ? 'moved' : 'changed'),
     sameGates: events.every(leavesGates),
+    sameQueue: leavesQueue(before, card),
+    bringsStrip: events.some((event) => event.type === 'edited' && !leavesGates(event)),
     movedFrom,
     lines: events
       .map((event) => lineOf(event, actor, new Date(now)))

@@ -51,9 +51,15 @@ export class CardDoor {
 
       const card = evolve(before, events, stamp);
       const jobs = jobsAfter(board, before, card);
-      if (await this.store.save(board, { before, after: card, events, jobs, ...stamp })) {
+      const isSaved = await this.store
+        .save(board, { before, after: card, events, jobs, ...stamp })
+        .catch((error: unknown) => {
+          this.feed.doubts.publish(EVERY_CARD, board.key);
+          throw error;
+        });
+      if (isSaved) {
         this.queue.relay(jobs);
-        const change = { board, card, events, asksAnew: asksAnew(before, card), ...stamp };
+        const change = { board, before, card, events, asksAnew: asksAnew(before, card), ...stamp };
         for (const topic of [card.id, card.boardKey, EVERY_CARD]) this.feed.publish(topic, change);
         if (stirsInbox(before, card, events)) this.feed.publish(INBOX_TOPIC, change);
         return { card, answer };

@@ -6,6 +6,7 @@ import type { Board } from '../boards/board.js';
 
 export interface CardChange extends Stamp {
   board: Board;
+  before: Card;
   card: Card;
   events: CardEvent[];
   asksAnew: boolean;
@@ -18,4 +19,7 @@ export const EVERY_CARD = '*';
 
 /** Changes to cards, heard only after they are committed. A topic is a card's id or a board's key. */
 @Injectable()
-export class CardFeed extends Broadcast<CardChange> {}
+export class CardFeed extends Broadcast<CardChange> {
+  /** The keys of boards on which a save went unanswered. It may have been committed, and nobody has heard of it. */
+  readonly doubts = new Broadcast<string>();
+}

@@ -1,3 +1,4 @@
+import { setTimeout as after } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { memoize, Semaphore, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
@@ -8,7 +9,7 @@ import { judgeRoute } from '../../protocol/commands/move.command.js';
 import type { Facts, Needs } from '../../protocol/facts.js';
 import { machineFault } from '../../protocol/gates/gate.js';
 import { needsBetween } from '../../protocol/gates/gates.js';
-import { invalid, type Refusal } from '../../protocol/refusal.js';
+import { invalid, Refusal } from '../../protocol/refusal.js';
 import { forwardRoute } from '../../protocol/route.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -23,6 +24,9 @@ const SHARED_MS = 10_000;
 
 /** How many cards git looks at together, for all browsers. Moves do not wait in this line. */
 const LOOKS_AT_ONCE = 2;
+
+/** How long a strip may hold up the news that it travels with. */
+const PATIENCE_MS = 500;
 
 export interface GateStrip {
   cardId: string;
@@ -64,6 +68,12 @@ export class GateStrips {
         return { cardId: card.id, version: card.version, gates, moves: movesOf(board.workflow, card) };
       }),
     );
+  }
+
+  /** Null if it takes long, and then the caller asks by itself. */
+  async readIfQuick(actor: Actor, cardId: string): Promise<GateStrip | null> {
+    const strips = await Promise.race([this.read(actor, [cardId]).catch(this.log), after(PATIENCE_MS, undefined)]);
+    return strips instanceof Refusal ? null : (strips?.[0] ?? null);
   }
 
   private async judge(board: Board, card: Card, occupancy: Occupancy): Promise<GateView[]> {

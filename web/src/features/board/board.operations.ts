@@ -87,22 +87,32 @@ export const TOTALS = graphql(`
   }
 `);
 
-export const GATE_STRIPS = graphql(`
-  query GateStrips($ids: [String!]!) {
-    gateStrips(cardIds: $ids) {
-      cardId
-      gates {
-        gate
-        state
-        waitsFor
-      }
-      moves {
-        to
-        needsReason
-      }
+const STRIP = graphql(`
+  fragment Strip on GateStrip {
+    cardId
+    version
+    gates {
+      gate
+      state
+      waitsFor
+    }
+    moves {
+      to
+      needsReason
     }
   }
 `);
+
+export const GATE_STRIPS = graphql(
+  `
+    query GateStrips($ids: [String!]!) {
+      gateStrips(cardIds: $ids) {
+        ...Strip
+      }
+    }
+  `,
+  [STRIP],
+);
 
 export const CARD_CHANGED = graphql(
   `
@@ -112,13 +122,17 @@ export const CARD_CHANGED = graphql(
         replays
         change
         sameGates
+        sameQueue
         card {
           ...Brief
+        }
+        strip {
+          ...Strip
         }
       }
     }
   `,
-  [BRIEF],
+  [BRIEF, STRIP],
 );
 
 export const CHECKS_TROUBLE = graphql(`
@@ -150,7 +164,7 @@ export const RESUME_BOARD = graphql(`
 `);
 
 export type Brief = ResultOf<typeof BRIEF>;
-export type Strip = ResultOf<typeof GATE_STRIPS>['gateStrips'][number];
+export type Strip = ResultOf<typeof STRIP>;
 export type Change = ResultOf<typeof CARD_CHANGED>['cardChanged'];
 export type LoadedLane = ResultOf<typeof LANES>['board']['lanes'][number];
 export type Page = LoadedLane['page'];

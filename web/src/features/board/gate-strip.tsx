@@ -11,11 +11,12 @@ const SEGMENTS: Partial<Record<string, string>> = {
     'h-1.25 border border-muted bg-linear-to-r from-muted from-50% to-transparent to-50% motion-safe:animate-pulse',
 };
 
-/** One segment for each gate of the next forward move. */
-export function GateStrip({ gates = [] }: { gates?: Strip['gates'] }) {
+/** One segment for each gate of the next forward move, or a faint line until they are known. */
+export function GateStrip({ gates }: { gates?: Strip['gates'] }) {
   return (
     <span className="flex h-3.5 items-center gap-0.75">
-      {gates.map(({ gate, state }) => (
+      {!gates && <span className="h-0.75 w-14 rounded-full bg-ink/10" />}
+      {gates?.map(({ gate, state }) => (
         <span
           key={gate}
           role="img"

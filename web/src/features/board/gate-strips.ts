@@ -8,6 +8,8 @@ const MOST_AT_ONCE = 100;
 /** The gates and moves of the cards on the screen. Judging a card can take git, so no other card's are asked for. */
 export class GateStrips {
   private readonly known = new Map<string, Strip>();
+  /** The newest version of each card that a strip or a move has told of. An answer can arrive after later news. */
+  private readonly versions = new Map<string, number>();
   private readonly fresh = new Set<string>();
   private readonly onScreen = new Set<string>();
 
@@ -35,8 +37,15 @@ export class GateStrips {
   }
 
   /** Its gates were those of the lane that it has left. */
-  forget(cardId: string): void {
+  forget(cardId: string, version: number): void {
     this.known.delete(cardId);
+    this.versions.set(cardId, version);
+  }
+
+  put(strip: Strip): void {
+    if (strip.version < (this.versions.get(strip.cardId) ?? 0)) return;
+    this.versions.set(strip.cardId, strip.version);
+    this.known.set(strip.cardId, strip);
   }
 
   /** The tiles of one render share a request. */
@@ -54,7 +63,7 @@ export class GateStrips {
       for (const id of ids) this.fresh.delete(id);
       return;
     }
-    for (const strip of data.gateStrips) this.known.set(strip.cardId, strip);
+    for (const strip of data.gateStrips) this.put(strip);
     this.changed();
     if (wanted.length > ids.length) this.read();
   });

@@ -145,7 +145,7 @@ export class LiveBoard {
     this.readTotals();
   }
 
-  private apply({ card, change, sameGates }: Change) {
+  private apply({ card, change, sameGates, sameQueue, strip }: Change) {
     const { cards, strips } = this;
     if (!cards || !card) return;
     const before = cards.get(card.id);
@@ -155,13 +155,15 @@ export class LiveBoard {
     for (const label of card.labels) this.labels.add(label);
 
     const hasMoved = change !== 'changed';
-    if (hasMoved) strips.forget(card.id);
+    if (hasMoved) strips.forget(card.id, card.version);
     // A place in a lane with a limit opens or shuts other cards' gates.
     if (hasMoved && [before, card].some((one) => cards.lane(one?.lane)?.wipLimit)) strips.outdateAll();
+    else if (strip) strips.put(strip);
     else if (!sameGates) strips.outdate(card.id);
 
-    const mayAlterQueue = before?.activity !== card.activity || this.queue.has(card.id);
-    if (hasMoved || mayAlterQueue || this.isNarrow) this.readTotals();
+    // Beyond the loaded pages, a card can enter or leave the filter unseen.
+    const mayAlterCount = hasMoved || (this.isNarrow && !before && cards.lane(card.lane)?.gap);
+    if (mayAlterCount || !sameQueue) this.readTotals();
   }
 
   private readonly readTotals = coalesce(TOTALS_REST_MS, async () => {
@@ -186,8 +188,10 @@ export class LiveBoard {
       for (const [id, version] of batch) doubts.set(id, doubts.get(id) ?? version);
       return;
     }
+    const shown = ids.filter((id) => cards.get(id));
     for (const [id, version] of batch) cards.drop({ id, version });
     for (const card of data.cards.cards) cards.put(card);
+    if (shown.some((id) => !cards.get(id))) this.readTotals();
     this.changed();
     if (doubts.size > 0) this.settleDoubts();
   });

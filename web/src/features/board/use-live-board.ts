@@ -3,6 +3,8 @@ import { useViewer } from '../workspace/viewer';
 import type { Filter } from './filters';
 import { LiveBoard } from './live-board';
 
+const STRIPS_EVERY_MS = 30_000;
+
 /** The board under a filter. The component renders again whenever anything about it changes. */
 export function useLiveBoard(key: string, filter: Filter, openId: string | undefined): LiveBoard {
   const [live] = useState(() => new LiveBoard(key));
@@ -24,9 +26,15 @@ export function useLiveBoard(key: string, filter: Filter, openId: string | undef
 
   // A new commit, on a card or on the base, changes gates and makes no event.
   useEffect(() => {
-    const outdate = () => live.strips.outdateAll();
+    function outdate() {
+      if (!document.hidden) live.strips.outdateAll();
+    }
+    const timer = setInterval(outdate, STRIPS_EVERY_MS);
     addEventListener('focus', outdate);
-    return () => removeEventListener('focus', outdate);
+    return () => {
+      clearInterval(timer);
+      removeEventListener('focus', outdate);
+    };
   }, [live]);
 
   return live;
