@@ -25,7 +25,7 @@ export function placeOf(search: string): Place {
   return { board: board?.toUpperCase(), ...rest, card: card?.toUpperCase() };
 }
 
-export function addressOf(place: Place): string {
+function addressOf(place: Place): string {
   const query = new URLSearchParams(Object.entries(place).flatMap(([name, value]) => (value ? [[name, value]] : [])));
   return query.size > 0 ? `/?${query.toString()}` : '/';
 }
