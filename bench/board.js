@@ -14,7 +14,7 @@ const SCREEN = { width: 1920, height: 1080 };
 
 const LANES = `query ($key: String!) { board(key: $key) { cursor paused queue labels lanes { id name count wipLimit
   page(first: 25) { nextCursor cards { id title lane rank version priority labels archived paused activity
-    assignee { id name } attention { reason } } } } } }`;
+    assignee { id name } attention { needsPerson } } } } } }`;
 
 const kilobytes = (bytes, digits = 0) => `${(bytes / 1000).toFixed(digits)} KB`;
 const p50 = (rounds, figure) => median(rounds.map((round) => round[figure]));

@@ -17,7 +17,7 @@ const BRIEF = graphql(`
       name
     }
     attention {
-      reason
+      needsPerson
     }
   }
 `);

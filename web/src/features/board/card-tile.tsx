@@ -3,7 +3,6 @@ import { memo, useEffect, useRef } from 'react';
 import { PlaceLink, usePlace } from '../../ui/place';
 import { Spinner } from '../../ui/spinner';
 import { Avatar } from '../../ui/stamps';
-import { needsPerson } from '../card/waits';
 import type { Brief, Strip } from './board.operations';
 import { dragsAs } from './drag';
 import { placeOfCard } from './filters';
@@ -36,7 +35,7 @@ export const CardTile = memo(function CardTile(props: Props) {
     [canDrag, id, lane],
   );
 
-  const asks = needsPerson(attention);
+  const asks = attention?.needsPerson ?? false;
   const colours = asks ? 'border-accent/45 bg-accent-wash hover:border-accent' : 'bg-raised hover:border-edge';
   const icon = [
     isMoving && <Spinner />,

@@ -12,7 +12,6 @@ import { SettingsLink } from '../settings/settings-link';
 import { ApproveButton, THUMB_SIZED } from './approve-button';
 import { ANSWER_CARD, RETRY_CARD } from './steer.operations';
 import { StopButton } from './stop-button';
-import { needsPerson } from './waits';
 
 const Markdown = onDemand(
   async () => (await import('../../ui/markdown')).Markdown,
@@ -49,7 +48,11 @@ interface Asked {
 }
 
 interface Props {
-  card: { id: string; attention: { reason: string; message: string } | null; question: Asked | null };
+  card: {
+    id: string;
+    attention: { reason: string; message: string; needsPerson: boolean } | null;
+    question: Asked | null;
+  };
   /** The commit that an approval would be of. */
   commit?: string | null;
   readOnly: boolean;
@@ -60,7 +63,7 @@ interface Props {
 export function Attention({ card: { id, question, attention }, commit, readOnly, onApproved }: Props) {
   if (question) return <Question key={question.id} cardId={id} question={question} readOnly={readOnly} />;
   if (!attention) return null;
-  const { reason, message } = attention;
+  const { reason, message, needsPerson } = attention;
   const setting = SETTINGS[reason];
 
   function action() {
@@ -69,10 +72,10 @@ export function Attention({ card: { id, question, attention }, commit, readOnly,
     if (reason === 'ci') return <StopButton cardId={id} />;
     if (reason === 'approval' && commit)
       return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
-    return <Retry key={message} cardId={id} look={needsPerson(attention) ? 'accent' : 'plain'} />;
+    return <Retry key={message} cardId={id} look={needsPerson ? 'accent' : 'plain'} />;
   }
   return (
-    <Callout title={TITLES[reason] ?? 'The card waits'} quiet={!needsPerson(attention)}>
+    <Callout title={TITLES[reason] ?? 'The card waits'} quiet={!needsPerson}>
       <p className="whitespace-pre-wrap">
         <Sentence text={message} />
       </p>

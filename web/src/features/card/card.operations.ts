@@ -27,6 +27,7 @@ export const CARD = graphql(
         attention {
           reason
           message
+          needsPerson
         }
         question {
           id
