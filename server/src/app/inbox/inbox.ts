@@ -15,7 +15,7 @@ import { inBrief } from '../cards/card.views.js';
 const SHOWN = 100;
 const NEWS_LENGTH = 200;
 
-export interface InboxChange {
+interface InboxChange {
   /** What has newly come to wait, for a notification. */
   news: { cardId: string; title: string; text: string } | null;
 }

@@ -141,5 +141,7 @@ function Activity({ card: { id, boardId, activity, attention, runs, paused, arch
 function asking(card: Card, commit?: string) {
   const gate =
     card.attention?.reason === 'approval' && card.gates.find((one) => one.gate === 'approval' && isUnmet(one));
-  return gate ? { card: { ...card, attention: { reason: 'approval', message: gate.message } }, commit } : { card };
+  return gate
+    ? { card: { ...card, attention: { reason: 'approval', message: gate.message, needsPerson: true } }, commit }
+    : { card };
 }
