@@ -59,9 +59,9 @@ delete process.env.SLUICE_DATABASE_URL;
 const home = mkdtempSync(join(tmpdir(), 'sluice-diff-'));
 const database = new DatabaseHost(home);
 const lock = await database.lock(new AbortController().signal);
-await lock.migrate();
 const pool = new pg.Pool({ connectionString: lock.url });
 try {
+  await lock.migrate();
   loadEngine();
   const content = readFileSync(shipped('prisma/schema.prisma'), 'utf8');
   const files = [{ path: 'schema.prisma', content }];

@@ -158,26 +158,56 @@ test("a typo mended in the description does not bring back the description's old
   });
 });
 
-test('a card that was stored before any later migration keeps its state, whatever text that holds', async () => {
+/** A database as the first migration made it, with one board. `upgrade` applies all the later ones. */
+async function olderDatabase(name) {
   const folder = join(ROOT, 'prisma/migrations');
   const [first, ...later] = readdirSync(folder)
-    .filter((name) => /^\d/.test(name))
-    .map((name) => readFileSync(join(folder, name, 'migration.sql'), 'utf8'));
-  const run = { id: 'OLD-7.1', parked: true };
-  const before = { handoff: { reason: 'NUL \0, 结账 and ,"parked":' }, bounces: 2, run };
-  await sluice.sql('CREATE DATABASE older');
-  const older = (statement, values) => sluice.sql(statement, values, 'older');
+    .filter((entry) => /^\d/.test(entry))
+    .map((entry) => readFileSync(join(folder, entry, 'migration.sql'), 'utf8'));
+  await sluice.sql(`CREATE DATABASE ${name}`);
+  const older = (statement, values) => sluice.sql(statement, values, name);
   await older(first);
   await older(`INSERT INTO "Board" (key, repo, base, folder, "workflowId", executor, manual, "maxRuns")
     VALUES ('OLD', '', '', '', '', '', true, 1)`);
-  await older(
-    `INSERT INTO "Card" (id, "boardKey", number, version, lane, rank, title, description, priority, sections, progress)
-     VALUES ('OLD-7', 'OLD', 7, 1, 'todo', 1, '', '', '', '{}', $1)`,
-    [JSON.stringify(before)],
-  );
+  const addCard = (number, progress, rank = 1, labels = []) =>
+    older(
+      `INSERT INTO "Card" (id, "boardKey", number, version, lane, rank, title, description, priority, labels, sections, progress)
+       VALUES ($1, 'OLD', $2, 1, 'todo', $3, '', '', '', $4, '{}', $5)`,
+      [`OLD-${number}`, number, rank, labels, JSON.stringify(progress)],
+    );
+  async function upgrade() {
+    for (const migration of later) await older(migration);
+  }
+  return { older, addCard, upgrade };
+}
+
+test('stored cards keep their order, counts and labels, and those that wait for a person reach the inbox', async () => {
+  const { older, addCard, upgrade } = await olderDatabase('ordered');
+  const time = Date.UTC(2026, 0);
+  await addCard(1, { attention: { reason: 'wip', message: 'Full' } }, time + 0.5, ['结账']);
+  await addCard(2, { attention: { reason: 'blocked', message: 'NUL \0' } }, time + 0.25, ['结账', 'ui']);
+  await addCard(3, { attention: null, handoff: { reason: '"attention":{' } }, -1);
+  await addCard(4, { attention: null }, time + 0.25);
+  await upgrade();
+
+  const cards = await older('SELECT number, "needsPersonSince" IS NOT NULL AS asks FROM "Card" ORDER BY rank');
+  expect(cards.map(({ number }) => number)).toEqual([3, 2, 4, 1]);
+  expect(cards.filter(({ asks }) => asks)).toMatchObject([{ number: 2 }]);
+  expect(await older('SELECT name, sum(count)::int AS cards FROM "Tally" GROUP BY name ORDER BY name')).toEqual([
+    { name: 'todo', cards: 4 },
+    { name: 'ui', cards: 1 },
+    { name: '结账', cards: 2 },
+  ]);
+});
+
+test('a card that was stored before any later migration keeps its state, whatever text that holds', async () => {
+  const { older, addCard, upgrade } = await olderDatabase('older');
+  const run = { id: 'OLD-7.1', parked: true };
+  const before = { handoff: { reason: 'NUL \0, 结账 and ,"parked":' }, bounces: 2, run };
+  await addCard(7, before);
   await older(`INSERT INTO "Run" (id, "cardId", "boardKey", lane, holder, state, "holdsSlot", urgency, "queuedAt")
     VALUES ('OLD-7.1', 'OLD-7', 'OLD', 'todo', '', 'running', false, 0, now())`);
-  for (const migration of later) await older(migration);
+  await upgrade();
 
   const [{ progress }] = await older('SELECT progress FROM "Card"');
   expect(progress).toEqual({
