@@ -51,7 +51,7 @@ async function npmInstall(pinned: string, folder: string): Promise<void> {
     pinned,
   ];
   // npm needs the user's proxy and registry settings. Install scripts have no use for Sluice's own secrets.
-  const env = omitBy(process.env, (_, name) => String(name).startsWith('SLUICE_'));
+  const env = omitBy(process.env, (_, name) => name.startsWith('SLUICE_'));
   const child = spawn(npm, args, { cwd: folder, env: { ...env, PATH: path }, stdio: ['ignore', 2, 2] });
   // Ctrl-C ends npm, and this process stays to delete the half-made folder.
   const interrupt = () => child.kill('SIGTERM');
