@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
 import { commit, createRepository, git, SHOP } from '../support/repository.js';
@@ -27,8 +27,9 @@ function bubblewrapIs(state: 'sound' | 'broken' | 'broken for checks') {
   const real = execFileSync('sh', ['-c', 'command -v bwrap'], { encoding: 'utf8' }).trim();
   const fails = { sound: 'false', broken: 'true', 'broken for checks': 'test -n "$CI"' }[state];
   const script = `#!/bin/sh\nif ${fails}; then echo '${NO_NAMESPACES}' >&2; exit 1; fi\nexec ${real} "$@"\n`;
-  writeFiles(programs, { bwrap: script });
-  chmodSync(join(programs, 'bwrap'), 0o755);
+  // The server may be starting the old one at this moment, and a program that is being started cannot be written to.
+  writeFileSync(join(programs, 'next'), script, { mode: 0o755 });
+  renameSync(join(programs, 'next'), join(programs, 'bwrap'));
 }
 
 const create = (key, ...args) => sluice.cli('board', 'create', key, '--repo', repo, '--manual', ...args, '--json');
