@@ -24,6 +24,9 @@ export async function up(options: UpOptions): Promise<void> {
   stop.signal.addEventListener('abort', () => setTimeout(abandonStop, STOP_SECONDS * 1000).unref());
   // On a large machine V8 lets the heap grow fourfold between collections, which a server left running should not.
   setFlagsFromString('--heap-growing-percent=50');
+  // Optimising Prisma's WebAssembly takes 50 MB that is never given back, and makes no query measurably quicker.
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
   // Nobody is there to type a password for git.
   process.env.GIT_TERMINAL_PROMPT = '0';
   // An error that nothing caught must not skip the stop, or agents would be left running. One can also come during
