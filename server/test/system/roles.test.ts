@@ -45,8 +45,8 @@ function leaksIn(text, caller, wasRefused) {
     FOR_NOBODY,
     (wasRefused || !ADMINS.includes(caller)) && FOR_ADMINS,
     (wasRefused || isStranger) && FOR_THE_BOARD,
-    // A refusal may repeat the key that it was given.
-    !wasRefused && isStranger && `"${stage.key}`,
+    // A refusal may repeat the key that it was given. A random id may begin like the key, so its end is matched too.
+    ...['"', '-'].map((end) => !wasRefused && isStranger && `"${stage.key}${end}`),
   ];
   return hidden.filter((word) => word && text.toLowerCase().includes(word.toLowerCase()));
 }
