@@ -15,7 +15,7 @@ prompt: |
   - what shows it: the tests that were added, and the review's verdict;
   - what is left: the report's caveats, findings that were not acted on, and anything asked for and not built.
 
-  The change is proven on its branch. It has not been merged or released, so do not say that it has. Leave out praise
-  and the story of how the work went.
+  Do not say whether the change is merged or released: the card shows that. Leave out praise and the story of how the
+  work went.
 
   Write in the card's language.

@@ -1,5 +1,6 @@
 import type { Actor, Person, Signature } from './actor.js';
 import type { StandIn } from './checkpoint.js';
+import { hasLanded, type Delivery, type PullRequestLink } from './delivery.js';
 import type { GateResult } from './gates/gate.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
@@ -71,7 +72,10 @@ export interface Progress {
   session: { agent: string; id: string; since: number; wroteSection: boolean } | null;
   /** The commit that last went through a gate. A later lane with no gates of its own delivers this one. */
   passedCommit: string | null;
-  delivery: { state: 'ready'; commit: string } | null;
+  /** A person has approved this commit, and wants it landed as soon as the card is in Done. */
+  landOnArrival?: { commit: string; by: Signature };
+  delivery: Delivery | null;
+  pullRequest?: PullRequestLink;
 }
 
 export interface Run {
@@ -172,6 +176,7 @@ export const ATTENTION_REASONS = [
   'ci',
   'no_agent',
   'wip',
+  'delivery',
 ] as const;
 
 export interface Attention {
@@ -200,12 +205,15 @@ export const wantsSlot = (run: Run | null) =>
   run?.state === 'queued' || (run?.parked === true && !openQuestion({ run }));
 
 /** Nothing is being done about the card, and nothing is in its way. */
-export const isIdle = ({ run, request, due, attention }: Card) => !run && !request && !due && !attention;
+export const isIdle = (card: Card) => !card.run && !card.request && !card.due && !card.attention && !hasLanded(card);
 
 /** Paused or archived. Such a card has no run, and the server begins nothing for it. */
 export const isShelved = ({ archived, pausedBy }: Pick<Card, 'archived' | 'pausedBy'>) =>
   archived || pausedBy !== undefined;
 
 /** A shelved card asks for nothing. It remembers what it waited for, so that coming back lifts no block and no cap. */
-export const attentionOf = (card: Pick<Card, 'archived' | 'pausedBy' | 'attention'>) =>
-  isShelved(card) ? null : card.attention;
+export function attentionOf(card: Pick<Card, 'archived' | 'pausedBy' | 'attention' | 'delivery'>): Attention | null {
+  if (isShelved(card)) return null;
+  const wait = card.delivery?.wait;
+  return card.attention ?? (wait?.needsPerson ? wait : null);
+}

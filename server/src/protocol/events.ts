@@ -2,6 +2,7 @@ import type { Person, Signature } from './actor.js';
 import type { Attention, Card, FailedAttempt, Heading, Hold, MoveRequest, Question, Run, RunEnding } from './card.js';
 import type { Casting } from './casting.js';
 import type { StandIn } from './checkpoint.js';
+import type { Combination, Landing, Order, Wait } from './delivery.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { Batch } from './line-comments.js';
@@ -28,7 +29,6 @@ export type CardEvent =
   | { type: 'base_changed' }
   | { type: 'rolled_back'; standIn: StandIn; commit: string; undo: number }
   | { type: 'worktree_reclaimed'; standIn: StandIn; ref: string }
-  | { type: 'delivery_ready'; commit: string }
   | { type: 'run_queued'; run: Run }
   | ({ type: 'run_started'; runId: string; holder: Signature; tokenHash: string } & Casting)
   | { type: 'claimed'; run: Run }
@@ -44,7 +44,21 @@ export type CardEvent =
   | { type: 'paused' | 'archived'; deferred: Card['deferred'] }
   | { type: 'resumed' }
   | { type: 'restored'; lane: string; isCounted: boolean }
+  | DeliveryEvent
   | Bookkeeping;
+
+export type DeliveryEvent =
+  | { type: 'delivery_ready'; commit: string; mergeBase?: string }
+  | { type: 'landing_wished'; commit: string; by: Signature }
+  | { type: 'delivery_ordered'; order: Order }
+  | { type: 'delivery_cancelled'; why: string }
+  | { type: 'delivery_waits'; wait: Wait }
+  | { type: 'delivery_goes_on' }
+  | { type: 'delivery_set_back' }
+  | { type: 'delivery_retried' }
+  | { type: 'push_begun'; push: Combination }
+  | { type: 'push_failed' }
+  | { type: 'landed'; commit: string; landing: Landing };
 
 export interface Moved {
   type: 'moved';
@@ -75,6 +89,7 @@ type Bookkeeping =
   | { type: 'merge_begun'; standIn: StandIn }
   | { type: 'worktree_settled' }
   | { type: 'work_begun' }
+  | { type: 'work_ended' }
   | { type: 'criteria_rewritten'; by: string }
   | { type: 'run_resumed' }
   | { type: 'run_held'; hold: Hold }

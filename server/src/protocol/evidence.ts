@@ -34,13 +34,18 @@ export interface CheckFinding {
   output: string;
 }
 
-export interface FitnessEvidence extends Attempt, CheckFinding {
+interface CheckAttempt extends Attempt, CheckFinding {
+  /** It is of the card's change joined with the base, for the merge queue. There, only the green half of `criteria` runs. */
+  forLanding?: true;
+}
+
+export interface FitnessEvidence extends CheckAttempt {
   kind: 'fitness';
   /** The metrics that were waived for this card. */
   waived: string[];
 }
 
-export interface CriteriaEvidence extends Attempt, CheckFinding {
+export interface CriteriaEvidence extends CheckAttempt {
   kind: 'criteria';
   /** Digest of the criteria and their commands. Rewording the rest of the plan earns no new attempts. */
   commands: string;
@@ -83,7 +88,10 @@ export const commandsDigest = ({ story, plan }: Sections) =>
     JSON.stringify([story?.acceptance_criteria, plan?.verify], ['id', 'text', 'criterion', 'command', 'already_holds']),
   );
 
-export const subjectOf = (sections: Sections, { commit, tree, baseTree, policy }: Change): Subject => ({
+export const subjectOf = (
+  sections: Sections,
+  { commit, tree, baseTree, policy }: Pick<Change, 'commit' | 'tree' | 'baseTree' | 'policy'>,
+): Subject => ({
   commit,
   tree,
   baseTree,

@@ -2,6 +2,7 @@ import { union } from 'es-toolkit';
 import { isPerson, signatureOf } from './actor.js';
 import { isShelved, type Attention, type Card, type Run, type RunEnding } from './card.js';
 import type { CardEvent, Moved, Stamp } from './events.js';
+import { afterDeliveryEvent } from './evolve-delivery.js';
 import { lastRank } from './rank.js';
 import type { Waiver } from './waiver.js';
 
@@ -129,10 +130,10 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { standIn: undefined };
     case 'work_begun':
       return { begun: true };
+    case 'work_ended':
+      return { attention: null, refusal: null, due: false, deferred: undefined };
     case 'criteria_rewritten':
       return { rewrittenBy: event.by };
-    case 'delivery_ready':
-      return { delivery: { state: 'ready', commit: event.commit } };
     case 'run_queued':
     case 'claimed':
       return { run: event.run, runCount: card.runCount + 1, attention: block, due: false };
@@ -212,6 +213,8 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'action_refused':
     case 'move_refused':
       return undefined;
+    default:
+      return afterDeliveryEvent(card, event);
   }
 }
 
@@ -231,6 +234,7 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit }
     due: false,
     deferred: undefined,
     passedCommit: commit ?? card.passedCommit,
+    landOnArrival: undefined,
     delivery: null,
   };
 }

@@ -18,7 +18,7 @@ export const mentionsAmong = (events: CardEvent[]) =>
   );
 
 export const stirsInbox = (before: Card, after: Card, events: CardEvent[]) =>
-  needsPerson(before.attention) || needsPerson(after.attention) || mentionsAmong(events).length > 0;
+  needsPerson(attentionOf(before)) || needsPerson(attentionOf(after)) || mentionsAmong(events).length > 0;
 
 /** Chinese and Japanese put no space around a word, so only other letters can make a name part of a longer word. */
 const LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}]`;

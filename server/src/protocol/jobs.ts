@@ -6,7 +6,8 @@ export type Job =
   | { kind: 'advance'; id: string; cardId: string }
   | { kind: 'check'; id: string; cardId: string; requestId: number }
   | { kind: 'dispatch'; id: string; boardKey: string }
-  | { kind: 'follow'; id: string; boardKey: string };
+  | { kind: 'follow'; id: string; boardKey: string }
+  | { kind: 'land'; id: string; boardKey: string };
 
 export type WaitsFor = 'job' | 'ci' | 'base' | 'slot' | 'room' | 'agent' | 'anyone';
 
@@ -18,6 +19,7 @@ export function jobsOwedTo({
   due,
   request,
   run,
+  delivery,
 }: Progress & Pick<Card, 'id' | 'boardKey' | 'lane'>): Job[] {
   const jobs: Job[] = [];
   if (due) jobs.push({ kind: 'advance', id: `advance-${cardId}-${lane}`, cardId });
@@ -26,6 +28,9 @@ export function jobsOwedTo({
   }
   if (run && wantsSlot(run))
     jobs.push({ kind: 'dispatch', id: `dispatch-${run.id}-${run.question?.id ?? 0}`, boardKey });
+  if (delivery?.order?.goal === 'land' && !delivery.wait) {
+    jobs.push({ kind: 'land', id: `land-${cardId}-${delivery.order.id}`, boardKey });
+  }
   return jobs;
 }
 

@@ -5,6 +5,7 @@ import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
 import { countOf } from './line-comments.js';
 import { needsPerson } from './inbox.js';
+import { activityOfDelivery, narrateDelivery } from './narration-delivery.js';
 import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -62,7 +63,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `The move to ${event.to} was cancelled. ${event.why}`;
     case 'evidence_recorded': {
       const { kind, commit, summary } = event.evidence;
-      return `${name} ${DEEDS[kind]} ${short(commit)}${kind === 'approval' ? '.' : `: ${summary}`}`;
+      const joined = 'forLanding' in event.evidence ? ', the card joined with the base' : '';
+      return `${name} ${DEEDS[kind]} ${short(commit)}${joined}${kind === 'approval' ? '.' : `: ${summary}`}`;
     }
     case 'request_awaits_ci':
       return `The move waits for CI to report on ${short(event.commit)}.`;
@@ -101,7 +103,6 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'restored':
       return `${name} ${event.type} the card.`;
     case 'reordered':
-    case 'delivery_ready':
     case 'run_queued':
     case 'claim_renewed':
     case 'question_closed':
@@ -115,6 +116,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'merge_begun':
     case 'worktree_settled':
     case 'work_begun':
+    case 'work_ended':
     case 'criteria_rewritten':
     case 'run_resumed':
     case 'run_held':
@@ -129,6 +131,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'custody_taken':
     case 'custody_closed':
       return null;
+    default:
+      return narrateDelivery(event, name);
   }
 }
 
@@ -142,13 +146,14 @@ type Activity = Progress & Pick<Card, 'archived'>;
 
 /** One line that says what is happening to a card, or what is in its way. */
 export function activityOf(card: Activity, board = { paused: false }): string | null {
-  const { attention, request, refusal, run, due, delivery, handoff, waivers, pausedBy } = card;
+  const { attention, request, refusal, run, due, delivery, handoff, pausedBy } = card;
   if (card.archived) return 'Archived';
   if (pausedBy !== undefined && !request) return `Paused by ${pausedBy}`;
   const wouldGoOn = due || run?.state === 'queued' || attention?.reason === 'wip';
   if (board.paused && wouldGoOn && !request && !needsPerson(attention)) return 'Waiting for the board to be resumed';
   if (attention)
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
+  if (delivery?.order) return activityOfDelivery(card, delivery, board);
   if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
   if (refusal?.unmet.every(({ waitsFor }) => waitsFor === 'base')) return 'Waiting for the base branch to be mended';
@@ -158,6 +163,6 @@ export function activityOf(card: Activity, board = { paused: false }): string | 
   if (run?.hold?.reason === 'max_agents')
     return `${run.holder.name} cannot start: every agent that SLUICE_MAX_AGENTS allows waits for a person, on this board or another`;
   if (run) return `${run.holder.name} ${wantsSlot(run) ? 'waits for a run slot' : 'is working'}`;
-  if (delivery) return `${waivers.length > 0 ? 'Done, with a waiver,' : 'Proven'} on ${short(delivery.commit)}`;
+  if (delivery) return activityOfDelivery(card, delivery, board);
   return handoff && clip(`From ${handoff.from}: ${handoff.reason}`, 200);
 }

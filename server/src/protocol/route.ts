@@ -1,4 +1,5 @@
 import type { Card } from './card.js';
+import { whyFinal } from './delivery.js';
 import type { Lane, Workflow } from './workflow.js';
 
 /** A forward move goes through the lanes' gates. The others need only a reason. */
@@ -11,6 +12,7 @@ export interface Route {
 }
 
 type Place = Pick<Card, 'lane' | 'handoff'>;
+type Movable = Place & Pick<Card, 'id' | 'delivery'>;
 
 /** The lane of the path that the card is in, or was in before it was blocked. */
 export function placeOnPath(workflow: Workflow, card: Place): Lane {
@@ -19,7 +21,8 @@ export function placeOnPath(workflow: Workflow, card: Place): Lane {
 }
 
 /** Every move that the workflow allows from where the card is. */
-export function routesOf(workflow: Workflow, card: Place): Route[] {
+export function routesOf(workflow: Workflow, card: Movable): Route[] {
+  if (whyFinal(card)) return [];
   const from = workflow.lane(card.lane);
   const reached = workflow.path.indexOf(placeOnPath(workflow, card));
 
@@ -36,10 +39,10 @@ export function routesOf(workflow: Workflow, card: Place): Route[] {
   });
 }
 
-export function routeTo(workflow: Workflow, card: Place, laneName: string): Route | undefined {
+export function routeTo(workflow: Workflow, card: Movable, laneName: string): Route | undefined {
   const to = workflow.find(laneName);
   return routesOf(workflow, card).find((route) => route.to === to);
 }
 
-export const forwardRoute = (workflow: Workflow, card: Place) =>
+export const forwardRoute = (workflow: Workflow, card: Movable) =>
   routesOf(workflow, card).find(({ direction }) => direction === 'forward');

@@ -9,6 +9,10 @@ const isCheck = (record: Evidence): record is CheckEvidence => record.kind === '
 
 /** Why a record no longer speaks of the card. A check is of files, wherever they are committed; all else is of a commit. */
 export function whyStale(record: Evidence, card: Card, change: Change): string | null {
+  if (isCheck(record) && record.forLanding && record.tree !== change.tree) {
+    const { landing, push } = card.delivery ?? {};
+    return (landing ?? push)?.tree === record.tree ? null : 'It was of a merge with the base that has not landed.';
+  }
   const hasMoved = isCheck(record) ? record.tree !== change.tree : record.commit !== change.commit;
   if (hasMoved) return `The card is now at ${short(change.commit)}.`;
   // What was delivered stays proven, though the base takes it in or changes its rules.

@@ -4,6 +4,10 @@ export const digest = (text: string) => createHash('sha256').update(text).digest
 
 export const short = (commit: string) => commit.slice(0, 7);
 
+/** Whether what a person typed is at least the first 7 digits of this commit. */
+export const namesCommit = (typed: string, commit: string) =>
+  typed.trim().length >= 7 && commit.startsWith(typed.trim().toLowerCase());
+
 export function list(items: readonly string[], most = 8): string {
   const more = items.length - most;
   return items.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');

@@ -18,6 +18,8 @@ const BASE =
   'The edited fields, as you read them. Only your changes to them are saved, so changes by others stay. ' +
   'Refuse if someone else has changed the same value.';
 
+const PROVEN = 'Refuse unless this is the commit that was proven.';
+
 const waiverIn = ({ name, isMetric }: WaiverArgs) => ({ kind: isMetric ? 'metric' : 'gate', name }) as const;
 
 @Resolver()
@@ -112,8 +114,27 @@ export class CardMutationsResolver {
     @Caller() actor: Actor,
     @Args('cardId') cardId: string,
     @OptionalArg('commit', String, 'Refuse if the card is no longer at this commit.') commit?: string | null,
+    @OptionalArg('land', Boolean, 'Also land that commit, as soon as the card is in Done.') land?: boolean | null,
   ): Promise<Card | Refusal> {
-    return this.cards.approve(actor, cardId, commit);
+    return land ? this.cards.approveAndLand(actor, cardId, commit) : this.cards.approve(actor, cardId, commit);
+  }
+
+  @Mutation(() => CardResult, { description: 'Puts a Done card in the merge queue. `stopCard` takes it out again.' })
+  landCard(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @OptionalArg('commit', String, PROVEN) commit?: string | null,
+  ): Promise<Card | Refusal> {
+    return this.cards.deliver(actor, cardId, 'land', commit);
+  }
+
+  @Mutation(() => CardResult, { description: "Pushes a Done card's commit to the forge, and opens its pull request." })
+  publishCard(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @OptionalArg('commit', String, PROVEN) commit?: string | null,
+  ): Promise<Card | Refusal> {
+    return this.cards.deliver(actor, cardId, 'publish', commit);
   }
 
   @Mutation(() => CardResult, { description: 'For an admin. It holds for this card until it is revoked.' })

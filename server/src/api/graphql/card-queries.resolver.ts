@@ -72,6 +72,15 @@ export class CardQueriesResolver {
     return orThrow(await this.moves.await(actor, cardId, requestId));
   }
 
+  @Query(() => Card, { description: 'Waits up to 20 seconds for the card to be past this version.' })
+  async awaitCard(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @Args('version', { type: () => Int }) version: number,
+  ): Promise<Card> {
+    return orThrow(await this.moves.awaitChange(actor, cardId, version));
+  }
+
   @Query(() => HistoryPage, { description: 'The newest 100 lines, or those before a cursor.' })
   async history(
     @Caller() actor: Actor,

@@ -1,6 +1,7 @@
 import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
 import { ATTENTION_REASONS } from '../../protocol/card.js';
 import { CardFilter, Person } from './board.types.js';
+import { Delivery, Landing, Order, PullRequest } from './delivery.types.js';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
 import { Usage } from './usage.type.js';
 
@@ -21,12 +22,6 @@ export class Attention {
   @Field({ description: ATTENTION_REASONS.join(', ') })
   reason!: string;
   @Field() message!: string;
-}
-
-@ObjectType()
-class Delivery {
-  @Field() state!: string;
-  @Field() commit!: string;
 }
 
 @ObjectType()
@@ -131,6 +126,11 @@ export class Card extends CardInBrief {
   @OptionalJson() review?: unknown;
   @OptionalText() summary?: string;
   @Field(() => [Gate], { description: 'For the next forward move.' }) gates!: Gate[];
+  @OptionalText('The commit that went into Done.') provenCommit!: string | null;
+  @Field(() => [String], { description: 'What a person can ask for now: publish, land.' }) goals!: string[];
+  @Field(() => Order, { nullable: true }) order!: Order | null;
+  @Field(() => Landing, { nullable: true }) landing!: Landing | null;
+  @Field(() => PullRequest, { nullable: true }) pullRequest!: PullRequest | null;
   @Field(() => Question, { nullable: true }) question!: Question | null;
   @Field(() => [Waiver]) waivers!: Waiver[];
   @OptionalText('The ref that holds its uncommitted files while its worktree is reclaimed.') savedWork!: string | null;

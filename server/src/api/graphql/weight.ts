@@ -36,6 +36,7 @@ const COSTS: Record<string, number> = {
   'Lane.page': 50,
   // These run git.
   'CardChange.strip': 10_000,
+  'Query.awaitCard': 2000,
   'Query.card': 2000,
   'Query.cardDraft': 2000,
   'Query.checkDraft': 5000,

@@ -13,7 +13,7 @@ import { NO_USAGE, usageIn, type Usage } from '../../protocol/usage.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
-import { inBrief, movesOf, viewOfGate, type GateView } from './card.views.js';
+import { deliveryInFull, inBrief, movesOf, viewOfGate, type GateView } from './card.views.js';
 import { FactGatherer } from './fact.gatherer.js';
 
 const RUNS_SHOWN = 50;
@@ -58,6 +58,7 @@ export class CardReader {
       ...pick(card.sections, SECTION_NAMES),
       gates,
       ...state,
+      ...deliveryInFull(card, board),
       question: question && pick(question, ['id', 'kind', 'text']),
       waivers: card.waivers,
       savedWork: savedWorkOf(id, card.standIn),

@@ -3,6 +3,7 @@ import { Prisma } from '../../infra/database/database.js';
 import { signatureOf } from '../../protocol/actor.js';
 import type { BoardRules } from '../../protocol/board.js';
 import { attentionOf, HEADING, holdsSlot, LEASE_MS, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
+import { deliveryStateOf } from '../../protocol/delivery.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
 import { asksAnew, mentionsAmong, needsPerson } from '../../protocol/inbox.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
@@ -57,6 +58,7 @@ export function saveStatement(board: BoardRules, save: Save, condition: Prisma.S
     ...insertArtifacts(save),
     ...insertMentions(save),
     ...upsertRuns(board, save),
+    ...upsertDelivery(save),
     ...insertJobs(save),
   ];
   const named = parts.map((part, index) => sql`${raw(`part${index}`)} AS (${part})`);
@@ -131,6 +133,19 @@ const insertJobs = ({ jobs }: Save) =>
   jobs.map(
     (job) => sql`INSERT INTO "Outbox" (id, job) SELECT ${job.id}, ${json(job)} FROM card ON CONFLICT DO NOTHING`,
   );
+
+function upsertDelivery({ before, after, now }: Save): Prisma.Sql[] {
+  if (before.delivery === after.delivery && before.pullRequest === after.pullRequest) return [];
+  const { delivery, pullRequest } = after;
+  const since = new Date(delivery?.landing?.at ?? delivery?.order?.at ?? now);
+  const open = pullRequest?.state === 'open' ? pullRequest.number : null;
+  return [
+    sql`INSERT INTO "Delivery" ("cardId", "boardKey", state, since, "pullRequest")
+      SELECT id, ${after.boardKey}, ${deliveryStateOf(after)}, ${since}, ${open}::int FROM card
+      ON CONFLICT ("cardId") DO UPDATE
+      SET (state, since, "pullRequest") = (excluded.state, excluded.since, excluded."pullRequest")`,
+  ];
+}
 
 function upsertRuns({ workflow }: BoardRules, { before, after, events, now }: Save): Prisma.Sql[] {
   const { tokenHash = null, model = null } = events.find((event) => event.type === 'run_started') ?? {};

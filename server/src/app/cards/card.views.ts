@@ -1,6 +1,9 @@
+import { pick } from 'es-toolkit';
 import type { Signature } from '../../protocol/actor.js';
 import type { BoardRules } from '../../protocol/board.js';
 import { attentionOf, type Card } from '../../protocol/card.js';
+import { goalsOpenTo } from '../../protocol/commands/order.command.js';
+import { deliveryStateOf } from '../../protocol/delivery.js';
 import type { CardEvent } from '../../protocol/events.js';
 import type { GateResult } from '../../protocol/gates/gate.js';
 import { activityOf, narrate } from '../../protocol/narration.js';
@@ -26,7 +29,7 @@ export function viewOfGate({ gate, state, message, remedy, commit, output, waits
 export type CardInBrief = ReturnType<typeof inBrief>;
 
 export function inBrief(card: Omit<Card, 'description' | 'sections'>, board?: Pick<BoardRules, 'paused'>) {
-  const { id, boardKey, lane, version, rank, title, priority, labels, archived, delivery } = card;
+  const { id, boardKey, lane, version, rank, title, priority, labels, archived } = card;
   const attention = attentionOf(card);
   return {
     id,
@@ -41,8 +44,27 @@ export function inBrief(card: Omit<Card, 'description' | 'sections'>, board?: Pi
     archived,
     paused: card.pausedBy !== undefined,
     attention: attention && { reason: attention.reason, message: attention.message },
-    delivery,
+    delivery: briefDeliveryOf(card),
     activity: activityOf(card, board),
+  };
+}
+
+/** Once a card has landed, the commit that matters is the base's: after a squash, the repository has no other. */
+function briefDeliveryOf(card: Pick<Card, 'delivery' | 'pullRequest'>) {
+  const [state, { delivery }] = [deliveryStateOf(card), card];
+  return state && delivery && { state, commit: delivery.landing?.commit ?? delivery.commit };
+}
+
+/** What the whole card tells of its delivery, beyond its state. */
+export function deliveryInFull(card: Card, board: BoardRules) {
+  const { commit = null, order, wait, landing } = card.delivery ?? {};
+  const iso = (time: number) => new Date(time).toISOString();
+  return {
+    provenCommit: commit,
+    goals: goalsOpenTo(card, board),
+    order: order ? { goal: order.goal, by: order.by.name, at: iso(order.at), wait: wait?.message ?? null } : null,
+    landing: landing ? { ...landing, at: iso(landing.at) } : null,
+    pullRequest: card.pullRequest ? pick(card.pullRequest, ['number', 'url', 'state', 'head']) : null,
   };
 }
 

@@ -6,10 +6,13 @@ import { claimCard } from '../../protocol/commands/claim.command.js';
 import { refuse, type Command } from '../../protocol/commands/command.js';
 import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
 import { editCard, type Seen } from '../../protocol/commands/edit.command.js';
+import { orderDelivery } from '../../protocol/commands/order.command.js';
 import { approveCard, revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
+import { moveCard } from '../../protocol/commands/move.command.js';
 import { failRun } from '../../protocol/commands/failure.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../protocol/commands/shelve.command.js';
 import { answerQuestion, messageRun, retryCard, stopCard } from '../../protocol/commands/steer.command.js';
+import type { Order } from '../../protocol/delivery.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { People } from '../accounts/people.js';
@@ -92,6 +95,23 @@ export class CardsService {
   /** With `commit`, only if the card is still at that commit. */
   approve(actor: Actor, cardId: string, commit?: string | null): Promise<CardView | Refusal> {
     return this.change(actor, cardId, approveCard(commit));
+  }
+
+  /** Nothing moves a card of a manual board but a person, so there this also asks for the move. */
+  async approveAndLand(actor: Actor, cardId: string, commit?: string | null): Promise<CardView | Refusal> {
+    const card = await this.change(actor, cardId, approveCard(commit, true));
+    if (card instanceof Refusal) return card;
+    if (card.delivery) return this.deliver(actor, card.id, 'land', commit);
+    const { manual, workflow } = await this.boards.get(card.boardId);
+    const next = workflow.after(workflow.lane(card.lane));
+    if (!manual || !next || !workflow.isLast(next)) return card;
+    await this.door.submit(actor, card.id, moveCard({ to: next.id, from: card.lane }));
+    return this.reader.read(actor, card.id);
+  }
+
+  /** With `commit`, only if that is the commit that was proven. */
+  deliver(actor: Actor, cardId: string, goal: Order['goal'], commit?: string | null): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, orderDelivery(goal, commit));
   }
 
   async waive(actor: Actor, cardId: string, waiver: WaiverInput): Promise<CardView | Refusal> {

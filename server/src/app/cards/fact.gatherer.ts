@@ -89,7 +89,8 @@ export class FactGatherer {
     const { mirror, work } = board.repository;
     const branch = work.branchOf(cardId);
     const [base, { uncommitted, edited, ...head }] = await Promise.all([
-      inTime(mirror[`${age}Base`]()),
+      // Once the base holds the card's change, that can be told only from the base before it.
+      card.delivery?.landing?.onto ?? inTime(mirror[`${age}Base`]()),
       known ?? this.status(board, card),
     ]);
     const offBranch = head.branch === branch ? null : (head.branch ?? 'a detached HEAD');
@@ -122,7 +123,7 @@ export class FactGatherer {
     return { commit: tip ?? commit, branch: repository.work.branchOf(id), uncommitted: paths, edited };
   }
 
-  private async ci(card: Card, commit: string, policy: Policy): Promise<CiVerdict> {
+  async ci(card: Card, commit: string, policy: Policy): Promise<CiVerdict> {
     const rows = await this.db.ciReport.findMany({
       where: { boardKey: card.boardKey, commit },
       select: { report: true },
@@ -145,7 +146,7 @@ export class FactGatherer {
     }
   }
 
-  private async evidence(cardId: string): Promise<Evidence[]> {
+  async evidence(cardId: string): Promise<Evidence[]> {
     const rows = await this.db.evidence.findMany({
       where: { cardId },
       select: { record: true },
@@ -155,7 +156,7 @@ export class FactGatherer {
   }
 }
 
-function factOf(board: Board, policy: Policy | Refusal): PolicyFact {
+export function factOf(board: Board, policy: Policy | Refusal): PolicyFact {
   if (policy instanceof Refusal) return { usable: false, why: policy.message };
   const { digest, lacksChecks, config } = policy;
   return { usable: true, digest, lacksChecks: lacksChecks && noChecks(board, lacksChecks), preview: config.preview };

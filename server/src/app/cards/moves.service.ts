@@ -13,7 +13,7 @@ import { Censor } from '../boards/censor.js';
 import { CardDoor } from './card.door.js';
 import { CardFeed } from './card.feed.js';
 import { CardHistory } from './card.history.js';
-import { CardReader } from './card.reader.js';
+import { CardReader, type CardView } from './card.reader.js';
 import { CARD_ID, CardStore } from './card.store.js';
 import { viewOfGate, type GateView } from './card.views.js';
 
@@ -65,14 +65,28 @@ export class MovesService {
     return { outcome: 'pending', lane: card.lane, unmet: unmetAmong(gates), requestId };
   }
 
-  private waitFor({ id }: Card, requestId: number, deadline: number): Promise<MoveResult | undefined> {
+  /** The card, as soon as it is past this version, or else when the wait is over. */
+  async awaitChange(actor: Actor, cardId: string, version: number): Promise<CardView | Refusal> {
+    const card = await this.store.open(actor, cardId);
+    if (card instanceof Refusal) return card;
+    const hasChanged = async () => (await this.store.get(card.id)).version > version || undefined;
+    await this.until(card.id, hasChanged, Date.now() + WAIT_MS);
+    return this.reader.read(actor, card.id);
+  }
+
+  private async waitFor({ id }: Card, requestId: number, deadline: number): Promise<MoveResult | undefined> {
+    const end = await this.until(id, () => this.history.endOfRequest(id, requestId), deadline);
+    return end && resultOf(end, (await this.store.get(id)).lane);
+  }
+
+  private until<T>(cardId: string, look: () => Promise<T | undefined>, deadline: number): Promise<T | undefined> {
     return this.shutdown.scope(async (waiting) => {
       const timer = setTimeout(() => {
         waiting.abort();
       }, deadline - Date.now());
-      const end = await this.feed.until(id, () => this.history.endOfRequest(id, requestId), waiting.signal);
+      const found = await this.feed.until(cardId, look, waiting.signal);
       clearTimeout(timer);
-      return end && resultOf(end, (await this.store.get(id)).lane);
+      return found;
     });
   }
 }

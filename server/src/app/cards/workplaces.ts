@@ -52,8 +52,8 @@ export class Workplaces {
     const lane = board.workflow.lane(card.lane);
     const wasReady = worktree.isComplete && !card.standIn;
     const isHandedOver = isNew || !wasReady;
-    // While checks run, a merge would change the commit that is being judged.
-    const mayMerge = isHandedOver && !card.request;
+    // A merge would change the commit that is being judged, or delivered.
+    const mayMerge = isHandedOver && !card.request && !card.delivery;
 
     // The base has seldom moved, so the branch is compared with the last one while the source is being asked.
     const lastBase = await mirror.lastBase();
@@ -86,7 +86,16 @@ export class Workplaces {
     const { path, branch } = worktree;
     const checks = policy instanceof Refusal ? [] : commandsOf(policy);
     const proof = lane.writes.includes('review') ? await this.notes.about(board, card) : null;
-    const workplace = { branch, baseBranch: board.base, baseCommit, mergeTrouble, setup, checks, proof, comments };
+    const workplace = {
+      branch,
+      baseBranch: board.base,
+      baseCommit: card.delivery?.landing?.onto ?? card.delivery?.mergeBase ?? baseCommit,
+      mergeTrouble,
+      setup,
+      checks,
+      proof,
+      comments,
+    };
     return { worktree: path, branch, brief: briefFor(card, board.workflow, { ...workplace, batches }) };
   }
 

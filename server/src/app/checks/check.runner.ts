@@ -3,19 +3,22 @@ import { omit } from 'es-toolkit';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
+import { checksToLand } from '../../protocol/commands/landing.command.js';
+import type { Combination } from '../../protocol/delivery.js';
 import { commandsDigest, evidenceOf, hasFailed, subjectOf, type CheckFinding } from '../../protocol/evidence.js';
-import { changeIn, type Facts } from '../../protocol/facts.js';
+import { changeIn, type Change, type Facts } from '../../protocol/facts.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { clip, digest, messageOf, tail } from '../../protocol/text.js';
 import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
+import type { Policy } from '../boards/policy.js';
 import { SecretStore } from '../boards/secret.store.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
 import { CardWatch } from '../cards/card.watch.js';
-import { FactGatherer } from '../cards/fact.gatherer.js';
+import { FactGatherer, factOf } from '../cards/fact.gatherer.js';
 import { Bench, SetupFailed } from './bench.js';
 import { checkCriteria } from './criteria.check.js';
 import type { Examination } from './examination.js';
@@ -24,9 +27,12 @@ import { ResultStore } from './result.store.js';
 import { Setup } from './setup.js';
 import { Turns } from './turns.js';
 
-type Due = NonNullable<Awaited<ReturnType<CheckRunner['due']>>>;
+interface Due extends Pick<Examination, 'board' | 'card' | 'change' | 'policy' | 'forLanding'> {
+  facts: Facts;
+  kinds: CheckResult['kind'][];
+}
 
-/** Makes the evidence of the `fitness` and `criteria` gates, for the commit that a request names. */
+/** Makes the evidence of the `fitness` and `criteria` gates, for the commit that a request names or that is to land. */
 @Injectable()
 export class CheckRunner {
   constructor(
@@ -60,8 +66,29 @@ export class CheckRunner {
     });
   }
 
+  /** Checks the files that the base would hold if the card landed on it. The caller records what they found. */
+  async ofCombination(
+    board: Board,
+    card: Card,
+    policy: Policy,
+    { onto, ...joined }: Combination & Pick<Change, 'files'>,
+    signal: AbortSignal,
+  ): Promise<CheckResult[]> {
+    const kinds = checksToLand(card, board);
+    if (kinds.length === 0) return [];
+    const [baseTree, evidence] = await Promise.all([
+      board.repository.mirror.merges.treeOf(onto),
+      this.gatherer.evidence(card.id),
+    ]);
+    const change = { ...joined, base: onto, mergeBase: onto, baseTree, policy: factOf(board, policy) };
+    const due = { board, card, facts: { evidence }, change, policy, kinds, forLanding: true } as const;
+    return this.turns.take(board, policy.config.concurrency, async () =>
+      signal.aborted ? [] : this.examine(due, signal, (results) => Promise.resolve(results)),
+    );
+  }
+
   /** Null if there is nothing to run, in which case the gates say why. */
-  private async due(board: Board, card: Card, facts: Facts) {
+  private async due(board: Board, card: Card, facts: Facts): Promise<Due | null> {
     const change = changeIn(facts);
     const kinds = gatesRunning(card, board, facts).filter((gate) => gate === 'fitness' || gate === 'criteria');
     const policy = change && kinds.length > 0 && (await this.policies.at(board, change.base));
@@ -74,7 +101,7 @@ export class CheckRunner {
   }
 
   /** The bench is cleared after the verdict, which would otherwise wait for that. */
-  private async examine(due: Due, signal: AbortSignal, decide: (results: CheckResult[]) => Promise<void>) {
+  private async examine<T>(due: Due, signal: AbortSignal, decide: (results: CheckResult[]) => Promise<T>): Promise<T> {
     const { board, card, change, policy } = due;
     const { mask, version } = await this.policies.secrecy(board, policy.config.copy);
     const { repository } = board;
@@ -84,13 +111,10 @@ export class CheckRunner {
     const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
     const worthKeeping: Examination['worthKeeping'] = [];
     try {
-      await decide(
-        await check(
-          { board, card, change, policy, bench, setup, signal, store: this.store, worthKeeping, mask, keyOf },
-          due,
-        ),
-      );
+      const exam = { ...due, bench, setup, signal, store: this.store, worthKeeping, mask, keyOf };
+      const verdict = await decide(await check(exam, due));
       await this.store.keep(board.key, worthKeeping);
+      return verdict;
     } finally {
       bench.release();
     }
@@ -98,8 +122,8 @@ export class CheckRunner {
 }
 
 async function check(exam: Examination, { facts, kinds }: Due): Promise<CheckResult[]> {
-  const { card, change, mask } = exam;
-  const subject = subjectOf(card.sections, change);
+  const { card, change, mask, forLanding } = exam;
+  const subject = { ...subjectOf(card.sections, change), ...(forLanding && { forLanding }) };
   const about = {
     fitness: { kind: 'fitness', ...subject, waived: waivedMetrics(card) },
     criteria: { kind: 'criteria', ...subject, commands: commandsDigest(card.sections), redToGreen: [] as string[] },

@@ -16,10 +16,12 @@ export async function checkCriteria(
   const entries = verifyOf(card.sections) ?? [];
   const key = exam.keyOf('criteria', change.tree, change.baseTree, policy.digest, entries);
   const [known] = isFirstAttempt ? (await store.find<CriteriaDetail>(board.key, [key])).values() : [];
-  const detail = known ?? exam.mask.fields(await verify(exam, entries, redOnBase.length > 0));
+  // On its way to Done, each was seen to fail without the change. To land, it only has to hold.
+  const asked = exam.forLanding ? entries.map((entry) => ({ ...entry, already_holds: true })) : entries;
+  const detail = known ?? exam.mask.fields(await verify(exam, asked, redOnBase.length > 0));
 
   const finding = weighCriteria(detail, criterionIds(card.sections), redOnBase);
-  const isWhole = detail.criteria.every(({ red, already_holds }) => red ?? already_holds);
+  const isWhole = !exam.forLanding && detail.criteria.every(({ red, already_holds }) => red ?? already_holds);
   if (!known && isFirstAttempt && isWhole && finding.outcome === 'pass') exam.worthKeeping.push([key, detail]);
   return { ...finding, detail };
 }

@@ -11,7 +11,9 @@ import type { Setup } from './setup.js';
 export interface Examination {
   board: Board;
   card: Card;
-  change: Change;
+  change: Pick<Change, 'commit' | 'tree' | 'base' | 'mergeBase' | 'baseTree' | 'files' | 'policy'>;
+  /** The commit is the card's change joined with the base, for the merge queue. */
+  forLanding?: true;
   policy: Policy;
   bench: Bench;
   setup: Setup;

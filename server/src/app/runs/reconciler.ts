@@ -114,6 +114,8 @@ export class Reconciler {
 
     await this.wakeBoards('dispatch', ['slot', 'room']);
     await this.wakeBoards('follow', ['base']);
+    const delivering = await this.db.delivery.groupBy({ by: ['boardKey'], where: { state: 'queued' } });
+    await this.queue.send(delivering.map(({ boardKey }) => ({ kind: 'land', id: `land-${boardKey}`, boardKey })));
   }
 
   private async wakeBoards(kind: 'dispatch' | 'follow', waits: WaitsFor[]): Promise<void> {

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
 import { ChecksModule } from '../checks/checks.module.js';
+import { DeliveryModule } from '../delivery/delivery.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
 import { AgentPauses } from './agent-pauses.js';
@@ -15,7 +16,7 @@ import { Transcripts } from './transcripts.js';
 import { Worker } from './worker.js';
 
 @Module({
-  imports: [BoardsModule, CardsModule, ChecksModule, PermissionsModule, WorktreesModule],
+  imports: [BoardsModule, CardsModule, ChecksModule, DeliveryModule, PermissionsModule, WorktreesModule],
   providers: [AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, RunQueue, SessionOpener, Transcripts, Worker],
   exports: [AgentPauses, Ledger, RunQueue, Transcripts, Worker],
 })

@@ -10,6 +10,7 @@ import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
+import { MergeQueue } from '../delivery/merge-queue.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
 import { Reconciler } from './reconciler.js';
@@ -30,6 +31,7 @@ export class Worker {
     private readonly door: CardDoor,
     private readonly checks: CheckRunner,
     private readonly follower: BaseFollower,
+    private readonly mergeQueue: MergeQueue,
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
     private readonly retention: Retention,
@@ -46,6 +48,7 @@ export class Worker {
       },
       check: ({ cardId, requestId }) => this.checks.settle(cardId, requestId),
       follow: ({ boardKey }) => this.follower.follow(boardKey),
+      land: ({ boardKey }) => this.mergeQueue.work(boardKey),
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });
     // A board that is resumed should get going at once.

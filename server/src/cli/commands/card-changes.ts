@@ -26,7 +26,7 @@ async function sourceOf(file: string | undefined, { label: labels, ...fields }: 
   return { yaml, fileName: file === '-' ? 'stdin' : file, fields: { ...fields, labels } };
 }
 
-function showChanged(card: CardView): void {
+export function showChanged(card: CardView): void {
   output.result(card, `${card.id} is in ${card.lane}: ${card.title}${card.activity ? `\n  ${card.activity}` : ''}`);
 }
 

@@ -9,6 +9,8 @@ export const CARD_IN_BRIEF = `id boardId lane version title priority labels ${ST
 export const CARD = `
   id boardId lane version title description priority labels story plan report review summary
   gates { ${GATE} } ${STATE} question { id kind text } waivers { kind name reason by } savedWork
+  provenCommit goals order { goal by at wait } pullRequest { number url state head }
+  landing { commit tree onto method by at unproven }
   pendingMove { id to commit } moves { to needsReason }
   runs { id specialist state lane agent model holder message ${USAGE} } ${USAGE}
   comments { by text } history { ${HISTORY_LINE} }`;

@@ -19,10 +19,10 @@ function showOpened(card: CardView, done: string): void {
   output.result(card, [done, ...(unmet.length > 0 ? ['Still unmet:', ...lines] : [])].join('\n'));
 }
 
-export async function approveCard(id: string, { commit }: { commit?: string }): Promise<void> {
+export async function approveCard(id: string, options: { commit?: string; land?: true }): Promise<void> {
   const card = await mutate<CardView>(
-    `mutation ($id: String!, $commit: String) { result: approveCard(cardId: $id, commit: $commit) ${CARD_RESULT} }`,
-    { id, commit },
+    `mutation ($id: String!, $commit: String, $land: Boolean) { result: approveCard(cardId: $id, commit: $commit, land: $land) ${CARD_RESULT} }`,
+    { id, ...options },
   );
   showOpened(
     card,

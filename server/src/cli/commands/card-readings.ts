@@ -32,9 +32,12 @@ async function asYaml(card: CardView): Promise<string> {
     assignee: card.assignee?.name ?? null,
     archived: card.archived || null,
     paused: card.paused || null,
+    provenCommit: card.landing && card.provenCommit,
+    order: card.order && present(card.order),
+    landing: card.landing && present(card.landing),
     history: card.history.map(({ text }) => text),
   };
-  return stringify(present({ ...card, ...lists, moves: null }), { lineWidth: 0 });
+  return stringify(present({ ...card, ...lists, moves: null, goals: null }), { lineWidth: 0 });
 }
 
 interface ListOptions extends Pick<CardFilter, 'query' | 'assignee' | 'needsPerson' | 'archived'> {

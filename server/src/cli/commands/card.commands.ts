@@ -13,6 +13,7 @@ import {
   steerCard,
 } from './card-changes.js';
 import { rollBackCard, showCheckpoints } from './card-checkpoints.js';
+import { deliverCard, type Goal } from './card-delivery.js';
 import { showDiff } from './card-diff.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
@@ -82,7 +83,15 @@ export function addCardCommands(program: Command): void {
     .action(showDiff);
   on('approve', "approve a card's commit, as a person")
     .option('--commit <id>', 'only if the card is still at this commit')
+    .option('--land', 'and land that commit, as soon as the card is in Done')
     .action(approveCard);
+  const delivering = (name: Goal, description: string) =>
+    on(name, description)
+      .option('--commit <id>', 'only if this is the commit that was proven')
+      .option('--wait', 'wait until it is done, or the card is sent back or needs a person')
+      .action(deliverCard(name));
+  delivering('land', 'put a Done card in the merge queue');
+  delivering('publish', "open a Done card's pull request, without merging it");
   on('waive', 'as an admin, let one card past one gate or metric, on the record')
     .argument('[gate]', 'such as scope')
     .option('--metric <name>', 'a metric of the base branch, instead of a gate')

@@ -1,22 +1,9 @@
-import { execFile } from 'node:child_process';
 import { parsePatch } from 'diff';
 import { LRUCache } from 'lru-cache';
 import type { Hunk } from '../../protocol/diff.js';
 import { parseListing, type FileChange } from './diff-listing.js';
 import { catFile } from './git.js';
-
-const TIME_LIMIT_MS = 30_000;
-const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
-
-/** With no home and no settings but the mirror's own, no attribute or driver can change what a diff shows. */
-const ENVIRONMENT = {
-  PATH: process.env.PATH,
-  GIT_CONFIG_NOSYSTEM: '1',
-  GIT_ATTR_NOSYSTEM: '1',
-  GIT_NO_REPLACE_OBJECTS: '1',
-};
-
-const AS_SLUICE = ['-c', 'user.name=Sluice', '-c', 'user.email=sluice@sluice.invalid'];
+import { AS_SLUICE, askGit, plainGit } from './plain-git.js';
 
 /** A commit of a card, and where it left the base branch. */
 export interface Revision {
@@ -31,7 +18,9 @@ export class Diffs {
     sizeCalculation: (files) => Math.min(files.length + 20, 25_000),
     ignoreFetchAbort: true,
     fetchMethod: async (_key, _stale, { context: ends }) =>
-      parseListing(await this.git(['diff-tree', '-r', '-z', '-M', '--raw', '--numstat', '--no-textconv', ...ends])),
+      parseListing(
+        await plainGit(this.mirror, ['diff-tree', '-r', '-z', '-M', '--raw', '--numstat', '--no-textconv', ...ends]),
+      ),
   });
   private readonly replays = new LRUCache<string, string>({ max: 200 });
 
@@ -44,7 +33,7 @@ export class Diffs {
   async hunks(oldId: string, newId: string, context: number): Promise<Hunk[]> {
     if (oldId === newId) return [];
     const plain = ['--text', '--no-ext-diff', '--no-textconv', '--no-color'];
-    const patch = await this.git(['diff', ...plain, `--unified=${context}`, oldId, newId]);
+    const patch = await plainGit(this.mirror, ['diff', ...plain, `--unified=${context}`, oldId, newId]);
     return parsePatch(patch.toString())[0]?.hunks ?? [];
   }
 
@@ -55,12 +44,12 @@ export class Diffs {
   }
 
   async text(id: string): Promise<string> {
-    return (await this.git(['cat-file', 'blob', id])).toString();
+    return (await plainGit(this.mirror, ['cat-file', 'blob', id])).toString();
   }
 
   /** Those that the base does not hold, newest first. */
   async commitsOf({ commit, base }: Revision): Promise<string[]> {
-    return (await this.word('rev-list', `${base}..${commit}`)).split('\n').filter(Boolean);
+    return (await askGit(this.mirror, 'rev-list', `${base}..${commit}`)).split('\n').filter(Boolean);
   }
 
   /** The files as they would be had this revision been made on another base. Conflicts stay in them, marked. */
@@ -71,8 +60,21 @@ export class Diffs {
     if (known) return known;
 
     // As a child of the old base, the new one meets the revision there, even if the branch was rolled back behind it.
-    const child = await this.word(...AS_SLUICE, 'commit-tree', '-m', 'Base', '-p', revision.base, `${base}^{tree}`);
-    const merged = await this.git(['merge-tree', '--write-tree', '--name-only', child, revision.commit], 1);
+    const child = await askGit(
+      this.mirror,
+      ...AS_SLUICE,
+      'commit-tree',
+      '-m',
+      'Base',
+      '-p',
+      revision.base,
+      `${base}^{tree}`,
+    );
+    const merged = await plainGit(
+      this.mirror,
+      ['merge-tree', '--write-tree', '--name-only', child, revision.commit],
+      1,
+    );
     const tree = /^\w+/.exec(merged.toString())?.[0];
     if (!tree) throw new Error('git could not replay the earlier commit on the new base.');
     this.replays.set(key, tree);
@@ -81,22 +83,6 @@ export class Diffs {
 
   /** Holds a commit through any clean-up, after its branch has been rebased or rolled back. */
   async keep(cardId: string, commit: string): Promise<void> {
-    await this.word('update-ref', `refs/seen/${cardId}/${commit}`, commit);
-  }
-
-  private async word(...args: string[]): Promise<string> {
-    return (await this.git(args)).toString().trim();
-  }
-
-  private git(args: string[], harmlessCode?: number): Promise<Buffer> {
-    const limits = { timeout: TIME_LIMIT_MS, maxBuffer: MAX_OUTPUT_BYTES };
-    const options = { env: ENVIRONMENT, cwd: this.mirror, encoding: 'buffer', ...limits } as const;
-    return new Promise((resolve, reject) => {
-      execFile('git', ['--git-dir=.', ...args], options, (error, stdout, stderr) => {
-        if (!error || error.code === harmlessCode) resolve(stdout);
-        else if (error.killed) reject(new Error(`git gave no answer within ${TIME_LIMIT_MS / 1000} seconds.`));
-        else reject(new Error(stderr.toString().trim() || error.message));
-      });
-    });
+    await askGit(this.mirror, 'update-ref', `refs/seen/${cardId}/${commit}`, commit);
   }
 }

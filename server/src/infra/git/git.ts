@@ -33,6 +33,13 @@ export async function fetchThrough(uploadPack: string[], folder: string, from: s
   await client(SILENCE_LIMIT_MS, folder, args, { unsafe: { allowUnsafePack: true } }).raw(args);
 }
 
+/** `git push`. `receivePack` is the command line that receives it, in a repository on this machine. */
+export async function push(folder: string, args: string[], receivePack?: string[]): Promise<void> {
+  const receiver = receivePack ? [`--receive-pack=${shellLine(receivePack)}`] : [];
+  const all = ['push', '--no-follow-tags', '--recurse-submodules=no', ...receiver, ...args];
+  await client(SILENCE_LIMIT_MS, folder, all, { unsafe: { allowUnsafePack: true } }).raw(all);
+}
+
 /** `git cat-file`, given object names a line each. */
 export const catFile = (folder: string, names: string[], option: string) =>
   client(SILENCE_LIMIT_MS, folder, ['cat-file'], { input: () => `${names.join('\n')}\n` }).binaryCatFile([

@@ -5,7 +5,9 @@ import { LRUCache } from 'lru-cache';
 import type { Change } from '../../protocol/facts.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { Diffs } from './diffs.js';
-import { git, gitWithin } from './git.js';
+import { git, gitWithin, push } from './git.js';
+import { Merges } from './merges.js';
+import type { CheckoutRule } from './own-checkout.js';
 import { Snapshots } from './snapshots.js';
 import { isPlainlyUnder } from './stale-locks.js';
 
@@ -26,6 +28,7 @@ interface CardBranch {
 export class Mirror {
   readonly snapshots: Snapshots;
   readonly diffs: Diffs;
+  readonly merges: Merges;
   private readonly mutex = new KeyedMutex();
   private readonly commits = new LRUCache<string, CommitFacts>({
     maxSize: 200_000,
@@ -41,6 +44,7 @@ export class Mirror {
   ) {
     this.snapshots = new Snapshots(path);
     this.diffs = new Diffs(path);
+    this.merges = new Merges(path);
   }
 
   /** Copies the repository, and returns its base branch: the one named, or else the one that it has checked out. */
@@ -98,6 +102,14 @@ export class Mirror {
     const facts = { tree, mergeBase, baseTree, files };
     this.commits.set(commit + base, facts);
     return facts;
+  }
+
+  /** Moves a branch of the source: forward, or with `from` only if it is still there. An empty `from` is no branch. */
+  push(commit: string, branch: string, { from, checkouts }: { from?: string; checkouts?: CheckoutRule } = {}) {
+    const ref = `refs/heads/${branch}`;
+    const lease = from === undefined ? [] : [`--force-with-lease=${ref}:${from}`];
+    const receivePack = checkouts && ['git', '-c', `receive.denyCurrentBranch=${checkouts}`, 'receive-pack'];
+    return push(this.path, [...lease, '--', this.source, `${commit}:${ref}`], receivePack);
   }
 
   /** As much of `floor` as is still in the base, if the merge base lies behind that. */

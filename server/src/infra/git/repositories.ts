@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import type { ExecutorName, SandboxSettings } from '../../protocol/settings/sandbox.js';
 import { messageOf } from '../../protocol/text.js';
@@ -9,11 +9,12 @@ import { LocalFiles } from '../checkouts/local-files.js';
 import { Config } from '../config/config.js';
 import { Executors, type Confine } from '../executors/executors.js';
 import { Mirror } from './mirror.js';
+import { folderOf } from './own-checkout.js';
 import { Submodules } from './submodules.js';
 import { WorkRepository } from './work-repository.js';
 
 export interface RepositoryPlace {
-  /** The path or URL that it was copied from. Sluice only ever reads it. */
+  /** The path or URL that it was copied from. Sluice writes to it only to deliver a card. */
   repo: string;
   base: string;
   /** Under `repos/` in the data folder. */
@@ -90,10 +91,9 @@ export class Repositories {
     const inside = (name: string) => join(this.root, folder, name);
     // A sandbox that starts before the first submodule is copied must still see it.
     mkdirSync(inside('submodules'), { recursive: true });
-    const path = repo.replace(/^file:\/\//, '');
     const grounds = {
       borrowed: [inside('mirror.git/objects'), inside('submodules')],
-      source: isAbsolute(path) ? path : undefined,
+      source: folderOf(repo),
       caches: inside('caches'),
     };
     return (access) => {

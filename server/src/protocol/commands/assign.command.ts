@@ -3,7 +3,7 @@ import type { Person } from '../actor.js';
 import { notFound } from '../refusal.js';
 import { clip } from '../text.js';
 import { accept } from './command.js';
-import { forTeammates } from './steer.command.js';
+import { forTeammates } from './teammates.js';
 
 /** `people` are those on the card's board. Null is nobody. */
 export const assignCard = (personId: string | null, people: Person[]) =>

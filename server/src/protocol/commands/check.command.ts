@@ -21,6 +21,12 @@ export type CheckResult = (Omit<FitnessEvidence, 'by' | 'at'> | Omit<CriteriaEvi
   detail: unknown;
 };
 
+export const recordResults = ({ actor, now }: Situation, results: CheckResult[]) =>
+  results.map(({ detail, ...found }) => {
+    const evidence = { ...found, by: signatureOf(actor), at: now };
+    return { type: 'evidence_recorded', evidence, detail } as const;
+  });
+
 /** The gates for which the card's request still waits: the commit is the same, and no evidence has settled them. */
 export function gatesRunning(card: Card, { workflow }: BoardRules, facts: Facts): GateName[] {
   const route = card.request ? routeTo(workflow, card, card.request.to) : undefined;
@@ -34,11 +40,8 @@ export function gatesRunning(card: Card, { workflow }: BoardRules, facts: Facts)
 export const settleRequest = (requestId: number, results: CheckResult[]): Command<undefined> => ({
   needs: (card, board) => (card.request ? needsToMove(card, board, card.request) : {}),
   decide(situation) {
-    const { facts, actor, now } = situation;
-    const recorded = results.map(({ detail, ...found }) => {
-      const evidence = { ...found, by: signatureOf(actor), at: now };
-      return { type: 'evidence_recorded', evidence, detail } as const;
-    });
+    const { facts } = situation;
+    const recorded = recordResults(situation, results);
     const evidence = [...(facts.evidence ?? []), ...recorded.map((event) => event.evidence)];
     return accept(...recorded, ...decideRequest({ ...situation, facts: { ...facts, evidence } }, requestId));
   },

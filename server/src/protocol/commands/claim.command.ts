@@ -1,6 +1,7 @@
 import { isPerson, isTeammate, signatureOf } from '../actor.js';
 import { authorsOf, closeCustody, needsTipToHold, needsToCloseCustody, takeCustody } from '../authorship.js';
 import { hasLapsed, holds, liveRun, type Card } from '../card.js';
+import { hasLanded } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { conflict, forbidden, unavailable, type Refusal } from '../refusal.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
@@ -59,6 +60,8 @@ function denyClaim(situation: Situation): Refusal | undefined {
   if (actor.role !== 'agent' && !isTeammate(actor)) return forbidden(`The role ${actor.role} cannot claim cards.`);
 
   if (card.pausedBy !== undefined) return conflict(`${card.pausedBy} has paused the card. Take another.`);
+
+  if (hasLanded(card)) return conflict('The card has landed. Take another.');
 
   const holder = liveRun(card, now)?.holder;
   if (holder) return conflict(`${holder.name} holds the card.`);

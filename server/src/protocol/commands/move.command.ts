@@ -11,6 +11,7 @@ import { lastRank, rankIn } from '../rank.js';
 import { routeTo, type Route } from '../route.js';
 import { clip } from '../text.js';
 import type { Command, Decision, Situation } from './command.js';
+import { beginDelivery } from './order.command.js';
 import { askForApproval } from './pause.js';
 import { reorder } from './reorder.js';
 import { endRun, isOutOfBounces, needs, staff, welcome } from './staffing.js';
@@ -127,7 +128,7 @@ export function cross(
     ...closeCustody(card, facts),
   ];
   const proven = commit ?? card.passedCommit;
-  if (board.workflow.isLast(to) && proven) events.push({ type: 'delivery_ready', commit: proven });
+  if (board.workflow.isLast(to) && proven) events.push(...beginDelivery(situation, proven));
   return [...events, ...arrive(situation, route, by, reason ?? '')];
 }
 

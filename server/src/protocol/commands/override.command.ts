@@ -2,31 +2,34 @@ import { denyAdmin, isTeammate, signatureOf } from '../actor.js';
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import type { Attention } from '../card.js';
+import { whyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { subjectOf } from '../evidence.js';
 import { changeIn, whyNoChange } from '../facts.js';
 import { GATE_NAMES } from '../gates/gate.js';
 import { isPlaceholder } from '../gates/placeholder.js';
 import { conflict, forbidden, invalid, notFound, Refusal, unavailable } from '../refusal.js';
-import { clip, list, short } from '../text.js';
+import { clip, list, namesCommit, short } from '../text.js';
 import type { Waiver } from '../waiver.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
 import { endRun } from './staffing.js';
 
 // The two ways in which a person opens a gate.
 
-/** Approves the card's commit. With `seen`, only if that is still the commit. */
-export const approveCard = (seen?: string | null): Command => ({
+/** Approves the card's commit. With `seen`, only if that is still the commit. With `land`, it lands once it is Done. */
+export const approveCard = (seen?: string | null, land = false): Command => ({
   needs: (card) => ({ ...needsToCloseCustody(card), work: true }),
   decide(situation) {
     const { card, facts, actor, now } = situation;
     if (!isTeammate(actor)) return refuse('approval', forbidden('Only an admin or a member can approve.', 'approval'));
+    const final = whyFinal(card);
+    if (final) return deny(conflict(final));
     const change = changeIn(facts);
     if (!change) return deny(unavailable(`An approval must name a commit: ${whyNoChange(facts)}`));
     if (change.files.length === 0) return deny(conflict(`${card.id} has no change to approve yet.`));
 
     const meant = seen?.trim().toLowerCase() ?? (card.attention?.reason === 'approval' ? card.attention.commit : null);
-    if (typeof meant === 'string' && !(meant.length >= 7 && change.commit.startsWith(meant))) {
+    if (typeof meant === 'string' && !namesCommit(meant, change.commit)) {
       const why = `${card.id} is at ${short(change.commit)}, not at "${meant.slice(0, 7)}".`;
       return deny(conflict(`${why} Look at that commit, and name it to approve it.`));
     }
@@ -34,6 +37,7 @@ export const approveCard = (seen?: string | null): Command => ({
     const signed = { outcome: 'approved', summary: 'Approved.', by: signatureOf(actor), at: now } as const;
     return accept(
       { type: 'evidence_recorded', evidence: { kind: 'approval', ...subject, ...signed }, detail: {} },
+      ...(land && !card.delivery ? [{ type: 'landing_wished', commit: change.commit, by: signed.by } as const] : []),
       ...tryAgain(situation, ['approval']),
     );
   },
@@ -52,6 +56,8 @@ export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: strin
     const { card, actor } = situation;
     const denied = denyAdmin(actor, card.boardKey);
     if (denied) return refuse('waiver', denied);
+    const final = whyFinal(card);
+    if (final) return deny(conflict(final));
     if (isPlaceholder(reason) || reason.length > MAX_NOTE_LENGTH) {
       return deny(invalid(`A waiver needs a reason, of at most ${MAX_NOTE_LENGTH} characters.`));
     }
@@ -60,6 +66,7 @@ export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: strin
     return accept(
       { type: 'waived', waiver: { kind, name, reason: reason.trim(), by: actor.name } },
       ...(card.request ? [{ type: 'request_woken' } as const] : []),
+      ...(card.delivery?.order && card.delivery.wait ? [{ type: 'delivery_retried' } as const] : []),
       ...tryAgain(situation, ['approval', 'base', 'gate', 'wip', 'cap']),
     );
   },
@@ -69,6 +76,8 @@ export const revokeWaiver = ({ kind, name: typed }: Omit<WaiverInput, 'reason'>)
   decide({ card, actor }) {
     const denied = denyAdmin(actor, card.boardKey);
     if (denied) return refuse('waiver', denied);
+    const final = whyFinal(card);
+    if (final) return deny(conflict(final));
     const waiver = card.waivers.find((one) => one.kind === kind && isSameName(one.name, typed));
     if (waiver) return accept({ type: 'waiver_revoked', waiver });
     return deny(notFound(`${card.id} has no waiver of the ${kind} "${clip(typed, 60)}".`));

@@ -1,6 +1,7 @@
 import { isTeammate } from '../actor.js';
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import type { Card } from '../card.js';
+import { whyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { gatesInALine } from '../gates/gates.js';
 import { summaryOf, type Batch } from '../line-comments.js';
@@ -20,6 +21,8 @@ export const sendBack = (batch: Batch, from?: string | null): Command => ({
   decide(situation) {
     const { card, board, actor, askedIn } = situation;
     if (!isTeammate(actor)) return refuse('review', forbidden('Only an admin or a member can send comments back.'));
+    const final = whyFinal(card);
+    if (final) return refused(final);
     if ((from ?? askedIn) !== card.lane) {
       return refused(`Another move came first, and the card is now in ${board.workflow.lane(card.lane).name}.`);
     }

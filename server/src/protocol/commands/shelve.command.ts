@@ -1,14 +1,16 @@
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
+import { whyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { wip } from '../gates/wip.gate.js';
-import { Refusal } from '../refusal.js';
+import { conflict, Refusal } from '../refusal.js';
 import { waiverOf } from '../waiver.js';
 import { accept, type Command, type Situation } from './command.js';
 import { cancelRequest } from './move.command.js';
+import { cancelOrder } from './order.command.js';
 import { endRun, staff } from './staffing.js';
-import { forTeammates } from './steer.command.js';
+import { forTeammates } from './teammates.js';
 
 // Pausing and archiving both put a card's work off. Neither changes its lane, its caps or what it waits for, so there
 // and back opens nothing. Asking for the state that the card is in does nothing.
@@ -23,9 +25,12 @@ export const resumeCard = forTeammates('resume', undefined, (situation) =>
 
 export const archiveCard: Command = {
   evenIfArchived: true,
-  ...forTeammates('archive', needsToCloseCustody, (situation) =>
-    situation.card.archived ? accept() : accept(...shelve(situation, 'archived')),
-  ),
+  ...forTeammates('archive', needsToCloseCustody, (situation) => {
+    const { card, actor } = situation;
+    if (card.archived) return accept();
+    if (card.delivery?.push) return conflict(`${whyFinal(card)} Archive it once that is known.`);
+    return accept(...cancelOrder(card, `${actor.name} archived the card.`), ...shelve(situation, 'archived'));
+  }),
 };
 
 /** Others may have taken the card's place meanwhile, so it needs room wherever a forward move would. */

@@ -1,33 +1,24 @@
-import { isTeammate } from '../actor.js';
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import { liveRun, openQuestion, type Question } from '../card.js';
-import { conflict, forbidden, invalid, type Refusal } from '../refusal.js';
+import { hasLanded, whyFinal } from '../delivery.js';
+import { conflict, invalid } from '../refusal.js';
 import { tail } from '../text.js';
-import { accept, refuse, type Command, type Decision, type Situation } from './command.js';
+import { accept } from './command.js';
 import { cancelRequest } from './move.command.js';
+import { cancelOrder } from './order.command.js';
 import { endRun, needs, staff } from './staffing.js';
+import { forTeammates } from './teammates.js';
 
 // The steps that only a person may take.
 
-export const forTeammates = (
-  action: string,
-  factsNeeded: Command['needs'],
-  decide: (situation: Situation) => Decision<undefined> | Refusal,
-): Command => ({
-  needs: factsNeeded,
-  decide(situation) {
-    if (!isTeammate(situation.actor)) return refuse(action, forbidden('Only an admin or a member may do this.'));
-    const decision = decide(situation);
-    return 'events' in decision ? decision : { events: [], answer: decision };
-  },
-});
-
 export const stopCard = forTeammates('stop', needsToCloseCustody, ({ card, board, facts, actor }) => {
-  const { run, request, due, attention } = card;
+  const { run, request, due, attention, delivery } = card;
+  const message = `Stopped by ${actor.name}.`;
+  if (delivery?.push) return conflict(`${whyFinal(card)} It is too late to stop it.`);
+  if (delivery?.order) return accept(...cancelOrder(card, message));
   if (!run && !request && !due && attention?.reason !== 'wip' && attention?.reason !== 'base')
     return conflict(`Nothing is running on ${card.id}.`);
-  const message = `Stopped by ${actor.name}.`;
   return accept(
     ...(request ? [cancelRequest(request, message)] : []),
     ...endRun(card, 'stopped', message),
@@ -42,7 +33,9 @@ const GATE_WAITS = ['gate', 'base', 'approval', 'wip'] as const;
 /** Resets the card's caps, and sets it going again. */
 export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {
   if (card.pausedBy !== undefined) return conflict(`${card.id} is paused. Resume it first.`);
+  if (card.delivery?.order && card.delivery.wait) return accept({ type: 'delivery_retried' });
   const lane = board.workflow.lane(card.lane);
+  if (hasLanded(card) && !board.workflow.isLast(lane)) return conflict(`${whyFinal(card)}`);
   const isResolvable = !board.manual && lane.specialist && card.attention?.reason !== 'blocked';
   if (lane.holding && !isResolvable) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);
   const run = card.run?.state === 'queued' ? card.run : liveRun(card, now);

@@ -6,7 +6,7 @@ import { needs, staff } from './staffing.js';
 // What happens to a card when something outside it, which it waits for, has happened or has not.
 
 /** How long a move waits for CI before a person is told. It goes on waiting after that. */
-const CI_PATIENCE_MS = 60 * 60_000;
+export const CI_PATIENCE_MS = 60 * 60_000;
 
 /** There is news of this commit. The card's version rises, so that no decision that was made without it is saved. */
 export const wakeRequest = (commit: string): Command<undefined> => ({

@@ -3,6 +3,7 @@ import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
 import { checkpointRef } from '../checkpoint.js';
+import { whyFinal } from '../delivery.js';
 import { conflict, forbidden, type Refusal } from '../refusal.js';
 import { placeOnPath } from '../route.js';
 import { accept, denyArchived, refuse, type Command } from './command.js';
@@ -26,7 +27,14 @@ export function denyBusy({ id, run, request, due }: Pick<Card, 'id' | 'run' | 'r
 }
 
 export function denyRollback(actor: Actor, card: Card, { workflow }: BoardRules): Refusal | undefined {
-  return denyOutsider(actor) ?? denyArchived(card, actor) ?? denyPastBuilding(card, workflow) ?? denyBusy(card);
+  const final = whyFinal(card);
+  return (
+    denyOutsider(actor) ??
+    denyArchived(card, actor) ??
+    (final ? conflict(final) : undefined) ??
+    denyPastBuilding(card, workflow) ??
+    denyBusy(card)
+  );
 }
 
 /** There, the card stands on gates that one commit went through. Another commit has to go through them itself. */

@@ -19,6 +19,9 @@ type Standing = Pick<PolicyInput, 'card' | 'facts' | 'change' | 'policy'>;
 
 const isFailure = ({ outcome }: CheckEvidence) => hasFailed(outcome);
 
+const lacksRedHalf = ({ kind, forLanding, outcome }: CheckEvidence) =>
+  kind === 'criteria' && forLanding && outcome === 'pass';
+
 export const ranTheSameCommands = (record: CheckEvidence, card: Card) =>
   record.kind === 'fitness'
     ? isEqual(record.waived, waivedMetrics(card))
@@ -31,7 +34,8 @@ export function attemptsAt<Of extends Kind>(kind: Of, { card, facts, change, pol
       record.tree === change.tree &&
       record.baseTree === change.baseTree &&
       record.policy === policy.digest &&
-      ranTheSameCommands(record, card),
+      ranTheSameCommands(record, card) &&
+      !lacksRedHalf(record),
   );
 }
 
@@ -63,7 +67,7 @@ export function judgeAttempts(kind: Kind, input: PolicyInput): Finding {
 }
 
 function notRunYet(kind: Kind, facts: Facts, { commit, tree }: PolicyInput['change']): Finding {
-  const earlier = evidenceOf(kind, facts).at(-1);
+  const earlier = evidenceOf(kind, facts).findLast(({ forLanding }) => !forLanding);
   if (!earlier) return missing(`${NAMES[kind]} have not run on ${short(commit)}.`, ASK);
   const message =
     earlier.tree === tree

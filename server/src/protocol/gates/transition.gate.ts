@@ -1,5 +1,6 @@
 import { objectionTo } from '../authority.js';
 import type { Situation } from '../commands/command.js';
+import { whyFinal } from '../delivery.js';
 import { routesOf, routeTo } from '../route.js';
 import { clip, list } from '../text.js';
 import { failed, met, type Finding } from './gate.js';
@@ -20,6 +21,9 @@ export function transition(
   { card, board: { workflow }, actor, now }: Omit<Situation, 'facts' | 'askedIn'>,
   move: Move,
 ): Finding {
+  const final = whyFinal(card);
+  if (final) return failed(final, 'Further work needs a new card.');
+
   const here = workflow.lane(card.lane);
   const open = `From ${here.name} it can go to: ${list(
     routesOf(workflow, card).map(({ to }) => to.id),

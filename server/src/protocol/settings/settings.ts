@@ -2,6 +2,7 @@ import { isPlainObject } from 'es-toolkit';
 import type { FromSchema } from 'json-schema-to-ts';
 import { Schema, SLUG, TEXT } from '../documents/schema.js';
 import { BUDGET } from './budget.js';
+import { DELIVERY } from './delivery.js';
 import { PERMISSIONS } from './permissions.js';
 import { SANDBOX } from './sandbox.js';
 import { SUPERVISION } from './supervision.js';
@@ -27,6 +28,7 @@ const SETTINGS = {
     permissions: PERMISSIONS,
     sandbox: SANDBOX,
     worktrees: WORKTREES,
+    delivery: DELIVERY,
   },
 } as const;
 

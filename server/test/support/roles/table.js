@@ -107,6 +107,7 @@ const QUERIES = {
   agentChoices: [ADMINS, theKey],
   agents: [SERVER_ADMINS, none],
   audit: [TEAM, theBoard],
+  awaitCard: [CARD_READERS, plus(theCard, { version: 0 })],
   awaitMove: [
     CARD_READERS,
     async (stage) => ({ cardId: stage.cardId, requestId: await stage.requestId() }),
@@ -156,6 +157,8 @@ const MUTATIONS = {
   answerCard: [TEAM, async (stage) => ({ cardId: stage.asking, questionId: await stage.question(), answer: 'deny' })],
   approveCard: [TEAM, ({ built }) => ({ cardId: built.id })],
   archiveCard: [TEAM, newCard],
+  landCard: [TEAM, theCard, { answers: 'conflict' }],
+  publishCard: [TEAM, theCard, { answers: 'conflict' }],
   assignCard: [TEAM, async (stage) => ({ ...(await newCard(stage)), personId: stage.callers['member account'].id })],
   attachArtifact: [WORKERS, attachment],
   changeName: [ACCOUNTS, (stage, caller) => ({ name: stage.callers[caller]?.name ?? stage.fresh() })],

@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import { Database } from '../../infra/database/database.js';
+import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { SYSTEM } from '../../protocol/actor.js';
+import { isShelved, type Card } from '../../protocol/card.js';
+import { reportSetback } from '../../protocol/commands/delivery.command.js';
+import { messageOf } from '../../protocol/text.js';
+import type { Board } from '../boards/board.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { CardDoor } from '../cards/card.door.js';
+import { CardStore } from '../cards/card.store.js';
+import { CardWatch } from '../cards/card.watch.js';
+import { Lander } from './lander.js';
+import { PushOutlet } from './push.outlet.js';
+
+/** Looking again at cards that wait takes at most one part in this many of the time, however many they are. */
+const REST_FACTOR = 10;
+
+/** Lands one card at a time for each repository, in the order asked. A card that has to wait lets the others pass. */
+@Injectable()
+export class MergeQueue {
+  private readonly repositories = new KeyedMutex();
+  /** The boards that are being worked on, and whether each was woken again meanwhile. */
+  private readonly working = new Map<string, boolean>();
+  private readonly restUntil = new Map<string, number>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly boards: BoardsService,
+    private readonly cards: CardStore,
+    private readonly watch: CardWatch,
+    private readonly door: CardDoor,
+    private readonly lander: Lander,
+    private readonly push: PushOutlet,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  /** A second call for one board returns at once, so that a long queue holds one worker and not many. */
+  async work(boardKey: string): Promise<void> {
+    const isUnderWay = this.working.has(boardKey);
+    this.working.set(boardKey, true);
+    if (isUnderWay) return;
+    try {
+      while (this.working.get(boardKey)) {
+        this.working.set(boardKey, false);
+        await this.pass(boardKey);
+      }
+    } finally {
+      this.working.delete(boardKey);
+    }
+  }
+
+  private async pass(boardKey: string): Promise<void> {
+    const where = { boardKey, state: 'queued' };
+    const line = await this.db.delivery.findMany({ where, select: { cardId: true }, orderBy: { since: 'asc' } });
+    const isResting = Date.now() < (this.restUntil.get(boardKey) ?? 0);
+    let wasted = 0;
+    for (const { cardId } of line) {
+      const [card, began] = [await this.cards.get(cardId), Date.now()];
+      if (isResting && card.delivery?.wait) continue;
+      if ((await this.serve(card)).version === card.version) wasted += Date.now() - began;
+    }
+    if (!isResting) this.restUntil.set(boardKey, Date.now() + Math.min(wasted * REST_FACTOR, 60_000));
+  }
+
+  /** A card that loses a race for the base keeps its place, and tries again. */
+  private async serve(card: Card): Promise<Card> {
+    const board = await this.boards.get(card.boardKey);
+    if (this.shutdown.signal.aborted || !(await isWorthATry(board, card))) return card;
+    await this.repositories.run(board.repo, () => this.attempt(board, card));
+    const after = await this.cards.get(card.id);
+    return after.version !== card.version && !after.delivery?.wait ? this.serve(after) : after;
+  }
+
+  private attempt(board: Board, { id, delivery }: Card): Promise<void> {
+    const isWanted = (card: Card) => card.delivery?.order?.id === delivery?.order?.id && mayGoOn(board, card);
+    return this.watch.during(id, isWanted, async (card, signal) => {
+      const { commit, order } = card.delivery ?? {};
+      if (!commit || !order) return;
+      try {
+        await this.lander.land({ board: this.boards.latest(board), card, commit, order, outlet: this.push, signal });
+      } catch (error) {
+        if (!signal.aborted)
+          await this.door.submit(SYSTEM, id, reportSetback(order.id, `A fault of the machine: ${messageOf(error)}`));
+      }
+    });
+  }
+}
+
+/** No pause holds up finding out what became of a push. */
+const mayGoOn = (board: Board, card: Card) => card.delivery?.push !== undefined || !(board.paused || isShelved(card));
+
+async function isWorthATry(board: Board, card: Card): Promise<boolean> {
+  const { order, wait } = card.delivery ?? {};
+  if (order?.goal !== 'land' || !mayGoOn(board, card) || wait?.on === 'person') return false;
+  if (wait?.on === 'base') return (await board.repository.mirror.recentBase().catch(() => wait.commit)) !== wait.commit;
+  return (wait?.until ?? 0) <= Date.now();
+}

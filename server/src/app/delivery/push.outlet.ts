@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { folderOf, surveyCheckouts, type CheckoutState } from '../../infra/git/own-checkout.js';
+import type { Obstacle } from '../../protocol/commands/delivery.command.js';
+import type { Combination } from '../../protocol/delivery.js';
+import { messageOf, tail } from '../../protocol/text.js';
+import type { Joined, Outlet, Parcel } from './outlet.js';
+
+/** How git says that the repository's own rules refused a push. Trying again would change nothing. */
+const DECLINED = /hook declined|protected branch/i;
+
+const waitForCheckout = (inTheWay: string): Obstacle => ({
+  on: 'checkout',
+  message: `${inTheWay} The card then lands by itself.`,
+  needsPerson: true,
+});
+
+/** Lands with `git push`: to a remote, a bare repository or a person's own checkout. */
+@Injectable()
+export class PushOutlet implements Outlet {
+  async showToCi({ board, card, commit }: Parcel): Promise<void> {
+    const { mirror, work } = board.repository;
+    await mirror.push(commit, work.branchOf(card.id));
+  }
+
+  async obstacleTo(parcel: Parcel, joined: Joined): Promise<Obstacle | null> {
+    const checkouts = await survey(parcel, joined);
+    return checkouts && 'inTheWay' in checkouts ? waitForCheckout(checkouts.inTheWay) : null;
+  }
+
+  async land(parcel: Parcel, combination: Combination & Joined): Promise<Obstacle | null> {
+    const { board, card } = parcel;
+    const { mirror } = board.repository;
+    await mirror.merges.note(card.id, combination.commit);
+    const checkouts = await survey(parcel, combination);
+    if (checkouts && 'inTheWay' in checkouts) return waitForCheckout(checkouts.inTheWay);
+    try {
+      await mirror.push(combination.commit, board.base, { from: combination.onto, checkouts: checkouts?.rule });
+      return null;
+    } catch (error) {
+      if (!DECLINED.test(messageOf(error))) throw error;
+      const message = `The repository refused the push. Once that is mended, retry the card.\n${tail(messageOf(error), 2000)}`;
+      return { on: 'person', message, needsPerson: true };
+    }
+  }
+
+  async arrivalOf({ board, card }: Parcel, base: string) {
+    const arrival = await board.repository.mirror.merges.arrivalOf(card.id, base);
+    return arrival && { ...arrival, unproven: null };
+  }
+}
+
+async function survey({ board }: Parcel, joined: Joined): Promise<CheckoutState | undefined> {
+  const folder = folderOf(board.repository.mirror.source);
+  return folder === undefined ? undefined : surveyCheckouts(folder, board.base, joined);
+}

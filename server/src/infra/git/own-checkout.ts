@@ -1,0 +1,127 @@
+import { existsSync } from 'node:fs';
+import { lstat, readFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
+import { uniq } from 'es-toolkit';
+import type { ChangedFile } from '../../protocol/facts.js';
+import { list } from '../../protocol/text.js';
+import { git } from './git.js';
+import { entriesIn } from './output.js';
+
+/** The files by which git knows that something is half done. The first kind also holds the name of its branch. */
+const DETACHING = { 'rebase-merge/head-name': 'rebase', 'rebase-apply/head-name': 'rebase', BISECT_START: 'bisect' };
+const UNFINISHED = {
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  'rebase-apply': '`git am`',
+};
+
+/** What git is to do about a checkout of the branch that is pushed to, as its `receive.denyCurrentBranch`. */
+export type CheckoutRule = 'refuse' | 'updateInstead' | 'ignore';
+
+export type CheckoutState = { rule: CheckoutRule } | { inTheWay: string };
+
+/** The folder of a repository on this machine. */
+export function folderOf(source: string): string | undefined {
+  const path = source.replace(/^file:\/\//, '');
+  return isAbsolute(path) ? path : undefined;
+}
+
+/** Whether a branch of a person's repository can be moved to these files without touching anything of theirs. */
+export async function surveyCheckouts(
+  repository: string,
+  branch: string,
+  coming: { tree: string; files: ChangedFile[] },
+): Promise<CheckoutState> {
+  const worktrees = await worktreesOf(repository);
+  for (const { path } of worktrees.filter(({ ref }) => ref === undefined)) {
+    const deed = await detachedFrom(branch, path);
+    if (deed) return { inTheWay: `A ${deed} of ${branch} is half done in ${path}. Finish or abort it.` };
+  }
+  const [path, other] = worktrees.filter(({ ref }) => ref === `refs/heads/${branch}`).map((one) => one.path);
+  if (path === undefined) return { rule: 'refuse' };
+  if (other) return { inTheWay: `${branch} is checked out in both ${path} and ${other}. Leave it in one.` };
+  if (!existsSync(path)) {
+    return {
+      inTheWay: `${branch} is checked out in ${path}, which is gone. Run \`git worktree prune\` in ${repository}.`,
+    };
+  }
+  return survey(path, branch, coming);
+}
+
+async function worktreesOf(repository: string) {
+  const records = (await git(repository, 'worktree', 'list', '--porcelain', '-z')).split('\0\0');
+  return records.flatMap((record) => {
+    const fields = record.split('\0');
+    const field = (name: string) => fields.find((one) => one.startsWith(`${name} `))?.slice(name.length + 1);
+    const path = field('worktree');
+    return path === undefined || fields.includes('bare') ? [] : [{ path, ref: field('branch') }];
+  });
+}
+
+const gitFolderOf = async (path: string) => (await git(path, 'rev-parse', '--absolute-git-dir')).trimEnd();
+
+async function detachedFrom(branch: string, path: string): Promise<string | undefined> {
+  if (!existsSync(path)) return undefined;
+  const folder = await gitFolderOf(path);
+  for (const [file, deed] of Object.entries(DETACHING)) {
+    const name = existsSync(join(folder, file)) && (await readFile(join(folder, file), 'utf8')).trim();
+    if (name === branch || name === `refs/heads/${branch}`) return deed;
+  }
+  return undefined;
+}
+
+async function survey(
+  path: string,
+  branch: string,
+  coming: { tree: string; files: ChangedFile[] },
+): Promise<CheckoutState> {
+  // With no optional locks, looking never makes the person's own `git commit` fail.
+  const status = ['--no-optional-locks', 'status', '--porcelain', '--branch', '-z', '--no-renames'];
+  const [folder, listing] = await Promise.all([
+    gitFolderOf(path),
+    git(path, ...status, '--untracked-files=no', '--ignore-submodules=all'),
+  ]);
+  const [, deed] = Object.entries(UNFINISHED).find(([file]) => existsSync(join(folder, file))) ?? [];
+  if (deed) return { inTheWay: `A ${deed} is half done in ${path}. Finish or abort it.` };
+
+  const edits = entriesIn(listing).slice(1);
+  if (edits.length > 0) {
+    // A push that was cut short may have written the files, and not moved the branch.
+    if (edits.every((edit) => edit[1] === ' ') && (await hasStaged(path, coming.tree))) return { rule: 'ignore' };
+    const names = list(edits.map((edit) => edit.slice(3)));
+    return { inTheWay: `${branch} is checked out in ${path}, with local edits to ${names}. Commit or stash them.` };
+  }
+  const strays = await overwritten(path, coming.files);
+  if (strays.length === 0) return { rule: 'updateInstead' };
+  return { inTheWay: `The card would overwrite ${list(strays)} in ${path}, which git does not track. Move that away.` };
+}
+
+async function hasStaged(path: string, tree: string): Promise<boolean> {
+  const isKnown = (await git(path, 'rev-list', '--objects', '--filter=tree:0', '--ignore-missing', tree)) !== '';
+  return isKnown && (await git(path, 'diff-index', '--cached', '--name-only', tree)) === '';
+}
+
+/** Git itself protects untracked files, but not those that it ignores, such as a person's `.env`. */
+async function overwritten(root: string, files: ChangedFile[]): Promise<string[]> {
+  const pathsWith = (wanted: ChangedFile['status']) =>
+    files.filter(({ status }) => status === wanted).map(({ path }) => path);
+  const added = pathsWith('added');
+  // Where letter case makes no difference, a file that is renamed by it seems to be there already.
+  const going = new Set(pathsWith('deleted').map((path) => path.toLowerCase()));
+  const folders = new Set(added.flatMap(parentsOf));
+
+  const isInTheWay = async (path: string) => {
+    const about = await lstat(join(root, path)).catch(() => null);
+    if (!about?.isDirectory()) return about !== null && !going.has(path.toLowerCase());
+    return (
+      !folders.has(path) &&
+      (await git(root, 'ls-files', '--others', '--directory', '--no-empty-directory', '--', `:(literal)${path}`)) !== ''
+    );
+  };
+  const candidates = uniq([...added, ...folders]);
+  const verdicts = await Promise.all(candidates.map(isInTheWay));
+  return candidates.filter((_, index) => verdicts[index]);
+}
+
+const parentsOf = (path: string): string[] => (path.includes('/') ? [dirname(path), ...parentsOf(dirname(path))] : []);
