@@ -1,0 +1,12 @@
+import { ForgeError, type Credentials, type Forge, type ForgeAddress } from './forge.js';
+
+/** It makes no call. Keep the result: it holds the ETags, the rate limit and an App's token. */
+export function openForge(address: ForgeAddress, credentials: Credentials): Forge {
+  if (!('token' in credentials)) throw new ForgeError('Only GitHub has Apps. Connect with a token.', null);
+  switch (address.kind) {
+    case 'github':
+    case 'gitlab':
+    case 'gitea':
+      throw new ForgeError(`There is no adapter for ${address.kind}.`, null);
+  }
+}
