@@ -28,7 +28,7 @@ export interface Order {
 export interface Wait {
   reason: 'delivery';
   /** `retry` ends at `until`, `base` when the base is no longer `commit`, and `person` only when a person retries. */
-  on: 'checkout' | 'base' | 'ci' | 'forge' | 'retry' | 'person';
+  on: 'checkout' | 'base' | 'ci' | 'summary' | 'forge' | 'retry' | 'person';
   message: string;
   /** Whether it is shown as the card's attention. */
   needsPerson: boolean;
@@ -60,6 +60,26 @@ export interface PullRequestLink {
   state: 'open' | 'closed' | 'merged';
   /** The newest commit that Sluice knows its branch to have. */
   head: string;
+  /** Digest of what its title and description were written from. */
+  described?: string;
+  status?: GatesStatus;
+  trouble?: Trouble;
+}
+
+/** The name of Sluice's own commit status. It is never one of the forge's checks. */
+export const GATES_STATUS = 'sluice/gates';
+
+/** What that status says. It is `unknown` from just before it is set until the forge has answered. */
+export interface GatesStatus {
+  commit: string;
+  state: 'passed' | 'pending' | 'unknown';
+}
+
+/** The forge would not take an update that nobody ordered, and so has no order to hold up. */
+export interface Trouble {
+  with: 'status' | 'description';
+  tries: number;
+  until: number;
 }
 
 export type DeliveryState = 'ready' | 'queued' | 'published' | 'landed';

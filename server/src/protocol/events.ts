@@ -2,7 +2,7 @@ import type { Person, Signature } from './actor.js';
 import type { Attention, Card, FailedAttempt, Heading, Hold, MoveRequest, Question, Run, RunEnding } from './card.js';
 import type { Casting } from './casting.js';
 import type { StandIn } from './checkpoint.js';
-import type { Combination, Landing, Order, Wait } from './delivery.js';
+import type { Combination, GatesStatus, Landing, Order, Trouble, Wait } from './delivery.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { Batch } from './line-comments.js';
@@ -56,6 +56,11 @@ export type DeliveryEvent =
   | { type: 'delivery_goes_on' }
   | { type: 'delivery_set_back' }
   | { type: 'delivery_retried' }
+  | { type: 'published'; number: number; url: string; commit: string; described: string; isNew: boolean }
+  | { type: 'request_described'; described: string }
+  | { type: 'status_shown'; status: GatesStatus }
+  | { type: 'upkeep_failed'; trouble: Trouble; cause: string }
+  | { type: 'publishing_ended' }
   | { type: 'push_begun'; push: Combination }
   | { type: 'push_failed' }
   | { type: 'landed'; commit: string; landing: Landing };

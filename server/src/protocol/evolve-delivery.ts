@@ -1,10 +1,11 @@
 import type { Card } from './card.js';
-import type { Delivery } from './delivery.js';
+import type { Delivery, PullRequestLink } from './delivery.js';
 import type { DeliveryEvent } from './events.js';
 
 /** What an event of the card's delivery changes. */
-export function afterDeliveryEvent({ delivery }: Card, event: DeliveryEvent): Partial<Card> {
+export function afterDeliveryEvent({ delivery, pullRequest }: Card, event: DeliveryEvent): Partial<Card> {
   const inDelivery = (change: Partial<Delivery>) => ({ delivery: delivery && { ...delivery, ...change } });
+  const inLink = (change: Partial<PullRequestLink>) => ({ pullRequest: pullRequest && { ...pullRequest, ...change } });
   const order = delivery?.order;
 
   switch (event.type) {
@@ -15,6 +16,7 @@ export function afterDeliveryEvent({ delivery }: Card, event: DeliveryEvent): Pa
     case 'delivery_ordered':
       return inDelivery({ order: event.order, wait: undefined });
     case 'delivery_cancelled':
+    case 'publishing_ended':
       return inDelivery({ order: undefined, wait: undefined });
     case 'delivery_waits':
       return inDelivery({ wait: event.wait });
@@ -24,6 +26,21 @@ export function afterDeliveryEvent({ delivery }: Card, event: DeliveryEvent): Pa
       return inDelivery({ order: order && { ...order, setbacks: order.setbacks + 1 } });
     case 'delivery_retried':
       return inDelivery({ order: order && { ...order, setbacks: 0 }, wait: undefined });
+    case 'published': {
+      const { number, url, commit: head, described, isNew } = event;
+      // A status belongs to a commit, and so outlives a closed request.
+      const kept = isNew ? { status: pullRequest?.status } : pullRequest;
+      return {
+        ...inDelivery({ order: order && { ...order, setbacks: 0 }, wait: undefined }),
+        pullRequest: { ...kept, number, url, state: 'open', head, described, trouble: undefined },
+      };
+    }
+    case 'request_described':
+      return inLink({ described: event.described, trouble: undefined });
+    case 'status_shown':
+      return inLink({ status: event.status, ...(event.status.state !== 'unknown' && { trouble: undefined }) });
+    case 'upkeep_failed':
+      return inLink({ trouble: event.trouble });
     case 'push_begun':
       return inDelivery({ push: event.push, wait: undefined });
     case 'push_failed':

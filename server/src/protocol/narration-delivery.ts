@@ -16,11 +16,20 @@ export function narrateDelivery(event: DeliveryEvent, name: string): string | nu
       return `The delivery waits. ${event.wait.message}`;
     case 'delivery_retried':
       return `${name} set the delivery going again.`;
+    case 'published':
+      return `Sluice ${event.isNew ? 'opened' : 'updated'} pull request #${event.number}, with ${short(event.commit)}.`;
+    case 'upkeep_failed':
+      return event.trouble.tries > 1
+        ? null
+        : `The pull request's ${event.trouble.with} is out of date, and Sluice keeps trying. ${event.cause}`;
     case 'landed':
       return narrateLanding(event.landing);
     case 'delivery_ready':
     case 'delivery_goes_on':
     case 'delivery_set_back':
+    case 'request_described':
+    case 'status_shown':
+    case 'publishing_ended':
     case 'push_begun':
     case 'push_failed':
       return null;
