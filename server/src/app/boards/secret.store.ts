@@ -51,6 +51,12 @@ export class SecretStore {
     return new Mask(this.hiddenOf(boardKey));
   }
 
+  /** Hides a value that is kept elsewhere, as if it were one of the board's secrets. */
+  hide(boardKey: string, value: string): void {
+    const hidden = this.hiddenOf(boardKey);
+    hidden.push(...formsOf(value).filter((form) => !hidden.includes(form)));
+  }
+
   /** It changes when a secret that checks are given does. */
   async versionOf(boardKey: string): Promise<string> {
     return (await this.givenTo(boardKey, 'checks')).map(({ label }) => label.name + label.setAt).join();
@@ -121,8 +127,7 @@ export class SecretStore {
       const value = this.key.open(sealed, `${boardKey}/${name}`);
       return { label: { name, givenTo, setBy, setAt: setAt.toISOString(), usable: value !== undefined }, value };
     });
-    const hidden = this.hiddenOf(boardKey);
-    hidden.push(...all.flatMap(({ value }) => (value ? formsOf(value) : [])).filter((form) => !hidden.includes(form)));
+    for (const { value } of all) if (value) this.hide(boardKey, value);
     // A key that is put back is then found with no restart.
     if (all.every(({ label }) => label.usable)) this.opened.set(boardKey, all);
     return all;

@@ -10,6 +10,7 @@ export type {
   Board as BoardRow,
   Card as CardRow,
   Checkpoint as CheckpointRow,
+  ForgeConnection as ConnectionRow,
   Invitation as InvitationRow,
   Token as TokenRow,
 } from './generated/client.js';

@@ -1,0 +1,42 @@
+import { Injectable } from '@nestjs/common';
+import { ForgeError } from '../../infra/forges/forge.js';
+import { clip, messageOf } from '../../protocol/text.js';
+
+/** Times are in milliseconds, and null for what has not happened since the server started. */
+export interface Health {
+  /** The last poll that succeeded. */
+  polledAt: number | null;
+  webhookAt: number | null;
+  /** Set while polls fail, so that what cards show of the forge may be stale. */
+  failure: { since: number; cause: string } | null;
+  limitedUntil: number | null;
+}
+
+const UNHEARD: Health = { polledAt: null, webhookAt: null, failure: null, limitedUntil: null };
+
+/** How each board's forge has been answering. It is in memory, since the first poll after a start renews it. */
+@Injectable()
+export class ForgeHealth {
+  private readonly known = new Map<string, Health>();
+
+  of(boardKey: string): Health {
+    const health = this.known.get(boardKey) ?? UNHEARD;
+    return (health.limitedUntil ?? Infinity) > Date.now() ? health : { ...health, limitedUntil: null };
+  }
+
+  /** How a poll ended: with this error, or with null for none. */
+  note(boardKey: string, error: unknown): void {
+    const [health, now] = [this.of(boardKey), Date.now()];
+    const failure = error === null ? null : { since: health.failure?.since ?? now, cause: clip(messageOf(error), 500) };
+    const limitedUntil = error instanceof ForgeError ? error.limitedUntil : null;
+    this.known.set(boardKey, { ...health, polledAt: failure ? health.polledAt : now, failure, limitedUntil });
+  }
+
+  noteWebhook(boardKey: string): void {
+    this.known.set(boardKey, { ...this.of(boardKey), webhookAt: Date.now() });
+  }
+
+  forget(boardKey: string): void {
+    this.known.delete(boardKey);
+  }
+}
