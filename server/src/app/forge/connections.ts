@@ -1,4 +1,4 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { compact, isEqual } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Database, type ConnectionRow } from '../../infra/database/database.js';
@@ -37,13 +37,16 @@ interface Entry {
   opened?: Secrets & { forge: Forge };
 }
 
+export const KEY_IS_LOST =
+  "The forge's credential cannot be decrypted: the server's secret key is missing, or is another. Put it back, or connect again.";
+
 /** What is sealed under this opens for no other board, and for no other address. */
 const purposeOf = ({ boardKey, address }: ConnectionLabel) =>
   `${boardKey}/forge/${address.kind}/${address.url}/${address.repository}`;
 
 /** Boards' connections to their forges. Only this changes them, so they are read once, and credentials stay in here. */
 @Injectable()
-export class Connections implements OnModuleInit {
+export class Connections {
   private readonly entries = new Map<string, Entry>();
   private readonly changes = new Broadcast<string>();
   private loading?: Promise<void>;
@@ -54,14 +57,20 @@ export class Connections implements OnModuleInit {
     private readonly secrets: SecretStore,
   ) {}
 
-  /** Credentials are to be hidden before anything is logged or transcribed. */
-  async onModuleInit(): Promise<void> {
-    await this.all();
+  /** Once at the start, so that credentials are hidden before anything is logged or transcribed. */
+  load(): Promise<void> {
+    return (this.loading ??= this.db.forgeConnection.findMany().then((rows) => {
+      for (const entry of rows.map(entryOf)) {
+        this.entries.set(entry.label.boardKey, entry);
+        this.open(entry);
+      }
+    }));
   }
 
   /** Null also while the key that it was encrypted with is missing. */
   async of(boardKey: string): Promise<Connection | null> {
-    const entry = (await this.loaded()).get(boardKey);
+    await this.load();
+    const entry = this.entries.get(boardKey);
     const opened = entry && this.open(entry);
     if (!opened) return null;
     const { address, importLabel, pollSeconds } = entry.label;
@@ -69,15 +78,16 @@ export class Connections implements OnModuleInit {
   }
 
   async all(): Promise<Connection[]> {
-    return compact(await Promise.all((await this.labels()).map(({ boardKey }) => this.of(boardKey))));
+    await this.load();
+    return compact(await Promise.all([...this.entries.keys()].map((boardKey) => this.of(boardKey))));
   }
 
-  async labelOf(boardKey: string): Promise<ConnectionLabel | null> {
-    return (await this.loaded()).get(boardKey)?.label ?? null;
+  labelOf(boardKey: string): ConnectionLabel | null {
+    return this.entries.get(boardKey)?.label ?? null;
   }
 
-  async labels(): Promise<ConnectionLabel[]> {
-    return [...(await this.loaded()).values()].map(({ label }) => label);
+  labels(): ConnectionLabel[] {
+    return [...this.entries.values()].map(({ label }) => label);
   }
 
   /** Hears of every connection that is made, changed or removed, once that is saved. */
@@ -88,7 +98,7 @@ export class Connections implements OnModuleInit {
   /** Secrets that are left out stay as they were, which they can only at the same address. One at a time for a board. */
   async save(label: ConnectionLabel, given: Partial<Secrets> = {}): Promise<void> {
     const { boardKey, address, ...rest } = label;
-    const present = (await this.loaded()).get(boardKey);
+    const present = this.entries.get(boardKey);
     const kept = present && isEqual(present.label.address, address) ? this.open(present) : undefined;
     const { credentials = kept?.credentials, webhookSecret = kept?.webhookSecret } = given;
     if (!credentials || !webhookSecret) throw new Error(`The connection of ${boardKey} would lack its secrets`);
@@ -104,7 +114,7 @@ export class Connections implements OnModuleInit {
 
   async remove(boardKey: string): Promise<void> {
     await this.db.forgeConnection.deleteMany({ where: { boardKey } });
-    (await this.loaded()).delete(boardKey);
+    this.entries.delete(boardKey);
     this.changes.publish('any', boardKey);
   }
 
@@ -118,14 +128,6 @@ export class Connections implements OnModuleInit {
     this.secrets.hide(label.boardKey, 'token' in credentials ? credentials.token : credentials.privateKey);
     this.secrets.hide(label.boardKey, webhookSecret);
     return (entry.opened = { credentials, webhookSecret, forge: forge ?? openForge(label.address, credentials) });
-  }
-
-  private async loaded(): Promise<Map<string, Entry>> {
-    this.loading ??= this.db.forgeConnection.findMany().then((rows) => {
-      for (const row of rows) this.entries.set(row.boardKey, entryOf(row));
-    });
-    await this.loading;
-    return this.entries;
   }
 }
 

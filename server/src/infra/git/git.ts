@@ -1,7 +1,7 @@
 import { GitPluginError, simpleGit, type SimpleGitOptions } from 'simple-git';
 
 /** simple-git drops git's own variables, such as a hook's GIT_DIR. These say how the user reaches their remotes. */
-const USERS_ENVIRONMENT = [
+export const USERS_ENVIRONMENT = [
   ...['GIT_SSH', 'GIT_SSH_COMMAND', 'GIT_ASKPASS', 'SSH_ASKPASS', 'GIT_TERMINAL_PROMPT'],
   ...['GIT_SSL_CAINFO', 'GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM'],
 ];
@@ -12,7 +12,7 @@ const OWN_SETTINGS = [
   ...['user.name', 'user.email', 'commit.gpgsign', 'init.defaultRefFormat'],
 ];
 
-const SILENCE_LIMIT_MS = 120_000;
+export const SILENCE_LIMIT_MS = 120_000;
 
 /**
  * Runs git in a folder that agents do not write to, with the user's own credentials. simple-git waits an extra 50 ms
@@ -33,10 +33,12 @@ export async function fetchThrough(uploadPack: string[], folder: string, from: s
   await client(SILENCE_LIMIT_MS, folder, args, { unsafe: { allowUnsafePack: true } }).raw(args);
 }
 
+export const PUSH = ['push', '--no-follow-tags', '--recurse-submodules=no'];
+
 /** `git push`. `receivePack` is the command line that receives it, in a repository on this machine. */
 export async function push(folder: string, args: string[], receivePack?: string[]): Promise<void> {
   const receiver = receivePack ? [`--receive-pack=${shellLine(receivePack)}`] : [];
-  const all = ['push', '--no-follow-tags', '--recurse-submodules=no', ...receiver, ...args];
+  const all = [...PUSH, ...receiver, ...args];
   await client(SILENCE_LIMIT_MS, folder, all, { unsafe: { allowUnsafePack: true } }).raw(all);
 }
 
@@ -46,12 +48,31 @@ export const catFile = (folder: string, names: string[], option: string) =>
     option,
   ]) as Promise<Buffer>;
 
+/** Runs git with these variables and no others, and with these settings, which no list of processes shows. */
+export function gitWith(
+  { env, settings }: { env: NodeJS.ProcessEnv; settings: [key: string, value: string][] },
+  silenceMs: number,
+  folder: string,
+  args: string[],
+) {
+  const pairs = settings.flatMap(([key, value], at): [string, string][] => [
+    [`GIT_CONFIG_KEY_${at}`, key],
+    [`GIT_CONFIG_VALUE_${at}`, value],
+  ]);
+  const all = { ...env, ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(settings.length) };
+  const allowed = {
+    allowEnvironment: Object.keys(all),
+    allowConfig: [...OWN_SETTINGS, ...settings.map(([key]) => key)],
+  };
+  return client(silenceMs, folder, args, allowed).env(all).raw(args);
+}
+
 function client(silenceMs: number, folder: string, args: string[], options?: Partial<SimpleGitOptions>) {
   return simpleGit({
-    ...options,
     baseDir: folder,
     allowEnvironment: USERS_ENVIRONMENT,
     allowConfig: OWN_SETTINGS,
+    ...options,
     // A transport that outlives a killed git holds its pipes open. The default wait for them can cut output short.
     completion: { onClose: true, onExit: 1000 },
     timeout: { block: silenceMs },

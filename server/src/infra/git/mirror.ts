@@ -3,11 +3,14 @@ import { copyFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Change } from '../../protocol/facts.js';
+import { short } from '../../protocol/text.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { Diffs } from './diffs.js';
-import { git, gitWithin, push } from './git.js';
+import { git, PUSH, push, SILENCE_LIMIT_MS } from './git.js';
 import { Merges } from './merges.js';
 import type { CheckoutRule } from './own-checkout.js';
+import { askGit } from './plain-git.js';
+import { gitTo, type Remote } from './remote.js';
 import { Snapshots } from './snapshots.js';
 import { isPlainlyUnder } from './stale-locks.js';
 
@@ -16,6 +19,9 @@ const SHOWN_BASE_MS = 60_000;
 
 /** Asking where a branch is takes one exchange, and every later look waits behind this one. */
 const ANSWER_LIMIT_MS = 30_000;
+
+/** The base as it last was in the repository that the board was made from. A forge may never have seen all of it. */
+const OWN_BASE = 'refs/own-base';
 
 type CommitFacts = Pick<Change, 'tree' | 'mergeBase' | 'baseTree' | 'files'>;
 
@@ -34,26 +40,28 @@ export class Mirror {
     maxSize: 200_000,
     sizeCalculation: ({ files }) => Math.min(files.length + 100, 100_000),
   });
-  private known?: { commit: string; at: number };
+  private remote: Remote;
+  private known?: { commit: string; at: number; from: Remote };
   private nextLook?: Promise<string>;
 
   constructor(
     readonly path: string,
-    readonly source: string,
+    private readonly ownSource: string,
     readonly baseBranch: string,
   ) {
+    this.remote = { url: ownSource };
     this.snapshots = new Snapshots(path);
     this.diffs = new Diffs(path);
     this.merges = new Merges(path);
   }
 
   /** Copies the repository, and returns its base branch: the one named, or else the one that it has checked out. */
-  static async create(path: string, source: string, base: string | undefined): Promise<string> {
+  static async create(path: string, source: Remote, base: string | undefined): Promise<string> {
     // The work repository borrows these objects, and evidence names them, so none may ever be pruned.
     const keep = ['-c', 'gc.pruneExpire=never', '-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
     const branch = base ? [`--branch=${base}`] : [];
     const options = ['--bare', '--progress', '--single-branch', '--dissociate', ...keep, ...branch];
-    await git(dirname(path), 'clone', ...options, '--', source, path);
+    await gitTo(source, SILENCE_LIMIT_MS, dirname(path), ['clone', ...options, '--', source.url, path]);
 
     const name = (await git(path, 'branch', '--show-current')).trim();
     if (!name) throw new Error('it has no such branch, or none checked out. Name the base branch.');
@@ -61,12 +69,23 @@ export class Mirror {
     return name;
   }
 
+  /** Where the base comes from, and where pushes go. */
+  get source(): string {
+    return this.remote.url;
+  }
+
+  /** Makes a forge's repository the source, or with null the one that the board was made from. */
+  follow(forge: Remote | null): void {
+    this.remote = forge ?? { url: this.ownSource };
+  }
+
   /** The base as it is at the source now. Callers that arrive during one look share the next, which began after them. */
   freshBase(): Promise<string> {
     this.nextLook ??= this.mutex.run('base', async () => {
       this.nextLook = undefined;
-      const commit = await this.fetchBase();
-      this.known = { commit, at: Date.now() };
+      const from = this.remote;
+      const commit = await this.fetchBase(from);
+      this.known = { commit, at: Date.now(), from };
       return commit;
     });
     return this.nextLook;
@@ -79,7 +98,7 @@ export class Mirror {
 
   recentBase(): Promise<string> {
     const { known } = this;
-    const recent = known && !isAbsolute(this.source) && Date.now() - known.at < SHOWN_BASE_MS;
+    const recent = known?.from.url === this.source && !isAbsolute(this.source) && Date.now() - known.at < SHOWN_BASE_MS;
     return recent ? Promise.resolve(known.commit) : this.freshBase();
   }
 
@@ -105,11 +124,46 @@ export class Mirror {
   }
 
   /** Moves a branch of the source: forward, or with `from` only if it is still there. An empty `from` is no branch. */
-  push(commit: string, branch: string, { from, checkouts }: { from?: string; checkouts?: CheckoutRule } = {}) {
+  async push(commit: string, branch: string, { from, checkouts }: { from?: string; checkouts?: CheckoutRule } = {}) {
+    const { remote } = this;
     const ref = `refs/heads/${branch}`;
     const lease = from === undefined ? [] : [`--force-with-lease=${ref}:${from}`];
     const receivePack = checkouts && ['git', '-c', `receive.denyCurrentBranch=${checkouts}`, 'receive-pack'];
-    return push(this.path, [...lease, '--', this.source, `${commit}:${ref}`], receivePack);
+    const args = [...lease, '--', remote.url, `${commit}:${ref}`];
+    if (!remote.login) return push(this.path, args, receivePack);
+
+    const unpushed = await this.unpushedIn(commit);
+    if (unpushed) {
+      throw new Error(
+        `it was built on ${short(unpushed)}, which is on ${this.baseBranch} in the board's own repository and not on the forge. ` +
+          `Push ${this.baseBranch} there first, or rebase the card's own commits onto the forge's.`,
+      );
+    }
+    await gitTo(remote, SILENCE_LIMIT_MS, this.path, [...PUSH, ...args]);
+  }
+
+  /** The newest commit in this one's history that came from the board's own base, and that the forge's base lacks. */
+  async unpushedIn(commit: string): Promise<string | null> {
+    if (this.source === this.ownSource) return null;
+    const base = await this.recentBase();
+    const shared = await this.mergeBaseOf(commit, OWN_BASE);
+    if (!shared || (await this.merges.holds(base, shared))) return null;
+    return (await this.merges.holds(await this.freshBase(), shared)) ? null : shared;
+  }
+
+  /** Where a branch of the source is now, or null if it has none of that name. */
+  async tipOf(branch: string, remote = this.remote): Promise<string | null> {
+    const ref = `refs/heads/${branch}`;
+    const tips = await gitTo(remote, ANSWER_LIMIT_MS, this.path, ['ls-remote', '--', remote.url, ref]);
+    const lines = tips.split('\n').map((line) => line.split('\t'));
+    return lines.find(([, name]) => name === ref)?.[0] ?? null;
+  }
+
+  /** Copies a commit of the source, such as a pull request's head. It needs no ref, since nothing here is pruned. */
+  async fetchCommit(commit: string, remote = this.remote): Promise<void> {
+    if (!/^([\da-f]{40}|[\da-f]{64})$/.test(commit)) throw new Error('a commit must be named by its whole id.');
+    const args = ['fetch', '--verbose', '--no-tags', '--no-write-fetch-head', '--', remote.url, commit];
+    await gitTo(remote, SILENCE_LIMIT_MS, this.path, args);
   }
 
   /** As much of `floor` as is still in the base, if the merge base lies behind that. */
@@ -140,12 +194,17 @@ export class Mirror {
     return /^\^(\w+)/m.exec(await git(this.path, 'rev-parse', `${one}...${other}`))?.[1] ?? null;
   }
 
-  private async fetchBase(): Promise<string> {
+  private async fetchBase(from: Remote): Promise<string> {
     const ref = `refs/heads/${this.baseBranch}`;
-    const tips = await gitWithin(ANSWER_LIMIT_MS, this.path, 'ls-remote', '--', this.source, ref);
-    if (this.known && tips.includes(`${this.known.commit}\t${ref}\n`)) return this.known.commit;
+    const known = this.known?.from.url === from.url ? this.known.commit : undefined;
+    if ((await this.tipOf(this.baseBranch, from)) === known) return known;
+    const isOwn = from.url === this.ownSource;
+    if (!isOwn && !known && !(await askGit(this.path, 'for-each-ref', OWN_BASE)))
+      await askGit(this.path, 'update-ref', OWN_BASE, ref);
+    const refspecs = (isOwn ? [ref, OWN_BASE] : [ref]).map((into) => `+${ref}:${into}`);
     // Without --update-shallow, git leaves the branch behind a shallow source that was cut again, and still exits 0.
-    await git(this.path, 'fetch', '--verbose', '--no-tags', '--update-shallow', '--', this.source, `+${ref}:${ref}`);
+    const fetch = ['fetch', '--verbose', '--no-tags', '--update-shallow', '--', from.url, ...refspecs];
+    await gitTo(from, SILENCE_LIMIT_MS, this.path, fetch);
     return (await git(this.path, 'rev-parse', ref)).trim();
   }
 }

@@ -10,6 +10,7 @@ import { Config } from '../config/config.js';
 import { Executors, type Confine } from '../executors/executors.js';
 import { Mirror } from './mirror.js';
 import { folderOf } from './own-checkout.js';
+import type { Remote } from './remote.js';
 import { Submodules } from './submodules.js';
 import { WorkRepository } from './work-repository.js';
 
@@ -48,12 +49,21 @@ export class Repositories {
     this.root = join(config.home, 'repos');
   }
 
-  async create(name: string, repo: string, base: string | undefined): Promise<RepositoryPlace> {
+  async create(
+    name: string,
+    repo: string,
+    base: string | undefined,
+    login?: Remote['login'],
+  ): Promise<RepositoryPlace> {
     await mkdir(this.root, { recursive: true, mode: 0o700 });
     // A new folder each time, so that nothing left by an earlier board of this name is overwritten.
     const path = await mkdtemp(join(this.root, `${name}-`));
     try {
-      const place = { repo, folder: basename(path), base: await Mirror.create(join(path, 'mirror.git'), repo, base) };
+      const place = {
+        repo,
+        folder: basename(path),
+        base: await Mirror.create(join(path, 'mirror.git'), { url: repo, login }, base),
+      };
       await this.open(place, { executor: 'sandbox' }).work.create();
       return place;
     } catch (error) {

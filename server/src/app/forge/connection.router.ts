@@ -1,0 +1,37 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { deliveryOf } from '../../protocol/settings/delivery.js';
+import type { Board } from '../boards/board.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { Connections, KEY_IS_LOST } from './connections.js';
+
+/** Keeps each board's mirror on the forge for exactly as long as the board delivers by pull request. */
+@Injectable()
+export class ConnectionRouter implements OnModuleInit {
+  constructor(
+    private readonly boards: BoardsService,
+    private readonly connections: Connections,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    await this.connections.load();
+    this.boards.onChange((board) => this.route(board));
+    for (const { boardKey } of this.connections.labels()) this.route(await this.boards.get(boardKey));
+  }
+
+  /** Call it when the board's connection has changed. */
+  route(board: Board): void {
+    const label = this.connections.labelOf(board.key);
+    const isOnForge = label && deliveryOf(this.boards.latest(board)).by === 'pull_request';
+    board.repository.mirror.follow(
+      isOnForge ? { url: label.cloneUrl, login: () => this.login(board, label.cloneUrl) } : null,
+    );
+  }
+
+  /** A command that set out for one forge is never given the next one's credential. */
+  private async login({ key }: Board, url: string) {
+    const connection = await this.connections.of(key);
+    if (this.connections.labelOf(key)?.cloneUrl !== url) throw new Error(`${key} is no longer connected to ${url}.`);
+    if (!connection) throw new Error(KEY_IS_LOST);
+    return connection.forge.gitLogin();
+  }
+}
