@@ -36,6 +36,10 @@ export interface Wait {
   until?: number;
 }
 
+/** A person who edits one more file in the checkout that a card waits for is not to be told of the wait again. */
+export const isSameWait = (one: Wait | undefined, other: Wait | undefined) =>
+  one !== undefined && one.on !== 'person' && one.on === other?.on && one.needsPerson === other.needsPerson;
+
 /** The card's change, joined with the base. */
 export interface Combination {
   commit: string;

@@ -52,7 +52,7 @@ export type DeliveryEvent =
   | { type: 'landing_wished'; commit: string; by: Signature }
   | { type: 'delivery_ordered'; order: Order }
   | { type: 'delivery_cancelled'; why: string }
-  | { type: 'delivery_waits'; wait: Wait }
+  | { type: 'delivery_waits' | 'wait_reworded'; wait: Wait }
   | { type: 'delivery_goes_on' }
   | { type: 'delivery_set_back' }
   | { type: 'delivery_retried' }

@@ -19,6 +19,7 @@ export function afterDeliveryEvent({ delivery, pullRequest }: Card, event: Deliv
     case 'publishing_ended':
       return inDelivery({ order: undefined, wait: undefined });
     case 'delivery_waits':
+    case 'wait_reworded':
       return inDelivery({ wait: event.wait });
     case 'delivery_goes_on':
       return inDelivery({ wait: undefined });

@@ -1,5 +1,6 @@
 import type { Person } from './actor.js';
 import { attentionOf, type Attention, type Card } from './card.js';
+import { isSameWait } from './delivery.js';
 import type { CardEvent } from './events.js';
 
 const END_BY_THEMSELVES: Attention['reason'][] = ['wip', 'usage_limit', 'day_budget'];
@@ -9,8 +10,14 @@ export const needsPerson = (attention: Pick<Attention, 'reason'> | null) =>
   attention !== null && !END_BY_THEMSELVES.includes(attention.reason);
 
 /** The card asks something of a person that it did not ask before. */
-export const asksAnew = (before: Card, after: Card) =>
-  needsPerson(attentionOf(after)) && attentionOf(after) !== attentionOf(before);
+export function asksAnew(before: Card, after: Card): boolean {
+  const [asked, asks] = [attentionOf(before), attentionOf(after)];
+  const isReworded =
+    asks?.reason === 'delivery' &&
+    asked?.reason === 'delivery' &&
+    isSameWait(after.delivery?.wait, before.delivery?.wait);
+  return needsPerson(asks) && asks !== asked && !isReworded;
+}
 
 export const mentionsAmong = (events: CardEvent[]) =>
   events.flatMap((event) =>

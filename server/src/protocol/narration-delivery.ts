@@ -25,6 +25,7 @@ export function narrateDelivery(event: DeliveryEvent, name: string): string | nu
     case 'landed':
       return narrateLanding(event.landing);
     case 'delivery_ready':
+    case 'wait_reworded':
     case 'delivery_goes_on':
     case 'delivery_set_back':
     case 'request_described':

@@ -17,12 +17,12 @@ export async function must(answer) {
   return value;
 }
 
-/** A board on a new repository, with a person and two outside agents who reach it through one interface. */
+/** A board on a new repository unless it is given one, with a person and two outside agents who reach it through one interface. */
 export class TestBoard {
   /** It is manual unless it is given `agent`, or a `script` for the scripted agent to follow. */
-  static async create(sluice, { via = 'graphql', files, script, executor = EXECUTOR, ...settings } = {}) {
+  static async create(sluice, { via = 'graphql', files, repo, script, executor = EXECUTOR, ...settings } = {}) {
     const board = Object.assign(new TestBoard(), { sluice, via, key: `B${++boards}` });
-    board.repo = createRepository(scratchFolder(sluice.folder), files);
+    board.repo = repo ?? createRepository(scratchFolder(sluice.folder), files);
     const agent = script ? await board.addScriptedAgent(script) : settings.agent;
 
     if (executor === 'sandbox') settings.settings = { sandbox: { writable: [sluice.shared] }, ...settings.settings };

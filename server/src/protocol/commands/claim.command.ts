@@ -61,12 +61,11 @@ function denyClaim(situation: Situation): Refusal | undefined {
 
   if (card.pausedBy !== undefined) return conflict(`${card.pausedBy} has paused the card. Take another.`);
 
-  if (hasLanded(card)) return conflict('The card has landed. Take another.');
-
   const holder = liveRun(card, now)?.holder;
   if (holder) return conflict(`${holder.name} holds the card.`);
 
   const lane = board.workflow.lane(card.lane);
+  if (hasLanded(card) && !board.workflow.isLast(lane)) return conflict('The card has landed. Take another.');
   const blockedByPerson = lane.holding && card.handoff !== null && isPerson(card.handoff.by);
   const onHold = blockedByPerson || PERSONS_ALONE.some((reason) => reason === card.attention?.reason);
   if (onHold && !isTeammate(actor)) return conflict('The card waits for a person. Take another.');

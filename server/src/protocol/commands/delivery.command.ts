@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import type { Card } from '../card.js';
-import { hasLanded, type Landing, type Order, type Wait } from '../delivery.js';
+import { hasLanded, isSameWait, type Landing, type Order, type Wait } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { clip } from '../text.js';
 import { accept, type Command, type Situation } from './command.js';
@@ -12,8 +12,10 @@ import { endRun } from './staffing.js';
 // How an order goes on, whether it is to publish or to land. No interface offers these commands.
 
 /** How often an order is tried again by itself, after the base has moved first or the machine has failed. */
-const MAX_SETBACKS = 5;
-const FIRST_RETRY_MS = 2000;
+const MAX_SETBACKS = 6;
+
+/** From 2 seconds to half an hour, so that the tries outlast an outage of 45 minutes. */
+const pauseAfter = (setbacks: number) => 2000 * 4 ** setbacks;
 
 export type Obstacle = Omit<Wait, 'reason'>;
 
@@ -32,14 +34,15 @@ export const forOrder = (
 export function waitOn({ delivery }: Card, obstacle: Obstacle | null): CardEvent[] {
   const wait = obstacle && ({ reason: 'delivery', ...obstacle } as const);
   if (isEqual(wait, delivery?.wait ?? null)) return [];
-  return [wait ? { type: 'delivery_waits', wait } : { type: 'delivery_goes_on' }];
+  if (!wait) return [{ type: 'delivery_goes_on' }];
+  return [{ type: isSameWait(wait, delivery?.wait) ? 'wait_reworded' : 'delivery_waits', wait }];
 }
 
 /** Null ends the wait. Saying the same again changes nothing. */
 export const holdDelivery = (orderId: number, obstacle: Obstacle | null) =>
   forOrder(orderId, ({ card }) => waitOn(card, obstacle));
 
-/** The try came to nothing, and another may do better: after a pause that doubles each time, or `atOnce`. */
+/** The try came to nothing, and another may do better: after a pause that grows each time, or `atOnce`. */
 export function setback({ card, now }: Situation, { setbacks }: Order, cause: string, atOnce = false): CardEvent[] {
   const counted = { type: 'delivery_set_back' } as const;
   const message = clip(cause, 2000);
@@ -47,7 +50,7 @@ export function setback({ card, now }: Situation, { setbacks }: Order, cause: st
     const givenUp = `${message}\nSluice has tried ${setbacks + 1} times. Once that is mended, retry the card.`;
     return [counted, ...waitOn(card, { on: 'person', message: givenUp, needsPerson: true })];
   }
-  const until = now + FIRST_RETRY_MS * 2 ** setbacks;
+  const until = now + pauseAfter(setbacks);
   return [counted, ...waitOn(card, atOnce ? null : { on: 'retry', message, needsPerson: false, until })];
 }
 
