@@ -25,6 +25,9 @@ export function placeOf(search: string): Place {
   return { board: board?.toUpperCase(), ...rest, card: card?.toUpperCase() };
 }
 
+/** A card's id begins with its board's key. */
+export const boardOf = (cardId: string) => cardId.replace(/-.*/, '');
+
 function addressOf(place: Place): string {
   const query = new URLSearchParams(Object.entries(place).flatMap(([name, value]) => (value ? [[name, value]] : [])));
   return query.size > 0 ? `/?${query.toString()}` : '/';

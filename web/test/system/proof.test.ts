@@ -110,7 +110,7 @@ test('a card says why it needs approval, and goes on by itself once it has it', 
   await expectShown(me.section('Needs approval').getByText('Done asks for it.'));
   await expectShown(me.card('Review', id).getByRole('img', { name: 'Needs a person' }));
 
-  await me.page.getByRole('button', { name: /^Approve/ }).click();
+  await me.page.getByRole('button', { name: /^Approve (?!and)/ }).click();
 
   await expectShown(me.card('Done', id));
   await expectShown(me.proof('approval').getByText('member'));
@@ -169,7 +169,7 @@ test('a member sees waivers but cannot change them, and a viewer cannot approve 
 
   await me.open(board, id, board.person);
   await expectShown(me.section('Waivers').getByText('waived by'));
-  expect(await controls()).toEqual([expect.stringContaining('Approve')]);
+  expect(await controls()).toEqual([expect.stringContaining('Approve'), 'Approve and land']);
 
   await me.open(board, id, await board.client('viewer'));
   await expectShown(me.section('Waivers'));

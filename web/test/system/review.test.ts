@@ -90,7 +90,7 @@ test('line comments go back to the agent, only its fix is shown afterwards, and 
   await dialog().waitFor();
   await expectAccessible(me.page);
   await dialog()
-    .getByRole('button', { name: /^Approve/ })
+    .getByRole('button', { name: /^Approve (?!and)/ })
     .click();
   await expectShown(diff().getByText('Done, on'));
   await me.page.keyboard.press('u');

@@ -169,6 +169,7 @@ export class Evidence {
   detail!: unknown;
   @OptionalText('Why it no longer speaks of the card as it is, if so.') stale!: string | null;
   @Field({ description: 'A pass that follows a failure on the same files.' }) flaky!: boolean;
+  @Field({ description: 'The merge queue ran it, on the change joined with the base.' }) forLanding!: boolean;
 }
 
 @ObjectType()

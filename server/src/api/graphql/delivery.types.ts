@@ -13,6 +13,16 @@ export class Order {
   @Field() by!: string;
   @Field() at!: string;
   @OptionalText('Why it is not being carried out now.') wait!: string | null;
+  @OptionalText('What ends the wait: checkout, base, ci, forge, retry or person.') waitsOn!: string | null;
+  @Field({ description: 'The base is being moved, and it is too late to stop that.' }) isPushing!: boolean;
+}
+
+@ObjectType({ description: "How a board's cards are delivered, with the defaults filled in." })
+export class DeliverySettings {
+  @Field({ description: 'push or pull_request' }) by!: string;
+  @Field({ description: 'merge or squash' }) method!: string;
+  @Field({ description: 'What happens unasked in Done: nothing (person), publish or land.' }) start!: string;
+  @Field({ description: 'Whether CI must pass before a card lands.' }) ci!: boolean;
 }
 
 @ObjectType()

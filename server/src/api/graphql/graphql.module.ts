@@ -22,6 +22,7 @@ import { CardChangesResolver } from './card-changes.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
 import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
+import { DeliveryResolver } from './delivery.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
 import { PARSING, refuseExcess } from './limits.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
@@ -70,6 +71,7 @@ const DRIVER: MercuriusDriverConfig = {
     CardQueriesResolver,
     CardChangesResolver,
     CardMutationsResolver,
+    DeliveryResolver,
     DraftsResolver,
     InboxResolver,
     AttentionResolver,

@@ -19,6 +19,7 @@ import { needsPerson } from '../../protocol/inbox.js';
 import type { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
 import { Attention, CardInBrief, Question } from './card.types.js';
+import { Order } from './delivery.types.js';
 import { OptionalText } from './fields.js';
 import { orRefusal, orThrow } from './refusal.type.js';
 
@@ -28,6 +29,7 @@ class Wait {
   @Field() since!: string;
   @Field(() => Question, { nullable: true }) question!: Question | null;
   @OptionalText('The commit that is to be approved, or the base that is to move.') commit!: string | null;
+  @Field(() => Order, { nullable: true }) order!: Order | null;
 }
 
 @ObjectType({ description: 'A comment that names the caller.' })

@@ -38,6 +38,7 @@ export class CardProof {
         ...{ kind, outcome, summary, commit, by: by.name, at: new Date(at).toISOString(), detail },
         stale: change ? whyStale(record, card, change) : `It cannot be told whether this holds: ${whyNoChange(facts)}`,
         flaky: endsFlaky(records.slice(0, index + 1), card),
+        forLanding: 'forLanding' in record,
       };
     });
   }

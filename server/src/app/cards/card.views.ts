@@ -55,14 +55,28 @@ function briefDeliveryOf(card: Pick<Card, 'delivery' | 'pullRequest'>) {
   return state && delivery && { state, commit: delivery.landing?.commit ?? delivery.commit };
 }
 
+const iso = (time: number) => new Date(time).toISOString();
+
+export function viewOfOrder({ delivery }: Pick<Card, 'delivery'>) {
+  if (!delivery?.order) return null;
+  const { order, wait, push } = delivery;
+  return {
+    goal: order.goal,
+    by: order.by.name,
+    at: iso(order.at),
+    wait: wait?.message ?? null,
+    waitsOn: wait?.on ?? null,
+    isPushing: push !== undefined,
+  };
+}
+
 /** What the whole card tells of its delivery, beyond its state. */
 export function deliveryInFull(card: Card, board: BoardRules) {
-  const { commit = null, order, wait, landing } = card.delivery ?? {};
-  const iso = (time: number) => new Date(time).toISOString();
+  const { commit = null, landing } = card.delivery ?? {};
   return {
     provenCommit: commit,
     goals: goalsOpenTo(card, board),
-    order: order ? { goal: order.goal, by: order.by.name, at: iso(order.at), wait: wait?.message ?? null } : null,
+    order: viewOfOrder(card),
     landing: landing ? { ...landing, at: iso(landing.at) } : null,
     pullRequest: card.pullRequest ? pick(card.pullRequest, ['number', 'url', 'state', 'head']) : null,
   };

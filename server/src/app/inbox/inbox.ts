@@ -10,7 +10,7 @@ import { clip } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardFeed, INBOX_TOPIC, type CardChange } from '../cards/card.feed.js';
 import { progressOf } from '../cards/card.store.js';
-import { inBrief } from '../cards/card.views.js';
+import { inBrief, viewOfOrder } from '../cards/card.views.js';
 
 const SHOWN = 100;
 const NEWS_LENGTH = 200;
@@ -69,6 +69,7 @@ export class Inbox {
         since: row.needsPersonSince?.toISOString() ?? '',
         question: question && pick(question, ['id', 'kind', 'text']),
         commit: card.attention?.commit ?? null,
+        order: viewOfOrder(card),
       };
     });
   }

@@ -19,6 +19,9 @@ const BRIEF = graphql(`
     attention {
       needsPerson
     }
+    delivery {
+      state
+    }
   }
 `);
 

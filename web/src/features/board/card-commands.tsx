@@ -11,6 +11,7 @@ import type { Voice } from './notices';
 import type { FocusedCard } from './use-focused-card';
 
 const CardPicker = dialogOnDemand(async () => (await import('./card-picker')).CardPicker);
+const LandDialog = dialogOnDemand(async () => (await import('../delivery/land-dialog')).LandDialog);
 
 type Changes = typeof import('./card-changes');
 
@@ -27,6 +28,7 @@ interface Props {
 export function CardCommands({ board, live, card, focus, moves, voice: { tell, announce } }: Props) {
   const openId = usePlace().card;
   const [picking, setPicking] = useState<{ topic: Topic; card: Brief }>();
+  const [landing, setLanding] = useState<string>();
 
   function change(send: (changes: Changes) => Promise<string | undefined>, onDone: () => void) {
     void import('./card-changes')
@@ -72,8 +74,14 @@ export function CardCommands({ board, live, card, focus, moves, voice: { tell, a
       run: () => toggleArchived(one),
     };
     if (one.archived) return [shelve];
+    const state = one.delivery?.state;
     return [
-      { label: `Move ${one.id} to…`, key: 'm', run: pick('lane') },
+      (state === 'ready' || state === 'published') && {
+        label: `Land ${one.id}…`,
+        key: 's',
+        run: () => setLanding(one.id),
+      },
+      state !== 'landed' && { label: `Move ${one.id} to…`, key: 'm', run: pick('lane') },
       { label: `Assign ${one.id} to…`, key: 'a', run: pick('assignee') },
       { label: `Set the priority of ${one.id}…`, key: 'p', run: pick('priority') },
       shelve,
@@ -82,6 +90,7 @@ export function CardCommands({ board, live, card, focus, moves, voice: { tell, a
   };
   useCommands('Card', card ? offers(card) : []);
 
+  if (landing) return <LandDialog cardId={landing} onClose={() => setLanding(undefined)} />;
   return (
     picking && (
       <CardPicker

@@ -1,4 +1,4 @@
-import { CircleAlert, Clock, Pause } from 'lucide-react';
+import { CircleAlert, Clock, GitMerge, Pause } from 'lucide-react';
 import { memo, useEffect, useRef } from 'react';
 import { PlaceLink, usePlace } from '../../ui/place';
 import { Spinner } from '../../ui/spinner';
@@ -24,7 +24,7 @@ interface Props {
 
 export const CardTile = memo(function CardTile(props: Props) {
   const { boardKey, card, strip, line, isTabStop, canDrag, isDragged, isMoving, followGates } = props;
-  const { id, lane, title, priority, labels, assignee, attention, paused } = card;
+  const { id, lane, title, priority, labels, assignee, attention, paused, delivery } = card;
   const ref = useRef<HTMLAnchorElement>(null);
   const place = usePlace();
   const isOpen = place.card === id;
@@ -42,6 +42,7 @@ export const CardTile = memo(function CardTile(props: Props) {
     asks && <CircleAlert role="img" aria-hidden={false} aria-label="Needs a person" />,
     paused && <Pause />,
     attention && <Clock role="img" aria-hidden={false} aria-label="Waiting" />,
+    delivery?.state === 'landed' && <GitMerge />,
   ].find(Boolean);
   return (
     <PlaceLink

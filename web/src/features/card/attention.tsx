@@ -1,15 +1,18 @@
 import { CircleAlert, Clock } from 'lucide-react';
 import { Fragment, type MouseEvent, type ReactNode } from 'react';
 import { refusalIn, request } from '../../graphql/request';
-import { Button } from '../../ui/button';
+import { Button, THUMB_SIZED } from '../../ui/button';
 import { useDraft } from '../../ui/draft';
 import { Form, TextArea, useAction } from '../../ui/form';
 import { onDemand } from '../../ui/on-demand';
+import { boardOf } from '../../ui/place';
 import { Sentence } from '../../ui/sentence';
 import { Spelled } from '../../ui/spelled';
 import { Alert } from '../../ui/states';
+import type { Order } from '../delivery/delivery.operations';
+import { OrderActions, titleOfWait } from '../delivery/order-actions';
 import { SettingsLink } from '../settings/settings-link';
-import { ApproveButton, THUMB_SIZED } from './approve-button';
+import { ApproveButton } from './approve-button';
 import { ANSWER_CARD, RETRY_CARD } from './steer.operations';
 import { StopButton } from './stop-button';
 
@@ -52,6 +55,7 @@ interface Props {
     id: string;
     attention: { reason: string; message: string; needsPerson: boolean } | null;
     question: Asked | null;
+    order?: Order | null;
   };
   /** The commit that an approval would be of. */
   commit?: string | null;
@@ -60,7 +64,7 @@ interface Props {
 }
 
 /** What the card needs from a person, or waits for. */
-export function Attention({ card: { id, question, attention }, commit, readOnly, onApproved }: Props) {
+export function Attention({ card: { id, question, attention, order }, commit, readOnly, onApproved }: Props) {
   if (question) return <Question key={question.id} cardId={id} question={question} readOnly={readOnly} />;
   if (!attention) return null;
   const { reason, message, needsPerson } = attention;
@@ -69,17 +73,21 @@ export function Attention({ card: { id, question, attention }, commit, readOnly,
   function action() {
     // A blocked card goes on by a move, which the panel offers below. No retry gives the day more budget.
     if (readOnly || reason === 'blocked' || reason === 'day_budget') return null;
+    if (reason === 'delivery') return order && <OrderActions cardId={id} order={order} look="accent" />;
     if (reason === 'ci') return <StopButton cardId={id} />;
     if (reason === 'approval' && commit)
       return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
     return <Retry key={message} cardId={id} look={needsPerson ? 'accent' : 'plain'} />;
   }
   return (
-    <Callout title={TITLES[reason] ?? 'The card waits'} quiet={!needsPerson}>
+    <Callout
+      title={reason === 'delivery' ? titleOfWait(order) : (TITLES[reason] ?? 'The card waits')}
+      quiet={!needsPerson}
+    >
       <p className="whitespace-pre-wrap">
         <Sentence text={message} />
       </p>
-      {setting && <SettingsLink boardKey={id.replace(/-.*/, '')} asButton {...setting} />}
+      {setting && <SettingsLink boardKey={boardOf(id)} asButton {...setting} />}
       {action()}
     </Callout>
   );

@@ -7,6 +7,8 @@ import { adjustPlace, goTo, PlaceLink, usePlace } from '../../ui/place';
 import { Spinner } from '../../ui/spinner';
 import { Key } from '../../ui/stamps';
 import { Banner, Failure, Loading } from '../../ui/states';
+import { DeliverySection } from '../delivery/delivery-section';
+import { isFinal } from '../delivery/delivery.operations';
 import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
 import { placeOfRun } from '../run/run-facts';
@@ -40,7 +42,7 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
   const shelving = useShelving(card, rights.readOnly, reload);
   // Nothing can be done to an archived card but to restore it.
   const readOnly = rights.readOnly || card?.archived === true;
-  const isAdmin = rights.isAdmin && !readOnly;
+  const isAdmin = rights.isAdmin && !readOnly && !(card && isFinal(card));
 
   const isEditing = usePlace().edit !== undefined && !readOnly;
   const body = useRef<HTMLDivElement>(null);
@@ -62,7 +64,8 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
   ]);
 
   // A move may lack the committed gate. Then the commit on the screen is that of the newest proof.
-  const commit = card?.gates.find(({ gate }) => gate === 'committed')?.commit ?? data?.evidence.at(-1)?.commit;
+  const newestProof = data?.evidence.findLast(({ forLanding }) => !forLanding);
+  const commit = card?.gates.find(({ gate }) => gate === 'committed')?.commit ?? newestProof?.commit;
 
   return (
     <aside
@@ -103,6 +106,7 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
               <Activity card={data.card} />
               <Attention {...asking(data.card, commit)} readOnly={readOnly} onApproved={() => moves.dismiss(cardId)} />
             </div>
+            <DeliverySection card={data.card} revision={revision} readOnly={readOnly} />
             <Gates card={data.card} commit={commit} readOnly={readOnly} isAdmin={isAdmin} moves={moves} />
             <Waivers card={data.card} isAdmin={isAdmin} />
             <CardTabs {...data} revision={revision} readOnly={readOnly} isAdmin={isAdmin} />
@@ -115,9 +119,12 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
 
 const LINK = 'underline decoration-edge underline-offset-2 hover:text-ink pointer-coarse:py-2';
 
-function Activity({ card: { id, boardId, activity, attention, runs, paused, archived } }: { card: Card }) {
+function Activity({ card }: { card: Card }) {
+  const { id, boardId, activity, attention, runs, paused, archived, delivery, order } = card;
   const run = runs.find(isAtWork);
-  const says = !attention && !paused && !archived && activity;
+  const isToldBelow =
+    delivery !== null && (order !== null || !runs.some(({ state }) => ['queued', 'running'].includes(state)));
+  const says = !attention && !paused && !archived && !isToldBelow && activity;
   const awaitsApproval = attention?.reason === 'approval';
   if (!says && !run && !awaitsApproval) return null;
   return (

@@ -1,5 +1,6 @@
 import { adjustPlace, usePlace } from '../../ui/place';
 import { Tabs, type Tab } from '../../ui/tabs';
+import { isFinal } from '../delivery/delivery.operations';
 import { ChangesSummary } from '../review/changes-summary';
 import type { Card, Evidence } from './card.operations';
 import { Checkpoints } from './checkpoints';
@@ -49,7 +50,7 @@ export function CardTabs({ card, evidence, revision, readOnly, isAdmin }: Props)
       content: (
         <>
           <Runs card={card} readOnly={readOnly} />
-          <Checkpoints cardId={cardId} readOnly={readOnly} />
+          <Checkpoints cardId={cardId} readOnly={readOnly || isFinal(card)} />
         </>
       ),
     },

@@ -1,4 +1,5 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
+import { ORDER } from '../delivery/delivery.operations';
 import { GATE } from '../move/move.operations';
 
 export const CARD = graphql(
@@ -36,7 +37,23 @@ export const CARD = graphql(
         }
         delivery {
           state
+        }
+        provenCommit
+        goals
+        order {
+          ...Order
+        }
+        landing {
           commit
+          method
+          by
+          at
+          unproven
+        }
+        pullRequest {
+          number
+          url
+          state
         }
         pendingMove {
           to
@@ -88,10 +105,11 @@ export const CARD = graphql(
         detail
         stale
         flaky
+        forLanding
       }
     }
   `,
-  [GATE],
+  [GATE, ORDER],
 );
 
 export const CHECKPOINTS = graphql(`

@@ -20,7 +20,8 @@ export function Criteria({ card: { story, plan }, evidence }: { card: Card; evid
   const [most, setMost] = useState(PORTION);
   const criteria = listIn(story, 'acceptance_criteria');
   if (criteria.length === 0) return null;
-  const attempt = evidence.findLast(({ kind }) => kind === 'criteria');
+  // The merge queue's runs lack the half that fails without the change.
+  const attempt = evidence.findLast(({ kind, forLanding }) => kind === 'criteria' && !forLanding);
   const ran = listIn(attempt?.detail, 'criteria');
   const review = evidence.findLast(({ kind }) => kind === 'review');
   const testFiles = textsIn(isRecord(attempt?.detail) && attempt.detail.testFiles);

@@ -85,7 +85,7 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
       )}
       {refused && <Refusal attempt={refused} moves={moves} subject="The card" controls={controls} />}
       {untold.length > 0 && <GateList gates={untold} controls={controls} />}
-      {card.delivery && <Passages key={card.delivery.commit} cardId={cardId} nameOf={nameOf} />}
+      {card.delivery && <Passages key={card.provenCommit} cardId={cardId} nameOf={nameOf} />}
       {gates.length === 0 && !card.delivery && (
         <p className="text-muted">
           {forward

@@ -19,11 +19,13 @@ interface Props {
   isAdmin: boolean;
 }
 
-/** The newest record of each kind, and every artifact that still holds. The rest is folded away. */
-export function Proof({ card: { id, delivery, waivers }, evidence, isAdmin }: Props) {
+/** The newest record of each kind, and every artifact that still holds. The merge queue's checks hide none of the card's own. */
+export function Proof({ card: { id, waivers }, evidence, isAdmin }: Props) {
   const newestFirst = evidence.toReversed();
+  const isNewest = (record: Evidence, among: Evidence[]) => record === among.find(({ kind }) => kind === record.kind);
+  const ofTheCard = newestFirst.filter(({ forLanding }) => !forLanding);
   const isCurrent = (record: Evidence) =>
-    (record.kind === 'artifact' && !record.stale) || record === newestFirst.find(({ kind }) => kind === record.kind);
+    (record.kind === 'artifact' && !record.stale) || isNewest(record, newestFirst) || isNewest(record, ofTheCard);
   const [current, earlier] = [newestFirst.filter(isCurrent), newestFirst.filter((record) => !isCurrent(record))];
 
   const waive = (metric: string) =>
@@ -40,13 +42,8 @@ export function Proof({ card: { id, delivery, waivers }, evidence, isAdmin }: Pr
       ))}
     </ul>
   );
-  const note = delivery && (
-    <>
-      <Commit sha={delivery.commit} /> is {delivery.state}
-    </>
-  );
   return (
-    <Section title="Evidence" note={note}>
+    <Section title="Evidence">
       {evidence.length === 0 ? (
         <p className="text-muted">None yet. Checks and reviews appear here, each with its commit.</p>
       ) : (
@@ -68,7 +65,7 @@ export function Proof({ card: { id, delivery, waivers }, evidence, isAdmin }: Pr
 }
 
 function Attempt({ record, children }: { record: Evidence; children: ReactNode }) {
-  const { kind, outcome, commit, by, at, stale } = record;
+  const { kind, outcome, commit, by, at, stale, forLanding } = record;
   return (
     <li className="flex gap-2">
       <StateIcon state={stale ? 'stale' : outcome} />
@@ -78,6 +75,7 @@ function Attempt({ record, children }: { record: Evidence; children: ReactNode }
           <span className="shrink-0 text-xs text-muted">{BLAMELESS[outcome] ?? outcome}</span> <Commit sha={commit} />{' '}
           <span className="ml-auto truncate text-xs text-muted">{by}</span> <Time at={at} />
         </p>
+        {forLanding && <p className="text-xs/5 text-muted">For landing, on the change joined with the base</p>}
         <Doubt record={record} />
         {children}
       </div>

@@ -47,8 +47,8 @@ export const MESSAGE_CARD = graphql(`
 `);
 
 export const APPROVE_CARD = graphql(`
-  mutation ApproveCard($cardId: String!, $commit: String!) {
-    result: approveCard(cardId: $cardId, commit: $commit) {
+  mutation ApproveCard($cardId: String!, $commit: String!, $land: Boolean!) {
+    result: approveCard(cardId: $cardId, commit: $commit, land: $land) {
       __typename
       ... on Refusal {
         message

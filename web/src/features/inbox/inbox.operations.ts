@@ -1,40 +1,47 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
+import { ORDER } from '../delivery/delivery.operations';
 
-export const INBOX = graphql(`
-  query Inbox {
-    inbox {
-      count
-      waits {
-        since
-        commit
-        question {
-          id
-          kind
-          text
-        }
-        card {
-          id
-          boardId
-          title
-          activity
-          attention {
-            reason
-            message
-            needsPerson
+export const INBOX = graphql(
+  `
+    query Inbox {
+      inbox {
+        count
+        waits {
+          since
+          commit
+          order {
+            ...Order
+          }
+          question {
+            id
+            kind
+            text
+          }
+          card {
+            id
+            boardId
+            title
+            activity
+            attention {
+              reason
+              message
+              needsPerson
+            }
           }
         }
-      }
-      mentions {
-        id
-        cardId
-        title
-        by
-        text
-        at
+        mentions {
+          id
+          cardId
+          title
+          by
+          text
+          at
+        }
       }
     }
-  }
-`);
+  `,
+  [ORDER],
+);
 
 export const DISMISS_MENTIONS = graphql(`
   mutation DismissMentions($ids: [ID!]!) {

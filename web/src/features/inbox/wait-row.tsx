@@ -1,4 +1,12 @@
-import { Ban, CircleAlert, MessageCircleQuestion, ShieldQuestion, Stamp, type LucideIcon } from 'lucide-react';
+import {
+  Ban,
+  CircleAlert,
+  GitMerge,
+  MessageCircleQuestion,
+  ShieldQuestion,
+  Stamp,
+  type LucideIcon,
+} from 'lucide-react';
 import { LinkButton } from '../../ui/link-button';
 import { Attention } from '../card/attention';
 import { InboxRow } from './inbox-row';
@@ -7,11 +15,13 @@ import type { Wait } from './inbox.operations';
 const ICONS: Partial<Record<string, LucideIcon>> = {
   approval: Stamp,
   blocked: Ban,
+  delivery: GitMerge,
   permission: ShieldQuestion,
   question: MessageCircleQuestion,
 };
 
-export function WaitRow({ wait: { card, since, question, commit }, isOpen }: { wait: Wait; isOpen: boolean }) {
+export function WaitRow({ wait, isOpen }: { wait: Wait; isOpen: boolean }) {
+  const { card, since, question, commit, order } = wait;
   const reason = card.attention?.reason ?? '';
   const Icon = ICONS[reason] ?? CircleAlert;
   const place = { board: card.boardId, card: card.id };
@@ -24,7 +34,7 @@ export function WaitRow({ wait: { card, since, question, commit }, isOpen }: { w
       at={since}
       isOpen={isOpen}
     >
-      <Attention card={{ ...card, question }} commit={commit} readOnly={false} />
+      <Attention card={{ ...card, question, order }} commit={commit} readOnly={false} />
       <div className="flex gap-2">
         {reason === 'approval' && <LinkButton to={{ view: 'review', ...place }}>Review the changes</LinkButton>}
         <LinkButton to={place}>Open the card</LinkButton>

@@ -7,17 +7,24 @@ import { LineCounts, plural } from './line-counts';
 import type { Card, Changes, Shown } from './review.operations';
 
 /** The approval first, whatever its state, and then what else is in the card's way. */
-export function Standing({ card: { gates, delivery } }: { card: Card }) {
+export function Standing({ card: { gates, provenCommit, landing } }: { card: Card }) {
   const approval = gates.filter(({ gate }) => gate === 'approval');
   const unmet = gates.filter(({ gate, state }) => gate !== 'approval' && state !== 'met' && state !== 'waived');
   return (
     <ul aria-label="Gates" className="max-w-3xl space-y-1 empty:hidden">
-      {delivery && (
+      {provenCommit && (
         <li className="flex gap-2">
-          <StateIcon state="met" />{' '}
-          <span>
-            Done, on <Commit sha={delivery.commit} />
-          </span>
+          <StateIcon state={landing?.unproven ? 'warning' : 'met'} />{' '}
+          {landing ? (
+            <span>
+              <Commit sha={provenCommit} /> landed as <Commit sha={landing.commit} />
+              {landing.unproven && `, unproven: ${landing.unproven}`}
+            </span>
+          ) : (
+            <span>
+              Done, on <Commit sha={provenCommit} />
+            </span>
+          )}
         </li>
       )}
       {[...approval, ...unmet].map(({ gate, state, message, waitsFor }) => (

@@ -3,6 +3,7 @@ import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { adjustPlace, PlaceLink, usePlace, type Place } from '../../ui/place';
 import { Banner, Failure, Loading, Placard } from '../../ui/states';
+import { isFinal } from '../delivery/delivery.operations';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { MovedNotice } from './moved-notice';
 import { ReviewPage, type Occasion } from './review-page';
@@ -65,7 +66,7 @@ function CardReview({ board, cardId }: { board: BoardSummary; cardId: string }) 
         commit={read.commit}
         since={since}
         revision={news.card}
-        occasion={{ card: data.card, notice, readOnly: rightsOn(board).readOnly }}
+        occasion={{ card: data.card, notice, readOnly: rightsOn(board).readOnly || isFinal(data.card) }}
       />
     </>
   );

@@ -21,8 +21,14 @@ export const NEWEST = graphql(
         boardId
         title
         lane
-        delivery {
+        provenCommit
+        goals
+        order {
+          isPushing
+        }
+        landing {
           commit
+          unproven
         }
         gates {
           ...Finding

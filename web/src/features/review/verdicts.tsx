@@ -4,6 +4,7 @@ import { useCommands } from '../../ui/commands';
 import { Dialog } from '../../ui/dialog';
 import { Commit } from '../../ui/stamps';
 import { ApproveButton } from '../card/approve-button';
+import { LandDialog } from '../delivery/land-dialog';
 import { plural } from './line-counts';
 import { Standing } from './overview';
 import type { Card, ReviewState, Shown } from './review.operations';
@@ -26,12 +27,13 @@ interface Props {
 
 /** The two ways to end a review. On a phone they stand at the bottom of the screen. */
 export function Verdicts({ card, shown, state, boxes, notice, unticked, canApprove, reload }: Props) {
-  const [asked, setAsked] = useState<'approve' | 'send'>();
+  const [asked, setAsked] = useState<'approve' | 'land' | 'send'>();
   const close = () => setAsked(undefined);
   const drafts = state.remarks.filter(({ kind }) => kind === 'draft');
   const approval = card.gates.find(({ gate }) => gate === 'approval');
   const isApproved = approval?.state === 'met' && approval.commit === shown.commit;
-  const mayApprove = canApprove && !isApproved && !card.delivery;
+  const mayApprove = canApprove && !isApproved && !card.provenCommit;
+  const mayLand = card.goals.includes('land') && card.provenCommit === shown.commit;
 
   function askToSend() {
     // Drafts from another device go too, so they must be in the list.
@@ -41,6 +43,7 @@ export function Verdicts({ card, shown, state, boxes, notice, unticked, canAppro
   useCommands('Review', [
     { label: 'Send back…', key: 'r', run: askToSend },
     mayApprove && { label: 'Approve…', key: 'a', run: () => setAsked('approve') },
+    mayLand && { label: 'Land…', run: () => setAsked('land') },
   ]);
 
   const cautions = [
@@ -62,6 +65,12 @@ export function Verdicts({ card, shown, state, boxes, notice, unticked, canAppro
           Approve
         </Button>
       )}
+      {mayLand && (
+        <Button look="primary" className={THUMB} onClick={() => setAsked('land')}>
+          Land…
+        </Button>
+      )}
+      {asked === 'land' && <LandDialog cardId={card.id} commit={shown.commit} onClose={close} />}
       {asked === 'send' && <SendBack {...{ card, shown, drafts, boxes, reload }} to={state.sendsTo} onClose={close} />}
       {asked === 'approve' && (
         <Dialog title={`Approve ${card.id}`} onClose={close}>
@@ -79,12 +88,17 @@ export function Verdicts({ card, shown, state, boxes, notice, unticked, canAppro
                 </p>
               )}
               <p className="text-muted">{['It holds for this commit only.', ...cautions].filter(Boolean).join(' ')}</p>
-              <div className="flex justify-end gap-2 max-sm:flex-col-reverse">
-                <Button look="quiet" onClick={close}>
-                  Cancel
-                </Button>
-                <ApproveButton cardId={card.id} commit={shown.commit} look="accent" onDone={close} />
-              </div>
+              <ApproveButton
+                cardId={card.id}
+                commit={shown.commit}
+                look="accent"
+                onDone={close}
+                cancel={
+                  <Button look="quiet" className="order-last sm:ml-auto" onClick={close}>
+                    Cancel
+                  </Button>
+                }
+              />
             </div>
           )}
         </Dialog>

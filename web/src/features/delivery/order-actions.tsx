@@ -1,0 +1,50 @@
+import { refusalIn, request } from '../../graphql/request';
+import { Button, THUMB_SIZED } from '../../ui/button';
+import { useAction } from '../../ui/form';
+import { Alert } from '../../ui/states';
+import { RETRY_CARD, STOP_CARD } from '../card/steer.operations';
+import type { Order } from './delivery.operations';
+
+/** Sluice watches a checkout and CI by itself, so asking it to try again would do nothing. */
+const WAITS: Partial<Record<string, { title: string; retry?: string }>> = {
+  checkout: { title: 'A checkout is in the way' },
+  ci: { title: 'Waiting for CI' },
+  base: { title: 'Waiting for the base branch', retry: 'Retry' },
+  forge: { title: 'Waiting for the forge', retry: 'Retry' },
+  retry: { title: 'Waiting to try again', retry: 'Retry now' },
+  person: { title: 'The delivery has stopped', retry: 'Retry' },
+};
+
+export const titleOfWait = (order?: Order | null) => WAITS[order?.waitsOn ?? '']?.title ?? 'The delivery waits';
+
+interface Props {
+  cardId: string;
+  order: Order;
+  /** Of the button that retries. */
+  look?: 'accent' | 'plain';
+  isPaused?: boolean;
+}
+
+/** What a person can do about a delivery that is under way. */
+export function OrderActions({ cardId, order: { goal, waitsOn, isPushing }, look, isPaused = false }: Props) {
+  const { busy, refusal, run } = useAction();
+  const send = (operation: typeof STOP_CARD) => () => run(() => request(operation, { cardId }).then(refusalIn));
+  const retry = !isPaused && WAITS[waitsOn ?? '']?.retry;
+  return (
+    <>
+      <div className="flex gap-2 empty:hidden">
+        {retry && (
+          <Button look={look} className={THUMB_SIZED} disabled={busy} onClick={send(RETRY_CARD)}>
+            {retry}
+          </Button>
+        )}
+        {!isPushing && (
+          <Button className={THUMB_SIZED} disabled={busy} onClick={send(STOP_CARD)}>
+            Cancel {goal === 'land' ? 'landing' : 'publishing'}
+          </Button>
+        )}
+      </div>
+      <Alert message={refusal} />
+    </>
+  );
+}
