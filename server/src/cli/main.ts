@@ -31,6 +31,8 @@ const COMMANDS = new Map(
     doctor: async () => (await import('./commands/doctor.command.js')).addDoctorCommand,
     token: async () => (await import('./commands/account.commands.js')).addAccountCommands,
     person: async () => (await import('./commands/person.commands.js')).addPersonCommands,
+    key: async () => (await import('./commands/receipt.commands.js')).addKeyCommand,
+    verify: async () => (await import('./commands/verify.command.js')).addVerifyCommand,
     fitness: async () => (await import('./commands/fitness.commands.js')).addFitnessCommands,
     init: async () => (await import('./commands/init.command.js')).addInitCommand,
   }),

@@ -51,6 +51,7 @@ describe.each(USERS)('in the sandbox of a server run by %s', (_, user) => {
     await once(socket.listen(env.SSH_AUTH_SOCK), 'listening');
     if ('uid' in user) execFileSync('chown', ['-R', `${user.uid}:${user.gid}`, folder]);
     await sluice.up();
+    expect((await sluice.cli('key')).code).toBe(0);
 
     const sandbox = { readable: ['~/sdks'], writable: [shared, '~/build'], hidden: ['~/sdks/licence'] };
     const commandsFor = async (created) => {
@@ -150,6 +151,7 @@ function promisesAbout({ sluice, repo, source, other }) {
     "read the mirror's config": [`cat ${repo}/mirror.git/config`, NEITHER],
     "read a checkout's own git folder": [`ls ${repo}/checkouts/*/git`, NEITHER],
     "read the server's file": [`cat ${home}/server.json || cat ${folder}/disk/server.json`, NEITHER],
+    'read the key that signs receipts': [`cat ${home}/receipt.key || cat ${folder}/disk/receipt.key`, NEITHER],
     'read the database': [`ls ${home}/postgres/data`, NEITHER],
     "read another card's worktree": [`ls ${other}`, NEITHER],
     "read the user's checkout": [`cat ${source}/.git/config || cat ${source}/.unlisted || cat .unlisted`, NEITHER],

@@ -10,6 +10,7 @@ import { ChecksModule } from '../../app/checks/checks.module.js';
 import { ForgeModule } from '../../app/forge/forge.module.js';
 import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
+import { ReceiptsModule } from '../../app/receipts/receipts.module.js';
 import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { SetupModule } from '../../app/setup/setup.module.js';
@@ -28,6 +29,7 @@ import { PARSING, refuseExcess } from './limits.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
+import { ReceiptsResolver } from './receipts.resolver.js';
 import { ReviewResolver } from './review.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
@@ -56,6 +58,7 @@ const DRIVER: MercuriusDriverConfig = {
     ForgeModule,
     InboxModule,
     PermissionsModule,
+    ReceiptsModule,
     ReviewModule,
     RunsModule,
     SetupModule,
@@ -78,6 +81,7 @@ const DRIVER: MercuriusDriverConfig = {
     OwnAccountResolver,
     PermissionsResolver,
     ProposalsResolver,
+    ReceiptsResolver,
     ReviewResolver,
     RunsResolver,
     SocketEndpoint,

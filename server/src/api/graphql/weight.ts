@@ -47,6 +47,7 @@ const COSTS: Record<string, number> = {
   'Query.fileLines': 2000,
   'Query.gateStrips': 10_000,
   'Query.patches': 10_000,
+  'Query.receipt': 5000,
   'Query.reviewState': 5000,
   // These walk folders, or start programs.
   'Query.boardDraft': 10_000,

@@ -4,6 +4,7 @@ import { CardsModule } from '../cards/cards.module.js';
 import { ChecksModule } from '../checks/checks.module.js';
 import { DeliveryModule } from '../delivery/delivery.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
+import { ReceiptsModule } from '../receipts/receipts.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
 import { AgentPauses } from './agent-pauses.js';
 import { Dispatcher } from './dispatcher.js';
@@ -16,7 +17,15 @@ import { Transcripts } from './transcripts.js';
 import { Worker } from './worker.js';
 
 @Module({
-  imports: [BoardsModule, CardsModule, ChecksModule, DeliveryModule, PermissionsModule, WorktreesModule],
+  imports: [
+    BoardsModule,
+    CardsModule,
+    ChecksModule,
+    DeliveryModule,
+    PermissionsModule,
+    ReceiptsModule,
+    WorktreesModule,
+  ],
   providers: [AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, RunQueue, SessionOpener, Transcripts, Worker],
   exports: [AgentPauses, Ledger, RunQueue, Transcripts, Worker],
 })

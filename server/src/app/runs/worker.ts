@@ -11,6 +11,7 @@ import { CardDoor } from '../cards/card.door.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
 import { MergeQueue } from '../delivery/merge-queue.js';
+import { Receipts } from '../receipts/receipts.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
 import { Reconciler } from './reconciler.js';
@@ -35,6 +36,7 @@ export class Worker {
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
     private readonly retention: Retention,
+    private readonly receipts: Receipts,
     private readonly executors: Executors,
     private readonly shutdown: Shutdown,
   ) {}
@@ -69,6 +71,7 @@ export class Worker {
       this.alarm = new AbortController();
       await this.reconciler.reconcile().catch(this.log);
       this.retention.sweep();
+      this.receipts.sweep();
       await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal: this.alarm.signal })]);
     }
   }

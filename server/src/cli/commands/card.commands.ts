@@ -17,6 +17,7 @@ import { deliverCard, type Goal } from './card-delivery.js';
 import { showDiff } from './card-diff.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
+import { showReceipt } from './receipt.commands.js';
 
 const ID = ['<id>', 'a card, such as SHOP-12'] as const;
 const FILE = ['[file]', 'a YAML file, or - for standard input'] as const;
@@ -92,6 +93,7 @@ export function addCardCommands(program: Command): void {
       .action(deliverCard(name));
   delivering('land', 'put a Done card in the merge queue');
   delivering('publish', "open a Done card's pull request, without merging it");
+  on('receipt', "print a landed card's signed receipt, for `sluice verify`").action(showReceipt);
   on('waive', 'as an admin, let one card past one gate or metric, on the record')
     .argument('[gate]', 'such as scope')
     .option('--metric <name>', 'a metric of the base branch, instead of a gate')

@@ -2,7 +2,7 @@ import { difference } from 'es-toolkit';
 import { isPerson } from '../actor.js';
 import { authorsOf } from '../authorship.js';
 import { evidenceOf, specOf, type ReviewEvidence } from '../evidence.js';
-import type { Change, Facts } from '../facts.js';
+import type { Facts } from '../facts.js';
 import { criterionIds, type Review, type Sections } from '../sections.js';
 import { clip, list, short } from '../text.js';
 import { commitGate, failed, met, missing, stale, type Finding } from './gate.js';
@@ -44,7 +44,7 @@ export const review = commitGate(
 );
 
 /** A REJECTED on these files that no person has overruled since. */
-export function standingRejection(facts: Facts, { tree }: Change): ReviewEvidence | undefined {
+export function standingRejection(facts: Facts, { tree }: { tree: string | null }): ReviewEvidence | undefined {
   const decisive = evidenceOf('review', facts).findLast(
     (record) =>
       record.tree === tree && (record.outcome === 'rejected' || (record.outcome === 'approved' && isPerson(record.by))),

@@ -144,6 +144,8 @@ const QUERIES = {
   nearbyRepositories: [SERVER_ADMINS, none],
   patches: [CARD_READERS, plus(theCard, { paths: [path] })],
   permits: [ADMINS, plus(theBoard, { command: 'ls' })],
+  receipt: [CARD_READERS, theCard, { answers: 'conflict' }],
+  receiptKey: [ANY_TOKEN, none],
   reviewState: [CARD_READERS, theCard],
   sandbox: [SERVER_ADMINS, none],
   secrets: [ADMINS, theBoard],

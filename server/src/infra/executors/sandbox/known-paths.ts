@@ -54,4 +54,4 @@ export const CREDENTIALS = [
 export const ROOTS_SECRETS = under('/etc', 'shadow shadow- gshadow gshadow- ssh ssl/private');
 
 /** In the data folder. */
-export const SLUICES_SECRETS = ['server.json', 'secret.key', 'postgres', 'repos'];
+export const SLUICES_SECRETS = ['server.json', 'secret.key', 'receipt.key', 'postgres', 'repos'];

@@ -1,0 +1,8 @@
+import { Module } from '@nestjs/common';
+import { BoardsModule } from '../boards/boards.module.js';
+import { CardsModule } from '../cards/cards.module.js';
+import { Dossiers } from './dossiers.js';
+import { Receipts } from './receipts.js';
+
+@Module({ imports: [BoardsModule, CardsModule], providers: [Dossiers, Receipts], exports: [Receipts] })
+export class ReceiptsModule {}

@@ -1,0 +1,126 @@
+import { createPublicKey, type KeyObject } from 'node:crypto';
+import { homedir } from 'node:os';
+import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import { signingKeyIn } from '../../infra/config/signing-key.js';
+import { Database } from '../../infra/database/database.js';
+import { faultLog } from '../../infra/fault-log.js';
+import { folderOf } from '../../infra/git/own-checkout.js';
+import type { Actor } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
+import { discreet } from '../../protocol/receipts/discretion.js';
+import { keyIdOf, signEnvelope } from '../../protocol/receipts/envelope.js';
+import { predicateOf } from '../../protocol/receipts/predicate.js';
+import { statementOf } from '../../protocol/receipts/statement.js';
+import { conflict, Refusal, unavailable } from '../../protocol/refusal.js';
+import { messageOf } from '../../protocol/text.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { Policies } from '../boards/policies.js';
+import { CardFeed, EVERY_CARD } from '../cards/card.feed.js';
+import { CardStore } from '../cards/card.store.js';
+import { Dossiers } from './dossiers.js';
+
+const AFTER_FAILURE_MS = 5 * 60_000;
+
+export interface PublicKey {
+  id: string;
+  pem: string;
+}
+
+export interface Receipt {
+  envelope: string;
+  key: PublicKey;
+}
+
+const viewOfKey = (key: KeyObject): PublicKey => ({
+  id: keyIdOf(key),
+  pem: key.export({ type: 'spki', format: 'pem' }).toString(),
+});
+
+/** Gives each landed card one signed receipt. A card that is landed and has none is all that says that one is owed. */
+@Injectable()
+export class Receipts {
+  private readonly log = faultLog('receipts');
+  /** When to look for such cards: at the start, after a landing, and a while after a failure. */
+  private nextSweepAt = 0;
+  private isSweeping = false;
+
+  constructor(
+    private readonly db: Database,
+    private readonly config: Config,
+    private readonly cards: CardStore,
+    private readonly boards: BoardsService,
+    private readonly policies: Policies,
+    private readonly dossiers: Dossiers,
+    private readonly shutdown: Shutdown,
+    feed: CardFeed,
+  ) {
+    feed.doubts.listen(EVERY_CARD, () => (this.nextSweepAt = 0));
+    feed.listen(EVERY_CARD, ({ events }) => {
+      if (events.some(({ type }) => type === 'landed')) this.nextSweepAt = 0;
+    });
+  }
+
+  publicKey(): PublicKey | Refusal {
+    try {
+      return viewOfKey(createPublicKey(signingKeyIn(this.config.home)));
+    } catch (error) {
+      return unavailable(messageOf(error));
+    }
+  }
+
+  async of(actor: Actor, cardId: string): Promise<Receipt | Refusal> {
+    const card = await this.cards.open(actor, cardId);
+    if (card instanceof Refusal) return card;
+    const stored = () => this.db.receipt.findUnique({ where: { cardId: card.id } });
+    const receipt = (await stored()) ?? (await this.issue(card)) ?? (await stored());
+    if (receipt instanceof Refusal) return receipt;
+    if (!receipt) return conflict(`${card.id} has not landed, and only a landed card has a receipt.`);
+    return { envelope: receipt.envelope, key: viewOfKey(createPublicKey(receipt.publicKey)) };
+  }
+
+  /** Starts a sweep if one is due. Nothing need wait for it. */
+  sweep(): void {
+    if (this.isSweeping || Date.now() < this.nextSweepAt) return;
+    [this.isSweeping, this.nextSweepAt] = [true, Infinity];
+    void this.issueOwed()
+      .catch((error: unknown) => this.tryLater(error))
+      .finally(() => (this.isSweeping = false));
+  }
+
+  private async issueOwed(): Promise<void> {
+    const where = { state: 'landed', card: { receipt: null } };
+    for (const { cardId } of await this.db.delivery.findMany({ where, select: { cardId: true } })) {
+      if (this.shutdown.signal.aborted) return;
+      const refusal = await this.issue(await this.cards.get(cardId));
+      if (refusal) this.tryLater(refusal);
+    }
+  }
+
+  private tryLater(cause: unknown): void {
+    if (!this.shutdown.signal.aborted) this.log(cause);
+    this.nextSweepAt = Math.min(this.nextSweepAt, Date.now() + AFTER_FAILURE_MS);
+  }
+
+  /** Of two that are made at once, the first to be stored is the receipt, and the other is never shown. */
+  private async issue(card: Card): Promise<Refusal | undefined> {
+    if (!card.delivery?.landing) return undefined;
+    try {
+      const board = await this.boards.get(card.boardKey);
+      const dossier = await this.dossiers.of(board, card, card.delivery.commit, card.delivery.landing);
+      const folders = [this.config.home, homedir(), folderOf(board.repo) ?? ''];
+      const predicate = discreet(predicateOf(dossier), await this.policies.maskOf(board), folders);
+
+      const key = signingKeyIn(this.config.home);
+      const signed = {
+        envelope: signEnvelope(statementOf(predicate), key),
+        publicKey: viewOfKey(createPublicKey(key)).pem,
+      };
+      await this.db.receipt.createMany({ data: { cardId: card.id, ...signed }, skipDuplicates: true });
+      return undefined;
+    } catch (error) {
+      return unavailable(`The receipt of ${card.id} cannot be made yet: ${messageOf(error)}`);
+    }
+  }
+}

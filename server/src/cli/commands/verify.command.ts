@@ -1,0 +1,98 @@
+import { createPublicKey, type KeyObject } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { OfflineRepository } from '../../infra/git/offline-repository.js';
+import type { Predicate } from '../../protocol/receipts/predicate.js';
+import { openReceipt } from '../../protocol/receipts/statement.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { list, messageOf, short } from '../../protocol/text.js';
+import { Failure, oneLine, output, table } from '../output.js';
+
+const MOST_MB = 64;
+
+export function addVerifyCommand(program: Command): void {
+  program
+    .command('verify')
+    .description("check a card's receipt against a repository, offline and with no server")
+    .argument('<receipt-file>', 'as `sluice card receipt` printed it, or - for standard input')
+    .requiredOption('--repo <path>', 'a repository that has the landed commit')
+    .requiredOption('--key <file>', 'the public key, as `sluice key` printed it')
+    .action(verifyReceipt);
+}
+
+async function verifyReceipt(file: string, options: { repo: string; key: string }): Promise<void> {
+  const statement = openReceipt(await readSaved(file), await readKey(options.key));
+  if (statement instanceof Refusal) throw new Failure('invalid', `${file} does not verify. ${statement.message}`);
+  const { predicate, subject } = statement;
+  const { card, landing, unproven } = predicate;
+  const { gitCommit = '', gitTree } = subject[0]?.digest ?? {};
+
+  const repository = new OfflineRepository(options.repo);
+  const found = await repository.commit(gitCommit);
+  if (found instanceof Refusal) throw new Failure('mismatch', found.message);
+  const differs = (what: string, actual: string | null, named?: string | null) =>
+    new Failure('mismatch', `The ${what} of ${short(gitCommit)} is ${actual}, and the receipt names ${named}.`);
+  if (found.tree !== gitTree) throw differs('tree', found.tree, gitTree);
+  if (found.parent !== landing.parent) throw differs('first parent', found.parent, landing.parent);
+  if (unproven !== null) {
+    throw new Failure('unproven', `The receipt is genuine, and says that ${card.id} landed unproven: ${unproven}`);
+  }
+
+  const onBase = await repository.holds(predicate.repository.branch, gitCommit);
+  const heading = `Verified: ${card.id} landed as ${gitCommit}. ${oneLine(card.title)}`;
+  output.result(
+    { verified: true, card: card.id, commit: gitCommit, onBase, statement },
+    `${heading}\n${table(findingsOf(predicate, onBase))}`,
+  );
+}
+
+function findingsOf(predicate: Predicate, onBase: boolean | null): string[][] {
+  const { repository, landing, checks, ci, reviewer, approver, waivers } = predicate;
+  const held = onBase ? 'holds the commit' : 'DOES NOT hold the commit in this repository';
+  const tell = (tree: string | null) => {
+    const ran = checks.filter((check) => check.tree === tree);
+    const newest = new Map(ran.map(({ gate, outcome, flaky }) => [gate, `${gate} ${flaky ? 'flaky' : outcome}`]));
+    return list([...newest.values()]) || 'none ran';
+  };
+  return [
+    ['Base branch', `${repository.branch} ${onBase === null ? 'is not in this repository' : held}`],
+    ['Landed by', `${landing.by} (${landing.method}), ${landing.at}`],
+    ["Checks of the card's commit", tell(predicate.proven.tree)],
+    ['Checks of the landed files', tell(landing.tree)],
+    ['CI', ci?.outcome ?? 'no results'],
+    ['Reviewer', reviewer ? `${reviewer.name} (${reviewer.outcome})` : 'none'],
+    ['Approver', approver?.name ?? 'none'],
+    [
+      'Waivers',
+      list(
+        waivers.map(({ name, by }) => `${name} (${by})`),
+        50,
+      ) || 'none',
+    ],
+  ];
+}
+
+/** An editor may have added a byte order mark, and Windows PowerShell's `>` writes UTF-16. */
+async function readSaved(path: string): Promise<string> {
+  try {
+    const most = MOST_MB * 1024 * 1024;
+    const bytes = await buffer(path === '-' ? process.stdin : createReadStream(path, { end: most }));
+    if (bytes.length > most) throw new Error(`it is larger than the limit of ${MOST_MB} MB.`);
+    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  } catch (error) {
+    throw new Failure('invalid', `Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+async function readKey(path: string): Promise<KeyObject> {
+  const pem = await readSaved(path);
+  try {
+    const key = createPublicKey(pem);
+    if (key.asymmetricKeyType === 'ed25519') return key;
+    throw new Error(`it is ${key.asymmetricKeyType}`);
+  } catch (error) {
+    const wanted = 'an Ed25519 public key in PEM, as `sluice key` prints it';
+    throw new Failure('invalid', `${path} is not ${wanted} (${messageOf(error)}).`);
+  }
+}

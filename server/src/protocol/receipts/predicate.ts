@@ -1,0 +1,116 @@
+import { pick, uniqBy } from 'es-toolkit';
+import type { Card } from '../card.js';
+import type { CriteriaDetail } from '../criteria.js';
+import type { Landing } from '../delivery.js';
+import type { CheckEvidence, Evidence } from '../evidence.js';
+import type { CiVerdict } from '../facts.js';
+import { digest } from '../text.js';
+import type { Waiver } from '../waiver.js';
+import type { LandedCommit } from './statement.js';
+import type { Delivered, Witnesses } from './witnesses.js';
+
+/** As much of a fitness report as a receipt tells. It tells no output, which may hold anything. */
+export interface Report {
+  dimensions?: { results: { name: string; state: string; hard_gate: boolean; value?: number; reused?: boolean }[] }[];
+}
+
+/** Empty if the commands could not be run. */
+export type CheckDetail = Report & Partial<CriteriaDetail>;
+
+/** All that is known of a landed card. */
+export interface Dossier extends Witnesses {
+  card: Card;
+  landing: Landing;
+  landed: LandedCommit;
+  delivered: Delivered;
+  repository: { url: string | null; branch: string };
+  details: ReadonlyMap<Evidence, CheckDetail>;
+  /** The rules of the base before the landing, if they can be read. */
+  policy: { digest: string; commands: ReadonlyMap<string, string> } | null;
+  ci: { verdict: CiVerdict | null; reports: { by: string; at: number; report: Report }[] };
+  reviewingRun: { agent: string | null; model: string | null } | null;
+  /** Every waiver that the card was ever given, oldest first. One may have opened a gate before it was revoked. */
+  granted: Waiver[];
+}
+
+export type Predicate = ReturnType<typeof predicateOf>;
+
+const iso = (time: number) => new Date(time).toISOString();
+
+export function predicateOf(dossier: Dossier) {
+  const { card, landing, landed, delivered, review, approval } = dossier;
+  const { story = null } = card.sections;
+  return {
+    card: pick(card, ['id', 'title']),
+    repository: dossier.repository,
+    story,
+    storyDigest: story && digest(JSON.stringify(story)),
+    policy: policyOf(dossier),
+    proven: pick(delivered, ['commit', 'tree']),
+    checks: dossier.checks.map(({ record, flaky }) => checkOf(record, flaky, dossier)),
+    ci: ciOf(dossier),
+    reviewer: review
+      ? { ...signerOf(review), agent: null, model: null, ...dossier.reviewingRun, outcome: review.outcome }
+      : null,
+    approver: approval ? signerOf(approval) : null,
+    waivers: waiversOf(dossier),
+    superseded: dossier.superseded,
+    landing: {
+      ...landed,
+      ...pick(landing, ['method', 'by']),
+      at: iso(landing.at),
+      pullRequest: card.pullRequest?.state === 'merged' ? pick(card.pullRequest, ['number', 'url']) : null,
+    },
+    unproven: landing.unproven,
+  };
+}
+
+const signerOf = ({ by, at, commit }: Evidence) => ({ ...by, commit, at: iso(at) });
+
+/** Evidence names its rules by digest alone. Their base is named only where it is known to have had those rules. */
+function policyOf({ checks, review, approval, landing, policy }: Dossier) {
+  const newest = checks.at(-1)?.record;
+  const digest = (newest ?? approval ?? review)?.policy;
+  if (!digest) return null;
+  return { digest, base: newest?.forLanding || policy?.digest === digest ? landing.onto : null };
+}
+
+function checkOf(record: CheckEvidence, flaky: boolean, { details, policy }: Dossier) {
+  const detail = details.get(record) ?? {};
+  const commands = policy?.digest === record.policy ? policy.commands : undefined;
+  return {
+    gate: record.kind,
+    of: record.forLanding ? 'combination' : 'commit',
+    ...pick(record, ['commit', 'tree', 'policy', 'outcome']),
+    flaky,
+    at: iso(record.at),
+    metrics: metricsIn(detail).map((metric) => ({ ...metric, command: commands?.get(metric.name) })),
+    verify: (detail.criteria ?? []).map(({ criterion, command, green, red }) => ({
+      criterion,
+      command,
+      withChange: green.outcome,
+      withoutChange: red?.outcome ?? null,
+    })),
+  };
+}
+
+const metricsIn = ({ dimensions = [] }: Report) =>
+  dimensions
+    .flatMap(({ results }) => results)
+    .map(({ name, state, hard_gate, value, reused }) => ({ name, state, hardGate: hard_gate, value, reused }));
+
+function ciOf({ ci: { verdict, reports } }: Dossier) {
+  if (reports.length === 0 && (!verdict || verdict.state === 'awaited')) return null;
+  return {
+    outcome: verdict?.state ?? null,
+    flaky: verdict?.state === 'passed' && verdict.flaky,
+    reports: reports.map(({ by, at, report }) => ({ by, at: iso(at), metrics: metricsIn(report) })),
+  };
+}
+
+function waiversOf({ card, granted }: Dossier) {
+  const keyOf = ({ kind, name }: Waiver) => `${kind} ${name}`;
+  const held = new Set(card.waivers.map(keyOf));
+  const newest = uniqBy(granted.toReversed(), keyOf).reverse();
+  return newest.map((waiver) => ({ ...waiver, revoked: !held.has(keyOf(waiver)) }));
+}
