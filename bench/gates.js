@@ -14,7 +14,7 @@ const installing = (count) => ({
   '.sluice/config.yaml': stringify({ setup: `mkdir node_modules && cd node_modules && seq ${count} | xargs touch` }),
 });
 
-const commandTime = ([fitness, criteria]) =>
+export const commandTime = ([fitness, criteria]) =>
   [
     ...fitness.detail.dimensions.flatMap(({ results }) => results.map((result) => result.duration_ms)),
     ...criteria.detail.criteria.flatMap(({ green, red }) => [green.durationMs, red?.durationMs ?? 0]),

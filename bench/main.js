@@ -8,6 +8,7 @@ import { Sluice } from '../server/test/support/sluice.js';
 import { benchBoardQuery, benchBrowser } from './board.js';
 import { benchFitness } from './fitness.js';
 import { benchGates } from './gates.js';
+import { benchLanding } from './landing.js';
 import { benchLongRun } from './long-run.js';
 import { largeBoard } from './large-board.js';
 import { measure, report } from './measure.js';
@@ -73,6 +74,7 @@ const SECTIONS = {
   'board query': () => benchBoardQuery(sluice),
   'board in a browser': () => benchBrowser(sluice),
   gates: () => benchGates(sluice),
+  landing: () => benchLanding(sluice),
   'hand-off': () => benchHandOff(sluice),
   transcript: () => benchTranscript(sluice),
   diff: () => benchReview(sluice),

@@ -1,3 +1,5 @@
+import { trailersOn } from '../server/test/support/landing.js';
+import { git } from '../server/test/support/repository.js';
 import { within } from './wait.js';
 
 const OVERLAPS = `
@@ -11,15 +13,21 @@ const OVERLAPS = `
 /** What can be judged only once the storm is over, with the server still up. */
 export async function auditData({ target, writer, drafts, report }) {
   const cards = await target.sql('SELECT id, title, lane, progress FROM "Card" ORDER BY number');
+  const landings = trailersOn(writer.board.repo);
   for (const { id, lane, progress } of cards) {
     const { delivery, run, request, attention } = progress;
-    if (lane !== 'done' || delivery?.state !== 'ready' || run || attention) {
+    if (lane !== 'done' || !delivery?.landing || run || attention) {
       report.violation('done', `${id} is left in ${lane}: ${JSON.stringify({ delivery, run, request, attention })}`);
       continue;
     }
     report.done++;
-    for (const name of drafts.lostFrom(id, delivery.commit)) report.violation('files', `${id} lost the draft ${name}.`);
+    for (const name of drafts.lostFrom(id, delivery.landing.commit))
+      report.violation('files', `${id} lost the draft ${name}.`);
+    const { length } = landings.filter((one) => one === id);
+    if (length !== 1) report.violation('landed', `${id} is on main ${length} times.`);
   }
+  const strays = git(writer.board.repo, 'status', '--porcelain');
+  if (strays) report.violation('landed', `The checkout does not match main:\n${strays}`);
 
   for (const { id, title } of writer.cards) {
     if (!cards.some((card) => card.id === id && card.title === title)) report.violation('writes', `${id} is lost.`);

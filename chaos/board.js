@@ -3,18 +3,29 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { must, TestBoard } from '../server/test/support/board.js';
 import { APPROVAL, PLAN, REPORT, SAMPLE, STORY } from '../server/test/support/sample.js';
-import { build, move, scene, update } from '../server/test/support/scenes.js';
+import { move, scene, update } from '../server/test/support/scenes.js';
 import { DRAFTS } from './drafts.js';
 
 export const RUN_SLOTS = 3;
 
-const plan = { ...PLAN, paths: [...PLAN.paths, `${DRAFTS}/**`] };
+/** Each card adds a file that bears its id, and a test that the file is there. So no two conflict as they land. */
+const OWN = '$(basename "$PWD")';
+const plan = {
+  ...PLAN,
+  paths: ['src/**', 'test/**', `${DRAFTS}/**`],
+  verify: [{ criterion: 'AC1', command: 'for own in test/*.sh; do . "$own" || exit 1; done' }],
+};
 export const PLANNED = { story: STORY, plan };
 
 /** Each agent in Dev leaves a file that no other could write again, and dawdles before it commits. */
 const work = {
-  if: '! git cat-file -e HEAD:src/discount.js',
-  steps: [{ run: `mkdir -p ${DRAFTS} && mktemp ${DRAFTS}/XXXXXXXXXX` }, { pause: 1.5 }, ...build().slice(0, -1)],
+  if: `! git cat-file -e HEAD:src/${OWN}`,
+  steps: [
+    { run: `mkdir -p ${DRAFTS} && mktemp ${DRAFTS}/XXXXXXXXXX` },
+    { pause: 1.5 },
+    { run: `touch src/${OWN} && echo "test -e src/${OWN}" > test/${OWN}.sh` },
+    { run: 'git add --all && git commit --message "Add a file"' },
+  ],
 };
 
 /** Told that something is missing, it does the lane's work again. */
@@ -41,6 +52,6 @@ export async function createBoard(target, witness, executor) {
     agent: 'scripted',
     executor,
     maxRuns: RUN_SLOTS,
-    settings: { supervision: { retry_seconds: 0.1 } },
+    settings: { supervision: { retry_seconds: 0.1 }, delivery: { start: 'land' } },
   });
 }

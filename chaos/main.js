@@ -1,4 +1,4 @@
-// Takes cards to Done on the built server while its processes are killed, and checks that nothing was lost.
+// Lands cards on the built server while its processes are killed, and checks that nothing was lost.
 import { randomInt } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { Command, Option } from 'commander';
@@ -16,7 +16,7 @@ import { Writer } from './writer.js';
 
 const program = new Command('npm run chaos --')
   .option('--seed <n>', 'fixes the blows and their order (default: a new one)', wholeNumber(0, 2 ** 32))
-  .option('--cards <n>', 'how many cards to take to Done', wholeNumber(1, 10_000), 200)
+  .option('--cards <n>', 'how many cards to land', wholeNumber(1, 10_000), 200)
   .option('--kills <n>', 'how many blows to deal', wholeNumber(0, 10_000), 100)
   .addOption(new Option('--executor <name>', 'default: sandbox, where there is one').choices(['sandbox', 'host']))
   .parse();

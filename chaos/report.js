@@ -2,7 +2,8 @@ import { table } from '../server/dist/cli/output.js';
 import { BLOWS } from './blows.js';
 
 const CHECKS = {
-  done: 'Every card reaches Done without help',
+  done: 'Every card lands without help',
+  landed: 'Every card lands exactly once',
   writes: 'No acknowledged write is lost',
   twice: 'No card is worked twice at once',
   files: 'No uncommitted file is lost',
@@ -52,7 +53,7 @@ Uncommitted files at a blow: ${drafts.count}. Cards retried after a cap was used
 
 ${table([['Check', 'Violations'], ...checks])}
 
-${this.violations.length > 0 ? 'FAILED' : 'Passed'}: ${this.done} of ${cards} cards Done through ${hits} blows in ${this.#seconds} s, with seed ${seed}.`;
+${this.violations.length > 0 ? 'FAILED' : 'Passed'}: ${this.done} of ${cards} cards landed through ${hits} blows in ${this.#seconds} s, with seed ${seed}.`;
   }
 
   get #seconds() {

@@ -19,7 +19,7 @@ const CARDS = `SELECT id, number, lane, progress, ${latest("type = 'moved'")} AS
   FROM "Card" ORDER BY number`;
 
 const isFinished = ({ lane, progress: { delivery, run, due, attention } }) =>
-  lane === 'done' && delivery?.state === 'ready' && !run && !due && !attention;
+  lane === 'done' && delivery?.landing && !run && !due && !attention;
 
 /** Feeds the board with cards and comments, and deals the blows, until every card is finished or none moves. */
 export class Storm {

@@ -11,13 +11,22 @@ import { failed, found, type Finding } from './finding.js';
 
 const LIMIT_MS = 10_000;
 
+/** The first that merges with no checkout. */
+const OLDEST_GIT = '2.38';
+
+const isOlder = (version: string, than: string) =>
+  version.replace(/^\D+/, '').localeCompare(than, 'en', { numeric: true }) < 0;
+
 async function versionOf(program: string): Promise<string> {
   return (await promisify(execFile)(program, ['--version'], { timeout: LIMIT_MS })).stdout.trim();
 }
 
 export const checkGit = (): Promise<Finding> =>
   versionOf('git').then(
-    (version) => found('git', 'ok', version),
+    (version) =>
+      isOlder(version, OLDEST_GIT)
+        ? failed('git', `${version} cannot land cards.`, `Install git ${OLDEST_GIT} or newer.`)
+        : found('git', 'ok', version),
     (error: unknown) => failed('git', `It did not run (${messageOf(error)}).`, 'Install git, and put it on PATH.'),
   );
 
