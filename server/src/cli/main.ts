@@ -68,6 +68,8 @@ try {
   } else if (error instanceof SetupError || (error instanceof Error && 'syscall' in error)) {
     output.failure(new Failure('unavailable', error.message));
   } else {
+    // The server listens for uncaught errors, which takes away the status that Node would give one.
+    process.exitCode = 1;
     throw error;
   }
 }

@@ -88,7 +88,7 @@ test("it runs on the packaged Postgres, in UTF-8, under a closed folder, and ign
   }
 });
 
-test("it runs on a team's own Postgres", async () => {
+test("it runs on a team's own Postgres, and fails with status 1 if that has been damaged", async () => {
   const host = await start();
   await host.sql('CREATE DATABASE team');
   const guest = await start({ SLUICE_DATABASE_URL: host.databaseUrl('team') });
@@ -96,4 +96,8 @@ test("it runs on a team's own Postgres", async () => {
   expect((await board.cardInReview()).id).toBe(`${board.key}-1`);
   expect(existsSync(join(guest.home, 'postgres'))).toBe(false);
   expect(await guest.stop()).toBe(0);
+
+  await host.sql('DROP TABLE "Run" CASCADE', [], 'team');
+  await expect(guest.up()).rejects.toThrow(/Run` does not exist/);
+  expect(await guest.stop()).toBe(1);
 });
