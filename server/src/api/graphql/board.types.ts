@@ -1,5 +1,6 @@
 import { ArgsType, Field, InputType, Int, ObjectType } from '@nestjs/graphql';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
+import { ForgeInput } from './forge.resolver.js';
 import { orRefusal } from './refusal.type.js';
 
 @ObjectType()
@@ -70,4 +71,9 @@ export class NewBoardArgs extends BoardSettingsArgs {
   @OptionalText() base?: string | null;
   @OptionalText('The id of a shipped workflow, or what to call `workflowYaml` in an error.') workflow?: string | null;
   @OptionalText() workflowYaml?: string | null;
+  @Field(() => ForgeInput, {
+    nullable: true,
+    description: 'Copies `repo` with this credential, and connects the board.',
+  })
+  forge?: ForgeInput | null;
 }

@@ -5,6 +5,7 @@ import { BoardsService } from '../../app/boards/boards.service.js';
 import { Policies } from '../../app/boards/policies.js';
 import { BoardJournal } from '../../app/cards/board.journal.js';
 import { CardSearch } from '../../app/cards/card.search.js';
+import { ConnectionService } from '../../app/forge/connection.service.js';
 import { RunQueue } from '../../app/runs/run.queue.js';
 import { actorOn, type Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
@@ -23,6 +24,7 @@ export class BoardsResolver {
     private readonly runQueue: RunQueue,
     private readonly policies: Policies,
     private readonly team: People,
+    private readonly forges: ConnectionService,
   ) {}
 
   @Query(() => [Board], { description: 'The boards that the token covers.' })
@@ -79,7 +81,9 @@ export class BoardsResolver {
 
   @Mutation(() => BoardResult)
   async createBoard(@Caller() actor: Actor, @Args() input: NewBoardArgs): Promise<Board | Refusal> {
-    const board = await this.service.create(actor, input);
+    const board = await (input.forge
+      ? this.forges.createBoard(actor, input, input.forge)
+      : this.service.create(actor, input));
     return board instanceof Refusal ? board : viewOfBoard(board);
   }
 

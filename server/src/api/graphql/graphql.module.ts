@@ -25,6 +25,7 @@ import { CardQueriesResolver } from './card-queries.resolver.js';
 import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
 import { DeliveryResolver } from './delivery.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
+import { ForgeResolver } from './forge.resolver.js';
 import { PARSING, refuseExcess } from './limits.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
@@ -76,6 +77,7 @@ const DRIVER: MercuriusDriverConfig = {
     CardMutationsResolver,
     DeliveryResolver,
     DraftsResolver,
+    ForgeResolver,
     InboxResolver,
     AttentionResolver,
     OwnAccountResolver,

@@ -51,10 +51,13 @@ const COSTS: Record<string, number> = {
   'Query.reviewState': 5000,
   // These walk folders, or start programs.
   'Query.boardDraft': 10_000,
+  'Query.forgeGuess': 10_000,
   'Query.nearbyRepositories': 10_000,
   'Query.sandbox': 10_000,
   'Query.worktrees': 20_000,
   'Mutation.checkup': 30_000,
+  'Mutation.connectForge': 30_000,
+  'Mutation.setUpForgeWebhook': 30_000,
   'Mutation.proposeChecks': 30_000,
 };
 

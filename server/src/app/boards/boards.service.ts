@@ -4,6 +4,7 @@ import { Catalog } from '../../infra/config/catalog.js';
 import { Config } from '../../infra/config/config.js';
 import { Database, type BoardRow } from '../../infra/database/database.js';
 import { withoutCredentials } from '../../infra/git/git.js';
+import type { Remote } from '../../infra/git/remote.js';
 import { Repositories } from '../../infra/git/repositories.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
@@ -65,13 +66,14 @@ export class BoardsService {
     return Promise.all(rows.filter(({ key }) => !denyBoard(actor, key)).map(({ key }) => this.get(key)));
   }
 
-  async create(actor: Actor, given: object): Promise<Board | Refusal> {
+  /** With `login`, the repository is copied with a forge's credential and not with the user's own. */
+  async create(actor: Actor, given: object, login?: Remote['login']): Promise<Board | Refusal> {
     const input = denyAdmin(actor, null) ?? newBoardSchema.read({ value: pickBy(given, isNotNil) });
     if (input instanceof Refusal) return input;
     const key = input.key.toUpperCase();
     if (!BOARD_KEY.test(key))
       return invalid('A board key is a letter and then up to 15 letters or digits, as in SHOP.');
-    return this.mutex.run(key, () => this.insert(actor, key, input));
+    return this.mutex.run(key, () => this.insert(actor, key, input, login));
   }
 
   async configure(actor: Actor, boardId: string, given: object): Promise<Board | Refusal> {
@@ -113,7 +115,7 @@ export class BoardsService {
     );
   }
 
-  private async insert(actor: Actor, key: string, input: NewBoard): Promise<Board | Refusal> {
+  private async insert(actor: Actor, key: string, input: NewBoard, login: Remote['login']): Promise<Board | Refusal> {
     if (await this.find(key)) return conflict(`The board ${key} already exists.`);
     const workflow = this.workflowOf(input.workflow ?? 'default', input.workflowYaml ?? null);
     if (workflow instanceof Refusal) return workflow;
@@ -123,7 +125,7 @@ export class BoardsService {
     const settings = await this.settingsAfter(actor, { agent: null, settings: {} }, { ...input, executor }, workflow);
     if (settings instanceof Refusal) return settings;
     const place = await this.repositories
-      .create(key, input.repo, input.base)
+      .create(key, input.repo, input.base, login)
       .catch((error: unknown) => invalid(`Cannot use ${withoutCredentials(input.repo)}: ${messageOf(error)}`));
     if (place instanceof Refusal) return place;
 

@@ -18,8 +18,13 @@ export class ConnectionRouter implements OnModuleInit {
     for (const { boardKey } of this.connections.labels()) this.route(await this.boards.get(boardKey));
   }
 
-  /** Call it when the board's connection has changed. */
-  route(board: Board): void {
+  /** For a connection that has changed. The base is asked for at once, and a failure shows where it is next needed. */
+  async reroute(board: Board): Promise<void> {
+    this.route(board);
+    await Promise.allSettled([board.repository.mirror.freshBase()]);
+  }
+
+  private route(board: Board): void {
     const label = this.connections.labelOf(board.key);
     const isOnForge = label && deliveryOf(this.boards.latest(board)).by === 'pull_request';
     board.repository.mirror.follow(

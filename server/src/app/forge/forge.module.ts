@@ -1,12 +1,14 @@
 import { Module } from '@nestjs/common';
 import { BoardsModule } from '../boards/boards.module.js';
 import { ConnectionRouter } from './connection.router.js';
+import { ConnectionService } from './connection.service.js';
+import { ConnectionViews } from './connection.views.js';
 import { Connections } from './connections.js';
 import { ForgeHealth } from './forge.health.js';
 
 @Module({
   imports: [BoardsModule],
-  providers: [ConnectionRouter, Connections, ForgeHealth],
-  exports: [Connections, ForgeHealth],
+  providers: [ConnectionRouter, ConnectionService, ConnectionViews, Connections, ForgeHealth],
+  exports: [ConnectionService, ConnectionViews, Connections, ForgeHealth],
 })
 export class ForgeModule {}

@@ -1,4 +1,5 @@
 import { ForgeError, type Credentials, type Forge, type ForgeAddress } from './forge.js';
+import { Gitea } from './gitea.js';
 
 /** It makes no call. Keep the result: it holds the ETags, the rate limit and an App's token. */
 export function openForge(address: ForgeAddress, credentials: Credentials): Forge {
@@ -6,7 +7,8 @@ export function openForge(address: ForgeAddress, credentials: Credentials): Forg
   switch (address.kind) {
     case 'github':
     case 'gitlab':
-    case 'gitea':
       throw new ForgeError(`There is no adapter for ${address.kind}.`, null);
+    case 'gitea':
+      return new Gitea(address, credentials.token);
   }
 }

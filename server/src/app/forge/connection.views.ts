@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
+import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { deliveryOf } from '../../protocol/settings/delivery.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { isLoopback, kindByName, split } from './connection.address.js';
+import { pageOfRepository } from './connection.locator.js';
+import { Connections, KEY_IS_LOST, type ConnectionLabel } from './connections.js';
+import { ForgeHealth } from './forge.health.js';
+
+export type ConnectionView = Awaited<ReturnType<ConnectionViews['of']>>;
+
+const isoOf = (time: number | null | undefined) => (time ? new Date(time).toISOString() : null);
+
+/** What people are told of a board's connection. */
+@Injectable()
+export class ConnectionViews {
+  constructor(
+    private readonly boards: BoardsService,
+    private readonly connections: Connections,
+    private readonly health: ForgeHealth,
+    private readonly config: Config,
+  ) {}
+
+  async show(actor: Actor, boardId: string): Promise<ConnectionView | null | Refusal> {
+    const board = await this.boards.open(actor, boardId);
+    if (board instanceof Refusal) return board;
+    const label = this.connections.labelOf(board.key);
+    return label && this.of(label);
+  }
+
+  /** Where the board's repository seems to be. It calls nobody. */
+  async guess(actor: Actor, boardId: string) {
+    const board = await this.boards.open(actor, boardId);
+    if (board instanceof Refusal) return board;
+    const page = denyAdmin(actor, board.key) ?? (await pageOfRepository(board.repo));
+    if (page === null || page instanceof Refusal) return page;
+    const kind = kindByName(page.href);
+    return { kind: kind ?? null, ...split(page, kind) };
+  }
+
+  async of({ boardKey, address, appId, importLabel, pollSeconds, connectedBy, connectedAt }: ConnectionLabel) {
+    const [board, usable] = await Promise.all([this.boards.get(boardKey), this.connections.of(boardKey)]);
+    const { polledAt, webhookAt, failure, limitedUntil } = this.health.of(boardKey);
+    const webhookUrl = this.config.link(`/api/boards/${boardKey}/forge/webhook`);
+    return {
+      boardId: boardKey,
+      ...address,
+      issuesOnly: deliveryOf(board).by !== 'pull_request',
+      ...{ appId, importLabel, pollSeconds, connectedBy, connectedAt: connectedAt.toISOString() },
+      webhookUrl,
+      canCreateWebhook: !isLoopback(webhookUrl) || isLoopback(address.url),
+      polledAt: isoOf(polledAt),
+      webhookAt: isoOf(webhookAt),
+      failure: usable ? (failure?.cause ?? null) : KEY_IS_LOST,
+      failingSince: isoOf(failure?.since),
+      limitedUntil: isoOf(limitedUntil),
+    };
+  }
+}
