@@ -59,7 +59,7 @@ test('an inbox holds only the boards that its person can see, and only their own
   await must(mine.person.move(here, 'blocked', { reason: 'No designs yet' }));
 
   expect((await heard.next()).value.data.inboxChanged.news).toEqual({ cardId: here, text: 'member: For @lead' });
-  expect((await heard.next()).value.data.inboxChanged.news.text).toContain('No designs yet');
+  expect((await heard.next()).value.data.inboxChanged.news.text).toMatch(/^Blocked: .*No designs yet/);
   await heard.return();
   const read = '{ inbox { count waits { card { id } } mentions { id cardId } } }';
   const inbox = await lead.request(read);

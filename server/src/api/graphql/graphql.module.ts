@@ -7,6 +7,7 @@ import { AgentsModule } from '../../app/agents/agents.module.js';
 import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
+import { DeliveryModule } from '../../app/delivery/delivery.module.js';
 import { ForgeModule } from '../../app/forge/forge.module.js';
 import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
@@ -56,6 +57,7 @@ const DRIVER: MercuriusDriverConfig = {
     BoardsModule,
     CardsModule,
     ChecksModule,
+    DeliveryModule,
     ForgeModule,
     InboxModule,
     PermissionsModule,

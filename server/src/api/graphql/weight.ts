@@ -34,6 +34,7 @@ const COSTS: Record<string, number> = {
   'Inbox.mentions': ROOT_COST,
   'Inbox.waits': ROOT_COST,
   'Lane.page': 50,
+  'Query.mergeQueue': 4000,
   // These run git.
   'CardChange.strip': 10_000,
   'Query.awaitCard': 2000,
@@ -74,6 +75,7 @@ const LENGTHS: Record<string, number> = {
   'Inbox.waits': 100,
   'Query.evidence': 100,
   'Query.transcript': 200,
+  'QueueList.cards': 50,
 };
 
 /** `first` multiplies a page of 50. From a variable it counts as the largest, so that a verdict holds for any. */

@@ -5,10 +5,11 @@ import { ChecksModule } from '../checks/checks.module.js';
 import { Lander } from './lander.js';
 import { MergeQueue } from './merge-queue.js';
 import { PushOutlet } from './push.outlet.js';
+import { QueueReader } from './queue.reader.js';
 
 @Module({
   imports: [BoardsModule, CardsModule, ChecksModule],
-  providers: [Lander, MergeQueue, PushOutlet],
-  exports: [MergeQueue],
+  providers: [Lander, MergeQueue, PushOutlet, QueueReader],
+  exports: [MergeQueue, QueueReader],
 })
 export class DeliveryModule {}

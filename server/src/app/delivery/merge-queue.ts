@@ -23,6 +23,7 @@ export class MergeQueue {
   private readonly repositories = new KeyedMutex();
   /** The boards that are being worked on, and whether each was woken again meanwhile. */
   private readonly working = new Map<string, boolean>();
+  private readonly atWork = new Map<string, string>();
   private readonly restUntil = new Map<string, number>();
 
   constructor(
@@ -51,6 +52,11 @@ export class MergeQueue {
     }
   }
 
+  /** The id of the board's card whose turn it is. */
+  cardAtWork(boardKey: string): string | undefined {
+    return this.atWork.get(boardKey);
+  }
+
   private async pass(boardKey: string): Promise<void> {
     const where = { boardKey, state: 'queued' };
     const line = await this.db.delivery.findMany({ where, select: { cardId: true }, orderBy: { since: 'asc' } });
@@ -68,7 +74,10 @@ export class MergeQueue {
   private async serve(card: Card): Promise<Card> {
     const board = await this.boards.get(card.boardKey);
     if (this.shutdown.signal.aborted || !(await isWorthATry(board, card))) return card;
-    await this.repositories.run(board.repo, () => this.attempt(board, card));
+    await this.repositories.run(board.repo, () => {
+      this.atWork.set(board.key, card.id);
+      return this.attempt(board, card).finally(() => this.atWork.delete(board.key));
+    });
     const after = await this.cards.get(card.id);
     return after.version !== card.version && !after.delivery?.wait ? this.serve(after) : after;
   }

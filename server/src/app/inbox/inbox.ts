@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
 import { actorOn, denyBoard, isPerson, isTeammate, type Actor } from '../../protocol/actor.js';
-import { openQuestion, type Priority } from '../../protocol/card.js';
+import { openQuestion, type Card, type Priority } from '../../protocol/card.js';
 import { mentionsAmong } from '../../protocol/inbox.js';
 import { activityOf } from '../../protocol/narration.js';
 import { forbidden, invalid, type Refusal } from '../../protocol/refusal.js';
@@ -106,11 +106,12 @@ export class Inbox {
   }
 }
 
+/** A block's reason does not say that it is one, and a notification shows no lane. */
+const askingOf = (card: Card) => `${card.attention?.reason === 'blocked' ? 'Blocked: ' : ''}${activityOf(card) ?? ''}`;
+
 /** Nobody is told of what they did themselves. */
 function newsFor(reader: Actor, { card, events, actor, asksAnew }: CardChange): InboxChange['news'] {
   const mention = mentionsAmong(events).find(({ personId }) => personId === reader.id);
-  const text = mention
-    ? `${actor.name}: ${mention.text}`
-    : asksAnew && canAct(reader, card.boardKey) && activityOf(card);
+  const text = mention ? `${actor.name}: ${mention.text}` : asksAnew && canAct(reader, card.boardKey) && askingOf(card);
   return text && actor.id !== reader.id ? { cardId: card.id, title: card.title, text: clip(text, NEWS_LENGTH) } : null;
 }

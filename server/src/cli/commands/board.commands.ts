@@ -9,6 +9,7 @@ import { output, table } from '../output.js';
 import { offerMissingAgents } from './agent-install.js';
 import { initBoard, initNewBoard, type ProposalOptions } from './board-checks.js';
 import { addPermitsCommand } from './board-permits.js';
+import { showQueue } from './board-queue.js';
 import { assignment } from './board-settings.js';
 
 type Board = ReturnType<typeof viewOfBoard>;
@@ -73,6 +74,11 @@ export function addBoardCommands(program: Command): void {
     .action(steerBoard('pauseBoard'));
   board.command('resume').description('let a paused board go on').argument('<key>').action(steerBoard('resumeBoard'));
   board.command('show').description('print a board and its settings').argument('<key>').action(showBoard);
+  board
+    .command('queue')
+    .description('print its merge queue, what is ready to land, and what landed lately')
+    .argument('<key>')
+    .action(showQueue);
   board.command('list').description('list the boards').action(listBoards);
   addPermitsCommand(board);
 }

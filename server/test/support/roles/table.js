@@ -143,6 +143,7 @@ const QUERIES = {
   members: [ADMINS, theBoard],
   myAccount: [ANY_TOKEN, none],
   mySessions: [ANY_PERSON, none],
+  mergeQueue: [BOARD_READERS, theBoard],
   nearbyRepositories: [SERVER_ADMINS, none],
   patches: [CARD_READERS, plus(theCard, { paths: [path] })],
   permits: [ADMINS, plus(theBoard, { command: 'ls' })],

@@ -1,4 +1,3 @@
-import { graphql } from '../../graphql/graphql';
 import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
 import { OpenDialog } from '../../ui/dialog.open';
@@ -6,24 +5,11 @@ import { useDraft } from '../../ui/draft';
 import { Form, Labelled, Select, TextArea, TextInput, useAction } from '../../ui/form';
 import { goTo, usePlace } from '../../ui/place';
 import { Alert } from '../../ui/states';
+import { CREATE_CARD } from '../card/edit.operations';
 import type { BoardSummary } from '../workspace/viewer';
 import { assignCard } from './card-changes';
 import { placeOfCard } from './filters';
 import { PRIORITIES, USUAL_PRIORITY } from './priority';
-
-const CREATE_CARD = graphql(`
-  mutation CreateCard($key: String!, $fields: JSON) {
-    result: createCard(boardId: $key, fields: $fields) {
-      __typename
-      ... on Card {
-        id
-      }
-      ... on Refusal {
-        message
-      }
-    }
-  }
-`);
 
 /** Chinese keyboards have two commas of their own. */
 const labelsIn = (text: string) => [...new Set(text.split(/[,，、]/).map((label) => label.trim()))].filter(Boolean);

@@ -1,5 +1,19 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
 
+export const CREATE_CARD = graphql(`
+  mutation CreateCard($key: String!, $fields: JSON) {
+    result: createCard(boardId: $key, fields: $fields) {
+      __typename
+      ... on Card {
+        id
+      }
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
 export const UPDATE_CARD = graphql(`
   mutation UpdateCard($cardId: String!, $fields: JSON, $yaml: String, $base: JSON) {
     result: updateCard(cardId: $cardId, fields: $fields, yaml: $yaml, base: $base) {

@@ -23,10 +23,14 @@ interface Props {
   /** Of the button that retries. */
   look?: 'accent' | 'plain';
   isPaused?: boolean;
+  /** For a row of a list. */
+  dense?: boolean;
 }
 
 /** What a person can do about a delivery that is under way. */
-export function OrderActions({ cardId, order: { goal, waitsOn, isPushing }, look, isPaused = false }: Props) {
+export function OrderActions({ cardId, order, look, isPaused = false, dense = false }: Props) {
+  const { goal, waitsOn, isPushing } = order;
+  const size = dense ? '' : THUMB_SIZED;
   const { busy, refusal, run } = useAction();
   const send = (operation: typeof STOP_CARD) => () => run(() => request(operation, { cardId }).then(refusalIn));
   const retry = !isPaused && WAITS[waitsOn ?? '']?.retry;
@@ -34,13 +38,13 @@ export function OrderActions({ cardId, order: { goal, waitsOn, isPushing }, look
     <>
       <div className="flex gap-2 empty:hidden">
         {retry && (
-          <Button look={look} className={THUMB_SIZED} disabled={busy} onClick={send(RETRY_CARD)}>
+          <Button look={look} className={size} disabled={busy} onClick={send(RETRY_CARD)}>
             {retry}
           </Button>
         )}
         {!isPushing && (
-          <Button className={THUMB_SIZED} disabled={busy} onClick={send(STOP_CARD)}>
-            Cancel {goal === 'land' ? 'landing' : 'publishing'}
+          <Button look={dense ? 'quiet' : 'plain'} className={size} disabled={busy} onClick={send(STOP_CARD)}>
+            Cancel {!dense && (goal === 'land' ? 'landing' : 'publishing')}
           </Button>
         )}
       </div>

@@ -6,11 +6,11 @@ import { Form, TextArea, TextInput, useAction } from '../../ui/form';
 import { goTo, usePlace } from '../../ui/place';
 import { usePolling } from '../../ui/reading';
 import { Alert } from '../../ui/states';
+import { CREATE_CARD } from '../card/edit.operations';
 import { BUDGETS, CONFIGURE_BOARD } from '../settings/board.operations';
 import { TRIAL } from '../settings/checks.operations';
 import { useViewer } from '../workspace/viewer';
 import { NO_AGENT } from './agent-step';
-import { FIRST_CARD } from './first-run.operations';
 
 export function CardStep({ boardKey: key }: { boardKey: string }) {
   const viewer = useViewer();
@@ -28,7 +28,7 @@ export function CardStep({ boardKey: key }: { boardKey: string }) {
   const giveAgent = () => request(CONFIGURE_BOARD, { key, agent }).finally(viewer.reload).then(refusalIn);
 
   async function create() {
-    const answer = await request(FIRST_CARD, {
+    const answer = await request(CREATE_CARD, {
       key,
       fields: { title: title.trim(), ...(description.trim() && { description }) },
     });

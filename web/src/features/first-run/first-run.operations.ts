@@ -50,18 +50,4 @@ export const START_SAMPLE = graphql(`
   }
 `);
 
-export const FIRST_CARD = graphql(`
-  mutation FirstCard($key: String!, $fields: JSON) {
-    result: createCard(boardId: $key, fields: $fields) {
-      __typename
-      ... on Card {
-        id
-      }
-      ... on Refusal {
-        message
-      }
-    }
-  }
-`);
-
 export type Surroundings = ResultOf<typeof SURROUNDINGS>;

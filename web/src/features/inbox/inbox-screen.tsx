@@ -6,6 +6,7 @@ import { Button } from '../../ui/button';
 import { Group, Page, Rows } from '../../ui/page';
 import { adjustPlace, goTo, usePlace } from '../../ui/place';
 import { Alert, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { groupBy } from '../review/group-by';
 import { DISMISS_MENTIONS, INBOX, type Mention } from './inbox.operations';
 import { MentionRow } from './mention-row';
 import { NotificationSwitch } from './notification-switch';
@@ -17,7 +18,7 @@ export function InboxScreen({ watch }: { watch: InboxWatch }) {
   const open = usePlace().card;
   const dismissal = useAction();
   const { count = 0, waits = [], mentions = [] } = data?.inbox ?? {};
-  const threads = byCard(mentions);
+  const threads = groupBy(mentions, ({ cardId }) => cardId);
 
   const dismiss = (some: Mention[]) =>
     dismissal.run(() => request(DISMISS_MENTIONS, { ids: some.map(({ id }) => id) }).then(refusalIn), watch.stir);
@@ -79,14 +80,4 @@ export function InboxScreen({ watch }: { watch: InboxWatch }) {
       )}
     </main>
   );
-}
-
-function byCard(mentions: Mention[]) {
-  const threads = new Map<string, [Mention, ...Mention[]]>();
-  for (const mention of mentions) {
-    const thread = threads.get(mention.cardId);
-    if (thread) thread.push(mention);
-    else threads.set(mention.cardId, [mention]);
-  }
-  return threads;
 }

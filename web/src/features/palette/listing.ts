@@ -1,3 +1,5 @@
+import { groupBy } from '../review/group-by';
+
 const NAMES: Partial<Record<string, string>> = {
   Escape: 'Esc',
   Enter: '↵',
@@ -11,7 +13,6 @@ const NAMES: Partial<Record<string, string>> = {
 export const keyName = (key: string) => NAMES[key] ?? (/^[A-Z]$/.test(key) ? `⇧${key}` : key.toUpperCase());
 
 /** Groups stand in the order of their first members. */
-export const byGroup = <Member extends { group: string }>(members: Member[]) =>
-  [...new Set(members.map(({ group }) => group))].map(
-    (name) => [name, members.filter(({ group }) => group === name)] as const,
-  );
+export const byGroup = <Member extends { group: string }>(members: Member[]) => [
+  ...groupBy(members, ({ group }) => group),
+];

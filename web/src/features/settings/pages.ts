@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { DeliveryPage } from '../delivery/delivery-page';
 import { AccountPage } from '../team/account-page';
 import { MembersPage } from '../team/members-page';
 import { PeoplePage } from '../team/people-page';
@@ -24,6 +25,7 @@ interface SettingsPage<Props> {
 export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
   { id: 'general', name: 'General', Page: GeneralPage },
   { id: 'checks', name: 'Checks', Page: ChecksPage },
+  { id: 'delivery', name: 'Delivery', Page: DeliveryPage },
   { id: 'budgets', name: 'Budgets', Page: BudgetsPage },
   { id: 'permissions', name: 'Permissions', Page: PermissionsPage },
   { id: 'audit', name: 'Audit log', Page: AuditPage },

@@ -6,6 +6,7 @@ import { BoardScreen } from '../board/board-screen';
 import { useViewer, type BoardSummary } from './viewer';
 
 const FirstRun = onDemand(async () => (await import('../first-run/first-run')).FirstRun);
+const QueueScreen = onDemand(async () => (await import('../delivery/queue-screen')).QueueScreen);
 const ReviewScreen = onDemand(async () => (await import('../review/review-screen')).ReviewScreen);
 const RunScreen = onDemand(async () => (await import('../run/run-screen')).RunScreen);
 const SettingsScreen = onDemand(async () => (await import('../settings/settings-screen')).SettingsScreen);
@@ -17,6 +18,7 @@ export function Screen({ board }: { board: BoardSummary | undefined }) {
   if (view === 'settings') return <SettingsScreen board={board} />;
   if (me.isServerAdmin && (view === 'new-board' || boards.length === 0)) return <FirstRun />;
   if (!board) return <NoBoard />;
+  if (view === 'queue') return <QueueScreen key={board.key} board={board} />;
   if (view === 'review') return <ReviewScreen board={board} />;
   if (view === 'run' && card) return <RunScreen key={card} board={board} cardId={card} />;
   return <BoardScreen key={board.key} board={board} />;

@@ -18,6 +18,7 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
   const place = (view?: string, page?: string): Place => ({ view, board: board?.key, page });
   useCommands('Anywhere', [
     { label: 'Go to the board', key: 'b', run: () => goTo(place()) },
+    board && { label: 'Go to the merge queue', key: 'q', run: () => goTo(place('queue')) },
     { label: 'Go to the inbox', key: 'i', run: () => goTo(place('inbox')) },
   ]);
 
@@ -49,6 +50,7 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
         )}
         <nav aria-label="Screens" className="mr-auto flex shrink-0 sm:gap-0.5">
           <Tab to={place()}>Board</Tab>
+          {board && <Tab to={place('queue')}>Queue</Tab>}
           <Tab to={place('inbox')}>
             Inbox{' '}
             {waiting > 0 && (
@@ -78,7 +80,7 @@ function Tab({ to, children }: { to: Place; children: ReactNode }) {
     <PlaceLink
       to={to}
       aria-current={to.view === (OF_A_CARD.has(view) ? undefined : view) ? 'page' : undefined}
-      className="flex h-7 items-center gap-1.5 rounded-md px-2 text-xs font-medium text-muted hover:text-ink aria-[current]:bg-ink/6 aria-[current]:text-ink sm:px-2.5 pointer-coarse:h-9"
+      className="flex h-7 items-center gap-1.5 rounded-md px-1.5 text-xs font-medium text-muted hover:text-ink aria-[current]:bg-ink/6 aria-[current]:text-ink sm:px-2.5 pointer-coarse:h-9"
     >
       {children}
     </PlaceLink>

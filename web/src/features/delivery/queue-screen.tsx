@@ -1,0 +1,72 @@
+import { useState } from 'react';
+import { useCommands } from '../../ui/commands';
+import { Page } from '../../ui/page';
+import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { SettingsLink } from '../settings/settings-link';
+import { rightsOn, type BoardSummary } from '../workspace/viewer';
+import { LandDialog } from './land-dialog';
+import { QueueLists } from './queue-lists';
+import type { Entry } from './queue.operations';
+import { Name } from './terms';
+import { useQueue } from './use-queue';
+
+function stepBy(rows: number) {
+  const links = [...document.querySelectorAll<HTMLElement>('[data-row]')];
+  const at = links.findIndex((link) => link.closest('li')?.contains(document.activeElement));
+  links[Math.max(at + rows, 0)]?.focus();
+}
+
+export function QueueScreen({ board }: { board: BoardSummary }) {
+  const { data, problem, reload, offline, terms } = useQueue(board.key);
+  const { readOnly } = rightsOn(board);
+  const [landing, setLanding] = useState<Entry>();
+  const [focused, setFocused] = useState<string | null>();
+
+  const queue = data?.mergeQueue;
+  const landable = queue && !readOnly ? [...queue.published.cards, ...queue.ready.cards] : [];
+  useCommands('Queue', [
+    { label: 'Next', key: 'j', keyOnly: true, run: () => stepBy(1) },
+    { label: 'Previous', key: 'k', keyOnly: true, run: () => stepBy(-1) },
+    ...landable.map((card) => ({
+      label: `Land ${card.id}…`,
+      key: card.id === focused ? 's' : undefined,
+      run: () => setLanding(card),
+    })),
+  ]);
+
+  const lead = terms && (
+    <>
+      One card at a time is joined with <Name>{terms.base}</Name>, checked again, and only then lands.
+    </>
+  );
+  const settings = (
+    <SettingsLink boardKey={board.key} page="delivery" asButton>
+      Delivery settings
+    </SettingsLink>
+  );
+  return (
+    <main
+      tabIndex={-1}
+      onFocus={({ target }) => setFocused(target.closest('li')?.getAttribute('aria-label'))}
+      className="flex min-h-0 flex-1 flex-col overflow-y-auto outline-none"
+    >
+      {offline && <OfflineBanner />}
+      {queue && problem && !offline && <Banner>The queue may be out of date. {problem.message}</Banner>}
+      {terms?.paused && <Banner>The board is paused. No card lands until it is resumed.</Banner>}
+      {!queue &&
+        (problem ? (
+          <Failure title="The queue did not load" message={problem.message} retry={reload} />
+        ) : (
+          <Loading what="the queue" />
+        ))}
+      {queue && (
+        <Page title="Merge queue" lead={lead} action={settings}>
+          <QueueLists queue={queue} readOnly={readOnly} onLand={setLanding} />
+        </Page>
+      )}
+      {landing && (
+        <LandDialog cardId={landing.id} commit={landing.provenCommit} onClose={() => setLanding(undefined)} />
+      )}
+    </main>
+  );
+}
