@@ -22,6 +22,6 @@ export async function endOfLog(response: Response, limit: number): Promise<strin
     isCut ||= end.length + chunk.length > limit;
     end = Buffer.concat([end, chunk]).subarray(-limit);
   }
-  const text = new TextDecoder().decode(end).trimEnd();
+  const text = new TextDecoder().decode(end).replace(/\r\n?/g, '\n').trimEnd();
   return inert(isCut ? text.slice(text.indexOf('\n') + 1) : text);
 }

@@ -38,6 +38,8 @@ const GITHUB: Readers = {
   issues: z.object({ issue: z.object({ number }) }).transform(({ issue }) => aboutIssue(issue.number)),
 };
 
+export const GITHUB_EVENTS = Object.keys(GITHUB);
+
 const GITEA: Readers = {
   ...GITHUB,
   pull_request_approved: request,
@@ -61,7 +63,6 @@ const GITLAB: Readers = {
   'Merge Request Hook': subject.transform(aboutRequest),
   'Note Hook': note,
   'Issue Hook': subject.transform(aboutIssue),
-  'Confidential Issue Hook': subject.transform(aboutIssue),
 };
 
 const READERS: Record<ForgeKind, Readers> = { github: GITHUB, gitlab: GITLAB, gitea: GITEA };
