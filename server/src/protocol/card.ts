@@ -2,6 +2,7 @@ import type { Actor, Person, Signature } from './actor.js';
 import type { StandIn } from './checkpoint.js';
 import { hasLanded, type Delivery, type PullRequestLink } from './delivery.js';
 import type { GateResult } from './gates/gate.js';
+import { attentionOfIssue, type IssueLink } from './issue.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
 
@@ -76,6 +77,7 @@ export interface Progress {
   landOnArrival?: { commit: string; by: Signature };
   delivery: Delivery | null;
   pullRequest?: PullRequestLink;
+  issue?: IssueLink;
 }
 
 export interface Run {
@@ -177,6 +179,8 @@ export const ATTENTION_REASONS = [
   'no_agent',
   'wip',
   'delivery',
+  'imported',
+  'issue',
 ] as const;
 
 export interface Attention {
@@ -212,8 +216,10 @@ export const isShelved = ({ archived, pausedBy }: Pick<Card, 'archived' | 'pause
   archived || pausedBy !== undefined;
 
 /** A shelved card asks for nothing. It remembers what it waited for, so that coming back lifts no block and no cap. */
-export function attentionOf(card: Pick<Card, 'archived' | 'pausedBy' | 'attention' | 'delivery'>): Attention | null {
+export function attentionOf(
+  card: Pick<Card, 'archived' | 'pausedBy' | 'attention' | 'delivery' | 'issue'>,
+): Attention | null {
   if (isShelved(card)) return null;
   const wait = card.delivery?.wait;
-  return card.attention ?? (wait?.needsPerson ? wait : null);
+  return card.attention ?? (wait?.needsPerson ? wait : attentionOfIssue(card));
 }

@@ -5,6 +5,7 @@ import type { StandIn } from './checkpoint.js';
 import type { Combination, GatesStatus, Landing, Order, Trouble, Wait } from './delivery.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
+import type { ClosingTrouble, IssueLink } from './issue.js';
 import type { Batch } from './line-comments.js';
 import type { Direction } from './route.js';
 import type { Sections } from './sections.js';
@@ -45,6 +46,7 @@ export type CardEvent =
   | { type: 'resumed' }
   | { type: 'restored'; lane: string; isCounted: boolean }
   | DeliveryEvent
+  | IssueEvent
   | Bookkeeping;
 
 export type DeliveryEvent =
@@ -64,6 +66,14 @@ export type DeliveryEvent =
   | { type: 'push_begun'; push: Combination }
   | { type: 'push_failed' }
   | { type: 'landed'; commit: string; landing: Landing };
+
+export type IssueEvent =
+  | { type: 'issue_imported'; issue: IssueLink }
+  | { type: 'started' }
+  | { type: 'issue_closed'; number: number }
+  | { type: 'issue_unclosed'; trouble: ClosingTrouble }
+  | { type: 'issue_retried' }
+  | { type: 'issue_left' };
 
 export interface Moved {
   type: 'moved';

@@ -3,6 +3,7 @@ import { isPerson, signatureOf } from './actor.js';
 import { isShelved, type Attention, type Card, type Run, type RunEnding } from './card.js';
 import type { CardEvent, Moved, Stamp } from './events.js';
 import { afterDeliveryEvent } from './evolve-delivery.js';
+import { afterIssueEvent } from './issue.js';
 import { lastRank } from './rank.js';
 import type { Waiver } from './waiver.js';
 
@@ -208,6 +209,13 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { custody: event.custody };
     case 'custody_closed':
       return { custody: null, authors: union(card.authors, event.authors) };
+    case 'issue_imported':
+    case 'started':
+    case 'issue_closed':
+    case 'issue_unclosed':
+    case 'issue_retried':
+    case 'issue_left':
+      return afterIssueEvent(card, event);
     case 'commented':
     case 'review_sent':
     case 'action_refused':

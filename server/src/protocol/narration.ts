@@ -5,6 +5,7 @@ import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
 import { countOf } from './line-comments.js';
 import { needsPerson } from './inbox.js';
+import { narrateIssue } from './issue.js';
 import { activityOfDelivery, narrateDelivery } from './narration-delivery.js';
 import { clip, clockTime, list, short } from './text.js';
 
@@ -102,6 +103,13 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'archived':
     case 'restored':
       return `${name} ${event.type} the card.`;
+    case 'issue_imported':
+    case 'started':
+    case 'issue_closed':
+    case 'issue_unclosed':
+    case 'issue_retried':
+    case 'issue_left':
+      return narrateIssue(event, name);
     case 'reordered':
     case 'run_queued':
     case 'claim_renewed':

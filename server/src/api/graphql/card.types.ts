@@ -3,6 +3,7 @@ import { ATTENTION_REASONS } from '../../protocol/card.js';
 import { CardFilter, Person } from './board.types.js';
 import { Delivery, Landing, Order, PullRequest } from './delivery.types.js';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
+import { Issue } from './issue.type.js';
 import { Usage } from './usage.type.js';
 
 @ObjectType()
@@ -131,6 +132,7 @@ export class Card extends CardInBrief {
   @Field(() => Order, { nullable: true }) order!: Order | null;
   @Field(() => Landing, { nullable: true }) landing!: Landing | null;
   @Field(() => PullRequest, { nullable: true }) pullRequest!: PullRequest | null;
+  @Field(() => Issue, { nullable: true }) issue!: Issue | null;
   @Field(() => Question, { nullable: true }) question!: Question | null;
   @Field(() => [Waiver]) waivers!: Waiver[];
   @OptionalText('The ref that holds its uncommitted files while its worktree is reclaimed.') savedWork!: string | null;

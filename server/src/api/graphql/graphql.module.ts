@@ -27,6 +27,7 @@ import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
 import { DeliveryResolver } from './delivery.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
 import { ForgeResolver } from './forge.resolver.js';
+import { IssuesResolver } from './issues.resolver.js';
 import { PARSING, refuseExcess } from './limits.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
@@ -82,6 +83,7 @@ const DRIVER: MercuriusDriverConfig = {
     ForgeResolver,
     InboxResolver,
     AttentionResolver,
+    IssuesResolver,
     OwnAccountResolver,
     PermissionsResolver,
     ProposalsResolver,

@@ -59,6 +59,7 @@ const COSTS: Record<string, number> = {
   'Mutation.checkup': 30_000,
   'Mutation.connectForge': 30_000,
   'Mutation.setUpForgeWebhook': 30_000,
+  'Mutation.importIssues': 30_000,
   'Mutation.proposeChecks': 30_000,
 };
 

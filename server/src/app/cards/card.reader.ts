@@ -6,6 +6,7 @@ import { openQuestion, type Card } from '../../protocol/card.js';
 import { savedWorkOf } from '../../protocol/checkpoint.js';
 import { judgeRoute, needsToMove } from '../../protocol/commands/move.command.js';
 import { transition } from '../../protocol/gates/transition.gate.js';
+import { viewOfIssue } from '../../protocol/issue.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { forwardRoute, routeTo } from '../../protocol/route.js';
 import { SECTION_NAMES } from '../../protocol/sections.js';
@@ -59,6 +60,7 @@ export class CardReader {
       gates,
       ...state,
       ...deliveryInFull(card, board),
+      issue: viewOfIssue(card),
       question: question && pick(question, ['id', 'kind', 'text']),
       waivers: card.waivers,
       savedWork: savedWorkOf(id, card.standIn),

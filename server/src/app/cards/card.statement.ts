@@ -6,6 +6,7 @@ import { attentionOf, HEADING, holdsSlot, LEASE_MS, PRIORITIES, type Card, type 
 import { deliveryStateOf } from '../../protocol/delivery.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
 import { asksAnew, mentionsAmong, needsPerson } from '../../protocol/inbox.js';
+import { closingDue } from '../../protocol/issue.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
 import { narrate } from '../../protocol/narration.js';
 import { placeOnPath } from '../../protocol/route.js';
@@ -59,6 +60,7 @@ export function saveStatement(board: BoardRules, save: Save, condition: Prisma.S
     ...insertMentions(save),
     ...upsertRuns(board, save),
     ...upsertDelivery(save),
+    ...upsertIssue(save),
     ...insertJobs(save),
   ];
   const named = parts.map((part, index) => sql`${raw(`part${index}`)} AS (${part})`);
@@ -144,6 +146,16 @@ function upsertDelivery({ before, after, now }: Save): Prisma.Sql[] {
       SELECT id, ${after.boardKey}, ${deliveryStateOf(after)}, ${since}, ${open}::int FROM card
       ON CONFLICT ("cardId") DO UPDATE
       SET (state, since, "pullRequest") = (excluded.state, excluded.since, excluded."pullRequest")`,
+  ];
+}
+
+function upsertIssue({ before, after }: Save): Prisma.Sql[] {
+  const due = closingDue(after);
+  if (!after.issue || (before.issue && closingDue(before) === due)) return [];
+  return [
+    sql`INSERT INTO "ImportedIssue" ("boardKey", source, number, "cardId", "closeAt")
+      SELECT ${after.boardKey}, ${after.issue.source}, ${after.issue.number}, id, ${due && new Date(due)}::timestamptz FROM card
+      ON CONFLICT ("cardId") DO UPDATE SET "closeAt" = excluded."closeAt"`,
   ];
 }
 

@@ -3,6 +3,7 @@ import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
 import { ChecksModule } from '../checks/checks.module.js';
 import { DeliveryModule } from '../delivery/delivery.module.js';
+import { ForgeModule } from '../forge/forge.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
 import { ReceiptsModule } from '../receipts/receipts.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
@@ -22,6 +23,7 @@ import { Worker } from './worker.js';
     CardsModule,
     ChecksModule,
     DeliveryModule,
+    ForgeModule,
     PermissionsModule,
     ReceiptsModule,
     WorktreesModule,

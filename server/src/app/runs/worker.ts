@@ -11,6 +11,7 @@ import { CardDoor } from '../cards/card.door.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
 import { MergeQueue } from '../delivery/merge-queue.js';
+import { IssueCloser } from '../forge/import.closer.js';
 import { Receipts } from '../receipts/receipts.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
@@ -37,6 +38,7 @@ export class Worker {
     private readonly reconciler: Reconciler,
     private readonly retention: Retention,
     private readonly receipts: Receipts,
+    private readonly issues: IssueCloser,
     private readonly executors: Executors,
     private readonly shutdown: Shutdown,
   ) {}
@@ -72,6 +74,7 @@ export class Worker {
       await this.reconciler.reconcile().catch(this.log);
       this.retention.sweep();
       this.receipts.sweep();
+      this.issues.sweep();
       await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal: this.alarm.signal })]);
     }
   }

@@ -11,6 +11,7 @@ export const CARD = `
   gates { ${GATE} } ${STATE} question { id kind text } waivers { kind name reason by } savedWork
   provenCommit goals order { goal by at wait } pullRequest { number url state head }
   landing { commit tree onto method by at unproven }
+  issue { number url author closed trouble }
   pendingMove { id to commit } moves { to needsReason }
   runs { id specialist state lane agent model holder message ${USAGE} } ${USAGE}
   comments { by text } history { ${HISTORY_LINE} }`;

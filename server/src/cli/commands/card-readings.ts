@@ -35,6 +35,7 @@ async function asYaml(card: CardView): Promise<string> {
     provenCommit: card.landing && card.provenCommit,
     order: card.order && present(card.order),
     landing: card.landing && present(card.landing),
+    issue: card.issue && present(card.issue),
     history: card.history.map(({ text }) => text),
   };
   return stringify(present({ ...card, ...lists, moves: null, goals: null }), { lineWidth: 0 });

@@ -15,6 +15,7 @@ import {
 import { rollBackCard, showCheckpoints } from './card-checkpoints.js';
 import { deliverCard, type Goal } from './card-delivery.js';
 import { showDiff } from './card-diff.js';
+import { importCards } from './card-import.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
 import { showReceipt } from './receipt.commands.js';
@@ -46,6 +47,13 @@ export function addCardCommands(program: Command): void {
       '\nThe file may hold title, description, priority, labels, story and plan. Options win over it.',
     )
     .action(addCard);
+  card
+    .command('import')
+    .description("make cards of open issues of the board's forge; each waits until a person starts it")
+    .argument('<key>', 'the board')
+    .argument('[issues...]', 'numbers or addresses')
+    .option('--label <name>', 'instead, all that have this label')
+    .action(importCards);
   card
     .command('list')
     .description("list a board's cards, with what each is doing or waits for")
@@ -105,6 +113,7 @@ export function addCardCommands(program: Command): void {
     .argument('<path>', "the file, from here or from the worktree's top")
     .action(attachArtifact);
   on('stop', "end a card's run or claim, and cancel its pending move").action(steerCard('stopCard'));
+  on('start', 'start an imported card, once you have read it; the same as retry').action(steerCard('retryCard'));
   on('retry', "reset a card's caps, and set it going again").action(steerCard('retryCard'));
   on('pause', "end a card's run, and begin nothing until it is resumed").action(steerCard('pauseCard'));
   on('resume', 'let a paused card go on where it was').action(steerCard('resumeCard'));

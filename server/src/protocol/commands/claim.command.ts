@@ -11,7 +11,7 @@ import { endRun, newRun, restaff } from './staffing.js';
 export const CLAIM_MS = 60 * 60_000;
 
 /** Waits that a claim would otherwise lift. */
-const PERSONS_ALONE = ['cap', 'budget', 'stopped'] as const;
+const PERSONS_ALONE = ['cap', 'budget', 'stopped', 'imported'] as const;
 
 /** Takes the card's present lane, as a run would. Answers whether the claim is new. */
 export const claimCard: Command<Refusal | { isNew: boolean }> = {

@@ -2,12 +2,13 @@ import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import { liveRun, openQuestion, type Question } from '../card.js';
 import { hasLanded, whyFinal } from '../delivery.js';
+import { awaitsStart } from '../issue.js';
 import { conflict, invalid } from '../refusal.js';
 import { tail } from '../text.js';
 import { accept } from './command.js';
 import { cancelRequest } from './move.command.js';
 import { cancelOrder } from './order.command.js';
-import { endRun, needs, staff } from './staffing.js';
+import { endRun, needs, staff, welcome } from './staffing.js';
 import { forTeammates } from './teammates.js';
 
 // The steps that only a person may take.
@@ -17,6 +18,7 @@ export const stopCard = forTeammates('stop', needsToCloseCustody, ({ card, board
   const message = `Stopped by ${actor.name}.`;
   if (delivery?.push) return conflict(`${whyFinal(card)} It is too late to stop it.`);
   if (delivery?.order) return accept(...cancelOrder(card, message));
+  if (card.issue?.trouble && !run) return accept({ type: 'issue_left' });
   if (!run && !request && !due && attention?.reason !== 'wip' && attention?.reason !== 'base')
     return conflict(`Nothing is running on ${card.id}.`);
   return accept(
@@ -35,6 +37,8 @@ export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, boa
   if (card.pausedBy !== undefined) return conflict(`${card.id} is paused. Resume it first.`);
   if (card.delivery?.order && card.delivery.wait) return accept({ type: 'delivery_retried' });
   const lane = board.workflow.lane(card.lane);
+  if (awaitsStart(card) && !card.request) return accept({ type: 'started' }, ...welcome(card, board, lane));
+  if (card.issue?.trouble && !card.attention) return accept({ type: 'issue_retried' });
   if (hasLanded(card) && !board.workflow.isLast(lane)) return conflict(`${whyFinal(card)}`);
   const isResolvable = !board.manual && lane.specialist && card.attention?.reason !== 'blocked';
   if (lane.holding && !isResolvable) return conflict(`${card.id} is in ${lane.name}. Move it out, with a reason.`);

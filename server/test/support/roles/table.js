@@ -192,6 +192,7 @@ const MUTATIONS = {
     },
   ],
   dismissMentions: [ANY_PERSON, () => ({ ids: ['1'] })],
+  importIssues: [TEAM, plus(theBoard, { issues: ['1'] }), { answers: 'conflict' }],
   installAgent: [
     SERVER_ADMINS,
     (stage) => stage.do('addAgent', agent(stage), { fields: '... on Agent { id }' }),

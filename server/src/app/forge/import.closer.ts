@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import { Database } from '../../infra/database/database.js';
+import { faultLog } from '../../infra/fault-log.js';
+import { ForgeError } from '../../infra/forges/forge.js';
+import { SYSTEM } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
+import { recordClosing, type ClosingFault } from '../../protocol/commands/issue.command.js';
+import { closingDue, type IssueLink } from '../../protocol/issue.js';
+import { messageOf } from '../../protocol/text.js';
+import { CardDoor } from '../cards/card.door.js';
+import { CardFeed, EVERY_CARD } from '../cards/card.feed.js';
+import { CardStore } from '../cards/card.store.js';
+import { Connections, KEY_IS_LOST } from './connections.js';
+import { sourceOf } from './import.address.js';
+
+/** Closes the issues of cards that have landed. What is owed is saved with the landing, and may be done twice. */
+@Injectable()
+export class IssueCloser {
+  private readonly log = faultLog('issues');
+  /** The boards that are being seen to. A forge that hangs holds up no other. */
+  private readonly busy = new Set<string>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly cards: CardStore,
+    private readonly door: CardDoor,
+    private readonly connections: Connections,
+    private readonly shutdown: Shutdown,
+    feed: CardFeed,
+  ) {
+    feed.listen(EVERY_CARD, ({ card, before }) => {
+      if (closingDue(card) !== null && closingDue(before) === null) this.sweep();
+    });
+  }
+
+  /** Nothing need wait for it, since it may be cut off at any step. */
+  sweep(): void {
+    const where = { closeAt: { lte: new Date() }, boardKey: { notIn: [...this.busy] } };
+    void this.db.importedIssue
+      .findMany({ where, select: { boardKey: true }, distinct: 'boardKey' })
+      .then((due) => Promise.all(due.map(({ boardKey }) => this.sweepBoard(boardKey))))
+      .catch((error: unknown) => this.shutdown.signal.aborted || this.log(error));
+  }
+
+  private async sweepBoard(boardKey: string): Promise<void> {
+    if (this.busy.has(boardKey)) return;
+    this.busy.add(boardKey);
+    try {
+      const where = { boardKey, closeAt: { lte: new Date() } };
+      for (const { cardId } of await this.db.importedIssue.findMany({ where, orderBy: { closeAt: 'asc' } })) {
+        const card = await this.cards.get(cardId);
+        if (this.shutdown.signal.aborted || !card.issue || closingDue(card) === null) continue;
+        await this.door.submit(SYSTEM, cardId, recordClosing(await this.close(card, card.issue).catch(faultOf)));
+      }
+    } finally {
+      this.busy.delete(boardKey);
+    }
+  }
+
+  private async close({ id, boardKey, delivery }: Card, { source, number }: IssueLink): Promise<ClosingFault | null> {
+    const label = this.connections.labelOf(boardKey);
+    const connection = await this.connections.of(boardKey);
+    if (!connection && label) return { cause: KEY_IS_LOST, isFinal: true };
+    // Another repository may well have an issue of that number.
+    if (!connection || sourceOf(connection.address) !== source) {
+      return { cause: `${boardKey} is no longer connected to ${source}.`, isFinal: true };
+    }
+    if (!(await connection.forge.issue(number))) return { cause: 'The forge no longer has it.', isFinal: true };
+    await connection.forge.closeIssue(number, `Landed as ${delivery?.landing?.commit}, by the card \`${id}\`.`);
+    return null;
+  }
+}
+
+function faultOf(error: unknown): ClosingFault {
+  const { status = null, limitedUntil = null } = error instanceof ForgeError ? error : {};
+  const isRefused = status !== null && status >= 400 && status < 500 && status !== 408 && limitedUntil === null;
+  return { cause: messageOf(error), isFinal: isRefused, limitedUntil };
+}
