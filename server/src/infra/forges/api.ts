@@ -82,7 +82,7 @@ export class Api {
       if (next) url.search = next;
       else if (found.length > 0 && all.length < answer.total) url.searchParams.set('page', String(page + 1));
       else {
-        // A full page keeps its ETag when a page is added after it.
+        // A full page keeps its ETag when a page is added after it, and a 304 need not repeat the links.
         if (found.length >= size) this.answers.delete(url.href);
         return all;
       }
@@ -113,7 +113,9 @@ export class Api {
   private async read(url: URL): Promise<Answer> {
     const known = this.answers.get(url.href);
     const answer = await this.call({ method: 'GET', url, etag: known?.etag ?? undefined }, async (response) =>
-      known && response.status === 304 ? known : this.answerOf(url, response),
+      known && response.status === 304
+        ? { ...known, link: response.headers.get('link') ?? known.link }
+        : this.answerOf(url, response),
     );
     if (answer.etag) this.answers.set(url.href, answer);
     return answer;

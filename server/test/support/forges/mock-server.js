@@ -56,6 +56,6 @@ export function pageOf(items, url, largest) {
 export function conditionally(request, answer) {
   if (request.method !== 'GET' || answer.status !== 200) return answer;
   const etag = `W/"${createHash('sha1').update(JSON.stringify(answer.body)).digest('hex')}"`;
-  if (request.headers['if-none-match'] === etag) return { status: 304, headers: { etag } };
+  if (request.headers['if-none-match'] === etag) return { status: 304, headers: { ...answer.headers, etag } };
   return { ...answer, headers: { ...answer.headers, etag } };
 }
