@@ -3,12 +3,14 @@ import fastifyCookie from '@fastify/cookie';
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { WebhookReceiver } from '../app/forge/webhook.receiver.js';
 import type { Config } from '../infra/config/config.js';
 import { MaskedLogger } from '../infra/fault-log.js';
 import { InfraModule } from '../infra/infra.module.js';
 import { GraphqlModule } from './graphql/graphql.module.js';
 import { SocketEndpoint } from './graphql/socket.endpoint.js';
 import { MAX_BODY_BYTES, refuseUnreadable } from './http/errors.js';
+import { serveForgeWebhook } from './http/forge-webhook.js';
 import { Gatekeeper } from './http/gatekeeper.js';
 import { HttpModule } from './http/http.module.js';
 import { serveWebApp } from './http/web-app.js';
@@ -47,6 +49,7 @@ export async function createApp(config: Config): Promise<NestFastifyApplication>
   await app.get(SocketEndpoint).attachTo(fastify);
   const gatekeeper = app.get(Gatekeeper);
   fastify.addHook('onRequest', (request, reply) => gatekeeper.admit(request, reply.headers(HEADERS)));
+  await serveForgeWebhook(fastify, app.get(WebhookReceiver));
   await serveWebApp(fastify);
   return app;
 }

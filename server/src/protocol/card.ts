@@ -3,6 +3,7 @@ import type { StandIn } from './checkpoint.js';
 import { hasLanded, type Delivery, type PullRequestLink } from './delivery.js';
 import type { GateResult } from './gates/gate.js';
 import { attentionOfIssue, type IssueLink } from './issue.js';
+import type { Heard } from './news.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
 
@@ -78,6 +79,7 @@ export interface Progress {
   delivery: Delivery | null;
   pullRequest?: PullRequestLink;
   issue?: IssueLink;
+  heard?: Heard;
 }
 
 export interface Run {

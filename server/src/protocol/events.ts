@@ -2,7 +2,7 @@ import type { Person, Signature } from './actor.js';
 import type { Attention, Card, FailedAttempt, Heading, Hold, MoveRequest, Question, Run, RunEnding } from './card.js';
 import type { Casting } from './casting.js';
 import type { StandIn } from './checkpoint.js';
-import type { Combination, GatesStatus, Landing, Order, Trouble, Wait } from './delivery.js';
+import type { Combination, GatesStatus, Landing, Order, PullRequestLink, Trouble, Wait } from './delivery.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { ClosingTrouble, IssueLink } from './issue.js';
@@ -47,6 +47,7 @@ export type CardEvent =
   | { type: 'restored'; lane: string; isCounted: boolean }
   | DeliveryEvent
   | IssueEvent
+  | NewsEvent
   | Bookkeeping;
 
 export type DeliveryEvent =
@@ -74,6 +75,14 @@ export type IssueEvent =
   | { type: 'issue_unclosed'; trouble: ClosingTrouble }
   | { type: 'issue_retried' }
   | { type: 'issue_left' };
+
+export type NewsEvent =
+  | { type: 'pull_request_turned'; number: number; state: PullRequestLink['state'] }
+  | { type: 'own_push_seen'; commit: string }
+  | { type: 'outside_push'; commit: string; isForced: boolean }
+  | { type: 'checks_changed' }
+  | { type: 'ci_failed'; commit: string }
+  | { type: 'findings_heard'; ids: string[] };
 
 export interface Moved {
   type: 'moved';

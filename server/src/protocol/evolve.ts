@@ -4,6 +4,7 @@ import { isShelved, type Attention, type Card, type Run, type RunEnding } from '
 import type { CardEvent, Moved, Stamp } from './events.js';
 import { afterDeliveryEvent } from './evolve-delivery.js';
 import { afterIssueEvent } from './issue.js';
+import { afterNews } from './news.js';
 import { lastRank } from './rank.js';
 import type { Waiver } from './waiver.js';
 
@@ -221,6 +222,13 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'action_refused':
     case 'move_refused':
       return undefined;
+    case 'pull_request_turned':
+    case 'own_push_seen':
+    case 'outside_push':
+    case 'checks_changed':
+    case 'ci_failed':
+    case 'findings_heard':
+      return afterNews(card, event);
     default:
       return afterDeliveryEvent(card, event);
   }
@@ -243,6 +251,7 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit }
     deferred: undefined,
     passedCommit: commit ?? card.passedCommit,
     landOnArrival: undefined,
+    heard: card.heard && direction === 'forward' ? { ...card.heard, push: undefined } : card.heard,
     delivery: null,
   };
 }

@@ -48,6 +48,8 @@ export interface Change {
   files: ChangedFile[];
   /** A commit of the base that the branch was given, and no longer holds. */
   dropped: string | null;
+  /** A commit that someone else pushed to the card's pull request, and that the branch does not hold. */
+  unmerged?: string;
   touchesUi: boolean;
   /** The ignored files that the board copies in, such as `.env`, which some commit of the branch holds. */
   leaked: string[];

@@ -17,6 +17,8 @@ export interface LineComment {
 export interface Batch {
   /** Its sender chooses it, so that a request that is repeated sends nothing again. */
   id: string;
+  /** Who wrote it on the forge, if it came from there. */
+  author?: string;
   commit: string;
   note: string;
   comments: LineComment[];

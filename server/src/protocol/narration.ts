@@ -7,6 +7,7 @@ import { countOf } from './line-comments.js';
 import { needsPerson } from './inbox.js';
 import { narrateIssue } from './issue.js';
 import { activityOfDelivery, narrateDelivery } from './narration-delivery.js';
+import { narrateNews } from './news.js';
 import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -49,7 +50,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'commented':
       return `${name} commented: ${event.text}`;
     case 'review_sent':
-      return `${name} sent a review of ${short(event.batch.commit)}, with ${countOf(event.batch)}.`;
+      return `${event.batch.author ?? name} sent a review of ${short(event.batch.commit)}, with ${countOf(event.batch)}.`;
     case 'action_refused':
       return `${name}'s ${event.action} was refused. ${event.gate ? `${event.gate}: ` : ''}${event.message}`;
     case 'moved':
@@ -139,6 +140,13 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'custody_taken':
     case 'custody_closed':
       return null;
+    case 'pull_request_turned':
+    case 'own_push_seen':
+    case 'outside_push':
+    case 'checks_changed':
+    case 'ci_failed':
+    case 'findings_heard':
+      return narrateNews(event);
     default:
       return narrateDelivery(event, name);
   }

@@ -29,6 +29,7 @@ import { DraftsResolver } from './drafts.resolver.js';
 import { ForgeResolver } from './forge.resolver.js';
 import { IssuesResolver } from './issues.resolver.js';
 import { PARSING, refuseExcess } from './limits.js';
+import { NewsResolver } from './news.resolver.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
@@ -84,6 +85,7 @@ const DRIVER: MercuriusDriverConfig = {
     InboxResolver,
     AttentionResolver,
     IssuesResolver,
+    NewsResolver,
     OwnAccountResolver,
     PermissionsResolver,
     ProposalsResolver,

@@ -6,6 +6,7 @@ import { Worktree } from '../../infra/git/worktree.js';
 import type { Card } from '../../protocol/card.js';
 import type { Evidence } from '../../protocol/evidence.js';
 import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.js';
+import { judgeChecks, together, type KeptCheck } from '../../protocol/forge-checks.js';
 import { matcher } from '../../protocol/globs.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { clip, messageOf } from '../../protocol/text.js';
@@ -86,6 +87,7 @@ export class FactGatherer {
 
   private async change(board: Board, card: Card, age: BaseAge, known?: Status) {
     const { id: cardId, floor } = card;
+    const pushed = card.heard?.push;
     const { mirror, work } = board.repository;
     const branch = work.branchOf(cardId);
     const [base, { uncommitted, edited, ...head }] = await Promise.all([
@@ -105,6 +107,7 @@ export class FactGatherer {
     const change = {
       ...{ state: 'found' as const, commit, base, ...examined, uncommitted, edited, offBranch },
       dropped: await mirror.dropped(floor, base, examined.mergeBase),
+      unmerged: pushed && !(await mirror.merges.holds(commit, pushed)) ? pushed : undefined,
       touchesUi: examined.files.some(({ path }) => isUi?.(path)),
       leaked: await mirror.snapshots.everWritten(examined.mergeBase, commit, config?.copy ?? []),
       policy: factOf(board, policy),
@@ -124,16 +127,15 @@ export class FactGatherer {
   }
 
   async ci(card: Card, commit: string, policy: Policy): Promise<CiVerdict> {
-    const rows = await this.db.ciReport.findMany({
-      where: { boardKey: card.boardKey, commit },
-      select: { report: true },
-      orderBy: [{ madeAt: 'asc' }, { id: 'asc' }],
-    });
-    return judgeCi(
-      rows.map(({ report }) => report as unknown as FitnessReport),
-      policy,
-      waivedMetrics(card),
-    );
+    const where = { boardKey: card.boardKey, commit };
+    const [rows, ofForge] = await Promise.all([
+      this.db.ciReport.findMany({ where, select: { report: true }, orderBy: [{ madeAt: 'asc' }, { id: 'asc' }] }),
+      this.db.forgeChecks.findUnique({ where: { boardKey_commit: where } }),
+    ]);
+    const reports = rows.map(({ report }) => report as unknown as FitnessReport);
+    const posted = judgeCi(reports, policy, waivedMetrics(card));
+    const checked = judgeChecks((ofForge?.checks ?? []) as unknown as KeptCheck[]);
+    return checked && reports.length > 0 ? together(checked, posted) : (checked ?? posted);
   }
 
   /** Undefined if git fails, and whatever needed it is then refused. */

@@ -12,10 +12,10 @@ export class SentBatches {
   /** Oldest first. */
   async all(cardId: string): Promise<(SentBatch & { eventId: bigint })[]> {
     const rows = await this.db.event.findMany({ where: { cardId, type: 'review_sent' }, orderBy: { id: 'asc' } });
-    return rows.map(({ id, actor, data, at }) => ({
-      ...(data as unknown as { batch: Batch }).batch,
-      ...{ eventId: id, by: (actor as unknown as Signature).name, at },
-    }));
+    return rows.map(({ id, actor, data, at }) => {
+      const { batch } = data as unknown as { batch: Batch };
+      return { ...batch, eventId: id, by: batch.author ?? (actor as unknown as Signature).name, at };
+    });
   }
 
   /** Those sent since the card last went forward from this lane. They outlast a block, and any number of runs. */

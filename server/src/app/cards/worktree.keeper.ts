@@ -37,14 +37,14 @@ export class WorktreeKeeper {
   }
 
   /** Merges the base into the card's branch. Returns git's words if that did not finish, and leaves any conflict. */
-  async merge(card: Card, worktree: Worktree, base: string): Promise<string | null> {
+  async merge(card: Card, worktree: Worktree, base: string, name?: string): Promise<string | null> {
     const before = await this.checkpoints.save(card, worktree, 'merge').catch(this.log);
     if (before && before.branch !== worktree.branch)
       return `The worktree is on ${before.branch ?? 'a detached HEAD'}, not on ${worktree.branch}.`;
     // Going back to a checkpoint that lacks something would lose it.
     const canUndo = before && before.omitted.length === 0 && !before.merging && !worktree.isInSeries;
     if (canUndo) await this.door.submit(SYSTEM, card.id, beginMerge(before));
-    const trouble = await worktree.repository.work.mergeBase(card.id, base);
+    const trouble = await worktree.repository.work.mergeBase(card.id, base, name);
     if (canUndo) await this.door.submit(SYSTEM, card.id, settleWorktree);
     if (before) await this.checkpoints.trim(card, worktree, before.number);
     return trouble;

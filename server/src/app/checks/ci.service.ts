@@ -70,7 +70,7 @@ export class CiService {
   }
 
   /** Also after a repeated post, whose first copy may have been stored just before a crash. */
-  private async wake(boardKey: string, commit: string): Promise<string[]> {
+  async wake(boardKey: string, commit: string): Promise<string[]> {
     const where = { boardKey, waitsFor: { in: ['ci', 'job', 'slot'] } };
     const rows = await this.db.card.findMany({ where, select: { id: true, progress: true } });
     const ids = rows.filter((row) => progressOf(row).request?.commit === commit).map(({ id }) => id);

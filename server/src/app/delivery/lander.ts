@@ -15,6 +15,7 @@ import {
   waitForBase,
   type Miss,
 } from '../../protocol/commands/landing.command.js';
+import { refuseFailedCi } from '../../protocol/commands/news.command.js';
 import { CI_PATIENCE_MS } from '../../protocol/commands/wake.command.js';
 import type { Combination, Order } from '../../protocol/delivery.js';
 import { Refusal } from '../../protocol/refusal.js';
@@ -73,8 +74,7 @@ export class Lander {
     if (policy.lacksChecks && kinds.includes('fitness')) return hold(noChecks(board, policy.lacksChecks));
 
     const ci = needsCi ? await this.gatherer.ci(card, commit, policy) : undefined;
-    if (ci?.state === 'failed')
-      return sendBackToMend(order.id, `CI failed on ${short(commit)}. ${ci.summary}\n\n${ci.output}`);
+    if (ci?.state === 'failed') return refuseFailedCi(order.id, commit, ci);
     if (ci?.state !== 'awaited') return undefined;
     if (card.delivery?.wait?.on !== 'ci') await outlet.showToCi(attempt);
     const message = `CI has not reported ${ci.awaited.length > 0 ? list(ci.awaited) : 'anything'} for ${short(commit)}.`;

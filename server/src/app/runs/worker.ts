@@ -12,6 +12,7 @@ import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
 import { MergeQueue } from '../delivery/merge-queue.js';
 import { IssueCloser } from '../forge/import.closer.js';
+import { ForgePoller } from '../forge/poller.js';
 import { Receipts } from '../receipts/receipts.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
@@ -39,6 +40,7 @@ export class Worker {
     private readonly retention: Retention,
     private readonly receipts: Receipts,
     private readonly issues: IssueCloser,
+    private readonly poller: ForgePoller,
     private readonly executors: Executors,
     private readonly shutdown: Shutdown,
   ) {}
@@ -57,6 +59,7 @@ export class Worker {
     });
     // A board that is resumed should get going at once.
     this.boards.onChange(() => this.alarm.abort());
+    await this.poller.start();
     this.reconciling = this.keepReconciling(this.shutdown.signal);
   }
 
@@ -65,7 +68,7 @@ export class Worker {
     this.shutdown.abort();
     this.alarm.abort();
     await this.reconciling;
-    await Promise.all([this.queue.stop(), this.dispatcher.idle()]);
+    await Promise.all([this.queue.stop(), this.dispatcher.idle(), this.poller.stop()]);
   }
 
   private async keepReconciling(signal: AbortSignal): Promise<void> {

@@ -2,6 +2,7 @@ import type { CardFilter } from '../../app/cards/card.filter.js';
 import type { CardView } from '../../app/cards/card.reader.js';
 import type { CardPage } from '../../app/cards/card.search.js';
 import type { CardInBrief, HistoryLine } from '../../app/cards/card.views.js';
+import type { NewsView } from '../../app/forge/news.reader.js';
 import type { NumberedEntry } from '../../app/runs/transcripts.js';
 import { clip } from '../../protocol/text.js';
 import { usageInWords } from '../../protocol/usage.js';
@@ -12,8 +13,12 @@ import { personIdOf } from './card-people.js';
 
 const ALWAYS_SHOWN = ['attention', 'delivery'];
 
+const FORGE = 'forge { checks { name state summary url flaky } stale { since cause } }';
+
+type Shown = CardView & { forge: NewsView | null };
+
 const readCard = (id: string) =>
-  query<CardView>(`query ($id: String!) { result: card(cardId: $id) { ${CARD} } }`, { id });
+  query<Shown>(`query ($id: String!) { result: card(cardId: $id) { ${CARD} ${FORGE} } }`, { id });
 
 export async function showCard(id: string): Promise<void> {
   const card = await readCard(id);
@@ -21,7 +26,7 @@ export async function showCard(id: string): Promise<void> {
 }
 
 /** Sections and details that the card does not have are left out, and the recent history is one line an event. */
-async function asYaml(card: CardView): Promise<string> {
+async function asYaml(card: Shown): Promise<string> {
   const { stringify } = await import('yaml');
   const present = (fields: object) =>
     Object.fromEntries(Object.entries(fields).filter(([key, value]) => value !== null || ALWAYS_SHOWN.includes(key)));
@@ -36,6 +41,14 @@ async function asYaml(card: CardView): Promise<string> {
     order: card.order && present(card.order),
     landing: card.landing && present(card.landing),
     issue: card.issue && present(card.issue),
+    forge:
+      card.forge &&
+      present({
+        checks: card.forge.checks.map(({ flaky, summary, ...check }) =>
+          present({ ...check, summary: summary || null, flaky: flaky || null }),
+        ),
+        stale: card.forge.stale && present(card.forge.stale),
+      }),
     history: card.history.map(({ text }) => text),
   };
   return stringify(present({ ...card, ...lists, moves: null, goals: null }), { lineWidth: 0 });

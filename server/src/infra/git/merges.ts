@@ -55,6 +55,10 @@ export class Merges {
     return { commit: found, tree: await this.treeOf(found) };
   }
 
+  parentOf(commit: string): Promise<string> {
+    return askGit(this.mirror, 'rev-parse', `${commit}^`);
+  }
+
   treeOf(commit: string): Promise<string> {
     return askGit(this.mirror, 'rev-parse', `${commit}^{tree}`);
   }

@@ -87,9 +87,9 @@ export class WorkRepository {
   }
 
   /** Merges the base into the card's branch. Returns git's words if that did not finish, and leaves any conflict. */
-  async mergeBase(cardId: string, base: string): Promise<string | null> {
+  async mergeBase(cardId: string, base: string, name = this.mirror.baseBranch): Promise<string | null> {
     try {
-      const message = `Merge ${this.mirror.baseBranch} into ${this.branchOf(cardId)}`;
+      const message = `Merge ${name} into ${this.branchOf(cardId)}`;
       await this.git(cardId, 'merge', '--ff', '--no-edit', '-m', message, base);
       return null;
     } catch (error) {

@@ -3,7 +3,7 @@ import { commitGate, failed, met } from './gate.js';
 
 export const committed = commitGate(
   "The worktree is clean and on the card's branch, and the branch differs from its base. An empty commit is no change.",
-  ({ from, change: { commit, offBranch, uncommitted, files, leaked, dropped } }) => {
+  ({ from, change: { commit, offBranch, uncommitted, files, leaked, dropped, unmerged } }) => {
     if (offBranch) {
       return failed(
         `The worktree is on ${offBranch}, not on the card's branch.`,
@@ -20,6 +20,11 @@ export const committed = commitGate(
     if (dropped) {
       const remedy = from.builds ? `Merge it in with \`git merge ${dropped.slice(0, 12)}\`.` : 'Send the card back.';
       return failed(`The branch lacks ${short(dropped)}, the base that it was given.`, remedy);
+    }
+    // Publishing the branch would take that commit off the pull request.
+    if (unmerged) {
+      const remedy = from.builds ? `Merge ${unmerged.slice(0, 12)} in, or rebase onto it.` : 'Send the card back.';
+      return failed(`The branch lacks ${short(unmerged)}, which someone else pushed to the pull request.`, remedy);
     }
     if (files.length === 0) {
       return failed('The branch does not differ from its base.', 'Make the change, and commit it in the worktree.');

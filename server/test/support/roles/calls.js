@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { getNamedType, isLeafType, isRequiredArgument, isUnionType } from 'graphql';
+import { FORGE_WEBHOOK } from '../../../src/api/http/forge-webhook.js';
 import { CookieClient } from '../accounts.js';
 import { ROOT } from '../scratch.js';
 
@@ -84,8 +85,10 @@ export async function callRoute(client, route, { body, ...parts }) {
   return { refusal: response.ok ? undefined : JSON.parse(text).errors[0].extensions.code, text };
 }
 
-/** Fastify lists its routes only to its own process, so these are read from the controllers. */
-export const declaredRoutes = () =>
+/** Fastify lists its routes only to its own process, so these are read from the controllers. One route has none. */
+export const declaredRoutes = () => [...routesOfControllers(), `POST ${FORGE_WEBHOOK}`];
+
+const routesOfControllers = () =>
   readdirSync(join(ROOT, 'server/src/api'), { recursive: true })
     .filter((name) => name.endsWith('.controller.ts'))
     .map((name) => readFileSync(join(ROOT, 'server/src/api', name), 'utf8'))

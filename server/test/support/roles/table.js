@@ -284,12 +284,13 @@ export const ROUTES = {
   ],
 };
 
-/** These come before signing in, so no role counts. What they take is a password or a link's code. */
+/** These come before signing in, so no role counts. What they take is a password, a link's code or a signature. */
 export const OPEN_ROUTES = [
   'GET /auth/oidc/callback',
   'GET /auth/ways',
   'GET /healthz',
   'GET /login',
+  'POST /api/boards/:key/forge/webhook',
   'POST /auth/invitation',
   'POST /auth/invitation/accept',
   'POST /auth/oidc/start',

@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import type { PullRequest } from '../../infra/forges/forge.js';
+import type { Worktree } from '../../infra/git/worktree.js';
+import type { Card } from '../../protocol/card.js';
+import type { News, Push } from '../../protocol/news.js';
+import { placeOnPath } from '../../protocol/route.js';
+import { messageOf, short, tail } from '../../protocol/text.js';
+import type { Board } from '../boards/board.js';
+import { CardStore } from '../cards/card.store.js';
+import { CheckpointStore } from '../cards/checkpoint.store.js';
+import { Workplaces } from '../cards/workplaces.js';
+import { WorktreeKeeper } from '../cards/worktree.keeper.js';
+
+/** What git knows of a pull request's branch, and how someone else's commit becomes the card's. */
+@Injectable()
+export class RequestBranch {
+  constructor(
+    private readonly cards: CardStore,
+    private readonly workplaces: Workplaces,
+    private readonly keeper: WorktreeKeeper,
+    private readonly checkpoints: CheckpointStore,
+  ) {}
+
+  /** Where the branch has gone from `from`. Git is asked, since a forge's API tells the old head for a while after a push. */
+  async look(board: Board, card: Card, from: string): Promise<Pick<News, 'head' | 'push'>> {
+    const { mirror, work } = board.repository;
+    const head = (await mirror.tipOf(work.branchOf(card.id))) ?? from;
+    if (head === from) return { head };
+    await mirror.fetchCommit(head);
+    const [isAdded, isRewound] = await Promise.all([mirror.merges.holds(head, from), mirror.merges.holds(from, head)]);
+    const isOwn = head === card.delivery?.commit || (!isRewound && (await hadAlready(board, card, head)));
+    return { head, push: { from, kind: isOwn ? 'own' : isAdded ? 'added' : 'forced' } };
+  }
+
+  /** Call it inside `Workplaces.occupy`. Answers why the card's branch does not hold `head` now, if it does not. */
+  async takeIn(cardId: string, head: string, push: Push): Promise<string | undefined> {
+    try {
+      const worktree = await this.workplaces.settle(cardId);
+      const card = await this.cards.get(cardId);
+      if (push.kind === 'forced') return await this.replace(card, worktree, head, push.from);
+      return (await this.keeper.merge(card, worktree, head, 'the pull request')) ?? undefined;
+    } catch (error) {
+      return tail(messageOf(error), 2000);
+    }
+  }
+
+  /** A merge would bring back what the force-push took out. The commits that it replaces stay in a checkpoint. */
+  private async replace(card: Card, worktree: Worktree, head: string, from: string): Promise<string | undefined> {
+    const { number, commit, branch } = await this.checkpoints.save(card, worktree, 'merge');
+    await this.checkpoints.trim(card, worktree, number);
+    if (branch !== worktree.branch || worktree.isMerging || worktree.isInSeries)
+      return 'The worktree is in the middle of a merge or a rebase, or on another branch.';
+    if (commit !== head && !(await worktree.repository.mirror.merges.holds(from, commit)))
+      return `The card has commits of its own after ${short(from)}.`;
+    // It keeps uncommitted edits, and fails where it could not.
+    await worktree.git(['reset', '--keep', head]);
+    return undefined;
+  }
+
+  /** The commit by which the base took the request in. */
+  async mergeOf(board: Board, card: Card, { head, merge }: PullRequest): Promise<NonNullable<News['merge']>> {
+    const { mirror } = board.repository;
+    const base = await mirror.freshBase();
+    const commit = merge?.commit ?? head;
+    const [found] = await Promise.allSettled([mirror.merges.holds(base, commit)]);
+    if (found.status === 'rejected' || !found.value)
+      throw new Error(`its pull request was merged as ${short(commit)}, which ${board.base} does not hold.`);
+    // After a fast-forward, the commit before the head is the card's own.
+    const before = commit === head ? (card.delivery?.mergeBase ?? card.floor) : await mirror.merges.parentOf(commit);
+    return { commit, tree: await mirror.merges.treeOf(commit), onto: before ?? base, by: merge?.by ?? null };
+  }
+}
+
+/** Past the lane where code is written, only what went through its gates counts, whatever the branch holds. */
+async function hadAlready({ workflow, repository: { mirror, work } }: Board, card: Card, commit: string) {
+  if (card.passedCommit && (await mirror.merges.holds(card.passedCommit, commit))) return true;
+  const tip = placeOnPath(workflow, card).builds && (await work.findTip(card.id));
+  return tip ? (await work.gitIn(null, ['rev-list', '-1', commit, `^${tip}`])).trim() === '' : false;
+}

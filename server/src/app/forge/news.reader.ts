@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { pick } from 'es-toolkit';
+import { isFlakyCheck } from '../../protocol/forge-checks.js';
+import { Connections } from './connections.js';
+import { ForgeHealth } from './forge.health.js';
+import { ForgeChecks } from './news.checks.js';
+
+export type NewsView = Awaited<ReturnType<NewsReader['view']>>;
+
+/** Shows what was last read of a card's pull request. It never asks the forge, however many people look. */
+@Injectable()
+export class NewsReader {
+  constructor(
+    private readonly connections: Connections,
+    private readonly health: ForgeHealth,
+    private readonly checks: ForgeChecks,
+  ) {}
+
+  /** For a caller who has been allowed to read the card. */
+  async view(boardKey: string, { state, head }: { state: string; head: string }) {
+    const { checks } = await this.checks.kept(boardKey, head);
+    return {
+      checks: checks.map((check) => ({
+        ...pick(check, ['name', 'state', 'summary', 'url']),
+        flaky: isFlakyCheck(check),
+      })),
+      stale: state === 'merged' ? null : this.staleness(boardKey),
+    };
+  }
+
+  private staleness(boardKey: string) {
+    if (!this.connections.labelOf(boardKey)) return { since: null, cause: `${boardKey} is not connected to a forge.` };
+    const { failure, polledAt } = this.health.of(boardKey);
+    return failure && { since: new Date(polledAt ?? failure.since).toISOString(), cause: failure.cause };
+  }
+}

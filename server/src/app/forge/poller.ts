@@ -1,0 +1,121 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Shutdown } from '../../infra/config/shutdown.js';
+import { faultLog } from '../../infra/fault-log.js';
+import { awaitsCiOn, stanceOf } from '../../protocol/news.js';
+import { CardFeed, EVERY_CARD, type CardChange } from '../cards/card.feed.js';
+import { Connections, KEY_IS_LOST } from './connections.js';
+import { ForgeHealth } from './forge.health.js';
+import { PollRound, type Lead } from './poll.round.js';
+
+/** One push brings several webhooks. Those that come within this time are followed together. */
+const BURST_MS = 200;
+/** Past this many, one poll costs less than following each. */
+const MAX_LEADS = 200;
+const FIRST_RETRY_MS = 2000;
+const STOP_WAIT_MS = 2000;
+const KEY_RETRY_SECONDS = 60;
+
+interface Watch {
+  /** By what they name, so that a repeated one is kept once. */
+  leads: Map<string, Lead>;
+  pollAt: number;
+  failures: number;
+  /** Cuts short the rest between two rounds. */
+  alarm: AbortController;
+}
+
+/** One loop for each connected board, which alone asks its forge for news. No page or command makes it ask more often. */
+@Injectable()
+export class ForgePoller {
+  private readonly log = faultLog('forge');
+  private readonly watches = new Map<string, Watch>();
+  private readonly loops = new Set<Promise<void>>();
+
+  constructor(
+    private readonly connections: Connections,
+    private readonly health: ForgeHealth,
+    private readonly round: PollRound,
+    private readonly feed: CardFeed,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  async start(): Promise<void> {
+    await this.connections.load();
+    this.connections.onChange((boardKey) => this.pollNow(boardKey));
+    this.feed.listen(EVERY_CARD, (change) => this.hint(change.board.key, leadsIn(change)));
+    for (const { boardKey } of this.connections.labels()) this.pollNow(boardKey);
+  }
+
+  /** Call it after the shutdown has begun. It does not wait for a slow forge, since any reading may be cut short. */
+  async stop(): Promise<void> {
+    for (const { alarm } of this.watches.values()) alarm.abort();
+    await Promise.race([Promise.all(this.loops), delay(STOP_WAIT_MS, undefined, { ref: false })]);
+  }
+
+  /** Returns at once. A hint that a crash loses is made up for by the poll at the next start. */
+  hint(boardKey: string, leads: Lead[]): void {
+    const watch = this.watches.get(boardKey);
+    if (!watch || leads.length === 0) return;
+    for (const lead of leads) {
+      if (watch.leads.size < MAX_LEADS) watch.leads.set(JSON.stringify(lead), lead);
+      else watch.pollAt = 0;
+    }
+    watch.alarm.abort();
+  }
+
+  private pollNow(boardKey: string): void {
+    const known = this.watches.get(boardKey);
+    if (known) return Object.assign(known, { pollAt: 0, failures: 0 }).alarm.abort();
+    const watch: Watch = { leads: new Map(), pollAt: 0, failures: 0, alarm: new AbortController() };
+    this.watches.set(boardKey, watch);
+    const loop = this.keepWatching(boardKey, watch).finally(() => this.loops.delete(loop));
+    this.loops.add(loop);
+  }
+
+  private async keepWatching(boardKey: string, watch: Watch): Promise<void> {
+    const { signal } = this.shutdown;
+    while (!signal.aborted && this.connections.labelOf(boardKey)) {
+      watch.alarm = new AbortController();
+      await this.look(boardKey, watch).catch(this.log);
+      const rest = Math.max(watch.pollAt, this.health.of(boardKey).limitedUntil ?? 0) - Date.now();
+      await Promise.allSettled([delay(Math.max(0, rest), undefined, { signal: watch.alarm.signal })]);
+      await Promise.allSettled([delay(BURST_MS, undefined, { signal })]);
+    }
+    this.watches.delete(boardKey);
+    this.health.forget(boardKey);
+  }
+
+  /** Hints are kept through a rate limit. After any other failure a poll comes soon, and finds what they told of. */
+  private async look(boardKey: string, watch: Watch): Promise<void> {
+    const isDue = Date.now() >= watch.pollAt;
+    if (!isDue && this.health.of(boardKey).limitedUntil) return;
+    const connection = await this.connections.of(boardKey);
+    const everyMs = (connection?.pollSeconds ?? KEY_RETRY_SECONDS) * 1000;
+    const leads = [...watch.leads.values()];
+    watch.leads.clear();
+    if (isDue) watch.pollAt = Date.now() + everyMs;
+    try {
+      if (!connection) throw new Error(KEY_IS_LOST);
+      await this.round.follow(connection, leads, this.shutdown.signal);
+      if (!isDue) return;
+      await this.round.everything(connection, this.shutdown.signal);
+      watch.failures = 0;
+      this.health.note(boardKey, null);
+    } catch (error) {
+      this.health.note(boardKey, error);
+      const retryAt = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** watch.failures++, everyMs);
+      watch.pollAt = this.health.of(boardKey).limitedUntil ?? Math.min(watch.pollAt, retryAt);
+    }
+  }
+}
+
+/** News that came too early for a card is read again when the card is ready for it. */
+function leadsIn({ before, card }: CardChange): Lead[] {
+  const commit = awaitsCiOn(card);
+  const hasTurned = card.pullRequest?.state === 'open' && stanceOf(card) !== stanceOf(before);
+  return [
+    ...(hasTurned ? [{ about: 'card', cardId: card.id } as const] : []),
+    ...(commit && commit !== awaitsCiOn(before) ? [{ about: 'commit', commit } as const] : []),
+  ];
+}
