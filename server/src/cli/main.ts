@@ -27,6 +27,7 @@ const COMMANDS = new Map(
     agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,
     usage: async () => (await import('./commands/usage.command.js')).addUsageCommand,
     secret: async () => (await import('./commands/secret.commands.js')).addSecretCommands,
+    webhook: async () => (await import('./commands/webhook.commands.js')).addWebhookCommands,
     audit: async () => (await import('./commands/audit.command.js')).addAuditCommand,
     doctor: async () => (await import('./commands/doctor.command.js')).addDoctorCommand,
     token: async () => (await import('./commands/account.commands.js')).addAccountCommands,

@@ -6,6 +6,7 @@ export type Job =
   | { kind: 'advance'; id: string; cardId: string }
   | { kind: 'check'; id: string; cardId: string; requestId: number }
   | { kind: 'dispatch'; id: string; boardKey: string }
+  | { kind: 'webhook'; id: string; targetIds: string[] }
   | { kind: 'follow'; id: string; boardKey: string }
   | { kind: 'land'; id: string; boardKey: string };
 

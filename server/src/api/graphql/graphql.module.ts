@@ -15,6 +15,7 @@ import { ReceiptsModule } from '../../app/receipts/receipts.module.js';
 import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { SetupModule } from '../../app/setup/setup.module.js';
+import { WebhooksModule } from '../../app/webhooks/webhooks.module.js';
 import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
 import { HttpModule } from '../http/http.module.js';
 import { AccountsResolver } from './accounts.resolver.js';
@@ -40,6 +41,7 @@ import { SocketEndpoint } from './socket.endpoint.js';
 import { SocketVigil } from './socket.vigil.js';
 import { TeamResolver } from './team.resolver.js';
 import { SetupResolver } from './setup.resolver.js';
+import { WebhooksResolver } from './webhooks.resolver.js';
 import { WorktreesResolver } from './worktrees.resolver.js';
 
 const DRIVER: MercuriusDriverConfig = {
@@ -67,6 +69,7 @@ const DRIVER: MercuriusDriverConfig = {
     ReviewModule,
     RunsModule,
     SetupModule,
+    WebhooksModule,
     WorktreesModule,
     HttpModule,
     GraphQLModule.forRoot(DRIVER),
@@ -96,6 +99,7 @@ const DRIVER: MercuriusDriverConfig = {
     SocketVigil,
     TeamResolver,
     SetupResolver,
+    WebhooksResolver,
     WorktreesResolver,
   ],
 })

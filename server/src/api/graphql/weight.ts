@@ -62,6 +62,10 @@ const COSTS: Record<string, number> = {
   'Mutation.setUpForgeWebhook': 30_000,
   'Mutation.importIssues': 30_000,
   'Mutation.proposeChecks': 30_000,
+  // These ask several times for each webhook, or wait for one to answer.
+  'Query.webhooks': 5000,
+  'Mutation.redeliverMessage': 20_000,
+  'Mutation.testWebhook': 20_000,
 };
 
 const LIST_LENGTH = 10;
@@ -78,6 +82,7 @@ const LENGTHS: Record<string, number> = {
   'Query.evidence': 100,
   'Query.transcript': 200,
   'QueueList.cards': 50,
+  'WebhookLogPage.messages': 50,
 };
 
 /** `first` multiplies a page of 50. From a variable it counts as the largest, so that a verdict holds for any. */

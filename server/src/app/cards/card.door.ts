@@ -8,6 +8,7 @@ import { asksAnew, stirsInbox } from '../../protocol/inbox.js';
 import { jobsAfter } from '../../protocol/jobs.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
+import { jobsFor, Subscriptions } from '../webhooks/subscriptions.js';
 import { CardFeed, EVERY_CARD, INBOX_TOPIC } from './card.feed.js';
 import { CardStore } from './card.store.js';
 import { FactGatherer } from './fact.gatherer.js';
@@ -27,6 +28,7 @@ export class CardDoor {
     private readonly gatherer: FactGatherer,
     private readonly feed: CardFeed,
     private readonly queue: JobQueue,
+    private readonly webhooks: Subscriptions,
   ) {}
 
   /** Reads, gathers facts, decides, and saves if the card is still the version that was judged. If not, starts over. */
@@ -50,9 +52,10 @@ export class CardDoor {
       if (events.length === 0) return { card: before, answer };
 
       const card = evolve(before, events, stamp);
-      const jobs = jobsAfter(board, before, card);
+      const messages = await this.webhooks.messagesFor({ before, after: card, events, ...stamp });
+      const jobs = [...jobsAfter(board, before, card), ...jobsFor(messages)];
       const isSaved = await this.store
-        .save(board, { before, after: card, events, jobs, ...stamp })
+        .save(board, { before, after: card, events, jobs, messages, ...stamp })
         .catch((error: unknown) => {
           this.feed.doubts.publish(EVERY_CARD, board.key);
           throw error;

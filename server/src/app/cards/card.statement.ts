@@ -11,6 +11,8 @@ import { waitsFor, type Job } from '../../protocol/jobs.js';
 import { narrate } from '../../protocol/narration.js';
 import { placeOnPath } from '../../protocol/route.js';
 import { clip } from '../../protocol/text.js';
+import { MOST_TRIES } from '../../protocol/webhooks/attempt.js';
+import type { NewMessage } from '../webhooks/subscriptions.js';
 
 const { sql, join, raw, empty } = Prisma;
 const json = (value: unknown) => sql`${JSON.stringify(value)}::text::json`;
@@ -46,6 +48,8 @@ export interface Save extends Stamp {
   after: Card;
   events: CardEvent[];
   jobs: Job[];
+  /** For the board's webhooks. */
+  messages: NewMessage[];
 }
 
 /**
@@ -61,6 +65,7 @@ export function saveStatement(board: BoardRules, save: Save, condition: Prisma.S
     ...upsertRuns(board, save),
     ...upsertDelivery(save),
     ...upsertIssue(save),
+    ...insertMessages(save),
     ...insertJobs(save),
   ];
   const named = parts.map((part, index) => sql`${raw(`part${index}`)} AS (${part})`);
@@ -130,6 +135,21 @@ const insertMentions = ({ events, actor, now }: Save) =>
     ({ personId, text }) => sql`INSERT INTO "Mention" ("personId", "cardId", by, text, at)
       SELECT ${personId}, id, ${actor.name}, ${json(clip(text, MENTION_LENGTH))}, ${new Date(now)} FROM card`,
   );
+
+/** The lock passes over a target that is being removed, whose foreign key would otherwise fail the card's save. */
+function insertMessages({ messages, now }: Save): Prisma.Sql[] {
+  if (messages.length === 0) return [];
+  const [ids, targetIds] = [messages.map(({ id }) => id), messages.map(({ targetId }) => targetId)];
+  const events = messages.map(({ event }) => JSON.stringify(event));
+  return [
+    sql`INSERT INTO "WebhookMessage" (id, "targetId", "cardId", event, at, state, "triesLeft", "dueAt")
+      SELECT message.id, target.id, card.id, message.event::json, ${new Date(now)}, 'pending', ${MOST_TRIES}, ${new Date(now)}
+      FROM card, unnest(${ids}::text[], ${targetIds}::text[], ${events}::text[])
+        WITH ORDINALITY AS message (id, "targetId", event, place)
+      JOIN "WebhookTarget" target ON target.id = message."targetId"
+      ORDER BY message.place FOR KEY SHARE OF target`,
+  ];
+}
 
 const insertJobs = ({ jobs }: Save) =>
   jobs.map(

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { BoardsModule } from '../boards/boards.module.js';
+import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { ArtifactsService } from './artifacts.service.js';
 import { BoardJournal } from './board.journal.js';
 import { CardDoor } from './card.door.js';
@@ -48,7 +49,7 @@ const services = [
 ];
 
 @Module({
-  imports: [AccountsModule, BoardsModule],
+  imports: [AccountsModule, BoardsModule, WebhooksModule],
   providers: services,
   exports: services,
 })

@@ -6,6 +6,7 @@ import { DeliveryModule } from '../delivery/delivery.module.js';
 import { ForgeModule } from '../forge/forge.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
 import { ReceiptsModule } from '../receipts/receipts.module.js';
+import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
 import { AgentPauses } from './agent-pauses.js';
 import { Dispatcher } from './dispatcher.js';
@@ -25,6 +26,7 @@ import { Worker } from './worker.js';
     DeliveryModule,
     ForgeModule,
     PermissionsModule,
+    WebhooksModule,
     ReceiptsModule,
     WorktreesModule,
   ],

@@ -14,6 +14,7 @@ import { MergeQueue } from '../delivery/merge-queue.js';
 import { IssueCloser } from '../forge/import.closer.js';
 import { ForgePoller } from '../forge/poller.js';
 import { Receipts } from '../receipts/receipts.js';
+import { WebhookSender } from '../webhooks/sender.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
 import { Reconciler } from './reconciler.js';
@@ -41,6 +42,7 @@ export class Worker {
     private readonly receipts: Receipts,
     private readonly issues: IssueCloser,
     private readonly poller: ForgePoller,
+    private readonly webhooks: WebhookSender,
     private readonly executors: Executors,
     private readonly shutdown: Shutdown,
   ) {}
@@ -55,6 +57,7 @@ export class Worker {
       check: ({ cardId, requestId }) => this.checks.settle(cardId, requestId),
       follow: ({ boardKey }) => this.follower.follow(boardKey),
       land: ({ boardKey }) => this.mergeQueue.work(boardKey),
+      webhook: ({ targetIds }) => Promise.resolve(this.webhooks.wake(targetIds)),
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });
     // A board that is resumed should get going at once.
@@ -68,13 +71,14 @@ export class Worker {
     this.shutdown.abort();
     this.alarm.abort();
     await this.reconciling;
-    await Promise.all([this.queue.stop(), this.dispatcher.idle(), this.poller.stop()]);
+    await Promise.all([this.queue.stop(), this.dispatcher.idle(), this.poller.stop(), this.webhooks.idle()]);
   }
 
   private async keepReconciling(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       this.alarm = new AbortController();
       await this.reconciler.reconcile().catch(this.log);
+      await this.webhooks.reconcile().catch(this.log);
       this.retention.sweep();
       this.receipts.sweep();
       this.issues.sweep();

@@ -13,6 +13,8 @@ export type {
   ForgeConnection as ConnectionRow,
   Invitation as InvitationRow,
   Token as TokenRow,
+  WebhookMessage as WebhookMessageRow,
+  WebhookTarget as WebhookTargetRow,
 } from './generated/client.js';
 
 @Injectable()

@@ -10,7 +10,14 @@ import { faultLog } from '../fault-log.js';
 export type JobHandlers = { [Kind in Job['kind']]: (job: Extract<Job, { kind: Kind }>) => Promise<void> };
 
 /** Checks and remotes take minutes, so they have their own queue and never hold up a hand-off. */
-const QUEUE_OF = { advance: 'cards', dispatch: 'cards', check: 'checks', follow: 'checks', land: 'checks' } as const;
+const QUEUE_OF = {
+  advance: 'cards',
+  dispatch: 'cards',
+  webhook: 'cards',
+  check: 'checks',
+  follow: 'checks',
+  land: 'checks',
+} as const;
 const CONCURRENCY = { cards: 8, checks: 100 };
 const QUEUE_NAMES = ['cards', 'checks'] as const;
 

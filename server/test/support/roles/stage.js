@@ -57,6 +57,8 @@ export class Stage {
     this.callers = await this.gather();
     await this.do('createToken', { name: FOR_ADMINS, role: 'ci', boardId: this.key });
     await this.do('setSecret', { boardId: this.key, name: FOR_ADMINS.toUpperCase(), value: FOR_NOBODY });
+    const webhook = { name: FOR_ADMINS, url: `${this.sluice.url}/${FOR_NOBODY}`, allowPrivate: true, enabled: false };
+    await this.do('addWebhook', { boardId: this.key, ...webhook });
     await this.do('invite', { boardId: this.key, role: 'viewer', email: `${FOR_ADMINS}@example.com` });
     // The stranger is mentioned too, which must not let them read the comment.
     await must(this.board.person.update(this.cardId, { comment: `${FOR_THE_BOARD} @viewer @stranger` }));

@@ -14,7 +14,7 @@ import {
   SERVER_ADMINS,
   TEAM,
 } from './callers.js';
-import { CHANGED as path, FOR_THE_BOARD, LOG } from './stage.js';
+import { CHANGED as path, FOR_ADMINS, FOR_THE_BOARD, LOG } from './stage.js';
 
 // Who may do what. A row is `[who, argumentsFor, options]`, and everyone else must be refused. `argumentsFor(stage,
 // caller)` makes arguments with which the call succeeds. It is called anew for each allowed caller, and once, with no
@@ -102,6 +102,18 @@ async function takenKey(stage) {
   return {};
 }
 
+/** It is off, so nothing is ever sent to it. */
+const newWebhook = (stage) => ({ boardId: stage.key, name: stage.fresh(), url: 'https://a.invalid/', enabled: false });
+const theWebhook = ({ key }) => ({ boardId: key, name: FOR_ADMINS });
+const aWebhook = async (stage) => ({
+  boardId: stage.key,
+  ...(await stage.do('addWebhook', newWebhook(stage), { fields: '... on Webhook { name }' })),
+});
+const aMessage = async (stage) => ({
+  boardId: stage.key,
+  ...(await stage.do('testWebhook', theWebhook(stage), { fields: '... on WebhookMessage { id }' })),
+});
+
 const QUERIES = {
   accounts: [SERVER_ADMINS, none],
   agentChoices: [ADMINS, theKey],
@@ -154,11 +166,15 @@ const QUERIES = {
   secrets: [ADMINS, theBoard],
   tokens: [ADMINS_OF_ANY, none],
   transcript: [CARD_READERS, theRun],
+  webhookEventTypes: [ADMINS, theBoard],
+  webhookLog: [ADMINS, theBoard],
+  webhooks: [ADMINS, theBoard],
   worktrees: [BOARD_READERS, theBoard],
 };
 
 const MUTATIONS = {
   addAgent: [SERVER_ADMINS, agent],
+  addWebhook: [ADMINS, newWebhook],
   answerCard: [TEAM, async (stage) => ({ cardId: stage.asking, questionId: await stage.question(), answer: 'deny' })],
   approveCard: [TEAM, ({ built }) => ({ cardId: built.id })],
   archiveCard: [TEAM, newCard],
@@ -208,6 +224,8 @@ const MUTATIONS = {
   proposeChecks: [ADMINS, plus(theKey, { try: false })],
   reclaimWorktrees: [TEAM, ({ key }) => ({ target: key })],
   removeAccount: [SERVER_ADMINS, leaver],
+  redeliverFailed: [ADMINS, theWebhook],
+  redeliverMessage: [ADMINS, aMessage],
   removeAgent: [SERVER_ADMINS, (stage) => stage.do('addAgent', agent(stage), { fields: '... on Agent { id }' })],
   removeMember: [ADMINS, async (stage) => ({ boardId: stage.key, ...(await leaver(stage)) })],
   removeSecret: [
@@ -217,6 +235,7 @@ const MUTATIONS = {
       ...(await stage.do('setSecret', secret(stage), { fields: '... on Secret { name }' })),
     }),
   ],
+  removeWebhook: [ADMINS, aWebhook],
   restoreCard: [TEAM, after('archiveCard')],
   resumeBoard: [
     TEAM,
@@ -240,6 +259,7 @@ const MUTATIONS = {
   revokeWaiver: [ADMINS, after('waive', WAIVER)],
   rollBackCard: [TEAM, ({ resting }) => ({ cardId: resting, checkpoint: 1 })],
   saveDraft: [TEAM, draft],
+  rotateWebhookSecret: [ADMINS, theWebhook],
   sendBack: [TEAM, (stage) => ({ cardId: stage.built.id, id: stage.fresh('batch-id-'), note: 'Once more.' })],
   setRole: [ADMINS, async (stage) => ({ boardId: stage.key, role: 'member', ...(await bystander(stage)) })],
   setSecret: [ADMINS, secret],
@@ -248,6 +268,8 @@ const MUTATIONS = {
   startSample: [SERVER_ADMINS, takenKey, { answers: 'conflict' }],
   stopCard: [TEAM, (stage) => workable(stage, 'agent token')],
   tickFile: [PEOPLE, plus(theCard, { path, ticked: true })],
+  testWebhook: [ADMINS, theWebhook],
+  updateWebhook: [ADMINS, (stage) => ({ ...theWebhook(stage), events: ['run.*'] })],
   updateCard: [WORKERS, plus(workable, { fields: { comment: 'Noted.' } })],
   waive: [ADMINS, plus(newCard, WAIVER)],
 };
