@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { must, TestBoard } from '../../../server/test/support/board.js';
 import { deliver } from '../../../server/test/support/delivery.js';
-import { feature, featureInDone, planFor, trailersOn } from '../../../server/test/support/landing.js';
+import { feature, featureInDone, planFor, setHook, trailersOn } from '../../../server/test/support/landing.js';
 import { git } from '../../../server/test/support/repository.js';
 import { expectAccessible, expectGone, expectShown, Visitor } from '../support/visitor.js';
 
@@ -11,7 +11,7 @@ const me = new Visitor();
 const group = (name: string) => me.page.getByRole('main').getByRole('region', { name, exact: true });
 const row = (name: string, cardId: string) => group(name).getByRole('listitem', { name: cardId, exact: true });
 
-test('an admin chooses squash, lands a card from its panel, and is then offered nothing that would be refused', async () => {
+test('an admin chooses squash, lands a card from its panel once a hook lets it, and is offered nothing more', async () => {
   const board = await TestBoard.create(me.sluice);
   const { id, commit } = await featureInDone(board, 'gift');
   await me.signIn();
@@ -24,7 +24,14 @@ test('an admin chooses squash, lands a card from its panel, and is then offered 
   await me.page.goto(`${me.sluice.url}/?board=${board.key}&card=${id}`);
   await expectShown(me.section('Delivery').getByText(`Landing squashes it into main of ${board.repo}`));
   await expectAccessible(me.page);
+  setHook(join(board.repo, '.git'), 'pre-receive', 'echo Frozen until Monday >&2; exit 1');
   await me.button('Land on main').click();
+  await expectShown(me.section('The delivery has stopped').getByText('Frozen until Monday'));
+  await me.button('Cancel landing').click();
+  await me.button('Land on main').click();
+  await expectShown(me.section('The delivery has stopped'));
+  setHook(join(board.repo, '.git'), 'pre-receive', 'exit 0');
+  await me.button('Retry').click();
 
   await expectShown(me.section('Delivery').getByText('Squashed into main'));
   const landed = git(board.repo, 'rev-parse', 'main').slice(0, 7);
@@ -76,7 +83,7 @@ test('a card that is approved to land waits for a checkout, lets another pass, a
 
   await must(board.person.request(`mutation { archiveCard(cardId: "${passes.id}") { __typename } }`));
   const { stdout } = await me.sluice.cli('board', 'queue', board.key);
-  expect(stdout).toMatch(new RegExp(`^CARD .*\n${waits.id} +landed .* Landed as \\w{7}\n$`));
+  expect(stdout).toMatch(new RegExp(`^${waits.id} +landed .* Landed as \\w{7}\n$`));
 });
 
 test('a viewer on a phone follows a delivery, and is shown no control', async () => {

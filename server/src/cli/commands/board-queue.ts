@@ -18,10 +18,10 @@ fragment List on QueueList {
 export async function showQueue(key: string): Promise<void> {
   const queue = await query<QueueView>(QUEUE, { key });
   const rows = STATES.flatMap((state) =>
-    queue[state].cards.map(({ id, title, step, activity }) => [id, step ?? state, title, activity ?? '']),
+    queue[state].cards.map(({ id, title, step, activity }) => [id, step ?? state, `${title} · ${activity ?? ''}`]),
   );
   const empty = 'No card is ready to land. One is, once it is in Done.';
-  output.result(queue, rows.length > 0 ? table([['CARD', 'STATE', 'TITLE', 'NOW'], ...rows]) : empty);
+  output.result(queue, rows.length > 0 ? table(rows) : empty);
   for (const state of STATES.filter((one) => one !== 'landed' && queue[one].hasMore))
     output.note(`More cards are ${state} than are shown.`);
 }

@@ -9,7 +9,7 @@ import { SaveBar, useEdits } from '../settings/edits';
 import { Facts } from '../settings/facts';
 import { SettingsLink } from '../settings/settings-link';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
-import { TERMS, type Terms } from './delivery.operations';
+import { HAS_FORGE, TERMS, type Terms } from './delivery.operations';
 import { questionsOf } from './questions';
 import { Name } from './terms';
 
@@ -45,28 +45,28 @@ function DeliveryForm({ boardKey: key, terms, onSaved }: { boardKey: string; ter
     onSaved();
     return refusalIn(answer);
   });
-  const byRequest = field('by').value === 'pull_request';
+  const hasForge = Boolean(useQuery(HAS_FORGE, { key }).data?.forge);
+  const has = { forge: hasForge, requests: field('by').value === 'pull_request' };
+  const forgeLink = (
+    <SettingsLink boardKey={key} page="forge">
+      {hasForge ? 'The forge' : 'Connect a forge'}
+    </SettingsLink>
+  );
   return (
     <Form onSubmit={save}>
       <div className="mb-3 space-y-6">
         {questionsOf(terms.base).map(({ name, title, options }) => (
-          <Group key={name} title={title}>
+          <Group key={name} title={title} action={name === 'by' && <span className="text-xs">{forgeLink}</span>}>
             <Choices label={title}>
-              {options.map(({ value, needsRequests, ...words }) => (
+              {options.map(({ value, needs, ...words }) => (
                 <Choice
                   key={value}
                   {...words}
                   name={name}
                   checked={field(name).value === value}
-                  disabled={bar.busy || (needsRequests && !byRequest)}
+                  disabled={bar.busy || (needs !== undefined && !has[needs])}
                   onChoose={() => field(name).onText(value)}
-                >
-                  {value === 'pull_request' && (
-                    <SettingsLink boardKey={key} page="forge">
-                      Forge
-                    </SettingsLink>
-                  )}
-                </Choice>
+                />
               ))}
             </Choices>
           </Group>

@@ -14,7 +14,7 @@ export const ORDER = graphql(`
 export const TERMS = graphql(`
   query Terms($key: String!) {
     board(key: $key) {
-      repo
+      repo: landsIn
       base
       paused
       delivery {
@@ -23,6 +23,14 @@ export const TERMS = graphql(`
         start
         ci
       }
+    }
+  }
+`);
+
+export const HAS_FORGE = graphql(`
+  query HasForge($key: String!) {
+    forge(boardId: $key) {
+      __typename
     }
   }
 `);

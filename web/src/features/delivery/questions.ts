@@ -3,7 +3,7 @@ import type { Terms } from './delivery.operations';
 interface Question {
   name: keyof Terms['delivery'];
   title: string;
-  options: { value: string; title: string; detail: string; needsRequests?: boolean }[];
+  options: { value: string; title: string; detail: string; needs?: 'forge' | 'requests' }[];
 }
 
 /** The delivery settings, in words. */
@@ -20,7 +20,9 @@ export const questionsOf = (base: string): Question[] => [
       {
         value: 'pull_request',
         title: 'Pull request',
-        detail: 'Sluice opens one on GitHub, GitLab, Gitea or Forgejo, and merges it there. Connect the forge first.',
+        detail:
+          'Sluice opens one on GitHub, GitLab, Gitea or Forgejo, and merges it there. Only with a forge connected.',
+        needs: 'forge',
       },
     ],
   },
@@ -41,7 +43,7 @@ export const questionsOf = (base: string): Question[] => [
         value: 'publish',
         title: 'Open the pull request at once',
         detail: 'It opens as soon as the card is Done, and a person lands or merges it. Only with pull requests.',
-        needsRequests: true,
+        needs: 'requests',
       },
       {
         value: 'land',

@@ -95,7 +95,9 @@ function Ordered({ card, icon, readOnly }: { card: Entry; icon: ReactNode; readO
         </span>
       }
     >
-      <Time at={order.at} />
+      <span className="flex max-sm:hidden">
+        <Time at={order.at} />
+      </span>
       {!readOnly && <OrderActions cardId={id} order={order} isPaused={paused} dense />}
     </QueueRow>
   );
@@ -110,7 +112,8 @@ function Landed({ card }: { card: Entry }) {
       icon={unproven ? <CircleAlert className="text-bad" /> : <GitMerge />}
       detail={unproven && <Sentence text={`Unproven. ${unproven}`} />}
     >
-      <span className="max-w-32 truncate text-xs text-muted">{by}</span> <Commit sha={commit} /> <Time at={at} />
+      <span className="max-w-32 truncate text-xs text-muted max-sm:hidden">{by}</span> <Commit sha={commit} />{' '}
+      <Time at={at} />
     </QueueRow>
   );
 }

@@ -21,14 +21,14 @@ export function QueueRow({ card: { id, title }, icon, detail, children }: Props)
           data-row={id}
           to={{ board: boardOf(id), card: id }}
           title={title}
-          className="block w-fit max-w-full scroll-my-16 truncate rounded-xs decoration-edge underline-offset-2 hover:underline"
+          className="line-clamp-2 w-fit scroll-my-16 rounded-xs decoration-edge underline-offset-2 hover:underline"
         >
           <span className="mr-1 text-xs text-muted tabular-nums">{id}</span>{' '}
           <span className="font-medium">{title}</span>
         </PlaceLink>
         <div className="text-xs/5 whitespace-pre-wrap text-muted">{detail}</div>
       </div>
-      {children && <div className="ml-6.5 flex flex-wrap items-center gap-2 self-center empty:hidden">{children}</div>}
+      {children && <div className="ml-auto flex flex-wrap items-center gap-2 self-center empty:hidden">{children}</div>}
     </li>
   );
 }

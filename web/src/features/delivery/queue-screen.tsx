@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { useCommands } from '../../ui/commands';
+import { LinkButton } from '../../ui/link-button';
 import { Page } from '../../ui/page';
 import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
-import { SettingsLink } from '../settings/settings-link';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { LandDialog } from './land-dialog';
 import { QueueLists } from './queue-lists';
@@ -40,9 +40,7 @@ export function QueueScreen({ board }: { board: BoardSummary }) {
     </>
   );
   const settings = (
-    <SettingsLink boardKey={board.key} page="delivery" asButton>
-      Delivery settings
-    </SettingsLink>
+    <LinkButton to={{ view: 'settings', board: board.key, page: 'delivery' }}>Delivery settings</LinkButton>
   );
   return (
     <main

@@ -39,8 +39,8 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
 
   return (
     <>
-      <header className="flex h-11 shrink-0 items-center border-b pr-1.5 pl-3 sm:gap-1 sm:pr-2.5 sm:pl-4">
-        <Logo />
+      <header className="flex h-11 shrink-0 items-center border-b px-1.5 sm:gap-1 sm:pr-2.5 sm:pl-4">
+        <Logo className="size-4 max-sm:hidden" />
         {board ? (
           <Menu items={boardItems} look="quiet" title="Switch board" className="min-w-0 shrink! px-2!">
             <span className="truncate text-sm font-semibold text-ink">{board.key}</span>
