@@ -55,7 +55,8 @@ interface Props {
     id: string;
     attention: { reason: string; message: string; needsPerson: boolean } | null;
     question: Asked | null;
-    order?: Order | null;
+    delivery: object | null;
+    order: Order | null;
   };
   /** The commit that an approval would be of. */
   commit?: string | null;
@@ -64,7 +65,7 @@ interface Props {
 }
 
 /** What the card needs from a person, or waits for. */
-export function Attention({ card: { id, question, attention, order }, commit, readOnly, onApproved }: Props) {
+export function Attention({ card: { id, question, attention, delivery, order }, commit, readOnly, onApproved }: Props) {
   if (question) return <Question key={question.id} cardId={id} question={question} readOnly={readOnly} />;
   if (!attention) return null;
   const { reason, message, needsPerson } = attention;
@@ -73,7 +74,8 @@ export function Attention({ card: { id, question, attention, order }, commit, re
   function action() {
     // A blocked card goes on by a move, which the panel offers below. No retry gives the day more budget.
     if (readOnly || reason === 'blocked' || reason === 'day_budget') return null;
-    if (reason === 'delivery') return order && <OrderActions cardId={id} order={order} look="accent" />;
+    // A Done card with no order goes on by a new one, which the panel offers below.
+    if (reason === 'delivery' && delivery) return order && <OrderActions cardId={id} order={order} look="accent" />;
     if (reason === 'ci') return <StopButton cardId={id} />;
     if (reason === 'approval' && commit)
       return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;

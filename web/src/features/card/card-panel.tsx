@@ -106,7 +106,7 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
               <Activity card={data.card} />
               <Attention {...asking(data.card, commit)} readOnly={readOnly} onApproved={() => moves.dismiss(cardId)} />
             </div>
-            <DeliverySection card={data.card} revision={revision} readOnly={readOnly} />
+            <DeliverySection card={data.card} revision={revision} readOnly={readOnly} isAdmin={isAdmin} />
             <Gates card={data.card} commit={commit} readOnly={readOnly} isAdmin={isAdmin} moves={moves} />
             <Waivers card={data.card} isAdmin={isAdmin} />
             <CardTabs {...data} revision={revision} readOnly={readOnly} isAdmin={isAdmin} />
@@ -122,6 +122,7 @@ const LINK = 'underline decoration-edge underline-offset-2 hover:text-ink pointe
 function Activity({ card }: { card: Card }) {
   const { id, boardId, activity, attention, runs, paused, archived, delivery, order } = card;
   const run = runs.find(isAtWork);
+  // The Delivery section tells the rest.
   const isToldBelow =
     delivery !== null && (order !== null || !runs.some(({ state }) => ['queued', 'running'].includes(state)));
   const says = !attention && !paused && !archived && !isToldBelow && activity;

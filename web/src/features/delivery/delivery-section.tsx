@@ -1,4 +1,12 @@
-import { CircleAlert, CircleCheck, Clock, GitMerge, GitPullRequest, GitPullRequestClosed } from 'lucide-react';
+import {
+  CircleAlert,
+  CircleCheck,
+  Clock,
+  GitMerge,
+  GitPullRequest,
+  GitPullRequestClosed,
+  ListChecks,
+} from 'lucide-react';
 import { useId } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button, THUMB_SIZED } from '../../ui/button';
@@ -10,6 +18,7 @@ import { Spinner } from '../../ui/spinner';
 import { Commit, Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import type { Card } from '../card/card.operations';
+import { WaiveButton } from '../card/waivers';
 import { LAND_CARD, PUBLISH_CARD, type Order, type Terms } from './delivery.operations';
 import { Line } from './line';
 import { OrderActions } from './order-actions';
@@ -20,6 +29,7 @@ interface Props {
   card: Card;
   revision: string;
   readOnly: boolean;
+  isAdmin: boolean;
 }
 
 /** Where a Done card's commit stands. A card that was sent back still shows its pull request. */
@@ -27,10 +37,12 @@ export function DeliverySection(props: Props) {
   return (props.card.delivery ?? props.card.pullRequest) && <Delivery {...props} />;
 }
 
-function Delivery({ card, revision, readOnly }: Props) {
+function Delivery({ card, revision, readOnly, isAdmin }: Props) {
   const { id, boardId, delivery, provenCommit, order, landing, pullRequest, attention, paused } = card;
   const terms = useTerms(boardId, revision);
   const isInBanner = attention?.reason === 'delivery';
+  const isCiWaived = card.waivers.some(({ kind, name }) => kind === 'gate' && name === 'ci');
+  const needsCi = delivery && !landing && !isCiWaived && (terms?.delivery.ci === true || order?.waitsOn === 'ci');
   return (
     <Section title="Delivery" note={delivery?.state}>
       {landing && <Landed landing={landing} base={terms?.base} />}
@@ -42,6 +54,11 @@ function Delivery({ card, revision, readOnly }: Props) {
       {pullRequest && (
         <Line icon={pullRequest.state === 'closed' ? <GitPullRequestClosed /> : <GitPullRequest />}>
           <RequestLink request={pullRequest} /> is {pullRequest.state}
+        </Line>
+      )}
+      {needsCi && (
+        <Line icon={<ListChecks />} aside={isAdmin && <WaiveButton cardId={id} name="ci" />}>
+          It lands only once CI has passed
         </Line>
       )}
       {order && <Ordered card={card} order={order} isHeld={paused || terms?.paused === true} />}

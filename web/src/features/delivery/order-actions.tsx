@@ -15,7 +15,8 @@ const WAITS: Partial<Record<string, { title: string; retry?: string }>> = {
   person: { title: 'The delivery has stopped', retry: 'Retry' },
 };
 
-export const titleOfWait = (order?: Order | null) => WAITS[order?.waitsOn ?? '']?.title ?? 'The delivery waits';
+export const titleOfWait = (order: Order | null) =>
+  order ? (WAITS[order.waitsOn ?? '']?.title ?? 'The delivery waits') : 'The pull request needs a person';
 
 interface Props {
   cardId: string;

@@ -27,6 +27,9 @@ export const INBOX = graphql(
               message
               needsPerson
             }
+            delivery {
+              state
+            }
           }
         }
         mentions {
