@@ -46,12 +46,14 @@ export function adviceFor(status: number, headers: Headers, needs: string): stri
   if (status !== 403) return '';
   if (headers.has('x-github-sso')) return "Authorize the token for the organization's single sign-on.";
   const accepted = headers.get('x-accepted-github-permissions');
+  if (accepted === 'checks=read')
+    return 'A fine-grained token cannot read checks. Use a classic token or a GitHub App.';
   return `The credential needs ${accepted ? `the permission ${accepted}` : needs}.`;
 }
 
 /** Node's fetch says only "fetch failed", and keeps the reason in its cause. */
 export function whyUnreachable(error: unknown): string {
-  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  const { cause = error } = error as { cause?: unknown };
   const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
   if (!/self.signed|unable to (verify|get)/i.test(reason)) return reason;
   return `${reason}. If it has a private certificate authority, name its file in NODE_EXTRA_CA_CERTS`;
