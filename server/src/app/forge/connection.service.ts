@@ -33,7 +33,8 @@ export interface Connected {
   notes: string[];
 }
 
-const newWebhookSecret = () => randomBytes(32).toString('hex');
+/** In the form that GitLab asks of a signing token. To the other forges it is a secret like any other. */
+const newWebhookSecret = () => `whsec_${randomBytes(32).toString('base64')}`;
 
 /** What an admin can do with a board's connection. Reading its credential back is not among them. */
 @Injectable()
