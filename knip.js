@@ -8,6 +8,7 @@ export default {
   workspaces: {
     '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js'] },
     server: { entry: ['src/cli/main.ts', 'src/agent/scripted/main.ts', 'test/**/*.test.ts'] },
+    'server/test/system/forge-apis': { entry: ['gitlab-tour.ts'], ignoreDependencies: ['@octokit/openapi'] },
     web: { entry: ['public/*.js', 'test/**/*.test.ts'] },
   },
 };

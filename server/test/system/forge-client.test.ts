@@ -1,8 +1,9 @@
-import { jest } from '@jest/globals';
 import { z } from 'zod';
 import { Api } from '../../src/infra/forges/api.js';
 import { apiRootOf } from '../../src/infra/forges/github/github.js';
 import { listen } from '../support/forges/mock-server.js';
+
+const { jest } = import.meta;
 
 const TOKEN = 'secret-token';
 const servers = [];

@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import { createPrivateKey, generateKeyPairSync } from 'node:crypto';
 import { openForge } from '../../src/infra/forges/forges.js';
 import { readWebhook } from '../../src/infra/forges/webhooks.js';
@@ -6,6 +5,8 @@ import { forgeContract } from '../support/forges/contract.js';
 import { startGitHub } from '../support/forges/github.js';
 import { startGitLab } from '../support/forges/gitlab.js';
 import { listen } from '../support/forges/mock-server.js';
+
+const { jest } = import.meta;
 
 const WANTED = { branch: 'card', base: 'main', title: 'Add a discount', body: 'Proven.' };
 

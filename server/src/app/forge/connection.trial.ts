@@ -36,7 +36,10 @@ export async function tryOut(board: Board, address: ForgeAddress, forge: Forge, 
     );
     if (!uses.pullRequests) return { cloneUrl, notes };
     await forge.openPullRequests();
-    return { cloneUrl, notes: [...notes, ...(await tryGit(board, { url: cloneUrl, login: () => forge.gitLogin() }))] };
+    return {
+      cloneUrl,
+      notes: [...notes, ...(await tryGit(board, forge, { url: cloneUrl, login: () => forge.gitLogin() }))],
+    };
   } catch (error) {
     return refusalFor(error);
   }
@@ -54,9 +57,11 @@ export function cloneUrlOf({ url, repository }: ForgeAddress, named: string): st
   return clone?.origin === origin ? origin + clone.pathname : `${url}/${repository}.git`;
 }
 
-async function tryGit({ base, repository: { mirror } }: Board, remote: Remote): Promise<string[]> {
+async function tryGit({ base, repository: { mirror } }: Board, forge: Forge, remote: Remote): Promise<string[]> {
   const tip = await mirror.tipOf(base, remote);
   if (!tip) throw new Error(`${remote.url} has no branch ${base}, which is the board's base. Push it there first.`);
+  // GitHub's fine-grained tokens pass every other trial, and cannot read a private repository's checks.
+  await forge.checks(tip);
   await mirror.fetchCommit(tip, remote);
   const own = await mirror.freshBase().catch(() => mirror.lastBase());
   const shared = await mirror.mergeBaseOf(own, tip);

@@ -12,7 +12,7 @@ export interface ForgeAddress {
   repository: string;
 }
 
-export interface ForgeRepository {
+interface ForgeRepository {
   webUrl: string;
   cloneUrl: string;
   canPush: boolean;
