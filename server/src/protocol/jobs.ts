@@ -1,5 +1,6 @@
 import type { BoardRules } from './board.js';
 import { holdsSlot, isIdle, isShelved, wantsSlot, type Card, type Progress } from './card.js';
+import { isPublishing, publishingDue } from './publishing.js';
 
 /** A job only wakes a worker, which reads what to do from the database. So one that runs twice is harmless. */
 export type Job =
@@ -8,6 +9,7 @@ export type Job =
   | { kind: 'dispatch'; id: string; boardKey: string }
   | { kind: 'webhook'; id: string; targetIds: string[] }
   | { kind: 'follow'; id: string; boardKey: string }
+  | { kind: 'publish'; id: string; cardId: string }
   | { kind: 'land'; id: string; boardKey: string };
 
 export type WaitsFor = 'job' | 'ci' | 'base' | 'slot' | 'room' | 'agent' | 'anyone';
@@ -47,7 +49,7 @@ export function waitsFor(card: Card): WaitsFor | null {
 }
 
 /** The jobs that follow from one change to a card. */
-export function jobsAfter(board: BoardRules, before: Card, after: Card): Job[] {
+export function jobsAfter(board: BoardRules, before: Card, after: Card, now: number): Job[] {
   const sent = jobsOwedTo(before).map(({ id }) => id);
   const jobs = jobsOwedTo(after).filter(({ id }) => !sent.includes(id));
 
@@ -57,5 +59,15 @@ export function jobsAfter(board: BoardRules, before: Card, after: Card): Job[] {
   if ((freedSlot || freedRoom) && !jobs.some(({ kind }) => kind === 'dispatch')) {
     jobs.push({ kind: 'dispatch', id: `dispatch-${after.id}-${after.version}`, boardKey: board.key });
   }
-  return jobs;
+  return [...jobs, ...jobsOfPublishing(board, before, after, now)];
+}
+
+/** The publisher sees to all that a card owes the forge, and then hands an order to land on to the merge queue. */
+function jobsOfPublishing(board: BoardRules, before: Card, after: Card, now: number): Job[] {
+  const { id: cardId, version, delivery } = after;
+  if ((publishingDue(after, board, now) ?? Infinity) <= now) {
+    return [{ kind: 'publish', id: `publish-${cardId}-${version}`, cardId }];
+  }
+  const isHandedOn = delivery?.order && isPublishing(before, board) && !isPublishing(after, board);
+  return isHandedOn ? [{ kind: 'land', id: `land-${cardId}-v${version}`, boardKey: board.key }] : [];
 }

@@ -104,6 +104,16 @@ export class Workflow {
     return lane === this.path.at(-1);
   }
 
+  /** The same, with another specialist in the last lane if `replaced` plays that. */
+  withLast(specialist: Specialist | undefined, replaced: string): Workflow {
+    const isReplaced = (lane: Lane) => this.isLast(lane) && lane.specialist?.id === replaced;
+    if (!specialist || !this.lanes.some(isReplaced)) return this;
+    return new Workflow(
+      this.id,
+      this.lanes.map((lane) => (isReplaced(lane) ? { ...lane, specialist } : lane)),
+    );
+  }
+
   /** The nearest lane, at or before this one, where code is written. From there on, story and plan are frozen. */
   buildLaneUpTo(lane: Lane): Lane | undefined {
     return this.path.slice(0, this.path.indexOf(lane) + 1).findLast(({ builds }) => builds);

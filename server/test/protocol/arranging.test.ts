@@ -54,7 +54,7 @@ describe('order', () => {
     expect(isInGap(world.card)).toBe(true);
     expect(world.card).toEqual({ ...before, rank: world.card.rank, version: before.version + 1 });
     expect(historyOf(world)).toEqual(history);
-    expect(jobsAfter(world.board, before, world.card)).toEqual([]);
+    expect(jobsAfter(world.board, before, world.card, world.now)).toEqual([]);
   });
 
   test('a card that is there already, or is given only a position in its own lane, does not change', () => {
@@ -173,7 +173,7 @@ test('archiving frees a place in the lane, and restoring needs one', () => {
   world.submit(lead, pauseCard);
   const before = world.card;
   world.submit(lead, archiveCard);
-  expect(jobsAfter(world.board, before, world.card)).toMatchObject([{ kind: 'dispatch' }]);
+  expect(jobsAfter(world.board, before, world.card, world.now)).toMatchObject([{ kind: 'dispatch' }]);
 
   world.occupancy = 1;
   expect(world.submit(lead, restoreCard)).toMatchObject({ code: 'conflict', gate: 'wip' });

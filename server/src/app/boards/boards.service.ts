@@ -12,6 +12,7 @@ import { actorOn, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.
 import type { Cast } from '../../protocol/casting.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
+import { deliveryOf, SUMMARISERS } from '../../protocol/settings/delivery.js';
 import { clip, list, messageOf } from '../../protocol/text.js';
 import { readWorkflow, type Workflow } from '../../protocol/workflow.js';
 import { AgentsService } from './agents.service.js';
@@ -174,6 +175,7 @@ export class BoardsService {
     const keptFiles = row.keptFiles as Board['keptFiles'];
     const settings = row.settings as Board['settings'];
     const repository = this.repositories.open(row, { executor, settings: settings.sandbox });
+    const summariser = this.catalog.specialists.get(SUMMARISERS[deliveryOf({ settings }).by]);
     const board = {
       key,
       repo,
@@ -184,7 +186,7 @@ export class BoardsService {
       paused,
       maxRuns,
       settings,
-      workflow,
+      workflow: workflow.withLast(summariser, SUMMARISERS.push),
       repository,
       keptFiles,
     };

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { compact } from 'es-toolkit';
+import { compact, union } from 'es-toolkit';
 import { settingsThatSurvive, type Cast } from '../../protocol/casting.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
+import { SUMMARISERS } from '../../protocol/settings/delivery.js';
 import { flawedRules } from '../../protocol/settings/permissions.js';
 import { patched, settingsSchema, type Settings } from '../../protocol/settings/settings.js';
 import { clip, list } from '../../protocol/text.js';
@@ -31,7 +32,10 @@ export class SettingsEditor {
   }
 
   private async denyNames({ specialists = {}, fallback }: Settings, { lanes }: Workflow): Promise<Refusal | undefined> {
-    const known = compact(lanes.map(({ specialist }) => specialist?.id));
+    const playing = compact(lanes.map(({ specialist }) => specialist?.id));
+    // What is set for one of the two must not bar a change to the other way of delivering.
+    const summarisers: string[] = Object.values(SUMMARISERS);
+    const known = playing.some((id) => summarisers.includes(id)) ? union(playing, summarisers) : playing;
     const stranger = Object.keys(specialists).find((id) => !known.includes(id));
     if (stranger)
       return invalid(`The workflow has no specialist "${clip(stranger, 60)}". Use one of: ${list(known, 30)}.`);

@@ -53,7 +53,7 @@ export class CardDoor {
 
       const card = evolve(before, events, stamp);
       const messages = await this.webhooks.messagesFor({ before, after: card, events, ...stamp });
-      const jobs = [...jobsAfter(board, before, card), ...jobsFor(messages)];
+      const jobs = [...jobsAfter(board, before, card, stamp.now), ...jobsFor(messages)];
       const isSaved = await this.store
         .save(board, { before, after: card, events, jobs, messages, ...stamp })
         .catch((error: unknown) => {

@@ -9,6 +9,7 @@ import { asksAnew, mentionsAmong, needsPerson } from '../../protocol/inbox.js';
 import { closingDue } from '../../protocol/issue.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
 import { narrate } from '../../protocol/narration.js';
+import { publishingDue } from '../../protocol/publishing.js';
 import { placeOnPath } from '../../protocol/route.js';
 import { clip } from '../../protocol/text.js';
 import { MOST_TRIES } from '../../protocol/webhooks/attempt.js';
@@ -63,7 +64,7 @@ export function saveStatement(board: BoardRules, save: Save, condition: Prisma.S
     ...insertArtifacts(save),
     ...insertMentions(save),
     ...upsertRuns(board, save),
-    ...upsertDelivery(save),
+    ...upsertDelivery(board, save),
     ...upsertIssue(save),
     ...insertMessages(save),
     ...insertJobs(save),
@@ -156,16 +157,20 @@ const insertJobs = ({ jobs }: Save) =>
     (job) => sql`INSERT INTO "Outbox" (id, job) SELECT ${job.id}, ${json(job)} FROM card ON CONFLICT DO NOTHING`,
   );
 
-function upsertDelivery({ before, after, now }: Save): Prisma.Sql[] {
-  if (before.delivery === after.delivery && before.pullRequest === after.pullRequest) return [];
+function upsertDelivery(board: BoardRules, { before, after, now }: Save): Prisma.Sql[] {
+  const due = publishingDue(after, board, now);
+  const isSame = before.delivery === after.delivery && before.pullRequest === after.pullRequest;
+  if (isSame && due === null && publishingDue(before, board, now) === null) return [];
   const { delivery, pullRequest } = after;
   const since = new Date(delivery?.landing?.at ?? delivery?.order?.at ?? now);
   const open = pullRequest?.state === 'open' ? pullRequest.number : null;
   return [
-    sql`INSERT INTO "Delivery" ("cardId", "boardKey", state, since, "pullRequest")
-      SELECT id, ${after.boardKey}, ${deliveryStateOf(after)}, ${since}, ${open}::int FROM card
+    sql`INSERT INTO "Delivery" ("cardId", "boardKey", state, since, "pullRequest", "publishAt")
+      SELECT id, ${after.boardKey}, ${deliveryStateOf(after)}, ${since}, ${open}::int,
+        ${due === null ? null : new Date(due)}::timestamptz FROM card
       ON CONFLICT ("cardId") DO UPDATE
-      SET (state, since, "pullRequest") = (excluded.state, excluded.since, excluded."pullRequest")`,
+      SET (state, since, "pullRequest", "publishAt") =
+        (excluded.state, excluded.since, excluded."pullRequest", excluded."publishAt")`,
   ];
 }
 

@@ -3,7 +3,7 @@ import { omit } from 'es-toolkit';
 import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
-import { checksToLand } from '../../protocol/commands/landing.command.js';
+import { checksToLand, earlierPasses, type Findings } from '../../protocol/commands/landing.command.js';
 import type { Combination } from '../../protocol/delivery.js';
 import { commandsDigest, evidenceOf, hasFailed, subjectOf, type CheckFinding } from '../../protocol/evidence.js';
 import { changeIn, type Change, type Facts } from '../../protocol/facts.js';
@@ -73,18 +73,20 @@ export class CheckRunner {
     policy: Policy,
     { onto, ...joined }: Combination & Pick<Change, 'files'>,
     signal: AbortSignal,
-  ): Promise<CheckResult[]> {
-    const kinds = checksToLand(card, board);
-    if (kinds.length === 0) return [];
+  ): Promise<Findings> {
     const [baseTree, evidence] = await Promise.all([
       board.repository.mirror.merges.treeOf(onto),
       this.gatherer.evidence(card.id),
     ]);
+    const passed = earlierPasses(card, evidence, { tree: joined.tree, baseTree, policy: policy.digest });
+    const kinds = checksToLand(card, board).filter((kind) => !passed.some((record) => record.kind === kind));
+    if (kinds.length === 0) return { results: [], passed };
     const change = { ...joined, base: onto, mergeBase: onto, baseTree, policy: factOf(board, policy) };
     const due = { board, card, facts: { evidence }, change, policy, kinds, forLanding: true } as const;
-    return this.turns.take(board, policy.config.concurrency, async () =>
-      signal.aborted ? [] : this.examine(due, signal, (results) => Promise.resolve(results)),
+    const results = await this.turns.take(board, policy.config.concurrency, async () =>
+      signal.aborted ? [] : this.examine(due, signal, (found) => Promise.resolve(found)),
     );
+    return { results, passed };
   }
 
   /** Null if there is nothing to run, in which case the gates say why. */

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit';
+import { limitOf } from '../../infra/forges/forge.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Command } from '../../protocol/commands/command.js';
 import { holdDelivery } from '../../protocol/commands/delivery.command.js';
@@ -86,22 +87,19 @@ export class Lander {
     const parents = deliveryOf(board).method === 'merge' ? [joined.onto, attempt.commit] : [joined.onto];
     const commit = await board.repository.mirror.merges.commit(joined.tree, parents, landingMessage(card));
     const combination = { commit, ...pick(joined, ['tree', 'onto']) };
-    const results =
+    const { results, passed } =
       policy instanceof Refusal
-        ? []
+        ? { results: [], passed: [] }
         : await this.checks.ofCombination(board, card, policy, { commit, ...joined }, signal);
     if (signal.aborted) return;
 
     const judged = await this.door.submit(
       SYSTEM,
       card.id,
-      judgeCombination(order.id, board.base, combination, results),
+      judgeCombination(order.id, board.base, combination, results, passed),
     );
     if (judged instanceof Refusal || judged.card.delivery?.push?.commit !== commit) return;
-    const miss = await outlet.land(attempt, { commit, ...joined }).then(
-      (obstacle) => ({ obstacle }),
-      (error: unknown) => ({ failure: `The push failed: ${messageOf(error)}` }),
-    );
+    const miss = await outlet.land(attempt, { commit, ...joined }).then((obstacle) => ({ obstacle }), missOf);
     await this.settle(attempt, combination, miss);
   }
 
@@ -139,6 +137,14 @@ async function mergedByHand({ board, card, commit }: Attempt, base: string) {
   if (!(await merges.holds(base, commit))) return null;
   const onto = card.delivery?.mergeBase ?? card.floor ?? base;
   return { ...(await merges.mergeOf(commit, base)), onto, method: 'hand', unproven: null } as const;
+}
+
+/** A rate limit uses up no try. */
+function missOf(error: unknown): Omit<Miss, 'baseHasMoved'> {
+  const [message, until] = [messageOf(error), limitOf(error)];
+  return until
+    ? { obstacle: { on: 'retry', message, needsPerson: false, until } }
+    : { failure: `The push failed: ${message}` };
 }
 
 async function objectionOfOutlet(attempt: Attempt, joined: Joined) {

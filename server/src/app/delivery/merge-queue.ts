@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database } from '../../infra/database/database.js';
+import { ForgeError, limitOf } from '../../infra/forges/forge.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { isShelved, type Card } from '../../protocol/card.js';
-import { reportSetback } from '../../protocol/commands/delivery.command.js';
+import { reportFault } from '../../protocol/commands/publish.command.js';
+import { isPublishing } from '../../protocol/publishing.js';
+import { deliveryOf } from '../../protocol/settings/delivery.js';
 import { messageOf } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -12,6 +15,8 @@ import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { Lander } from './lander.js';
+import type { Outlet } from './outlet.js';
+import { PullRequestOutlet } from './pull-request.outlet.js';
 import { PushOutlet } from './push.outlet.js';
 
 /** Looking again at cards that wait takes at most one part in this many of the time, however many they are. */
@@ -34,6 +39,7 @@ export class MergeQueue {
     private readonly door: CardDoor,
     private readonly lander: Lander,
     private readonly push: PushOutlet,
+    private readonly pullRequest: PullRequestOutlet,
     private readonly shutdown: Shutdown,
   ) {}
 
@@ -73,7 +79,7 @@ export class MergeQueue {
   /** A card that loses a race for the base keeps its place, and tries again. */
   private async serve(card: Card): Promise<Card> {
     const board = await this.boards.get(card.boardKey);
-    if (this.shutdown.signal.aborted || !(await isWorthATry(board, card))) return card;
+    if (this.shutdown.signal.aborted || !(await isWorthATry(board, card, this.outletOf(board)))) return card;
     await this.repositories.run(board.repo, () => {
       this.atWork.set(board.key, card.id);
       return this.attempt(board, card).finally(() => this.atWork.delete(board.key));
@@ -88,21 +94,29 @@ export class MergeQueue {
       const { commit, order } = card.delivery ?? {};
       if (!commit || !order) return;
       try {
-        await this.lander.land({ board: this.boards.latest(board), card, commit, order, outlet: this.push, signal });
+        const latest = this.boards.latest(board);
+        await this.lander.land({ board: latest, card, commit, order, outlet: this.outletOf(latest), signal });
       } catch (error) {
-        if (!signal.aborted)
-          await this.door.submit(SYSTEM, id, reportSetback(order.id, `A fault of the machine: ${messageOf(error)}`));
+        const cause = error instanceof ForgeError ? error.message : `A fault of the machine: ${messageOf(error)}`;
+        const fault = { cause, limitedUntil: limitOf(error) };
+        if (!signal.aborted) await this.door.submit(SYSTEM, id, reportFault(order.id, fault));
       }
     });
+  }
+
+  private outletOf(board: Board): Outlet {
+    return deliveryOf(board).by === 'pull_request' ? this.pullRequest : this.push;
   }
 }
 
 /** No pause holds up finding out what became of a push. */
 const mayGoOn = (board: Board, card: Card) => card.delivery?.push !== undefined || !(board.paused || isShelved(card));
 
-async function isWorthATry(board: Board, card: Card): Promise<boolean> {
-  const { order, wait } = card.delivery ?? {};
+async function isWorthATry(board: Board, card: Card, outlet: Outlet): Promise<boolean> {
+  const { commit = '', order, wait } = card.delivery ?? {};
   if (order?.goal !== 'land' || !mayGoOn(board, card) || wait?.on === 'person') return false;
+  if (isPublishing(card, board)) return false;
+  if (wait?.on === 'ci' || wait?.on === 'forge') return (await outlet.hasNews?.({ board, card, commit })) ?? true;
   if (wait?.on === 'base') return (await board.repository.mirror.recentBase().catch(() => wait.commit)) !== wait.commit;
   return (wait?.until ?? 0) <= Date.now();
 }

@@ -19,6 +19,8 @@ export interface Joined extends Omit<Combination, 'commit'> {
 
 /** The way in which a combination that has passed its checks becomes the base. */
 export interface Outlet {
+  /** Whether a card that waits for CI or the forge is worth another look. Without this, it always is. */
+  hasNews?(parcel: Parcel): Promise<boolean>;
   /** Puts the card's commit where CI sees it. */
   showToCi(parcel: Parcel): Promise<void>;
   /** It is asked before any check is paid for, and again and again while the card waits. */

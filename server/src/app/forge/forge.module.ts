@@ -16,6 +16,8 @@ import { NewsReader } from './news.reader.js';
 import { ForgeRemarks } from './news.remarks.js';
 import { PollRound } from './poll.round.js';
 import { ForgePoller } from './poller.js';
+import { RequestWriter } from './publish.writer.js';
+import { Publisher } from './publisher.js';
 import { WebhookReceiver } from './webhook.receiver.js';
 
 @Module({
@@ -34,7 +36,9 @@ import { WebhookReceiver } from './webhook.receiver.js';
     ForgeRemarks,
     NewsReader,
     PollRound,
+    Publisher,
     RequestBranch,
+    RequestWriter,
     WebhookReceiver,
   ],
   exports: [
@@ -48,6 +52,7 @@ import { WebhookReceiver } from './webhook.receiver.js';
     IssueCloser,
     IssueImporter,
     NewsReader,
+    Publisher,
   ],
 })
 export class ForgeModule {}

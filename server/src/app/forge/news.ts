@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { ForgeError, type PullRequest } from '../../infra/forges/forge.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { SYSTEM } from '../../protocol/actor.js';
@@ -38,6 +39,7 @@ interface Subject {
 export class ForgeNews {
   /** A reading that began earlier must not be told later. */
   private readonly turns = new KeyedMutex();
+  private readonly updates = new LRUCache<string, string>({ max: 20_000 });
 
   constructor(
     private readonly boards: BoardsService,
@@ -66,6 +68,11 @@ export class ForgeNews {
     });
   }
 
+  /** When the card's request last changed, as far as has been read since the server started. */
+  updatedAt(cardId: string): string | undefined {
+    return this.updates.get(cardId);
+  }
+
   private async read(subject: Subject, known: Known): Promise<News> {
     const { connection, board, card, link } = subject;
     const { number } = link;
@@ -74,6 +81,7 @@ export class ForgeNews {
     const request = (isAsKnown && known.request) || (await requestOf(subject));
     if (!request) return { number, state: 'closed', head: link.head, otherTarget: null, findings: [] };
 
+    this.updates.set(card.id, request.updatedAt);
     const otherTarget = request.base === board.base ? null : request.base;
     const plain = { number, state: request.state, head: request.head, otherTarget, findings: [] };
     if (request.state === 'merged' && otherTarget === null && !hasLanded(card))

@@ -116,6 +116,11 @@ export class Reconciler {
     await this.wakeBoards('follow', ['base']);
     const delivering = await this.db.delivery.groupBy({ by: ['boardKey'], where: { state: 'queued' } });
     await this.queue.send(delivering.map(({ boardKey }) => ({ kind: 'land', id: `land-${boardKey}`, boardKey })));
+    const behind = await this.db.delivery.findMany({
+      where: { publishAt: { lte: new Date() } },
+      select: { cardId: true },
+    });
+    await this.queue.send(behind.map(({ cardId }) => ({ kind: 'publish', id: `publish-${cardId}`, cardId })));
   }
 
   private async wakeBoards(kind: 'dispatch' | 'follow', waits: WaitsFor[]): Promise<void> {

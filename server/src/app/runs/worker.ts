@@ -13,6 +13,7 @@ import { CheckRunner } from '../checks/check.runner.js';
 import { MergeQueue } from '../delivery/merge-queue.js';
 import { IssueCloser } from '../forge/import.closer.js';
 import { ForgePoller } from '../forge/poller.js';
+import { Publisher } from '../forge/publisher.js';
 import { Receipts } from '../receipts/receipts.js';
 import { WebhookSender } from '../webhooks/sender.js';
 import { Retention } from '../worktrees/retention.js';
@@ -36,6 +37,7 @@ export class Worker {
     private readonly checks: CheckRunner,
     private readonly follower: BaseFollower,
     private readonly mergeQueue: MergeQueue,
+    private readonly publisher: Publisher,
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
     private readonly retention: Retention,
@@ -57,6 +59,7 @@ export class Worker {
       check: ({ cardId, requestId }) => this.checks.settle(cardId, requestId),
       follow: ({ boardKey }) => this.follower.follow(boardKey),
       land: ({ boardKey }) => this.mergeQueue.work(boardKey),
+      publish: ({ cardId }) => this.publisher.work(cardId),
       webhook: ({ targetIds }) => Promise.resolve(this.webhooks.wake(targetIds)),
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });

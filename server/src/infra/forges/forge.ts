@@ -96,6 +96,9 @@ export class ForgeError extends Error {
   }
 }
 
+/** When the rate limit ends, if that is what was thrown. */
+export const limitOf = (error: unknown) => (error instanceof ForgeError ? error.limitedUntil : null);
+
 /** One repository on a forge. Every list is whole, however many pages it takes. */
 export interface Forge {
   repository(): Promise<ForgeRepository>;

@@ -17,6 +17,7 @@ const QUEUE_OF = {
   check: 'checks',
   follow: 'checks',
   land: 'checks',
+  publish: 'checks',
 } as const;
 const CONCURRENCY = { cards: 8, checks: 100 };
 const QUEUE_NAMES = ['cards', 'checks'] as const;

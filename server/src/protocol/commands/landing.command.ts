@@ -2,8 +2,9 @@ import type { BoardRules } from '../board.js';
 import { isShelved, type Card } from '../card.js';
 import type { Combination, Landing } from '../delivery.js';
 import type { CardEvent } from '../events.js';
-import type { CheckEvidence } from '../evidence.js';
+import { evidenceOf, type CheckEvidence, type Evidence, type Subject } from '../evidence.js';
 import { ranTheSameCommands } from '../gates/attempts.js';
+import { isPublishing } from '../publishing.js';
 import { verifyOf } from '../sections.js';
 import { deliveryOf } from '../settings/delivery.js';
 import { list, short } from '../text.js';
@@ -39,22 +40,44 @@ export const waitForBase = (base: string, why: string): Obstacle => ({
   commit: base,
 });
 
+export interface Findings {
+  results: CheckResult[];
+  /** Checks that did not run again, since these very files passed them on an earlier try. */
+  passed: CheckEvidence[];
+}
+
+/** So a forge that refuses a merge ten times costs one run of the checks. */
+export function earlierPasses(
+  card: Card,
+  evidence: Evidence[],
+  subject: Pick<Subject, 'tree' | 'baseTree' | 'policy'>,
+) {
+  return (['fitness', 'criteria'] as const).flatMap((kind) => {
+    const last = evidenceOf(kind, { evidence }).findLast(({ tree }) => tree === subject.tree);
+    const isSame = last?.forLanding && last.baseTree === subject.baseTree && last.policy === subject.policy;
+    return isSame && last.outcome === 'pass' && ranTheSameCommands(last, card) ? [last] : [];
+  });
+}
+
 /** Records what the checks found. This is the only place where a push begins: on a pass of each, of these very files. */
 export const judgeCombination = (
   orderId: number,
   baseBranch: string,
   combination: Combination,
   results: CheckResult[],
+  passed: CheckEvidence[] = [],
 ) =>
   forOrder(orderId, (situation, order): CardEvent[] => {
     const { card, board } = situation;
     const recorded = recordResults(situation, results);
-    const standing = recorded
-      .map(({ evidence }) => evidence)
-      .filter((record) => record.tree === combination.tree && ranTheSameCommands(record, card));
+    const standing = [...recorded.map(({ evidence }) => evidence), ...passed].filter(
+      (record) => record.tree === combination.tree && ranTheSameCommands(record, card),
+    );
     const verdicts = checksToLand(card, board).map((kind) => standing.find((record) => record.kind === kind));
     // A waiver has changed while they ran, or a pause has come. The card keeps its place, and is looked at afresh.
     if (!verdicts.every((verdict) => verdict !== undefined) || isShelved(card) || board.paused) return recorded;
+    // A request that was merged while it is being written to would be opened anew.
+    if (isPublishing(card, board)) return recorded;
 
     const failures = verdicts.filter(({ outcome }) => outcome === 'fail');
     const other = verdicts.find(({ outcome }) => outcome !== 'pass');
@@ -80,7 +103,10 @@ const sendBack = (situation: Situation, base: string, failures: CheckEvidence[])
 export const confirmLanding = (orderId: number, arrival: Omit<Landing, 'by' | 'at'>) =>
   forOrder(orderId, (situation, order) => {
     const by = arrival.method === 'hand' ? 'Someone' : order.by.name;
-    return landed(situation, situation.card.delivery?.commit ?? '', { ...arrival, by, at: situation.now });
+    const { card, board, now } = situation;
+    const request = deliveryOf(board).by === 'pull_request' && arrival.method !== 'hand' && card.pullRequest;
+    const merged = request ? [{ type: 'pull_request_turned', number: request.number, state: 'merged' } as const] : [];
+    return [...merged, ...landed(situation, card.delivery?.commit ?? '', { ...arrival, by, at: now })];
   });
 
 /** Why the base does not hold the push. With none of these, the server went down before it could push. */

@@ -16,6 +16,9 @@ export type DeliverySettings = Required<FromSchema<typeof DELIVERY>>;
 /** Nothing is pushed or merged until a person says so. */
 const DEFAULTS: DeliverySettings = { by: 'push', method: 'merge', start: 'person', ci: false };
 
+/** Who writes the summary. On a board that delivers by pull request, the second takes the place of the first. */
+export const SUMMARISERS = { push: 'done-reporter', pull_request: 'pr-publisher' } as const;
+
 export const deliveryOf = ({ settings }: { settings: { delivery?: Partial<DeliverySettings> } }): DeliverySettings => ({
   ...DEFAULTS,
   ...settings.delivery,

@@ -66,6 +66,8 @@ export class Gitea extends GiteaServer {
       await repository.api('PUT', `/collaborators/${name}`, { permission });
     git(folder, 'remote', 'add', 'origin', repository.cloneUrl);
     await repository.git(folder, ['push', 'origin', 'main']);
+    // Gitea notices the first push in the background, and until then has no pull requests to list.
+    while ((await repository.api('GET', '')).empty) await delay(25);
     return repository;
   }
 
