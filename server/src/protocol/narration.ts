@@ -5,7 +5,7 @@ import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
 import { countOf } from './line-comments.js';
 import { needsPerson } from './inbox.js';
-import { narrateIssue } from './issue.js';
+import { attentionOfIssue, narrateIssue } from './issue.js';
 import { activityOfDelivery, narrateDelivery } from './narration-delivery.js';
 import { narrateNews } from './news.js';
 import { clip, clockTime, list, short } from './text.js';
@@ -169,6 +169,7 @@ export function activityOf(card: Activity, board = { paused: false }): string | 
   if (board.paused && wouldGoOn && !request && !needsPerson(attention)) return 'Waiting for the board to be resumed';
   if (attention)
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
+  if (attentionOfIssue(card)) return `Landed, and issue #${card.issue?.number} could not be closed`;
   if (delivery?.order) return activityOfDelivery(card, delivery, board);
   if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;

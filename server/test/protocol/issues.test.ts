@@ -4,6 +4,7 @@ import { attentionOf } from '../../src/protocol/card.js';
 import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { importIssue, recordClosing } from '../../src/protocol/commands/issue.command.js';
+import { landingMessage } from '../../src/protocol/commands/landing.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
 import { waive } from '../../src/protocol/commands/override.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../src/protocol/commands/shelve.command.js';
@@ -81,6 +82,10 @@ describe("an issue's text", () => {
     expect(fields.description).toContain('😀'.repeat(400));
     expect(changes.join(' ')).toMatch(/first 200000 characters.*title was cut.*first 50.*cut to 100/);
     expect(heading({ title: '\u200B' }).title).toBe('Issue #7');
+  });
+
+  test('cannot have the commit that lands close another issue', () => {
+    expect(landingMessage(imported({ title: 'Fixes #9' }).card)).not.toMatch(/fixes|#9/i);
   });
 
   test('gives a link only to an http or https address', () => {

@@ -1,8 +1,10 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { must, TestBoard } from '../../../server/test/support/board.js';
 import { deliver } from '../../../server/test/support/delivery.js';
 import { feature, featureInDone, planFor, setHook, trailersOn } from '../../../server/test/support/landing.js';
+import { connectForge } from '../../../server/test/support/forges/gitea.js';
+import { startGitLab } from '../../../server/test/support/forges/gitlab.js';
 import { git } from '../../../server/test/support/repository.js';
 import { expectAccessible, expectGone, expectShown, Visitor } from '../support/visitor.js';
 
@@ -19,6 +21,7 @@ test('an admin chooses squash, lands a card from its panel once a hook lets it, 
   await me.page.getByRole('radio', { name: /^Squash/ }).check();
   await me.button('Save').click();
   await expectShown(me.page.getByText('Saved'));
+  await expectShown(group('Receipts').getByText('BEGIN PUBLIC KEY'));
   await expectAccessible(me.page);
 
   await me.page.goto(`${me.sluice.url}/?board=${board.key}&card=${id}`);
@@ -39,6 +42,12 @@ test('an admin chooses squash, lands a card from its panel once a hook lets it, 
   await expectShown(me.card('Done', id).getByText(`Landed as ${landed}`));
   await expectShown(me.section('Criteria').getByText('Fails without the change'));
   expect(await me.panel.getByRole('button', { name: /^(Land|Move|Cancel|Waive|Approve)/ }).count()).toBe(0);
+
+  const [saved] = await Promise.all([
+    me.page.waitForEvent('download'),
+    me.button('Download the signed receipt').click(),
+  ]);
+  expect(readFileSync(await saved.path(), 'utf8')).toBe((await me.sluice.cli('card', 'receipt', id)).stdout);
 
   await me.page.getByRole('link', { name: 'Review 2 files' }).click();
   await expectShown(me.page.getByText(`${commit.slice(0, 7)} landed as ${landed}`));
@@ -103,4 +112,33 @@ test('a viewer on a phone follows a delivery, and is shown no control', async ()
   await expectShown(row('Waiting', id).getByText('Waiting for the board to be resumed'));
   expect(await me.page.getByRole('main').getByRole('button').count()).toBe(0);
   expect(await me.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test('an issue is imported from a dialog, read, and started', async () => {
+  const [board, forge] = await Promise.all([TestBoard.create(me.sluice), startGitLab()]);
+  try {
+    await forge.openIssue({ title: 'Gift wrap', body: 'Wrap it.\n\n[//]: # (a note in a definition)' });
+    await must(connectForge(me.sluice.owner, board.key, { ...forge.address, token: forge.token, issuesOnly: true }));
+    await me.open(board);
+    await me.page.keyboard.press('c');
+    await me.button('Import issues…').click();
+    await me.page.getByRole('textbox', { name: 'Numbers or addresses' }).waitFor();
+    await me.page.keyboard.type('1，2\n');
+    await expectShown(me.page.getByText('has no issue #2'));
+    await expectAccessible(me.page);
+
+    await me.page
+      .getByRole('dialog')
+      .getByRole('link', { name: `${board.key}-1` })
+      .click();
+    await expectShown(me.panel.getByText('a note in a definition'));
+    expect(await me.panel.getByRole('link', { name: 'Issue #1' }).getAttribute('href')).toBe(
+      `${forge.webUrl}/-/issues/1`,
+    );
+    await expectAccessible(me.page);
+    await me.button('Start').click();
+    await expectGone(me.section('Waiting to be started'));
+  } finally {
+    await forge.stop();
+  }
 });

@@ -6,6 +6,7 @@ import { askGit } from '../../infra/git/plain-git.js';
 import type { Card } from '../../protocol/card.js';
 import type { Landing } from '../../protocol/delivery.js';
 import type { Evidence } from '../../protocol/evidence.js';
+import type { KeptCheck } from '../../protocol/forge-checks.js';
 import { publicAddressOf } from '../../protocol/receipts/discretion.js';
 import type { CheckDetail, Dossier, Report } from '../../protocol/receipts/predicate.js';
 import { readCommit } from '../../protocol/receipts/statement.js';
@@ -73,7 +74,11 @@ export class Dossiers {
       where: { boardKey: card.boardKey, commit, madeAt: { lte: new Date(landing.at) } },
       orderBy: [{ madeAt: 'asc' }, { id: 'asc' }],
     });
+    const ofForge = await this.db.forgeChecks.findUnique({
+      where: { boardKey_commit: { boardKey: card.boardKey, commit } },
+    });
     return {
+      checks: (ofForge?.checks ?? []) as unknown as KeptCheck[],
       verdict: policy && (await this.gatherer.ci(card, commit, policy)),
       reports: rows.map(({ by, madeAt, report }) => ({ by, at: madeAt.getTime(), report: report as Report })),
     };

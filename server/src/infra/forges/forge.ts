@@ -124,7 +124,7 @@ export interface Forge {
   /** Null if there is none, or if the number is a pull request's. */
   issue(number: number): Promise<ForgeIssue | null>;
   openIssues(label: string): Promise<ForgeIssue[]>;
-  /** Does nothing to one that is closed. */
+  /** One that is closed already still gets the comment. One that has the comment is left as it is. */
   closeIssue(number: number, comment: string): Promise<void>;
 
   /** Has the forge send its webhooks there. Asking again for one address makes no second webhook. */

@@ -13,7 +13,19 @@ import {
 } from './forge.js';
 import { GiteaChecks } from './gitea-checks.js';
 import { remarksOn } from './gitea-remarks.js';
-import { Hook, isFromOwnBranch, Issue, issueOf, Pull, pullRequestOf, Repository, Team, User } from './gitea-shapes.js';
+import {
+  Comment,
+  Hook,
+  isFromOwnBranch,
+  Issue,
+  issueOf,
+  Pull,
+  pullRequestOf,
+  Repository,
+  Team,
+  User,
+} from './gitea-shapes.js';
+import { closeOnce } from './requests.js';
 
 const EVENTS = ['push', 'status', 'issues', 'issue_comment', 'pull_request'];
 
@@ -147,11 +159,14 @@ export class Gitea implements Forge {
     return issues.filter(({ labels }) => labels.includes(label));
   }
 
-  async closeIssue(number: number, comment: string): Promise<void> {
-    if ((await this.issue(number))?.state !== 'open') return;
-    // It refuses to close an issue whose dependencies are open, and each new try would add a comment.
-    await this.api.send('PATCH', `/issues/${number}`, { state: 'closed' });
-    await this.api.send('POST', `/issues/${number}/comments`, { body: comment });
+  closeIssue(number: number, comment: string) {
+    const path = `/issues/${number}`;
+    return closeOnce(comment, {
+      issue: () => this.issue(number),
+      comments: async () => (await this.api.list(`${path}/comments`, Comment)).map(({ body }) => body),
+      close: () => this.api.send('PATCH', path, { state: 'closed' }),
+      comment: () => this.api.send('POST', `${path}/comments`, { body: comment }),
+    });
   }
 
   /** Editing a webhook leaves its secret as it was, so it is replaced. */

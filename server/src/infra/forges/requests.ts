@@ -1,5 +1,5 @@
 import { refusedWith, type ForgeRefusal } from './api-errors.js';
-import type { MergeOutcome, PullRequest, Remark } from './forge.js';
+import type { ForgeIssue, MergeOutcome, PullRequest, Remark } from './forge.js';
 
 type Text = Pick<PullRequest, 'base' | 'title' | 'body'>;
 
@@ -31,6 +31,21 @@ export function outcomeShownBy(request: PullRequest, head: string, refusal: Forg
   if (request.head !== head) return { outcome: 'head_moved' };
   if (request.state === 'merged') return { outcome: 'merged' };
   return { outcome: 'refused', why: refusal.said || refusal.message };
+}
+
+interface Closing {
+  issue(): Promise<ForgeIssue | null>;
+  comments(): Promise<string[]>;
+  close(): Promise<unknown>;
+  comment(): Promise<unknown>;
+}
+
+/** The comment comes last, and shows that all is done. So a try that was cut off is finished, and none is repeated. */
+export async function closeOnce(comment: string, steps: Closing): Promise<void> {
+  const issue = await steps.issue();
+  if (!issue || (await steps.comments()).some((text) => text.trim() === comment.trim())) return;
+  if (issue.state === 'open') await steps.close();
+  await steps.comment();
 }
 
 export const oldestFirst = (remarks: Remark[]) =>

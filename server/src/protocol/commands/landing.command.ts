@@ -3,6 +3,7 @@ import { isShelved, type Card } from '../card.js';
 import type { Combination, Landing } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { evidenceOf, type CheckEvidence, type Evidence, type Subject } from '../evidence.js';
+import { plainLine } from '../forge-text.js';
 import { ranTheSameCommands } from '../gates/attempts.js';
 import { isPublishing } from '../publishing.js';
 import { verifyOf } from '../sections.js';
@@ -125,5 +126,6 @@ export const abandonPush = (orderId: number, { obstacle, failure, baseHasMoved }
     return [failed, ...setback(situation, order, failure ?? 'The server stopped before the push.', !failure)];
   });
 
-/** The commit that lands. Its trailer names the card. */
-export const landingMessage = ({ id, title }: Card) => `${title.replace(/\s+/g, ' ')}\n\nSluice-Card: ${id}`;
+/** The commit that lands. Its trailer names the card. An outsider's title must close no other issue. */
+export const landingMessage = ({ id, title, issue }: Card) =>
+  `${issue ? plainLine(title, Infinity) : title.replace(/\s+/g, ' ')}\n\nSluice-Card: ${id}`;

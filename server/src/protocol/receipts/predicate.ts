@@ -4,6 +4,7 @@ import type { CriteriaDetail } from '../criteria.js';
 import type { Landing } from '../delivery.js';
 import type { CheckEvidence, Evidence } from '../evidence.js';
 import type { CiVerdict } from '../facts.js';
+import { isFlakyCheck, type KeptCheck } from '../forge-checks.js';
 import { digest } from '../text.js';
 import type { Waiver } from '../waiver.js';
 import type { LandedCommit } from './statement.js';
@@ -27,7 +28,7 @@ export interface Dossier extends Witnesses {
   details: ReadonlyMap<Evidence, CheckDetail>;
   /** The rules of the base before the landing, if they can be read. */
   policy: { digest: string; commands: ReadonlyMap<string, string> } | null;
-  ci: { verdict: CiVerdict | null; reports: { by: string; at: number; report: Report }[] };
+  ci: { verdict: CiVerdict | null; reports: { by: string; at: number; report: Report }[]; checks: KeptCheck[] };
   reviewingRun: { agent: string | null; model: string | null } | null;
   /** Every waiver that the card was ever given, oldest first. One may have opened a gate before it was revoked. */
   granted: Waiver[];
@@ -99,11 +100,12 @@ const metricsIn = ({ dimensions = [] }: Report) =>
     .flatMap(({ results }) => results)
     .map(({ name, state, hard_gate, value, reused }) => ({ name, state, hardGate: hard_gate, value, reused }));
 
-function ciOf({ ci: { verdict, reports } }: Dossier) {
-  if (reports.length === 0 && (!verdict || verdict.state === 'awaited')) return null;
+function ciOf({ ci: { verdict, reports, checks } }: Dossier) {
+  if (reports.length + checks.length === 0) return null;
   return {
     outcome: verdict?.state ?? null,
     flaky: verdict?.state === 'passed' && verdict.flaky,
+    checks: checks.map((check) => ({ ...pick(check, ['name', 'state']), flaky: isFlakyCheck(check) })),
     reports: reports.map(({ by, at, report }) => ({ by, at: iso(at), metrics: metricsIn(report) })),
   };
 }

@@ -78,9 +78,10 @@ export function routesOf(forge, views) {
       [`GET ${REPO}/pulls/{pull_number}/comments`]: onRequest(({ remarks }) => ({
         items: remarks.flatMap(views.lineComments),
       })),
-      [`GET ${REPO}/issues/{issue_number}/comments`]: onRequest(({ remarks }) => ({
-        items: remarks.filter(({ kind }) => kind === 'comment').map(views.comment),
-      })),
+      [`GET ${REPO}/issues/{issue_number}/comments`]: ({ params: { issue_number } }) => {
+        const remarks = forge.request(issue_number)?.remarks ?? forge.remarksOnIssue(issue_number);
+        return remarks ? { items: remarks.filter(({ kind }) => kind === 'comment').map(views.comment) } : NOT_FOUND;
+      },
     },
     'pull_requests:write': {
       [`POST ${REPO}/pulls`]: openPull,

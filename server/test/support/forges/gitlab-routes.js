@@ -116,6 +116,9 @@ export function routesOf(forge, views) {
       void forge.editIssue(issue.number, { state: state_event === 'close' ? 'closed' : issue.state });
       return { body: views.issue(issue) };
     }),
+    [`GET ${PROJECT}/issues/{iid}/notes`]: onIssue(({ number }) => ({
+      items: forge.remarksOnIssue(number).map((remark) => views.note(remark)),
+    })),
     [`POST ${PROJECT}/issues/{iid}/notes`]: onIssue((issue, { body }) => {
       issue.comments.push(obeyed(body));
       return { status: 201, body: { id: forge.nextId(), body: issue.comments.at(-1) } };

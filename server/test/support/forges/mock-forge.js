@@ -160,6 +160,11 @@ export class MockForge {
     return ++this.#ids;
   }
 
+  remarksOnIssue(number) {
+    const at = new Date(0).toISOString();
+    return this.issue(number)?.comments.map((text, index) => ({ id: index + 1, kind: 'comment', by: SELF, text, at }));
+  }
+
   now() {
     this.#time = Math.max(this.#time + 1, Date.now());
     return new Date(this.#time).toISOString();

@@ -22,6 +22,7 @@ import { useReorder } from './use-reorder';
 const CardPanel = onDemand(async () => (await import('../card/card-panel')).CardPanel);
 const MoveDialog = dialogOnDemand(async () => (await import('../move/move-dialog')).MoveDialog);
 const NewCard = dialogOnDemand(async () => (await import('./new-card')).NewCard);
+const ImportDialog = dialogOnDemand(async () => (await import('../issues/import-dialog')).ImportDialog);
 
 export function BoardScreen({ board }: { board: BoardSummary }) {
   const place = usePlace();
@@ -31,8 +32,9 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
   const live = useLiveBoard(board.key, filter, openId);
   const { cards, problem } = live;
 
-  const [isWriting, setWriting] = useState(false);
-  const write = () => setWriting(true);
+  const [adding, setAdding] = useState<'card' | 'issues'>();
+  const write = () => setAdding('card');
+  const importIssues = () => setAdding('issues');
   const voice = useVoice();
   const focus = useFocusedCard();
   const reorder = useReorder(live, voice);
@@ -52,6 +54,7 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
         voice={voice}
         onLeaveSearch={() => focus.set(cards?.lanes.find(({ count }) => count > 0)?.cards[0]?.id)}
         onNewCard={write}
+        onImport={importIssues}
       />
       <Banners live={live} />
       <div className="relative flex min-h-0 flex-1">
@@ -99,11 +102,13 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
           voice={voice}
         />
       )}
-      {isWriting && (
+      {adding === 'issues' && <ImportDialog boardKey={board.key} onClose={() => setAdding(undefined)} />}
+      {adding === 'card' && (
         <NewCard
           board={board}
           onTrouble={(text) => voice.tell({ text, isTrouble: true })}
-          onClose={() => setWriting(false)}
+          onImport={importIssues}
+          onClose={() => setAdding(undefined)}
         />
       )}
       {moves.needingReason && (

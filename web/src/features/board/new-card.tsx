@@ -18,10 +18,11 @@ interface Props {
   board: BoardSummary;
   /** Something failed after the card was made, so that sending the form again would make a second. */
   onTrouble: (text: string) => void;
+  onImport: () => void;
   onClose: () => void;
 }
 
-export function NewCard({ board: { key, people }, onTrouble, onClose }: Props) {
+export function NewCard({ board: { key, people }, onTrouble, onImport, onClose }: Props) {
   const [title, setTitle] = useDraft(`new-card:${key}:title`);
   const [description, setDescription] = useDraft(`new-card:${key}:description`);
   const [labels, setLabels] = useDraft(`new-card:${key}:labels`);
@@ -87,6 +88,9 @@ export function NewCard({ board: { key, people }, onTrouble, onClose }: Props) {
         </div>
         <Alert message={refusal} />
         <div className="mt-1 flex justify-end gap-2">
+          <Button look="quiet" className="mr-auto -ml-2.5" onClick={onImport}>
+            Import issues…
+          </Button>
           <Button look="quiet" onClick={onClose}>
             Cancel
           </Button>

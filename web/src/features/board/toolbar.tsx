@@ -20,9 +20,10 @@ interface Props {
   voice: Voice;
   onLeaveSearch: () => void;
   onNewCard: () => void;
+  onImport: () => void;
 }
 
-export function Toolbar({ board, live, filter, voice, onLeaveSearch, onNewCard }: Props) {
+export function Toolbar({ board, live, filter, voice, onLeaveSearch, onNewCard, onImport }: Props) {
   const { key, agent, manual } = board;
   const { paused } = live;
   const { readOnly } = rightsOn(board);
@@ -35,7 +36,11 @@ export function Toolbar({ board, live, filter, voice, onLeaveSearch, onNewCard }
     if (why) voice.tell({ text: why, isTrouble: true });
   }
   const pause = { label: paused ? 'Resume the board' : 'Pause the board', run: () => void togglePause() };
-  useCommands('Board', [!readOnly && { label: 'New card', key: 'c', run: onNewCard }, canPause && pause]);
+  useCommands('Board', [
+    !readOnly && { label: 'New card', key: 'c', run: onNewCard },
+    !readOnly && { label: 'Import issues', run: onImport },
+    canPause && pause,
+  ]);
 
   const isScripted = agent === SCRIPTED_AGENT;
   const notes = [

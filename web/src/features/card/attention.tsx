@@ -35,6 +35,8 @@ const TITLES: Partial<Record<string, string>> = {
   base: 'Waiting for the base branch',
   ci: 'Waiting for CI',
   wip: 'Waiting for room',
+  imported: 'Waiting to be started',
+  issue: 'The issue was not closed',
 };
 
 const SETTINGS: Partial<Record<string, { page: string; children: string }>> = {
@@ -79,6 +81,14 @@ export function Attention({ card: { id, question, attention, delivery, order }, 
     if (reason === 'ci') return <StopButton cardId={id} />;
     if (reason === 'approval' && commit)
       return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
+    if (reason === 'imported') return <Retry cardId={id} look="accent" label="Start" />;
+    if (reason === 'issue')
+      return (
+        <div className="flex items-start gap-2 max-sm:flex-col">
+          <Retry cardId={id} look="accent" />
+          <StopButton cardId={id} label="Leave the issue" />
+        </div>
+      );
     return <Retry key={message} cardId={id} look={needsPerson ? 'accent' : 'plain'} />;
   }
   return (
@@ -107,7 +117,7 @@ function Callout({ title, quiet = false, children }: { title: string; quiet?: bo
   );
 }
 
-function Retry({ cardId, look }: { cardId: string; look: 'accent' | 'plain' }) {
+function Retry({ cardId, look, label = 'Retry' }: { cardId: string; look: 'accent' | 'plain'; label?: string }) {
   const { busy, refusal, run } = useAction();
   return (
     <>
@@ -117,7 +127,7 @@ function Retry({ cardId, look }: { cardId: string; look: 'accent' | 'plain' }) {
         disabled={busy}
         onClick={() => run(() => request(RETRY_CARD, { cardId }).then(refusalIn))}
       >
-        Retry
+        {label}
       </Button>
       <Alert message={refusal} />
     </>

@@ -9,6 +9,7 @@ import { Key } from '../../ui/stamps';
 import { Banner, Failure, Loading } from '../../ui/states';
 import { DeliverySection } from '../delivery/delivery-section';
 import { isFinal } from '../delivery/delivery.operations';
+import { IssueLine } from '../issues/issue-line';
 import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
 import { placeOfRun } from '../run/run-facts';
@@ -102,6 +103,7 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
           <div>
             <div className="space-y-3 px-5 pt-4 pb-3">
               <Heading card={data.card} readOnly={readOnly} reload={reload} />
+              <IssueLine card={data.card} />
               {shelving.notice}
               <Activity card={data.card} />
               <Attention {...asking(data.card, commit)} readOnly={readOnly} onApproved={() => moves.dismiss(cardId)} />

@@ -55,6 +55,13 @@ export const CARD = graphql(
           url
           state
         }
+        issue {
+          number
+          url
+          author
+          closed
+          trouble
+        }
         pendingMove {
           to
           commit

@@ -4,13 +4,13 @@ import { useAction } from '../../ui/form';
 import { Alert } from '../../ui/states';
 import { STOP_CARD } from './steer.operations';
 
-export function StopButton({ cardId }: { cardId: string }) {
+export function StopButton({ cardId, label = 'Stop' }: { cardId: string; label?: string }) {
   const { busy, refusal, run } = useAction();
   return (
     <div className="flex items-center gap-2">
       <Alert message={refusal} />
       <Button disabled={busy} onClick={() => run(() => request(STOP_CARD, { cardId }).then(refusalIn))}>
-        Stop
+        {label}
       </Button>
     </div>
   );

@@ -4,6 +4,7 @@ import { Choice, Choices } from '../../ui/choices';
 import { Form } from '../../ui/form';
 import { Group, Page } from '../../ui/page';
 import { Reading } from '../../ui/reading';
+import { ReceiptKey } from '../receipts/receipt-key';
 import { CONFIGURE_BOARD } from '../settings/board.operations';
 import { SaveBar, useEdits } from '../settings/edits';
 import { Facts } from '../settings/facts';
@@ -32,6 +33,7 @@ export function DeliveryPage({ board }: { board: BoardSummary }) {
           )
         }
       </Reading>
+      <ReceiptKey />
     </Page>
   );
 }

@@ -19,6 +19,7 @@ import { Commit, Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import type { Card } from '../card/card.operations';
 import { WaiveButton } from '../card/waivers';
+import { ReceiptLine } from '../receipts/receipt-line';
 import { LAND_CARD, PUBLISH_CARD, type Order, type Terms } from './delivery.operations';
 import { Line } from './line';
 import { OrderActions } from './order-actions';
@@ -61,6 +62,7 @@ function Delivery({ card, revision, readOnly, isAdmin }: Props) {
           It lands only once CI has passed
         </Line>
       )}
+      {landing && <ReceiptLine cardId={id} />}
       {order && <Ordered card={card} order={order} isHeld={paused || terms?.paused === true} />}
       {!readOnly && order && !isInBanner && <OrderActions cardId={id} order={order} isPaused={paused} />}
       {!readOnly && provenCommit && terms && <Goals card={card} commit={provenCommit} terms={terms} />}

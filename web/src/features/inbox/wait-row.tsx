@@ -1,6 +1,7 @@
 import {
   Ban,
   CircleAlert,
+  CircleDot,
   GitMerge,
   MessageCircleQuestion,
   ShieldQuestion,
@@ -16,6 +17,7 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
   approval: Stamp,
   blocked: Ban,
   delivery: GitMerge,
+  imported: CircleDot,
   permission: ShieldQuestion,
   question: MessageCircleQuestion,
 };
@@ -34,10 +36,11 @@ export function WaitRow({ wait, isOpen }: { wait: Wait; isOpen: boolean }) {
       at={since}
       isOpen={isOpen}
     >
-      <Attention card={{ ...card, question, order }} commit={commit} readOnly={false} />
+      {/* An outsider's text is started only where it can be read. */}
+      <Attention card={{ ...card, question, order }} commit={commit} readOnly={reason === 'imported'} />
       <div className="flex gap-2">
         {reason === 'approval' && <LinkButton to={{ view: 'review', ...place }}>Review the changes</LinkButton>}
-        <LinkButton to={place}>Open the card</LinkButton>
+        <LinkButton to={place}>{reason === 'imported' ? 'Read the card' : 'Open the card'}</LinkButton>
       </div>
     </InboxRow>
   );

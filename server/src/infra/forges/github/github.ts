@@ -3,7 +3,7 @@ import { KeyedMutex } from '../../keyed-mutex.js';
 import { refusedWith } from '../api-errors.js';
 import { Api } from '../api.js';
 import type { CommitStatus, Credentials, Forge, ForgeAddress, ForgeCheck } from '../forge.js';
-import { fitted, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
+import { closeOnce, fitted, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
 import { GITHUB_EVENTS } from '../webhook-hints.js';
 import { GitHubApp } from './app.js';
 import { GitHubChecks } from './checks.js';
@@ -141,11 +141,14 @@ export class GitHub implements Forge {
     return issues.filter((issue) => issue !== null);
   }
 
-  /** It closes first, so that a second try cannot comment twice. */
-  async closeIssue(number: number, comment: string) {
-    if ((await this.issue(number))?.state !== 'open') return;
-    await this.api.send('PATCH', `${this.path}/issues/${number}`, { state: 'closed', state_reason: 'completed' });
-    await this.api.send('POST', `${this.path}/issues/${number}/comments`, { body: fitted(comment, LONGEST.body) });
+  closeIssue(number: number, comment: string) {
+    const [path, body] = [`${this.path}/issues/${number}`, fitted(comment, LONGEST.body)];
+    return closeOnce(body, {
+      issue: () => this.issue(number),
+      comments: async () => (await this.api.list(`${path}/comments`, IssueComment)).map(({ text }) => text),
+      close: () => this.api.send('PATCH', path, { state: 'closed', state_reason: 'completed' }),
+      comment: () => this.api.send('POST', `${path}/comments`, { body }),
+    });
   }
 
   subscribe(url: string, secret: string) {

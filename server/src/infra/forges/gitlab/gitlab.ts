@@ -3,7 +3,7 @@ import { KeyedMutex } from '../../keyed-mutex.js';
 import { refusedWith } from '../api-errors.js';
 import { Api } from '../api.js';
 import { ForgeError, type CommitStatus, type Forge, type ForgeAddress, type ForgeCheck } from '../forge.js';
-import { fitted, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
+import { closeOnce, fitted, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
 import { GitLabChecks } from './checks.js';
 import { Issue, MergeRequest, Note, Project, remarksOf, requestOf, Reviewer, User } from './shapes.js';
 
@@ -144,11 +144,14 @@ export class GitLab implements Forge {
     return (await this.api.list(`${this.path}/issues`, Issue, query)).filter(({ labels }) => labels.includes(label));
   }
 
-  /** It closes first, so that a second try cannot comment twice. */
-  async closeIssue(number: number, comment: string) {
-    if ((await this.issue(number))?.state !== 'open') return;
-    await this.api.send('PUT', `${this.path}/issues/${number}`, { state_event: 'close' });
-    await this.api.send('POST', `${this.path}/issues/${number}/notes`, { body: postable(comment) });
+  closeIssue(number: number, comment: string) {
+    const [path, body] = [`${this.path}/issues/${number}`, postable(comment)];
+    return closeOnce(body, {
+      issue: () => this.issue(number),
+      comments: async () => (await this.api.list(`${path}/notes`, Note)).map((note) => note.body),
+      close: () => this.api.send('PUT', path, { state_event: 'close' }),
+      comment: () => this.api.send('POST', `${path}/notes`, { body }),
+    });
   }
 
   subscribe(url: string, secret: string) {

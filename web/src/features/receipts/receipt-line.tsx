@@ -1,0 +1,28 @@
+import { ReceiptText } from 'lucide-react';
+import { request } from '../../graphql/request';
+import { useAction } from '../../ui/form';
+import { Alert } from '../../ui/states';
+import { Line } from '../delivery/line';
+import { download } from './download';
+import { RECEIPT } from './receipts.operations';
+
+export function ReceiptLine({ cardId }: { cardId: string }) {
+  const { refusal, run } = useAction();
+  async function save() {
+    const { data, problem } = await request(RECEIPT, { cardId });
+    if (data) download(`${cardId}.receipt.json`, `${data.receipt.envelope}\n`);
+    return problem?.message;
+  }
+  return (
+    <Line icon={<ReceiptText />}>
+      <button
+        type="button"
+        className="cursor-pointer underline decoration-edge underline-offset-2 hover:decoration-ink"
+        onClick={() => run(save)}
+      >
+        Download the signed receipt
+      </button>
+      <Alert message={refusal} />
+    </Line>
+  );
+}
