@@ -26,6 +26,7 @@ const COMMANDS = new Map(
     worktree: async () => (await import('./commands/worktree.commands.js')).addWorktreeCommands,
     agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,
     usage: async () => (await import('./commands/usage.command.js')).addUsageCommand,
+    forge: async () => (await import('./commands/forge.commands.js')).addForgeCommands,
     secret: async () => (await import('./commands/secret.commands.js')).addSecretCommands,
     webhook: async () => (await import('./commands/webhook.commands.js')).addWebhookCommands,
     audit: async () => (await import('./commands/audit.command.js')).addAuditCommand,

@@ -7,8 +7,10 @@ import { Refusal } from '../../protocol/refusal.js';
 import { AgentsService } from '../boards/agents.service.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { SecretStore } from '../boards/secret.store.js';
+import { Connections } from '../forge/connections.js';
 import { checkup } from './checkup.js';
 import type { Finding } from './finding.js';
+import { checkForges } from './forge.checkup.js';
 import { checkSandbox } from './machine.checkup.js';
 
 /** The checkup as the server makes it, since runs get the server's PATH and keys and not those of whoever asks. */
@@ -21,6 +23,7 @@ export class Doctor {
     private readonly agents: AgentsService,
     private readonly boards: BoardsService,
     private readonly secrets: SecretStore,
+    private readonly connections: Connections,
     private readonly executors: Executors,
     private readonly config: Config,
   ) {}
@@ -37,7 +40,7 @@ export class Doctor {
       this.ongoing.get(only) ??
       checkup({ config, executors, secretsOf, agents, boards }).finally(() => this.ongoing.delete(only));
     this.ongoing.set(only, work);
-    const findings = await work;
+    const findings = (await Promise.all([work, one ? [] : checkForges(this.connections)])).flat();
     // An agent that fails to start may print its key.
     const masks = await Promise.all(boards.map(({ key }) => this.secrets.maskOf(key)));
     const mask = masks.reduce((all, one) => all.and(one), serverMask);

@@ -3,9 +3,11 @@ import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { stringify } from 'yaml';
 import type { BoardSettings, NewBoard, viewOfBoard } from '../../app/boards/board.js';
+import { FORGE_KINDS } from '../../infra/forges/forge.js';
 import { oneOf, readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
+import { readSecret } from '../secret-input.js';
 import { offerMissingAgents } from './agent-install.js';
 import { initBoard, initNewBoard, type ProposalOptions } from './board-checks.js';
 import { addPermitsCommand } from './board-permits.js';
@@ -36,6 +38,12 @@ export function addBoardCommands(program: Command): void {
     .requiredOption('--repo <path-or-url>', 'the repository')
     .option('--base <branch>', 'the branch that cards start from and take their checks from (default: its HEAD)')
     .option('--workflow <id-or-file>', 'a workflow file (default: the six standard lanes)')
+    .option('--forge-token', "copy it with its forge's token, from standard input, and connect the board to the forge")
+    .addOption(
+      new Option('--forge-kind <kind>', 'which forge, if it cannot be guessed')
+        .choices(FORGE_KINDS)
+        .implies({ forgeToken: true }),
+    )
     .action(createBoard);
   const set = board.command('set').description("change a board's settings").argument('<key>').action(setBoard);
   for (const command of [create, set]) {
@@ -97,20 +105,21 @@ const steerBoard = (mutation: 'pauseBoard' | 'resumeBoard') => async (key: strin
 async function createBoard(
   key: string,
   settings: object | undefined,
-  options: Omit<NewBoard, 'key'> & SetOptions & ProposalOptions,
+  options: Omit<NewBoard, 'key'> & SetOptions & ProposalOptions & { forgeToken?: true; forgeKind?: string },
 ): Promise<void> {
   const { workflow } = options;
   const repo = existsSync(options.repo) ? resolve(options.repo) : options.repo;
   const isFile = workflow !== undefined && existsSync(workflow) && statSync(workflow).isFile();
   const workflowYaml = isFile ? await readText(workflow) : undefined;
+  const forge = options.forgeToken && { token: await readSecret('Token'), kind: options.forgeKind };
   const slow = setTimeout(output.note.bind(output), 1000, 'Copying the repository…');
   const board = await mutate<Board>(
     `mutation ($key: String!, $repo: String!, $base: String, $workflow: String, $workflowYaml: String,
-        ${SETTABLE.declared}) {
+        $forge: ForgeInput, ${SETTABLE.declared}) {
       result: createBoard(key: $key, repo: $repo, base: $base, workflow: $workflow, workflowYaml: $workflowYaml,
-        ${SETTABLE.passed}) { ... on Board { ${FIELDS} } ${REFUSAL} }
+        forge: $forge, ${SETTABLE.passed}) { ... on Board { ${FIELDS} } ${REFUSAL} }
     }`,
-    { ...(await settableIn(options, settings)), key, repo, workflowYaml },
+    { ...(await settableIn(options, settings)), key, repo, workflowYaml, forge },
   ).finally(() => {
     clearTimeout(slow);
   });

@@ -1,10 +1,9 @@
-import { createInterface } from 'node:readline/promises';
-import { Writable } from 'node:stream';
 import type { Command } from 'commander';
 import { denySecretName, RECIPIENTS } from '../../protocol/permissions/board-secret.js';
-import { oneOf, readText } from '../arguments.js';
+import { oneOf } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { Failure, output, table } from '../output.js';
+import { readSecret } from '../secret-input.js';
 
 interface Secret {
   name: string;
@@ -38,7 +37,7 @@ export function addSecretCommands(program: Command): void {
 async function setSecret(key: string, name: string, options: { for?: string }): Promise<void> {
   const refusal = denySecretName(name);
   if (refusal) throw new Failure(refusal.code, refusal.message);
-  const value = process.stdin.isTTY ? await askUnseen(name) : (await readText('-')).replace(/\r?\n$/, '');
+  const value = await readSecret(`Value of ${name}`);
   const secret = await mutate<Secret>(
     `mutation ($key: String!, $name: String!, $value: String!, $givenTo: String) {
       result: setSecret(boardId: $key, name: $name, value: $value, givenTo: $givenTo) {
@@ -49,22 +48,6 @@ async function setSecret(key: string, name: string, options: { for?: string }): 
   );
   const whom = secret.givenTo === 'both' ? 'agents and checks' : secret.givenTo;
   output.result(secret, `Set ${name}, for the ${whom} that start from now on.`);
-}
-
-async function askUnseen(name: string): Promise<string> {
-  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const terminal = createInterface({ input: process.stdin, output: nowhere, terminal: true, historySize: 0 });
-  process.stderr.write(`Value of ${name}: `);
-  const lines: string[] = [];
-  // A paste arrives all at once, so its other lines are here before the terminal closes.
-  terminal.once('line', () => setImmediate(() => terminal.close()));
-  for await (const line of terminal) lines.push(line);
-  process.stderr.write('\n');
-
-  const [value] = lines;
-  if (value === undefined) throw new Failure('invalid', 'No value was given. Nothing was set.');
-  if (lines.length > 1 || terminal.line) throw new Failure('invalid', 'Give a value of several lines by: < FILE');
-  return value;
 }
 
 async function listSecrets(key: string): Promise<void> {

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import { DeliveryPage } from '../delivery/delivery-page';
+import { ForgePage } from '../forge/forge-page';
 import { AccountPage } from '../team/account-page';
 import { MembersPage } from '../team/members-page';
 import { PeoplePage } from '../team/people-page';
@@ -26,6 +27,7 @@ export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
   { id: 'general', name: 'General', Page: GeneralPage },
   { id: 'checks', name: 'Checks', Page: ChecksPage },
   { id: 'delivery', name: 'Delivery', Page: DeliveryPage },
+  { id: 'forge', name: 'Forge', Page: ForgePage },
   { id: 'budgets', name: 'Budgets', Page: BudgetsPage },
   { id: 'permissions', name: 'Permissions', Page: PermissionsPage },
   { id: 'audit', name: 'Audit log', Page: AuditPage },
