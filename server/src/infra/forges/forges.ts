@@ -1,7 +1,7 @@
 import { ForgeError, type Credentials, type Forge, type ForgeAddress } from './forge.js';
+import { Gitea } from './gitea/gitea.js';
 import { GitHub } from './github/github.js';
 import { GitLab } from './gitlab/gitlab.js';
-import { Gitea } from './gitea.js';
 
 /** It makes no call. Keep the result: it holds the ETags, the rate limit and an App's token. */
 export function openForge(address: ForgeAddress, credentials: Credentials): Forge {
@@ -10,7 +10,6 @@ export function openForge(address: ForgeAddress, credentials: Credentials): Forg
   switch (address.kind) {
     case 'gitlab':
       return new GitLab(address, credentials.token);
-      throw new ForgeError(`There is no adapter for ${address.kind}.`, null);
     case 'gitea':
       return new Gitea(address, credentials.token);
   }

@@ -1,37 +1,23 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
-import { refusedWith } from './api-errors.js';
-import { Api } from './api.js';
-import {
-  ForgeError,
-  type CommitStatus,
-  type Forge,
-  type ForgeAddress,
-  type ForgeCheck,
-  type MergeOutcome,
-  type PullRequest,
-} from './forge.js';
-import { GiteaChecks } from './gitea-checks.js';
-import { remarksOn } from './gitea-remarks.js';
-import {
-  Comment,
-  Hook,
-  isFromOwnBranch,
-  Issue,
-  issueOf,
-  Pull,
-  pullRequestOf,
-  Repository,
-  Team,
-  User,
-} from './gitea-shapes.js';
-import { closeOnce } from './requests.js';
+import { KeyedMutex } from '../../keyed-mutex.js';
+import { refusedWith } from '../api-errors.js';
+import { Api } from '../api.js';
+import { ForgeError, type CommitStatus, type Forge, type ForgeAddress, type ForgeCheck } from '../forge.js';
+import { closeOnce, fitted, outcomeShownBy, publishOnce } from '../requests.js';
+import { GiteaChecks } from './checks.js';
+import { remarksOn } from './remarks.js';
+import { Comment, Hook, isFromOwnBranch, Issue, issueOf, Pull, pullRequestOf, Repository, Team, User } from './shapes.js';
 
 const EVENTS = ['push', 'status', 'issues', 'issue_comment', 'pull_request'];
 
+const LONGEST_TITLE = 255;
+
+const Request = Pull.transform(pullRequestOf);
+
 const WRITERS = ['write', 'admin', 'owner'];
 
-/** After each push Gitea works out, in the background, whether a request can be merged. Until then it says only this. */
+/** After a push Gitea works out in the background whether a request merges. It says this until then, and of a conflict. */
 const NOT_YET = /try again later/i;
 const PAUSES_MS = [100, 200, 400, 800, 1500, 3000, 6000];
 
@@ -39,10 +25,12 @@ const PAUSES_MS = [100, 200, 400, 800, 1500, 3000, 6000];
 export class Gitea implements Forge {
   private readonly api: Api;
   private readonly statuses: GiteaChecks;
+  private readonly turns = new KeyedMutex();
 
   constructor(
     { url, repository }: ForgeAddress,
     private readonly token: string,
+    private readonly pausesMs = PAUSES_MS,
   ) {
     this.api = new Api({
       name: 'Gitea',
@@ -76,8 +64,8 @@ export class Gitea implements Forge {
     }
   }
 
-  async pullRequest(number: number) {
-    return pullRequestOf(await this.api.get(`/pulls/${number}`, Pull));
+  pullRequest(number: number) {
+    return this.api.get(`/pulls/${number}`, Request);
   }
 
   async openPullRequests() {
@@ -85,51 +73,36 @@ export class Gitea implements Forge {
     return open.filter(isFromOwnBranch).map(pullRequestOf);
   }
 
-  async publish(wanted: Pick<PullRequest, 'branch' | 'base' | 'title' | 'body'>): Promise<PullRequest> {
-    const { branch, base, title, body } = wanted;
-    const reword = async () => {
-      const open = (await this.openPullRequests()).find((request) => request.branch === branch);
-      if (!open || (open.title === title && open.body === body && open.base === base)) return open;
-      return pullRequestOf(await this.api.send('PATCH', `/pulls/${open.number}`, { title, body, base }, Pull));
-    };
-    try {
-      return (
-        (await reword()) ??
-        pullRequestOf(await this.api.send('POST', '/pulls', { head: branch, base, title, body }, Pull))
-      );
-    } catch (error) {
-      const rival = refusedWith(error, 409) && (await reword());
-      if (rival) return rival;
-      throw error;
-    }
-  }
+  /** Gitea looks for a second request from the branch before it locks anything, so two at once would both be opened. */
+  publish: Forge['publish'] = ({ branch, base, title, body }) => {
+    const text = { base, title: fitted(title, LONGEST_TITLE), body };
+    return this.turns.run(`branch ${branch}`, () =>
+      publishOnce(text, {
+        find: async () => (await this.openPullRequests()).find((request) => request.branch === branch),
+        create: () => this.api.send('POST', '/pulls', { ...text, head: branch }, Request),
+        update: (number) => this.api.send('PATCH', `/pulls/${number}`, text, Request),
+      }),
+    );
+  };
 
-  async merge(number: number, { head, method, message }: Parameters<Forge['merge']>[1]): Promise<MergeOutcome> {
+  merge: Forge['merge'] = async (number, { head, method, message }) => {
     const [title, ...rest] = message.split('\n');
-    const order = {
-      Do: method,
-      head_commit_id: head,
-      MergeTitleField: title,
-      MergeMessageField: rest.join('\n').trim(),
-    };
+    const how = { Do: method, head_commit_id: head, MergeTitleField: title, MergeMessageField: rest.join('\n').trim() };
     for (let tries = 0; ; tries++) {
       try {
-        await this.api.send('POST', `/pulls/${number}/merge`, order);
+        await this.api.send('POST', `/pulls/${number}/merge`, how);
         return { outcome: 'merged' };
       } catch (error) {
         if (!refusedWith(error, 404, 405, 409, 423)) throw error;
-        // Reading the request also starts a check that Gitea has put off.
         const request = await this.pullRequest(number);
-        if (request.head !== head) return { outcome: 'head_moved' };
-        if (request.state === 'merged') return { outcome: 'merged' };
-        if (request.state === 'closed') return { outcome: 'refused', why: 'The pull request is closed.' };
-        if (!NOT_YET.test(error.said)) return { outcome: 'refused', why: error.said || error.message };
-        const pause = PAUSES_MS[tries];
-        if (!pause) return { outcome: 'refused', why: 'It conflicts with its base, or Gitea is still checking it.' };
+        const shown = outcomeShownBy(request, head, error);
+        if (shown.outcome !== 'refused' || request.state !== 'open' || !NOT_YET.test(error.said)) return shown;
+        const pause = this.pausesMs[tries];
+        if (!pause) return { outcome: 'refused', why: 'It conflicts with its base, or Gitea is still checking it' };
         await delay(pause);
       }
     }
-  }
+  };
 
   remarks(number: number) {
     return remarksOn(this.api, number);
@@ -156,7 +129,7 @@ export class Gitea implements Forge {
     // Gitea splits the filter at commas, and answers with every issue if it knows no such label.
     const filter = { state: 'open', type: 'issues', ...(!label.includes(',') && { labels: label }) };
     const issues = (await this.api.list('/issues', Issue, filter)).map(issueOf);
-    return issues.filter(({ labels }) => labels.includes(label));
+    return issues.filter(({ labels }) => labels.includes(label)).reverse();
   }
 
   closeIssue(number: number, comment: string) {

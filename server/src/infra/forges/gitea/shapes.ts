@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ForgeIssue, PullRequest } from './forge.js';
+import type { ForgeIssue, PullRequest } from '../forge.js';
 
 /** A deleted account has no name. */
 const Login = z

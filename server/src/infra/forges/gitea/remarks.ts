@@ -1,8 +1,9 @@
 import { sortBy } from 'es-toolkit';
 import type { z } from 'zod';
-import type { Api } from './api.js';
-import type { Remark } from './forge.js';
-import { Comment, LineComment, Review } from './gitea-shapes.js';
+import type { Api } from '../api.js';
+import type { Remark } from '../forge.js';
+import { oldestFirst } from '../requests.js';
+import { Comment, LineComment, Review } from './shapes.js';
 
 /** The states of a review that was submitted. The others are a draft, and a request for a review. */
 const KINDS: Record<string, Remark['kind']> = {
@@ -22,7 +23,7 @@ export async function remarksOn(api: Api, number: number): Promise<Remark[]> {
     return { id: `comment-${id}`, author: user, kind: 'comment', text: body, at: created_at, ...NOWHERE };
   });
   for (const review of reviews) remarks.push(...(await remarksIn(api, number, review)));
-  return sortBy(remarks, ['at']);
+  return oldestFirst(remarks);
 }
 
 async function remarksIn(api: Api, number: number, review: z.output<typeof Review>): Promise<Remark[]> {
