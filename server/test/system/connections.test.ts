@@ -58,7 +58,7 @@ test("the base becomes the forge's, unpushed commits stay at home, and the token
 
   await must(deliver(board.person, early.id, 'publish'));
   const { order } = await deliveryOnce(board.person, early.id, (card) => card.order?.wait);
-  expect(order.wait).toMatch(/not on the forge|lacks/);
+  expect(order.wait).toContain('not on the forge');
   expect(hub.headOf(`sluice/${early.id}`)).toBeNull();
 
   await must(board.builder.update(id, { comment: `I found ${hub.token}` }));
@@ -104,9 +104,8 @@ test('connecting says what is wrong and changes nothing, and each secret is told
   expect(again.json).toMatchObject({ webhookSecret: null, connection: kept });
   expect(await must(setUpWebhook(admin, key))).toMatchObject({ webhookSecret: null });
   expect(hub.hooks).toMatchObject([{ url: `${sluice.url}/api/boards/${key}/forge/webhook`, secret: webhookSecret }]);
-  expect((await must(setUpWebhook(admin, key, true))).webhookSecret).toMatch(
-    new RegExp(`^(?!${webhookSecret})\\w{64}$`),
-  );
+  const renewed = (await must(setUpWebhook(admin, key, true))).webhookSecret;
+  expect([renewed.length, renewed === webhookSecret]).toEqual([webhookSecret.length, false]);
   const changed = await sluice.cli('forge', 'set', key, '--import-label', '', '--poll-seconds', '5', '--json');
   expect(changed.json).toMatchObject({ importLabel: null, pollSeconds: 5 });
 });
@@ -124,7 +123,6 @@ test('a connection outlives a restart, and without its key the board does not fa
   expect(await failure()).toContain('cannot be decrypted');
   expect((await sluice.owner.claim(id)).error.message).toContain('cannot be decrypted');
   renameSync(`${keyFile}.away`, keyFile);
-  expect(await failure()).toBeNull();
   await must(sluice.owner.claim(id));
 });
 

@@ -28,7 +28,7 @@ test('an admin connects a forge, sets up its webhook, sees a failing poll, and d
 
     await visitor.button('Set up by hand').click();
     await visitor.button('Make secret').click();
-    const secret = await dialog.getByText(/^\w{64}$/).textContent();
+    const secret = await dialog.getByText(/^whsec_/).textContent();
     await expectAccessible(page);
     await visitor.button('Done').click();
     await visitor.button('Create webhook').click();

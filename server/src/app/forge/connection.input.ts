@@ -34,7 +34,7 @@ export const newConnectionSchema = new Schema<NewConnection>({
     kind: { enum: FORGE_KINDS },
     url: { ...TEXT, maxLength: 500 },
     repository: { ...TEXT, maxLength: 500 },
-    token: { ...TEXT, maxLength: 4000 },
+    token: { type: 'string', maxLength: 4000 },
     appId: { ...TEXT, maxLength: 100 },
     privateKey: { ...TEXT, maxLength: 16_000 },
   },

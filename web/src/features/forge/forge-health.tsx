@@ -83,7 +83,7 @@ export function WebhookRow({ connection, isAdmin }: { connection: Connection; is
           <ByHand boardKey={key} url={webhookUrl} />
           {canCreateWebhook && (
             <Button aria-busy={busy} onClick={create}>
-              Create webhook
+              {isCreated || webhookAt ? 'Create again' : 'Create webhook'}
             </Button>
           )}
         </>

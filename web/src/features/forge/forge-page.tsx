@@ -77,7 +77,7 @@ export function ForgePage({ board }: { board: BoardSummary }) {
                   <WebhookRow connection={forge} isAdmin={isAdmin} />
                 </Rows>
               </Group>
-              <Group title="Settings">
+              <Group title="Issues and polling">
                 {isAdmin ? (
                   <SettingsForm connection={forge} onSaved={reading.reload} />
                 ) : (

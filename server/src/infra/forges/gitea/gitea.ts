@@ -7,7 +7,18 @@ import { ForgeError, type CommitStatus, type Forge, type ForgeAddress, type Forg
 import { closeOnce, fitted, outcomeShownBy, publishOnce } from '../requests.js';
 import { GiteaChecks } from './checks.js';
 import { remarksOn } from './remarks.js';
-import { Comment, Hook, isFromOwnBranch, Issue, issueOf, Pull, pullRequestOf, Repository, Team, User } from './shapes.js';
+import {
+  Comment,
+  Hook,
+  isFromOwnBranch,
+  Issue,
+  issueOf,
+  Pull,
+  pullRequestOf,
+  Repository,
+  Team,
+  User,
+} from './shapes.js';
 
 const EVENTS = ['push', 'status', 'issues', 'issue_comment', 'pull_request'];
 
