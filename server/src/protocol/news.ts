@@ -59,9 +59,6 @@ export function stanceOf(card: Card): string {
 export const awaitsChecks = (card: Card) =>
   isPublished(card) && !whyFinal(card) && !isShelved(card) && !waiverOf(card, 'ci');
 
-/** The commit for which a move waits at a lane's `ci` gate. */
-export const awaitsCiOn = ({ request }: Card) => (request?.awaitsCi ? request.commit : undefined);
-
 const FAILURES_KEPT = 100;
 
 export function afterNews({ pullRequest, heard }: Card, event: NewsEvent): Partial<Card> {

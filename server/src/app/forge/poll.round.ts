@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { compact, partition, sortBy, uniq } from 'es-toolkit';
+import { compact, difference, intersection, partition, sortBy, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { Database } from '../../infra/database/database.js';
 import { ForgeError, type Hint, type PullRequest } from '../../infra/forges/forge.js';
@@ -67,15 +67,15 @@ export class PollRound {
     const commits = leads.flatMap((lead) => (lead.about === 'commit' ? lead.commit : []));
     const issues = leads.flatMap((lead) => (lead.about === 'issue' ? lead.number : []));
     const linked = commits.length > 0 ? await this.cards.getMany(await this.linked(boardKey)) : [];
-    const atCommits = linked.filter(({ pullRequest }) => commits.includes(pullRequest?.head ?? ''));
+    const atCommits = linked.filter((card) => commits.includes(headOf(card)));
     const named: (string | undefined)[] = [];
     for (const lead of leads) named.push(await this.cardIdFor(connection, lead));
     const cards = await this.cards.getMany(uniq([...compact(named), ...atCommits.map(({ id }) => id)]));
-    const awaited = commits.length > 0 ? await this.awaitedCommits(boardKey) : [];
+    const ofMoves = await this.ofMovesAmong(boardKey, difference(commits, cards.map(headOf)));
 
     await takeAll(signal, [
       ...cards.map((card): Step => [card.id, () => this.read({ card }, false)]),
-      ...awaited.filter((commit) => commits.includes(commit)).map((commit) => this.checksOf(connection, commit)),
+      ...ofMoves.map((commit) => this.checksOf(connection, commit)),
       ...issues.map((number): Step => [`Issue #${number}`, () => this.importer.consider(connection, number)]),
     ]);
   }
@@ -129,6 +129,14 @@ export class PollRound {
     return (await this.db.delivery.findMany({ where, select: { cardId: true } })).map(({ cardId }) => cardId);
   }
 
+  /** Those for which a move waits, or whose kept checks would otherwise go on refusing one after a rerun. */
+  private async ofMovesAmong(boardKey: string, commits: string[]): Promise<string[]> {
+    if (commits.length === 0) return [];
+    const where = { boardKey, commit: { in: commits } };
+    const kept = await this.db.forgeChecks.findMany({ where, select: { commit: true } });
+    return intersection(commits, [...kept.map(({ commit }) => commit), ...(await this.awaitedCommits(boardKey))]);
+  }
+
   /** Those of the moves that wait at a lane's `ci` gate. */
   private async awaitedCommits(boardKey: string): Promise<string[]> {
     const rows = await this.db.card.findMany({ where: { boardKey, waitsFor: 'ci' }, select: { progress: true } });
@@ -141,6 +149,8 @@ interface Pair {
   /** Absent if it is not among the open ones, or has yet to be read. */
   request?: PullRequest;
 }
+
+const headOf = ({ pullRequest }: Card) => (pullRequest?.state === 'open' ? pullRequest.head : '');
 
 const stateOf = ({ card, request }: Pair) => [stanceOf(card), request?.updatedAt, request?.head, request?.base].join();
 

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { faultLog } from '../../infra/fault-log.js';
-import { awaitsCiOn, stanceOf } from '../../protocol/news.js';
+import { stanceOf } from '../../protocol/news.js';
 import { CardFeed, EVERY_CARD, type CardChange } from '../cards/card.feed.js';
 import { Connections, KEY_IS_LOST } from './connections.js';
 import { ForgeHealth } from './forge.health.js';
@@ -66,7 +66,11 @@ export class ForgePoller {
 
   private pollNow(boardKey: string): void {
     const known = this.watches.get(boardKey);
-    if (known) return Object.assign(known, { pollAt: 0, failures: 0 }).alarm.abort();
+    if (known) {
+      Object.assign(known, { pollAt: 0, failures: 0 });
+      known.alarm.abort();
+      return;
+    }
     const watch: Watch = { leads: new Map(), pollAt: 0, failures: 0, alarm: new AbortController() };
     this.watches.set(boardKey, watch);
     const loop = this.keepWatching(boardKey, watch).finally(() => this.loops.delete(loop));
@@ -111,11 +115,15 @@ export class ForgePoller {
 }
 
 /** News that came too early for a card is read again when the card is ready for it. */
-function leadsIn({ before, card }: CardChange): Lead[] {
-  const commit = awaitsCiOn(card);
+function leadsIn({ before, card, events }: CardChange): Lead[] {
   const hasTurned = card.pullRequest?.state === 'open' && stanceOf(card) !== stanceOf(before);
+  const commits = events.flatMap((event) => {
+    if (event.type === 'request_awaits_ci') return event.commit;
+    // The check that refused the move may have been run again since it was read.
+    return event.type === 'move_refused' ? (event.unmet.find(({ gate }) => gate === 'ci')?.commit ?? []) : [];
+  });
   return [
     ...(hasTurned ? [{ about: 'card', cardId: card.id } as const] : []),
-    ...(commit && commit !== awaitsCiOn(before) ? [{ about: 'commit', commit } as const] : []),
+    ...commits.map((commit) => ({ about: 'commit', commit }) as const),
   ];
 }

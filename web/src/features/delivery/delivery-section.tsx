@@ -23,6 +23,7 @@ import { ReceiptLine } from '../receipts/receipt-line';
 import { LAND_CARD, PUBLISH_CARD, type Order, type Terms } from './delivery.operations';
 import { Line } from './line';
 import { OrderActions } from './order-actions';
+import { RequestChecks } from './request-checks';
 import { RequestLink } from './request-link';
 import { Consequence, Name, useTerms } from './terms';
 
@@ -57,6 +58,7 @@ function Delivery({ card, revision, readOnly, isAdmin }: Props) {
           <RequestLink request={pullRequest} /> is {pullRequest.state}
         </Line>
       )}
+      {pullRequest && <RequestChecks key={id} cardId={id} revision={revision} />}
       {needsCi && (
         <Line icon={<ListChecks />} aside={isAdmin && <WaiveButton cardId={id} name="ci" />}>
           It lands only once CI has passed
