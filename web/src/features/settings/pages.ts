@@ -5,6 +5,7 @@ import { AccountPage } from '../team/account-page';
 import { MembersPage } from '../team/members-page';
 import { PeoplePage } from '../team/people-page';
 import { TokensPage } from '../team/tokens-page';
+import { WebhooksPage } from '../webhooks/webhooks-page';
 import type { BoardSummary } from '../workspace/viewer';
 import { AgentsPage } from './agents-page';
 import { AuditPage } from './audit-page';
@@ -32,6 +33,7 @@ export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
   { id: 'permissions', name: 'Permissions', Page: PermissionsPage },
   { id: 'audit', name: 'Audit log', Page: AuditPage },
   { id: 'secrets', name: 'Secrets', forAdmins: true, Page: SecretsPage },
+  { id: 'webhooks', name: 'Webhooks', forAdmins: true, Page: WebhooksPage },
   { id: 'members', name: 'Members', forAdmins: true, Page: MembersPage },
   { id: 'tokens', name: 'Tokens', forAdmins: true, Page: TokensPage },
 ];
