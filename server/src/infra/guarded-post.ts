@@ -21,10 +21,9 @@ interface Post {
 /** The socket connects to the very addresses that were judged, so a name cannot lead elsewhere a moment later. */
 const lookUpPublic: LookupFunction = (hostname, options, done) =>
   lookup(hostname, options, (error, found, family) => {
-    if (error) return done(error, found, family);
-    const addresses = typeof found === 'string' ? [found] : found.map(({ address }) => address);
+    const addresses = error ? [] : typeof found === 'string' ? [found] : found.map(({ address }) => address);
     const objection = addresses.map(objectionToAddress).find(Boolean);
-    done(objection ? new Error(objection) : null, found, family);
+    done(objection ? new Error(objection) : error, found, family);
   });
 
 /** Posts to a URL that a user chose: on a new connection, through no proxy, and following no redirect. */
@@ -41,7 +40,7 @@ export async function guardedPost(url: URL, { headers, body, allowPrivate, timeo
     request = (url.protocol === 'https:' ? https : http).request(url, options);
     const response = await responseTo(request.end(body));
     const { statusCode: status = 0, headers: answered } = response;
-    return { status, retryAfter: answered['retry-after'], body: await startOf(response) };
+    return { status, retryAfterMs: waitIn(answered['retry-after']), body: await startOf(response) };
   } catch (error) {
     // A name with several addresses fails with one error for each, and no message of its own.
     return { error: messageOf(error instanceof AggregateError ? error.errors[0] : error) };
@@ -67,4 +66,10 @@ async function startOf(response: IncomingMessage): Promise<string> {
   });
   await Promise.allSettled([once(response, 'close')]);
   return start.toString();
+}
+
+/** `Retry-After` holds seconds or a date. */
+function waitIn(header = ''): number | undefined {
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return wait >= 0 ? wait : undefined;
 }

@@ -10,7 +10,7 @@ const stamp = { actor: { id: 'a-token-id', name: 'lead', role: 'member' }, now: 
 const CARD = { ...unbornCard('SHOP', 12, stamp), version: 3, lane: 'done', title: 'Discounts' };
 
 const told = (before, events, after = evolve(before, events, stamp)) =>
-  webhookEventsOf({ before, after, events, ...stamp }, 'https://sluice.example/');
+  webhookEventsOf({ before, after, events, ...stamp }, '1970-01-01T00:00:00.000Z', 'https://sluice.example/');
 const typesOf = (...change) => told(...change).map(({ type }) => type);
 
 describe('events', () => {
@@ -157,13 +157,12 @@ describe('attempts', () => {
   });
 
   test.each([
-    [503, '120', 120_000],
-    [503, 'Thu, 01 Jan 1970 00:10:00 GMT', 600_000],
-    [503, '999999999', 6 * 3_600_000],
+    [503, 120_000, 120_000],
+    [503, Infinity, 6 * 3_600_000],
     [429, undefined, 60_000],
-    [500, 'soon', null],
-  ])('%i with Retry-After %s', (status, retryAfter, restsUntil) => {
-    expect(judge({ status, retryAfter, body: '' })).toMatchObject({
+    [500, undefined, null],
+  ])('%i with Retry-After %s', (status, retryAfterMs, restsUntil) => {
+    expect(judge({ status, retryAfterMs, body: '' })).toMatchObject({
       restsUntil,
       message: { dueAt: restsUntil ?? 5000 },
     });

@@ -168,6 +168,8 @@ test('a post refuses loopback in any spelling, follows no redirect, and ends how
   }
   expect(receiver.requests).toEqual([]);
 
+  receiver.answer = answering(503, '', { 'retry-after': new Date(Date.now() + 600_000).toUTCString() });
+  expect((await post()).retryAfterMs / 60_000).toBeCloseTo(10, 0);
   receiver.answer = answering(307, '', { location: beyond.url });
   expect([(await post()).status, beyond.requests]).toEqual([307, []]);
   receiver.answer = (response) => response.write('x'.repeat(100_000));

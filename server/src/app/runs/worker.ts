@@ -60,7 +60,10 @@ export class Worker {
       follow: ({ boardKey }) => this.follower.follow(boardKey),
       land: ({ boardKey }) => this.mergeQueue.work(boardKey),
       publish: ({ cardId }) => this.publisher.work(cardId),
-      webhook: ({ targetIds }) => Promise.resolve(this.webhooks.wake(targetIds)),
+      webhook: ({ targetIds }) => {
+        this.webhooks.wake(targetIds);
+        return Promise.resolve();
+      },
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });
     // A board that is resumed should get going at once.

@@ -29,8 +29,9 @@ export class MessageStore {
     return (await this.db.webhookMessage.findMany({ where, orderBy: { seq: 'desc' }, take })).map(messageOf);
   }
 
+  /** Tests do not count. */
   count(targetId: string, state: 'pending' | 'failed'): Promise<number> {
-    return this.db.webhookMessage.count({ where: { targetId, state } });
+    return this.db.webhookMessage.count({ where: { targetId, state, cardId: { not: null } } });
   }
 
   /** For a message that its maker sends at once. It is never due, so nothing else will. */

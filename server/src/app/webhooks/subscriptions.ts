@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { uniq } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { serverMask } from '../../infra/fault-log.js';
+import type { Stamp } from '../../protocol/events.js';
 import type { Job } from '../../protocol/jobs.js';
 import { wants } from '../../protocol/webhooks/event-types.js';
 import { webhookEventsOf, type Change, type WebhookEvent } from '../../protocol/webhooks/events.js';
@@ -32,13 +33,14 @@ export class Subscriptions {
     private readonly config: Config,
   ) {}
 
-  async messagesFor(change: Change): Promise<NewMessage[]> {
+  async messagesFor(change: Change & Stamp): Promise<NewMessage[]> {
     const { boardKey } = change.after;
     const listeners = await this.targets.listenersOn(boardKey);
     if (listeners.length === 0) return [];
 
     const mask = serverMask.and(await this.secrets.maskOf(boardKey));
-    return webhookEventsOf(change, this.config.publicUrl?.href).flatMap((event) => {
+    const timestamp = new Date(change.now).toISOString();
+    return webhookEventsOf(change, timestamp, this.config.publicUrl?.href).flatMap((event) => {
       const { card, message } = event.data;
       // A person's words are not censored on their way into a card.
       const data = {

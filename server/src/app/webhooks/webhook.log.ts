@@ -69,7 +69,7 @@ export class WebhookLog {
   async test(actor: Actor, boardId: string, name: string): Promise<MessageView | Refusal> {
     const target = await this.webhooks.named(actor, boardId, name);
     if (target instanceof Refusal) return target;
-    const event = testEvent(target.boardKey, { actor, now: Date.now() });
+    const event = testEvent(target.boardKey, actor, new Date().toISOString());
     return this.send(target, () => this.messages.addUnsent({ id: newMessageId(), targetId: target.id, event }));
   }
 

@@ -69,7 +69,10 @@ async function redeliver(key: string, id: string): Promise<void> {
 function tellOutcome(message: Message): void {
   const { webhook, state, error, nextAttemptAt, attempts } = message;
   const { status, ms, answer } = attempts.at(-1) ?? {};
-  if (state === 'sent') return output.result(message, `${webhook} took it: ${status}, in ${ms} ms.`);
+  if (state === 'sent') {
+    output.result(message, `${webhook} took it: ${status}, in ${ms} ms.`);
+    return;
+  }
   process.exitCode = 1;
   const lines = [
     `${webhook} did not take it. ${error ?? 'The server is stopping.'}`,

@@ -2,12 +2,12 @@ import { FORMATS, type Complaint, type FormatName } from './formats.js';
 
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 
-const RETRY_AFTER_MS = [5 * SECOND, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR];
-export const MOST_TRIES = RETRY_AFTER_MS.length + 1;
+const BACK_OFF_MS = [5 * SECOND, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR];
+export const MOST_TRIES = BACK_OFF_MS.length + 1;
 const LONGEST_REST_MS = 6 * HOUR;
 
 /** What came of posting: an answer, or why there was none. */
-export type Reply = { status: number; retryAfter?: string; body: string } | { error: string };
+export type Reply = { status: number; retryAfterMs?: number; body: string } | { error: string };
 
 /** A line of the log. It succeeded if it has no error. */
 export interface Attempt {
@@ -37,12 +37,12 @@ interface Circumstances {
 }
 
 export function judgeReply(reply: Reply, { format, triesLeft, now, luck }: Circumstances): Verdict {
-  const complaint = complaintOf(reply, format, now);
+  const complaint = complaintOf(reply, format);
   const { error = null, isGone = false, restMs = 0 } = complaint ?? {};
   const rest = Math.max(FORMATS[format].gapMs, Math.min(restMs, LONGEST_REST_MS));
   const common = { error, isGone, restsUntil: rest > 0 ? now + rest : null };
 
-  const backOff = RETRY_AFTER_MS[MOST_TRIES - triesLeft];
+  const backOff = BACK_OFF_MS[MOST_TRIES - triesLeft];
   if (!complaint || isGone || backOff === undefined) {
     return { ...common, message: { state: complaint ? 'failed' : 'sent', triesLeft: 0, dueAt: null } };
   }
@@ -50,17 +50,11 @@ export function judgeReply(reply: Reply, { format, triesLeft, now, luck }: Circu
   return { ...common, message: { state: 'pending', triesLeft: triesLeft - 1, dueAt } };
 }
 
-function complaintOf(reply: Reply, format: FormatName, now: number): Complaint | undefined {
+function complaintOf(reply: Reply, format: FormatName): Complaint | undefined {
   if ('error' in reply) return reply;
-  const { status, retryAfter, body } = reply;
+  const { status, retryAfterMs, body } = reply;
   if (status >= 200 && status < 300) return FORMATS[format].complaintIn?.(body);
   if (status === 410) return { error: 'It answered 410 Gone.', isGone: true };
   if (status >= 300 && status < 400) return { error: `It answered ${status}, and redirects are not followed.` };
-  return { error: `It answered ${status}.`, restMs: waitIn(retryAfter, now) ?? (status === 429 ? MINUTE : 0) };
-}
-
-/** `Retry-After` holds seconds or a date. */
-function waitIn(header: string | undefined, now: number): number | undefined {
-  const wait = /^\d+$/.test(header ?? '') ? Number(header) * SECOND : Date.parse(header ?? '') - now;
-  return wait >= 0 ? wait : undefined;
+  return { error: `It answered ${status}.`, restMs: retryAfterMs ?? (status === 429 ? MINUTE : 0) };
 }

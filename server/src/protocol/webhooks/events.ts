@@ -1,7 +1,8 @@
 import { isEqual, pick } from 'es-toolkit';
+import type { Signature } from '../actor.js';
 import { attentionOf, type Card, type Run } from '../card.js';
 import { deliveryStateOf, hasLanded, isPublished } from '../delivery.js';
-import type { CardEvent, Stamp } from '../events.js';
+import type { CardEvent } from '../events.js';
 import type { Evidence } from '../evidence.js';
 import { asksAnew, needsPerson } from '../inbox.js';
 import { clip } from '../text.js';
@@ -23,7 +24,8 @@ export interface WebhookEvent {
   };
 }
 
-export interface Change extends Stamp {
+export interface Change {
+  actor: Signature;
   before: Card;
   after: Card;
   events: CardEvent[];
@@ -33,8 +35,8 @@ export interface Change extends Stamp {
 type News = [type: EventType, message: string, details?: object];
 
 /** All that the outside is told of one change to a card. */
-export function webhookEventsOf(change: Change, publicUrl: string | undefined): WebhookEvent[] {
-  const { after, events, actor, now } = change;
+export function webhookEventsOf(change: Change, timestamp: string, publicUrl: string | undefined): WebhookEvent[] {
+  const { after, events, actor } = change;
   const url = publicUrl ? new URL(`/?board=${after.boardKey}&card=${after.id}`, publicUrl).href : null;
   const card = { id: after.id, title: brief(after.title), lane: after.lane, version: after.version, url };
   const about = { board: after.boardKey, card, by: pick(actor, ['name', 'role']) };
@@ -43,14 +45,14 @@ export function webhookEventsOf(change: Change, publicUrl: string | undefined): 
     .filter((one) => one !== undefined)
     .map(([type, message, details]) => ({
       type,
-      timestamp: new Date(now).toISOString(),
+      timestamp,
       data: { ...about, message: brief(message), ...details },
     }));
 }
 
-export const testEvent = (board: string, { actor, now }: Stamp): WebhookEvent => ({
+export const testEvent = (board: string, actor: Signature, timestamp: string): WebhookEvent => ({
   type: 'webhook.test',
-  timestamp: new Date(now).toISOString(),
+  timestamp,
   data: { board, card: null, by: pick(actor, ['name', 'role']), message: `${actor.name} sent this as a test.` },
 });
 

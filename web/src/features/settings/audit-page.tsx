@@ -1,10 +1,10 @@
 import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
-import { Button } from '../../ui/button';
 import { Fold } from '../../ui/fold';
 import { Form, Select, TextInput } from '../../ui/form';
 import { Output } from '../../ui/output';
 import { Page, Rows } from '../../ui/page';
+import { Pager } from '../../ui/pager';
 import { adjustPlace, PlaceLink, usePlace } from '../../ui/place';
 import { Reading } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
@@ -96,10 +96,7 @@ function Entries({
               <Entry key={entry.id} entry={entry} />
             ))}
           </Rows>
-          <div className="flex gap-2">
-            {filter.after && <Button onClick={() => adjustPlace({ after: undefined })}>Newest</Button>}
-            {next && <Button onClick={() => adjustPlace({ after: next })}>Older</Button>}
-          </div>
+          <Pager next={next} />
         </>
       )}
     </Reading>

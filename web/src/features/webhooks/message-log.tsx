@@ -2,6 +2,7 @@ import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { Select } from '../../ui/form';
 import { Group, Rows } from '../../ui/page';
+import { Pager } from '../../ui/pager';
 import { adjustPlace, usePlace } from '../../ui/place';
 import { Reading, usePolling } from '../../ui/reading';
 import { MessageRow } from './message-row';
@@ -74,10 +75,7 @@ function Messages({ boardKey, revision, onChange, filter }: Props & { filter: Fi
               <MessageRow key={message.id} boardKey={boardKey} message={message} onChange={onChange} />
             ))}
           </Rows>
-          <div className="flex gap-2">
-            {filter.after && <Button onClick={() => adjustPlace({ after: undefined })}>Newest</Button>}
-            {next && <Button onClick={() => adjustPlace({ after: next })}>Older</Button>}
-          </div>
+          <Pager next={next} />
         </>
       )}
     </Reading>

@@ -65,7 +65,7 @@ export function WebhookRow({ boardKey: key, webhook, onEdit, onSecret, onChange 
         <div className="wrap-anywhere">
           <p>{facts.filter(Boolean).join(' · ')}</p>
           <p role="status">{tested}</p>
-          {trouble && <p className={enabled ? 'text-bad' : ''}>{trouble}</p>}
+          {trouble && <p className={enabled || failed > 0 ? 'text-bad' : ''}>{trouble}</p>}
           <Alert message={refusal} />
         </div>
       }
