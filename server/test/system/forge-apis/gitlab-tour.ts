@@ -65,6 +65,7 @@ export async function tour({ url, token, project, branch, commit, job, issue, on
     issue: await api.Issues.show(issue, { projectId: project }),
     closed: await api.Issues.edit(project, issue, { stateEvent: 'close' }),
     comment: await api.IssueNotes.create(project, issue, 'Landed.'),
+    comments: await api.IssueNotes.all(project, issue, page),
     hooks: await api.ProjectHooks.all(project, page),
     changedHook: await api.ProjectHooks.edit(project, added.id, `${url}/hook`, hook),
   };
@@ -89,5 +90,10 @@ type Note = Declared<Typed['notes'][number]> & {
 };
 
 export type Answers = Part<
-  Omit<Typed, 'posted' | 'statuses' | 'notes'> & { posted: Status; statuses: Status[]; notes: Note[] }
+  Omit<Typed, 'posted' | 'statuses' | 'notes' | 'comments'> & {
+    posted: Status;
+    statuses: Status[];
+    notes: Note[];
+    comments: Note[];
+  }
 >;
