@@ -1,7 +1,5 @@
 import { Args, Field, ObjectType, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
-import { BoardsService } from '../../app/boards/boards.service.js';
 import { QueueReader } from '../../app/delivery/queue.reader.js';
-import { withoutCredentials } from '../../infra/git/git.js';
 import type { Actor } from '../../protocol/actor.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
 import { Board } from './board.types.js';
@@ -43,10 +41,7 @@ class MergeQueue {
 
 @Resolver(() => Board)
 export class DeliveryResolver {
-  constructor(
-    private readonly reader: QueueReader,
-    private readonly boards: BoardsService,
-  ) {}
+  constructor(private readonly reader: QueueReader) {}
 
   @Query(() => MergeQueue)
   async mergeQueue(@Caller() actor: Actor, @Args('boardId') boardId: string): Promise<MergeQueue> {
@@ -54,8 +49,8 @@ export class DeliveryResolver {
   }
 
   @ResolveField(() => String, { description: "The repository that its cards land in: `repo`, or its forge's." })
-  async landsIn(@Parent() { key }: Board): Promise<string> {
-    return withoutCredentials((await this.boards.get(key)).repository.mirror.source);
+  landsIn(@Parent() { key }: Board): Promise<string> {
+    return this.reader.repositoryOf(key);
   }
 
   @ResolveField(() => DeliverySettings)

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { sortBy, union } from 'es-toolkit';
 import { Database, Prisma } from '../../infra/database/database.js';
+import { withoutCredentials } from '../../infra/git/git.js';
 import type { Actor } from '../../protocol/actor.js';
 import { isShelved, type Card } from '../../protocol/card.js';
 import type { DeliveryState } from '../../protocol/delivery.js';
@@ -40,6 +41,11 @@ export class QueueReader {
       this.list(board, 'landed'),
     ]);
     return { queued, published, ready, landed };
+  }
+
+  /** Where the cards land, of a board that the caller has opened. */
+  async repositoryOf(boardKey: string): Promise<string> {
+    return withoutCredentials((await this.boards.get(boardKey)).repository.mirror.source);
   }
 
   private async list(board: Board, state: DeliveryState) {

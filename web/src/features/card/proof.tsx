@@ -84,7 +84,7 @@ function Attempt({ record, children }: { record: Evidence; children: ReactNode }
 }
 
 function Detail({ record, control }: { record: Evidence; control?: (metric: string) => ReactNode }) {
-  const { kind, outcome, summary, detail, commit, stale } = record;
+  const { kind, outcome, summary, detail, commit, stale, forLanding } = record;
   const words = (
     <span className="text-muted">
       <Sentence text={summary} />
@@ -103,7 +103,11 @@ function Detail({ record, control }: { record: Evidence; control?: (metric: stri
         listIn(detail, 'criteria').map((entry, index) => (
           <div key={index} className="mb-2 space-y-1">
             <p className="text-xs text-muted">{textOf(entry.criterion)}</p>
-            <CriterionRuns entry={entry} commit={commit} isStale={stale !== null} />
+            <CriterionRuns
+              entry={forLanding ? { ...entry, already_holds: false } : entry}
+              commit={commit}
+              isStale={stale !== null}
+            />
           </div>
         ))}
     </Fold>
