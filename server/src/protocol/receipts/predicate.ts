@@ -36,6 +36,7 @@ export interface Dossier extends Witnesses {
 
 export type Predicate = ReturnType<typeof predicateOf>;
 
+// eslint-disable-next-line no-restricted-globals -- it spells a given time, and reads no clock
 const iso = (time: number) => new Date(time).toISOString();
 
 export function predicateOf(dossier: Dossier) {
