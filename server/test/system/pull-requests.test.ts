@@ -7,6 +7,7 @@ import { startGitHub } from '../support/forges/github.js';
 import { startGitLab } from '../support/forges/gitlab.js';
 import { Relay } from '../support/forges/relay.js';
 import { Latch } from '../support/latch.js';
+import { verifyReceipt } from '../support/receipts.js';
 import { commit, fitnessFile, git, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
 import { APPROVAL, REPORT } from '../support/sample.js';
 import { DILIGENT, READY, scene, update } from '../support/scenes.js';
@@ -173,6 +174,11 @@ test('a landing waits for checks and a required review at the cost of the poll, 
 
   expect(card.landing).toMatchObject({ onto: base, method: 'merge', by: 'member', unproven: null });
   expect(readFileSync(tally, 'utf8')).toBe(before[2]);
+  expect((await verifyReceipt(sluice, id, await repository.clone())).statement.predicate).toMatchObject({
+    repository: { url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:/) },
+    ci: { outcome: 'passed', checks: [{ name: 'e2e', state: 'passed', flaky: false }] },
+    landing: { parent: base, pullRequest: { number: 1 } },
+  });
 });
 
 test('a base that moves in the instant before the merge makes the landing unproven', async () => {
@@ -183,6 +189,7 @@ test('a base that moves in the instant before the merge makes the landing unprov
   await must(deliver(board.person, id));
 
   expect((await once(id, hasLanded)).landing.unproven).toMatch(/^main moved from .* never checked together/);
+  expect((await verifyReceipt(sluice, id, await repository.clone())).error.code).toBe('unproven');
 });
 
 test.each([

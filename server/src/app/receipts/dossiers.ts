@@ -39,7 +39,7 @@ export class Dossiers {
     ]);
     return {
       ...{ card, landing, landed, ...testimony, ci, granted },
-      repository: { url: publicAddressOf(board.repo), branch: board.base },
+      repository: { url: publicAddressOf(mirror.source), branch: board.base },
       policy: policy && {
         digest: policy.digest,
         commands: new Map(metricsOf(policy.local).map(({ name, command }) => [name, command.trim()])),

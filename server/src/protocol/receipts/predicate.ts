@@ -74,7 +74,8 @@ function policyOf({ checks, review, approval, landing, policy }: Dossier) {
   const newest = checks.at(-1)?.record;
   const digest = (newest ?? approval ?? review)?.policy;
   if (!digest) return null;
-  return { digest, base: newest?.forLanding || policy?.digest === digest ? landing.onto : null };
+  const wasReadThere = newest?.forLanding && landing.unproven === null;
+  return { digest, base: wasReadThere || policy?.digest === digest ? landing.onto : null };
 }
 
 function checkOf(record: CheckEvidence, flaky: boolean, { details, policy }: Dossier) {

@@ -117,7 +117,7 @@ export function routesOf(forge, views) {
       return { body: views.issue(issue) };
     }),
     [`GET ${PROJECT}/issues/{iid}/notes`]: onIssue(({ number }) => ({
-      items: forge.remarksOnIssue(number).map((remark) => views.note(remark)),
+      items: forge.remarksOnIssue(number).map(({ id, text }) => ({ id, body: text })),
     })),
     [`POST ${PROJECT}/issues/{iid}/notes`]: onIssue((issue, { body }) => {
       issue.comments.push(obeyed(body));

@@ -5,7 +5,7 @@ import { Api } from '../api.js';
 import { ForgeError, type CommitStatus, type Forge, type ForgeAddress, type ForgeCheck } from '../forge.js';
 import { closeOnce, fitted, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
 import { GitLabChecks } from './checks.js';
-import { Issue, MergeRequest, Note, Project, remarksOf, requestOf, Reviewer, User } from './shapes.js';
+import { Issue, IssueNote, MergeRequest, Note, Project, remarksOf, requestOf, Reviewer, User } from './shapes.js';
 
 const LONGEST = { title: 255, body: 250_000, status: 255 };
 const DEVELOPER = 30;
@@ -148,7 +148,7 @@ export class GitLab implements Forge {
     const [path, body] = [`${this.path}/issues/${number}`, postable(comment)];
     return closeOnce(body, {
       issue: () => this.issue(number),
-      comments: async () => (await this.api.list(`${path}/notes`, Note)).map((note) => note.body),
+      comments: async () => (await this.api.list(`${path}/notes`, IssueNote)).map((note) => note.body),
       close: () => this.api.send('PUT', path, { state_event: 'close' }),
       comment: () => this.api.send('POST', `${path}/notes`, { body }),
     });

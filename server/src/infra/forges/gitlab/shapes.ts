@@ -70,6 +70,8 @@ export const Note = z.object({
 });
 export const Reviewer = z.object({ user: username, state: z.string(), created_at: z.string() });
 
+export const IssueNote = Note.pick({ body: true });
+
 const VERDICTS: Partial<Record<string, { kind: Remark['kind']; note: string }>> = {
   requested_changes: { kind: 'changes_requested', note: 'requested changes' },
   approved: { kind: 'approved', note: 'approved this merge request' },
