@@ -74,17 +74,15 @@ export function RequestChecks({ cardId, revision }: { cardId: string; revision: 
         </ul>
       )}
       {stale && (
-        <Line
-          icon={<CloudOff />}
-          aside={
-            stale.since && (
+        <Line icon={<CloudOff />}>
+          <p role="status">
+            This may be out of date
+            {stale.since && (
               <>
-                since <Time at={stale.since} />
+                , since <Time at={stale.since} />
               </>
-            )
-          }
-        >
-          <p role="status">This may be out of date</p>
+            )}
+          </p>
           <p className="break-words text-muted">{stale.cause}</p>
         </Line>
       )}
@@ -109,7 +107,7 @@ function CheckLine({ check: { name, state, summary, url, flaky } }: { check: Che
           ) : (
             name
           )}{' '}
-          <span className="text-muted">{summary}</span>
+          {summary !== state && <span className="text-muted">{summary}</span>}
         </p>
       </Line>
     </li>
