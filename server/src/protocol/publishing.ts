@@ -18,12 +18,13 @@ export type Chore =
 export function choreOf(card: Card, board: Pick<BoardRules, 'settings'>, now: number): Chore | null {
   const { delivery, pullRequest } = card;
   if ((!pullRequest && !delivery?.order) || hasLanded(card) || delivery?.push) return null;
+  const [order, byRequest] = [delivery?.order, deliveryOf(board).by === 'pull_request'];
+  // A forge that the board has left, and may no longer reach, holds up no push.
+  if (order && !byRequest) return order.goal === 'publish' ? { do: 'cancel' } : null;
   const status = statusOwed(card);
   if (status) return { do: 'status', status };
-  if (isShelved(card)) return null;
+  if (isShelved(card) || !byRequest) return null;
 
-  const order = delivery?.order;
-  if (deliveryOf(board).by !== 'pull_request') return order?.goal === 'publish' ? { do: 'cancel' } : null;
   if (isPublished(card)) {
     if (pullRequest?.described !== describedAs(card)) return { do: order ? 'publish' : 'describe' };
     return order?.goal === 'publish' ? { do: 'finish' } : null;

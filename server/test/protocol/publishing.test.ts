@@ -94,3 +94,10 @@ test('an order to publish is cancelled if the board stops delivering by pull req
 
   expect(world.card.delivery.order).toBeUndefined();
 });
+
+test('a status that is still owed holds up no landing by push', () => {
+  const world = opened('land');
+  world.board.settings = {};
+
+  expect(choreIn(world)).toBeNull();
+});

@@ -41,12 +41,6 @@ const gatesOn = async (repository, head) =>
     ?.status;
 const told = (card, pattern) => card.history.filter(({ text }) => pattern.test(text));
 
-/** Kills the server at that call, and starts it again. */
-async function crashAt(when, pattern, cause = () => undefined) {
-  await Promise.all([relay[when](pattern, () => sluice.stop('SIGKILL')), Promise.allSettled([cause()])]);
-  return sluice.up();
-}
-
 test('pr-publisher writes the opening without a credential, and the server adds the proof', async () => {
   const [latch, seen] = [await Latch.create(), join(sluice.shared, 'seen')];
   const look = { run: `(env; git config --list --show-origin; git remote -v) > ${seen}; ${latch.command}` };
@@ -125,10 +119,12 @@ test('killed after it opens the request, and after the forge merges, the server 
   const base = await repository.tipOf('main');
 
   const killedAtMerge = relay.after(MERGE, async () => {
+    // Gitea may have answered that it is still checking the request.
     if ((await repository.tipOf('main')) === base) await repository.merge(1, 'squash');
     await sluice.stop('SIGKILL');
   });
-  await crashAt('after', OPEN, () => deliver(board.person, id));
+  await Promise.all([relay.after(OPEN, () => sluice.stop('SIGKILL')), deliver(board.person, id)]);
+  await sluice.up();
   await killedAtMerge;
   await sluice.up();
   const card = await once(id, hasLanded);

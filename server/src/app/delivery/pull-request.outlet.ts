@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { omit } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { Database } from '../../infra/database/database.js';
 import type { Forge } from '../../infra/forges/forge.js';
@@ -14,6 +15,7 @@ import { clip, digest, list, short } from '../../protocol/text.js';
 import { waiverOf } from '../../protocol/waiver.js';
 import { CardStore } from '../cards/card.store.js';
 import { Connections } from '../forge/connections.js';
+import { RequestBranch } from '../forge/news.branch.js';
 import { ForgeChecks } from '../forge/news.checks.js';
 import { ForgeNews } from '../forge/news.js';
 import { Publisher } from '../forge/publisher.js';
@@ -22,7 +24,7 @@ import type { Outlet, Parcel } from './outlet.js';
 const SUBJECT_LENGTH = 200;
 const WAITING_CARDS = 10_000;
 
-/** A forge that is still weighing a request refuses too, and has no news when it is done. So each reason gets one more try. */
+/** A forge that is still weighing a request refuses too, and has no news when it is done. So it is asked twice. */
 const SECOND_TRY_MS = 30_000;
 
 /** Lands by asking the forge to merge the card's pull request, which the publisher has opened by then. */
@@ -37,6 +39,7 @@ export class PullRequestOutlet implements Outlet {
     private readonly cards: CardStore,
     private readonly connections: Connections,
     private readonly publisher: Publisher,
+    private readonly branch: RequestBranch,
     private readonly checks: ForgeChecks,
     private readonly news: ForgeNews,
   ) {}
@@ -98,15 +101,12 @@ export class PullRequestOutlet implements Outlet {
     const request = await (await this.forgeOf(parcel)).pullRequest(pullRequest.number);
     if (!request.merge || request.base !== board.base) return null;
 
-    const { mirror } = board.repository;
-    await mirror.fetchCommit(request.merge.commit);
-    const arrival = await mirror.merges.describe(request.merge.commit);
-    const isSame = arrival.tree === delivery.push.tree;
-    const cause =
-      request.head === commit
-        ? whyOtherFiles(board.base, delivery.push, arrival)
-        : `${short(request.head)} was merged, and not ${short(commit)}.`;
-    return { ...arrival, unproven: isSame ? null : cause };
+    const merge = omit(await this.branch.mergeOf(board, card, request), ['by']);
+    // The repository's own settings may have overruled the board's method.
+    const method = (await board.repository.mirror.merges.holds(merge.commit, commit)) ? 'merge' : 'squash';
+    if (merge.tree === delivery.push.tree) return { ...merge, method, unproven: null } as const;
+    const otherHead = request.head !== commit && `${short(request.head)} was merged, and not ${short(commit)}.`;
+    return { ...merge, method, unproven: otherHead || whyOtherFiles(board.base, delivery.push, merge) } as const;
   }
 
   private async heardOf({ board, card, commit }: Parcel): Promise<string> {

@@ -53,6 +53,7 @@ import { WebhookReceiver } from './webhook.receiver.js';
     IssueImporter,
     NewsReader,
     Publisher,
+    RequestBranch,
   ],
 })
 export class ForgeModule {}

@@ -44,14 +44,6 @@ export class Merges {
     return commit && tree && onto ? { commit, tree, onto, method: merged ? 'merge' : 'squash' } : null;
   }
 
-  /** A commit that a forge made by merging. */
-  async describe(commit: string): Promise<Arrival> {
-    const [tree = '', onto = '', merged] = (await askGit(this.mirror, 'log', '-1', '--format=%T %P', commit)).split(
-      ' ',
-    );
-    return { commit, tree, onto, method: merged ? 'merge' : 'squash' };
-  }
-
   /** The oldest commit of the base's own line that holds this one. */
   async mergeOf(commit: string, base: string): Promise<Pick<Combination, 'commit' | 'tree'>> {
     const since = async (...walk: string[]) =>
