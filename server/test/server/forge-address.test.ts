@@ -1,9 +1,9 @@
-import { jest } from '@jest/globals';
 import { pageOf } from '../../src/app/forge/connection.address.js';
 import { locate } from '../../src/app/forge/connection.locator.js';
 
-const fetched = jest.spyOn(globalThis, 'fetch').mockRejectedValue(new Error('No network.'));
-afterEach(() => expect(fetched).not.toHaveBeenCalled());
+globalThis.fetch = () => {
+  throw new Error('A host whose kind is known is not to be asked.');
+};
 
 const located = (remote, given = {}, known = {}) => locate(given, { page: pageOf(remote), mayChoose: true, ...known });
 

@@ -29,10 +29,7 @@ export async function gitTo({ url, login }: Remote, silenceMs: number, folder: s
     [`http.${url}.followRedirects`, 'false'],
     ['core.hooksPath', '/dev/null'],
   ];
-  const inherited = pickBy(
-    process.env,
-    (_, name) => INHERITED.test(String(name)) || USERS_ENVIRONMENT.includes(String(name)),
-  );
+  const inherited = pickBy(process.env, (_, name) => INHERITED.test(name) || USERS_ENVIRONMENT.includes(name));
   const env = { ...inherited, GIT_ASKPASS: '', GIT_TERMINAL_PROMPT: '0' };
   return gitWith({ env, settings }, silenceMs, folder, args).catch((error: unknown) => {
     const cause = new Mask([password, basic]).text(messageOf(error));

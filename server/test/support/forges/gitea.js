@@ -11,7 +11,7 @@ const PASSWORD = 'only-for-tests';
 /** `lead` owns each repository, and the others have these roles in it. Sluice acts as `sluice-bot`. */
 const ROLES = { 'sluice-bot': 'admin', teammate: 'write', reader: 'read', outsider: 'read' };
 
-export const CONNECTION = `boardId kind url repository issuesOnly importLabel pollSeconds webhookUrl canCreateWebhook
+const CONNECTION = `boardId kind url repository issuesOnly importLabel pollSeconds webhookUrl canCreateWebhook
   polledAt webhookAt failure limitedUntil`;
 const CONNECTED = `... on Connected { connection { ${CONNECTION} } webhookSecret notes } ... on Refusal { code message }`;
 
