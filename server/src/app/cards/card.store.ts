@@ -14,7 +14,9 @@ export const CARD_ID = /^[A-Z][A-Z0-9]*-\d+$/;
 
 export const progressOf = (row: Pick<CardRow, 'progress'>) => row.progress as unknown as Progress;
 
-function cardOf(row: CardRow): Card {
+type StoredCard = Omit<CardRow, 'needsPersonSince'>;
+
+function cardOf(row: StoredCard): Card {
   const { id, boardKey, number, version, lane, rank, archived, title, description, labels } = row;
   const content = {
     title,
@@ -36,8 +38,8 @@ export class CardStore {
     const id = cardId.trim().toUpperCase();
     const refusal = denyCard(actor, id);
     if (refusal) return refusal;
-    const row = CARD_ID.test(id) && (await this.db.card.findUnique({ where: { id } }));
-    return row ? cardOf(row) : notFound(`There is no card ${clip(id, 40)}.`);
+    const card = CARD_ID.test(id) ? await this.find(id) : undefined;
+    return card ?? notFound(`There is no card ${clip(id, 40)}.`);
   }
 
   /** A card that is known to exist. */
@@ -66,6 +68,13 @@ export class CardStore {
     const lock = this.db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${limit.name}, 0))`;
     const [, saved] = await this.db.$transaction([lock, statement], { maxWait: 30_000, timeout: 30_000 });
     return saved.length > 0;
+  }
+
+  /** Every move makes this read. As one text it is parsed once, where Prisma would copy each document several times. */
+  private async find(id: string): Promise<Card | undefined> {
+    const [found] = await this.db.$queryRaw<{ row: string }[]>`
+      SELECT row_to_json(card)::text AS row FROM "Card" card WHERE id = ${id}`;
+    return found && cardOf(JSON.parse(found.row) as StoredCard);
   }
 }
 
