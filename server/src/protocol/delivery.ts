@@ -1,5 +1,6 @@
 import type { Signature } from './actor.js';
 import type { Card } from './card.js';
+import type { DeliverySettings } from './settings/delivery.js';
 
 /** What happens to a Done card's commit. It lasts until the card leaves Done, or for good once it has landed. */
 export interface Delivery {
@@ -10,7 +11,7 @@ export interface Delivery {
   order?: Order;
   wait?: Wait;
   /** Saved just before the base is moved, and until it is known whether it was. Meanwhile the card cannot leave. */
-  push?: Combination;
+  push?: Push;
   landing?: Landing;
 }
 
@@ -46,6 +47,11 @@ export interface Combination {
   tree: string;
   /** The base before it. */
   onto: string;
+}
+
+export interface Push extends Combination {
+  /** How the board delivered when it began. Only that way can tell what became of it. */
+  by: DeliverySettings['by'];
 }
 
 export interface Landing extends Combination {

@@ -2,7 +2,7 @@ import type { Person, Signature } from './actor.js';
 import type { Attention, Card, FailedAttempt, Heading, Hold, MoveRequest, Question, Run, RunEnding } from './card.js';
 import type { Casting } from './casting.js';
 import type { StandIn } from './checkpoint.js';
-import type { Combination, GatesStatus, Landing, Order, PullRequestLink, Trouble, Wait } from './delivery.js';
+import type { GatesStatus, Landing, Order, PullRequestLink, Trouble, Push, Wait } from './delivery.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { ClosingTrouble, IssueLink } from './issue.js';
@@ -64,7 +64,7 @@ export type DeliveryEvent =
   | { type: 'status_shown'; status: GatesStatus }
   | { type: 'upkeep_failed'; trouble: Trouble; cause: string }
   | { type: 'publishing_ended' }
-  | { type: 'push_begun'; push: Combination }
+  | { type: 'push_begun'; push: Push }
   | { type: 'push_failed' }
   | { type: 'landed'; commit: string; landing: Landing };
 

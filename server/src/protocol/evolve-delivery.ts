@@ -17,7 +17,7 @@ export function afterDeliveryEvent({ delivery, pullRequest }: Card, event: Deliv
       return inDelivery({ order: event.order, wait: undefined });
     case 'delivery_cancelled':
     case 'publishing_ended':
-      return inDelivery({ order: undefined, wait: undefined });
+      return { landOnArrival: undefined, ...inDelivery({ order: undefined, wait: undefined }) };
     case 'delivery_waits':
     case 'wait_reworded':
       return inDelivery({ wait: event.wait });

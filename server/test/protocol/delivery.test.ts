@@ -13,7 +13,7 @@ import { moveCard } from '../../src/protocol/commands/move.command.js';
 import { orderDelivery } from '../../src/protocol/commands/order.command.js';
 import { approveCard, revokeWaiver, waive } from '../../src/protocol/commands/override.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../src/protocol/commands/shelve.command.js';
-import { retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
+import { cancelDelivery, retryCard, stopCard, stopWork } from '../../src/protocol/commands/steer.command.js';
 import { deliveryStateOf } from '../../src/protocol/delivery.js';
 import { commandsDigest } from '../../src/protocol/evidence.js';
 import { asksAnew } from '../../src/protocol/inbox.js';
@@ -119,6 +119,26 @@ test('approving to land covers that commit alone', () => {
   world.commit('tampered');
   world.edit(admin, { review: APPROVAL });
   world.submit(member, approveCard());
+  world.submit(member, moveCard({ to: 'done' }));
+
+  expect(deliveryStateOf(world.card)).toBe('ready');
+});
+
+test.each([
+  ['everything', stopCard, { state: 'ready', isHeld: false }],
+  ['the work', stopWork, { state: 'queued', isHeld: false }],
+  ['the delivery', cancelDelivery, { state: 'ready', isHeld: true }],
+])('stopping %s', (_, command, expected) => {
+  const world = queued();
+  world.submit(builder, claimCard);
+  world.submit(member, command);
+  expect({ state: deliveryStateOf(world.card), isHeld: world.card.run !== null }).toEqual(expected);
+});
+
+test('a card that is stopped on its way to Done does not land there', () => {
+  const world = reviewed({}, 'tampered');
+  world.submit(member, approveCard(null, true));
+  world.submit(member, stopCard);
   world.submit(member, moveCard({ to: 'done' }));
 
   expect(deliveryStateOf(world.card)).toBe('ready');

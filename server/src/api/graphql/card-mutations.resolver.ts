@@ -61,9 +61,20 @@ export class CardMutationsResolver {
     return this.cards.claim(actor, cardId);
   }
 
-  @Mutation(() => CardResult, { description: "Ends the card's run or claim, and cancels its pending move." })
-  stopCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card | Refusal> {
-    return this.cards.stop(actor, cardId);
+  @Mutation(() => CardResult, {
+    description: "Ends the card's run or claim, and cancels its pending move and its delivery.",
+  })
+  stopCard(
+    @Caller() actor: Actor,
+    @Args('cardId') cardId: string,
+    @OptionalArg('keepOrder', Boolean, 'Let a delivery that has been ordered go on.') keepOrder?: boolean | null,
+  ): Promise<Card | Refusal> {
+    return this.cards.stop(actor, cardId, keepOrder);
+  }
+
+  @Mutation(() => CardResult, { description: 'Takes back an order to land or publish. A run in Done goes on.' })
+  cancelDelivery(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Card | Refusal> {
+    return this.cards.cancelDelivery(actor, cardId);
   }
 
   @Mutation(() => CardResult, { description: "Resets the card's caps, and sets it going again." })
@@ -119,7 +130,7 @@ export class CardMutationsResolver {
     return land ? this.cards.approveAndLand(actor, cardId, commit) : this.cards.approve(actor, cardId, commit);
   }
 
-  @Mutation(() => CardResult, { description: 'Puts a Done card in the merge queue. `stopCard` takes it out again.' })
+  @Mutation(() => CardResult, { description: 'Puts a Done card in the merge queue.' })
   landCard(
     @Caller() actor: Actor,
     @Args('cardId') cardId: string,

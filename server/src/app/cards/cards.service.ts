@@ -11,7 +11,14 @@ import { approveCard, revokeWaiver, waive, type WaiverInput } from '../../protoc
 import { moveCard } from '../../protocol/commands/move.command.js';
 import { failRun } from '../../protocol/commands/failure.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../protocol/commands/shelve.command.js';
-import { answerQuestion, messageRun, retryCard, stopCard } from '../../protocol/commands/steer.command.js';
+import {
+  answerQuestion,
+  cancelDelivery,
+  messageRun,
+  retryCard,
+  stopCard,
+  stopWork,
+} from '../../protocol/commands/steer.command.js';
 import type { Order } from '../../protocol/delivery.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
@@ -61,8 +68,12 @@ export class CardsService {
     });
   }
 
-  stop(actor: Actor, cardId: string): Promise<CardView | Refusal> {
-    return this.change(actor, cardId, stopCard);
+  stop(actor: Actor, cardId: string, keepOrder?: boolean | null): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, keepOrder ? stopWork : stopCard);
+  }
+
+  cancelDelivery(actor: Actor, cardId: string): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, cancelDelivery);
   }
 
   retry(actor: Actor, cardId: string): Promise<CardView | Refusal> {

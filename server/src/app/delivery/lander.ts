@@ -86,7 +86,7 @@ export class Lander {
     const { board, card, order, outlet, signal } = attempt;
     const parents = deliveryOf(board).method === 'merge' ? [joined.onto, attempt.commit] : [joined.onto];
     const commit = await board.repository.mirror.merges.commit(joined.tree, parents, landingMessage(card));
-    const combination = { commit, ...pick(joined, ['tree', 'onto']) };
+    const combination = { commit, ...pick(joined, ['tree', 'onto']), by: deliveryOf(board).by };
     const { results, passed } =
       policy instanceof Refusal
         ? { results: [], passed: [] }

@@ -79,7 +79,7 @@ export class MergeQueue {
   /** A card that loses a race for the base keeps its place, and tries again. */
   private async serve(card: Card): Promise<Card> {
     const board = await this.boards.get(card.boardKey);
-    if (this.shutdown.signal.aborted || !(await isWorthATry(board, card, this.outletOf(board)))) return card;
+    if (this.shutdown.signal.aborted || !(await isWorthATry(board, card, this.outletOf(board, card)))) return card;
     await this.repositories.run(board.repo, () => {
       this.atWork.set(board.key, card.id);
       return this.attempt(board, card).finally(() => this.atWork.delete(board.key));
@@ -95,7 +95,7 @@ export class MergeQueue {
       if (!commit || !order) return;
       try {
         const latest = this.boards.latest(board);
-        await this.lander.land({ board: latest, card, commit, order, outlet: this.outletOf(latest), signal });
+        await this.lander.land({ board: latest, card, commit, order, outlet: this.outletOf(latest, card), signal });
       } catch (error) {
         const cause = error instanceof ForgeError ? error.message : `A fault of the machine: ${messageOf(error)}`;
         const fault = { cause, limitedUntil: limitOf(error) };
@@ -104,8 +104,8 @@ export class MergeQueue {
     });
   }
 
-  private outletOf(board: Board): Outlet {
-    return deliveryOf(board).by === 'pull_request' ? this.pullRequest : this.push;
+  private outletOf(board: Board, { delivery }: Card): Outlet {
+    return (delivery?.push ?? deliveryOf(board)).by === 'pull_request' ? this.pullRequest : this.push;
   }
 }
 

@@ -33,7 +33,7 @@ export function addBoardCommands(program: Command): void {
   const board = program.command('board').description('create, list and configure boards');
   const create = board
     .command('create')
-    .description('create a board for a git repository, which Sluice copies and never writes to')
+    .description('create a board for a git repository, which Sluice copies, and writes to only to land a card')
     .argument('<key>', 'the prefix of its card ids, such as SHOP')
     .requiredOption('--repo <path-or-url>', 'the repository')
     .option('--base <branch>', 'the branch that cards start from and take their checks from (default: its HEAD)')

@@ -1,6 +1,6 @@
 import type { BoardRules } from '../board.js';
 import { isShelved, type Card } from '../card.js';
-import type { Combination, Landing } from '../delivery.js';
+import type { Landing, Push } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { evidenceOf, type CheckEvidence, type Evidence, type Subject } from '../evidence.js';
 import { plainLine } from '../forge-text.js';
@@ -64,7 +64,7 @@ export function earlierPasses(
 export const judgeCombination = (
   orderId: number,
   baseBranch: string,
-  combination: Combination,
+  combination: Push,
   results: CheckResult[],
   passed: CheckEvidence[] = [],
 ) =>

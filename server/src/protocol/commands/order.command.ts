@@ -57,5 +57,5 @@ export function beginDelivery({ card, board, facts, now }: Situation, commit: st
   return publishes ? [ready, ordered(card, 'publish', SYSTEM, now)] : [ready];
 }
 
-export const cancelOrder = ({ delivery }: Card, why: string): CardEvent[] =>
-  delivery?.order ? [{ type: 'delivery_cancelled', why }] : [];
+export const cancelOrder = ({ delivery, landOnArrival }: Card, why: string): CardEvent[] =>
+  (delivery?.order ?? landOnArrival) ? [{ type: 'delivery_cancelled', why }] : [];

@@ -1,11 +1,12 @@
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
-import { liveRun, openQuestion, type Question } from '../card.js';
+import { liveRun, openQuestion, type Card, type Question } from '../card.js';
 import { hasLanded, whyFinal } from '../delivery.js';
+import type { CardEvent } from '../events.js';
 import { awaitsStart } from '../issue.js';
 import { conflict, invalid } from '../refusal.js';
 import { tail } from '../text.js';
-import { accept } from './command.js';
+import { accept, type Situation } from './command.js';
 import { cancelRequest } from './move.command.js';
 import { cancelOrder } from './order.command.js';
 import { endRun, needs, staff, welcome } from './staffing.js';
@@ -13,22 +14,43 @@ import { forTeammates } from './teammates.js';
 
 // The steps that only a person may take.
 
-export const stopCard = forTeammates('stop', needsToCloseCustody, ({ card, board, facts, actor }) => {
-  const { run, request, due, attention, delivery } = card;
+/** Ends the card's work, and cancels its delivery. */
+export const stopCard = forTeammates('stop', needsToCloseCustody, (situation) => {
+  const { card, actor } = situation;
+  const cancelled = cancelOrder(card, `Stopped by ${actor.name}.`);
+  return denyCancelling(card) ?? orNothingToStop(card, [...cancelled, ...endWork(situation)]);
+});
+
+/** The card keeps its place in the merge queue. */
+export const stopWork = forTeammates('stop', needsToCloseCustody, (situation) =>
+  orNothingToStop(situation.card, endWork(situation)),
+);
+
+/** A run in Done goes on. */
+export const cancelDelivery = forTeammates(
+  'stop',
+  undefined,
+  ({ card, actor }) => denyCancelling(card) ?? orNothingToStop(card, cancelOrder(card, `Stopped by ${actor.name}.`)),
+);
+
+const denyCancelling = (card: Card) => card.delivery?.push && conflict(`${whyFinal(card)} It is too late to stop it.`);
+
+const orNothingToStop = ({ id }: Card, events: CardEvent[]) =>
+  events.length > 0 ? accept(...events) : conflict(`Nothing is running on ${id}.`);
+
+function endWork({ card, board, facts, actor }: Situation): CardEvent[] {
+  const { run, request, due, attention } = card;
+  if (card.issue?.trouble && !run) return [{ type: 'issue_left' }];
+  if (!run && !request && !due && attention?.reason !== 'wip' && attention?.reason !== 'base') return [];
   const message = `Stopped by ${actor.name}.`;
-  if (delivery?.push) return conflict(`${whyFinal(card)} It is too late to stop it.`);
-  if (delivery?.order) return accept(...cancelOrder(card, message));
-  if (card.issue?.trouble && !run) return accept({ type: 'issue_left' });
-  if (!run && !request && !due && attention?.reason !== 'wip' && attention?.reason !== 'base')
-    return conflict(`Nothing is running on ${card.id}.`);
-  return accept(
+  return [
     ...(request ? [cancelRequest(request, message)] : []),
     ...endRun(card, 'stopped', message),
     ...closeCustody(card, facts),
     // On a manual board, ending a claim just frees the card. A stopped run must stay stopped if the board changes.
     board.manual && !run?.agent ? { type: 'left_to_lane' } : needs('stopped', message),
-  );
-});
+  ];
+}
 
 const GATE_WAITS = ['gate', 'base', 'approval', 'wip'] as const;
 

@@ -178,6 +178,7 @@ const MUTATIONS = {
   answerCard: [TEAM, async (stage) => ({ cardId: stage.asking, questionId: await stage.question(), answer: 'deny' })],
   approveCard: [TEAM, ({ built }) => ({ cardId: built.id })],
   archiveCard: [TEAM, newCard],
+  cancelDelivery: [TEAM, theCard, { answers: 'conflict' }],
   landCard: [TEAM, theCard, { answers: 'conflict' }],
   publishCard: [TEAM, theCard, { answers: 'conflict' }],
   assignCard: [TEAM, async (stage) => ({ ...(await newCard(stage)), personId: stage.callers['member account'].id })],

@@ -35,7 +35,7 @@ export function Runs({ card, readOnly }: { card: Card; readOnly: boolean }) {
             ) : (
               <div className="flex items-start justify-between gap-2 py-0.5">
                 <RunFacts run={run} />
-                {!readOnly && run.state === 'running' && <StopButton cardId={cardId} />}
+                {!readOnly && run.state === 'running' && <StopButton cardId={cardId} keepOrder />}
               </div>
             )}
           </li>

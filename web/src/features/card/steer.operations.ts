@@ -25,8 +25,19 @@ export const RETRY_CARD = graphql(`
 `);
 
 export const STOP_CARD = graphql(`
-  mutation StopCard($cardId: String!) {
-    result: stopCard(cardId: $cardId) {
+  mutation StopCard($cardId: String!, $keepOrder: Boolean!) {
+    result: stopCard(cardId: $cardId, keepOrder: $keepOrder) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const CANCEL_DELIVERY = graphql(`
+  mutation CancelDelivery($cardId: String!) {
+    result: cancelDelivery(cardId: $cardId) {
       __typename
       ... on Refusal {
         message

@@ -2,7 +2,7 @@ import { refusalIn, request } from '../../graphql/request';
 import { Button, THUMB_SIZED } from '../../ui/button';
 import { useAction } from '../../ui/form';
 import { Alert } from '../../ui/states';
-import { RETRY_CARD, STOP_CARD } from '../card/steer.operations';
+import { CANCEL_DELIVERY, RETRY_CARD } from '../card/steer.operations';
 import type { Order } from './delivery.operations';
 
 /** Sluice watches a checkout and CI by itself, so asking it to try again would do nothing. */
@@ -33,7 +33,7 @@ export function OrderActions({ cardId, order, look, isPaused = false, dense = fa
   const { goal, waitsOn, isPushing } = order;
   const size = dense ? '' : THUMB_SIZED;
   const { busy, refusal, run } = useAction();
-  const send = (operation: typeof STOP_CARD) => () => run(() => request(operation, { cardId }).then(refusalIn));
+  const send = (operation: typeof CANCEL_DELIVERY) => () => run(() => request(operation, { cardId }).then(refusalIn));
   const retry = !isPaused && WAITS[waitsOn ?? '']?.retry;
   return (
     <>
@@ -44,7 +44,7 @@ export function OrderActions({ cardId, order, look, isPaused = false, dense = fa
           </Button>
         )}
         {!isPushing && (
-          <Button look={dense ? 'quiet' : 'plain'} className={size} disabled={busy} onClick={send(STOP_CARD)}>
+          <Button look={dense ? 'quiet' : 'plain'} className={size} disabled={busy} onClick={send(CANCEL_DELIVERY)}>
             Cancel {!dense && (goal === 'land' ? 'landing' : 'publishing')}
           </Button>
         )}

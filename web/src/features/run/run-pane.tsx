@@ -16,7 +16,7 @@ export function RunPane({ card, run, readOnly }: { card: Card; run: Run; readOnl
   const asks = run.id === card.runs.at(-1)?.id && (question !== null || OF_A_RUN.includes(attention?.reason ?? ''));
   const canSteer = !readOnly && (isLive || run.state === 'queued');
   const ending = !asks && run.message;
-  const stop = <StopButton cardId={cardId} />;
+  const stop = <StopButton cardId={cardId} keepOrder />;
   return (
     <>
       <Transcript key={run.id} runId={run.id} isLive={isLive} />
