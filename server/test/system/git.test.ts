@@ -96,7 +96,7 @@ test('an agent that planned and rejected, and wrote no code, may still approve',
   expect(await board.reviewer.move(id, 'done')).toMatchObject({ outcome: 'moved' });
 });
 
-test('a card of a shallow repository gets through, and its proven commit can be fetched as the README says', async () => {
+test('a card of a shallow repository gets through, and its proven commit can be fetched as the docs say', async () => {
   const origin = createRepository(scratchFolder(sluice.folder));
   commit(origin, { 'NEWS.md': 'A second commit.\n' });
   const repo = scratchFolder(sluice.folder);
