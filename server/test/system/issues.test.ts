@@ -96,6 +96,7 @@ test("issues with the connection's label come by themselves, by poll and by webh
 
   await must(setUpWebhook(sluice.owner, board.key));
   await forge.openIssue({ title: 'Not for Sluice' });
+  await forge.openIssue({ title: 'Confidential', labels: ['sluice'], isConfidential: true });
   await forge.editIssue(await forge.openIssue({ title: 'Labelled later' }), { labels: ['sluice'] });
   expect(await next()).toBe('Labelled later');
   await arrivals.return();

@@ -71,13 +71,13 @@ export class IssueImporter {
     if (connection.importLabel !== null) await this.labelled(SYSTEM, connection, connection.importLabel);
   }
 
-  /** A webhook has spoken of this issue. Only the forge's own answer is believed. */
+  /** A webhook has spoken of this issue. If it seems wanted, the label's list decides, as it does in a poll. */
   async consider(connection: Connection, number: number): Promise<void> {
     const label = connection.importLabel?.toLowerCase();
     if (label === undefined || (await this.known(connection, [number])).size > 0) return;
     const issue = await connection.forge.issue(number);
     const isWanted = issue?.state === 'open' && issue.labels.some((name) => name.toLowerCase() === label);
-    if (isWanted) await this.adopt(SYSTEM, connection, issue);
+    if (isWanted) await this.poll(connection);
   }
 
   private async named(actor: Actor, connection: Connection, named: string[]): Promise<Imports | Refusal> {
