@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { EVENT_TYPES } from '../../protocol/webhooks/event-types.js';
-import { readText } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
+import { readSecret } from '../secret-input.js';
 import { addWebhookLogCommands } from './webhook-log.js';
 
 interface Webhook {
@@ -38,7 +38,7 @@ Examples:
 
 const choices = (text: string, earlier: string[] = []) => [...earlier, ...(text.match(/[^\s,]+/g) ?? [])];
 
-const urlFrom = async (text: string | undefined) => (text === '-' ? readText('-') : text);
+const urlFrom = async (text: string | undefined) => (text === '-' ? readSecret('URL') : text);
 
 export function addWebhookCommands(program: Command): void {
   const webhook = program.command('webhook').description("send a board's events to Slack, WeCom or a URL of yours");
