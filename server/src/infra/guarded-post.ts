@@ -6,6 +6,7 @@ import type { LookupFunction } from 'node:net';
 import { messageOf } from '../protocol/text.js';
 import { addressIn, objectionToAddress } from '../protocol/webhooks/address.js';
 import type { Reply } from '../protocol/webhooks/attempt.js';
+import { retryAfterIn } from './retry-after.js';
 
 const ANSWER_BYTES = 4096;
 
@@ -40,7 +41,7 @@ export async function guardedPost(url: URL, { headers, body, allowPrivate, timeo
     request = (url.protocol === 'https:' ? https : http).request(url, options);
     const response = await responseTo(request.end(body));
     const { statusCode: status = 0, headers: answered } = response;
-    return { status, retryAfterMs: waitIn(answered['retry-after']), body: await startOf(response) };
+    return { status, retryAfterMs: retryAfterIn(answered['retry-after'], Date.now()), body: await startOf(response) };
   } catch (error) {
     // A name with several addresses fails with one error for each, and no message of its own.
     return { error: messageOf(error instanceof AggregateError ? error.errors[0] : error) };
@@ -66,10 +67,4 @@ async function startOf(response: IncomingMessage): Promise<string> {
   });
   await Promise.allSettled([once(response, 'close')]);
   return start.toString();
-}
-
-/** `Retry-After` holds seconds or a date. */
-function waitIn(header = ''): number | undefined {
-  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return wait >= 0 ? wait : undefined;
 }

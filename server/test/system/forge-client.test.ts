@@ -108,7 +108,7 @@ test.each([
   [{ status: 401, body: { message: `Bad token ${TOKEN}` } }, /Bad token \[token\]\. The credential is wrong, expired/],
   [{ status: 403, body: { error: 'insufficient_scope' } }, /insufficient_scope\. The credential needs the api scope/],
   [{ status: 403, headers: { 'x-github-sso': 'required' } }, /single sign-on/],
-  [{ status: 403, headers: { 'x-accepted-github-permissions': 'checks=read' } }, /fine-grained token cannot/],
+  [{ status: 403, headers: { 'x-accepted-github-permissions': 'actions=read' } }, /the permission actions=read/],
   [{ status: 404 }, /404 to GET \/thing\. Check the address/],
   [{ status: 400, body: { message: { title: ['is too long'] } } }, /title.*is too long/],
   [{ status: 502, body: '<h1>Bad gateway</h1>' }, /502 to GET \/thing\. The fault is on its side\.$/],

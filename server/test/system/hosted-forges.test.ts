@@ -126,6 +126,16 @@ describe('GitHub', () => {
     });
     expect(await forge.logOf((await forge.checks(head)).find(({ name }) => name === 'scan'))).toBe('One finding');
 
+    // A fine-grained token sees the same, but for other apps' check runs.
+    const butForApps = (await forge.checks(head)).filter(({ name }) => name !== 'scan');
+    const fineGrained = connect({ token: mock.fineGrained.token });
+    expect(await fineGrained.checks(head)).toEqual(butForApps);
+    expect(await fineGrained.logOf(butForApps[0])).toBe('Output');
+    delete mock.fineGrained.permissions.actions;
+    mock.calls = [];
+    await expect(fineGrained.checks(head)).rejects.toThrow('actions=read');
+    expect(mock.calls).toHaveLength(1);
+
     const comments = [{ path: 'NOTES.md', line: 1, text: 'Unsaid' }];
     for (const state of ['PENDING', 'DISMISSED']) {
       await mock.review(number, { verdict: 'changes_requested', text: 'Unsaid', comments, state });

@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit';
 import { ForgeError, type Forge, type ForgeAddress } from '../../infra/forges/forge.js';
 import { PUSH } from '../../infra/git/git.js';
 import { gitTo, type Remote } from '../../infra/git/remote.js';
@@ -36,10 +37,8 @@ export async function tryOut(board: Board, address: ForgeAddress, forge: Forge, 
     );
     if (!uses.pullRequests) return { cloneUrl, notes };
     await forge.openPullRequests();
-    return {
-      cloneUrl,
-      notes: [...notes, ...(await tryGit(board, forge, { url: cloneUrl, login: () => forge.gitLogin() }))],
-    };
+    const ofGit = await tryGit(board, forge, { url: cloneUrl, login: () => forge.gitLogin() });
+    return { cloneUrl, notes: compact([...notes, found.caveat, ...ofGit]) };
   } catch (error) {
     return refusalFor(error);
   }
@@ -60,7 +59,6 @@ export function cloneUrlOf({ url, repository }: ForgeAddress, named: string): st
 async function tryGit({ base, repository: { mirror } }: Board, forge: Forge, remote: Remote): Promise<string[]> {
   const tip = await mirror.tipOf(base, remote);
   if (!tip) throw new Error(`${remote.url} has no branch ${base}, which is the board's base. Push it there first.`);
-  // GitHub's fine-grained tokens pass every other trial, and cannot read a private repository's checks.
   await forge.checks(tip);
   await mirror.fetchCommit(tip, remote);
   const own = await mirror.freshBase().catch(() => mirror.lastBase());

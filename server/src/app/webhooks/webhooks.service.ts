@@ -1,8 +1,9 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { uniq } from 'es-toolkit';
 import { SetupError } from '../../infra/config/setup-error.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { newWebhookSecret } from '../../infra/webhook-secret.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { conflict, forbidden, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
@@ -35,8 +36,6 @@ export interface TargetChange {
 export type NewTarget = TargetChange & { url: string; name?: string; format?: string };
 
 export type TargetView = Awaited<ReturnType<WebhooksService['viewOf']>>;
-
-const newSecret = () => `whsec_${randomBytes(32).toString('base64')}`;
 
 const offBy = ({ name }: Actor) => `${name} turned it off.`;
 
@@ -94,7 +93,7 @@ export class WebhooksService {
       if (taken.includes(name)) return conflict(`${board.key} already has a webhook ${name}.`);
       if (taken.length >= MOST_TARGETS) return conflict(`A board has at most ${MOST_TARGETS} webhooks.`);
 
-      const [id, secret] = [randomUUID(), newSecret()];
+      const [id, secret] = [randomUUID(), newWebhookSecret()];
       const place = { host: url.host, sealed: this.targets.seal(id, { url: url.href, secret }), allowPrivate };
       const state = { whyOff: enabled ? null : offBy(actor), setBy: actor.name, setAt: new Date() };
       const target = await this.targets.create({ id, boardKey: board.key, name, format, events, ...place, ...state });
@@ -131,7 +130,7 @@ export class WebhooksService {
       const present = this.targets.credentialsOf(target);
       if (!present) return unavailable(this.targets.keyIsLost);
 
-      const [secret, former] = [newSecret(), { secret: present.secret, until: Date.now() + FORMER_SECRET_MS }];
+      const [secret, former] = [newWebhookSecret(), { secret: present.secret, until: Date.now() + FORMER_SECRET_MS }];
       const sealed = this.targets.seal(target.id, { url: present.url, secret, former });
       return this.viewOf(await this.targets.update(target, { sealed, setBy: actor.name, setAt: new Date() }), secret);
     });

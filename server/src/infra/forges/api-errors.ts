@@ -46,8 +46,6 @@ export function adviceFor(status: number, headers: Headers, needs: string): stri
   if (status !== 403) return '';
   if (headers.has('x-github-sso')) return "Authorize the token for the organization's single sign-on.";
   const accepted = headers.get('x-accepted-github-permissions');
-  if (accepted === 'checks=read')
-    return 'A fine-grained token cannot read checks. Use a classic token or a GitHub App.';
   return `The credential needs ${accepted ? `the permission ${accepted}` : needs}.`;
 }
 

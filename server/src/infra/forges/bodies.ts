@@ -25,3 +25,6 @@ export async function endOfLog(response: Response, limit: number): Promise<strin
   const text = new TextDecoder().decode(end).replace(/\r\n?/g, '\n').trimEnd();
   return inert(isCut ? text.slice(text.indexOf('\n') + 1) : text);
 }
+
+/** Actions, on GitHub and on Gitea, begins each line of a log with its time. */
+export const withoutTimes = (log: string) => log.replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm, '');

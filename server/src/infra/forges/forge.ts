@@ -16,6 +16,8 @@ interface ForgeRepository {
   webUrl: string;
   cloneUrl: string;
   canPush: boolean;
+  /** What the credential cannot see of pull requests there, in words for the admin. */
+  caveat?: string;
 }
 
 export interface PullRequest {

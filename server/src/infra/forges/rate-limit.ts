@@ -1,3 +1,5 @@
+import { retryAfterIn } from '../retry-after.js';
+
 const MINUTE = 60_000;
 /** No forge's window is longer, so a wrong header cannot silence a board for longer than this. */
 const LONGEST_WAIT = 60 * MINUTE;
@@ -22,7 +24,7 @@ export class RateLimit {
   /** Returns the end of the wait, or null if the refusal was for some other reason. */
   noteRefusal(status: number, headers: Headers, message: string): number | null {
     if (status !== 403 && status !== 429) return null;
-    const told = retryAfter(headers) ?? untilReset(headers);
+    const told = retryAfterIn(headers.get('retry-after'), forgeTime(headers)) ?? untilReset(headers);
     if (told !== null) return this.waitFor(told);
     if (status === 403 && !/rate limit|abuse detection/i.test(message)) return null;
     // GitHub asks for a minute when it names no time, and for longer each time that this is not enough.
@@ -37,13 +39,6 @@ export class RateLimit {
 
 /** Times are measured on the forge's clock, which a laptop's may be far from. */
 const forgeTime = (headers: Headers) => Date.parse(headers.get('date') ?? '') || Date.now();
-
-function retryAfter(headers: Headers): number | null {
-  const value = headers.get('retry-after');
-  if (!value) return null;
-  const wait = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - forgeTime(headers);
-  return Number.isNaN(wait) ? null : wait;
-}
 
 function untilReset(headers: Headers): number | null {
   const read = (name: string) => headers.get(`x-ratelimit-${name}`) ?? headers.get(`ratelimit-${name}`);

@@ -1,4 +1,4 @@
-import { findKey, uniqBy } from 'es-toolkit';
+import { findKey, omit, uniqBy } from 'es-toolkit';
 import { isRun, STATUS_STATES } from './github-views.js';
 import { SELF } from './mock-forge.js';
 
@@ -58,6 +58,7 @@ export function routesOf(forge, views) {
         body: {
           html_url: forge.webUrl,
           clone_url: forge.cloneUrl,
+          private: true,
           archived: false,
           permissions: { push: !isApp && forge.writers.has(SELF) },
         },
@@ -108,8 +109,14 @@ export function routesOf(forge, views) {
     'statuses:write': { [`POST ${REPO}/statuses/{sha}`]: addStatus },
     'actions:read': {
       [`GET ${REPO}/actions/runs`]: ({ query }) => ({
-        items: checksOf(query.head_sha).map(({ id, workflow = 1 }) => ({ check_suite_id: id, workflow_id: workflow })),
+        items: checksOf(query.head_sha)
+          .filter((check) => isRun(check) && !check.app)
+          .map(({ id, workflow = 1 }) => ({ id, check_suite_id: id, workflow_id: workflow })),
         within: 'workflow_runs',
+      }),
+      [`GET ${REPO}/actions/runs/{run_id}/jobs`]: ({ params }) => ({
+        items: [omit(views.run(runAt(params.run_id)), ['output', 'app', 'check_suite'])],
+        within: 'jobs',
       }),
       [`GET ${REPO}/actions/jobs/{job_id}/logs`]: ({ params: { job_id } }) =>
         runAt(job_id)?.log ? { status: 302, headers: { location: `${forge.storageUrl}/${job_id}` } } : NOT_FOUND,

@@ -6,6 +6,11 @@ import { MockForge } from './mock-forge.js';
 import { pageOf, routeOf } from './mock-server.js';
 
 const WRITABLE = ['contents', 'pull_requests', 'statuses', 'issues', 'repository_hooks', 'workflows', 'administration'];
+const ALL_BUT_CHECKS = {
+  metadata: 'read',
+  actions: 'read',
+  ...Object.fromEntries(WRITABLE.map((name) => [name, 'write'])),
+};
 const allows = (permissions, name, level) => [level, 'write'].includes(permissions[name]);
 
 /** A GitHub App that is installed on the repository. */
@@ -13,12 +18,7 @@ class App {
   #keys = generateKeyPairSync('rsa', { modulusLength: 2048 });
   credentials = { appId: '42', privateKey: this.#keys.privateKey.export({ type: 'pkcs1', format: 'pem' }) };
   isInstalled = true;
-  permissions = {
-    metadata: 'read',
-    checks: 'read',
-    actions: 'read',
-    ...Object.fromEntries(WRITABLE.map((name) => [name, 'write'])),
-  };
+  permissions = { ...ALL_BUT_CHECKS, checks: 'read' };
   tokenMinutes = 60;
   /** Each token that was given out, with the `repositories` and `permissions` that were asked for. */
   tokens = [];
@@ -63,12 +63,17 @@ function dialectOf(forge, description) {
       return forge.app.hasSigned(token) ? null : refusal(401, 'A JSON web token could not be decoded');
     }
     if (token === forge.token) return null;
-    const grant = forge.app?.grantOf(token);
+    const isFineGrained = token === forge.fineGrained.token;
+    const grant = isFineGrained ? forge.fineGrained : forge.app?.grantOf(token);
     if (!grant) return refusal(401, 'Bad credentials');
     const needed = Object.keys(byPermission).find((key) => byPermission[key][route]);
     if (allows(grant.permissions, ...needed.split(':'))) return null;
     const headers = { 'x-accepted-github-permissions': needed.replace(':', '=') };
-    return refusal(403, 'Resource not accessible by integration', headers);
+    return refusal(
+      403,
+      `Resource not accessible by ${isFineGrained ? 'personal access token' : 'integration'}`,
+      headers,
+    );
   }
 
   function paged({ items, within, ...answer }, url) {
@@ -85,7 +90,8 @@ function dialectOf(forge, description) {
     requestRef: (number) => `refs/pull/${number}/head`,
     numberFor: () => forge.requests.length + forge.issues.length + 1,
     acceptsGit: (user, password) =>
-      password === forge.token || (user === 'x-access-token' && forge.app?.grantOf(password) !== undefined),
+      [forge.token, forge.fineGrained.token].includes(password) ||
+      (user === 'x-access-token' && forge.app?.grantOf(password) !== undefined),
     webhook: (hook, news, id) => webhookOf(views, hook, news, id),
 
     limited: ({ reset, secondary }) =>
@@ -103,7 +109,7 @@ function dialectOf(forge, description) {
       record.route = route;
       const token = headers.authorization?.replace(/^Bearer /, '') ?? '';
       const query = Object.fromEntries(url.searchParams);
-      const call = { params, query, body: body.length ? JSON.parse(body) : undefined, isApp: token !== forge.token };
+      const call = { params, query, body: body.length ? JSON.parse(body) : undefined, isApp: token.startsWith('ghs_') };
       description.checkRequest(route, call);
       const isElsewhere = params.owner && `${params.owner}/${params.repo}` !== this.repository;
       const answer = denial(route, token) ?? (isElsewhere ? refusal(404, 'Not Found') : paged(all[route](call), url));
@@ -119,6 +125,8 @@ function dialectOf(forge, description) {
 export async function startGitHub({ edition = 'api.github.com', app = false, ...options } = {}) {
   const description = descriptionOf(edition);
   const forge = await new MockForge().start((started) => dialectOf(started, description), options);
+  // GitHub offers such a token no permission for checks.
+  forge.fineGrained = { token: `github_pat_${randomUUID()}`, permissions: { ...ALL_BUT_CHECKS } };
   if (app) forge.app = new App();
   // Logs are on another origin, as they are in storage that is not GitHub's.
   forge.storageUrl = await forge.serve(({ headers, url }) => {

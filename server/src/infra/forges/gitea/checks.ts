@@ -2,6 +2,7 @@ import { uniqBy } from 'es-toolkit';
 import type { z } from 'zod';
 import { refusedWith } from '../api-errors.js';
 import type { Api } from '../api.js';
+import { withoutTimes } from '../bodies.js';
 import type { CommitStatus, ForgeCheck } from '../forge.js';
 import { fitted } from '../requests.js';
 import { Status, Work } from './shapes.js';
@@ -20,8 +21,6 @@ const CANCELLED = 'Has been cancelled';
 
 /** The end of the address of an Actions job's page, and within it that of its run. */
 const JOB_PAGE = /(\/actions\/runs\/\d+)\/jobs\/\d+$/;
-
-const TIME_STAMP = /^\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm;
 
 /** On Gitea every check is a commit status, a job of its own Actions too. */
 export class GiteaChecks {
@@ -54,7 +53,7 @@ export class GiteaChecks {
       const jobs = run ? await this.api.list(`/actions/runs/${run.id}/jobs`, Work, {}, 'jobs') : [];
       const job = jobs.find(({ html_url }) => html_url.endsWith(jobPage));
       const log = job && (await this.api.log(`/actions/jobs/${job.id}/logs`));
-      return log?.replace(TIME_STAMP, '') ?? null;
+      return log ? withoutTimes(log) : null;
     } catch (error) {
       if (refusedWith(error, 403, 404)) return null;
       throw error;

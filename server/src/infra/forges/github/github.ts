@@ -11,6 +11,9 @@ import { Issue, IssueComment, LineComment, Pull, Repository, requestOf, Review, 
 
 const LONGEST = { title: 256, body: 65_536, status: 140 };
 const STATES = { pending: 'pending', passed: 'success', failed: 'failure' };
+const UNSEEN_CHECKS =
+  "A fine-grained token sees a private repository's Actions jobs and commit statuses, and not the check runs of other " +
+  'apps. If those must pass, require them in the branch protection, or connect with a classic token or a GitHub App.';
 
 const Request = Pull.transform(requestOf);
 const Permission = z.object({ permission: z.string() });
@@ -27,6 +30,7 @@ export class GitHub implements Forge {
   private readonly path: string;
   private readonly token: () => string | Promise<string>;
   private readonly app: GitHubApp | undefined;
+  private readonly isFineGrained: boolean;
   private readonly results: GitHubChecks;
   private readonly turns = new KeyedMutex();
 
@@ -50,14 +54,22 @@ export class GitHub implements Forge {
     }
     this.api = new Api({ ...options, token: this.token, onUnauthorized: () => this.app?.forgetToken() });
     this.path = `/repos/${address.repository}`;
-    this.results = new GitHubChecks(this.api, this.path);
+    this.isFineGrained = 'token' in credentials && credentials.token.startsWith('github_pat_');
+    this.results = new GitHubChecks(this.api, this.path, this.isFineGrained);
   }
 
   async repository() {
-    const { html_url, clone_url, archived, permissions } = await this.api.get(this.path, Repository);
+    const {
+      html_url,
+      clone_url,
+      archived,
+      permissions,
+      private: isPrivate,
+    } = await this.api.get(this.path, Repository);
     // These permissions are a user's. An App that has a token at all may push.
     const mayPush = this.app !== undefined || permissions?.push === true;
-    return { webUrl: html_url, cloneUrl: clone_url, canPush: mayPush && !archived };
+    const caveat = this.isFineGrained && isPrivate ? UNSEEN_CHECKS : undefined;
+    return { webUrl: html_url, cloneUrl: clone_url, canPush: mayPush && !archived, caveat };
   }
 
   async gitLogin() {

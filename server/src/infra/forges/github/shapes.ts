@@ -1,10 +1,7 @@
 import { z } from 'zod';
 import type { ForgeIssue, PullRequest, Remark } from '../forge.js';
+import { text } from '../text.shape.js';
 
-export const text = z
-  .string()
-  .nullish()
-  .transform((value) => value ?? '');
 /** A deleted account has no user. No login is empty, so nobody's rights are taken for its own. */
 const login = z
   .object({ login: z.string() })
@@ -15,6 +12,7 @@ const end = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ id: z.
 export const Repository = z.object({
   html_url: z.string(),
   clone_url: z.string(),
+  private: z.boolean(),
   archived: z.boolean(),
   permissions: z.object({ push: z.boolean() }).optional(),
 });

@@ -2,7 +2,8 @@ import { uniqBy } from 'es-toolkit';
 import { z } from 'zod';
 import type { Api } from '../api.js';
 import type { ForgeCheck } from '../forge.js';
-import { MergeRequest, text } from './shapes.js';
+import { text } from '../text.shape.js';
+import { MergeRequest } from './shapes.js';
 
 const Status = z.object({
   id: z.number(),

@@ -1,10 +1,7 @@
 import { z } from 'zod';
 import type { ForgeIssue, PullRequest, Remark } from '../forge.js';
+import { text } from '../text.shape.js';
 
-export const text = z
-  .string()
-  .nullish()
-  .transform((value) => value ?? '');
 const username = z
   .object({ username: z.string() })
   .nullish()
