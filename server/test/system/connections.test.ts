@@ -85,7 +85,7 @@ test('connecting says what is wrong and changes nothing, and each secret is told
   const elsewhere = { url: stranger.url, token: stranger.token };
 
   expect(await why(admin, { token: 'not-the-token' })).toContain('wrong, expired or revoked');
-  expect(await why(admin, { token: null, appId: '42', privateKey: 'x' })).toContain("not an App's private key");
+  expect(await why(admin, { token: null, appId: '42', privateKey: 'x' })).toContain('not a private key');
   expect(await why(admin, elsewhere)).toContain('Only an admin of the whole server');
   expect(stranger.calls).toEqual([]);
   expect(await why(sluice.owner, elsewhere)).toContain('shares no history');
@@ -95,10 +95,21 @@ test('connecting says what is wrong and changes nothing, and each secret is told
     null,
   ]);
 
-  const { webhookSecret } = await must(connectForge(admin, key, { ...forge, issuesOnly: true, importLabel: '待办' }));
+  // Issues may come from another repository, which a setting must not turn into the board's base.
+  const byRequest = () =>
+    admin.request(
+      `mutation ($settings: JSON) { configureBoard(key: "${key}", settings: $settings) { ... on Refusal { code message } } }`,
+      { settings: { delivery: { by: 'pull_request' } } },
+    );
+  await must(connectForge(sluice.owner, key, { ...forge, ...elsewhere, issuesOnly: true }));
+  expect((await byRequest()).error?.message).toMatch(/cannot deliver by pull request.*shares no history/);
+
+  const { webhookSecret } = await must(
+    connectForge(admin, key, { ...forge, url: hub.url, issuesOnly: true, importLabel: '待办' }),
+  );
   expect(await why(sluice.owner, { url: stranger.url, token: null })).toContain('Give a token');
   const keyFile = join(sluice.env.HOME, 'app.pem');
-  writeFileSync(keyFile, hub.app.credentials.privateKey);
+  writeFileSync(keyFile, JSON.stringify(hub.app.credentials.privateKey));
   const again = await sluice.cli('forge', 'connect', key, '--app-id', '42', '--key-file', keyFile, '--json');
   const kept = { appId: '42', issuesOnly: true, importLabel: '待办' };
   expect(again.json).toMatchObject({ webhookSecret: null, connection: kept });
@@ -108,6 +119,9 @@ test('connecting says what is wrong and changes nothing, and each secret is told
   expect([renewed.length, renewed === webhookSecret]).toEqual([webhookSecret.length, false]);
   const changed = await sluice.cli('forge', 'set', key, '--import-label', '', '--poll-seconds', '5', '--json');
   expect(changed.json).toMatchObject({ importLabel: null, pollSeconds: 5 });
+  await must(byRequest());
+  const { notes } = await must(connectForge(admin, key, { token: hub.fineGrained.token }));
+  expect(notes).toEqual([expect.stringContaining('not the check runs of other apps')]);
 });
 
 test('a connection outlives a restart, and without its key the board does not fall back to the checkout', async () => {

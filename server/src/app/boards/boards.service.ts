@@ -34,6 +34,7 @@ export class BoardsService {
   private readonly known = new Map<string, Board>();
   private readonly mutex = new KeyedMutex();
   private readonly changes = new Broadcast<Board>();
+  private denyPullRequests?: (board: Board) => Promise<Refusal | undefined>;
 
   constructor(
     private readonly db: Database,
@@ -77,7 +78,8 @@ export class BoardsService {
     return this.mutex.run(key, () => this.insert(actor, key, input, login));
   }
 
-  async configure(actor: Actor, boardId: string, given: object): Promise<Board | Refusal> {
+  /** `isTried` is for a caller who has just tried the forge for pull requests. */
+  async configure(actor: Actor, boardId: string, given: object, { isTried = false } = {}): Promise<Board | Refusal> {
     const board = await this.open(actor, boardId);
     if (board instanceof Refusal) return board;
     const input = denyAdmin(actor, board.key) ?? boardSettingsSchema.read({ value: pickBy(given, isNotNil) });
@@ -87,8 +89,12 @@ export class BoardsService {
 
     const { key, workflow } = board;
     return this.mutex.run(key, async () => {
-      const settings = await this.settingsAfter(actor, await this.get(key), input, workflow);
+      const present = await this.get(key);
+      const settings = await this.settingsAfter(actor, present, input, workflow);
       if (settings instanceof Refusal) return settings;
+      const turnsToForge = deliveryOf(present).by === 'push' && deliveryOf({ settings }).by === 'pull_request';
+      const refusal = turnsToForge && !isTried && (await this.denyPullRequests?.(present));
+      if (refusal) return refusal;
       const { executor, manual, maxRuns } = input;
       const data = { agent: agent?.id, executor, manual, maxRuns, settings };
       return this.remember(await this.db.board.update({ where: { key }, data }));
@@ -108,6 +114,11 @@ export class BoardsService {
   /** Hears of every change to a board's settings or pause, once it is saved. */
   onChange(listener: (board: Board) => void): void {
     this.changes.listen('any', listener);
+  }
+
+  /** Is asked before a change of settings makes a board deliver by pull request, and may refuse it. */
+  beforePullRequests(deny: (board: Board) => Promise<Refusal | undefined>): void {
+    this.denyPullRequests = deny;
   }
 
   keepFiles(key: string, keptFiles: Board['keptFiles']): Promise<Board> {

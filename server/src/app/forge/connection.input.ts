@@ -1,5 +1,3 @@
-import { createPrivateKey } from 'node:crypto';
-import { attempt } from 'es-toolkit';
 import { FORGE_KINDS, type Credentials } from '../../infra/forges/forge.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
 import { invalid, type Refusal } from '../../protocol/refusal.js';
@@ -49,7 +47,5 @@ export function credentialsOf({ token, appId, privateKey }: NewConnection): Cred
   }
   if (token !== undefined || appId === undefined || privateKey === undefined)
     return invalid("Give a token, or else a GitHub App's id and its private key.");
-  const [, key] = attempt(() => createPrivateKey(privateKey));
-  if (key?.asymmetricKeyType === 'rsa') return { appId: appId.trim(), privateKey };
-  return invalid("That is not an App's private key. Give the whole .pem file that GitHub made.");
+  return { appId: appId.trim(), privateKey };
 }

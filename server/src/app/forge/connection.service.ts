@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { isEqual, isNotNil, pickBy } from 'es-toolkit';
 import { SetupError } from '../../infra/config/setup-error.js';
@@ -6,6 +5,7 @@ import { Database } from '../../infra/database/database.js';
 import { ForgeError, type Forge, type ForgeAddress } from '../../infra/forges/forge.js';
 import { openForge } from '../../infra/forges/forges.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { newWebhookSecret } from '../../infra/webhook-secret.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { conflict, invalid, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
@@ -33,9 +33,6 @@ export interface Connected {
   notes: string[];
 }
 
-/** In the form that GitLab asks of a signing token. To the other forges it is a secret like any other. */
-const newWebhookSecret = () => `whsec_${randomBytes(32).toString('base64')}`;
-
 /** What an admin can do with a board's connection. Reading its credential back is not among them. */
 @Injectable()
 export class ConnectionService {
@@ -48,7 +45,9 @@ export class ConnectionService {
     private readonly router: ConnectionRouter,
     private readonly views: ConnectionViews,
     private readonly health: ForgeHealth,
-  ) {}
+  ) {
+    boards.beforePullRequests((board) => this.denyUntried(board));
+  }
 
   /** It always takes the credential anew, so a stored one cannot be sent to another address. */
   connect(actor: Actor, boardId: string, given: object): Promise<Connected | Refusal> {
@@ -142,6 +141,15 @@ export class ConnectionService {
     });
   }
 
+  /** A credential for issues may not be able to push, and their repository may not be the one with the board's code. */
+  private async denyUntried(board: Board): Promise<Refusal | undefined> {
+    const connection = await this.connections.of(board.key);
+    if (!connection) return this.connections.labelOf(board.key) ? unavailable(KEY_IS_LOST) : undefined;
+    const trial = await tryOut(board, connection.address, connection.forge, { pullRequests: true, issues: false });
+    if (!(trial instanceof Refusal)) return undefined;
+    return new Refusal(trial.code, `${board.key} cannot deliver by pull request. ${trial.message}`);
+  }
+
   /** A card knows its request by number, which in another repository is someone else's. A renamed one keeps them. */
   private async denyStranding({ key, repository }: Board, forge: Forge): Promise<Refusal | undefined> {
     const open = await this.db.delivery.findFirst({
@@ -158,7 +166,12 @@ export class ConnectionService {
 
   private async deliverBy(actor: Actor, board: Board, by: 'pull_request' | null): Promise<Refusal | undefined> {
     if (deliveryOf(board).by === (by ?? 'push')) return undefined;
-    const changed = await this.boards.configure(actor, board.key, { settings: { delivery: { by } } });
+    const changed = await this.boards.configure(
+      actor,
+      board.key,
+      { settings: { delivery: { by } } },
+      { isTried: true },
+    );
     return changed instanceof Refusal ? changed : undefined;
   }
 
