@@ -120,6 +120,8 @@ test('a failed message is retried when it is due, a 410 turns the target off, an
   receiver.answer = answering(410);
   await sluice.sql(`UPDATE "WebhookMessage" SET "dueAt" = at WHERE id = $1`, [first.id]);
   await sluice.sql(`UPDATE "WebhookTarget" SET "restsUntil" = NULL WHERE name = 'flaky'`);
+  // Any change to a board has the reconciler look at once.
+  await sluice.owner.request(`mutation { configureBoard(key: "${board.key}", maxRuns: 2) { __typename } }`);
   expect((await receiver.request(2)).id).toBe(first.id);
   await logOnce(board, 'flaky', (messages) => messages[1].state === 'failed');
   await board.card();
