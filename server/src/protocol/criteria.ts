@@ -20,6 +20,8 @@ export interface CriteriaDetail {
   /** The card's test files, which were laid over the base. */
   testFiles: string[];
   criteria: Verified[];
+  /** Nothing ran this time: these are the results of an earlier pass on the same files. */
+  reused?: true;
 }
 
 export interface CriteriaFinding extends CheckFinding {

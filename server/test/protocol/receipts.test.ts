@@ -33,6 +33,7 @@ test("it opens in URL-safe base64 and beside another's signature, and not under 
 
   expect(open({ payload: safe(envelope.payload), signatures: [{ ...own, sig: safe(own.sig) }] })).toEqual(statement);
   expect(open({ signatures: [null, { keyid: 'other', sig: '' }, own] })).toEqual(statement);
+  expect(openReceipt(`${saved} `, publicKey).message).toContain('white space');
   expect(open({ signatures: [] }).message).toContain('no signature by this key');
   expect(open({ payloadType: 'application/json' }).message).toContain('payload type');
   expect(openReceipt(saved, generateKeyPairSync('ed25519').publicKey).message).toContain('no signature by this key');
@@ -65,9 +66,20 @@ test('only evidence of what landed is a witness, and no failure of those files i
 
   expect(witnesses(...stale, ...told)).toEqual({
     checks: told.map((one, index) => ({ record: one, flaky: index === 1 })),
+    otherVerdicts: [],
     superseded: stale.length,
   });
   expect(witnesses(record('review', 'rejected'), record('review', 'approved')).review.outcome).toBe('rejected');
+
+  const [rejected, overruling] = [
+    record('review', 'rejected'),
+    record('review', 'approved', { by: actor('lead', 'admin') }),
+  ];
+  expect(witnesses(rejected, overruling)).toMatchObject({
+    review: overruling,
+    otherVerdicts: [rejected],
+    superseded: 0,
+  });
 });
 
 test.each([

@@ -60,6 +60,7 @@ beforeAll(async () => {
   await asOwner(`approveCard(cardId: "${card.id}")`);
   await must(board.reviewer.move(card.id, 'done'));
   await asOwner(`revokeWaiver(cardId: "${card.id}", name: "scope")`);
+  await asOwner(`waive(cardId: "${card.id}", name: "scope", reason: "For another reason.")`);
 
   const dimensions = [
     { name: 'e2e', weight: 1, results: [{ name: 'e2e', state: 'pass', hard_gate: true, output: '' }] },
@@ -110,11 +111,14 @@ test('it tells every check, and who reviewed, approved, waived and landed', () =
     story: STORY,
     storyDigest: createHash('sha256').update(JSON.stringify(predicate.story)).digest('hex'),
     policy: { digest: predicate.checks[0].policy, base },
-    proven: { commit: card.commit, tree },
+    change: { commit: card.commit, tree },
     ci: { outcome: 'passed', reports: [{ by: 'ci', metrics: [{ name: 'e2e', state: 'pass' }] }] },
     reviewer: { name: 'reviewer', role: 'agent', outcome: 'approved', commit: card.commit },
     approver: { name: 'owner', commit: card.commit },
-    waivers: [{ kind: 'gate', name: 'scope', reason: 'Agreed with the lead.', by: 'owner', revoked: true }],
+    waivers: [
+      { kind: 'gate', name: 'scope', reason: 'Agreed with the lead.', by: 'owner', revoked: true },
+      { name: 'scope', reason: 'For another reason.', revoked: false },
+    ],
     landing: { commit: landed.commit, parent: base, method: 'merge', by: 'member' },
     unproven: null,
   });
@@ -131,6 +135,7 @@ test('it tells every check, and who reviewed, approved, waived and landed', () =
   ]);
   const { criterion, command } = PLAN.verify[0];
   expect(predicate.checks[1].verify).toEqual([{ criterion, command, withChange: 'ok', withoutChange: 'failed' }]);
+  expect(predicate.checks[4].verify).toEqual([{ ...predicate.checks[1].verify[0], reused: true }]);
 });
 
 test('openssl verifies it', () => {
@@ -161,7 +166,7 @@ test('with no server, it verifies however it was saved', async () => {
     expect({ code, ...json }).toMatchObject({ code: 0, verified: true, commit: landed.commit, onBase: true });
   }
   const { stdout } = await sluice.cli('verify', '-', '--repo', board.repo, '--key', 'key.pem', { input: receipt });
-  expect(stdout).toMatch(/^Verified: .*main holds the commit.*fitness flaky, criteria pass.*scope \(owner\)/s);
+  expect(stdout).toMatch(/^Verified: .*main holds the commit.*fitness flaky, criteria pass.*scope \(owner, revoked\)/s);
 });
 
 test('each mismatch fails with its cause, and so does a landing that was not proven', async () => {
@@ -178,6 +183,15 @@ test('each mismatch fails with its cause, and so does a landing that was not pro
   expect(await causeOf(receipt, { repo })).toMatch(/^1 .*does not have the commit/);
   expect(await causeOf(receipt, { repo: 'nowhere' })).toMatch(/^1 Cannot read a git repository/);
   expect(await causeOf(receipt, { key: 'receipt.json' })).toMatch(/^1 .*not an Ed25519 public key/);
+});
+
+test('a shallow clone is told what it lacks, and is not said to have lost the commit', async () => {
+  git(board.repo, 'commit', '--allow-empty', '--message', 'Later');
+  git(sluice.folder, 'clone', '--depth=1', `file://${board.repo}`, 'shallow');
+  expect(await causeOf(receipt, { repo: 'shallow' })).toMatch(/^1 .*git fetch --unshallow/);
+
+  git(join(sluice.folder, 'shallow'), 'fetch', '--depth=1', 'origin', landed.commit);
+  expect((await verify(receipt, { repo: 'shallow' })).json).toMatchObject({ verified: true, onBase: null });
 });
 
 test('a replace ref does not make a branch hold the commit', async () => {

@@ -23,7 +23,7 @@ export async function checkCriteria(
   const finding = weighCriteria(detail, criterionIds(card.sections), redOnBase);
   const isWhole = !exam.forLanding && detail.criteria.every(({ red, already_holds }) => red ?? already_holds);
   if (!known && isFirstAttempt && isWhole && finding.outcome === 'pass') exam.worthKeeping.push([key, detail]);
-  return { ...finding, detail };
+  return { ...finding, detail: known ? { ...known, reused: true } : detail };
 }
 
 async function verify(exam: Examination, entries: Verify[], isBaseRed: boolean): Promise<CriteriaDetail> {

@@ -2,6 +2,7 @@ import { createPublicKey, type KeyObject } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { attempt } from 'es-toolkit';
 import { OfflineRepository } from '../../infra/git/offline-repository.js';
 import type { Predicate } from '../../protocol/receipts/predicate.js';
 import { openReceipt } from '../../protocol/receipts/statement.js';
@@ -10,6 +11,7 @@ import { list, messageOf, short } from '../../protocol/text.js';
 import { Failure, oneLine, output, table } from '../output.js';
 
 const MOST_MB = 64;
+const MOST_LISTED = 50;
 
 export function addVerifyCommand(program: Command): void {
   program
@@ -48,28 +50,28 @@ async function verifyReceipt(file: string, options: { repo: string; key: string 
 }
 
 function findingsOf(predicate: Predicate, onBase: boolean | null): string[][] {
-  const { repository, landing, checks, ci, reviewer, approver, waivers } = predicate;
+  const { repository, landing, checks, ci, reviewer, approver, otherVerdicts, waivers } = predicate;
   const held = onBase ? 'holds the commit' : 'DOES NOT hold the commit in this repository';
   const tell = (tree: string | null) => {
     const ran = checks.filter((check) => check.tree === tree);
     const newest = new Map(ran.map(({ gate, outcome, flaky }) => [gate, `${gate} ${flaky ? 'flaky' : outcome}`]));
     return list([...newest.values()]) || 'none ran';
   };
+  const others = otherVerdicts.map(({ name, kind, outcome }) => `${name} (${kind}, ${outcome})`);
+  const waived = waivers.map(({ name, by, revoked }) => `${name} (${by}${revoked ? ', revoked' : ''})`);
   return [
-    ['Base branch', `${repository.branch} ${onBase === null ? 'is not in this repository' : held}`],
+    [
+      'Base branch',
+      `${repository.branch} ${onBase === null ? 'is not in this repository, or not with its whole history' : held}`,
+    ],
     ['Landed by', `${landing.by} (${landing.method}), ${landing.at}`],
-    ["Checks of the card's commit", tell(predicate.proven.tree)],
+    ["Checks of the card's commit", tell(predicate.change.tree)],
     ['Checks of the landed files', tell(landing.tree)],
-    ['CI', ci?.outcome ?? 'no results'],
+    ['CI', ci?.flaky ? 'flaky' : (ci?.outcome ?? 'no results')],
     ['Reviewer', reviewer ? `${reviewer.name} (${reviewer.outcome})` : 'none'],
     ['Approver', approver?.name ?? 'none'],
-    [
-      'Waivers',
-      list(
-        waivers.map(({ name, by }) => `${name} (${by})`),
-        50,
-      ) || 'none',
-    ],
+    ...(others.length > 0 ? [['Other verdicts', list(others, MOST_LISTED)]] : []),
+    ['Waivers', list(waived, MOST_LISTED) || 'none'],
   ];
 }
 
@@ -87,12 +89,7 @@ async function readSaved(path: string): Promise<string> {
 
 async function readKey(path: string): Promise<KeyObject> {
   const pem = await readSaved(path);
-  try {
-    const key = createPublicKey(pem);
-    if (key.asymmetricKeyType === 'ed25519') return key;
-    throw new Error(`it is ${key.asymmetricKeyType}`);
-  } catch (error) {
-    const wanted = 'an Ed25519 public key in PEM, as `sluice key` prints it';
-    throw new Failure('invalid', `${path} is not ${wanted} (${messageOf(error)}).`);
-  }
+  const [, key] = attempt(() => createPublicKey(pem));
+  if (key?.asymmetricKeyType === 'ed25519') return key;
+  throw new Failure('invalid', `${path} is not an Ed25519 public key in PEM, as \`sluice key\` prints it.`);
 }

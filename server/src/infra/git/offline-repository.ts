@@ -22,12 +22,19 @@ export class OfflineRepository {
     if (fault !== null) return invalid(`Cannot read a git repository at ${this.folder}: ${fault}`);
     return this.git('cat-file', 'commit', id).then(
       (object) => readCommit(id, object),
-      () =>
-        invalid(`${this.folder} does not have the commit ${id}. Fetch it, or name the repository that it landed in.`),
+      async () => {
+        const remedy = (await this.isShallow())
+          ? 'It is a shallow clone: run `git fetch --unshallow` there.'
+          : 'Fetch it, or name the repository that it landed in.';
+        return invalid(`${this.folder} does not have the commit ${id}. ${remedy}`);
+      },
     );
   }
 
-  /** Whether the branch, or a remote's copy of it, has the commit in its history. Null if there is no such branch. */
+  /**
+   * Whether the branch, or a remote's copy of it, has the commit in its history. Null if there is no such branch, or
+   * if the commit may lie beyond the end of a shallow clone.
+   */
   async holds(branch: string, commit: string): Promise<boolean | null> {
     const refs = [`refs/heads/${branch}`, `refs/remotes/*/${branch}`];
     const named = async (...filter: string[]) =>
@@ -35,7 +42,12 @@ export class OfflineRepository {
         .split('\n')
         // A pattern also matches the branches below it, such as main/topic.
         .some((ref) => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '') === branch);
-    return (await named(`--contains=${commit}`)) || ((await named()) ? false : null);
+    if (await named(`--contains=${commit}`)) return true;
+    return (await named()) && !(await this.isShallow()) ? false : null;
+  }
+
+  private async isShallow(): Promise<boolean> {
+    return (await this.git('rev-parse', '--is-shallow-repository')).trim() === 'true';
   }
 
   private async git(...args: string[]): Promise<string> {

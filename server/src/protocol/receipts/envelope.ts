@@ -25,11 +25,13 @@ export function signEnvelope(statement: object, privateKey: KeyObject): string {
 
 /** The payload, if this key signed it. */
 export function openEnvelope(text: string, publicKey: KeyObject): Buffer | Refusal {
-  // JSON allows other white space at the end, and then the last byte could be changed unnoticed.
-  const { payloadType, payload, signatures } = fieldsOf(/\}(\r?\n)*$/.test(text) ? parseJson(text) : undefined);
+  const { payloadType, payload, signatures } = fieldsOf(parseJson(text));
   if (typeof payloadType !== 'string' || typeof payload !== 'string' || !Array.isArray(signatures)) {
     return invalid('It is not a DSSE envelope: one JSON object with payloadType, payload and signatures.');
   }
+  // JSON allows other white space at the end, and then the last byte could be changed unnoticed.
+  if (!/\}(\r?\n)*$/.test(text))
+    return invalid('Only line ends may follow its last "}". Take out the white space there.');
   if (payloadType !== PAYLOAD_TYPE)
     return invalid(`Its payload type is "${clip(payloadType, 80)}", not ${PAYLOAD_TYPE}.`);
 

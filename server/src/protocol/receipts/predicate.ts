@@ -1,4 +1,4 @@
-import { pick, uniqBy } from 'es-toolkit';
+import { pick } from 'es-toolkit';
 import type { Card } from '../card.js';
 import type { CriteriaDetail } from '../criteria.js';
 import type { Landing } from '../delivery.js';
@@ -48,13 +48,14 @@ export function predicateOf(dossier: Dossier) {
     story,
     storyDigest: story && digest(JSON.stringify(story)),
     policy: policyOf(dossier),
-    proven: pick(delivered, ['commit', 'tree']),
+    change: pick(delivered, ['commit', 'tree']),
     checks: dossier.checks.map(({ record, flaky }) => checkOf(record, flaky, dossier)),
     ci: ciOf(dossier),
     reviewer: review
       ? { ...signerOf(review), agent: null, model: null, ...dossier.reviewingRun, outcome: review.outcome }
       : null,
     approver: approval ? signerOf(approval) : null,
+    otherVerdicts: dossier.otherVerdicts.map((one) => ({ ...signerOf(one), ...pick(one, ['kind', 'outcome']) })),
     waivers: waiversOf(dossier),
     superseded: dossier.superseded,
     landing: {
@@ -93,6 +94,7 @@ function checkOf(record: CheckEvidence, flaky: boolean, { details, policy }: Dos
       command,
       withChange: green.outcome,
       withoutChange: red?.outcome ?? null,
+      reused: detail.reused,
     })),
   };
 }
@@ -115,6 +117,7 @@ function ciOf({ ci: { verdict, reports, checks } }: Dossier) {
 function waiversOf({ card, granted }: Dossier) {
   const keyOf = ({ kind, name }: Waiver) => `${kind} ${name}`;
   const held = new Set(card.waivers.map(keyOf));
-  const newest = uniqBy(granted.toReversed(), keyOf).reverse();
-  return newest.map((waiver) => ({ ...waiver, revoked: !held.has(keyOf(waiver)) }));
+  const newest = new Map(granted.map((waiver) => [keyOf(waiver), waiver]));
+  const stands = (waiver: Waiver) => held.has(keyOf(waiver)) && newest.get(keyOf(waiver)) === waiver;
+  return granted.map((waiver) => ({ ...waiver, revoked: !stands(waiver) }));
 }

@@ -29,8 +29,14 @@ export function witnessesOf(card: Card, evidence: Evidence[], delivered: Deliver
 
   const review = standingRejection({ evidence }, delivered) ?? evidenceOf('review', { evidence }).findLast(isCurrent);
   const approval = evidenceOf('approval', { evidence }).findLast(isCurrent);
-  const told = checks.length + Number(review !== undefined) + Number(approval !== undefined);
-  return { checks, review, approval, superseded: evidence.filter(({ kind }) => kind !== 'artifact').length - told };
+  // A rejection is of the files, and is told even if a person overruled it.
+  const verdicts = evidence
+    .filter((record) => record.kind === 'review' || record.kind === 'approval')
+    .filter((record) => isCurrent(record) || (record.outcome === 'rejected' && record.tree === delivered.tree));
+  const otherVerdicts = verdicts.filter((record) => record !== review && record !== approval);
+
+  const superseded = evidence.filter(({ kind }) => kind !== 'artifact').length - checks.length - verdicts.length;
+  return { checks, review, approval, otherVerdicts, superseded };
 }
 
 export type Witnesses = ReturnType<typeof witnessesOf>;
