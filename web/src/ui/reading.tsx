@@ -25,10 +25,10 @@ export function Reading<Data>({ of: { data, problem, reload }, what, children }:
 }
 
 /** For work on the server that this page did not start, and so gets no answer to. */
-export function usePolling(isUnderWay: boolean, reload: () => void) {
-  const look = useEffectEvent(reload);
+export function usePolling(isUnderWay: boolean, reload: () => void, everyMs = 1000) {
+  const look = useEffectEvent(() => document.hidden || reload());
   useEffect(() => {
-    const timer = isUnderWay ? setInterval(() => look(), 1000) : undefined;
+    const timer = isUnderWay ? setInterval(() => look(), everyMs) : undefined;
     return () => clearInterval(timer);
-  }, [isUnderWay]);
+  }, [isUnderWay, everyMs]);
 }

@@ -112,6 +112,12 @@ test('a viewer on a phone follows a delivery, and is shown no control', async ()
   await expectShown(row('Waiting', id).getByText('Waiting for the board to be resumed'));
   expect(await me.page.getByRole('main').getByRole('button').count()).toBe(0);
   expect(await me.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+
+  await must(board.person.move(id, 'dev', { reason: 'Wrap it in `paper`.' }));
+  await me.page.goto(`${me.sluice.url}/?board=${board.key}&card=${id}`);
+  expect(await me.section('Why the card is here').innerText()).toMatch(
+    /member sent it here from Done\s+Wrap it in paper\.$/,
+  );
 });
 
 test('an issue is imported from a dialog, read, and started', async () => {

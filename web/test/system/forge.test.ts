@@ -46,6 +46,8 @@ test('an admin connects a forge, sets up its webhook, sees a failing poll, and d
     await viewer.page.goto(address);
     await expectShown(viewer.page.getByText('待办'));
     expect(await viewer.page.getByRole('main').getByRole('button').count()).toBe(0);
+    await viewer.page.keyboard.press('q');
+    await expectShown(viewer.page.getByText('Pull requests and CI may be out of date'));
     await viewer.page.close();
 
     await visitor.button('Disconnect').click();

@@ -45,6 +45,13 @@ export class Artifact {
   @Field({ description: 'Its content is at /api/artifacts/ID.' }) id!: string;
 }
 
+@ObjectType({ description: 'Why a card was sent back or blocked, until it next moves forward.' })
+class Handoff {
+  @Field() from!: string;
+  @Field() by!: string;
+  @Field() reason!: string;
+}
+
 @ObjectType()
 class PendingMove {
   @Field(() => Int) id!: number;
@@ -134,6 +141,7 @@ export class Card extends CardInBrief {
   @Field(() => PullRequest, { nullable: true }) pullRequest!: PullRequest | null;
   @Field(() => Issue, { nullable: true }) issue!: Issue | null;
   @Field(() => Question, { nullable: true }) question!: Question | null;
+  @Field(() => Handoff, { nullable: true }) handoff!: Handoff | null;
   @Field(() => [Waiver]) waivers!: Waiver[];
   @OptionalText('The ref that holds its uncommitted files while its worktree is reclaimed.') savedWork!: string | null;
   @Field(() => PendingMove, { nullable: true }) pendingMove!: PendingMove | null;

@@ -62,6 +62,7 @@ export class CardReader {
       ...deliveryInFull(card, board),
       issue: viewOfIssue(card),
       question: question && pick(question, ['id', 'kind', 'text']),
+      handoff: card.handoff && { ...card.handoff, by: card.handoff.by.name },
       waivers: card.waivers,
       savedWork: savedWorkOf(id, card.standIn),
       pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),

@@ -17,6 +17,7 @@ import { Attention } from './attention';
 import { CardTabs } from './card-tabs';
 import type { Card } from './card.operations';
 import { Gates } from './gates';
+import { Handoff } from './handoff';
 import { Heading } from './heading';
 import { isAtWork, useCard } from './use-card';
 import { useShelving } from './use-shelving';
@@ -107,6 +108,7 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
               {shelving.notice}
               <Activity card={data.card} />
               <Attention {...asking(data.card, commit)} readOnly={readOnly} onApproved={() => moves.dismiss(cardId)} />
+              <Handoff card={data.card} nameOf={moves.nameOf} />
             </div>
             <DeliverySection card={data.card} revision={revision} readOnly={readOnly} isAdmin={isAdmin} />
             <Gates card={data.card} commit={commit} readOnly={readOnly} isAdmin={isAdmin} moves={moves} />
@@ -122,12 +124,13 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
 const LINK = 'underline decoration-edge underline-offset-2 hover:text-ink pointer-coarse:py-2';
 
 function Activity({ card }: { card: Card }) {
-  const { id, boardId, activity, attention, runs, paused, archived, delivery, order } = card;
+  const { id, boardId, activity, attention, runs, paused, archived, delivery, order, handoff } = card;
   const run = runs.find(isAtWork);
-  // The Delivery section tells the rest.
-  const isToldBelow =
-    delivery !== null && (order !== null || !runs.some(({ state }) => ['queued', 'running'].includes(state)));
-  const says = !attention && !paused && !archived && !isToldBelow && activity;
+  // The Delivery section and the handoff tell the rest.
+  const isToldBelow = delivery
+    ? order !== null || !runs.some(({ state }) => ['queued', 'running'].includes(state))
+    : handoff && activity?.startsWith(`From ${handoff.from}:`);
+  const says = !attention && !paused && !archived && (isToldBelow ? run && `${run.holder} is working` : activity);
   const awaitsApproval = attention?.reason === 'approval';
   if (!says && !run && !awaitsApproval) return null;
   return (

@@ -62,6 +62,11 @@ export const CARD = graphql(
           closed
           trouble
         }
+        handoff {
+          from
+          by
+          reason
+        }
         pendingMove {
           to
           commit

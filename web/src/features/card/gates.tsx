@@ -54,8 +54,9 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
     };
   };
 
+  const passedNote = card.landing?.unproven ? 'These do not cover what landed' : 'As the card went through them';
   return (
-    <Section title="Gates" note={card.delivery ? 'As the card went through them' : gates.length > 0 && note}>
+    <Section title="Gates" note={card.delivery ? passedNote : gates.length > 0 && note}>
       {!readOnly && (
         <div className="flex gap-2 pb-1 empty:hidden">
           {forward && (

@@ -10,7 +10,7 @@ import { SaveBar, useEdits } from '../settings/edits';
 import { Facts } from '../settings/facts';
 import { SettingsLink } from '../settings/settings-link';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
-import { HAS_FORGE, TERMS, type Terms } from './delivery.operations';
+import { FORGE_HEALTH, TERMS, type Terms } from './delivery.operations';
 import { questionsOf } from './questions';
 import { Name } from './terms';
 
@@ -47,7 +47,7 @@ function DeliveryForm({ boardKey: key, terms, onSaved }: { boardKey: string; ter
     onSaved();
     return refusalIn(answer);
   });
-  const hasForge = Boolean(useQuery(HAS_FORGE, { key }).data?.forge);
+  const hasForge = Boolean(useQuery(FORGE_HEALTH, { key }).data?.forge);
   const has = { forge: hasForge, requests: field('by').value === 'pull_request' };
   const forgeLink = (
     <SettingsLink boardKey={key} page="forge">

@@ -121,7 +121,15 @@ const Signed = ({ by, at }: { by: string; at: string }) => (
   </>
 );
 
-function Goals({ card: { id: cardId, goals }, commit, terms }: { card: Card; commit: string; terms: Terms }) {
+function Goals({
+  card: { id: cardId, goals, pullRequest },
+  commit,
+  terms,
+}: {
+  card: Card;
+  commit: string;
+  terms: Terms;
+}) {
   const { busy, refusal, run } = useAction();
   const consequence = useId();
   const order = (operation: typeof LAND_CARD) => () =>
@@ -142,7 +150,7 @@ function Goals({ card: { id: cardId, goals }, commit, terms }: { card: Card; com
         </Button>
         {goals.includes('publish') && (
           <Button className={THUMB_SIZED} disabled={busy} onClick={order(PUBLISH_CARD)}>
-            <GitPullRequest /> Open pull request
+            <GitPullRequest /> {pullRequest?.state === 'closed' ? 'Publish again' : 'Open pull request'}
           </Button>
         )}
       </div>

@@ -27,10 +27,14 @@ export const TERMS = graphql(`
   }
 `);
 
-export const HAS_FORGE = graphql(`
-  query HasForge($key: String!) {
+/** A poll that fails changes no card, so no live update tells of it. */
+export const FORGE_HEALTH_MS = 30_000;
+
+export const FORGE_HEALTH = graphql(`
+  query ForgeHealth($key: String!) {
     forge(boardId: $key) {
-      __typename
+      failure
+      issuesOnly
     }
   }
 `);

@@ -17,7 +17,7 @@ function stepBy(rows: number) {
 }
 
 export function QueueScreen({ board }: { board: BoardSummary }) {
-  const { data, problem, reload, offline, terms } = useQueue(board.key);
+  const { data, problem, reload, offline, forgeFailure, terms } = useQueue(board.key);
   const { readOnly } = rightsOn(board);
   const [landing, setLanding] = useState<Entry>();
   const [focused, setFocused] = useState<string | null>();
@@ -50,6 +50,7 @@ export function QueueScreen({ board }: { board: BoardSummary }) {
     >
       {offline && <OfflineBanner />}
       {queue && problem && !offline && <Banner>The queue may be out of date. {problem.message}</Banner>}
+      {forgeFailure && !offline && <Banner>Pull requests and CI may be out of date. {forgeFailure}</Banner>}
       {terms?.paused && <Banner>The board is paused. No card lands until it is resumed.</Banner>}
       {!queue &&
         (problem ? (

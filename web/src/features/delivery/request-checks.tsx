@@ -1,8 +1,10 @@
 import { CircleCheck, CircleDashed, CircleSlash, CircleX, CloudOff } from 'lucide-react';
-import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { graphql, type ResultOf } from '../../graphql/graphql';
 import { useQuery } from '../../graphql/use-query';
+import { usePolling } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
+import { FORGE_HEALTH_MS } from './delivery.operations';
 import { Line } from './line';
 
 const FORGE_NEWS = graphql(`
@@ -27,9 +29,6 @@ const FORGE_NEWS = graphql(`
 
 type Check = NonNullable<ResultOf<typeof FORGE_NEWS>['card']['forge']>['checks'][number];
 
-/** A poll that fails changes no card, so no live update tells of it. */
-const READ_EVERY_MS = 30_000;
-
 /** Past this many checks, those that have plainly passed are one line. */
 const LISTED = 4;
 
@@ -45,11 +44,7 @@ const placeOf = ({ state }: Check) => Object.keys(ICONS).indexOf(state);
 /** The forge's checks on the pull request's head, and whether Sluice still hears from the forge. */
 export function RequestChecks({ cardId, revision }: { cardId: string; revision: string }) {
   const { data, reload } = useQuery(FORGE_NEWS, { cardId }, revision);
-  const readAgain = useEffectEvent(reload);
-  useEffect(() => {
-    const timer = setInterval(() => readAgain(), READ_EVERY_MS);
-    return () => clearInterval(timer);
-  }, []);
+  usePolling(true, reload, FORGE_HEALTH_MS);
 
   const { checks = [], stale } = data?.card.forge ?? {};
   const listed = checks.filter(({ state, flaky }) => checks.length <= LISTED || state !== 'passed' || flaky);

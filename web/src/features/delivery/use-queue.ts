@@ -3,6 +3,7 @@ import { useQuery } from '../../graphql/use-query';
 import { watch } from '../../graphql/watch';
 import { usePolling } from '../../ui/reading';
 import { coalesce } from '../board/coalesce';
+import { FORGE_HEALTH, FORGE_HEALTH_MS } from './delivery.operations';
 import { QUEUE, QUEUE_NEWS } from './queue.operations';
 import { useTerms } from './terms';
 
@@ -32,5 +33,10 @@ export function useQueue(key: string) {
   // That a card's turn has come is no change to the card, so no event tells of it.
   const steps = reading.data?.mergeQueue.queued.cards.map(({ step }) => step) ?? [];
   usePolling(!offline && steps.includes('next') && !steps.includes('checking'), reading.reload);
-  return { ...reading, offline, terms: useTerms(key, String(changes)) };
+
+  const health = useQuery(FORGE_HEALTH, { key });
+  const forge = health.data?.forge;
+  usePolling(forge !== null, health.reload, FORGE_HEALTH_MS);
+  const forgeFailure = !forge?.issuesOnly && forge?.failure;
+  return { ...reading, offline, forgeFailure, terms: useTerms(key, String(changes)) };
 }

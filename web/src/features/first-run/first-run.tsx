@@ -18,7 +18,7 @@ const STEPS = [
     id: 'repository',
     name: 'Repository',
     title: 'Pick a repository',
-    lead: 'Sluice works on a copy, and never writes to yours.',
+    lead: 'Sluice works on a copy. Yours changes only when you land a card or open its pull request.',
   },
   {
     id: 'checks',

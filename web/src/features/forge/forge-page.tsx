@@ -1,10 +1,10 @@
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Form, Labelled, TextInput } from '../../ui/form';
 import { Group, Page, Row, Rows } from '../../ui/page';
-import { Reading } from '../../ui/reading';
+import { Reading, usePolling } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
 import { SaveBar, useEdits } from '../settings/edits';
 import { Facts } from '../settings/facts';
@@ -14,9 +14,6 @@ import { ConnectDialog } from './connect-dialog';
 import { PollingRow, WebhookRow } from './forge-health';
 import { CONFIGURE_FORGE, DISCONNECT_FORGE, FORGE, type Connection } from './forge.operations';
 import { KINDS } from './kinds';
-
-/** This reads the server's memory, and costs the forge no call. */
-const HEALTH_MS = 5000;
 
 export function ForgePage({ board }: { board: BoardSummary }) {
   const { key } = board;
@@ -29,11 +26,8 @@ export function ForgePage({ board }: { board: BoardSummary }) {
     setNotes(told);
     reading.reload();
   };
-  const look = useEffectEvent(() => document.hidden || reading.reload());
-  useEffect(() => {
-    const timer = setInterval(() => look(), HEALTH_MS);
-    return () => clearInterval(timer);
-  }, []);
+  // Its health is in the server's memory, and costs the forge no call.
+  usePolling(reading.data?.forge !== null, reading.reload);
 
   const connect = (label: string) => (
     <Button look={reading.data?.forge ? 'plain' : 'primary'} onClick={() => setDialog('connect')}>
