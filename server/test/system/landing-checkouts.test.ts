@@ -1,5 +1,6 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { surveyCheckouts } from '../../src/infra/git/own-checkout.js';
 import { must, TestBoard } from '../support/board.js';
 import { deliver, deliveryOnce, hasLanded, land } from '../support/delivery.js';
@@ -20,15 +21,35 @@ const waitOf = async (board, id) => {
   return (await deliveryOnce(board.person, id, (card) => card.attention)).attention.message;
 };
 
-test("a clean checkout is fast-forwarded, files included, and a person's untracked files stay", async () => {
-  const board = await TestBoard.create(sluice);
+test('a clean checkout is fast-forwarded, files included; untracked files stay, and no hook among its files runs', async () => {
+  const repo = join(scratchFolder(sluice.folder), '我的 shop');
+  const ran = join(sluice.folder, 'ran');
+  setHook(join(repo, 'scripts'), 'post-index-change', `touch ${ran}`);
+  createRepository(repo);
+  const board = await TestBoard.create(sluice, { repo: pathToFileURL(repo).href });
   const card = await featureInDone(board, 'a');
-  writeFiles(board.repo, { 'src/notes.txt': 'mine' });
+  writeFiles(repo, { 'src/notes.txt': 'mine' });
+  git(repo, 'config', 'core.hooksPath', 'scripts/hooks');
 
   await land(board, card.id);
 
-  expect(read(board.repo, 'src/a.js')).toBe('export const a = 1;\n');
-  expect(git(board.repo, 'status', '--porcelain')).toBe('?? src/notes.txt');
+  expect(existsSync(ran)).toBe(false);
+  expect(read(repo, 'src/a.js')).toBe('export const a = 1;\n');
+  expect(git(repo, 'status', '--porcelain')).toBe('?? src/notes.txt');
+});
+
+test('a commit that is made in the checkout during the push keeps its files, and the card lands on top', async () => {
+  const board = await TestBoard.create(sluice);
+  const card = await featureInDone(board, 'a');
+  const own = 'env -i PATH="$PATH" git -c user.name=Test -c user.email=test@example.invalid';
+  const commits = `rm "$0"; cd ..; echo mine >mine.txt; ${own} add mine.txt; ${own} commit --message Mine`;
+  setHook(join(board.repo, '.git'), 'pre-receive', commits);
+
+  await land(board, card.id);
+
+  expect(git(board.repo, 'log', '-1', '--format=%s', 'main^')).toBe('Mine');
+  expect(read(board.repo, 'mine.txt')).toBe('mine\n');
+  expect(git(board.repo, 'status', '--porcelain')).toBe('');
 });
 
 test('local edits are never touched: the card says why it waits, and lands on top of them once they are committed', async () => {
@@ -95,11 +116,8 @@ test('an edit that git was told to overlook is not written over', async () => {
   git(board.repo, 'update-index', '--assume-unchanged', 'src/total.js');
   writeFiles(board.repo, { 'src/total.js': 'mine' });
 
-  await must(deliver(board.person, card.id));
-
-  expect((await deliveryOnce(board.person, card.id, ({ order }) => order.wait)).order.wait).toContain('src/total.js');
+  expect(await waitOf(board, card.id)).toMatch(/could not write the card's files[^]*src\/total\.js/);
   expect(read(board.repo, 'src/total.js')).toBe('mine');
-  await must(board.person.steer('stop', card.id));
 });
 
 describe('what is in the way in a checkout', () => {
@@ -130,6 +148,12 @@ describe('what is in the way in a checkout', () => {
 
   test.each([
     ['a staged file', (repo) => [writeFiles(repo, { new: '' }), git(repo, 'add', 'new')], [], /local edits to new\./],
+    [
+      'the lock of a killed git',
+      (repo) => [writeFiles(repo, { '.git/index.lock': '' }), utimesSync(join(repo, '.git/index.lock'), 0, 0)],
+      [],
+      /index\.lock is in the way/,
+    ],
     ['a deleted file', (repo) => rmSync(join(repo, 'package.json')), [], /local edits to package\.json/],
     [
       'an ignored file where a folder is to be',
@@ -158,6 +182,6 @@ describe('what is in the way in a checkout', () => {
       'refuse',
     ],
   ])('not %s', async (_, prepare, files, rule) => {
-    expect(await surveyAfter(prepare, files)).toEqual({ rule });
+    expect(await surveyAfter(prepare, files)).toMatchObject({ rule });
   });
 });

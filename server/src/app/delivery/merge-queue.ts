@@ -1,7 +1,9 @@
+import { realpath } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database } from '../../infra/database/database.js';
 import { ForgeError, limitOf } from '../../infra/forges/forge.js';
+import { folderOf } from '../../infra/git/own-checkout.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { isShelved, type Card } from '../../protocol/card.js';
@@ -80,7 +82,7 @@ export class MergeQueue {
   private async serve(card: Card): Promise<Card> {
     const board = await this.boards.get(card.boardKey);
     if (this.shutdown.signal.aborted || !(await isWorthATry(board, card, this.outletOf(board, card)))) return card;
-    await this.repositories.run(board.repo, () => {
+    await this.repositories.run(await identityOf(board.repository.mirror.source), () => {
       this.atWork.set(board.key, card.id);
       return this.attempt(board, card).finally(() => this.atWork.delete(board.key));
     });
@@ -107,6 +109,12 @@ export class MergeQueue {
   private outletOf(board: Board, { delivery }: Card): Outlet {
     return (delivery?.push ?? deliveryOf(board)).by === 'pull_request' ? this.pullRequest : this.push;
   }
+}
+
+/** Two boards may spell one folder in two ways. */
+async function identityOf(source: string): Promise<string> {
+  const folder = folderOf(source);
+  return folder === undefined ? source : realpath(folder).catch(() => folder);
 }
 
 /** No pause holds up finding out what became of a push. */

@@ -1,12 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import { folderOf, surveyCheckouts, type CheckoutState } from '../../infra/git/own-checkout.js';
+import {
+  folderOf,
+  receiverFor,
+  surveyCheckouts,
+  takeBackFiles,
+  type CheckoutState,
+} from '../../infra/git/own-checkout.js';
 import type { Obstacle } from '../../protocol/commands/delivery.command.js';
 import type { Combination } from '../../protocol/delivery.js';
 import { messageOf, tail } from '../../protocol/text.js';
 import type { Joined, Outlet, Parcel } from './outlet.js';
 
-/** How git says that the repository's own rules refused a push. Trying again would change nothing. */
-const DECLINED = /hook declined|protected branch/i;
+/** Why a push failed, if git's words show that trying again would change nothing. */
+function lastingCauseIn(words: string, checkout = 'the checkout'): string | undefined {
+  if (/hook declined|protected branch/i.test(words)) return 'The repository refused the push.';
+  if (!words.includes('Could not update working tree')) return undefined;
+  return `Git could not write the card's files in ${checkout}. Any that it did write show as edits there: do not commit them.`;
+}
 
 const waitForCheckout = (inTheWay: string): Obstacle => ({
   on: 'checkout',
@@ -33,12 +43,15 @@ export class PushOutlet implements Outlet {
     await mirror.merges.note(card.id, combination.commit);
     const checkouts = await survey(parcel, combination);
     if (checkouts && 'inTheWay' in checkouts) return waitForCheckout(checkouts.inTheWay);
+    const receivePack = checkouts && (await receiverFor(checkouts));
     try {
-      await mirror.push(combination.commit, board.base, { from: combination.onto, checkouts: checkouts?.rule });
+      await mirror.push(combination.commit, board.base, { from: combination.onto, receivePack });
       return null;
     } catch (error) {
-      if (!DECLINED.test(messageOf(error))) throw error;
-      const message = `The repository refused the push. Once that is mended, retry the card.\n${tail(messageOf(error), 2000)}`;
+      if (checkouts?.path) await takeBackFiles(checkouts.path, combination);
+      const cause = lastingCauseIn(messageOf(error), checkouts?.path);
+      if (!cause) throw error;
+      const message = `${cause} Once that is mended, retry the card.\n${tail(messageOf(error), 2000)}`;
       return { on: 'person', message, needsPerson: true };
     }
   }

@@ -8,7 +8,6 @@ import { KeyedMutex } from '../keyed-mutex.js';
 import { Diffs } from './diffs.js';
 import { git, PUSH, push, SILENCE_LIMIT_MS } from './git.js';
 import { Merges } from './merges.js';
-import type { CheckoutRule } from './own-checkout.js';
 import { askGit } from './plain-git.js';
 import { gitTo, type Remote } from './remote.js';
 import { Snapshots } from './snapshots.js';
@@ -124,11 +123,10 @@ export class Mirror {
   }
 
   /** Moves a branch of the source: forward, or with `from` only if it is still there. An empty `from` is no branch. */
-  async push(commit: string, branch: string, { from, checkouts }: { from?: string; checkouts?: CheckoutRule } = {}) {
+  async push(commit: string, branch: string, { from, receivePack }: { from?: string; receivePack?: string[] } = {}) {
     const { remote } = this;
     const ref = `refs/heads/${branch}`;
     const lease = from === undefined ? [] : [`--force-with-lease=${ref}:${from}`];
-    const receivePack = checkouts && ['git', '-c', `receive.denyCurrentBranch=${checkouts}`, 'receive-pack'];
     const args = [...lease, '--', remote.url, `${commit}:${ref}`];
     if (!remote.login) return push(this.path, args, receivePack);
 

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
-import { lstat, readFile } from 'node:fs/promises';
-import { dirname, isAbsolute, join } from 'node:path';
+import { lstat, readFile, realpath } from 'node:fs/promises';
+import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { unescape } from 'node:querystring';
 import { uniq } from 'es-toolkit';
+import type { Combination } from '../../protocol/delivery.js';
 import type { ChangedFile } from '../../protocol/facts.js';
 import { list } from '../../protocol/text.js';
 import { git } from './git.js';
@@ -17,13 +19,24 @@ const UNFINISHED = {
 };
 
 /** What git is to do about a checkout of the branch that is pushed to, as its `receive.denyCurrentBranch`. */
-export type CheckoutRule = 'refuse' | 'updateInstead' | 'ignore';
+type CheckoutRule = 'refuse' | 'updateInstead' | 'ignore';
 
-export type CheckoutState = { rule: CheckoutRule } | { inTheWay: string };
+/** `path` is where the branch is checked out, if it is. */
+interface Clearance {
+  rule: CheckoutRule;
+  path?: string;
+}
+
+export type CheckoutState = Clearance | { inTheWay: string };
+
+/** A git that is at work holds the index for a moment only. */
+const LOCK_PATIENCE_MS = 2000;
+
+const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
 /** The folder of a repository on this machine. */
 export function folderOf(source: string): string | undefined {
-  const path = source.replace(/^file:\/\//, '');
+  const path = source.startsWith('file://') ? unescape(source.slice('file://'.length)) : source;
   return isAbsolute(path) ? path : undefined;
 }
 
@@ -85,16 +98,43 @@ async function survey(
   const [, deed] = Object.entries(UNFINISHED).find(([file]) => existsSync(join(folder, file))) ?? [];
   if (deed) return { inTheWay: `A ${deed} is half done in ${path}. Finish or abort it.` };
 
+  const lock = join(folder, 'index.lock');
+  if (Date.now() - ((await lstat(lock).catch(() => null))?.mtimeMs ?? Infinity) > LOCK_PATIENCE_MS)
+    return { inTheWay: `${lock} is in the way. If no git is at work in ${path}, delete it.` };
+
   const edits = entriesIn(listing).slice(1);
   if (edits.length > 0) {
     // A push that was cut short may have written the files, and not moved the branch.
-    if (edits.every((edit) => edit[1] === ' ') && (await hasStaged(path, coming.tree))) return { rule: 'ignore' };
+    if (edits.every((edit) => edit[1] === ' ') && (await hasStaged(path, coming.tree))) return { rule: 'ignore', path };
     const names = list(edits.map((edit) => edit.slice(3)));
     return { inTheWay: `${branch} is checked out in ${path}, with local edits to ${names}. Commit or stash them.` };
   }
   const strays = await overwritten(path, coming.files);
-  if (strays.length === 0) return { rule: 'updateInstead' };
+  if (strays.length === 0) return { rule: 'updateInstead', path };
   return { inTheWay: `The card would overwrite ${list(strays)} in ${path}, which git does not track. Move that away.` };
+}
+
+/** The command line that is to receive the push. */
+export async function receiverFor({ rule, path }: Clearance): Promise<string[]> {
+  const hooks = path !== undefined && (await hasHooksInTree(path)) ? NO_HOOKS : [];
+  return ['git', '-c', `receive.denyCurrentBranch=${rule}`, ...hooks, 'receive-pack'];
+}
+
+/** Whether the checkout's hooks are among its files. They could then be the card's own code, run outside any sandbox. */
+async function hasHooksInTree(checkout: string): Promise<boolean> {
+  const said = await git(checkout, 'rev-parse', '--absolute-git-dir', '--git-path', 'hooks');
+  const [gitFolder = '', named = ''] = said.split('\n');
+  const path = resolve(checkout, named);
+  const hooks = await realpath(path).catch(() => path);
+  const isUnder = (folder: string) => (hooks + sep).startsWith(folder + sep);
+  return isUnder(checkout) && !isUnder(gitFolder);
+}
+
+/** Git writes the files before it moves the branch, and leaves them there if a commit has moved it first. */
+export async function takeBackFiles(checkout: string, { onto, tree }: Omit<Combination, 'commit'>): Promise<void> {
+  const head = (await git(checkout, 'rev-parse', 'HEAD')).trim();
+  if (head === onto || !(await hasStaged(checkout, tree))) return;
+  await git(checkout, ...NO_HOOKS, 'read-tree', '-u', '-m', tree, head);
 }
 
 async function hasStaged(path: string, tree: string): Promise<boolean> {
