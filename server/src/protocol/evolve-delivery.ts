@@ -10,7 +10,7 @@ export function afterDeliveryEvent({ delivery, pullRequest }: Card, event: Deliv
 
   switch (event.type) {
     case 'delivery_ready':
-      return { delivery: { commit: event.commit, mergeBase: event.mergeBase } };
+      return { delivery: { commit: event.commit, mergeBase: event.mergeBase }, landOnArrival: undefined };
     case 'landing_wished':
       return { landOnArrival: { commit: event.commit, by: event.by } };
     case 'delivery_ordered':

@@ -250,7 +250,7 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit }
     due: false,
     deferred: undefined,
     passedCommit: commit ?? card.passedCommit,
-    landOnArrival: undefined,
+    landOnArrival: direction === 'forward' ? card.landOnArrival : undefined,
     heard: card.heard && direction === 'forward' ? { ...card.heard, push: undefined } : card.heard,
     delivery: null,
   };

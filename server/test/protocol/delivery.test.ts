@@ -144,6 +144,16 @@ test('a card that is stopped on its way to Done does not land there', () => {
   expect(deliveryStateOf(world.card)).toBe('ready');
 });
 
+test('asking to land again ends a wait that was for a person, and keeps the place in the queue', () => {
+  const world = queued();
+  const { order } = world.card.delivery;
+  world.submit(SYSTEM, holdDelivery(order.id, { on: 'checkout', message: 'Local edits.', needsPerson: true }));
+
+  world.submit(member, orderDelivery('land'));
+
+  expect(world.card.delivery).toMatchObject({ order, wait: undefined });
+});
+
 test('a wait that is only put in other words asks nobody again', () => {
   const world = queued();
   const asks = ['a.js', 'a.js, b.js'].map((message) => {

@@ -14,6 +14,8 @@ export const deliverCard =
     const ordered = await mutate<CardView>(operation, { id, commit });
     const card = wait ? await settled(ordered) : ordered;
     showChanged(card);
+    // The card's one line may be cut short, or be about something else.
+    if (card.order?.wait && card.order.wait !== card.activity) output.note(card.order.wait);
 
     const state = card.delivery?.state;
     if (wait && state !== 'landed' && !(goal === 'publish' && state === 'published')) process.exitCode = 1;
@@ -22,7 +24,8 @@ export const deliverCard =
 async function settled(ordered: CardView): Promise<CardView> {
   const operation = `query ($id: String!, $version: Int!) { result: awaitCard(cardId: $id, version: $version) { ${CARD} } }`;
   let [card, told] = [ordered, ''];
-  while (card.order && card.attention?.reason !== 'delivery') {
+  // The attention may be that of a run in Done, which is shown in place of the delivery's own.
+  while (card.order && !(card.order.wait && card.attention)) {
     if (card.activity && card.activity !== told) output.note((told = card.activity));
     card = await query(operation, { id: card.id, version: card.version });
   }

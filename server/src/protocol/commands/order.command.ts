@@ -17,7 +17,7 @@ const ordered = (card: Pick<Card, 'version'>, goal: Order['goal'], by: Signature
   order: { id: card.version + 1, goal, by: signatureOf(by), at, setbacks: 0 },
 });
 
-/** With `seen`, only if that is the commit that would be delivered. Asking again changes nothing. */
+/** With `seen`, only if that is the commit that would be delivered. Asking again only ends a wait that was a person's to mend. */
 export const orderDelivery = (goal: Order['goal'], seen?: string | null) =>
   forTeammates(goal, undefined, ({ card, board, actor, now }) => {
     const { delivery } = card;
@@ -29,7 +29,7 @@ export const orderDelivery = (goal: Order['goal'], seen?: string | null) =>
     }
     const refusal = denyGoal(board, goal);
     if (refusal) return refusal;
-    if (delivery.wait?.on === 'person' && delivery.order?.goal === goal) return accept({ type: 'delivery_retried' });
+    if (delivery.wait?.needsPerson && delivery.order?.goal === goal) return accept({ type: 'delivery_retried' });
     return goalsOpenTo(card, board).includes(goal) ? accept(ordered(card, goal, actor, now)) : accept();
   });
 
