@@ -181,18 +181,19 @@ async function olderDatabase(name) {
   return { older, addCard, upgrade };
 }
 
-test('stored cards keep their order, counts and labels, and those that wait for a person reach the inbox', async () => {
+test('stored cards keep their order, counts, labels and delivery, and those that wait for a person reach the inbox', async () => {
   const { older, addCard, upgrade } = await olderDatabase('ordered');
   const time = Date.UTC(2026, 0);
   await addCard(1, { attention: { reason: 'wip', message: 'Full' } }, time + 0.5, ['结账']);
   await addCard(2, { attention: { reason: 'blocked', message: 'NUL \0' } }, time + 0.25, ['结账', 'ui']);
   await addCard(3, { attention: null, handoff: { reason: '"attention":{' } }, -1);
-  await addCard(4, { attention: null }, time + 0.25);
+  await addCard(4, { attention: null, delivery: { state: 'ready', commit: 'c1' } }, time + 0.25);
   await upgrade();
 
   const cards = await older('SELECT number, "needsPersonSince" IS NOT NULL AS asks FROM "Card" ORDER BY rank');
   expect(cards.map(({ number }) => number)).toEqual([3, 2, 4, 1]);
   expect(cards.filter(({ asks }) => asks)).toMatchObject([{ number: 2 }]);
+  expect(await older('SELECT "cardId", state FROM "Delivery"')).toEqual([{ cardId: 'OLD-4', state: 'ready' }]);
   expect(await older('SELECT name, sum(count)::int AS cards FROM "Tally" GROUP BY name ORDER BY name')).toEqual([
     { name: 'todo', cards: 4 },
     { name: 'ui', cards: 1 },

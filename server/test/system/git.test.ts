@@ -1,6 +1,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
+import { deliveryOnce, hasLanded } from '../support/delivery.js';
 import { Latch } from '../support/latch.js';
 import { BROKEN_CHANGE, commit, createRepository, fitnessFile, git, GOOD_CHANGE } from '../support/repository.js';
 import { APPROVAL, DEFAULT_WORKFLOW, PLAN, REJECTION, REPORT } from '../support/sample.js';
@@ -22,13 +23,17 @@ beforeAll(async () => {
 afterAll(() => sluice.remove());
 
 describe('the worktree', () => {
-  test('must be on its own branch', async () => {
+  test('must be on its own branch, and a half-done rebase is named as such', async () => {
     const board = await TestBoard.create(sluice);
     const { id, worktree } = await board.cardBuilt();
     git(worktree, 'checkout', '--detach');
 
     const { unmet } = await board.builder.move(id, 'review');
     expect(unmet[0]).toMatchObject({ gate: 'committed', message: expect.stringContaining('detached') });
+
+    git(worktree, 'checkout', '-');
+    expect(() => git(worktree, 'rebase', '--exec', 'false', 'main')).toThrow();
+    expect((await board.builder.move(id, 'review')).unmet[0].message).toContain('a half-done rebase');
   });
 
   test('gets the fresh base on each entry to Dev, with conflicts left to the developer', async () => {
@@ -173,15 +178,17 @@ test.each([
   expect((await board.reviewer.update(card.id, { review: APPROVAL })).review).toEqual(APPROVAL);
 });
 
-test('a lane after Done delivers the commit that went through the gates', async () => {
+test('a lane after Done delivers the commit that went through the gates, and was approved to land', async () => {
   const workflowYaml = DEFAULT_WORKFLOW.replace('  - id: blocked', '  - id: released\n  - id: blocked');
   const board = await TestBoard.create(sluice, { workflowYaml });
   const card = await board.cardReviewed();
+  await sluice.cli('card', 'approve', card.id, '--land');
   await must(board.reviewer.move(card.id, 'done'));
   commit(card.worktree, BROKEN_CHANGE);
   await must(board.person.move(card.id, 'released'));
 
-  expect((await board.person.get(card.id)).delivery).toEqual({ state: 'ready', commit: card.commit });
+  await deliveryOnce(board.person, card.id, hasLanded);
+  expect(git(board.repo, 'rev-parse', 'main^2')).toBe(card.commit);
 });
 
 test('a submodule that the base gains after the card began is there for the agent and for the gates', async () => {

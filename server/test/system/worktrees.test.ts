@@ -223,7 +223,7 @@ test('the base branch may be called sluice', async () => {
   expect(git(worktree, 'branch', '--show-current')).toBe(`sluice-${id}`);
 });
 
-test('the sweep takes what is past its retention, and the list says when the rest goes', async () => {
+test('the sweep after a crash takes what is past its retention and saves its work, and the list says when the rest goes', async () => {
   const board = await TestBoard.create(sluice);
   const [done, idle, held] = [await board.cardReviewed(), await board.cardBuilt(), await board.cardBuilt()];
   await must(board.reviewer.move(done.id, 'done'));
@@ -237,9 +237,13 @@ test('the sweep takes what is past its retention, and the list says when the res
   expect((await sluice.cli('board', 'set', board.key, 'worktrees.finished_days=-1')).code).toBe(1);
   expect((await sluice.cli('board', 'set', board.key, 'worktrees.finished_days=0')).code).toBe(0);
 
-  await sluice.stop();
+  writeFiles(done.worktree, { 'src/total.js': 'Edited.', 'draft.txt': 'Unsaved.' });
+  await sluice.stop('SIGKILL');
   await sluice.up();
-  await sluice.until(done.id, ({ history }) => history.at(-1).text === 'Sluice reclaimed the worktree.');
+  await sluice.until(done.id, ({ history }) => history.at(-1).text.startsWith('Sluice reclaimed the worktree'));
+  const { savedWork } = (await sluice.cli('card', 'show', done.id, '--json')).json;
+  const saved = (path) => git(mirrorOf(done.worktree), 'show', `${savedWork}:${path}`);
+  expect(['src/total.js', 'draft.txt'].map(saved)).toEqual(['Edited.', 'Unsaved.']);
   await must(reclaim(sluice.owner, board.key));
   expect((await list(board)).map(({ cardId }) => cardId)).toEqual([idle.id, held.id]);
 });

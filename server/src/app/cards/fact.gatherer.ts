@@ -95,7 +95,8 @@ export class FactGatherer {
       card.delivery?.landing?.onto ?? inTime(mirror[`${age}Base`]()),
       known ?? this.status(board, card),
     ]);
-    const offBranch = head.branch === branch ? null : (head.branch ?? 'a detached HEAD');
+    const offBranch =
+      head.branch === branch ? null : (head.branch ?? detachedIn(new Worktree(board.repository, cardId)));
     const commit = offBranch ? await work.tipOf(cardId) : head.commit;
     const [examined, policy] = await Promise.all([
       mirror.examine(commit, base, { work, branch }),
@@ -163,3 +164,5 @@ export function factOf(board: Board, policy: Policy | Refusal): PolicyFact {
   const { digest, lacksChecks, config } = policy;
   return { usable: true, digest, lacksChecks: lacksChecks && noChecks(board, lacksChecks), preview: config.preview };
 }
+
+const detachedIn = ({ isInSeries }: Worktree) => `a detached HEAD${isInSeries ? ', in a half-done rebase' : ''}`;
