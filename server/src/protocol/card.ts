@@ -223,5 +223,10 @@ export function attentionOf(
 ): Attention | null {
   if (isShelved(card)) return null;
   const wait = card.delivery?.wait;
-  return card.attention ?? (wait?.needsPerson ? wait : attentionOfIssue(card));
+  if (wait?.needsPerson && !asksNow(card.attention)) return wait;
+  return card.attention ?? attentionOfIssue(card);
 }
+
+/** A live run waits for the answer. Any other trouble of a run in Done matters less than the card's delivery. */
+export const asksNow = (attention: Attention | null) =>
+  attention?.reason === 'question' || attention?.reason === 'permission';

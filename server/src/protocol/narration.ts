@@ -1,5 +1,5 @@
 import type { Signature } from './actor.js';
-import { wantsSlot, type Card, type Progress, type RunEnding } from './card.js';
+import { asksNow, wantsSlot, type Card, type Progress, type RunEnding } from './card.js';
 import type { CardEvent, Moved } from './events.js';
 import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
@@ -167,7 +167,7 @@ export function activityOf(card: Activity, board = { paused: false }): string | 
   if (pausedBy !== undefined && !request) return `Paused by ${pausedBy}`;
   const wouldGoOn = due || run?.state === 'queued' || attention?.reason === 'wip';
   if (board.paused && wouldGoOn && !request && !needsPerson(attention)) return 'Waiting for the board to be resumed';
-  if (attention)
+  if (attention && (!delivery?.order || asksNow(attention)))
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
   if (attentionOfIssue(card)) return `Landed, and issue #${card.issue?.number} could not be closed`;
   if (delivery?.order) return activityOfDelivery(card, delivery, board);

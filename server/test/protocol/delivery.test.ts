@@ -17,6 +17,7 @@ import { cancelDelivery, retryCard, stopCard, stopWork } from '../../src/protoco
 import { deliveryStateOf } from '../../src/protocol/delivery.js';
 import { commandsDigest } from '../../src/protocol/evidence.js';
 import { asksAnew } from '../../src/protocol/inbox.js';
+import { activityOf } from '../../src/protocol/narration.js';
 import { waivedMetrics } from '../../src/protocol/waiver.js';
 import { APPROVAL, PLAN, REPORT, STORY } from '../support/sample.js';
 import { actor, World } from './world.js';
@@ -152,6 +153,16 @@ test('asking to land again ends a wait that was for a person, and keeps the plac
   world.submit(member, orderDelivery('land'));
 
   expect(world.card.delivery).toMatchObject({ order, wait: undefined });
+});
+
+test('a run that was stopped in Done hides neither the queue nor why the card waits', () => {
+  const world = queued();
+  const stopped = () => ({ ...world.card, attention: { reason: 'stopped', message: 'Stopped by member.' } });
+  expect(activityOf(stopped())).toBe('In the merge queue');
+
+  world.submit(SYSTEM, holdDelivery(orderOf(world), { on: 'checkout', message: 'Local edits.', needsPerson: true }));
+
+  expect([activityOf(stopped()), attentionOf(stopped()).message]).toEqual(['Local edits.', 'Local edits.']);
 });
 
 test('a wait that is only put in other words asks nobody again', () => {

@@ -24,7 +24,7 @@ export const deliverCard =
 async function settled(ordered: CardView): Promise<CardView> {
   const operation = `query ($id: String!, $version: Int!) { result: awaitCard(cardId: $id, version: $version) { ${CARD} } }`;
   let [card, told] = [ordered, ''];
-  // The attention may be that of a run in Done, which is shown in place of the delivery's own.
+  // The attention may be a question from a run in Done, which is shown in place of the delivery's own.
   while (card.order && !(card.order.wait && card.attention)) {
     if (card.activity && card.activity !== told) output.note((told = card.activity));
     card = await query(operation, { id: card.id, version: card.version });
