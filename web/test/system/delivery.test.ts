@@ -82,6 +82,8 @@ test('a card that is approved to land waits for a checkout, lets another pass, a
   await expectShown(row('Landed lately', passes.id));
 
   rmSync(inTheWay);
+  // Sluice would notice by itself, some seconds later.
+  await must(board.person.steer('retry', waits.id));
   await expectShown(row('Landed lately', waits.id));
   await expectGone(group('Waiting'));
   expect(trailersOn(board.repo)).toEqual([passes.id, waits.id]);
