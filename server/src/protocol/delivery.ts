@@ -1,5 +1,6 @@
 import type { Signature } from './actor.js';
 import type { Card } from './card.js';
+import type { GateName } from './gates/gate.js';
 import type { DeliverySettings } from './settings/delivery.js';
 
 /** What happens to a Done card's commit. It lasts until the card leaves Done, or for good once it has landed. */
@@ -8,6 +9,8 @@ export interface Delivery {
   commit: string;
   /** Where it last met the base, if its move into Done looked. */
   mergeBase?: string;
+  /** The gates of that move that were open only by a waiver. */
+  waived?: GateName[];
   order?: Order;
   wait?: Wait;
   /** Saved just before the base is moved, and until it is known whether it was. Meanwhile the card cannot leave. */

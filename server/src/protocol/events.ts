@@ -51,7 +51,7 @@ export type CardEvent =
   | Bookkeeping;
 
 export type DeliveryEvent =
-  | { type: 'delivery_ready'; commit: string; mergeBase?: string }
+  | { type: 'delivery_ready'; commit: string; mergeBase?: string; waived: GateName[] }
   | { type: 'landing_wished'; commit: string; by: Signature }
   | { type: 'delivery_ordered'; order: Order }
   | { type: 'delivery_cancelled'; why: string }

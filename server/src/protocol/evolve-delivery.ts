@@ -10,7 +10,10 @@ export function afterDeliveryEvent({ delivery, pullRequest }: Card, event: Deliv
 
   switch (event.type) {
     case 'delivery_ready':
-      return { delivery: { commit: event.commit, mergeBase: event.mergeBase }, landOnArrival: undefined };
+      return {
+        delivery: { commit: event.commit, mergeBase: event.mergeBase, waived: event.waived },
+        landOnArrival: undefined,
+      };
     case 'landing_wished':
       return { landOnArrival: { commit: event.commit, by: event.by } };
     case 'delivery_ordered':

@@ -165,6 +165,24 @@ test('a run that was stopped in Done hides neither the queue nor why the card wa
   expect([activityOf(stopped()), attentionOf(stopped()).message]).toEqual(['Local edits.', 'Local edits.']);
 });
 
+test.each([
+  ['stray', 'review'],
+  ['green', 'done'],
+])('revoking a waiver takes a card out of Done only if it needed it: %s', (tree, lane) => {
+  const scope = { kind: 'gate', name: 'scope', reason: 'Agreed.' };
+  const world = new World({ fields: { story: STORY, plan: PLAN } });
+  for (const to of ['todo', 'dev']) world.submit(member, moveCard({ to }));
+  world.submit(admin, waive(scope, []));
+  review(world, tree);
+  world.submit(member, moveCard({ to: 'done' }));
+  world.submit(member, orderDelivery('land'));
+  expect(deliveryStateOf(world.card)).toBe('queued');
+
+  world.submit(admin, revokeWaiver(scope));
+
+  expect([world.card.lane, deliveryStateOf(world.card)]).toEqual([lane, lane === 'done' ? 'queued' : null]);
+});
+
 test('a wait that is only put in other words asks nobody again', () => {
   const world = queued();
   const asks = ['a.js', 'a.js, b.js'].map((message) => {

@@ -151,7 +151,7 @@ describe('moves', () => {
     const world = worldInReview();
     world.edit(reviewer, { review: APPROVAL });
     world.submit(reviewer, moveCard({ to: 'done' }));
-    expect(world.card.delivery).toEqual({ commit: 'c1', mergeBase: 'p0' });
+    expect(world.card.delivery).toEqual({ commit: 'c1', mergeBase: 'p0', waived: [] });
 
     world.submit(person, moveCard({ to: 'review', reason: 'Look again.' }));
     expect(world.card.delivery).toBeNull();

@@ -1,7 +1,7 @@
 import { must } from './board.js';
 import { GOOD_CHANGE } from './repository.js';
 
-export const DELIVERY = `id lane version activity attention { reason message } delivery { state commit } provenCommit goals
+const DELIVERY = `id lane version activity attention { reason message } delivery { state commit } provenCommit goals
   order { goal by wait } landing { commit tree onto method by unproven } pullRequest { number url state head }
   history { text }`;
 

@@ -128,7 +128,7 @@ export function cross(
     ...closeCustody(card, facts),
   ];
   const proven = commit ?? card.passedCommit;
-  if (board.workflow.isLast(to) && proven) events.push(...beginDelivery(situation, proven));
+  if (board.workflow.isLast(to) && proven) events.push(...beginDelivery(situation, proven, waived));
   return [...events, ...arrive(situation, route, by, reason ?? '')];
 }
 

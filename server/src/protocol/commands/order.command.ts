@@ -4,6 +4,7 @@ import type { Card } from '../card.js';
 import { hasLanded, isPublished, type Order } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { changeIn } from '../facts.js';
+import type { GateName } from '../gates/gate.js';
 import { conflict, type Refusal } from '../refusal.js';
 import { deliveryOf } from '../settings/delivery.js';
 import { namesCommit, short } from '../text.js';
@@ -48,8 +49,8 @@ export function goalsOpenTo(card: Card, board: BoardRules): Order['goal'][] {
 }
 
 /** A card has come into Done. A pull request that is open goes on following the card, as it was asked to. */
-export function beginDelivery({ card, board, facts, now }: Situation, commit: string): CardEvent[] {
-  const ready = { type: 'delivery_ready', commit, mergeBase: changeIn(facts)?.mergeBase } as const;
+export function beginDelivery({ card, board, facts, now }: Situation, commit: string, waived: GateName[]): CardEvent[] {
+  const ready = { type: 'delivery_ready', commit, mergeBase: changeIn(facts)?.mergeBase, waived } as const;
   const { by, start } = deliveryOf(board);
   if (card.landOnArrival?.commit === commit) return [ready, ordered(card, 'land', card.landOnArrival.by, now)];
   if (start === 'land') return [ready, ordered(card, 'land', SYSTEM, now)];

@@ -12,6 +12,7 @@ import { conflict, forbidden, invalid, notFound, Refusal, unavailable } from '..
 import { clip, list, namesCommit, short } from '../text.js';
 import type { Waiver } from '../waiver.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
+import { decideMove } from './move.command.js';
 import { endRun } from './staffing.js';
 
 // The two ways in which a person opens a gate.
@@ -73,16 +74,27 @@ export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: strin
 });
 
 export const revokeWaiver = ({ kind, name: typed }: Omit<WaiverInput, 'reason'>): Command => ({
-  decide({ card, actor }) {
+  needs: needsToCloseCustody,
+  decide(situation) {
+    const { card, actor } = situation;
     const denied = denyAdmin(actor, card.boardKey);
     if (denied) return refuse('waiver', denied);
     const final = whyFinal(card);
     if (final) return deny(conflict(final));
     const waiver = card.waivers.find((one) => one.kind === kind && isSameName(one.name, typed));
-    if (waiver) return accept({ type: 'waiver_revoked', waiver });
+    if (waiver) return accept({ type: 'waiver_revoked', waiver }, ...leaveDone(situation, waiver));
     return deny(notFound(`${card.id} has no waiver of the ${kind} "${clip(typed, 60)}".`));
   },
 });
+
+/** A card that is in Done only by this waiver is no longer proven, and must not land. */
+function leaveDone(situation: Situation, { kind, name }: Waiver): CardEvent[] {
+  const { card, board } = situation;
+  const before = board.workflow.path.at(-2);
+  const restedOnIt = kind === 'gate' && name !== 'wip' && card.delivery?.waived?.some((gate) => gate === name);
+  if (!before || !restedOnIt) return [];
+  return decideMove(situation, { to: before.id, reason: `The waiver of ${name} was revoked.` }).events;
+}
 
 const deny = (answer: Refusal) => ({ events: [], answer });
 const isSameName = (name: string, typed: string) => name.toLowerCase() === typed.trim().toLowerCase();
