@@ -141,7 +141,7 @@ function arrive(
   if (direction === 'forward') return welcome(card, board, to);
   if (direction === 'hold') return staff({ ...card, handoff: { from: from.id, by, reason } }, board, to);
   if (!board.manual && !isPerson(by) && isOutOfBounces(card, board)) {
-    const message = `Agents have sent the card back ${card.bounces + 1} times. The last reason: ${clip(reason, 2000)}`;
+    const message = `The card has been sent back ${card.bounces + 1} times. The last reason: ${clip(reason, 2000)}`;
     return [needs('cap', message)];
   }
   return staff(card, board, to);
