@@ -48,6 +48,9 @@ export async function closeOnce(comment: string, steps: Closing): Promise<void> 
   await steps.comment();
 }
 
+/** Whoever approves has said that their line comments need not hold up the merge. */
+export const kindOfLineIn = (verdict?: Remark['kind']) => (verdict === 'approved' ? 'comment' : 'line');
+
 export const oldestFirst = (remarks: Remark[]) =>
   remarks.toSorted((one, other) => Date.parse(one.at) - Date.parse(other.at));
 

@@ -2,7 +2,7 @@ import { sortBy } from 'es-toolkit';
 import type { z } from 'zod';
 import type { Api } from '../api.js';
 import type { Remark } from '../forge.js';
-import { oldestFirst } from '../requests.js';
+import { kindOfLineIn, oldestFirst } from '../requests.js';
 import { Comment, LineComment, Review } from './shapes.js';
 
 /** The states of a review that was submitted. The others are a draft, and a request for a review. */
@@ -36,7 +36,15 @@ async function remarksIn(api: Api, number: number, review: z.output<typeof Revie
   return [
     ...sortBy(lines, ['id']).map(({ id, user, body, path, position, created_at }): Remark => {
       const shownAt = created_at > at ? created_at : at;
-      return { id: `line-${id}`, author: user, kind: 'line', text: body, path, line: position || null, at: shownAt };
+      return {
+        id: `line-${id}`,
+        author: user,
+        kind: kindOfLineIn(verdict),
+        text: body,
+        path,
+        line: position || null,
+        at: shownAt,
+      };
     }),
     ...(kind === 'comment' && !own.text ? [] : [own]),
   ];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ForgeIssue, PullRequest, Remark } from '../forge.js';
+import { kindOfLineIn } from '../requests.js';
 import { text } from '../text.shape.js';
 
 /** A deleted account has no user. No login is empty, so nobody's rights are taken for its own. */
@@ -86,7 +87,17 @@ export function reviewRemarks(reviews: z.infer<typeof Review>[], lines: z.infer<
     // It was written earlier, but nobody could read it until its review was submitted.
     const at = review?.submitted_at || comment.created_at;
     const line = comment.line ?? comment.original_line ?? null;
-    return [{ id: `line:${id}`, author: user, kind: 'line', text: body, path, line, at }];
+    return [
+      {
+        id: `line:${id}`,
+        author: user,
+        kind: kindOfLineIn(review && VERDICTS[review.state]),
+        text: body,
+        path,
+        line,
+        at,
+      },
+    ];
   });
   return [...verdicts, ...onLines];
 }
