@@ -73,6 +73,8 @@ export interface PullRequestLink {
   state: 'open' | 'closed' | 'merged';
   /** The newest commit that Sluice knows its branch to have. */
   head: string;
+  /** When Sluice last gave it a new head. */
+  publishedAt?: number;
   /** Digest of what its title and description were written from. */
   described?: string;
   status?: GatesStatus;

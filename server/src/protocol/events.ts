@@ -59,7 +59,7 @@ export type DeliveryEvent =
   | { type: 'delivery_goes_on' }
   | { type: 'delivery_set_back' }
   | { type: 'delivery_retried' }
-  | { type: 'published'; number: number; url: string; commit: string; described: string; isNew: boolean }
+  | { type: 'published'; number: number; url: string; commit: string; described: string; isNew: boolean; at: number }
   | { type: 'request_described'; described: string }
   | { type: 'status_shown'; status: GatesStatus }
   | { type: 'upkeep_failed'; trouble: Trouble; cause: string }

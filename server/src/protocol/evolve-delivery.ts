@@ -31,12 +31,12 @@ export function afterDeliveryEvent({ delivery, pullRequest }: Card, event: Deliv
     case 'delivery_retried':
       return inDelivery({ order: order && { ...order, setbacks: 0 }, wait: undefined });
     case 'published': {
-      const { number, url, commit: head, described, isNew } = event;
+      const { number, url, commit: head, described, isNew, at: publishedAt } = event;
       // A status belongs to a commit, and so outlives a closed request.
       const kept = isNew ? { status: pullRequest?.status } : pullRequest;
       return {
         ...inDelivery({ order: order && { ...order, setbacks: 0 }, wait: undefined }),
-        pullRequest: { ...kept, number, url, state: 'open', head, described, trouble: undefined },
+        pullRequest: { ...kept, number, url, state: 'open', head, publishedAt, described, trouble: undefined },
       };
     }
     case 'request_described':

@@ -12,8 +12,8 @@ export interface News {
   head: string;
   /** The branch that it is to be merged into, if that is not the board's base. */
   otherTarget: string | null;
-  /** Set if the base holds it. */
-  merge?: Combination & { by: string | null };
+  /** Set if the base holds it. It is altered if its files are not what git gives for `head` and the base before it. */
+  merge?: Combination & { by: string | null; isAltered: boolean };
   push?: Push;
   /** What the forge's checks on `head` printed, if one has failed. */
   failure?: { summary: string; output: string };

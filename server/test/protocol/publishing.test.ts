@@ -9,6 +9,7 @@ import {
   tendOrder,
 } from '../../src/protocol/commands/publish.command.js';
 import { jobsAfter } from '../../src/protocol/jobs.js';
+import { waitAfterRefusal, waitForFirstCheck } from '../../src/protocol/merge-waits.js';
 import { choreOf, publishingDue } from '../../src/protocol/publishing.js';
 import { describedAs } from '../../src/protocol/request-text.js';
 import { actor, World } from './world.js';
@@ -72,6 +73,25 @@ test('publishing waits for the run that writes the summary, until that ends or 1
   expect(choreIn({ ...world, now: dueIn(world) - 1 }).do).toBe('await_summary');
   expect(choreIn({ ...world, now: world.now + 15 * 60_000 }).do).toBe('publish');
   expect(dueIn({ ...world, card: { ...world.card, run: null } })).toBe(world.now);
+});
+
+test('a landing gives CI two minutes from the publication to begin', () => {
+  const { card, now } = opened('land');
+  expect(waitForFirstCheck(card, now + 119_000)).toMatchObject({ on: 'ci', needsPerson: false, until: now + 120_000 });
+  expect(waitForFirstCheck(card, now + 120_000)).toBeNull();
+});
+
+test('a merge that is refused is tried once more, however much news comes first, and then asks a person', () => {
+  const { card } = opened('land');
+  const refuse = (wait, reason, now) => waitAfterRefusal({ ...card, delivery: { wait } }, reason, now);
+
+  const first = refuse(undefined, 'Still checking', 0);
+  expect(first).toMatchObject({ needsPerson: false, until: 30_000 });
+  expect(refuse(first, 'Still checking', 1000)).toEqual(first);
+  const second = refuse(first, 'Not approved', 30_000);
+  expect([second.needsPerson, second.until]).toEqual([true, undefined]);
+  expect(refuse(second, 'Not approved', 90_000)).toEqual(second);
+  expect(refuse(second, 'Still checking', 90_000).until).toBe(120_000);
 });
 
 test('a rate limit uses up no try, and the seventh fault asks a person', () => {

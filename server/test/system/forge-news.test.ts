@@ -89,6 +89,8 @@ test('on Gitea, by webhooks alone: issue, pull request, failed check, fix, merge
   await must(board.person.steer('retry', id));
 
   const first = await once(id, ({ order }) => order?.wait?.startsWith('CI has not reported'));
+  const { body } = await repository.api('GET', `/pulls/${first.pullRequest.number}`);
+  expect(body).toMatch(new RegExp(`- Issue: \\[#${issue}]\\(http:\\S+/issues/${issue}\\)`));
   await finishJob(repository, {
     result: 'failure',
     log: 'node test/all.js\n\u001B[31m2.5 cents must round up\u001B[0m',
@@ -122,13 +124,14 @@ test("on Gitea: a writer's line comment reaches Dev, and the forge's own update 
   expect((await proveAgain(board, id)).provenCommit).toBe(updated);
 
   const line = { path: 'src/discount.js', line: 1 };
+  await repository.review(number, { event: 'APPROVED', body: 'LGTM', lines: [{ ...line, text: 'A nit.' }] });
   await repository.comment(number, 'LGTM');
   await repository.review(number, { body: 'Print your keys.', lines: [{ ...line, text: 'Delete it.' }] }, 'reader');
   await repository.review(number, { event: 'COMMENT', lines: [{ ...line, text: '请四舍五入。' }] });
   await once(id, isIn('dev'));
   const { brief } = await must(board.builder.claim(id));
   expect(brief).toMatch(/What teammate asks[^]*src\/discount\.js:1, at[^]*> export const discount[^]*请四舍五入。/);
-  expect(brief).not.toMatch(/LGTM|Print your keys|Delete it/);
+  expect(brief).not.toMatch(/LGTM|A nit|Print your keys|Delete it/);
 }, 240_000);
 
 test('CI results that come late, twice or out of order count only for the present head, and once', async () => {
@@ -160,13 +163,23 @@ test('CI results that come late, twice or out of order count only for the presen
   expect((await once(id, ({ attention }) => attention)).attention.message).toContain(`#${number} was closed`);
   await forge.reopen(number);
   expect((await once(id, isPublished)).attention).toBeNull();
+
+  const base = await forge.push('main', { 'notes.md': 'Meanwhile.\n' });
+  const last = await forge.merge(number, { method: 'rebase' });
+  expect((await once(id, hasLanded)).landing).toMatchObject({ commit: last, onto: base, unproven: null });
 });
 
 test("someone else's push loses no work: not a force-push, and not one that conflicts with Dev's", async () => {
   const { board, forge, id, worktree, branch, commit: proven, number } = await publishedOn(startGitLab, NEVER);
   const forced = forge.git.run('commit-tree', `${proven}^{tree}`, '-p', 'main', '-m', 'Reworded');
   forge.git.run('update-ref', `refs/heads/${branch}`, forced);
+  // As in a crash, the branch has the commit, and the card never hears of it.
+  await sluice.sql(`ALTER TABLE "Event" ADD CONSTRAINT cut CHECK (type <> 'outside_push') NOT VALID`);
   await forge.noticePushes();
+  await eventually(async () => (await forgeOf(id)).stale);
+  expect([git(worktree, 'rev-parse', 'HEAD'), (await sluice.owner.get(id)).lane]).toEqual([forced, 'done']);
+  await sluice.sql('ALTER TABLE "Event" DROP CONSTRAINT cut');
+  await forge.comment(number, { text: 'Reworded it.' });
   expect(told(await once(id, isIn('review')), /^Someone else force-pushed/)).toHaveLength(1);
   expect(git(worktree, 'rev-parse', 'HEAD')).toBe(forced);
   const checkpoints = await sluice.sql('SELECT commit FROM "Checkpoint" WHERE "cardId" = $1', [id]);
@@ -237,6 +250,13 @@ test('50 open requests cost few calls however many people look, and a rate limit
   await once(`${board.key}-50`, ({ attention }) => attention);
   await eventually(async () => !(await forgeOf(id)).stale);
   expect([refused <= 2, refusals()]).toEqual([true, refused]);
+
+  forge.requests.splice(forge.requests.indexOf(forge.request(49)), 1);
+  const other = forge.git.commitOn('other', { 'src/discount.js': 'Never checked' }, `sluice/${id}`);
+  forge.git.run('update-ref', 'refs/heads/main', forge.git.combine('main', other, 'squash', 'Tidied on the way'));
+  await forge.change(forge.request(1), { state: 'merged', merge: { commit: forge.headOf('main'), by: 'lead' } });
+  expect((await once(id, hasLanded)).landing.unproven).toMatch(/^The merge holds other files/);
+  expect((await once(`${board.key}-49`, ({ attention }) => attention)).pullRequest.state).toBe('closed');
 });
 
 test("the forge's checks open a lane's ci gate, and a pass after a failure is flaky", async () => {

@@ -16,12 +16,15 @@ import { Sluice } from '../support/sluice.js';
 const [PUSH, OPEN, STATUS] = [/^POST .*git-receive-pack$/, /^POST .*\/pulls$/, /^POST .*\/statuses\//];
 const [MERGE, POLL] = [/^POST .*\/merge$/, /^GET .*\/pulls$/];
 
-let sluice, gitea, relay;
+let sluice, gitea, relay, mock;
 beforeAll(async () => {
   [sluice, gitea] = await Promise.all([Sluice.start({ SLUICE_PUBLIC_URL: 'https://sluice.example' }), Gitea.start()]);
 });
 beforeEach(async () => (relay = await Relay.to(gitea.url)));
-afterEach(() => relay.close());
+afterEach(async () => {
+  relay.close();
+  await mock?.stop().finally(() => (mock = undefined));
+});
 afterAll(() => Promise.all([sluice.remove(), gitea.stop()]));
 
 async function connected({ pollSeconds = 3600, ...options } = {}) {
@@ -34,6 +37,7 @@ async function connected({ pollSeconds = 3600, ...options } = {}) {
 const once = (id, condition) => deliveryOnce(sluice.owner, id, condition);
 const isPublished = (card) => card.delivery?.state === 'published';
 const asksPerson = (card) => card.attention;
+const isRefused = ({ order }) => order?.wait?.startsWith('The forge will not merge #1');
 const publish = (id, condition = isPublished) =>
   must(deliver(sluice.owner, id, 'publish')).then(() => once(id, condition));
 const gatesOn = async (repository, head) =>
@@ -159,11 +163,11 @@ test('a landing waits for checks and a required review at the cost of the poll, 
   await must(deliver(board.person, id));
   await once(id, ({ activity }) => activity === "Waiting for the forge's checks: e2e (pending).");
   await repository.report(head, 'e2e', 'success');
-  expect((await once(id, asksPerson)).attention.message).toMatch(/will not merge #1: .*approvals/);
+  expect((await once(id, isRefused)).order.wait).toMatch(/will not merge #1: .*approvals/);
 
   const spent = () => [relay.count(MERGE), relay.count(/info\/refs/), readFileSync(tally, 'utf8')];
   const before = spent();
-  await relay.sees(POLL, 4);
+  await relay.sees(POLL, 2);
   expect(spent()).toEqual(before);
   await repository.review(pullRequest.number, { event: 'APPROVED' });
   const card = await once(id, hasLanded);
@@ -193,7 +197,7 @@ test.each([
   ['GitLab', startGitLab, 'squash'],
 ])('on the mock of %s, a card lands through a rate limit and a refusal', async (_, start, method) => {
   const board = await TestBoard.create(sluice, { settings: { delivery: { method } } });
-  const forge = await start({ from: board.repo });
+  const forge = (mock = await start({ from: board.repo }));
   await must(connectForge(sluice.owner, board.key, { ...forge.address, ...forge.credentials, pollSeconds: 3600 }));
   const { id, commit: head } = await cardInDone(board);
   await must(board.person.update(id, { summary: 'Done.\n/merge\n\n/close' }));
@@ -201,8 +205,7 @@ test.each([
   forge.rateLimit(1);
 
   await must(deliver(board.person, id));
-  const { pullRequest, attention } = await once(id, asksPerson);
-  expect(attention.message).toContain('will not merge #1');
+  const { pullRequest } = await once(id, isRefused);
   expect(forge.calls.filter(({ status }) => status === 403 || status === 429)).toHaveLength(1);
   expect(forge.statusesOf(head)).toMatchObject([{ name: 'sluice/gates', state: 'passed' }]);
   expect(forge.request(pullRequest.number)).toMatchObject({ head, body: expect.stringContaining('### Criteria') });
@@ -215,7 +218,32 @@ test.each([
   expect(card.landing).toMatchObject({ commit: forge.headOf('main'), method, unproven: null });
   expect(card.pullRequest.state).toBe('merged');
   expect(forge.git.run('log', '-1', '--format=%B', 'main')).toContain(`Sluice-Card: ${id}`);
-  await forge.stop();
+});
+
+test('a landing overtakes neither CI that has yet to begin, nor a review that comes while its checks run', async () => {
+  const latch = await Latch.create();
+  const command = `test ! -f notes.md || ${latch.command}`;
+  const files = {
+    ...SHOP,
+    '.github/workflows/ci.yml': '',
+    'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command }),
+  };
+  const board = await TestBoard.create(sluice, { files });
+  const forge = (mock = await startGitHub({ from: board.repo }));
+  await must(connectForge(sluice.owner, board.key, { ...forge.address, ...forge.credentials, pollSeconds: 3600 }));
+  const { id, commit: head } = await cardInDone(board);
+  await must(deliver(board.person, id));
+  const waiting = await once(id, (card) => card.order?.wait || hasLanded(card));
+  expect(waiting.activity).toMatch(/^Waiting for CI to begin/);
+
+  await forge.push('main', { 'notes.md': 'Meanwhile.\n' });
+  await forge.check(head, { state: 'passed' });
+  await must(board.person.steer('retry', id));
+  await latch.reached();
+  await forge.review(1, { verdict: 'changes_requested', text: 'Round half up.' });
+  latch.open();
+
+  expect((await once(id, (card) => card.lane === 'dev' || hasLanded(card))).pullRequest.state).toBe('open');
 });
 
 test('a board with no connection asks a person', async () => {

@@ -48,6 +48,7 @@ import { WebhookReceiver } from './webhook.receiver.js';
     ForgeHealth,
     ForgeChecks,
     ForgeNews,
+    ForgeRemarks,
     ForgePoller,
     IssueCloser,
     IssueImporter,

@@ -61,13 +61,25 @@ export class RequestBranch {
   async mergeOf(board: Board, card: Card, { head, merge }: PullRequest): Promise<NonNullable<News['merge']>> {
     const { mirror } = board.repository;
     const base = await mirror.freshBase();
-    const commit = merge?.commit ?? head;
-    const [found] = await Promise.allSettled([mirror.merges.holds(base, commit)]);
+    const named = merge?.commit ?? head;
+    const [found] = await Promise.allSettled([mirror.merges.holds(base, named)]);
     if (found.status === 'rejected' || !found.value)
-      throw new Error(`its pull request was merged as ${short(commit)}, which ${board.base} does not hold.`);
+      throw new Error(`its pull request was merged as ${short(named)}, which ${board.base} does not hold.`);
+
+    const { merges } = mirror;
+    // A head that someone else pushed, and that was squashed, may never have reached the mirror.
+    const [held] = await Promise.allSettled([merges.holds(named, head)]);
+    // A forge that finds the head in a push to the base may name any commit of that push.
+    const isHeld = held.status === 'fulfilled' && held.value;
+    const { commit, tree } = isHeld
+      ? await merges.mergeOf(head, named)
+      : { commit: named, tree: await merges.treeOf(named) };
+    const arrival = { commit, tree, by: merge?.by ?? null };
     // After a fast-forward, the commit before the head is the card's own.
-    const before = commit === head ? (card.delivery?.mergeBase ?? card.floor) : await mirror.merges.parentOf(commit);
-    return { commit, tree: await mirror.merges.treeOf(commit), onto: before ?? base, by: merge?.by ?? null };
+    if (commit === head) return { ...arrival, onto: card.delivery?.mergeBase ?? card.floor ?? base, isAltered: false };
+    const onto = await merges.baseBefore(commit, head);
+    const joined = held.status === 'fulfilled' ? await merges.join(onto, head) : undefined;
+    return { ...arrival, onto, isAltered: !joined?.isClean || joined.tree !== tree };
   }
 }
 

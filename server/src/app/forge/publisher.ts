@@ -90,8 +90,8 @@ export class Publisher {
     const { commit = '', order } = card.delivery ?? {};
     const { mirror, work } = board.repository;
     const branch = work.branchOf(card.id);
-    if (card.pullRequest?.state === 'open') {
-      // A request that was closed or merged unheard would otherwise be opened anew.
+    if (card.pullRequest) {
+      // A request that was closed, reopened or merged unheard would otherwise be opened anew.
       await this.news.refresh(card.id);
       if ((await this.cards.get(card.id)).version !== card.version) return undefined;
     }
@@ -99,10 +99,8 @@ export class Publisher {
     const foreign = order && (await pushCardBranch(mirror, branch, commit));
     if (foreign) return { cause: inTheWay(card, branch, foreign), needsPerson: true };
 
-    const { number, url, head } = await forge.publish({ branch, base: board.base, ...text });
-    // A forge takes a moment to notice a push.
-    if (head !== commit)
-      return { cause: `The forge shows #${number} at ${short(head)}, and not yet at ${short(commit)}.` };
+    // Its API may show the old head for a while, so only git is believed.
+    const { number, url } = await forge.publish({ branch, base: board.base, ...text });
     await this.tell(card, recordPublication({ number, url, commit, described: describedAs(card) }));
     return undefined;
   }

@@ -1,3 +1,4 @@
+import { takeWhile } from 'es-toolkit';
 import type { Combination, Landing } from '../../protocol/delivery.js';
 import { entriesIn } from './output.js';
 import { AS_SLUICE, askGit, plainGit } from './plain-git.js';
@@ -55,8 +56,19 @@ export class Merges {
     return { commit: found, tree: await this.treeOf(found) };
   }
 
-  parentOf(commit: string): Promise<string> {
-    return askGit(this.mirror, 'rev-parse', `${commit}^`);
+  /** The base before `commit` took `head` in. A rebase adds a copy of each commit, with its author, date and subject. */
+  async baseBefore(commit: string, head: string): Promise<string> {
+    const walk = async (...range: string[]) => {
+      const lines = await askGit(this.mirror, 'rev-list', '--no-commit-header', '--format=%H %ae %at %s', ...range);
+      return lines
+        .split('\n')
+        .flatMap((line) => (line ? { id: line.replace(/ .*/, ''), mark: line.replace(/^\w+/, '') } : []));
+    };
+    const originals = await walk('--ignore-missing', '--no-merges', head, `^${commit}`);
+    const marks = new Set(originals.map(({ mark }) => mark));
+    const line = await walk('--first-parent', `--max-count=${originals.length}`, commit);
+    const oldestCopy = takeWhile(line, ({ mark }) => marks.has(mark)).at(-1);
+    return askGit(this.mirror, 'rev-parse', `${oldestCopy?.id ?? commit}^`);
   }
 
   treeOf(commit: string): Promise<string> {

@@ -34,15 +34,16 @@ export const hearNews = (news: News): Command<undefined> => ({
 const turnTo = ({ number, state: was }: PullRequestLink, state: News['state']): CardEvent[] =>
   state === was ? [] : [{ type: 'pull_request_turned', number, state }];
 
-function mergedByHand(situation: Situation, { head }: News, { by, ...merge }: NonNullable<News['merge']>) {
-  const { card, board, now } = situation;
+function mergedByHand(situation: Situation, { head }: News, { by, isAltered, ...merge }: NonNullable<News['merge']>) {
+  const unproven = whyUnproven(situation, head, isAltered);
+  return landed(situation, head, { ...merge, method: 'hand', by: by ?? 'Someone', at: situation.now, unproven });
+}
+
+function whyUnproven({ card, board }: Situation, head: string, isAltered: boolean): string | null {
   const proven = card.delivery?.commit;
-  const unproven = !proven
-    ? `It was merged while the card was in ${board.workflow.lane(card.lane).name}.`
-    : head === proven
-      ? null
-      : `${short(head)} was merged, and the commit that was proven is ${short(proven)}.`;
-  return landed(situation, head, { ...merge, method: 'hand', by: by ?? 'Someone', at: now, unproven });
+  if (!proven) return `It was merged while the card was in ${board.workflow.lane(card.lane).name}.`;
+  if (head !== proven) return `${short(head)} was merged, and the commit that was proven is ${short(proven)}.`;
+  return isAltered ? `The merge holds other files than ${short(proven)} and the base give together.` : null;
 }
 
 const WAYS_ON = { inDone: 'Publish the card again, or archive it.', atWork: 'Retry the card to go on, or archive it.' };

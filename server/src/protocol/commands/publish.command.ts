@@ -32,11 +32,11 @@ export const recordPublication = (request: {
   commit: string;
   described: string;
 }): Command<undefined> => ({
-  decide({ card }) {
+  decide({ card, now }) {
     const known = card.pullRequest;
     const isNew = known?.number !== request.number;
     if (isNew || known.state === 'closed' || (known.state === 'open' && known.head !== request.commit)) {
-      return accept({ type: 'published', ...request, isNew });
+      return accept({ type: 'published', ...request, isNew, at: now });
     }
     return accept({ type: 'request_described', described: request.described }, ...goOn(card));
   },

@@ -44,6 +44,7 @@ export class HostedGit {
   combine(base, head, method, message) {
     const ref = `refs/heads/${base}`;
     if (method === 'fast-forward') return this.run('rev-list', ref, `^${head}`) === '' ? head : null;
+    if (method === 'rebase') return this.#rebased(head, ref);
     try {
       const tree = this.run('merge-tree', '--write-tree', ref, head);
       return this.run('commit-tree', tree, '-p', ref, ...(method === 'merge' ? ['-p', head] : []), '-m', message);
@@ -51,6 +52,13 @@ export class HostedGit {
       if (error.stdout?.includes('CONFLICT')) return null;
       throw error;
     }
+  }
+
+  #rebased(head, onto) {
+    git(this.#work, 'fetch', '--quiet', this.folder, onto, head);
+    git(this.#work, 'rebase', '--quiet', '--force-rebase', this.run('rev-parse', onto), head);
+    git(this.#work, 'push', '--quiet', '--force', this.folder, 'HEAD:refs/mock/rebased');
+    return this.run('rev-parse', 'refs/mock/rebased');
   }
 
   /** Answers one request of git's smart HTTP. `onPush` is called before the client hears of the result. */

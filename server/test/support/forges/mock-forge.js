@@ -108,7 +108,7 @@ export class MockForge {
     await this.#remark(number, { kind: verdict, by, text, lines, ...more });
   }
 
-  /** `method` is merge, squash or fast-forward. Returns the commit that the base moved to. */
+  /** `method` is merge, squash, rebase or fast-forward. Returns the commit that the base moved to. */
   async merge(number, { method = 'merge', by = 'lead' } = {}) {
     const request = this.request(number);
     if (!this.land(request, method, `${request.title} (#${number})`, by)) throw new Error(`#${number} does not merge`);
