@@ -29,7 +29,8 @@ export class Sluice {
   constructor(env = {}) {
     this.folder = scratchFolder();
     this.home = env.SLUICE_HOME ?? join(this.folder, 'data');
-    this.env = { PATH: process.env.PATH, HOME: join(this.folder, 'user'), SLUICE_HOME: this.home, ...env };
+    const { PATH, NODE_COMPILE_CACHE } = process.env;
+    this.env = { PATH, NODE_COMPILE_CACHE, HOME: join(this.folder, 'user'), SLUICE_HOME: this.home, ...env };
     /** For files that a test and its commands both use. Boards in the sandbox can write here. */
     this.shared = join(this.folder, 'shared');
     for (const folder of [this.env.HOME, this.shared]) mkdirSync(folder, { recursive: true });

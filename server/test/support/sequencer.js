@@ -1,0 +1,13 @@
+import { basename } from 'node:path';
+import Sequencer from '@jest/test-sequencer';
+
+/** Small files that take minutes. With no timings yet, Jest goes by size, and would end on one of these alone. */
+const SLOW = ['real-agents', 'chaos', 'lifecycle', 'roles', 'processes'];
+
+const isSlow = ({ path }) => SLOW.includes(basename(path, '.test.ts'));
+
+export default class SlowFirst extends Sequencer {
+  sort(tests) {
+    return super.sort(tests).toSorted((one, other) => isSlow(other) - isSlow(one));
+  }
+}
