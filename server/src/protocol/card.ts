@@ -35,6 +35,8 @@ export interface Card extends Heading, Progress {
 
 export interface Progress {
   createdBy: Signature;
+  /** The name of the repository that it works in. Without one, the board's first. */
+  repository?: string;
   assignee?: Person;
   /** The name of whoever paused the card, until it is resumed. */
   pausedBy?: string;

@@ -9,6 +9,7 @@ import { Repositories } from '../../infra/git/repositories.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import { actorOn, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
 import type { Cast } from '../../protocol/casting.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
@@ -56,6 +57,11 @@ export class BoardsService {
     const board = await this.find(key);
     if (!board) throw new Error(`There is no board ${key}`);
     return board;
+  }
+
+  /** The card's board, with the repository that the card works in. */
+  of({ boardKey }: Pick<Card, 'boardKey' | 'repository'>): Promise<Board> {
+    return this.get(boardKey);
   }
 
   /** The board as it is now, for whoever has held it for a while. */
