@@ -10,6 +10,7 @@ import { Banner } from '../../ui/states';
 import { PaletteButton } from '../palette/palette-button';
 import { chooseTheme, THEMES, useTheme } from './theme';
 import { useViewer, type BoardSummary } from './viewer';
+import { VIEWS } from './views';
 
 export function TopBar({ board, waiting }: { board: BoardSummary | undefined; waiting: number }) {
   const { me, boards } = useViewer();
@@ -20,6 +21,9 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
     { label: 'Go to the board', key: 'b', run: () => goTo(place()) },
     board && { label: 'Go to the merge queue', key: 'q', run: () => goTo(place('queue')) },
     { label: 'Go to the inbox', key: 'i', run: () => goTo(place('inbox')) },
+    ...VIEWS.map(
+      ({ view, name }) => board && { label: `Go to the ${name.toLowerCase()}`, run: () => goTo(place(view)) },
+    ),
   ]);
 
   const boardItems = [
@@ -60,6 +64,7 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
             )}
           </Tab>
           <Tab to={place('settings')}>Settings</Tab>
+          {board && VIEWS.length > 0 && <MoreViews board={board.key} />}
         </nav>
         <PaletteButton board={board} />
         <Menu items={ownItems} look="quiet" chevron={false} aria-label="Your account" className="px-1.5!">
@@ -68,6 +73,17 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
       </header>
       {leaving.refusal && <Banner>{leaving.refusal}</Banner>}
     </>
+  );
+}
+
+function MoreViews({ board }: { board: string }) {
+  const place = usePlace();
+  const open = VIEWS.find(({ view }) => view === place.view);
+  const items = VIEWS.map(({ view, name }) => ({ label: name, onSelect: () => goTo({ view, board }) }));
+  return (
+    <Menu items={items} look="quiet" className={`max-sm:pr-2.5! max-sm:pl-1.5! ${open ? 'bg-ink/6 text-ink!' : ''}`}>
+      <span className="max-sm:sr-only">{open?.name ?? 'More'}</span>
+    </Menu>
   );
 }
 
