@@ -27,7 +27,7 @@ export default {
         pathNot: [
           server('protocol'),
           '^(node:)?(buffer|crypto|path|vm)$',
-          'node_modules/(ajv|yaml|es-toolkit|ipaddr[.]js|json-schema-to-ts|picomatch|unbash)/',
+          'node_modules/(ajv|ajv-formats|yaml|es-toolkit|ipaddr[.]js|json-schema-to-ts|picomatch|unbash)/',
         ],
       },
     ),

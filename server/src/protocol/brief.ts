@@ -1,11 +1,11 @@
 import { pick } from 'es-toolkit';
 import { HEADING, type Card } from './card.js';
 import { toYaml } from './documents/yaml.js';
-import { describeGates, GATES, gatesBetween } from './gates/gates.js';
+import { describeGates, gateNamed, gatesBetween } from './gates/gates.js';
 import { briefOn, type SentBatch } from './line-comments.js';
 import { routesOf } from './route.js';
 import { fenced, list } from './text.js';
-import type { Workflow } from './workflow.js';
+import type { Lane, Workflow } from './workflow.js';
 
 export interface Proof {
   summary: string;
@@ -46,6 +46,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     lane.specialist?.prompt.trim(),
     '## How the card moves on',
     ...movesOn(card, workflow, workplace),
+    ...customSectionsIn(lane, workflow),
     '## Where you are',
     `Your working folder is the card's own git worktree, on the branch ${workplace.branch}. Stay on that branch, and ` +
       `push nothing. The card's change so far is \`git diff ${workplace.baseCommit.slice(0, 12)}...HEAD\`, against ` +
@@ -83,6 +84,16 @@ function proofFor({ summary, red, tests, otherTests, concerns }: Proof): string[
   ];
 }
 
+/** Whoever claims a card is given no tool schema with these in it. */
+const customSectionsIn = ({ writes }: Lane, { sections }: Workflow) =>
+  writes
+    .flatMap((name) => sections.get(name) ?? [])
+    .flatMap(({ name, description, schema }) => [
+      `## The section \`${name}\``,
+      description,
+      `It must pass this JSON Schema:\n${fenced(JSON.stringify(schema), 'json')}`,
+    ]);
+
 function movesOn(card: Card, workflow: Workflow, { checks }: Workplace): string[] {
   const lane = workflow.lane(card.lane);
   const next = workflow.after(lane);
@@ -90,14 +101,16 @@ function movesOn(card: Card, workflow: Workflow, { checks }: Workplace): string[
   if (workflow.isLast(lane)) return [`${write}The card stays here, so then end your turn.`];
 
   const others = routesOf(workflow, card).filter(({ direction }) => direction !== 'forward');
-  const otherMoves = `With a \`reason\`, and no gates, move_card takes it to: ${list(others.map(({ to }) => to.id))}.`;
+  const otherMoves = `With a \`reason\`, and no gates, move_card takes it to: ${list(others.map(({ to }) => to.id), 30)}.`;
   if (!next) return [otherMoves];
 
   const gates = gatesBetween(lane, next);
+  const further = workflow.onward(lane).slice(1);
   const runsChecks = gates.includes('fitness');
   return [
     `${write}Then call move_card with targetColumnId "${next.id}". Sluice refuses unless these gates are met:`,
-    gates.map((name) => `- ${name}: ${GATES[name].rule}`).join('\n') || '- (none)',
+    gates.map((name) => `- ${name}: ${gateNamed(name, lane, next).rule}`).join('\n') || '- (none)',
+    ...further.map((to) => `Or it may go to "${to.id}", through: ${list(gatesBetween(lane, to), 60) || 'no gate'}.`),
     runsChecks && checks.length > 0 ? `The checks are:\n${fenced(checks.join('\n'), 'sh')}` : '',
     'A refusal lists what to mend. If that is nothing, end your turn. Once the answer is `moved`, your work is over. If it is `pending`, change nothing ' +
       'and end your turn: you will hear if it is refused.',

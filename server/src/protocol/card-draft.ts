@@ -1,14 +1,14 @@
-import { pick } from 'es-toolkit';
+import { isPlainObject, pick } from 'es-toolkit';
 import { readCardEdit, type CardEdit } from './card-input.js';
 import { HEADING } from './card.js';
 import type { Situation } from './commands/command.js';
 import { denySection } from './commands/edit.command.js';
 import { describeProblems, formatPath, within, type Problem } from './documents/problem.js';
 import { parseYaml, toYaml } from './documents/yaml.js';
-import { valueAt } from './merge.js';
-import { fieldsOf, MERGED_FIELDS, mergeField, rebase } from './rebase.js';
+import { fieldsIn, fieldsOf, mergeField, rebase } from './rebase.js';
 import { Refusal } from './refusal.js';
 import { planSchema, SECTION_NAMES, storySchema } from './sections.js';
+import type { Workflow } from './workflow.js';
 
 // A card as the text that a person edits, and what saving such a text would come to.
 
@@ -20,7 +20,7 @@ const WHOLE = { story: storySchema, plan: planSchema };
 /** The report and the review are their authors' own words, so a draft does not offer them. */
 export function draftOfCard(situation: Situation) {
   const fields = fieldsOf(situation.card);
-  const sections = (['story', 'plan', 'summary'] as const).map((name) => ({
+  const sections = ['story', 'plan', 'summary', ...situation.board.workflow.sections.keys()].map((name) => ({
     name,
     why: denySection(situation, name)?.message,
   }));
@@ -35,11 +35,12 @@ export function draftOfCard(situation: Situation) {
 }
 
 export function checkDraft(situation: Situation, yaml: string, base: unknown) {
-  const written = readCardEdit({ yaml, fileName: NAME });
+  const { workflow } = situation.board;
+  const written = readCardEdit({ yaml, fileName: NAME }, workflow);
   if (written instanceof Refusal) return { problems: placed(written.message.split('\n'), true), conflict: null };
 
   const { edit, clashes } = rebase(situation.card, written, base);
-  const [faults, gaps] = [[...removed(written, base), ...denied(situation, edit)], unfinished(edit)];
+  const [faults, gaps] = [[...removed(written, base), ...denied(situation, edit)], unfinished(edit, workflow)];
   // The text has just been parsed once, and only a problem's place calls for that again.
   const document = faults.length + gaps.length > 0 ? parseYaml(yaml, NAME) : undefined;
   const locate = document instanceof Refusal ? undefined : document?.locate;
@@ -59,26 +60,28 @@ const placed = (messages: string[], blocks: boolean) =>
 
 /** A save keeps a field that it does not name, which is not what someone who deleted it expects. */
 const removed = (edit: CardEdit, base: unknown): Problem[] =>
-  MERGED_FIELDS.filter((name) => !(name in edit) && valueAt(base, name) !== undefined).map((name) => ({
+  Object.keys(isPlainObject(base) ? base : {}).filter((name) => !(name in edit || name in fieldsIn(edit))).map((name) => ({
     path: [name],
     message: `cannot be removed. ${EMPTY[name] ? `To empty it, write ${name}: ${EMPTY[name]}` : 'Give it a value.'}`,
   }));
 
 const denied = (situation: Situation, edit: CardEdit): Problem[] =>
-  SECTION_NAMES.flatMap((name) => {
-    const refusal = name in edit && denySection(situation, name);
+  Object.keys({ ...pick(edit, SECTION_NAMES), ...edit.custom }).flatMap((name) => {
+    const refusal = denySection(situation, name);
     return refusal ? [{ path: [name], message: `cannot be changed. ${refusal.message}` }] : [];
   });
 
-/** An unfinished story or plan may be saved, and then its gate asks for the rest. */
-const unfinished = (edit: CardEdit): Problem[] =>
-  (['story', 'plan'] as const).flatMap((name) => (edit[name] ? within([name], WHOLE[name].problems(edit[name])) : []));
+/** An unfinished section may be saved, and then its gate asks for the rest. */
+const unfinished = (edit: CardEdit, { sections }: Workflow): Problem[] => [
+  ...(['story', 'plan'] as const).flatMap((name) => (edit[name] ? within([name], WHOLE[name].problems(edit[name])) : [])),
+  ...Object.entries(edit.custom ?? {}).flatMap(([name, value]) => sections.get(name)?.problems(value) ?? []),
+];
 
 const shown = (value: unknown) => (value === undefined ? null : typeof value === 'string' ? value : toYaml(value));
 
 /** The draft laid over the card as it is now, a field at a time, with both outcomes of each field. */
 function choices({ card }: Situation, edit: CardEdit, base: unknown) {
-  const names = MERGED_FIELDS.filter((name) => name in edit);
+  const names = Object.keys(fieldsIn(edit));
   const fields = names.map((name) => {
     const [mine, theirs] = [mergeField(name, card, edit, base, 'mine'), mergeField(name, card, edit, base, 'theirs')];
     const block = (value: unknown) => (value === undefined ? '' : toYaml({ [name]: value }));

@@ -1,10 +1,11 @@
-import { isPlainObject, omitBy } from 'es-toolkit';
+import { isPlainObject, memoize, omit, omitBy, pick } from 'es-toolkit';
 import { PRIORITIES, type Heading } from './card.js';
 import type { Document } from './documents/problem.js';
 import { draftOf, Schema, TEXT } from './documents/schema.js';
 import { normalizeText, parseYaml } from './documents/yaml.js';
 import { Refusal } from './refusal.js';
 import { SECTION_SCHEMAS, type Draft, type Sections } from './sections.js';
+import type { Workflow } from './workflow.js';
 
 export const MAX_NOTE_LENGTH = 20_000;
 
@@ -18,7 +19,8 @@ export const HEADING_SCHEMAS = {
 const BIRTH_FIELDS = { ...HEADING_SCHEMAS, story: draftOf(SECTION_SCHEMAS.story), plan: draftOf(SECTION_SCHEMAS.plan) };
 
 export type NewCard = Pick<Heading, 'title'> & Partial<Heading> & Pick<Sections, 'story' | 'plan'>;
-export type CardEdit = Partial<Heading> & Sections & { comment?: string; describedStory?: Draft };
+export type CardEdit = Partial<Heading> &
+  Sections & { comment?: string; describedStory?: Draft; custom?: Record<string, unknown> };
 
 const newCardSchema = new Schema<NewCard>({
   type: 'object',
@@ -27,17 +29,24 @@ const newCardSchema = new Schema<NewCard>({
   properties: BIRTH_FIELDS,
 });
 
-const editSchema = new Schema<CardEdit>({
-  type: 'object',
-  additionalProperties: false,
-  properties: {
-    ...BIRTH_FIELDS,
-    report: draftOf(SECTION_SCHEMAS.report),
-    review: SECTION_SCHEMAS.review,
-    summary: SECTION_SCHEMAS.summary,
-    comment: { ...TEXT, maxLength: MAX_NOTE_LENGTH },
-  },
-});
+const EDITED_FIELDS = {
+  ...BIRTH_FIELDS,
+  report: draftOf(SECTION_SCHEMAS.report),
+  review: SECTION_SCHEMAS.review,
+  summary: SECTION_SCHEMAS.summary,
+  comment: { ...TEXT, maxLength: MAX_NOTE_LENGTH },
+};
+
+/** A custom section may be saved unfinished too, so any value will do for it here. */
+const editSchemaWith = memoize(
+  (custom: string[]) =>
+    new Schema<CardEdit & Record<string, unknown>>({
+      type: 'object',
+      additionalProperties: false,
+      properties: { ...EDITED_FIELDS, ...Object.fromEntries(custom.map((name) => [name, {}])) },
+    }),
+  { getCacheKey: (custom) => custom.join() },
+);
 
 const storyBlockSchema = new Schema<{ story: Draft }>({
   type: 'object',
@@ -60,7 +69,12 @@ export function readNewCard(source: CardSource): NewCard | Refusal {
   return { ...(describedStory && { story: describedStory }), ...card };
 }
 
-export const readCardEdit = (source: CardSource) => read(editSchema, source);
+export function readCardEdit(source: CardSource, workflow?: Workflow): CardEdit | Refusal {
+  const names = [...(workflow?.sections.keys() ?? [])];
+  const edit = read(editSchemaWith(names), source);
+  if (edit instanceof Refusal || !names.some((name) => name in edit)) return edit;
+  return { ...omit(edit, names), custom: pick(edit, names) };
+}
 
 function read<T extends CardEdit>(
   schema: Schema<T>,

@@ -53,6 +53,8 @@ export interface Progress {
   due: boolean;
   /** Why the card was sent back or blocked, for whoever works on it next. */
   handoff: { from: string; by: Signature; reason: string } | null;
+  /** The lanes behind it that a forward move took it past. */
+  skipped?: string[];
   /** Ids of everyone who counts as having written the change. */
   authors: string[];
   /** Who last took the card outside the lane where code is written, and where its branch stood then. */

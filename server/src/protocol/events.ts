@@ -98,6 +98,8 @@ export interface Moved {
   gates: GateName[];
   /** Those of them that were open only by a waiver. */
   waived?: GateName[];
+  /** The lanes behind the card that it has now gone past. */
+  skipped?: string[];
 }
 
 /** Changes to the card's state that people need not read about. */

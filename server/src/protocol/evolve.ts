@@ -234,11 +234,12 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
   }
 }
 
-function afterMove(card: Card, { from, to, direction, by, reason, rank, commit }: Moved): Partial<Card> {
+function afterMove(card: Card, { from, to, direction, by, reason, rank, commit, skipped }: Moved): Partial<Card> {
   const bounced = direction === 'back' || direction === 'resume';
   return {
     lane: to,
     rank,
+    skipped,
     handoff: direction === 'forward' ? null : { from, by, reason: reason ?? '' },
     bounces: isPerson(by) ? 0 : card.bounces + (bounced ? 1 : 0),
     restarts: 0,

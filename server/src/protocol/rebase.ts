@@ -1,32 +1,34 @@
-import { isEqual, omit, pick } from 'es-toolkit';
+import { isEqual, mapValues, omit, omitBy, pick } from 'es-toolkit';
 import type { CardEdit } from './card-input.js';
 import { HEADING, type Card } from './card.js';
 import { merge, valueAt, type Clash } from './merge.js';
-import { SECTION_NAMES } from './sections.js';
+import { customSectionsOf, SECTION_NAMES } from './sections.js';
 
-/** A review is one person's verdict, so it is never merged with another's. */
-export const MERGED_FIELDS = [...HEADING, ...SECTION_NAMES.filter((name) => name !== 'review')];
-type Field = (typeof MERGED_FIELDS)[number];
+/** A review is one person's verdict, so it is never merged with another's. Custom sections are merged like the rest. */
+const MERGED_FIELDS = [...HEADING, ...SECTION_NAMES.filter((name) => name !== 'review')];
 
-export const fieldsOf = (card: Card): Partial<Record<Field, unknown>> =>
-  pick({ ...card, ...card.sections }, MERGED_FIELDS);
+type Fields = Record<string, unknown>;
 
-export const mergeField = (name: Field, card: Card, edit: CardEdit, base: unknown, winner: 'mine' | 'theirs') =>
-  merge({ base: valueAt(base, name), mine: edit[name], theirs: fieldsOf(card)[name] }, winner, [name]);
+export const fieldsOf = (card: Card): Fields => ({
+  ...pick({ ...card, ...card.sections }, MERGED_FIELDS),
+  ...customSectionsOf(card.sections),
+});
+
+export const fieldsIn = (edit: CardEdit): Fields => ({ ...pick(edit, MERGED_FIELDS), ...edit.custom });
+
+export const mergeField = (name: string, card: Card, edit: CardEdit, base: unknown, winner: 'mine' | 'theirs') =>
+  merge({ base: valueAt(base, name), mine: fieldsIn(edit)[name], theirs: fieldsOf(card)[name] }, winner, [name]);
 
 /** What an edit that began from `base` still has to change in the card as it is now, and where the two clash. */
 export function rebase(card: Card, edit: CardEdit, base: unknown): { edit: CardEdit; clashes: Clash[] } {
-  const merged = MERGED_FIELDS.filter((name) => name in edit).map((name) => ({
-    name,
-    ...mergeField(name, card, edit, base, 'mine'),
-  }));
+  const merged = mapValues(fieldsIn(edit), (_, name) => mergeField(name, card, edit, base, 'mine'));
   const now = fieldsOf(card);
-  const changes = merged.filter(({ name, value }) => !isEqual(value, now[name]));
+  const values = mapValues(merged, ({ value }) => value);
+  const changes = omitBy(values, (value, name) => isEqual(value, now[name]));
   // The story in a description that is not being written would undo whatever has happened to the story since.
-  const isDescribed = changes.some(({ name }) => name === 'description');
-  const rest = omit(edit, isDescribed ? MERGED_FIELDS : [...MERGED_FIELDS, 'describedStory']);
+  const rest = omit(edit, 'description' in changes ? MERGED_FIELDS : [...MERGED_FIELDS, 'describedStory']);
   return {
-    edit: { ...rest, ...Object.fromEntries(changes.map(({ name, value }) => [name, value])) },
-    clashes: merged.flatMap(({ clashes }) => clashes),
+    edit: { ...rest, ...(pick(changes, MERGED_FIELDS) as CardEdit), custom: omit(changes, MERGED_FIELDS) },
+    clashes: Object.values(merged).flatMap(({ clashes }) => clashes),
   };
 }

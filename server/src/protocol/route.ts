@@ -11,7 +11,7 @@ export interface Route {
   direction: Direction;
 }
 
-type Place = Pick<Card, 'lane' | 'handoff'>;
+type Place = Pick<Card, 'lane' | 'handoff' | 'skipped'>;
 type Movable = Place & Pick<Card, 'id' | 'delivery'>;
 
 /** The lane of the path that the card is in, or was in before it was blocked. */
@@ -24,19 +24,25 @@ export function placeOnPath(workflow: Workflow, card: Place): Lane {
 export function routesOf(workflow: Workflow, card: Movable): Route[] {
   if (whyFinal(card)) return [];
   const from = workflow.lane(card.lane);
-  const reached = workflow.path.indexOf(placeOnPath(workflow, card));
+  const place = placeOnPath(workflow, card);
+  const reached = workflow.path.indexOf(place);
 
   const directionTo = (to: Lane): Direction | undefined => {
-    if (to.holding) return from.holding ? undefined : 'hold';
-    if (to === workflow.after(from)) return 'forward';
     // The last lane is entered only through its gates, even by a card that was there before.
-    if (to === from || workflow.isLast(to) || workflow.path.indexOf(to) > reached) return undefined;
+    if (to === place) return from.holding && !workflow.isLast(to) ? 'resume' : undefined;
+    if (!place.moves.includes(to.id)) return undefined;
+    if (to.holding) return from.holding ? undefined : 'hold';
+    if (workflow.path.indexOf(to) > reached) return from.holding ? undefined : 'forward';
+    // Going back into a lane that it went past would be a way round that lane's entry gates.
+    if (card.skipped?.includes(to.id)) return undefined;
     return from.holding ? 'resume' : 'back';
   };
-  return workflow.lanes.flatMap((to) => {
+  const routes = workflow.lanes.flatMap((to) => {
     const direction = directionTo(to);
     return direction ? [{ from, to, direction }] : [];
   });
+  const isStranded = routes.length === 0 && !workflow.isLast(from);
+  return isStranded ? [{ from, to: workflow.first, direction: from.holding ? 'resume' : 'back' }] : routes;
 }
 
 export function routeTo(workflow: Workflow, card: Movable, laneName: string): Route | undefined {
@@ -44,5 +50,15 @@ export function routeTo(workflow: Workflow, card: Movable, laneName: string): Ro
   return routesOf(workflow, card).find((route) => route.to === to);
 }
 
+/** The nearest, if there are several. */
 export const forwardRoute = (workflow: Workflow, card: Movable) =>
   routesOf(workflow, card).find(({ direction }) => direction === 'forward');
+
+/** The lanes behind the card that it has gone past, once it has made this move. */
+export function skippedAfter({ path }: Workflow, { skipped }: Place, { from, to, direction }: Route) {
+  if (direction === 'hold') return skipped;
+  const behind = path.slice(0, path.indexOf(to)).map(({ id }) => id);
+  const passed = direction === 'forward' ? behind.slice(path.indexOf(from) + 1) : [];
+  const ids = behind.filter((id) => passed.includes(id) || skipped?.includes(id));
+  return ids.length > 0 ? ids : undefined;
+}

@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit';
 import type { FromSchema } from 'json-schema-to-ts';
 import { Schema, TEXT, TEXTS } from './documents/schema.js';
 
@@ -168,6 +169,9 @@ export interface Sections {
   review?: Review;
   summary?: string;
 }
+
+/** Those that a workflow defines, or did when they were written. They are kept beside the built-in ones. */
+export const customSectionsOf = (sections: Sections): Record<string, unknown> => omit(sections, SECTION_NAMES);
 
 /** Empty unless the story is whole. */
 export const criterionIds = ({ story }: Sections): string[] =>

@@ -6,18 +6,18 @@ import { BUDGET } from './settings/budget.js';
 /** The tools that a run can be given. The rest are for people and outside agents. */
 export const RUN_TOOLS = ['get_card', 'update_card', 'attach_artifact', 'check_gates', 'move_card'] as const;
 
-const SPECIALIST = {
+export const SPECIALIST = {
   type: 'object',
   required: ['id', 'name', 'description', 'tools', 'prompt'],
   additionalProperties: false,
   properties: {
-    id: SLUG,
-    name: TEXT,
-    description: TEXT,
-    writes: { enum: SECTION_NAMES },
-    tools: { type: 'array', minItems: 1, items: { enum: RUN_TOOLS } },
-    budget: BUDGET,
-    prompt: TEXT,
+    id: { ...SLUG, description: 'What lanes and board settings call it.' },
+    name: { ...TEXT, maxLength: 100, description: 'What its brief calls it.' },
+    description: { ...TEXT, maxLength: 2000, description: 'What it does, for people.' },
+    writes: { ...TEXT, examples: SECTION_NAMES, description: 'Its section: a built-in or a custom one.' },
+    tools: { type: 'array', minItems: 1, items: { enum: RUN_TOOLS }, description: "Which of Sluice's tools it gets." },
+    budget: { ...BUDGET, description: 'The most that one run may use.' },
+    prompt: { ...TEXT, maxLength: 50_000, description: 'The start of its brief. Sluice adds the gates and the card.' },
   },
 } as const;
 

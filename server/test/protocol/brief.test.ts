@@ -44,7 +44,7 @@ describe.each([...SPECIALISTS.values()])('$id', (specialist) => {
   });
 
   test('reads under 4 KB of brief, besides the card', () => {
-    const workflows = [workflowOf(), workflowOf().withLast(specialist, 'done-reporter')];
+    const workflows = [workflowOf(), workflowOf().withLast(specialist.id, 'done-reporter')];
     const isPlayed = (lane) => lane.specialist === specialist;
     const workflow = workflows.find(({ lanes }) => lanes.some(isPlayed));
     expect(Buffer.byteLength(briefIn(workflow.lanes.find(isPlayed).id, workflow))).toBeLessThan(4000);

@@ -6,7 +6,7 @@ import { GATES } from '../../src/protocol/gates/gates.js';
 import { matcher, unmatchedBy } from '../../src/protocol/globs.js';
 import { jobsOwedTo } from '../../src/protocol/jobs.js';
 import { Mask, secretsIn } from '../../src/protocol/secrets.js';
-import { readWorkflow } from '../../src/protocol/workflow.js';
+import { readWorkflow } from '../../src/protocol/workflows/read.js';
 import { SPECIALISTS, workflowOf } from '../support/catalog.js';
 import { DEFAULT_WORKFLOW, PLAN, REPORT, STORY } from '../support/sample.js';
 import { actor, World } from './world.js';

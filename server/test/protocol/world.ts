@@ -81,7 +81,7 @@ export class World {
   }
 
   edit(by, fields) {
-    return this.submit(by, editCard(readCardEdit({ fields })));
+    return this.submit(by, editCard(readCardEdit({ fields }, this.board.workflow)));
   }
 
   commit(tree) {

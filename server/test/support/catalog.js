@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { readWorkflow } from '../../src/protocol/workflow.js';
+import { readWorkflow } from '../../src/protocol/workflows/read.js';
 import { DEFAULT_WORKFLOW } from './sample.js';
 import { ROOT } from './scratch.js';
 

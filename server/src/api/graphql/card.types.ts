@@ -133,6 +133,8 @@ export class Card extends CardInBrief {
   @OptionalJson() report?: unknown;
   @OptionalJson() review?: unknown;
   @OptionalText() summary?: string;
+  @Field(() => Json, { description: 'Its custom sections by name, also those that the workflow no longer defines.' })
+  sections!: object;
   @Field(() => [Gate], { description: 'For the next forward move.' }) gates!: Gate[];
   @OptionalText('The commit that went into Done.') provenCommit!: string | null;
   @Field(() => [String], { description: 'What a person can ask for now: publish, land.' }) goals!: string[];

@@ -66,11 +66,13 @@ export class Toolbox {
   async list(actor: Actor): Promise<Tool[]> {
     if (actor.cardId === null) {
       const usable = TOOL_NAMES.filter((name) => !isReadOnly(actor) || 'readOnlyHint' in TOOLS[name].annotations);
-      return usable.map((name) => describeTool(name));
+      const board = actor.boardKey === null ? undefined : await this.boards.get(actor.boardKey);
+      return usable.map((name) => describeTool(name, undefined, board?.workflow));
     }
     const card = await this.store.get(actor.cardId);
-    const { specialist } = (await this.boards.get(card.boardKey)).workflow.lane(card.lane);
-    return specialist?.tools.map((name) => describeTool(name, specialist)) ?? [];
+    const { workflow } = await this.boards.get(card.boardKey);
+    const { specialist } = workflow.lane(card.lane);
+    return specialist?.tools.map((name) => describeTool(name, specialist, workflow)) ?? [];
   }
 
   async call(actor: Actor, name: string, given: Record<string, unknown> = {}): Promise<CallToolResult> {

@@ -5,6 +5,7 @@ import { HEADING_SCHEMAS } from '../../protocol/card-input.js';
 import { outlineOf } from '../../protocol/documents/schema.js';
 import { SECTION_SCHEMAS } from '../../protocol/sections.js';
 import type { Specialist } from '../../protocol/specialist.js';
+import type { Workflow } from '../../protocol/workflow.js';
 
 const STRING = { type: 'string' } as const;
 const cardId = { type: 'string', description: 'Such as SHOP-12.' } as const;
@@ -79,8 +80,14 @@ export const TOOLS = {
 export type ToolName = keyof typeof TOOLS;
 export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
 
+/** Their schemas are given whole, since a model has no other way to learn their patterns and limits. */
+function customArguments(workflow?: Workflow, specialist?: Specialist) {
+  const own = [...(workflow?.sections.values() ?? [])].filter(({ name }) => !specialist || name === specialist.writes);
+  return Object.fromEntries(own.map((section) => [section.name, section.schemaAt(`/properties/${section.name}`)]));
+}
+
 /** A tool as it is listed. A specialist sees only its own section, and no `cardId`, since its token names the card. */
-export function describeTool(name: ToolName, specialist?: Specialist): Tool {
+export function describeTool(name: ToolName, specialist?: Specialist, workflow?: Workflow): Tool {
   const tool = TOOLS[name];
   const content: Record<string, object> = 'content' in tool ? tool.content : {};
   const properties = specialist
@@ -90,10 +97,12 @@ export function describeTool(name: ToolName, specialist?: Specialist): Tool {
       }
     : { ...tool.arguments, ...content };
   const required = tool.required.filter((argument) => argument in properties);
+  const outline = outlineOf({ properties, required }) as Tool['inputSchema'];
   return {
     name,
     description: tool.description,
-    inputSchema: { type: 'object', ...outlineOf({ properties, required }) },
+    inputSchema: {
+...outline, type: 'object', properties: { ...outline.properties, ...(name === 'update_card' && customArguments(workflow, specialist)) } },
     annotations: tool.annotations,
     // Without this, Claude hides the tool until the model searches for it.
     _meta: { 'anthropic/alwaysLoad': true },

@@ -8,14 +8,15 @@ import type { Remote } from '../../infra/git/remote.js';
 import { Repositories } from '../../infra/git/repositories.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
-import { actorOn, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
+import { actorOn, boardKeyOf, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import type { Cast } from '../../protocol/casting.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { deliveryOf, SUMMARISERS } from '../../protocol/settings/delivery.js';
 import { clip, list, messageOf } from '../../protocol/text.js';
-import { readWorkflow, type Workflow } from '../../protocol/workflow.js';
+import type { Workflow } from '../../protocol/workflow.js';
+import { readWorkflow } from '../../protocol/workflows/read.js';
 import { AgentsService } from './agents.service.js';
 import {
   BOARD_KEY,
@@ -50,6 +51,11 @@ export class BoardsService {
   async open(actor: Actor, boardId: string): Promise<Board | Refusal> {
     const key = boardId.trim().toUpperCase();
     return denyBoard(actor, key) ?? (await this.find(key)) ?? notFound(`There is no board ${clip(key, 40)}.`);
+  }
+
+  /** The board of a card that a caller named. For a run, whose token covers no whole board, it is that of its own card. */
+  openFor(actor: Actor, cardId: string): Promise<Board | Refusal> {
+    return actor.cardId ? this.get(boardKeyOf(actor.cardId)) : this.open(actor, boardKeyOf(cardId));
   }
 
   /** The board that a stored card or run is on. */
@@ -192,7 +198,7 @@ export class BoardsService {
     const keptFiles = row.keptFiles as Board['keptFiles'];
     const settings = row.settings as Board['settings'];
     const repository = this.repositories.open(row, { executor, settings: settings.sandbox });
-    const summariser = this.catalog.specialists.get(SUMMARISERS[deliveryOf({ settings }).by]);
+    const summariser = SUMMARISERS[deliveryOf({ settings }).by];
     const board = {
       key,
       repo,

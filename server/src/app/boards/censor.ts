@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { serverMask } from '../../infra/fault-log.js';
-import { boardKeyOf, isPerson, type Actor } from '../../protocol/actor.js';
+import { isPerson, type Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from './boards.service.js';
 import { SecretStore } from './secret.store.js';
@@ -16,9 +16,7 @@ export class Censor {
   /** Copied files are left out of this mask: a value such as `development` would garble a plan's paths. */
   async pass<Data>(actor: Actor, boardOrCardId: string, data: Data): Promise<Data> {
     if (isPerson(actor)) return data;
-    const board = actor.cardId
-      ? await this.boards.get(boardKeyOf(actor.cardId))
-      : await this.boards.open(actor, boardKeyOf(boardOrCardId));
+    const board = await this.boards.openFor(actor, boardOrCardId);
     return board instanceof Refusal ? data : serverMask.and(await this.secrets.maskOf(board.key)).strings(data);
   }
 }

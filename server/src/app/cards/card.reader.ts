@@ -9,7 +9,7 @@ import { transition } from '../../protocol/gates/transition.gate.js';
 import { viewOfIssue } from '../../protocol/issue.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { forwardRoute, routeTo } from '../../protocol/route.js';
-import { SECTION_NAMES } from '../../protocol/sections.js';
+import { customSectionsOf, SECTION_NAMES } from '../../protocol/sections.js';
 import { NO_USAGE, usageIn, type Usage } from '../../protocol/usage.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardHistory } from './card.history.js';
@@ -57,6 +57,7 @@ export class CardReader {
     return {
       ...{ id, boardId, lane, version, title, description: card.description, priority, labels },
       ...pick(card.sections, SECTION_NAMES),
+      sections: customSectionsOf(card.sections),
       gates,
       ...state,
       ...deliveryInFull(card, board),

@@ -56,7 +56,8 @@ export class CardsService {
   }
 
   async edit(actor: Actor, cardId: string, source: CardSource, seen?: Seen): Promise<CardView | Refusal> {
-    const edit = readCardEdit(source);
+    const board = await this.boards.openFor(actor, cardId);
+    const edit = readCardEdit(source, board instanceof Refusal ? undefined : board.workflow);
     if (!(edit instanceof Refusal)) {
       const mentioned = await this.people.mentionedBy(actor, cardId, edit.comment);
       const censored = await this.censor.pass(actor, cardId, edit);

@@ -3,7 +3,7 @@ import { readAgent } from '../../protocol/agent.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { specialistSchema } from '../../protocol/specialist.js';
-import { readWorkflow } from '../../protocol/workflow.js';
+import { readWorkflow } from '../../protocol/workflows/read.js';
 import { shipped } from './paths.js';
 import { SetupError } from './setup-error.js';
 

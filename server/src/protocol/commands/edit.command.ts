@@ -4,15 +4,16 @@ import { objectionTo, READ_ONLY } from '../authority.js';
 import { storyIn, type CardEdit } from '../card-input.js';
 import { HEADING, holds } from '../card.js';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
-import { formatPath } from '../documents/problem.js';
+import { describeProblems, formatPath } from '../documents/problem.js';
 import type { CardEvent } from '../events.js';
 import { commandsDigest, subjectOf } from '../evidence.js';
 import { changeIn, whyNoChange } from '../facts.js';
+import type { GateName } from '../gates/gate.js';
 import { weighReview } from '../gates/review.gate.js';
 import { rebase } from '../rebase.js';
 import { conflict, forbidden, invalid, Refusal, unavailable } from '../refusal.js';
 import { placeOnPath } from '../route.js';
-import { SECTION_NAMES, type Review, type SectionName } from '../sections.js';
+import { SECTION_NAMES, type Review } from '../sections.js';
 import { list } from '../text.js';
 import { denyReviewer, renewal } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
@@ -38,16 +39,17 @@ export const editCard = (written: CardEdit & { mentioned?: string[] }, { version
       pick(edit, HEADING),
       HEADING.filter((field) => isEqual(edit[field], card[field])),
     );
-    const sections = pick(edit, SECTION_NAMES);
+    const sections = { ...edit.custom, ...pick(edit, SECTION_NAMES) };
     // A description is sent whole. Its story block counts only if it was edited, since the story may have moved on.
     const { describedStory } = edit;
     if (describedStory && !isEqual(describedStory, storyIn(card.description))) sections.story ??= describedStory;
-    const names = SECTION_NAMES.filter((name) => name in sections);
+    const names = Object.keys(sections);
 
     const refusal =
       denyEditor(situation, version) ??
       (Object.keys(heading).length > 0 ? denyHeading(situation) : undefined) ??
       names.map((name) => denySection(situation, name)).find(Boolean) ??
+      denyUnfinished(situation, edit.custom) ??
       denySize({ ...pick(card, HEADING), ...heading, ...card.sections, ...sections });
     if (refusal) return refuse('edit', refusal);
 
@@ -96,9 +98,9 @@ function denyHeading({ card, board: { workflow }, actor }: Situation): Refusal |
 
 export function denySection(
   { card, board: { workflow }, actor, now }: Situation,
-  name: SectionName,
+  name: string,
 ): Refusal | undefined {
-  const gate = name === 'summary' ? undefined : name;
+  const gate = name === 'summary' ? undefined : (name as GateName);
   const lane = workflow.lane(card.lane);
   const isSpec = name === 'story' || name === 'plan';
 
@@ -113,6 +115,13 @@ export function denySection(
   if (lane.writes.includes(name) || (personMay && isTeammate(actor))) return undefined;
   const instead = lane.writes.length > 0 ? `Only ${lane.writes.join(' and ')} is.` : 'No section is.';
   return forbidden(`The ${name} is not written in ${lane.name}. ${instead}`, gate);
+}
+
+/** No gate lies ahead of the last lane, so what is written there must pass its schema at once. */
+function denyUnfinished({ card, board: { workflow } }: Situation, custom: CardEdit['custom'] = {}): Refusal | undefined {
+  if (card.lane !== workflow.last.id) return undefined;
+  const problems = Object.entries(custom).flatMap(([name, value]) => workflow.sections.get(name)?.problems(value) ?? []);
+  return problems.length > 0 ? invalid(describeProblems(problems).join('\n')) : undefined;
 }
 
 function recordReview(situation: Situation, review: Review): CardEvent | Refusal {

@@ -8,7 +8,7 @@ import type { GateResult } from '../gates/gate.js';
 import { besidesApproval, judgeBetween, needsBetween, unmetAmong } from '../gates/gates.js';
 import { transition, type Move } from '../gates/transition.gate.js';
 import { lastRank, rankIn } from '../rank.js';
-import { routeTo, type Route } from '../route.js';
+import { routeTo, skippedAfter, type Route } from '../route.js';
 import { clip } from '../text.js';
 import type { Command, Decision, Situation } from './command.js';
 import { beginDelivery } from './order.command.js';
@@ -84,8 +84,9 @@ function requestMove(situation: Situation, route: Route, move: Move, commit: str
   const { card, actor, facts, now } = situation;
   const events: CardEvent[] = [];
   let { request } = card;
-  if (request?.commit !== commit) {
-    if (request) events.push(cancelRequest(request, 'There is a new commit.'));
+  if (request?.commit !== commit || request.to !== route.to.id) {
+    const why = request?.commit === commit ? 'Another move was asked for.' : 'There is a new commit.';
+    if (request) events.push(cancelRequest(request, why));
     const { reason = null, position = null, after } = move;
     const asked = { to: route.to.id, commit, by: signatureOf(actor), reason, position, after, at: now };
     request = { id: card.version + 1, ...asked, awaitsCi: false, round: 0, renewals: 0 };
@@ -109,6 +110,7 @@ export function cross(
   const waived = gates.filter(({ state }) => state === 'waived').map(({ gate }) => gate);
 
   const commit = direction === 'forward' ? changeIn(facts)?.commit : undefined;
+  const skipped = skippedAfter(board.workflow, card, route);
 
   const events: CardEvent[] = [
     {
@@ -122,13 +124,15 @@ export function cross(
       commit,
       gates: passed,
       waived,
+      skipped,
     },
     ...(to.builds && !card.begun ? [{ type: 'work_begun' } as const] : []),
     ...endRun(card, byHolder ? 'finished' : 'superseded'),
     ...closeCustody(card, facts),
   ];
-  const proven = commit ?? card.passedCommit;
-  if (board.workflow.isLast(to) && proven) events.push(...beginDelivery(situation, proven, waived));
+  // A card that came through no lane where code is written has nothing to deliver.
+  const proven = board.workflow.isLast(to) && board.workflow.buildLaneUpTo(to, skipped) && (commit ?? card.passedCommit);
+  if (proven) events.push(...beginDelivery(situation, proven, waived));
   return [...events, ...arrive(situation, route, by, reason ?? '')];
 }
 

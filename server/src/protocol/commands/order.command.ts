@@ -22,8 +22,7 @@ const ordered = (card: Pick<Card, 'version'>, goal: Order['goal'], by: Signature
 export const orderDelivery = (goal: Order['goal'], seen?: string | null) =>
   forTeammates(goal, undefined, ({ card, board, actor, now }) => {
     const { delivery } = card;
-    if (!delivery)
-      return conflict(`${card.id} has no proven commit. A card can ${goal} once it is in ${lastOf(board)}.`);
+    if (!delivery) return conflict(`${card.id} has no proven commit. ${whenToDeliver(board, goal)}`);
     if (hasLanded(card)) return accept();
     if (typeof seen === 'string' && !namesCommit(seen, delivery.commit)) {
       return conflict(`${card.id} was proven on ${short(delivery.commit)}, not on "${short(seen)}".`);
@@ -34,7 +33,10 @@ export const orderDelivery = (goal: Order['goal'], seen?: string | null) =>
     return goalsOpenTo(card, board).includes(goal) ? accept(ordered(card, goal, actor, now)) : accept();
   });
 
-const lastOf = ({ workflow }: BoardRules) => workflow.path.at(-1)?.name;
+const whenToDeliver = ({ workflow }: BoardRules, goal: Order['goal']) =>
+  workflow.buildLaneUpTo(workflow.last)
+    ? `A card can ${goal} once it is in ${workflow.last.name}.`
+    : 'Its workflow has no lane where code is written.';
 
 const denyGoal = (board: BoardRules, goal: Order['goal']): Refusal | undefined =>
   goal === 'publish' && deliveryOf(board).by !== 'pull_request'

@@ -9,6 +9,7 @@ import { changeIn, whyNoChange } from '../facts.js';
 import { GATE_NAMES } from '../gates/gate.js';
 import { isPlaceholder } from '../gates/placeholder.js';
 import { conflict, forbidden, invalid, notFound, Refusal, unavailable } from '../refusal.js';
+import { routesOf } from '../route.js';
 import { clip, list, namesCommit, short } from '../text.js';
 import type { Waiver } from '../waiver.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
@@ -54,7 +55,7 @@ export interface WaiverInput {
 export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: string[]): Command => ({
   needs: needsToCloseCustody,
   decide(situation) {
-    const { card, actor } = situation;
+    const { card, board, actor } = situation;
     const denied = denyAdmin(actor, card.boardKey);
     if (denied) return refuse('waiver', denied);
     const final = whyFinal(card);
@@ -62,7 +63,7 @@ export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: strin
     if (isPlaceholder(reason) || reason.length > MAX_NOTE_LENGTH) {
       return deny(invalid(`A waiver needs a reason, of at most ${MAX_NOTE_LENGTH} characters.`));
     }
-    const name = findName(kind, typed, kind === 'gate' ? GATE_NAMES : metrics);
+    const name = findName(kind, typed, kind === 'gate' ? [...GATE_NAMES, ...board.workflow.sections.keys()] : metrics);
     if (name instanceof Refusal) return deny(name);
     return accept(
       { type: 'waived', waiver: { kind, name, reason: reason.trim(), by: actor.name } },
@@ -90,7 +91,7 @@ export const revokeWaiver = ({ kind, name: typed }: Omit<WaiverInput, 'reason'>)
 /** A card that is in Done only by this waiver is no longer proven, and must not land. */
 function leaveDone(situation: Situation, { kind, name }: Waiver): CardEvent[] {
   const { card, board } = situation;
-  const before = board.workflow.path.at(-2);
+  const before = routesOf(board.workflow, card).findLast(({ direction }) => direction === 'back')?.to;
   const restedOnIt = kind === 'gate' && name !== 'wip' && card.delivery?.waived?.some((gate) => gate === name);
   if (!before || !restedOnIt) return [];
   return decideMove(situation, { to: before.id, reason: `The waiver of ${name} was revoked.` }).events;

@@ -107,7 +107,7 @@ function moveAfterTurn({ card, board: { workflow }, facts }: Situation, run: Run
   const change = changeIn(facts);
   const lane = workflow.lane(card.lane);
   const rejection = lane.writes.includes('review') && change && standingRejection(facts, change);
-  const buildLane = workflow.buildLaneUpTo(lane);
+  const buildLane = workflow.buildLaneUpTo(lane, card.skipped);
   if (rejection && buildLane && run.wroteSection) return { to: buildLane.id, reason: rejection.summary };
 
   // After a send-back, the old section may still pass its gate. It has not answered the reason.

@@ -70,7 +70,7 @@ const TYPE_NAMES: Record<string, string> = {
   null: 'empty',
 };
 
-function toProblem({ instancePath, keyword, params, message, schema, parentSchema, data }: ErrorObject): Problem {
+export function toProblem({ instancePath, keyword, params, message, schema, parentSchema, data }: ErrorObject): Problem {
   const path: Path = instancePath
     .split('/')
     .slice(1)
@@ -91,6 +91,8 @@ function toProblem({ instancePath, keyword, params, message, schema, parentSchem
       const needsQuotes = schema === 'string' && (typeof data === 'number' || typeof data === 'boolean');
       return { path, message: `must be ${wanted.join(' or ')}${needsQuotes ? ', so put it in quotes' : ''}` };
     }
+    case 'const':
+      return { path, message: `must be ${JSON.stringify(schema)}` };
     case 'minItems':
       return { path, message: `needs at least ${String(schema)} ${schema === 1 ? 'item' : 'items'}` };
     case 'maxLength':

@@ -17,7 +17,9 @@ export const GATE_NAMES = [
   'approval',
   'ci',
 ] as const;
-export type LaneGateName = (typeof GATE_NAMES)[number];
+export type BuiltInGateName = (typeof GATE_NAMES)[number];
+/** A custom section's name is a gate too. The brand keeps a misspelt built-in name from passing for one. */
+export type LaneGateName = BuiltInGateName | (string & { readonly brand: 'custom' });
 export type GateName = LaneGateName | 'transition';
 
 export type GateState = 'met' | 'failed' | 'missing' | 'stale' | 'running' | 'waived';

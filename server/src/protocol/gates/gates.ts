@@ -9,7 +9,7 @@ import { ci } from './ci.gate.js';
 import { committed } from './committed.gate.js';
 import { criteria } from './criteria.gate.js';
 import { fitness } from './fitness.gate.js';
-import type { Gate, GateInput, GateResult, LaneGateName } from './gate.js';
+import type { BuiltInGateName, Gate, GateInput, GateResult, LaneGateName } from './gate.js';
 import { plan } from './plan.gate.js';
 import { report } from './report.gate.js';
 import { review } from './review.gate.js';
@@ -17,7 +17,7 @@ import { scope } from './scope.gate.js';
 import { story } from './story.gate.js';
 import { wip } from './wip.gate.js';
 
-export const GATES: Record<LaneGateName, Gate> = {
+export const GATES: Record<BuiltInGateName, Gate> = {
   story,
   plan,
   wip,
@@ -35,14 +35,17 @@ export const GATES: Record<LaneGateName, Gate> = {
 /** A forward move meets the exit gates of the lane that it leaves, and the entry gates of the next. */
 export const gatesBetween = (from: Lane, to: Lane) => uniq([...from.exit, ...to.entry]);
 
+export const gateNamed = (name: LaneGateName, from: Lane, to: Lane) =>
+  from.customGates.get(name) ?? to.customGates.get(name) ?? GATES[name as BuiltInGateName];
+
 export const needsBetween = (from: Lane, to: Lane) =>
-  gatesBetween(from, to).reduce<Needs>((needs, name) => ({ ...needs, ...GATES[name].needs }), {
+  gatesBetween(from, to).reduce<Needs>((needs, name) => ({ ...needs, ...gateNamed(name, from, to).needs }), {
     occupancyOf: to.wipLimit === null ? undefined : to.id,
   });
 
 export const judgeBetween = (input: GateInput): GateResult[] =>
   gatesBetween(input.from, input.to).map((gate) => {
-    const finding = GATES[gate].judge(input);
+    const finding = gateNamed(gate, input.from, input.to).judge(input);
     const waiver = finding.state !== 'met' && waiverOf(input.card, gate);
     if (!waiver) return { gate, ...finding };
     return { gate, state: 'waived', message: `${waiver.by} waived it: ${waiver.reason}`, remedy: null };
