@@ -1,10 +1,12 @@
 import type { Settings } from './settings/settings.js';
 import type { Workflow } from './workflow.js';
+import type { OngoingChange } from './workflows/change.js';
 
 /** What decisions know about a board. */
 export interface BoardRules {
   key: string;
   workflow: Workflow;
+  change?: OngoingChange;
   /** No run starts and no card moves by itself. */
   manual: boolean;
   /** For now. What the server would begin waits, and live runs finish. */

@@ -55,6 +55,8 @@ export interface Progress {
   handoff: { from: string; by: Signature; reason: string } | null;
   /** The lanes behind it that a forward move took it past. */
   skipped?: string[];
+  /** The last change of its board's workflow that it was fitted to, or born during. */
+  workflowRevision?: number;
   /** Ids of everyone who counts as having written the change. */
   authors: string[];
   /** Who last took the card outside the lane where code is written, and where its branch stood then. */

@@ -19,6 +19,7 @@ export type CardEvent =
   | { type: 'review_sent'; batch: Batch }
   | { type: 'action_refused'; action: string; gate: GateName | null; message: string }
   | Moved
+  | Refitted
   | { type: 'move_refused'; to: string; unmet: GateResult[] }
   | { type: 'move_requested'; request: MoveRequest }
   | { type: 'request_refused'; to: string; commit: string; unmet: GateResult[] }
@@ -88,7 +89,8 @@ export interface Moved {
   type: 'moved';
   from: string;
   to: string;
-  direction: Direction;
+  /** `relocated` is by a change of the workflow, and through no gate. */
+  direction: Direction | 'relocated';
   by: Signature;
   reason: string | null;
   rank: string;
@@ -100,6 +102,18 @@ export interface Moved {
   waived?: GateName[];
   /** The lanes behind the card that it has now gone past. */
   skipped?: string[];
+}
+
+/** The card has been fitted to its board's new workflow. */
+export interface Refitted extends Pick<Card, 'skipped' | 'handoff'> {
+  type: 'refitted';
+  revision: number;
+  /** It is in a holding lane, and this is now the lane that it counts as having left. */
+  returnsTo?: string;
+  /** It was in the last lane, and is not any more. */
+  isReopened?: true;
+  /** Its lane's work is not what it was. */
+  hasNewWork?: true;
 }
 
 /** Changes to the card's state that people need not read about. */

@@ -5,6 +5,7 @@ import type { CardEvent, Moved, Stamp } from './events.js';
 import { afterDeliveryEvent } from './evolve-delivery.js';
 import { afterIssueEvent } from './issue.js';
 import { afterNews } from './news.js';
+import { afterRefit, keptByRelocation } from './evolve-refit.js';
 import { lastRank } from './rank.js';
 import type { Waiver } from './waiver.js';
 
@@ -87,7 +88,9 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { ...event.heading, sections, ...(wroteSection && inRun({ wroteSection })) };
     }
     case 'moved':
-      return afterMove(card, event);
+      return { ...afterMove(card, event), ...(event.direction === 'relocated' && keptByRelocation(card)) };
+    case 'refitted':
+      return afterRefit(event);
     case 'move_requested':
       return {
         request: event.request,

@@ -55,6 +55,9 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `${name}'s ${event.action} was refused. ${event.gate ? `${event.gate}: ` : ''}${event.message}`;
     case 'moved':
       return narrateMove(event);
+    case 'refitted':
+      if (event.returnsTo) return `The workflow has changed, and the card can now be resumed in ${event.returnsTo}.`;
+      return event.isReopened ? 'The workflow has changed, and the card is no longer in its last lane.' : null;
     case 'move_refused':
       return `${name}'s move to ${event.to} was refused. ${gatesInALine(event.unmet)}`;
     case 'move_requested':

@@ -9,6 +9,7 @@ export class Board {
   @Field() repo!: string;
   @Field() base!: string;
   @Field() workflow!: string;
+  @OptionalText("Why the repository's workflow is not the one in force, if so.") workflowTrouble!: string | null;
   @OptionalText() agent!: string | null;
   @Field() executor!: string;
   @Field({ description: 'No run starts and no card moves by itself.' }) manual!: boolean;

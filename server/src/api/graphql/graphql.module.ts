@@ -16,6 +16,7 @@ import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { SetupModule } from '../../app/setup/setup.module.js';
 import { WebhooksModule } from '../../app/webhooks/webhooks.module.js';
+import { WorkflowsModule } from '../../app/workflows/workflows.module.js';
 import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
 import { HttpModule } from '../http/http.module.js';
 import { AccountsResolver } from './accounts.resolver.js';
@@ -42,6 +43,7 @@ import { SocketVigil } from './socket.vigil.js';
 import { TeamResolver } from './team.resolver.js';
 import { SetupResolver } from './setup.resolver.js';
 import { WebhooksResolver } from './webhooks.resolver.js';
+import { WorkflowsResolver } from './workflows.resolver.js';
 import { WorktreesResolver } from './worktrees.resolver.js';
 
 const DRIVER: MercuriusDriverConfig = {
@@ -70,6 +72,7 @@ const DRIVER: MercuriusDriverConfig = {
     RunsModule,
     SetupModule,
     WebhooksModule,
+    WorkflowsModule,
     WorktreesModule,
     HttpModule,
     GraphQLModule.forRoot(DRIVER),
@@ -100,6 +103,7 @@ const DRIVER: MercuriusDriverConfig = {
     TeamResolver,
     SetupResolver,
     WebhooksResolver,
+    WorkflowsResolver,
     WorktreesResolver,
   ],
 })

@@ -36,6 +36,10 @@ const COSTS: Record<string, number> = {
   'Inbox.waits': ROOT_COST,
   'Lane.page': 50,
   'Query.mergeQueue': 4000,
+  // These read every card of a board.
+  'Query.boardWorkflow': 5000,
+  'Query.checkWorkflow': 30_000,
+  'Mutation.changeWorkflow': 30_000,
   // These run git.
   'CardChange.strip': 10_000,
   'Query.awaitCard': 2000,

@@ -3,8 +3,10 @@ import type { Repository } from '../../infra/git/repositories.js';
 import type { BoardRules } from '../../protocol/board.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
 import type { ExecutorName } from '../../protocol/settings/sandbox.js';
+import type { WorkflowState } from './workflow.loader.js';
 
 export interface Board extends BoardRules {
+  workflowState: WorkflowState;
   repo: string;
   base: string;
   executor: ExecutorName;
@@ -57,6 +59,7 @@ export const viewOfBoard = ({
   repo,
   base,
   workflow,
+  workflowState,
   agent,
   executor,
   manual,
@@ -68,6 +71,7 @@ export const viewOfBoard = ({
   repo: withoutCredentials(repo),
   base,
   workflow: workflow.id,
+  workflowTrouble: workflowState.trouble,
   agent,
   executor,
   manual,

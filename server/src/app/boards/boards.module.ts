@@ -5,9 +5,10 @@ import { Censor } from './censor.js';
 import { Policies } from './policies.js';
 import { SecretStore } from './secret.store.js';
 import { SettingsEditor } from './settings.editor.js';
+import { WorkflowLoader } from './workflow.loader.js';
 
 @Module({
-  providers: [SettingsEditor, BoardsService, AgentsService, Policies, SecretStore, Censor],
-  exports: [BoardsService, AgentsService, Policies, SecretStore, Censor],
+  providers: [SettingsEditor, WorkflowLoader, BoardsService, AgentsService, Policies, SecretStore, Censor],
+  exports: [WorkflowLoader, BoardsService, AgentsService, Policies, SecretStore, Censor],
 })
 export class BoardsModule {}

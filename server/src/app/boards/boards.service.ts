@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { isNotNil, pickBy } from 'es-toolkit';
-import { Catalog } from '../../infra/config/catalog.js';
 import { Config } from '../../infra/config/config.js';
 import { Database, type BoardRow } from '../../infra/database/database.js';
 import { withoutCredentials } from '../../infra/git/git.js';
@@ -14,9 +13,8 @@ import type { Cast } from '../../protocol/casting.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { deliveryOf, SUMMARISERS } from '../../protocol/settings/delivery.js';
-import { clip, list, messageOf } from '../../protocol/text.js';
+import { clip, messageOf } from '../../protocol/text.js';
 import type { Workflow } from '../../protocol/workflow.js';
-import { readWorkflow } from '../../protocol/workflows/read.js';
 import { AgentsService } from './agents.service.js';
 import {
   BOARD_KEY,
@@ -28,7 +26,8 @@ import {
   type NewBoard,
 } from './board.js';
 import { denyExecutor, denyLoosening, denySandboxPaths } from './executor-choice.js';
-import { SettingsEditor } from './settings.editor.js';
+import { denyStrangers, SettingsEditor } from './settings.editor.js';
+import { columnsOf, WorkflowLoader, type WorkflowColumns } from './workflow.loader.js';
 
 @Injectable()
 export class BoardsService {
@@ -40,7 +39,7 @@ export class BoardsService {
 
   constructor(
     private readonly db: Database,
-    private readonly catalog: Catalog,
+    private readonly workflows: WorkflowLoader,
     private readonly agents: AgentsService,
     private readonly editor: SettingsEditor,
     private readonly repositories: Repositories,
@@ -139,25 +138,35 @@ export class BoardsService {
     );
   }
 
+  /** Undefined if the board's workflow is no longer at that revision. */
+  saveWorkflow(key: string, workflowRevision: number, data: Partial<WorkflowColumns>) {
+    return this.mutex.run(key, async () => {
+      const [row] = await this.db.board.updateManyAndReturn({ where: { key, workflowRevision }, data });
+      return row && this.remember(row);
+    });
+  }
+
   private async insert(actor: Actor, key: string, input: NewBoard, login: Remote['login']): Promise<Board | Refusal> {
     if (await this.find(key)) return conflict(`The board ${key} already exists.`);
-    const workflow = this.workflowOf(input.workflow ?? 'default', input.workflowYaml ?? null);
-    if (workflow instanceof Refusal) return workflow;
+    const named = (input.workflow ?? input.workflowYaml) === undefined ? undefined : this.workflows.named(input);
+    if (named instanceof Refusal) return named;
     const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;
     const { executor = 'sandbox' } = input;
-    const settings = await this.settingsAfter(actor, { agent: null, settings: {} }, { ...input, executor }, workflow);
+    const settings = await this.settingsAfter(actor, { agent: null, settings: {} }, { ...input, executor }, named?.workflow);
     if (settings instanceof Refusal) return settings;
     const place = await this.repositories
       .create(key, input.repo, input.base, login)
       .catch((error: unknown) => invalid(`Cannot use ${withoutCredentials(input.repo)}: ${messageOf(error)}`));
     if (place instanceof Refusal) return place;
+    const chosen = named ?? (await this.workflows.unnamed(this.repositories.open(place, { executor: 'sandbox' }).mirror));
+    const workflow = chosen instanceof Refusal ? chosen : (denyStrangers(settings, {}, chosen.workflow) ?? chosen);
+    if (workflow instanceof Refusal) return this.repositories.discard(place).then(() => workflow);
 
     const data = {
       key,
       ...place,
-      workflowId: workflow.id,
-      workflowSource: input.workflowYaml,
+      ...columnsOf(workflow),
       agent: agent?.id,
       executor,
       manual: input.manual ?? false,
@@ -171,7 +180,7 @@ export class BoardsService {
     actor: Actor,
     present: Cast & Partial<Pick<Board, 'executor'>>,
     change: BoardSettings,
-    workflow: Workflow,
+    workflow?: Workflow,
   ) {
     const { home } = this.config;
     const settings =
@@ -191,8 +200,7 @@ export class BoardsService {
   }
 
   private remember(row: BoardRow): Board {
-    const workflow = this.workflowOf(row.workflowId, row.workflowSource);
-    if (workflow instanceof Refusal) throw new Error(`The workflow of ${row.key} does not load: ${workflow.message}`);
+    const { workflow, workflowState, change } = this.workflows.of(row);
     const { key, repo, base, agent, manual, paused, maxRuns } = row;
     const executor: Board['executor'] = row.executor === 'host' ? 'host' : 'sandbox';
     const keptFiles = row.keptFiles as Board['keptFiles'];
@@ -210,6 +218,8 @@ export class BoardsService {
       maxRuns,
       settings,
       workflow: workflow.withLast(summariser, SUMMARISERS.push),
+      workflowState,
+      change,
       repository,
       keptFiles,
     };
@@ -217,12 +227,5 @@ export class BoardsService {
     this.known.set(key, board);
     if (isChange) this.changes.publish('any', board);
     return board;
-  }
-
-  private workflowOf(name: string, yaml: string | null): Workflow | Refusal {
-    const { specialists, workflows } = this.catalog;
-    if (yaml !== null) return readWorkflow(yaml, name, specialists);
-    const shipped = list([...workflows.keys()]);
-    return workflows.get(name.toLowerCase()) ?? notFound(`"${name}" is neither a file nor one of: ${shipped}.`);
   }
 }

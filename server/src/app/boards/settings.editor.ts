@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { compact, union } from 'es-toolkit';
+import { compact, difference, union } from 'es-toolkit';
 import { settingsThatSurvive, type Cast } from '../../protocol/casting.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
@@ -16,7 +16,7 @@ import type { BoardSettings } from './board.js';
 export class SettingsEditor {
   constructor(private readonly agents: AgentsService) {}
 
-  async apply(present: Cast, change: BoardSettings, workflow: Workflow): Promise<Settings | Refusal> {
+  async apply(present: Cast, change: BoardSettings, workflow?: Workflow): Promise<Settings | Refusal> {
     const file = parseYaml(change.settingsYaml ?? '', change.settingsFileName ?? 'settings');
     if (file instanceof Refusal) return file;
     const changed = (from: Settings) => {
@@ -28,20 +28,24 @@ export class SettingsEditor {
     if (draft instanceof Refusal) return draft;
     const agent = change.agent?.toLowerCase() ?? present.agent;
     const settings = changed(settingsThatSurvive(present, { agent, settings: draft }));
-    return settings instanceof Refusal ? settings : ((await this.denyNames(settings, workflow)) ?? settings);
+    if (settings instanceof Refusal) return settings;
+    return (workflow && denyStrangers(settings, present.settings, workflow)) ?? (await this.denyAgents(settings)) ?? settings;
   }
 
-  private async denyNames({ specialists = {}, fallback }: Settings, { lanes }: Workflow): Promise<Refusal | undefined> {
-    const playing = compact(lanes.map(({ specialist }) => specialist?.id));
-    // What is set for one of the two must not bar a change to the other way of delivering.
-    const summarisers: string[] = Object.values(SUMMARISERS);
-    const known = playing.some((id) => summarisers.includes(id)) ? union(playing, summarisers) : playing;
-    const stranger = Object.keys(specialists).find((id) => !known.includes(id));
-    if (stranger)
-      return invalid(`The workflow has no specialist "${clip(stranger, 60)}". Use one of: ${list(known, 30)}.`);
-
+  private async denyAgents({ specialists = {}, fallback }: Settings): Promise<Refusal | undefined> {
     const named = Object.values(specialists).flatMap((one) => [one.agent, one.fallback]);
     const found = await Promise.all(compact([fallback, ...named]).map((id) => this.agents.find(id)));
     return found.find((agent) => agent instanceof Refusal);
   }
+}
+
+/** What was set for a specialist of an earlier workflow is kept, and bars no other change. */
+export function denyStrangers({ specialists = {} }: Settings, before: Settings, { lanes }: Workflow) {
+  const playing = lanes.flatMap((lane) => lane.specialists.map(({ id }) => id));
+  // What is set for one of the two must not bar a change to the other way of delivering.
+  const summarisers: string[] = Object.values(SUMMARISERS);
+  const known = union(playing, playing.some((id) => summarisers.includes(id)) ? summarisers : []);
+  const [stranger] = difference(Object.keys(specialists), [...known, ...Object.keys(before.specialists ?? {})]);
+  if (stranger === undefined) return undefined;
+  return invalid(`The workflow has no specialist "${clip(stranger, 60)}". Use one of: ${list(known, 30)}.`);
 }

@@ -7,6 +7,7 @@ import { ForgeModule } from '../forge/forge.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
 import { ReceiptsModule } from '../receipts/receipts.module.js';
 import { WebhooksModule } from '../webhooks/webhooks.module.js';
+import { WorkflowsModule } from '../workflows/workflows.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
 import { AgentPauses } from './agent-pauses.js';
 import { Dispatcher } from './dispatcher.js';
@@ -28,6 +29,7 @@ import { Worker } from './worker.js';
     PermissionsModule,
     WebhooksModule,
     ReceiptsModule,
+    WorkflowsModule,
     WorktreesModule,
   ],
   providers: [AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, RunQueue, SessionOpener, Transcripts, Worker],

@@ -16,6 +16,7 @@ import { ForgePoller } from '../forge/poller.js';
 import { Publisher } from '../forge/publisher.js';
 import { Receipts } from '../receipts/receipts.js';
 import { WebhookSender } from '../webhooks/sender.js';
+import { WorkflowKeeper } from '../workflows/workflow.keeper.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
 import { Reconciler } from './reconciler.js';
@@ -45,6 +46,7 @@ export class Worker {
     private readonly issues: IssueCloser,
     private readonly poller: ForgePoller,
     private readonly webhooks: WebhookSender,
+    private readonly workflows: WorkflowKeeper,
     private readonly executors: Executors,
     private readonly shutdown: Shutdown,
   ) {}
@@ -83,6 +85,7 @@ export class Worker {
   private async keepReconciling(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       this.alarm = new AbortController();
+      await this.workflows.sweep().catch(this.log);
       await this.reconciler.reconcile().catch(this.log);
       await this.webhooks.reconcile().catch(this.log);
       this.retention.sweep();

@@ -73,6 +73,12 @@ export class Repositories {
     }
   }
 
+  /** For a copy that no board came to use. */
+  async discard({ folder }: RepositoryPlace): Promise<void> {
+    this.opened.delete(folder);
+    await rm(join(this.root, folder), { recursive: true, force: true });
+  }
+
   /** A new confinement holds for the commands that start from now on. */
   open(place: RepositoryPlace, confinement: Confinement): Repository {
     const { repo, base, folder } = place;

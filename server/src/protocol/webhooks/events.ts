@@ -70,6 +70,8 @@ function newsOf(event: CardEvent, card: Card): News | undefined {
     }
     case 'moved': {
       const { from, to, direction, reason, commit = null } = event;
+      // Renaming a lane would otherwise tell of every card that the board has ever finished.
+      if (direction === 'relocated' && (card.archived || card.delivery?.landing)) return undefined;
       return ['card.moved', `From ${from} to ${to}${reason ? `: ${reason}` : '.'}`, { from, to, direction, commit }];
     }
     case 'commented':

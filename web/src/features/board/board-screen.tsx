@@ -120,7 +120,7 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
 
 function Banners({ live }: { live: LiveBoard }) {
   const { key, cards, offline, problem, paused, settingsChanges } = live;
-  const trouble = useQuery(CHECKS_TROUBLE, { key }, String(settingsChanges)).data?.checksTrouble;
+  const { checksTrouble: trouble, board } = useQuery(CHECKS_TROUBLE, { key }, String(settingsChanges)).data ?? {};
   return (
     <>
       {offline && <OfflineBanner />}
@@ -133,6 +133,7 @@ function Banners({ live }: { live: LiveBoard }) {
         </Banner>
       )}
       {paused && <Banner>The board is paused. Live runs finish, but none starts and no card moves by itself.</Banner>}
+      {board?.workflowTrouble && <Banner>{board.workflowTrouble}</Banner>}
       {trouble && (
         <Banner>
           {trouble}{' '}

@@ -141,6 +141,9 @@ export const CARD_CHANGED = graphql(
 export const CHECKS_TROUBLE = graphql(`
   query ChecksTrouble($key: String!) {
     checksTrouble(key: $key)
+    board(key: $key) {
+      workflowTrouble
+    }
   }
 `);
 
