@@ -1,9 +1,14 @@
-// Writes server/schema.graphql, from which the web app's operations get their types. Run `npm run build` first.
+// Writes server/schema.graphql, from which the web app's operations get their types, and the JSON Schemas for
+// editors. Run `npm run build` first.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { EDITOR_SCHEMAS } from '../server/dist/cli/editor-schemas.js';
 import { printedSchema } from '../server/test/support/schema.js';
 import { ROOT } from '../server/test/support/scratch.js';
 import { Sluice } from '../server/test/support/sluice.js';
+
+for (const [name, text] of Object.entries(EDITOR_SCHEMAS))
+  writeFileSync(join(ROOT, `schemas/${name}.schema.json`), text);
 
 const sluice = await Sluice.start();
 try {

@@ -16,23 +16,38 @@ const CONFIG = {
   type: 'object',
   additionalProperties: false,
   properties: {
-    setup: TEXT,
-    setup_inputs: LIST,
-    setup_outputs: LIST,
-    setup_timeout_seconds: { type: 'number', exclusiveMinimum: 0, maximum: 86_400 },
-    caches: LIST,
-    copy: LIST,
-    concurrency: { type: 'integer', minimum: 1, maximum: 32 },
-    tests: LIST,
-    verify_timeout_seconds: { type: 'number', exclusiveMinimum: 0, maximum: 86_400 },
-    protected: LIST,
-    preview: TEXT,
-    ui: LIST,
+    setup: { ...TEXT, description: 'The command that installs the dependencies.' },
+    setup_inputs: { ...LIST, description: 'Globs of further files whose change calls for a new set-up.' },
+    setup_outputs: { ...LIST, description: 'Globs of further paths that the set-up installs into.' },
+    setup_timeout_seconds: {
+      type: 'number',
+      exclusiveMinimum: 0,
+      maximum: 86_400,
+      description: 'How long the set-up may take. 900 by default.',
+    },
+    caches: { ...LIST, description: 'Folders of a checkout that are kept between checks.' },
+    copy: { ...LIST, description: 'Ignored files, such as .env, to copy in for agents and checks.' },
+    concurrency: {
+      type: 'integer',
+      minimum: 1,
+      maximum: 32,
+      description: 'How many checks run at once. 1 by default.',
+    },
+    tests: { ...LIST, description: 'Globs of the test files, in place of the usual ones.' },
+    verify_timeout_seconds: {
+      type: 'number',
+      exclusiveMinimum: 0,
+      maximum: 86_400,
+      description: 'How long a verify command may take. 300 by default.',
+    },
+    protected: { ...LIST, description: "Globs of files whose change needs a person's approval." },
+    preview: { ...TEXT, description: 'The command that serves the user interface.' },
+    ui: { ...LIST, description: "Globs of the user interface's files, in place of the usual ones." },
   },
 } as const;
 
 type ConfigFile = FromSchema<typeof CONFIG>;
-const configSchema = new Schema<ConfigFile>(CONFIG);
+export const configSchema = new Schema<ConfigFile>(CONFIG);
 
 /** The files that decide what a set-up installs. */
 const LOCK_FILES = [

@@ -16,63 +16,88 @@ const AGENT = {
   required: ['id', 'command'],
   additionalProperties: false,
   properties: {
-    id: SLUG,
-    name: TEXT,
-    command: TEXT,
-    args: WORDS,
-    /** The npm package that holds the command, at an exact version. */
-    package: { type: 'string', pattern: '^(@\\w[\\w.-]*/)?\\w[\\w.-]*@\\d+\\.\\d+\\.\\d+(-[\\w.-]+)?$' },
-    /** The oldest major version of Node that runs the command. Left out for one that Node does not run. */
-    node: { type: 'integer', minimum: 1 },
-    /** The command that people know it by, if `command` is only its adapter. */
-    cli: TEXT,
-    /** Names of the server's environment variables that it may see, beyond the common ones. */
-    env: { type: 'array', items: VARIABLE },
-    /** Variables that it is always given. `{token}` stands for its run's token. */
-    variables: { type: 'object', propertyNames: VARIABLE, additionalProperties: { type: 'string' } },
-    /** Where it keeps its sign-in and sessions. The sandbox lets it write there. A path may start with `~` or `$NAME`. */
-    state: LINES,
-    /** Paths in there from which it takes commands or permissions. The sandbox keeps them read-only. */
-    guarded: LINES,
-    /** The ACP session mode in which it asks before it acts. */
-    mode: TEXT,
-    /** The mode to use instead inside the sandbox. */
-    sandbox_mode: TEXT,
-    /** Arguments that choose `{model}`, for an agent that cannot be told over ACP. */
-    model_args: WORDS,
-    /** Whether it refuses to open a session until it is signed in, so that opening one shows that it is. */
-    signs_in_at_start: { type: 'boolean' },
-    /** Whether it reads the project as its process starts, and not only when its session opens. */
-    reads_at_start: { type: 'boolean' },
-    /** Regular expressions for its own status lines, if it sends them as the model's text. They are no progress. */
-    notices: LINES,
+    id: { ...SLUG, description: 'What boards call it.' },
+    name: { ...TEXT, description: 'What people call it.' },
+    command: { ...TEXT, description: 'The program to start.' },
+    args: { ...WORDS, description: 'Its arguments.' },
+    package: {
+      type: 'string',
+      pattern: '^(@\\w[\\w.-]*/)?\\w[\\w.-]*@\\d+\\.\\d+\\.\\d+(-[\\w.-]+)?$',
+      description: 'The npm package that holds the command, at an exact version.',
+    },
+    node: {
+      type: 'integer',
+      minimum: 1,
+      description: 'The oldest major version of Node that runs the command. Left out for one that Node does not run.',
+    },
+    cli: { ...TEXT, description: 'The command that people know it by, if `command` is only its adapter.' },
+    env: {
+      type: 'array',
+      items: VARIABLE,
+      description: "Names of the server's environment variables that it may see, beyond the common ones.",
+    },
+    variables: {
+      type: 'object',
+      propertyNames: VARIABLE,
+      additionalProperties: { type: 'string' },
+      description: "Variables that it is always given. `{token}` stands for its run's token.",
+    },
+    state: {
+      ...LINES,
+      description:
+        'Where it keeps its sign-in and sessions. The sandbox lets it write there. A path may start with `~` or `$NAME`.',
+    },
+    guarded: {
+      ...LINES,
+      description: 'Paths in there from which it takes commands or permissions. The sandbox keeps them read-only.',
+    },
+    mode: { ...TEXT, description: 'The ACP session mode in which it asks before it acts.' },
+    sandbox_mode: { ...TEXT, description: 'The mode to use instead inside the sandbox.' },
+    model_args: {
+      ...WORDS,
+      description: 'Arguments that choose `{model}`, for an agent that cannot be told over ACP.',
+    },
+    signs_in_at_start: {
+      type: 'boolean',
+      description: 'Whether it refuses to open a session until it is signed in, so that opening one shows that it is.',
+    },
+    reads_at_start: {
+      type: 'boolean',
+      description: 'Whether it reads the project as its process starts, and not only when its session opens.',
+    },
+    notices: {
+      ...LINES,
+      description:
+        "Regular expressions for its own status lines, if it sends them as the model's text. They are no progress.",
+    },
     failures: {
+      description: 'How it tells of a failure, where ACP does not.',
       type: 'object',
       additionalProperties: false,
       properties: {
-        /** A value in the `_meta` of a session update, by which it says that a turn has failed. */
         marker: {
+          description: 'A value in the `_meta` of a session update, by which it says that a turn has failed.',
           type: 'object',
           required: ['path', 'is'],
           additionalProperties: false,
           properties: { path: TEXT, is: TEXT },
         },
-        /** Regular expressions, tried on its errors and on the last words of a turn. */
-        usage_limit: LINES,
+        usage_limit: {
+          ...LINES,
+          description: 'Regular expressions, tried on its errors and on the last words of a turn.',
+        },
         not_signed_in: LINES,
         provider_error: LINES,
       },
     },
-    /** What to tell a person when the command is not found. */
-    install: TEXT,
-    /** What to tell a person when it is not signed in. */
-    sign_in: TEXT,
+    install: { ...TEXT, description: 'What to tell a person when the command is not found.' },
+    sign_in: { ...TEXT, description: 'What to tell a person when it is not signed in.' },
   },
 } as const;
 
 /** How to launch a program that speaks ACP. */
 export type Agent = FromSchema<typeof AGENT>;
-const agentSchema = new Schema<Agent>(AGENT);
+export const agentSchema = new Schema<Agent>(AGENT);
 
 export const readAgent = (document: Document | Refusal) => agentSchema.read(document, problemsOf);
 

@@ -101,7 +101,10 @@ function movesOn(card: Card, workflow: Workflow, { checks }: Workplace): string[
   if (workflow.isLast(lane)) return [`${write}The card stays here, so then end your turn.`];
 
   const others = routesOf(workflow, card).filter(({ direction }) => direction !== 'forward');
-  const otherMoves = `With a \`reason\`, and no gates, move_card takes it to: ${list(others.map(({ to }) => to.id), 30)}.`;
+  const otherMoves = `With a \`reason\`, and no gates, move_card takes it to: ${list(
+    others.map(({ to }) => to.id),
+    30,
+  )}.`;
   if (!next) return [otherMoves];
 
   const gates = gatesBetween(lane, next);

@@ -60,10 +60,12 @@ const placed = (messages: string[], blocks: boolean) =>
 
 /** A save keeps a field that it does not name, which is not what someone who deleted it expects. */
 const removed = (edit: CardEdit, base: unknown): Problem[] =>
-  Object.keys(isPlainObject(base) ? base : {}).filter((name) => !(name in edit || name in fieldsIn(edit))).map((name) => ({
-    path: [name],
-    message: `cannot be removed. ${EMPTY[name] ? `To empty it, write ${name}: ${EMPTY[name]}` : 'Give it a value.'}`,
-  }));
+  Object.keys(isPlainObject(base) ? base : {})
+    .filter((name) => !(name in edit || name in fieldsIn(edit)))
+    .map((name) => ({
+      path: [name],
+      message: `cannot be removed. ${EMPTY[name] ? `To empty it, write ${name}: ${EMPTY[name]}` : 'Give it a value.'}`,
+    }));
 
 const denied = (situation: Situation, edit: CardEdit): Problem[] =>
   Object.keys({ ...pick(edit, SECTION_NAMES), ...edit.custom }).flatMap((name) => {
@@ -73,7 +75,9 @@ const denied = (situation: Situation, edit: CardEdit): Problem[] =>
 
 /** An unfinished section may be saved, and then its gate asks for the rest. */
 const unfinished = (edit: CardEdit, { sections }: Workflow): Problem[] => [
-  ...(['story', 'plan'] as const).flatMap((name) => (edit[name] ? within([name], WHOLE[name].problems(edit[name])) : [])),
+  ...(['story', 'plan'] as const).flatMap((name) =>
+    edit[name] ? within([name], WHOLE[name].problems(edit[name])) : [],
+  ),
   ...Object.entries(edit.custom ?? {}).flatMap(([name, value]) => sections.get(name)?.problems(value) ?? []),
 ];
 

@@ -29,7 +29,7 @@ const newCardSchema = new Schema<NewCard>({
   properties: BIRTH_FIELDS,
 });
 
-const EDITED_FIELDS = {
+export const EDITED_FIELDS = {
   ...BIRTH_FIELDS,
   report: draftOf(SECTION_SCHEMAS.report),
   review: SECTION_SCHEMAS.review,

@@ -103,7 +103,9 @@ export class Workflow {
 
   /** The nearest lane, at or before this one, where code is written. From there on, story and plan are frozen. */
   buildLaneUpTo(lane: Lane, skipped: string[] = []): Lane | undefined {
-    return this.path.slice(0, this.path.indexOf(lane) + 1).findLast(({ id, builds }) => builds && !skipped.includes(id));
+    return this.path
+      .slice(0, this.path.indexOf(lane) + 1)
+      .findLast(({ id, builds }) => builds && !skipped.includes(id));
   }
 }
 

@@ -39,7 +39,9 @@ export class CardMutationsResolver {
     return this.cards.create(actor, boardId, source);
   }
 
-  @Mutation(() => CardResult, { description: 'Takes what createCard does, and report, review, summary, comment and custom sections.' })
+  @Mutation(() => CardResult, {
+    description: 'Takes what createCard does, and report, review, summary, comment and custom sections.',
+  })
   updateCard(
     @Caller() actor: Actor,
     @Args('cardId') cardId: string,

@@ -22,12 +22,16 @@ export class WorkflowsResolver {
     return orThrow(await this.service.read(actor, key));
   }
 
-  @Query(() => WorkflowCheck, { description: 'For an admin. What changeWorkflow would say and do. It changes nothing.' })
+  @Query(() => WorkflowCheck, {
+    description: 'For an admin. What changeWorkflow would say and do. It changes nothing.',
+  })
   async checkWorkflow(@Caller() actor: Actor, @Args() args: WorkflowArgs): Promise<WorkflowCheck> {
     return orThrow(await this.service.check(actor, args.key, args));
   }
 
-  @Mutation(() => WorkflowChangeResult, { description: 'For an admin. It waits up to 10 seconds for the cards to move.' })
+  @Mutation(() => WorkflowChangeResult, {
+    description: 'For an admin. It waits up to 10 seconds for the cards to move.',
+  })
   changeWorkflow(
     @Caller() actor: Actor,
     @Args() args: WorkflowArgs,

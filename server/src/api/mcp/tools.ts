@@ -102,7 +102,10 @@ export function describeTool(name: ToolName, specialist?: Specialist, workflow?:
     name,
     description: tool.description,
     inputSchema: {
-...outline, type: 'object', properties: { ...outline.properties, ...(name === 'update_card' && customArguments(workflow, specialist)) } },
+      ...outline,
+      type: 'object',
+      properties: { ...outline.properties, ...(name === 'update_card' && customArguments(workflow, specialist)) },
+    },
     annotations: tool.annotations,
     // Without this, Claude hides the tool until the model searches for it.
     _meta: { 'anthropic/alwaysLoad': true },

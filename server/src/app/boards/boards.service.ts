@@ -153,13 +153,19 @@ export class BoardsService {
     const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;
     const { executor = 'sandbox' } = input;
-    const settings = await this.settingsAfter(actor, { agent: null, settings: {} }, { ...input, executor }, named?.workflow);
+    const settings = await this.settingsAfter(
+      actor,
+      { agent: null, settings: {} },
+      { ...input, executor },
+      named?.workflow,
+    );
     if (settings instanceof Refusal) return settings;
     const place = await this.repositories
       .create(key, input.repo, input.base, login)
       .catch((error: unknown) => invalid(`Cannot use ${withoutCredentials(input.repo)}: ${messageOf(error)}`));
     if (place instanceof Refusal) return place;
-    const chosen = named ?? (await this.workflows.unnamed(this.repositories.open(place, { executor: 'sandbox' }).mirror));
+    const chosen =
+      named ?? (await this.workflows.unnamed(this.repositories.open(place, { executor: 'sandbox' }).mirror));
     const workflow = chosen instanceof Refusal ? chosen : (denyStrangers(settings, {}, chosen.workflow) ?? chosen);
     if (workflow instanceof Refusal) return this.repositories.discard(place).then(() => workflow);
 

@@ -29,7 +29,9 @@ export class SettingsEditor {
     const agent = change.agent?.toLowerCase() ?? present.agent;
     const settings = changed(settingsThatSurvive(present, { agent, settings: draft }));
     if (settings instanceof Refusal) return settings;
-    return (workflow && denyStrangers(settings, present.settings, workflow)) ?? (await this.denyAgents(settings)) ?? settings;
+    return (
+      (workflow && denyStrangers(settings, present.settings, workflow)) ?? (await this.denyAgents(settings)) ?? settings
+    );
   }
 
   private async denyAgents({ specialists = {}, fallback }: Settings): Promise<Refusal | undefined> {

@@ -69,7 +69,13 @@ export class CardDoor {
   }
 
   /** Undefined if the card or its workflow has changed meanwhile. */
-  private async attempt<Answer>(actor: Actor, board: Board, before: Card, command: Command<Answer>, askedIn: string): Promise<Outcome<Answer> | undefined> {
+  private async attempt<Answer>(
+    actor: Actor,
+    board: Board,
+    before: Card,
+    command: Command<Answer>,
+    askedIn: string,
+  ): Promise<Outcome<Answer> | undefined> {
     const facts = await this.gatherer.gather(board, before, command.needs?.(before, board) ?? {});
 
     const stamp = { actor: actorOn(actor, board.key), now: Date.now() };

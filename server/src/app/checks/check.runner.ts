@@ -92,7 +92,9 @@ export class CheckRunner {
   /** Null if there is nothing to run, in which case the gates say why. */
   private async due(board: Board, card: Card, facts: Facts): Promise<Due | null> {
     const change = changeIn(facts);
-    const kinds = gatesRunning(card, board, facts).filter((gate) => gate === 'fitness' || gate === 'criteria');
+    const kinds = gatesRunning(card, board, facts).filter(
+      (gate): gate is Due['kinds'][number] => gate === 'fitness' || gate === 'criteria',
+    );
     const policy = change && kinds.length > 0 && (await this.policies.at(board, change.base));
     return !policy || policy instanceof Refusal ? null : { board, card, facts, change, policy, kinds };
   }

@@ -56,7 +56,8 @@ export class Refitter {
       // One card's fault must not hold up the others, and an outage must not be met once for each card.
       if (failed.length === AT_ONCE) break;
     }
-    if (failures.length > 0) throw new Error(`Cards of ${board.key} are not in its new workflow yet: ${String(failures[0])}`);
+    if (failures.length > 0)
+      throw new Error(`Cards of ${board.key} are not in its new workflow yet: ${String(failures[0])}`);
     await this.boards.saveWorkflow(board.key, board.workflowState.revision, { workflowChange: null });
   }
 

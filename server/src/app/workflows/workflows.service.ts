@@ -9,7 +9,13 @@ import { nameLanes, type Change } from '../../protocol/workflows/change.js';
 import { effectOf, leftoversOf } from '../../protocol/workflows/effect.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { columnsOf, WorkflowLoader, type Chosen, type StoredChange, type WorkflowChoice } from '../boards/workflow.loader.js';
+import {
+  columnsOf,
+  WorkflowLoader,
+  type Chosen,
+  type StoredChange,
+  type WorkflowChoice,
+} from '../boards/workflow.loader.js';
 import { Census } from './census.js';
 import { Refitter } from './refitter.js';
 import { problemsIn, viewOfWorkflow } from '../../protocol/workflows/view.js';
@@ -101,7 +107,9 @@ export class WorkflowsService {
       return invalid("Name a shipped workflow, give one as YAML, or ask for the repository's: one of the three.");
     }
     if (isNamed) return this.loader.named(proposal);
-    const base = await mirror.freshBase().catch((error: unknown) => unavailable(`Cannot read ${mirror.baseBranch}: ${messageOf(error)}`));
+    const base = await mirror
+      .freshBase()
+      .catch((error: unknown) => unavailable(`Cannot read ${mirror.baseBranch}: ${messageOf(error)}`));
     return base instanceof Refusal ? base : this.loader.inRepository(mirror, base);
   }
 
@@ -125,7 +133,11 @@ export class WorkflowsService {
 
   private async view(board: Board) {
     const { yaml, ...state } = board.workflowState;
-    return { ...state, workflow: viewOfWorkflow(board.workflow, yaml), cardsLeft: await this.refitter.cardsLeft(board) };
+    return {
+      ...state,
+      workflow: viewOfWorkflow(board.workflow, yaml),
+      cardsLeft: await this.refitter.cardsLeft(board),
+    };
   }
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { stringify } from 'yaml';
@@ -13,10 +13,11 @@ import { initBoard, initNewBoard, type ProposalOptions } from './board-checks.js
 import { addPermitsCommand } from './board-permits.js';
 import { showQueue } from './board-queue.js';
 import { assignment } from './board-settings.js';
+import { addBoardWorkflowCommand, workflowTextOf } from './board-workflow.js';
 
 type Board = ReturnType<typeof viewOfBoard>;
 
-const FIELDS = 'key repo base workflow agent executor manual paused maxRuns settings';
+const FIELDS = 'key repo base workflow workflowTrouble agent executor manual paused maxRuns settings';
 
 const SETTABLE_TYPES = Object.entries({
   ...{ agent: 'String', manual: 'Boolean', maxRuns: 'Int', executor: 'String' },
@@ -37,7 +38,7 @@ export function addBoardCommands(program: Command): void {
     .argument('<key>', 'the prefix of its card ids, such as SHOP')
     .requiredOption('--repo <path-or-url>', 'the repository')
     .option('--base <branch>', 'the branch that cards start from and take their checks from (default: its HEAD)')
-    .option('--workflow <id-or-file>', 'a workflow file (default: the six standard lanes)')
+    .option('--workflow <id-or-file>', "a shipped workflow or a file (default: the repository's own, or else default)")
     .option('--forge-token', "copy it with its forge's token, from standard input, and connect the board to the forge")
     .addOption(
       new Option('--forge-kind <kind>', 'which forge, if it cannot be guessed')
@@ -88,6 +89,7 @@ export function addBoardCommands(program: Command): void {
     .argument('<key>')
     .action(showQueue);
   board.command('list').description('list the boards').action(listBoards);
+  addBoardWorkflowCommand(board);
   addPermitsCommand(board);
 }
 
@@ -107,10 +109,8 @@ async function createBoard(
   settings: object | undefined,
   options: Omit<NewBoard, 'key'> & SetOptions & ProposalOptions & { forgeToken?: true; forgeKind?: string },
 ): Promise<void> {
-  const { workflow } = options;
   const repo = existsSync(options.repo) ? resolve(options.repo) : options.repo;
-  const isFile = workflow !== undefined && existsSync(workflow) && statSync(workflow).isFile();
-  const workflowYaml = isFile ? await readText(workflow) : undefined;
+  const workflowYaml = await workflowTextOf(options.workflow);
   const forge = options.forgeToken && { token: await readSecret('Token'), kind: options.forgeKind };
   const slow = setTimeout(output.note.bind(output), 1000, 'Copying the repository…');
   const board = await mutate<Board>(

@@ -31,6 +31,7 @@ async function asYaml(card: Shown): Promise<string> {
   const present = (fields: object) =>
     Object.fromEntries(Object.entries(fields).filter(([key, value]) => value !== null || ALWAYS_SHOWN.includes(key)));
   const lists = {
+    sections: Object.keys(card.sections).length > 0 ? card.sections : null,
     gates: card.gates.map(present),
     runs: card.runs.map((run) => present({ ...run, usage: run.usage && usageInWords(run.usage) })),
     usage: card.runs.some(({ agent }) => agent) ? usageInWords(card.usage) : null,

@@ -96,10 +96,7 @@ function denyHeading({ card, board: { workflow }, actor }: Situation): Refusal |
   return frozenFrom && forbidden(`An agent may not edit the request from ${frozenFrom.name} on.`, 'story');
 }
 
-export function denySection(
-  { card, board: { workflow }, actor, now }: Situation,
-  name: string,
-): Refusal | undefined {
+export function denySection({ card, board: { workflow }, actor, now }: Situation, name: string): Refusal | undefined {
   const gate = name === 'summary' ? undefined : (name as GateName);
   const lane = workflow.lane(card.lane);
   const isSpec = name === 'story' || name === 'plan';
@@ -118,9 +115,14 @@ export function denySection(
 }
 
 /** No gate lies ahead of the last lane, so what is written there must pass its schema at once. */
-function denyUnfinished({ card, board: { workflow } }: Situation, custom: CardEdit['custom'] = {}): Refusal | undefined {
+function denyUnfinished(
+  { card, board: { workflow } }: Situation,
+  custom: CardEdit['custom'] = {},
+): Refusal | undefined {
   if (card.lane !== workflow.last.id) return undefined;
-  const problems = Object.entries(custom).flatMap(([name, value]) => workflow.sections.get(name)?.problems(value) ?? []);
+  const problems = Object.entries(custom).flatMap(
+    ([name, value]) => workflow.sections.get(name)?.problems(value) ?? [],
+  );
   return problems.length > 0 ? invalid(describeProblems(problems).join('\n')) : undefined;
 }
 

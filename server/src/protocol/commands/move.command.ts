@@ -131,7 +131,8 @@ export function cross(
     ...closeCustody(card, facts),
   ];
   // A card that came through no lane where code is written has nothing to deliver.
-  const proven = board.workflow.isLast(to) && board.workflow.buildLaneUpTo(to, skipped) && (commit ?? card.passedCommit);
+  const proven =
+    board.workflow.isLast(to) && board.workflow.buildLaneUpTo(to, skipped) && (commit ?? card.passedCommit);
   if (proven) events.push(...beginDelivery(situation, proven, waived));
   return [...events, ...arrive(situation, route, by, reason ?? '')];
 }

@@ -52,7 +52,8 @@ function laneToJudge(workflow: Workflow, card: Card): Lane | undefined {
   const next = built && workflow.after(built);
   if (!next || workflow.isLast(next) || built === placeOnPath(workflow, card)) return undefined;
   // Where a move can go past a lane, no gate is sure to lie ahead.
-  if (workflow.path.some((lane, place) => workflow.onward(lane).some((to) => to !== workflow.path[place + 1]))) return undefined;
+  if (workflow.path.some((lane, place) => workflow.onward(lane).some((to) => to !== workflow.path[place + 1])))
+    return undefined;
   const ahead = workflow.path.slice(workflow.path.indexOf(next)).flatMap(({ exit }, step, lanes) => {
     return [...exit, ...(lanes[step + 1]?.entry ?? [])];
   });

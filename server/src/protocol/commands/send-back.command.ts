@@ -13,7 +13,8 @@ import { cancelRequest, decideMove } from './move.command.js';
 import { endRun, staff } from './staffing.js';
 
 /** The lane where code is written, unless the card has been sent further back than that. */
-export const laneToMend = (workflow: Workflow, card: Card) => workflow.buildLaneUpTo(placeOnPath(workflow, card), card.skipped);
+export const laneToMend = (workflow: Workflow, card: Card) =>
+  workflow.buildLaneUpTo(placeOnPath(workflow, card), card.skipped);
 
 /** Records a person's comments, and hands the card to whoever writes its code, whose brief then holds them. */
 export const sendBack = (batch: Batch, from?: string | null): Command => ({

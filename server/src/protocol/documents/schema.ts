@@ -70,7 +70,15 @@ const TYPE_NAMES: Record<string, string> = {
   null: 'empty',
 };
 
-export function toProblem({ instancePath, keyword, params, message, schema, parentSchema, data }: ErrorObject): Problem {
+export function toProblem({
+  instancePath,
+  keyword,
+  params,
+  message,
+  schema,
+  parentSchema,
+  data,
+}: ErrorObject): Problem {
   const path: Path = instancePath
     .split('/')
     .slice(1)

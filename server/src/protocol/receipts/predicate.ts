@@ -5,6 +5,7 @@ import type { Landing } from '../delivery.js';
 import type { CheckEvidence, Evidence } from '../evidence.js';
 import type { CiVerdict } from '../facts.js';
 import { isFlakyCheck, type KeptCheck } from '../forge-checks.js';
+import { customSectionsOf } from '../sections.js';
 import { digest } from '../text.js';
 import type { Waiver } from '../waiver.js';
 import type { LandedCommit } from './statement.js';
@@ -47,6 +48,10 @@ export function predicateOf(dossier: Dossier) {
     repository: dossier.repository,
     story,
     storyDigest: story && digest(JSON.stringify(story)),
+    sections: Object.entries(customSectionsOf(card.sections)).map(([name, value]) => ({
+      name,
+      digest: digest(JSON.stringify(value)),
+    })),
     policy: policyOf(dossier),
     change: pick(delivered, ['commit', 'tree']),
     checks: dossier.checks.map(({ record, flaky }) => checkOf(record, flaky, dossier)),

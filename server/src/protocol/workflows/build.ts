@@ -11,7 +11,8 @@ export type Specialists = ReadonlyMap<string, Specialist>;
 
 const JUDGE_CODE = ['committed', 'scope', 'fitness', 'criteria', 'ci'];
 
-export const withSpelling = (one: Specialist): Specialist => (one.writes ? { ...one, writes: spelled(one.writes) } : one);
+export const withSpelling = (one: Specialist): Specialist =>
+  one.writes ? { ...one, writes: spelled(one.writes) } : one;
 
 export const specialistsOf = ({ specialists = [] }: WorkflowFile, shipped: Specialists): Specialists =>
   new Map([...shipped, ...specialists.map((one) => [one.id, withSpelling(one)] as const)]);

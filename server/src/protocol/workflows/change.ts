@@ -81,7 +81,9 @@ function placeOnNewPath(change: Change, place: Lane, spot: Spot, named?: string)
   const skipped = difference(behind, ways.get(to) ?? behind).map(({ id }) => id);
   const lacking = difference(gatesOn(trailTo(workflow, aim)), passed);
   const whyShort =
-    aim === last && place !== was.last ? `${aim.name} is entered only through its gates` : `it has not passed ${list(lacking)}`;
+    aim === last && place !== was.last
+      ? `${aim.name} is entered only through its gates`
+      : `it has not passed ${list(lacking)}`;
   return {
     place: to,
     skipped: skipped.length > 0 ? skipped : undefined,
@@ -112,7 +114,9 @@ const proofBetween = (from: Lane, to: Lane): string[] => [
   ...(to.needsApproval ? ['needs_approval'] : []),
 ];
 
-const gatesOn = (trail: Lane[]) => [...new Set(trail.slice(1).flatMap((to, step) => proofBetween(trail[step] ?? to, to)))];
+const gatesOn = (trail: Lane[]) => [
+  ...new Set(trail.slice(1).flatMap((to, step) => proofBetween(trail[step] ?? to, to))),
+];
 
 /** For each lane that these gates are enough for, the way there that is most like the one that the card took. */
 function waysOpenTo(workflow: Workflow, passed: string[], skipped: string[]): Map<Lane, Lane[]> {

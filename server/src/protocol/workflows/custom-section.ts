@@ -63,7 +63,9 @@ export class CustomSection {
       return [placeFault(messageOf(error), parts)];
     }
     const isEndless = [{}, [], ''].some((value) => !this.check(value));
-    return isEndless ? [{ path: [], message: 'never finishes a check. Look for a $ref that leads back to itself' }] : [];
+    return isEndless
+      ? [{ path: [], message: 'never finishes a check. Look for a $ref that leads back to itself' }]
+      : [];
   }
 
   /** The schema as it must read where it stands at `pointer` inside another. */
@@ -106,7 +108,8 @@ function partsOf(value: unknown, path: Path = []): Part[] {
 function flawsOfPart({ path, value }: Part): Problem[] {
   const flaw = (message: string) => [{ path, message }];
   const key = String(path.at(-1));
-  if (path.length === MAX_SCHEMA_DEPTH + 1) return flaw(`is nested deeper than the limit of ${MAX_SCHEMA_DEPTH} levels`);
+  if (path.length === MAX_SCHEMA_DEPTH + 1)
+    return flaw(`is nested deeper than the limit of ${MAX_SCHEMA_DEPTH} levels`);
   if (BARRED.includes(key) && path.at(-2) !== 'properties') return flaw('is not supported. Remove it');
   if (key === '$ref' && typeof value === 'string' && !/^#(\/|$)/.test(value)) {
     return flaw('must point into this schema, as in "#/$defs/item". Copy the other schema in');

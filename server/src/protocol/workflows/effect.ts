@@ -20,7 +20,9 @@ export function isAffected(change: Change, cohort: Cohort): boolean {
   if (why !== undefined) return true;
   if (!cohort.isFinal && !isEqual(skipped, cohort.skipped)) return true;
   const isBusy = cohort.hasRun || cohort.waits;
-  return (hasNewWork(change, cohort.lane) && (isBusy || !cohort.isFinal)) || (isBusy && hasNewGates(change, cohort.lane));
+  return (
+    (hasNewWork(change, cohort.lane) && (isBusy || !cohort.isFinal)) || (isBusy && hasNewGates(change, cohort.lane))
+  );
 }
 
 export type Effect = ReturnType<typeof effectOf>;
@@ -32,7 +34,9 @@ export function effectOf(change: Change, cohorts: Cohort[]) {
   const order = was.lanes.map(({ id }) => id);
 
   const moves = placed.flatMap(({ cohort, lane, place, why }) =>
-    why === undefined ? [] : { cohort, route: { from: cohort.lane, to: lane.id, returnsTo: lane.holding ? place.id : null, why } },
+    why === undefined
+      ? []
+      : { cohort, route: { from: cohort.lane, to: lane.id, returnsTo: lane.holding ? place.id : null, why } },
   );
   const reopened = placed.filter(({ cohort, lane }) => was.last.id === cohort.lane && !workflow.isLast(lane));
   return {
@@ -59,7 +63,9 @@ export function leftoversOf({ was, workflow }: Change, { specialists = {} }: Set
   const playing = [...workflow.lanes.flatMap((lane) => lane.specialists.map(({ id }) => id)), SUMMARISERS.pull_request];
   const unplayed = Object.keys(specialists).filter((id) => !playing.includes(id));
   return [
-    sections.length > 0 && `These sections are no longer defined, and cards keep what they hold: ${list(sections, 30)}.`,
-    unplayed.length > 0 && `These specialists play in no lane, and the board keeps their settings: ${list(unplayed, 30)}.`,
+    sections.length > 0 &&
+      `These sections are no longer defined, and cards keep what they hold: ${list(sections, 30)}.`,
+    unplayed.length > 0 &&
+      `These specialists play in no lane, and the board keeps their settings: ${list(unplayed, 30)}.`,
   ].filter((note) => note !== false);
 }

@@ -21,7 +21,8 @@ const LANE = {
       type: 'array',
       maxItems: 30,
       items: NAME,
-      description: 'The ids of the lanes that a card may go to. By default: the next, every earlier and every holding lane.',
+      description:
+        'The ids of the lanes that a card may go to. By default: the next, every earlier and every holding lane.',
     },
     specialist: {
       ...SLUG,

@@ -21,7 +21,10 @@ export function checkLanes({ lanes }: WorkflowFile, workflow: Workflow): Problem
     if (lane.holding) {
       const gates = ['entry', 'exit', 'wip_limit', 'needs_approval', 'artifacts', 'skip_when_met'] as const;
       forbid([...gates], 'cannot be set on a holding lane. Remove it');
-      forbid(['moves'], 'cannot be set on a holding lane, whose cards go where they were or back from there. Remove it');
+      forbid(
+        ['moves'],
+        'cannot be set on a holding lane, whose cards go where they were or back from there. Remove it',
+      );
       if (lane.writes.length > 0) forbid(['specialist'], 'writes a section, which none may in a holding lane');
     }
     if (lane === workflow.first) {

@@ -27,9 +27,11 @@ export function checkNames(file: WorkflowFile, specialists: Specialists): Proble
   return [
     ...custom.flatMap(checkSectionName),
     ...repeats(laneIds, (index) => ['lanes', index, 'id'], 'is already the id of another lane. Rename one'),
-    ...repeats(laneNames, (index) => ['lanes', index, 'name'], 'is already the name of another lane. Rename one').filter(
-      ({ path }) => lanes[Number(path[1])]?.name !== undefined,
-    ),
+    ...repeats(
+      laneNames,
+      (index) => ['lanes', index, 'name'],
+      'is already the name of another lane. Rename one',
+    ).filter(({ path }) => lanes[Number(path[1])]?.name !== undefined),
     ...repeats(
       own.map(({ id }) => id),
       (index) => ['specialists', index, 'id'],
@@ -79,4 +81,6 @@ const checkWriter = (specialist: Specialist, sections: string[]): Problem[] => [
 ];
 
 export const checkTools = ({ writes, tools }: Specialist): Problem[] =>
-  writes && !tools.includes('update_card') ? [{ path: ['tools'], message: `must hold update_card, to write ${writes} with` }] : [];
+  writes && !tools.includes('update_card')
+    ? [{ path: ['tools'], message: `must hold update_card, to write ${writes} with` }]
+    : [];

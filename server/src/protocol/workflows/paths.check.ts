@@ -32,7 +32,10 @@ function arrivalsIn(workflow: Workflow): Map<Lane, Arrival> {
   const arrive = (lane: Lane, { written, builtIn }: Arrival) => {
     const now = { written: union(written, lane.writes), builtIn: lane.builds ? [lane] : builtIn };
     const other = arrivals.get(lane) ?? now;
-    arrivals.set(lane, { written: intersection(now.written, other.written), builtIn: union(now.builtIn, other.builtIn) });
+    arrivals.set(lane, {
+      written: intersection(now.written, other.written),
+      builtIn: union(now.builtIn, other.builtIn),
+    });
   };
   arrive(workflow.first, { written: [], builtIn: [undefined] });
   for (const lane of workflow.path) {
@@ -69,7 +72,10 @@ function faultsOfMove(workflow: Workflow, from: Lane, to: Lane, { written, built
     lacksCode('approval') && `an approval is of a commit, ${noCode}`,
     lacksCode('committed') && `that needs a commit, ${noCode}`,
     // Otherwise the commit that some earlier move judged would be the one to be delivered.
-    from.builds && isShortCut && !needsBetween(from, to).work && 'no gate looks at the commit. Add committed to its exit',
+    from.builds &&
+      isShortCut &&
+      !needsBetween(from, to).work &&
+      'no gate looks at the commit. Add committed to its exit',
   ].flatMap((fault) => (fault ? `cannot be left for ${to.id}: ${fault}` : []));
 }
 

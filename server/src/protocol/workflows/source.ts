@@ -1,10 +1,11 @@
 import { isSeq, parseDocument } from 'yaml';
 import { refuseDocument } from '../documents/problem.js';
 import { normalizeText, parseYaml } from '../documents/yaml.js';
+import { gatesBetween } from '../gates/gates.js';
 import { invalid, Refusal } from '../refusal.js';
 import { SUMMARISERS } from '../settings/delivery.js';
 import { specialistSchema, type Specialist } from '../specialist.js';
-import type { Workflow } from '../workflow.js';
+import type { Lane, Workflow } from '../workflow.js';
 import { withSpelling, type Specialists } from './build.js';
 import { checkTools } from './names.check.js';
 import { workflowIn } from './read.js';
@@ -33,17 +34,36 @@ export function loadWorkflow(file: TextFile, shipped: Specialists, beside: TextF
   const workflow = workflowIn(parseYaml(file.text, file.name), new Map([...shipped, ...others]));
   if (workflow instanceof Refusal) return workflow;
 
-  const playing = [...workflow.lanes.flatMap((lane) => lane.specialists), workflow.specialists.get(SUMMARISERS.pull_request)];
+  const playing = [
+    ...workflow.lanes.flatMap((lane) => lane.specialists),
+    workflow.specialists.get(SUMMARISERS.pull_request),
+  ];
   const used = [...others.values()].filter((one) => playing.includes(one));
-  const isUsed = (name: string) => workflow.lanes.some((lane) => lane.customGates.has(name) || lane.writes.includes(name));
+  const isUsed = (name: string) =>
+    workflow.lanes.some((lane) => lane.customGates.has(name) || lane.writes.includes(name));
   return {
     workflow,
     yaml: withSpecialists(normalizeText(file.text), used),
     notes: [
-      ...[...workflow.sections.keys()].filter((name) => !isUsed(name)).map((name) => `No lane writes the section ${name}.`),
+      ...[...workflow.sections.keys()]
+        .filter((name) => !isUsed(name))
+        .map((name) => `No lane writes the section ${name}.`),
       ...[...others.values()].filter((one) => !used.includes(one)).map(({ id }) => `No lane uses the file of ${id}.`),
+      ...(mayLandUnapproved(workflow) ? [UNGUARDED] : []),
     ],
   };
+}
+
+const UNGUARDED =
+  'The last lane can be entered with no approval gate, so a card can change its checks, or .sluice, with no person asked.';
+
+function mayLandUnapproved(workflow: Workflow): boolean {
+  const { path, last } = workflow;
+  const isUnguarded = (lane: Lane) =>
+    workflow.buildLaneUpTo(lane) &&
+    workflow.onward(lane).includes(last) &&
+    !gatesBetween(lane, last).includes('approval');
+  return path.some(isUnguarded);
 }
 
 function readSpecialists(files: TextFile[]): Specialists | Refusal {
@@ -54,7 +74,9 @@ function readSpecialists(files: TextFile[]): Specialists | Refusal {
     const specialist = specialistSchema.read(document, checkTools);
     if (specialist instanceof Refusal) return specialist;
     if (specialists.has(specialist.id)) {
-      return refuseDocument(document, [{ path: ['id'], message: 'is already the id of another specialist. Rename one' }]);
+      return refuseDocument(document, [
+        { path: ['id'], message: 'is already the id of another specialist. Rename one' },
+      ]);
     }
     specialists.set(specialist.id, withSpelling(specialist));
   }
