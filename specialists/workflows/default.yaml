@@ -25,7 +25,7 @@ lanes:
   - id: review
     name: Review
     entry: [fitness, criteria]
-    specialist: review-guard
+    specialist: [qa-frontend, review-guard] # In turn. The first runs only when UI files changed.
     exit: [artifacts, review]
 
   - id: done

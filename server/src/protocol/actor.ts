@@ -21,6 +21,8 @@ export interface Actor extends Signature {
   boardKey: string | null;
   /** Set for a run's token, which covers one card. */
   cardId: string | null;
+  /** Set for a run's token, whose `name` is that of its specialist. */
+  lane?: string;
   /**
    * Set for an account that is no admin of the whole server: its role on each of its boards. Such an actor's `role` is
    * viewer until `actorOn` narrows it, so code that forgets to can only refuse too much.

@@ -1,6 +1,7 @@
 import { isPerson, isReadOnly, isTeammate, type Actor } from './actor.js';
 import { holds, liveRun, type Card } from './card.js';
 import type { Specialist } from './specialist.js';
+import { specialistIn } from './turns.js';
 import type { Workflow } from './workflow.js';
 
 export interface Objection {
@@ -28,8 +29,11 @@ export function objectionTo(
       ? { message: `${holder.name} holds the card.`, remedy: 'Wait until the card moves on, or take another.' }
       : { message: 'This token does not hold the card.', remedy: 'Call claim_card first.' };
   }
-  if (actor.role === 'run' && !workflow.lane(card.lane).specialist?.tools.includes(tool)) {
-    return { message: `${actor.name} may not use ${tool}.`, remedy: "Do only this lane's work." };
-  }
-  return undefined;
+  if (actor.role !== 'run') return undefined;
+  return objectionToTool(tool, specialistIn(workflow.lane(card.lane), card.run?.specialist), actor);
 }
+
+export const objectionToTool = (tool: string, specialist: Specialist | null, { name }: Actor): Objection | undefined =>
+  specialist?.tools.some((one) => one === tool)
+    ? undefined
+    : { message: `${name} may not use ${tool}.`, remedy: "Do only this lane's work." };

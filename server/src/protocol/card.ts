@@ -45,6 +45,8 @@ export interface Progress {
   /** The one run or claim that holds the card, or waits to. */
   run: Run | null;
   runCount: number;
+  /** In a lane with several specialists: whose turn it is, and the last words of those who have had theirs. */
+  turn?: { specialist: string; notes: Record<string, string> };
   request: MoveRequest | null;
   /** How the last request was refused, until the run that holds the card has been told. */
   refusal: { to: string; commit: string; unmet: GateResult[] } | null;
@@ -110,6 +112,8 @@ export interface Run {
   inbox: string[];
   /** How often it was set going again after a denied request had ended its turn. */
   denials: number;
+  /** It was queued without a look at the work, so whose turn it is has yet to be settled. */
+  isProvisional?: boolean;
 }
 
 /** Why a queued run does not start yet, and when to look again. */

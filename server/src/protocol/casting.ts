@@ -3,7 +3,8 @@ import type { BoardRules } from './board.js';
 import type { Card } from './card.js';
 import type { Settings } from './settings/settings.js';
 import { supervisionOf } from './settings/supervision.js';
-import type { Lane } from './workflow.js';
+import type { Specialist } from './specialist.js';
+import { specialistIn } from './turns.js';
 
 /** Who plays a specialist. A null model or mode is left to the agent's definition. */
 export interface Casting {
@@ -15,7 +16,7 @@ export interface Casting {
 export type Cast = Pick<BoardRules, 'agent' | 'settings'>;
 
 /** The first choice, and then the fallback. A model or a mode is one agent's, so it never passes to another. */
-export function castingsFor({ agent: boardAgent, settings }: Cast, { specialist }: Lane): Casting[] {
+export function castingsFor({ agent: boardAgent, settings }: Cast, specialist: Specialist | null): Casting[] {
   const own = (specialist && settings.specialists?.[specialist.id]) ?? {};
   const first = own.agent ?? boardAgent;
   const fallback = own.fallback ?? settings.fallback;
@@ -27,9 +28,9 @@ export function castingsFor({ agent: boardAgent, settings }: Cast, { specialist 
   return fallback && fallback !== first ? [cast(first), cast(fallback)] : [cast(first)];
 }
 
-/** Those that still have an attempt in the card's lane. */
-export function castingsLeft({ lane, failures }: Pick<Card, 'lane' | 'failures'>, board: BoardRules): Casting[] {
-  return castingsFor(board, board.workflow.lane(lane)).filter(({ agent }) => {
+/** Those that still have an attempt at the specialist of the card's run. */
+export function castingsLeft({ lane, run, failures }: Card, board: BoardRules): Casting[] {
+  return castingsFor(board, specialistIn(board.workflow.lane(lane), run?.specialist)).filter(({ agent }) => {
     const own = failures.filter((failure) => failure.agent === agent);
     return own.length <= supervisionOf(board).retries && !own.some(({ isFinal }) => isFinal);
   });

@@ -33,6 +33,7 @@ export type CardEvent =
   | { type: 'worktree_reclaimed'; standIn: StandIn; ref: string }
   | { type: 'run_queued'; run: Run }
   | ({ type: 'run_started'; runId: string; holder: Signature; tokenHash: string } & Casting)
+  | { type: 'turn_given'; specialist: string; after?: { name: string; note: string } }
   | { type: 'claimed'; run: Run }
   | { type: 'claim_renewed'; expiresAt: number }
   | { type: 'run_ended'; run: Run; ending: RunEnding; message: string | null }
@@ -131,6 +132,7 @@ type Bookkeeping =
   | { type: 'work_begun' }
   | { type: 'work_ended' }
   | { type: 'criteria_rewritten'; by: string }
+  | { type: 'run_recast'; run: Run }
   | { type: 'run_resumed' }
   | { type: 'run_held'; hold: Hold }
   | { type: 'hold_ended' }

@@ -142,6 +142,13 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'run_queued':
     case 'claimed':
       return { run: event.run, runCount: card.runCount + 1, attention: block, due: false };
+    case 'turn_given': {
+      const { specialist, after } = event;
+      const notes = { ...card.turn?.notes, ...(after?.note && { [after.name]: after.note }) };
+      return { turn: { specialist, notes }, restarts: 0, failures: [], session: null };
+    }
+    case 'run_recast':
+      return { run: event.run };
     case 'run_started':
       return {
         attention: unless('day_budget', 'usage_limit'),
@@ -248,6 +255,7 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit, 
     restarts: 0,
     failures: [],
     session: null,
+    turn: undefined,
     request: null,
     refusal: null,
     attention: null,

@@ -85,6 +85,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return 'The base branch or its checks have changed, so the card tries again.';
     case 'run_started':
       return `${event.holder.name} started.`;
+    case 'turn_given':
+      return event.after ? `${event.after.name} handed the card on. ${event.after.note}`.trim() : null;
     case 'claimed':
       return `${name} claimed the card in ${event.run.lane}.`;
     case 'run_ended':
@@ -130,6 +132,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'work_begun':
     case 'work_ended':
     case 'criteria_rewritten':
+    case 'run_recast':
     case 'run_resumed':
     case 'run_held':
     case 'hold_ended':

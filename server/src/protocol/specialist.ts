@@ -15,6 +15,10 @@ export const SPECIALIST = {
     name: { ...TEXT, maxLength: 100, description: 'What its brief calls it.' },
     description: { ...TEXT, maxLength: 2000, description: 'What it does, for people.' },
     writes: { ...TEXT, examples: SECTION_NAMES, description: 'Its section: a built-in or a custom one.' },
+    when: {
+      enum: ['ui_changed'],
+      description: 'When it plays, if another comes after it in the lane. By default, always.',
+    },
     tools: { type: 'array', minItems: 1, items: { enum: RUN_TOOLS }, description: "Which of Sluice's tools it gets." },
     budget: { ...BUDGET, description: 'The most that one run may use.' },
     prompt: { ...TEXT, maxLength: 50_000, description: 'The start of its brief. Sluice adds the gates and the card.' },

@@ -13,7 +13,8 @@ const WORKPLACE = {
   comments: [],
 };
 
-const briefIn = (lane, workflow = workflowOf()) => briefFor({ ...new World().card, lane }, workflow, WORKPLACE);
+const briefIn = (lane, workflow = workflowOf(), run = null) =>
+  briefFor({ ...new World().card, lane, run }, workflow, WORKPLACE);
 const gatesStatedIn = (brief) => Object.keys(GATES).filter((name) => brief.includes(`- ${name}: ${GATES[name].rule}`));
 
 test.each([
@@ -45,8 +46,9 @@ describe.each([...SPECIALISTS.values()])('$id', (specialist) => {
 
   test('reads under 4 KB of brief, besides the card', () => {
     const workflows = [workflowOf(), workflowOf().withLast(specialist.id, 'done-reporter')];
-    const isPlayed = (lane) => lane.specialist === specialist;
+    const isPlayed = (lane) => lane.specialists.includes(specialist);
     const workflow = workflows.find(({ lanes }) => lanes.some(isPlayed));
-    expect(Buffer.byteLength(briefIn(workflow.lanes.find(isPlayed).id, workflow))).toBeLessThan(4000);
+    const brief = briefIn(workflow.lanes.find(isPlayed).id, workflow, { specialist: specialist.id });
+    expect(Buffer.byteLength(brief)).toBeLessThan(4000);
   });
 });

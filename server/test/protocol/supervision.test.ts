@@ -179,7 +179,7 @@ test("a specialist's own agent takes neither the model nor the mode of the board
   const own = { 'backlog-refiner': { agent: 'other', mode: 'plan', fallback: 'agent' } };
   const { board } = queued({ model: 'large', specialists: own });
 
-  expect(castingsFor(board, board.workflow.first)).toEqual([
+  expect(castingsFor(board, board.workflow.first.specialist)).toEqual([
     { agent: 'other', model: null, mode: 'plan' },
     { agent: 'agent', model: 'large', mode: null },
   ]);

@@ -46,13 +46,13 @@ export class World {
 
   /** Like the door, it gathers only the facts that the command asks for. */
   facts(needs) {
-    const { commit, tree, uncommitted, policy, isBroken } = this.git;
+    const { commit, tree, uncommitted, policy, isBroken, touchesUi, preview = null } = this.git;
     const files = tree === 'base' ? [] : [{ path: tree === 'stray' ? 'stray.js' : 'src/discount.js', status: 'added' }];
-    const change = { commit, tree, files, uncommitted, edited: [], leaked: [], offBranch: null };
+    const change = { commit, tree, files, uncommitted, edited: [], leaked: [], offBranch: null, touchesUi };
     const base = { base: policy, mergeBase: 'p0', baseTree: 'base' };
     const work = isBroken
       ? { state: 'fault', message: 'git failed' }
-      : { state: 'found', ...change, ...base, policy: { usable: true, digest: policy, lacksChecks: null } };
+      : { state: 'found', ...change, ...base, policy: { usable: true, digest: policy, lacksChecks: null, preview } };
     const tip = needs.tip && !isBroken ? (this.commits > 0 ? commit : '') : undefined;
     return {
       tip,

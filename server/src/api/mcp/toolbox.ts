@@ -5,13 +5,14 @@ import { BoardsService } from '../../app/boards/boards.service.js';
 import { ArtifactsService } from '../../app/cards/artifacts.service.js';
 import { CardReader } from '../../app/cards/card.reader.js';
 import { CardSearch } from '../../app/cards/card.search.js';
-import { CardStore } from '../../app/cards/card.store.js';
 import { CardsService } from '../../app/cards/cards.service.js';
 import { MovesService } from '../../app/cards/moves.service.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { isReadOnly, type Actor } from '../../protocol/actor.js';
+import { objectionToTool } from '../../protocol/authority.js';
 import { Schema } from '../../protocol/documents/schema.js';
-import { Refusal, unavailable } from '../../protocol/refusal.js';
+import { forbidden, Refusal, unavailable } from '../../protocol/refusal.js';
+import { specialistIn } from '../../protocol/turns.js';
 import {
   artifactResult,
   cardResult,
@@ -58,26 +59,25 @@ export class Toolbox {
     private readonly artifacts: ArtifactsService,
     private readonly reader: CardReader,
     private readonly search: CardSearch,
-    private readonly store: CardStore,
     private readonly boards: BoardsService,
   ) {}
 
-  /** Only what the token has a use for. This is a courtesy: it is the door that refuses the rest. */
+  /** Only what the token has a use for. */
   async list(actor: Actor): Promise<Tool[]> {
     if (actor.cardId === null) {
       const usable = TOOL_NAMES.filter((name) => !isReadOnly(actor) || 'readOnlyHint' in TOOLS[name].annotations);
       const board = actor.boardKey === null ? undefined : await this.boards.get(actor.boardKey);
       return usable.map((name) => describeTool(name, undefined, board?.workflow));
     }
-    const card = await this.store.get(actor.cardId);
-    const { workflow } = await this.boards.get(card.boardKey);
-    const { specialist } = workflow.lane(card.lane);
+    const { specialist, workflow } = await this.partOf(actor);
     return specialist?.tools.map((name) => describeTool(name, specialist, workflow)) ?? [];
   }
 
   async call(actor: Actor, name: string, given: Record<string, unknown> = {}): Promise<CallToolResult> {
     const tool = TOOL_NAMES.find((one) => one === name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${name}.`);
+    const objection = actor.role === 'run' && objectionToTool(tool, (await this.partOf(actor)).specialist, actor);
+    if (objection) return refusalResult(forbidden(`${objection.message} ${objection.remedy}`));
     const ownCard = 'cardId' in TOOLS[tool].arguments ? actor.cardId : null;
     const args = ARGUMENTS[tool].read({ value: pickBy({ ...given, cardId: given.cardId ?? ownCard }, isNotNil) });
     if (args instanceof Refusal) return refusalResult(args);
@@ -87,6 +87,11 @@ export class Toolbox {
       this.log(error);
       return refusalResult(unavailable('A fault of the machine, not of this call. The cause is in the server’s log.'));
     }
+  }
+
+  private async partOf({ boardKey, lane = '', name }: Actor) {
+    const { workflow } = await this.boards.get(boardKey ?? '');
+    return { workflow, specialist: specialistIn(workflow.lane(lane), name) };
   }
 
   private async use(actor: Actor, tool: ToolName, args: Arguments): Promise<CallToolResult> {

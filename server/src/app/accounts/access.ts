@@ -81,7 +81,9 @@ export class Access {
 
   private async run(where: Prisma.RunWhereUniqueInput): Promise<Actor | undefined> {
     const run = await this.db.run.findUnique({ where: { ...where, state: 'running', leaseUntil: { gt: new Date() } } });
-    return run ? { id: run.id, name: run.holder, role: 'run', boardKey: run.boardKey, cardId: run.cardId } : undefined;
+    if (!run) return undefined;
+    const { id, holder: name, boardKey, cardId, lane } = run;
+    return { id, name, role: 'run', boardKey, cardId, lane };
   }
 
   private async session(hash: string): Promise<Actor | undefined> {

@@ -26,6 +26,8 @@ const COLUMNS = ['id', 'boardKey', 'number', 'version', 'lane', 'rank', 'archive
 /** A run's columns that are set as it starts, and those that follow the card. Its worker writes its lease and usage. */
 const SET_ONCE = ['"tokenHash"', 'model', '"leaseUntil"'];
 const CHANGING = [
+  'specialist',
+  'holder',
   'agent',
   'state',
   '"holdsSlot"',
@@ -188,11 +190,11 @@ function upsertRuns({ workflow }: BoardRules, { before, after, events, now }: Sa
   const { tokenHash = null, model = null } = events.find((event) => event.type === 'run_started') ?? {};
   const date = (time: number | null | undefined) => (typeof time === 'number' ? new Date(time) : null);
   const upsert = (run: Run, { ending, message }: { ending?: string; message?: string | null } = {}) => sql`
-    INSERT INTO "Run" (id, "cardId", "boardKey", "cardNumber", lane, specialist, holder, "queuedAt",
+    INSERT INTO "Run" (id, "cardId", "boardKey", "cardNumber", lane, "queuedAt",
       "tokenHash", model, "leaseUntil", ${raw(CHANGING.join())})
-    SELECT ${run.id}, id, ${after.boardKey}, ${after.number}, ${run.lane}, ${run.specialist}, ${run.holder.name},
+    SELECT ${run.id}, id, ${after.boardKey}, ${after.number}, ${run.lane},
       ${date(now)}, ${tokenHash}, ${model}, ${date(tokenHash ? now + LEASE_MS : null)},
-      ${run.agent}, ${ending ?? run.state}, ${!ending && holdsSlot(run)},
+      ${run.specialist}, ${run.holder.name}, ${run.agent}, ${ending ?? run.state}, ${!ending && holdsSlot(run)},
       ${PRIORITIES.indexOf(after.priority)}, ${workflow.path.indexOf(placeOnPath(workflow, after))}, ${after.rank},
       ${message?.replaceAll('\0', '') ?? null},
       ${date(run.hold?.until)}, ${date(run.expiresAt)}, ${date(ending ? now : null)}

@@ -8,6 +8,7 @@ import { briefFor } from '../../protocol/brief.js';
 import { attentionOf, type Card } from '../../protocol/card.js';
 import { takeBase } from '../../protocol/commands/wake.command.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { playsEarly } from '../../protocol/turns.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { commandsOf } from '../boards/policy.js';
@@ -85,7 +86,8 @@ export class Workplaces {
 
     const { path, branch } = worktree;
     const checks = policy instanceof Refusal ? [] : commandsOf(policy);
-    const proof = lane.writes.includes('review') ? await this.notes.about(board, card) : null;
+    const proof =
+      lane.writes.includes('review') && !playsEarly(card, lane) ? await this.notes.about(board, card) : null;
     const workplace = {
       branch,
       baseBranch: board.base,

@@ -88,7 +88,7 @@ export class Reconciler {
   private async staffIdleCards(board: Board): Promise<void> {
     const { key, manual, workflow } = board;
     const staffed = workflow.path.filter((lane) => lane.specialist && !workflow.isLast(lane));
-    const cast = workflow.path.filter((lane) => manual || castingsFor(board, lane).length > 0);
+    const cast = workflow.path.filter((lane) => manual || castingsFor(board, lane.specialist).length > 0);
     const OR = [
       { waitsFor: 'agent', lane: { in: cast.map(({ id }) => id) } },
       ...(manual ? [] : [{ waitsFor: 'anyone', lane: { in: staffed.map(({ id }) => id) } }]),

@@ -11,6 +11,7 @@ import { Refusal } from '../../protocol/refusal.js';
 import { supervisionOf } from '../../protocol/settings/supervision.js';
 import { budgetsFor } from '../../protocol/spending.js';
 import { messageOf } from '../../protocol/text.js';
+import { specialistIn } from '../../protocol/turns.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
@@ -74,7 +75,8 @@ export class RunDriver {
     const conversation = new Conversation(run, {
       rules: () => {
         const { settings, workflow } = this.boards.latest(board);
-        return { ...supervisionOf({ settings }), budgets: budgetsFor(settings, workflow.lane(card.lane).specialist) };
+        const specialist = specialistIn(workflow.lane(card.lane), card.run?.specialist);
+        return { ...supervisionOf({ settings }), budgets: budgetsFor(settings, specialist) };
       },
       rule: (use, withdrawn) =>
         this.desk.rule({ board: this.boards.latest(board), cardId: card.id, runId, mask }, use, withdrawn),

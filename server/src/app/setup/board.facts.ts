@@ -46,7 +46,7 @@ export class BoardFacts {
   async caps(actor: Actor, boardId: string) {
     const board = await this.boards.open(actor, boardId);
     if (board instanceof Refusal) return board;
-    const specialists = board.workflow.lanes.flatMap(({ specialist }) => (specialist ? [specialist] : []));
+    const specialists = board.workflow.lanes.flatMap((lane) => lane.specialists);
     const each = (specialists.length > 0 ? specialists : [null]).map((specialist) => budgetsFor({}, specialist));
     return SCOPES.flatMap((scope) =>
       MEASURES.map((measure) => ({

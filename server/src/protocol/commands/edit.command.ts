@@ -15,6 +15,7 @@ import { conflict, forbidden, invalid, Refusal, unavailable } from '../refusal.j
 import { placeOnPath } from '../route.js';
 import { SECTION_NAMES, type Review } from '../sections.js';
 import { list } from '../text.js';
+import { playsEarly } from '../turns.js';
 import { denyReviewer, renewal } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
 
@@ -107,6 +108,10 @@ export function denySection({ card, board: { workflow }, actor, now }: Situation
   }
   const objection = objectionTo('update_card', { card, workflow, actor, now });
   if (objection) return forbidden(`${objection.message} ${objection.remedy}`, gate);
+
+  if (actor.role === 'run' && playsEarly(card, lane)) {
+    return forbidden(`${actor.name} writes no section. End your turn with what you found.`, gate);
+  }
 
   const personMay = isSpec || (name === 'summary' && workflow.isLast(lane));
   if (lane.writes.includes(name) || (personMay && isTeammate(actor))) return undefined;

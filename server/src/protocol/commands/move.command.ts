@@ -138,12 +138,12 @@ export function cross(
 }
 
 function arrive(
-  { card, board }: Situation,
+  { card, board, facts }: Situation,
   { from, to, direction }: Route,
   by: Signature,
   reason: string,
 ): CardEvent[] {
-  if (direction === 'forward') return welcome(card, board, to);
+  if (direction === 'forward') return welcome(card, board, to, facts);
   if (direction === 'hold') return staff({ ...card, handoff: { from: from.id, by, reason } }, board, to);
   if (!board.manual && !isPerson(by) && isOutOfBounces(card, board)) {
     const message = `The card has been sent back ${card.bounces + 1} times. The last reason: ${clip(reason, 2000)}`;

@@ -1,13 +1,14 @@
 import { minBy } from 'es-toolkit';
 import { needsTipToHold, takeCustody } from '../authorship.js';
 import { wantsSlot, type Card, type Hold, type Run } from '../card.js';
-import { castingsLeft, type Casting } from '../casting.js';
+import { castingsFor, castingsLeft, type Casting } from '../casting.js';
 import type { CardEvent } from '../events.js';
 import { budgetsFor, overspend, type Spent } from '../spending.js';
 import { clockTime } from '../text.js';
+import { specialistIn, whoseTurn } from '../turns.js';
 import { accept, type Command, type Decision, type Situation } from './command.js';
 import { failed, outOfBudget } from './failure.command.js';
-import { endRun, needs } from './staffing.js';
+import { endRun, giveTurn, needs } from './staffing.js';
 
 /** An agent's provider has said that its usage limit is reached. */
 export interface AgentPause {
@@ -32,7 +33,11 @@ const done = (...events: CardEvent[]): Decision<Outcome> => ({ events, answer: '
 
 /** Gives a free slot to a run that wants one, or holds the run back and says until when. */
 export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Command<Outcome> => ({
-  needs: (card, board) => ({ tip: card.run?.state === 'queued' && needsTipToHold(card, board, 'run'), slots: true }),
+  needs: (card, board) => ({
+    tip: card.run?.state === 'queued' && needsTipToHold(card, board, 'run'),
+    work: card.run?.isProvisional,
+    slots: true,
+  }),
   decide(situation) {
     const { card, board, facts, now } = situation;
     const { run } = card;
@@ -43,7 +48,10 @@ export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Comm
     if (run.parked) return done({ type: 'run_resumed' });
     if (run.hold?.reason === 'retry' && now < run.hold.until) return done({ type: 'run_held', hold: run.hold });
 
-    const over = overspend(budgetsFor(board.settings, board.workflow.lane(card.lane).specialist), limits.spent);
+    if (run.isProvisional) return done(...recast(situation, run));
+
+    const specialist = specialistIn(board.workflow.lane(card.lane), run.specialist);
+    const over = overspend(budgetsFor(board.settings, specialist), limits.spent);
     if (over?.scope === 'day') {
       const message = `${over.message} The card goes on at midnight, or when budgets.day.${over.measure} is raised.`;
       return done(...hold(card, { reason: 'day_budget', until: limits.tomorrow }, message));
@@ -64,6 +72,20 @@ export const explainWait = (runId: string, isJammed: boolean): Command<undefined
     return accept({ type: 'hold_ended' }, ...(isJammed ? [jam] : []));
   },
 });
+
+/** The run keeps its place in line, and is offered the slot again. */
+function recast({ card, board, facts }: Situation, run: Run): CardEvent[] {
+  const lane = board.workflow.lane(card.lane);
+  const specialist = whoseTurn(card, lane, facts, card.turn?.specialist);
+  const settled = { ...run, isProvisional: undefined };
+  if (!specialist) return [{ type: 'run_recast', run: settled }];
+  const { id } = specialist;
+  const agent = castingsFor(board, specialist)[0]?.agent ?? run.agent;
+  return [
+    ...giveTurn(lane, card.turn?.specialist, specialist),
+    { type: 'run_recast', run: { ...settled, specialist: id, agent, holder: { ...run.holder, name: id } } },
+  ];
+}
 
 function start(situation: Situation, run: Run, tokenHash: string, allPauses: AgentPause[]): Decision<Outcome> {
   const { card, board, now } = situation;

@@ -3,8 +3,11 @@ import type { BoardRules } from '../board.js';
 import type { Attention, Card, Run, RunEnding } from '../card.js';
 import { castingsFor } from '../casting.js';
 import type { CardEvent } from '../events.js';
+import { changeIn, type Facts } from '../facts.js';
 import { supervisionOf } from '../settings/supervision.js';
+import type { Specialist } from '../specialist.js';
 import { clip } from '../text.js';
+import { hasConditions, whoseTurn } from '../turns.js';
 import type { Lane } from '../workflow.js';
 
 /** Whether agents have sent the card back as often as they may before a person must look. */
@@ -18,9 +21,9 @@ export const needs = (reason: Attention['reason'], message: string, commit?: str
 export const endRun = ({ run }: Card, ending: RunEnding, message: string | null = null): CardEvent[] =>
   run ? [{ type: 'run_ended', run, ending, message }] : [];
 
-export function newRun(card: Card, lane: Lane, agent: string | null): Run {
+export function newRun(card: Card, lane: Lane, agent: string | null, playing = lane.specialist): Run {
   const id = `${card.id}.${card.runCount + 1}`;
-  const specialist = lane.specialist?.id ?? null;
+  const specialist = playing?.id ?? null;
   return {
     id,
     lane: lane.id,
@@ -39,13 +42,22 @@ export function newRun(card: Card, lane: Lane, agent: string | null): Run {
   };
 }
 
-/** Queues the lane's specialist, on a board that starts runs. */
-export function staff(card: Card, board: BoardRules, lane: Lane): CardEvent[] {
-  const [casting] = board.manual || !lane.specialist ? [] : castingsFor(board, lane);
+/** Queues the specialist whose turn it is, on a board that starts runs. */
+export function staff(card: Card, board: BoardRules, lane: Lane, facts: Facts = {}): CardEvent[] {
+  const turn = card.lane === lane.id ? card.turn?.specialist : undefined;
+  const specialist = board.manual ? null : whoseTurn(card, lane, facts, turn);
+  const [casting] = specialist ? castingsFor(board, specialist) : [];
   if (lane.holding && card.attention?.reason === 'blocked') return [];
   if (lane.holding && !(casting && mayBeResolved(card, board))) return [stayBlocked(card)];
-  if (casting) return [{ type: 'run_queued', run: newRun(card, lane, casting.agent) }];
-  if (board.manual || !lane.specialist) return [];
+  if (!specialist) return [];
+  if (casting) {
+    const run = newRun(card, lane, casting.agent, specialist);
+    const isProvisional = hasConditions(lane) && !changeIn(facts);
+    return [
+      ...giveTurn(lane, turn, specialist),
+      { type: 'run_queued', run: isProvisional ? { ...run, isProvisional } : run },
+    ];
+  }
   return [
     needs(
       'no_agent',
@@ -53,6 +65,10 @@ export function staff(card: Card, board: BoardRules, lane: Lane): CardEvent[] {
     ),
   ];
 }
+
+/** Failures and the session are one specialist's, and stay behind when the turn passes. */
+export const giveTurn = (lane: Lane, turn: string | undefined, { id }: Specialist): CardEvent[] =>
+  id === (turn ?? lane.specialist?.id) ? [] : [{ type: 'turn_given', specialist: id }];
 
 /** A person's block is theirs to lift, and a card at its cap may not be sent round again. */
 const mayBeResolved = (card: Card, board: BoardRules) =>
@@ -66,5 +82,5 @@ export const restaff = (card: Card, board: BoardRules): CardEvent[] =>
   card.request ? [] : staff(card, board, board.workflow.lane(card.lane));
 
 /** What follows when a card comes forward into a lane. A card that was sent back never skips the specialist. */
-export const welcome = (card: Card, board: BoardRules, lane: Lane): CardEvent[] =>
-  lane.skipWhenMet && !board.manual ? [{ type: 'fell_due' }] : staff(card, board, lane);
+export const welcome = (card: Card, board: BoardRules, lane: Lane, facts?: Facts): CardEvent[] =>
+  lane.skipWhenMet && !board.manual ? [{ type: 'fell_due' }] : staff(card, board, lane, facts);

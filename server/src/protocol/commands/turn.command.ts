@@ -7,11 +7,12 @@ import { standingRejection } from '../gates/review.gate.js';
 import type { Move } from '../gates/transition.gate.js';
 import { forwardRoute } from '../route.js';
 import { list, tail } from '../text.js';
+import { lacksScreenshot, playsEarly, whoseTurn } from '../turns.js';
 import { needsToAdvance } from './advance.command.js';
 import type { Command, Decision, Situation } from './command.js';
 import { decideMove } from './move.command.js';
 import { pause } from './pause.js';
-import { endRun, needs, stayBlocked } from './staffing.js';
+import { endRun, needs, staff, stayBlocked } from './staffing.js';
 
 /** How often a run is sent back to work before a person is asked: when it has written its section, and when not. */
 const MAX_REMINDERS = { working: 4, idle: 1 };
@@ -45,7 +46,8 @@ interface Turn extends TurnEnd {
 
 /** The agent has ended its turn. That moves nothing by itself: the server asks for the move, through the gates. */
 export const endTurn = (runId: string, end: TurnEnd): Command<NextStep> => ({
-  needs: needsToAdvance,
+  needs: (card, board) =>
+    playsEarly(card, board.workflow.lane(card.lane)) ? { work: true } : needsToAdvance(card, board),
   decide(situation) {
     const { card, board, facts } = situation;
     const { run, refusal } = card;
@@ -54,15 +56,14 @@ export const endTurn = (runId: string, end: TurnEnd): Command<NextStep> => ({
     if (mustWait(card)) return { events: [], answer: WAIT };
     const untold = tellNews(turn);
     if (untold) return untold;
+    const lane = board.workflow.lane(card.lane);
+    if (playsEarly(card, lane)) return endEarlyTurn(situation, turn);
     if (refusal && refusal.commit === (changeIn(facts)?.commit ?? refusal.commit)) {
       return afterRefusal(turn, refusal.to, refusal.unmet, []);
     }
-    if (!run.wroteSection && ASKS.test(turn.lastWords.slice(-600))) {
-      const question = { id: card.version + 1, kind: 'question', text: turn.lastWords } as const;
-      return { events: [{ type: 'asked', question: { ...question, answer: null } }], answer: WAIT };
-    }
+    const asked = askIfAsking(turn);
+    if (asked) return asked;
 
-    const lane = board.workflow.lane(card.lane);
     if (lane.holding) {
       const diagnosis = turn.lastWords && `${run.holder.name}: ${turn.lastWords}`;
       return { events: [...endRun(card, 'finished'), stayBlocked(card, diagnosis)], answer: STOP };
@@ -101,6 +102,37 @@ function tellNews({ run, denial, lastWords }: Turn): Decision<NextStep> | undefi
     { type: 'denial_explained' },
     `That request was denied. ${denial}\nGo on without it, or block the card and say why.`,
   );
+}
+
+function askIfAsking({ card, run, lastWords }: Turn): Decision<NextStep> | undefined {
+  if (run.wroteSection || !ASKS.test(lastWords.slice(-600))) return undefined;
+  const question = { id: card.version + 1, kind: 'question', text: lastWords, answer: null } as const;
+  return { events: [{ type: 'asked', question }], answer: WAIT };
+}
+
+/** A specialist that is not its lane's last hands the card to the next, once it has done what it was called for. */
+function endEarlyTurn({ card, board, facts }: Situation, turn: Turn): Decision<NextStep> {
+  const { run, lastWords } = turn;
+  const lane = board.workflow.lane(card.lane);
+  const place = lane.specialists.findIndex(({ id }) => id === run.specialist);
+  const isForUi = lane.specialists[place]?.when === 'ui_changed';
+  if (isForUi && lacksScreenshot(card, facts)) {
+    const text = 'This commit has no screenshot yet. Take one, or send the card back and say what is in the way.';
+    return askIfAsking(turn) ?? remind(turn, text, 'took no screenshot.', []);
+  }
+  const asked = isForUi ? undefined : askIfAsking(turn);
+  if (asked) return asked;
+
+  const rest = { ...lane, specialists: lane.specialists.slice(place + 1) };
+  const specialist = whoseTurn(card, rest, facts, undefined)?.id ?? '';
+  return {
+    events: [
+      ...endRun(card, 'finished'),
+      { type: 'turn_given', specialist, after: { name: run.holder.name, note: lastWords } },
+      ...staff({ ...card, turn: { specialist, notes: {} } }, board, rest, facts),
+    ],
+    answer: STOP,
+  };
 }
 
 function moveAfterTurn({ card, board: { workflow }, facts }: Situation, run: Run): Move | undefined {

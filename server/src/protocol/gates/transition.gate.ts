@@ -3,6 +3,7 @@ import type { Situation } from '../commands/command.js';
 import { whyFinal } from '../delivery.js';
 import { routesOf, routeTo } from '../route.js';
 import { clip, list } from '../text.js';
+import { playsEarly } from '../turns.js';
 import { failed, met, type Finding } from './gate.js';
 
 export interface Move {
@@ -40,6 +41,12 @@ export function transition(
 
   const objection = objectionTo('move_card', { card, workflow, actor, now });
   if (objection) return failed(objection.message, objection.remedy);
+  if (route.direction === 'forward' && actor.role === 'run' && playsEarly(card, here)) {
+    return failed(
+      `Only ${here.specialist?.id} moves the card on.`,
+      'End your turn, and the next specialist takes over.',
+    );
+  }
   if (route.direction !== 'forward' && !move.reason?.trim()) {
     return failed(`A move to ${target.name} needs a reason.`, 'Give one. Whoever works on the card next reads it.');
   }
