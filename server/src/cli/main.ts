@@ -23,6 +23,7 @@ const COMMANDS = new Map(
     up: async () => (await import('./commands/up.command.js')).addUpCommand,
     board: async () => (await import('./commands/board.commands.js')).addBoardCommands,
     workflow: async () => (await import('./commands/workflow.commands.js')).addWorkflowCommands,
+    repo: async () => (await import('./commands/repo.commands.js')).addRepoCommands,
     card: async () => (await import('./commands/card.commands.js')).addCardCommands,
     worktree: async () => (await import('./commands/worktree.commands.js')).addWorktreeCommands,
     agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,

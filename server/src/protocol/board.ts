@@ -5,6 +5,10 @@ import type { OngoingChange } from './workflows/change.js';
 /** What decisions know about a board. */
 export interface BoardRules {
   key: string;
+  /** That of the card in hand. With no card, the first. */
+  repositoryName: string;
+  /** First first, and then as they were added. */
+  repositoryNames: string[];
   workflow: Workflow;
   change?: OngoingChange;
   /** No run starts and no card moves by itself. */

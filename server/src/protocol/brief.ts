@@ -21,6 +21,8 @@ export interface Proof {
 export interface Workplace {
   branch: string;
   baseBranch: string;
+  /** On a board with several: the card's, and all of them. */
+  repositories?: { own: string; all: string[] };
   baseCommit: string;
   /** What went wrong when the base was merged in, if anything. */
   mergeTrouble: string | null;
@@ -53,6 +55,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     `Your working folder is the card's own git worktree, on the branch ${workplace.branch}. Stay on that branch, and ` +
       `push nothing. The card's change so far is \`git diff ${workplace.baseCommit.slice(0, 12)}...HEAD\`, against ` +
       `${workplace.baseBranch}.`,
+    workplace.repositories && whichRepository(workplace.repositories, lane),
     workplace.setup && `To install the dependencies there, run:\n${fenced(workplace.setup, 'sh')}`,
     workplace.mergeTrouble &&
       `Merging in the newest ${workplace.baseBranch} did not finish. Finish it first.\n${fenced(workplace.mergeTrouble)}`,
@@ -73,6 +76,12 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
 export const resumedBrief = (brief: string) =>
   'Your work on this card was cut short. Your files are as you left them, and any command that was running has ended. ' +
   `See how things stand, and go on from there.\n\n${brief}`;
+
+function whichRepository({ own, all }: NonNullable<Workplace['repositories']>, { writes }: Lane): string {
+  const here = `It is in the repository ${own}, and the card changes no other.`;
+  if (!writes.includes('story') && !writes.includes('plan')) return here;
+  return `${here} The board's repositories are: ${list(all, 50)}. If all the work belongs in another, block the card and say which.`;
+}
 
 function proofFor({ summary, red, tests, otherTests, concerns }: Proof): string[] {
   return [

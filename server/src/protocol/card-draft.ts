@@ -96,7 +96,7 @@ function choices({ card }: Situation, edit: CardEdit, base: unknown) {
     }));
     return { name, withMine: block(mine.value), withTheirs: clashes.length > 0 ? block(theirs.value) : null, clashes };
   });
-  const unmerged = pick(edit, ['review', 'comment']);
+  const unmerged = pick(edit, ['repository', 'review', 'comment']);
   const rest = Object.entries(unmerged).map(([name, value]) => ({
     name,
     withMine: toYaml({ [name]: value }),

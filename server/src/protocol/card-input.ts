@@ -14,12 +14,15 @@ export const HEADING_SCHEMAS = {
   description: { type: 'string' },
   priority: { enum: PRIORITIES },
   labels: { type: 'array', maxItems: 50, items: { ...TEXT, maxLength: 100 } },
+  repository: { ...TEXT, maxLength: 100 },
 };
 
 const BIRTH_FIELDS = { ...HEADING_SCHEMAS, story: draftOf(SECTION_SCHEMAS.story), plan: draftOf(SECTION_SCHEMAS.plan) };
 
-export type NewCard = Pick<Heading, 'title'> & Partial<Heading> & Pick<Sections, 'story' | 'plan'>;
-export type CardEdit = Partial<Heading> &
+type Request = Partial<Heading> & { repository?: string };
+
+export type NewCard = Pick<Heading, 'title'> & Request & Pick<Sections, 'story' | 'plan'>;
+export type CardEdit = Request &
   Sections & { comment?: string; describedStory?: Draft; custom?: Record<string, unknown> };
 
 const newCardSchema = new Schema<NewCard>({

@@ -81,7 +81,10 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
 
   switch (event.type) {
     case 'created':
-      return { lane: event.lane, ...event.heading, sections: event.sections };
+      return { lane: event.lane, ...event.heading, sections: event.sections, repository: event.repository };
+    case 'repository_changed':
+      // All of these speak of the worktree that it leaves.
+      return { repository: event.repository, floor: null, standIn: undefined, session: null, passedCommit: null };
     case 'edited': {
       const wroteSection = run?.holder.id === actor.id && Object.keys(event.sections).length > 0;
       const sections = Object.keys(event.sections).length > 0 ? { ...card.sections, ...event.sections } : card.sections;

@@ -1,6 +1,7 @@
 import type { BoardRules } from './board.js';
 import { holdsSlot, isIdle, isShelved, wantsSlot, type Card, type Progress } from './card.js';
 import { isPublishing, publishingDue } from './publishing.js';
+import type { InRepository } from './repository.js';
 
 /** A job only wakes a worker, which reads what to do from the database. So one that runs twice is harmless. */
 export type Job =
@@ -8,9 +9,9 @@ export type Job =
   | { kind: 'check'; id: string; cardId: string; requestId: number }
   | { kind: 'dispatch'; id: string; boardKey: string }
   | { kind: 'webhook'; id: string; targetIds: string[] }
-  | { kind: 'follow'; id: string; boardKey: string }
+  | ({ kind: 'follow'; id: string } & InRepository)
   | { kind: 'publish'; id: string; cardId: string }
-  | { kind: 'land'; id: string; boardKey: string };
+  | ({ kind: 'land'; id: string } & InRepository);
 
 export type WaitsFor = 'job' | 'ci' | 'base' | 'slot' | 'room' | 'agent' | 'anyone';
 
@@ -18,6 +19,7 @@ export type WaitsFor = 'job' | 'ci' | 'base' | 'slot' | 'room' | 'agent' | 'anyo
 export function jobsOwedTo({
   id: cardId,
   boardKey,
+  repository,
   lane,
   due,
   request,
@@ -32,7 +34,7 @@ export function jobsOwedTo({
   if (run && wantsSlot(run))
     jobs.push({ kind: 'dispatch', id: `dispatch-${run.id}-${run.question?.id ?? 0}`, boardKey });
   if (delivery?.order?.goal === 'land' && !delivery.wait) {
-    jobs.push({ kind: 'land', id: `land-${cardId}-${delivery.order.id}`, boardKey });
+    jobs.push({ kind: 'land', id: `land-${cardId}-${delivery.order.id}`, boardKey, repository });
   }
   return jobs;
 }
@@ -64,10 +66,10 @@ export function jobsAfter(board: BoardRules, before: Card, after: Card, now: num
 
 /** The publisher sees to all that a card owes the forge, and then hands an order to land on to the merge queue. */
 function jobsOfPublishing(board: BoardRules, before: Card, after: Card, now: number): Job[] {
-  const { id: cardId, version, delivery } = after;
+  const { id: cardId, boardKey, repository, version, delivery } = after;
   if ((publishingDue(after, board, now) ?? Infinity) <= now) {
     return [{ kind: 'publish', id: `publish-${cardId}-${version}`, cardId }];
   }
   const isHandedOn = delivery?.order && isPublishing(before, board) && !isPublishing(after, board);
-  return isHandedOn ? [{ kind: 'land', id: `land-${cardId}-v${version}`, boardKey: board.key }] : [];
+  return isHandedOn ? [{ kind: 'land', id: `land-${cardId}-v${version}`, boardKey, repository }] : [];
 }

@@ -45,6 +45,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
   switch (event.type) {
     case 'created':
       return `${name} created the card in ${event.lane}.`;
+    case 'repository_changed':
+      return `${name} changed the repository from ${event.from} to ${event.to}.`;
     case 'edited':
       return `${name} wrote the ${list(Object.keys({ ...event.heading, ...event.sections }))}.`;
     case 'commented':

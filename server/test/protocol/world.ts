@@ -39,6 +39,7 @@ export class World {
 
   constructor({ workflow = workflowOf(), manual = true, fields = {}, settings = {} } = {}) {
     this.board = { key: 'T', workflow, manual, paused: false, agent: 'agent', maxRuns: 3, settings };
+    Object.assign(this.board, { repositoryName: 'shop', repositoryNames: ['shop'] });
     const author = actor('author', 'member');
     this.card = unbornCard('T', 1, { actor: author, now: 0 });
     this.submit(author, createCard({ title: 'A card', ...fields }));

@@ -36,6 +36,7 @@ export class CardFilter {
   @Field(() => [String], { nullable: true, description: 'It has all of them.' }) labels?: string[] | null;
   @OptionalText('The id of a person, or "nobody".') assignee?: string | null;
   @Field(() => [String], { nullable: true, description: 'It has one of them.' }) priorities?: string[] | null;
+  @OptionalText("The name of one of the board's.") repository?: string | null;
   @Field(() => Boolean, { nullable: true }) needsPerson?: boolean | null;
   @Field(() => Boolean, { nullable: true, description: 'Only archived cards, which are otherwise left out.' })
   archived?: boolean | null;

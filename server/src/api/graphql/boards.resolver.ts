@@ -76,13 +76,15 @@ export class BoardsResolver {
 
   @Query(() => String, { nullable: true, description: "Why the board's base branch has no usable checks, if so." })
   async checksTrouble(@Caller() actor: Actor, @Args('key') key: string): Promise<string | null> {
-    return this.policies.trouble(orThrow(await this.service.open(actor, key)));
+    return this.policies.trouble(orThrow(await this.service.openRepository(actor, key)));
   }
 
   @Mutation(() => BoardResult)
   async createBoard(@Caller() actor: Actor, @Args() input: NewBoardArgs): Promise<Board | Refusal> {
     const board = await (input.forge
-      ? this.forges.createBoard(actor, input, input.forge)
+      ? this.forges.copyWith(actor, input.repo, input.forge, (repo, login) =>
+          this.service.create(actor, { ...input, repo }, login),
+        )
       : this.service.create(actor, input));
     return board instanceof Refusal ? board : viewOfBoard(board);
   }

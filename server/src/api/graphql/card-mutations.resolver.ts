@@ -30,7 +30,9 @@ export class CardMutationsResolver {
     private readonly artifacts: ArtifactsService,
   ) {}
 
-  @Mutation(() => CardResult, { description: 'Takes title, description, priority, labels, story and plan.' })
+  @Mutation(() => CardResult, {
+    description: 'Takes title, description, priority, labels, repository, story and plan.',
+  })
   createCard(
     @Caller() actor: Actor,
     @Args('boardId') boardId: string,

@@ -13,6 +13,7 @@ import { orThrow } from './refusal.type.js';
 class QueueEntry {
   @Field() id!: string;
   @Field() title!: string;
+  @OptionalText('Null on a board with only one.') repository!: string | null;
   @OptionalText('Of a queued card: pushing, checking, publishing, next or waiting.') step!: string | null;
   @OptionalText('One line on what is happening to it, or what it waits for.') activity!: string | null;
   @Field(() => Attention, { nullable: true }) attention!: Attention | null;
@@ -48,7 +49,9 @@ export class DeliveryResolver {
     return orThrow(await this.reader.read(actor, boardId));
   }
 
-  @ResolveField(() => String, { description: "The repository that its cards land in: `repo`, or its forge's." })
+  @ResolveField(() => String, {
+    description: "The repository that its cards land in, unless they name another: `repo`, or its forge's.",
+  })
   landsIn(@Parent() { key }: Board): Promise<string> {
     return this.reader.repositoryOf(key);
   }

@@ -20,7 +20,7 @@ class ForgeGuess {
 
 @ObjectType({ description: 'Its credential cannot be read back. Its health counts from the start of the server.' })
 class ForgeConnection {
-  @Field() boardId!: string;
+  @Field({ description: "SHOP for the board's first repository, and SHOP/api for another." }) boardId!: string;
   @Field({ description: KINDS }) kind!: string;
   @Field() url!: string;
   @Field({ description: 'Its path on the forge, as in team/shop.' }) repository!: string;

@@ -12,6 +12,7 @@ import { ForgeModule } from '../../app/forge/forge.module.js';
 import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { ReceiptsModule } from '../../app/receipts/receipts.module.js';
+import { RepositoriesModule } from '../../app/repositories/repositories.module.js';
 import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { SetupModule } from '../../app/setup/setup.module.js';
@@ -36,6 +37,7 @@ import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { ReceiptsResolver } from './receipts.resolver.js';
+import { RepositoriesResolver } from './repositories.resolver.js';
 import { ReviewResolver } from './review.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
@@ -68,6 +70,7 @@ const DRIVER: MercuriusDriverConfig = {
     InboxModule,
     PermissionsModule,
     ReceiptsModule,
+    RepositoriesModule,
     ReviewModule,
     RunsModule,
     SetupModule,
@@ -96,6 +99,7 @@ const DRIVER: MercuriusDriverConfig = {
     PermissionsResolver,
     ProposalsResolver,
     ReceiptsResolver,
+    RepositoriesResolver,
     ReviewResolver,
     RunsResolver,
     SocketEndpoint,

@@ -30,7 +30,7 @@ export class NewsResolver {
   constructor(private readonly reader: NewsReader) {}
 
   @ResolveField(() => ForgeNews, { nullable: true, description: 'Null for a card with no pull request.' })
-  async forge(@Parent() { boardId, pullRequest }: Card): Promise<ForgeNews | null> {
-    return pullRequest && this.reader.view(boardId, pullRequest);
+  async forge(@Parent() { boardId, repository, pullRequest }: Card): Promise<ForgeNews | null> {
+    return pullRequest && this.reader.view(boardId, repository, pullRequest);
   }
 }

@@ -30,6 +30,7 @@ const COSTS: Record<string, number> = {
   'Board.people': 50,
   'Board.labels': 50,
   'Board.queue': 50,
+  'Board.repositories': 50,
   'Card.forge': 50,
   'Inbox.count': ROOT_COST,
   'Inbox.mentions': ROOT_COST,

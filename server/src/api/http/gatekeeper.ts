@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Access } from '../../app/accounts/access.js';
 import type { Actor } from '../../protocol/actor.js';
 import { turnAway } from './errors.js';
-import { FORGE_WEBHOOK } from './forge-webhook.js';
+import { FORGE_WEBHOOKS } from './forge-webhook.js';
 import { Site } from './site.js';
 
 declare module 'fastify' {
@@ -30,7 +30,7 @@ export class Gatekeeper {
   async admit(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
     const route = request.routeOptions.url ?? '';
     // A forge calls by whatever name a tunnel or a container has for this machine. It gets nothing without a signature.
-    if (route === FORGE_WEBHOOK) return undefined;
+    if (FORGE_WEBHOOKS.includes(route)) return undefined;
     // A load balancer asks by whatever address it knows.
     const objection = route === '/healthz' ? undefined : this.site.objectTo(request);
     if (objection) return turnAway(reply, 403, objection);

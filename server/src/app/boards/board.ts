@@ -2,14 +2,26 @@ import { withoutCredentials } from '../../infra/git/git.js';
 import type { Repository } from '../../infra/git/repositories.js';
 import type { BoardRules } from '../../protocol/board.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
+import type { RepositoryKey } from '../../protocol/repository.js';
+import type { DeliverySettings } from '../../protocol/settings/delivery.js';
 import type { ExecutorName } from '../../protocol/settings/sandbox.js';
 import type { WorkflowState } from './workflow.loader.js';
 
-export interface Board extends BoardRules {
+/** A board with no repository chosen. It cannot reach git, so no card is judged in the wrong one by oversight. */
+export interface WholeBoard extends BoardRules {
   workflowState: WorkflowState;
+  executor: ExecutorName;
+  /** The repository that it was created with. */
+  first: Pick<Board, 'repo' | 'base'>;
+}
+
+/** A board as it is seen from one of its repositories. `BoardsService.of` gives a card's. */
+export interface Board extends WholeBoard {
+  repositoryKey: RepositoryKey;
   repo: string;
   base: string;
-  executor: ExecutorName;
+  /** The repository's own choice, which `settings` already holds. Null follows the board. */
+  deliverBy: DeliverySettings['by'] | null;
   repository: Repository;
   /** Proposed set-up and checks that a person agreed to, by the path that each would have in the repository. */
   keptFiles: Record<string, string>;
@@ -56,8 +68,7 @@ export const newBoardSchema = new Schema<NewBoard>({
 
 export const viewOfBoard = ({
   key,
-  repo,
-  base,
+  first: { repo, base },
   workflow,
   workflowState,
   agent,
@@ -66,7 +77,7 @@ export const viewOfBoard = ({
   paused,
   maxRuns,
   settings,
-}: Board) => ({
+}: WholeBoard) => ({
   key,
   repo: withoutCredentials(repo),
   base,

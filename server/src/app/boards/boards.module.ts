@@ -3,12 +3,24 @@ import { AgentsService } from './agents.service.js';
 import { BoardsService } from './boards.service.js';
 import { Censor } from './censor.js';
 import { Policies } from './policies.js';
+import { RepositoryStore } from './repository.store.js';
+import { RepositoryViews } from './repository.views.js';
 import { SecretStore } from './secret.store.js';
 import { SettingsEditor } from './settings.editor.js';
 import { WorkflowLoader } from './workflow.loader.js';
 
 @Module({
-  providers: [SettingsEditor, WorkflowLoader, BoardsService, AgentsService, Policies, SecretStore, Censor],
-  exports: [WorkflowLoader, BoardsService, AgentsService, Policies, SecretStore, Censor],
+  providers: [
+    SettingsEditor,
+    RepositoryViews,
+    WorkflowLoader,
+    RepositoryStore,
+    BoardsService,
+    AgentsService,
+    Policies,
+    SecretStore,
+    Censor,
+  ],
+  exports: [WorkflowLoader, RepositoryStore, BoardsService, AgentsService, Policies, SecretStore, Censor],
 })
 export class BoardsModule {}

@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { isNotNil, pickBy } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
-import { Database, type BoardRow } from '../../infra/database/database.js';
+import { Database, type BoardRow, type RepositoryRow } from '../../infra/database/database.js';
 import { withoutCredentials } from '../../infra/git/git.js';
 import type { Remote } from '../../infra/git/remote.js';
 import { Repositories } from '../../infra/git/repositories.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import { actorOn, boardKeyOf, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
-import type { Card } from '../../protocol/card.js';
 import type { Cast } from '../../protocol/casting.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
-import { deliveryOf, SUMMARISERS } from '../../protocol/settings/delivery.js';
+import { partsOf, repositoryKeyOf, repositoryNamed, type InRepository } from '../../protocol/repository.js';
+import { deliveryOf } from '../../protocol/settings/delivery.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import type { Workflow } from '../../protocol/workflow.js';
 import { AgentsService } from './agents.service.js';
@@ -24,17 +24,22 @@ import {
   type Board,
   type BoardSettings,
   type NewBoard,
+  type WholeBoard,
 } from './board.js';
 import { denyExecutor, denyLoosening, denySandboxPaths } from './executor-choice.js';
+import { RepositoryViews } from './repository.views.js';
 import { denyStrangers, SettingsEditor } from './settings.editor.js';
 import { columnsOf, WorkflowLoader, type WorkflowColumns } from './workflow.loader.js';
+
+const ADDED = { repositories: { orderBy: { addedAt: 'asc' } } } as const;
 
 @Injectable()
 export class BoardsService {
   /** Every change to a card reads its board, and only this service changes one. */
-  private readonly known = new Map<string, Board>();
+  private readonly known = new Map<string, [Board, ...Board[]]>();
+  private readonly added = new Map<string, RepositoryRow[]>();
   private readonly mutex = new KeyedMutex();
-  private readonly changes = new Broadcast<Board>();
+  private readonly changes = new Broadcast<WholeBoard>();
   private denyPullRequests?: (board: Board) => Promise<Refusal | undefined>;
 
   constructor(
@@ -43,38 +48,55 @@ export class BoardsService {
     private readonly agents: AgentsService,
     private readonly editor: SettingsEditor,
     private readonly repositories: Repositories,
+    private readonly views: RepositoryViews,
     private readonly config: Config,
   ) {}
 
   /** The board that a caller named, if their token covers it. */
-  async open(actor: Actor, boardId: string): Promise<Board | Refusal> {
+  async open(actor: Actor, boardId: string): Promise<WholeBoard | Refusal> {
     const key = boardId.trim().toUpperCase();
     return denyBoard(actor, key) ?? (await this.find(key)) ?? notFound(`There is no board ${clip(key, 40)}.`);
   }
 
   /** The board of a card that a caller named. For a run, whose token covers no whole board, it is that of its own card. */
-  openFor(actor: Actor, cardId: string): Promise<Board | Refusal> {
+  openFor(actor: Actor, cardId: string): Promise<WholeBoard | Refusal> {
     return actor.cardId ? this.get(boardKeyOf(actor.cardId)) : this.open(actor, boardKeyOf(cardId));
   }
 
   /** The board that a stored card or run is on. */
-  async get(key: string): Promise<Board> {
+  async get(key: string): Promise<WholeBoard> {
     const board = await this.find(key);
     if (!board) throw new Error(`There is no board ${key}`);
     return board;
   }
 
+  /** The repository that a caller named: `SHOP` is the board's first, and `SHOP/api` another. */
+  async openRepository(actor: Actor, typed: string): Promise<Board | Refusal> {
+    const { boardKey, repository: name } = partsOf(typed);
+    const board = await this.open(actor, boardKey);
+    const repository = board instanceof Refusal ? board : repositoryNamed(board, name);
+    return repository instanceof Refusal ? repository : this.of({ boardKey, repository });
+  }
+
   /** The card's board, with the repository that the card works in. */
-  of({ boardKey }: Pick<Card, 'boardKey' | 'repository'>): Promise<Board> {
-    return this.get(boardKey);
+  async of(card: InRepository): Promise<Board> {
+    const key = repositoryKeyOf(card);
+    const board = this.viewsOf(await this.get(card.boardKey)).find(({ repositoryKey }) => repositoryKey === key);
+    if (!board) throw new Error(`There is no repository ${key}`);
+    return board;
+  }
+
+  /** From each of its repositories, first first. Those that were removed, and are kept for their cards, are among them. */
+  viewsOf({ key }: WholeBoard): Board[] {
+    return this.known.get(key) ?? [];
   }
 
   /** The board as it is now, for whoever has held it for a while. */
   latest(board: Board): Board {
-    return this.known.get(board.key) ?? board;
+    return this.viewsOf(board).find(({ repositoryKey }) => repositoryKey === board.repositoryKey) ?? board;
   }
 
-  async list(actor: Actor): Promise<Board[]> {
+  async list(actor: Actor): Promise<WholeBoard[]> {
     const rows = await this.db.board.findMany({ select: { key: true }, orderBy: { key: 'asc' } });
     return Promise.all(rows.filter(({ key }) => !denyBoard(actor, key)).map(({ key }) => this.get(key)));
   }
@@ -90,7 +112,12 @@ export class BoardsService {
   }
 
   /** `isTried` is for a caller who has just tried the forge for pull requests. */
-  async configure(actor: Actor, boardId: string, given: object, { isTried = false } = {}): Promise<Board | Refusal> {
+  async configure(
+    actor: Actor,
+    boardId: string,
+    given: object,
+    { isTried = false } = {},
+  ): Promise<WholeBoard | Refusal> {
     const board = await this.open(actor, boardId);
     if (board instanceof Refusal) return board;
     const input = denyAdmin(actor, board.key) ?? boardSettingsSchema.read({ value: pickBy(given, isNotNil) });
@@ -100,7 +127,7 @@ export class BoardsService {
 
     const { key, workflow } = board;
     return this.mutex.run(key, async () => {
-      const present = await this.get(key);
+      const present = await this.of({ boardKey: key });
       const settings = await this.settingsAfter(actor, present, input, workflow);
       if (settings instanceof Refusal) return settings;
       const turnsToForge = deliveryOf(present).by === 'push' && deliveryOf({ settings }).by === 'pull_request';
@@ -112,7 +139,7 @@ export class BoardsService {
     });
   }
 
-  async setPaused(actor: Actor, boardId: string, paused: boolean): Promise<Board | Refusal> {
+  async setPaused(actor: Actor, boardId: string, paused: boolean): Promise<WholeBoard | Refusal> {
     const board = await this.open(actor, boardId);
     if (board instanceof Refusal) return board;
     const { key } = board;
@@ -123,7 +150,7 @@ export class BoardsService {
   }
 
   /** Hears of every change to a board's settings or pause, once it is saved. */
-  onChange(listener: (board: Board) => void): void {
+  onChange(listener: (board: WholeBoard) => void): void {
     this.changes.listen('any', listener);
   }
 
@@ -132,10 +159,23 @@ export class BoardsService {
     this.denyPullRequests = deny;
   }
 
-  keepFiles(key: string, keptFiles: Board['keptFiles']): Promise<Board> {
-    return this.mutex.run(key, async () =>
-      this.remember(await this.db.board.update({ where: { key }, data: { keptFiles } })),
-    );
+  async keepFiles({ key, repositoryKey }: Board, keptFiles: Board['keptFiles']): Promise<void> {
+    const { repository: name } = partsOf(repositoryKey);
+    await this.changeRepositories(key, async () => {
+      const data = { keptFiles };
+      if (name) await this.db.repository.updateMany({ where: { boardKey: key, name }, data });
+      else await this.db.board.update({ where: { key }, data });
+    });
+  }
+
+  /** In its turn among the changes to the board, which is then read again. */
+  changeRepositories<T>(key: string, change: () => Promise<T>): Promise<T> {
+    return this.mutex.run(key, async () => {
+      const answer = await change();
+      const { repositories, ...row } = await this.db.board.findUniqueOrThrow({ where: { key }, include: ADDED });
+      if (!(answer instanceof Refusal)) this.remember(row, repositories);
+      return answer;
+    });
   }
 
   /** Undefined if the board's workflow is no longer at that revision. */
@@ -200,38 +240,21 @@ export class BoardsService {
   }
 
   private async find(key: string): Promise<Board | undefined> {
-    if (this.known.has(key) || !BOARD_KEY.test(key)) return this.known.get(key);
-    const row = await this.db.board.findUnique({ where: { key } });
-    return this.known.get(key) ?? (row ? this.remember(row) : undefined);
+    if (this.known.has(key) || !BOARD_KEY.test(key)) return this.known.get(key)?.[0];
+    const row = await this.db.board.findUnique({ where: { key }, include: ADDED });
+    return this.known.get(key)?.[0] ?? (row ? this.remember(row, row.repositories) : undefined);
   }
 
-  private remember(row: BoardRow): Board {
-    const { workflow, workflowState, change } = this.workflows.of(row);
-    const { key, repo, base, agent, manual, paused, maxRuns } = row;
+  private remember(row: BoardRow, added = this.added.get(row.key) ?? []): Board {
+    const { key, agent, manual, paused, maxRuns } = row;
     const executor: Board['executor'] = row.executor === 'host' ? 'host' : 'sandbox';
-    const keptFiles = row.keptFiles as Board['keptFiles'];
     const settings = row.settings as Board['settings'];
-    const repository = this.repositories.open(row, { executor, settings: settings.sandbox });
-    const summariser = SUMMARISERS[deliveryOf({ settings }).by];
-    const board = {
-      key,
-      repo,
-      base,
-      agent,
-      executor,
-      manual,
-      paused,
-      maxRuns,
-      settings,
-      workflow: workflow.withLast(summariser, SUMMARISERS.push),
-      workflowState,
-      change,
-      repository,
-      keptFiles,
-    };
+    const common = { key, agent, executor, manual, paused, maxRuns, settings, ...this.workflows.of(row) };
+    const views = this.views.of(common, row, added);
     const isChange = this.known.has(key);
-    this.known.set(key, board);
-    if (isChange) this.changes.publish('any', board);
-    return board;
+    this.known.set(key, views);
+    this.added.set(key, added);
+    if (isChange) this.changes.publish('any', views[0]);
+    return views[0];
   }
 }

@@ -36,8 +36,8 @@ export class ArtifactsService {
     const attachment = allowed.answer ?? attachmentSchema.read({ value: { ...given } });
     if (attachment instanceof Refusal) return attachment;
 
-    const { id, boardKey } = allowed.card;
-    const board = await this.boards.get(boardKey);
+    const { id } = allowed.card;
+    const board = await this.boards.of(allowed.card);
     const file = await readInside(board.repository.work.worktreeOf(id), attachment.path, MAX_ARTIFACT_BYTES);
     if (file instanceof Refusal) return invalid(file.message, 'artifacts');
 

@@ -50,7 +50,7 @@ export class CardDoor {
       const refusal = denyArchived(before, actor, command);
       if (refusal) return refusal;
       askedIn ??= before.lane;
-      const board = await this.boards.get(before.boardKey);
+      const board = await this.boards.of(before);
       const { change } = board;
       if (change && before.version > 0 && before.workflowRevision !== change.revision) {
         await this.attempt(SYSTEM, board, before, refitCard(change), askedIn);

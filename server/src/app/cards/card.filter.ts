@@ -1,7 +1,9 @@
 import { escapeRegExp, uniq } from 'es-toolkit';
 import { Prisma } from '../../infra/database/database.js';
+import type { BoardRules } from '../../protocol/board.js';
 import { PRIORITIES } from '../../protocol/card.js';
-import { invalid, type Refusal } from '../../protocol/refusal.js';
+import { invalid, Refusal } from '../../protocol/refusal.js';
+import { repositoryNamed } from '../../protocol/repository.js';
 import { clip, list } from '../../protocol/text.js';
 
 const { sql, raw } = Prisma;
@@ -22,11 +24,16 @@ export interface CardFilter {
   /** It has one of them. */
   priorities?: string[] | null;
   needsPerson?: boolean | null;
+  /** The name of one of the board's. */
+  repository?: string | null;
   /** The archive, instead of the lanes. */
   archived?: boolean | null;
 }
 
-export function denyFilter({ ids, query, labels, assignee, priorities }: CardFilter): Refusal | undefined {
+export function denyFilter(board: BoardRules, filter: CardFilter): Refusal | undefined {
+  const { ids, query, labels, assignee, priorities } = filter;
+  const repository = repositoryNamed(board, filter.repository || null);
+  if (repository instanceof Refusal) return repository;
   if ((ids?.length ?? 0) > MAX_IDS) return invalid(`A filter names at most ${MAX_IDS} cards.`);
   if ((labels?.length ?? 0) > MAX_LABELS) return invalid(`A filter names at most ${MAX_LABELS} labels.`);
   if (
@@ -44,13 +51,14 @@ export function denyFilter({ ids, query, labels, assignee, priorities }: CardFil
 
 /** The filter as conditions on "Card", but for `archived`, which chooses the cards that these narrow. */
 export function conditionsOf(
-  boardKey: string,
-  { ids, query, labels, assignee, priorities, needsPerson }: CardFilter,
+  { key, repositoryNames: [first] }: BoardRules,
+  { ids, query, labels, assignee, priorities, needsPerson, repository }: CardFilter,
 ): Prisma.Sql[] {
   const text = query?.trim();
   return [
     ids?.length ? sql`id = ANY(${ids}::text[])` : null,
-    text ? matching(boardKey, text) : null,
+    text ? matching(key, text) : null,
+    repository ? sql`coalesce(repository, ${first}) = ${repository.trim().toLowerCase()}` : null,
     labels?.length ? sql`labels @> ${labels}::text[]` : null,
     assignee === 'nobody' ? raw('"assigneeId" IS NULL') : assignee ? sql`"assigneeId" = ${assignee}` : null,
     priorities?.length ? sql`priority = ANY(${uniq(priorities)}::text[])` : null,

@@ -30,7 +30,7 @@ export class CardProof {
 
     const rows = found.reverse().map(({ record, detail }) => ({ record: record as unknown as Evidence, detail }));
     const records = rows.map(({ record }) => record);
-    const facts = await this.gatherer.gather(await this.boards.get(card.boardKey), card, { work: true }, 'recent');
+    const facts = await this.gatherer.gather(await this.boards.of(card), card, { work: true }, 'recent');
     const change = changeIn(facts);
     return rows.map(({ record, detail }, index) => {
       const { kind, outcome, summary, commit, by, at } = record;

@@ -45,7 +45,7 @@ export class CardReader {
 
   async view(card: Card) {
     const [board, gates, runs, usage, comments, history] = await Promise.all([
-      this.boards.get(card.boardKey),
+      this.boards.of(card),
       this.judge(card, undefined, 'recent'),
       card.runCount === 0 ? [] : this.runs(card.id),
       card.runCount === 0 ? NO_USAGE : this.usage(card.id),
@@ -76,7 +76,7 @@ export class CardReader {
   }
 
   private async judge(card: Card, lane: string | undefined, age: 'fresh' | 'recent'): Promise<GateView[]> {
-    const board = await this.boards.get(card.boardKey);
+    const board = await this.boards.of(card);
     const route = lane === undefined ? forwardRoute(board.workflow, card) : routeTo(board.workflow, card, lane);
     if (route) {
       const facts = await this.gatherer.gather(board, card, needsToMove(card, board, { to: route.to.id }), age);

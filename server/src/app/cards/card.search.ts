@@ -5,7 +5,7 @@ import type { Priority } from '../../protocol/card.js';
 import { RANK } from '../../protocol/rank.js';
 import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { clip, list } from '../../protocol/text.js';
-import type { Board } from '../boards/board.js';
+import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { conditionsOf, denyFilter, type CardFilter } from './card.filter.js';
 import { progressOf } from './card.store.js';
@@ -67,7 +67,7 @@ export class CardSearch {
     const take = search.first ?? DEFAULT_PAGE;
     if (take < 1 || take > MAX_PAGE) return invalid(`A page holds 1 to ${MAX_PAGE} cards.`);
     const filter = { ...search.filter, query: search.filter?.query ?? search.query };
-    const rest = denyFilter(filter) ?? afterCursor(search.cursor, lane !== null);
+    const rest = denyFilter(board, filter) ?? afterCursor(search.cursor, lane !== null);
     if (rest instanceof Refusal) return rest;
 
     const conditions = [among(board, filter), ...(lane ? [sql`lane = ${lane.id}`] : []), ...rest];
@@ -84,11 +84,11 @@ export class CardSearch {
   }
 
   /** Each lane, with how many of its cards meet the filter, and how many it holds against its WIP limit. */
-  async lanes(board: Board, filter: CardFilter) {
-    const refusal = denyFilter(filter);
+  async lanes(board: WholeBoard, filter: CardFilter) {
+    const refusal = denyFilter(board, filter);
     if (refusal) return refusal;
     const { key, workflow } = board;
-    const isFiltered = filter.archived === true || conditionsOf(key, filter).length > 0;
+    const isFiltered = filter.archived === true || conditionsOf(board, filter).length > 0;
     const [totals, matches] = await Promise.all([
       this.tallies(key, 'lane'),
       isFiltered ? this.matches(board, filter) : null,
@@ -111,7 +111,7 @@ export class CardSearch {
       GROUP BY name HAVING sum(count) > 0 ORDER BY 2 DESC, name LIMIT ${MAX_LABELS}`;
   }
 
-  private matches(board: Board, filter: CardFilter): Promise<Count[]> {
+  private matches(board: WholeBoard, filter: CardFilter): Promise<Count[]> {
     return this.db
       .$queryRaw`SELECT lane AS name, count(*)::int AS count FROM "Card" WHERE ${among(board, filter)} GROUP BY lane`;
   }
@@ -122,9 +122,13 @@ interface Count {
   count: number;
 }
 
-const among = ({ key }: Board, filter: CardFilter) =>
+const among = (board: WholeBoard, filter: CardFilter) =>
   join(
-    [sql`"boardKey" = ${key}`, raw(filter.archived ? 'archived' : 'NOT archived'), ...conditionsOf(key, filter)],
+    [
+      sql`"boardKey" = ${board.key}`,
+      raw(filter.archived ? 'archived' : 'NOT archived'),
+      ...conditionsOf(board, filter),
+    ],
     ' AND ',
   );
 

@@ -84,15 +84,16 @@ function writeCard({ before, after, now }: Save, condition: Prisma.Sql | undefin
   const since = asksAnew(before, after) ? sql`${new Date(now)}::timestamptz` : sinceBefore;
   const state = sql`${version}, ${lane}, ${rank}, ${json(omit(after, COLUMNS))}, ${waitsFor(after)}, ${since},
     ${after.archived}, ${after.assignee?.id ?? null}`;
-  const content = () => sql`${title}, ${description}, ${priority}, ${labels}::text[], ${json(sections)}`;
+  const content = () =>
+    sql`${title}, ${description}, ${priority}, ${labels}::text[], ${json(sections)}, ${after.repository ?? null}`;
   const stateColumns = raw('version, lane, rank, progress, "waitsFor", "needsPersonSince", archived, "assigneeId"');
-  const contentColumns = raw('title, description, priority, labels, sections');
+  const contentColumns = raw('title, description, priority, labels, sections, repository');
   if (before.version === 0) {
     return sql`INSERT INTO "Card" (id, "boardKey", number, ${stateColumns}, ${contentColumns})
       VALUES (${id}, ${boardKey}, ${number}, ${state}, ${content()}) RETURNING id`;
   }
   // A move does not send a large card's text again.
-  const edited = CONTENT.some((column) => before[column] !== after[column]);
+  const edited = before.repository !== after.repository || CONTENT.some((column) => before[column] !== after[column]);
   const setContent = edited ? sql`, (${contentColumns}) = (${content()})` : empty;
   return sql`UPDATE "Card" SET (${stateColumns}) = (${state}) ${setContent} WHERE ${judged} RETURNING id`;
 }

@@ -7,6 +7,7 @@ import { deliveryStateOf } from '../../protocol/delivery.js';
 import type { CardEvent } from '../../protocol/events.js';
 import type { GateResult } from '../../protocol/gates/gate.js';
 import { activityOf, narrate } from '../../protocol/narration.js';
+import { shownRepository } from '../../protocol/repository.js';
 import { routesOf } from '../../protocol/route.js';
 import type { Workflow } from '../../protocol/workflow.js';
 
@@ -28,7 +29,10 @@ export function viewOfGate({ gate, state, message, remedy, commit, output, waits
 
 export type CardInBrief = ReturnType<typeof inBrief>;
 
-export function inBrief(card: Omit<Card, 'description' | 'sections'>, board?: Pick<BoardRules, 'paused'>) {
+export function inBrief(
+  card: Omit<Card, 'description' | 'sections'>,
+  board?: Pick<BoardRules, 'paused' | 'repositoryNames'>,
+) {
   const { id, boardKey, lane, version, rank, title, priority, labels, archived } = card;
   const attention = attentionOf(card);
   return {
@@ -40,6 +44,7 @@ export function inBrief(card: Omit<Card, 'description' | 'sections'>, board?: Pi
     title,
     priority,
     labels,
+    repository: shownRepository(card, board),
     assignee: card.assignee ?? null,
     archived,
     paused: card.pausedBy !== undefined,

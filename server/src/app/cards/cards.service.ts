@@ -21,6 +21,7 @@ import {
 } from '../../protocol/commands/steer.command.js';
 import type { Order } from '../../protocol/delivery.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
+import { repositoryNamed } from '../../protocol/repository.js';
 import { messageOf } from '../../protocol/text.js';
 import { People } from '../accounts/people.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -51,6 +52,8 @@ export class CardsService {
     if (board instanceof Refusal) return board;
     const input = readNewCard(source);
     if (input instanceof Refusal) return input;
+    const repository = repositoryNamed(board, input.repository);
+    if (repository instanceof Refusal) return repository;
     const card = await this.censor.pass(actor, board.key, input);
     return denyCreation(actorOn(actor, board.key), card) ?? this.change(actor, { newOn: board.key }, createCard(card));
   }
@@ -129,7 +132,7 @@ export class CardsService {
   async waive(actor: Actor, cardId: string, waiver: WaiverInput): Promise<CardView | Refusal> {
     const card = await this.store.open(actor, cardId);
     if (card instanceof Refusal) return card;
-    const board = await this.boards.get(card.boardKey);
+    const board = await this.boards.of(card);
     const policy =
       waiver.kind === 'metric' && (await this.policies.at(board, await board.repository.mirror.recentBase()));
     if (policy instanceof Refusal) return policy;

@@ -32,9 +32,13 @@ export class CheckpointStore {
   }
 
   /** Drops the oldest past the limit. It is apart from `save`, which must not drop one that is about to be restored. */
-  async trim({ id: cardId, standIn }: Card, worktree: Worktree, newest: number): Promise<void> {
+  async trim({ id: cardId, standIn, repository }: Card, worktree: Worktree, newest: number): Promise<void> {
     if (newest <= MAX_CHECKPOINTS) return;
-    const where = { cardId, number: { lte: newest - MAX_CHECKPOINTS, not: standIn?.checkpoint } };
+    const where = {
+      cardId,
+      repository: repository ?? null,
+      number: { lte: newest - MAX_CHECKPOINTS, not: standIn?.checkpoint },
+    };
     const dropped = await this.db.checkpoint.findMany({ where, select: { number: true } });
     await this.db.checkpoint.deleteMany({ where });
     for (const { number } of dropped) await forget(worktree.repository.mirror, checkpointRef(cardId, number));
@@ -49,8 +53,12 @@ export class CheckpointStore {
     return this.db.checkpoint.findUniqueOrThrow({ where: { cardId_number: { cardId, number } } });
   }
 
-  last(cardId: string): Promise<Checkpoint | null> {
-    return this.db.checkpoint.findFirst({ where: { cardId }, orderBy: { number: 'desc' } });
+  /** The last in the card's repository. The commits of any other are in another mirror. */
+  last({ id: cardId, repository }: Card): Promise<Checkpoint | null> {
+    return this.db.checkpoint.findFirst({
+      where: { cardId, repository: repository ?? null },
+      orderBy: { number: 'desc' },
+    });
   }
 
   list(cardId: string): Promise<Omit<Checkpoint, 'paths' | 'edited'>[]> {
@@ -60,7 +68,7 @@ export class CheckpointStore {
 
   private async saveIfChanged(card: Card, worktree: Worktree, why: CheckpointCause, runId?: string) {
     const cardId = card.id;
-    const [found, last] = await Promise.all([survey(worktree), this.last(cardId)]);
+    const [found, last] = await Promise.all([survey(worktree), this.last(card)]);
     const { fingerprint, branch, omitted } = found;
     // Away from the card's branch, the survey does not see whether that has moved.
     if (last?.fingerprint === fingerprint && branch === worktree.branch) return last;
@@ -73,7 +81,8 @@ export class CheckpointStore {
       return this.db.checkpoint.update({ where, data: { fingerprint } });
     }
 
-    const number = (last?.number ?? 0) + 1;
+    const { _max: highest } = await this.db.checkpoint.aggregate({ where: { cardId }, _max: { number: true } });
+    const number = (highest.number ?? 0) + 1;
     await keep(worktree, snapshot, checkpointRef(cardId, number));
     const changes = {
       uncommitted: found.uncommitted.length,
@@ -81,7 +90,7 @@ export class CheckpointStore {
       edited: found.edited.slice(0, MAX_PATHS),
     };
     const checkpoint = await this.db.checkpoint.create({
-      data: { cardId, number, runId, why, fingerprint, ...state, ...changes },
+      data: { cardId, number, repository: card.repository, runId, why, fingerprint, ...state, ...changes },
     });
     this.taken.publish(cardId, number);
     return checkpoint;

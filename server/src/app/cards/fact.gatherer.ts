@@ -9,6 +9,7 @@ import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.j
 import { judgeChecks, together, type KeptCheck } from '../../protocol/forge-checks.js';
 import { matcher } from '../../protocol/globs.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { repositoryKeyOf } from '../../protocol/repository.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
@@ -46,6 +47,7 @@ export class FactGatherer {
   ) {}
 
   async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
+    assertHolds(board, card);
     const boardKey = board.key;
     const [aboutWork, tip, evidence, occupancy, gap, slotsTaken] = await Promise.all([
       needs.work ? this.work(board, card, needs, age) : undefined,
@@ -62,6 +64,7 @@ export class FactGatherer {
 
   /** The facts of a commit whose worktree was found in order a moment ago, without looking at that again. */
   async gatherAt(board: Board, card: Card, commit: string): Promise<Facts> {
+    assertHolds(board, card);
     const status = { commit, branch: board.repository.work.branchOf(card.id), uncommitted: [], edited: [] };
     const [aboutWork, evidence] = await Promise.all([
       this.work(board, card, {}, 'last', status),
@@ -128,10 +131,10 @@ export class FactGatherer {
   }
 
   async ci(card: Card, commit: string, policy: Policy): Promise<CiVerdict> {
-    const where = { boardKey: card.boardKey, commit };
+    const where = { repositoryKey: repositoryKeyOf(card), commit };
     const [rows, ofForge] = await Promise.all([
       this.db.ciReport.findMany({ where, select: { report: true }, orderBy: [{ madeAt: 'asc' }, { id: 'asc' }] }),
-      this.db.forgeChecks.findUnique({ where: { boardKey_commit: where } }),
+      this.db.forgeChecks.findUnique({ where: { repositoryKey_commit: where } }),
     ]);
     const reports = rows.map(({ report }) => report as unknown as FitnessReport);
     const posted = judgeCi(reports, policy, waivedMetrics(card));
@@ -157,6 +160,10 @@ export class FactGatherer {
     });
     return rows.map(({ record }) => record as unknown as Evidence);
   }
+}
+
+function assertHolds({ repositoryKey }: Board, card: Card): void {
+  if (repositoryKey !== repositoryKeyOf(card)) throw new Error(`${card.id} does not work in ${repositoryKey}`);
 }
 
 export function factOf(board: Board, policy: Policy | Refusal): PolicyFact {

@@ -63,7 +63,7 @@ export class GateStrips {
     );
     return Promise.all(
       cards.map(async (card) => {
-        const board = await this.boards.get(card.boardKey);
+        const board = await this.boards.of(card);
         const gates = await this.judge(board, card, occupancy).catch(this.faulted);
         return { cardId: card.id, version: card.version, gates, moves: movesOf(board.workflow, card) };
       }),

@@ -2,10 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { Worktree } from '../../infra/git/worktree.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { settled } from '../../infra/settled.js';
-import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
+import { SYSTEM } from '../../protocol/actor.js';
 import { ARTIFACT_FOLDER } from '../../protocol/artifact.js';
 import { briefFor } from '../../protocol/brief.js';
 import { attentionOf, type Card } from '../../protocol/card.js';
+import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
 import { takeBase } from '../../protocol/commands/wake.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { playsEarly } from '../../protocol/turns.js';
@@ -77,7 +78,8 @@ export class Workplaces {
       // Outside the lane where code is written, only a branch with no work of its own follows the base.
       const follows = lane.builds || !isAhead;
       if (follows && isBehind) mergeTrouble = await this.keeper.merge(card, worktree, baseCommit);
-      if (follows && card.floor !== baseCommit) await this.door.submit(SYSTEM, id, takeBase(baseCommit));
+      if (follows && card.floor !== baseCommit)
+        await this.door.submit(SYSTEM, id, inRepositoryOf(card, takeBase(baseCommit)));
     }
     if (isHandedOver) {
       await worktree.copyIn(copy);
@@ -88,9 +90,11 @@ export class Workplaces {
     const checks = policy instanceof Refusal ? [] : commandsOf(policy);
     const proof =
       lane.writes.includes('review') && !playsEarly(card, lane) ? await this.notes.about(board, card) : null;
+    const all = board.repositoryNames;
     const workplace = {
       branch,
       baseBranch: board.base,
+      repositories: all.length > 1 ? { own: board.repositoryName, all } : undefined,
       baseCommit: card.delivery?.landing?.onto ?? card.delivery?.mergeBase ?? baseCommit,
       mergeTrouble,
       setup,
@@ -114,7 +118,7 @@ export class Workplaces {
   /** Merges the base into a card that waits for it where code is written. False if that takes a specialist. */
   async catchUp(cardId: string): Promise<boolean> {
     const card = await this.store.get(cardId);
-    const { workflow, repository, manual } = await this.boards.get(card.boardKey);
+    const { workflow, repository, manual } = await this.boards.of(card);
     if (attentionOf(card)?.reason !== 'base' || manual || !workflow.lane(card.lane).builds) return true;
     const base = await repository.mirror.lastBase();
     const worktree = await this.settle(cardId);
@@ -126,9 +130,10 @@ export class Workplaces {
 
   /** The card is read afresh, since whoever had the worktree last may have reclaimed it or rolled it back. */
   private async open(cardId: string) {
-    const board = await this.boards.get(boardKeyOf(cardId));
+    const card = await this.store.get(cardId);
+    const board = await this.boards.of(card);
     const worktree = new Worktree(board.repository, cardId);
-    const [card] = await settled(this.store.get(cardId), worktree.mend());
+    await worktree.mend();
     return { board, card, worktree };
   }
 }

@@ -4,6 +4,8 @@ import { putBack, restore } from '../../infra/git/checkpoint-commits.js';
 import type { Worktree } from '../../infra/git/worktree.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
+import type { Command } from '../../protocol/commands/command.js';
+import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
 import { takeBase } from '../../protocol/commands/wake.command.js';
 import { beginMerge, settleWorktree } from '../../protocol/commands/worktree.command.js';
 import { CardDoor } from './card.door.js';
@@ -32,7 +34,7 @@ export class WorktreeKeeper {
       await restore(worktree, wanted, present);
       await worktree.repository.submodules.fill(worktree.path, await base, { afresh: false });
     }
-    await this.door.submit(SYSTEM, card.id, settleWorktree);
+    await this.tell(card, settleWorktree);
     return false;
   }
 
@@ -43,9 +45,9 @@ export class WorktreeKeeper {
       return `The worktree is on ${before.branch ?? 'a detached HEAD'}, not on ${worktree.branch}.`;
     // Going back to a checkpoint that lacks something would lose it.
     const canUndo = before && before.omitted.length === 0 && !before.merging && !worktree.isInSeries;
-    if (canUndo) await this.door.submit(SYSTEM, card.id, beginMerge(before));
+    if (canUndo) await this.tell(card, beginMerge(before));
     const trouble = await worktree.repository.work.mergeBase(card.id, base, name);
-    if (canUndo) await this.door.submit(SYSTEM, card.id, settleWorktree);
+    if (canUndo) await this.tell(card, settleWorktree);
     if (before) await this.checkpoints.trim(card, worktree, before.number);
     return trouble;
   }
@@ -54,20 +56,24 @@ export class WorktreeKeeper {
   async compare(card: Card, worktree: Worktree, base: string) {
     return worktree.compareWith(base).catch(async (error: unknown) => {
       if (await worktree.repository.work.findTip(card.id)) throw error;
-      const lastTip = (await this.checkpoints.last(card.id))?.commit ?? card.floor ?? base;
+      const lastTip = (await this.checkpoints.last(card))?.commit ?? card.floor ?? base;
       await worktree.git(['update-ref', `refs/heads/${worktree.branch}`, lastTip]);
       return worktree.compareWith(base);
     });
   }
 
+  private async tell(card: Card, command: Command<undefined>): Promise<void> {
+    await this.door.submit(SYSTEM, card.id, inRepositoryOf(card, command));
+  }
+
   private async make(card: Card, worktree: Worktree, fresh: Promise<string>, saved?: Checkpoint): Promise<boolean> {
     const { work, submodules } = worktree.repository;
-    const [base, tip, last] = await Promise.all([fresh, work.findTip(card.id), this.checkpoints.last(card.id)]);
+    const [base, tip, last] = await Promise.all([fresh, work.findTip(card.id), this.checkpoints.last(card)]);
     const start = tip ?? last?.commit ?? base;
     await worktree.make(start, async () => {
       if (saved) await putBack(worktree, saved, start);
       await submodules.fill(worktree.path, base, { afresh: false });
-      if (card.floor === null && start === base) await this.door.submit(SYSTEM, card.id, takeBase(base));
+      if (card.floor === null && start === base) await this.tell(card, takeBase(base));
     });
     return !tip && !last;
   }

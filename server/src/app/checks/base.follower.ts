@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { followBase } from '../../protocol/commands/wake.command.js';
+import { partsOf, type RepositoryKey } from '../../protocol/repository.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
@@ -18,9 +19,9 @@ export class BaseFollower {
   ) {}
 
   /** Only those whose base has moved, unless the board's own checks have changed. */
-  async follow(boardKey: string, { checksChanged = false } = {}): Promise<void> {
-    const base = await (await this.boards.get(boardKey)).repository.mirror.recentBase();
-    const where = { boardKey, waitsFor: 'base' };
+  async follow(key: RepositoryKey, { checksChanged = false } = {}): Promise<void> {
+    const base = await (await this.boards.of(partsOf(key))).repository.mirror.recentBase();
+    const where = { ...partsOf(key), waitsFor: 'base' };
     const rows = await this.db.card.findMany({ where, select: { id: true, progress: true }, orderBy: { rank: 'asc' } });
     for (const { id } of rows.filter((row) => checksChanged || progressOf(row).attention?.commit !== base)) {
       await this.workplaces.occupy(id, async () => {

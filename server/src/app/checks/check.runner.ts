@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { omit } from 'es-toolkit';
-import { boardKeyOf, SYSTEM } from '../../protocol/actor.js';
+import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
 import { checksToLand, earlierPasses, type Findings } from '../../protocol/commands/landing.command.js';
@@ -48,13 +48,13 @@ export class CheckRunner {
   ) {}
 
   async settle(cardId: string, requestId: number): Promise<void> {
-    const board = await this.boards.get(boardKeyOf(cardId));
     const isWanted = (card: Card) => card.request?.id === requestId;
     await this.watch.during(cardId, isWanted, async (card, cancelled) => {
       // Checks that were cut short say nothing. After a shutdown the request is still there, and they run again.
       const decide = async (results: CheckResult[]) => {
         if (!cancelled.aborted) await this.door.submit(SYSTEM, cardId, settleRequest(requestId, results));
       };
+      const board = await this.boards.of(card);
       const asked = await this.due(board, card, await this.gatherer.gatherAt(board, card, card.request?.commit ?? ''));
       if (!asked) return decide([]);
 
@@ -100,7 +100,8 @@ export class CheckRunner {
   }
 
   private async dueNow(cardId: string) {
-    const [board, card] = await Promise.all([this.boards.get(boardKeyOf(cardId)), this.cards.get(cardId)]);
+    const card = await this.cards.get(cardId);
+    const board = await this.boards.of(card);
     return this.due(board, card, await this.gatherer.gather(board, card, { work: true }));
   }
 
@@ -117,7 +118,7 @@ export class CheckRunner {
     try {
       const exam = { ...due, bench, setup, signal, store: this.store, worthKeeping, mask, keyOf };
       const verdict = await decide(await check(exam, due));
-      await this.store.keep(board.key, worthKeeping);
+      await this.store.keep(board.repositoryKey, worthKeeping);
       return verdict;
     } finally {
       bench.release();

@@ -7,7 +7,9 @@ import { SYSTEM, type Actor } from '../../protocol/actor.js';
 import { isCiOverdue, reportSilentCi, wakeRequest } from '../../protocol/commands/wake.command.js';
 import { Schema } from '../../protocol/documents/schema.js';
 import { forbidden, invalid, Refusal } from '../../protocol/refusal.js';
+import { partsOf, repositoryKeyOf, type RepositoryKey } from '../../protocol/repository.js';
 import { digest } from '../../protocol/text.js';
+import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
@@ -35,13 +37,14 @@ export class CiService {
     if (actor.role !== 'ci') {
       return forbidden('Results count only with a ci token.', 'ci');
     }
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openRepository(actor, boardId);
     if (board instanceof Refusal) return board;
     const post = readPost(body);
     if (post instanceof Refusal) return post;
 
     const { commit, report } = post;
-    const where = { boardKey: board.key, commit };
+    const { repositoryKey } = partsOf(boardId).repository ? board : await this.holderOf(board, commit);
+    const where = { repositoryKey, commit };
     if ((await this.db.ciReport.count({ where })) >= MAX_POSTS_PER_COMMIT) {
       return invalid(`A commit takes at most ${MAX_POSTS_PER_COMMIT} reports.`);
     }
@@ -49,15 +52,15 @@ export class CiService {
     const madeAt = new Date(clamp(Date.parse(report.finished_at ?? '') || Infinity, 0, Date.now()));
     const data = { ...where, digest: digest(JSON.stringify(report)), report: { ...report }, by: actor.name, madeAt };
     await this.db.ciReport.createMany({ data, skipDuplicates: true });
-    return { commit, cards: await this.wake(board.key, commit) };
+    return { commit, cards: await this.wake(repositoryKey, commit) };
   }
 
   /** Ends each wait for a commit that its card has left behind, and tells a person of one that has gone on too long. */
   async reviewWaits(): Promise<void> {
-    const select = { id: true, boardKey: true, progress: true };
+    const select = { id: true, boardKey: true, repository: true, progress: true };
     const waiting = await this.db.card.findMany({ where: { waitsFor: 'ci' }, select });
-    for (const [boardKey, rows] of Object.entries(groupBy(waiting, (row) => row.boardKey))) {
-      const { work } = (await this.boards.get(boardKey)).repository;
+    for (const [key, rows] of Object.entries(groupBy(waiting, repositoryKeyOf))) {
+      const { work } = (await this.boards.of(partsOf(key))).repository;
       const tips = await work.tips();
       for (const row of rows) {
         const progress = progressOf(row);
@@ -70,12 +73,21 @@ export class CiService {
   }
 
   /** Also after a repeated post, whose first copy may have been stored just before a crash. */
-  async wake(boardKey: string, commit: string): Promise<string[]> {
-    const where = { boardKey, waitsFor: { in: ['ci', 'job', 'slot'] } };
+  async wake(key: RepositoryKey, commit: string): Promise<string[]> {
+    const where = { ...partsOf(key), waitsFor: { in: ['ci', 'job', 'slot'] } };
     const rows = await this.db.card.findMany({ where, select: { id: true, progress: true } });
     const ids = rows.filter((row) => progressOf(row).request?.commit === commit).map(({ id }) => id);
     for (const id of ids) await this.door.submit(SYSTEM, id, wakeRequest(commit));
     return ids;
+  }
+
+  /** A post that names no repository is for the first that has the commit, so one CI job serves them all. */
+  private async holderOf(first: Board, commit: string): Promise<Board> {
+    if (first.repositoryNames.length === 1) return first;
+    for (const board of this.boards.viewsOf(first)) {
+      if (await board.repository.mirror.has(commit)) return board;
+    }
+    return first;
   }
 }
 

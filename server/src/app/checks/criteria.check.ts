@@ -15,7 +15,7 @@ export async function checkCriteria(
   const { board, card, change, policy, store } = exam;
   const entries = verifyOf(card.sections) ?? [];
   const key = exam.keyOf('criteria', change.tree, change.baseTree, policy.digest, entries);
-  const [known] = isFirstAttempt ? (await store.find<CriteriaDetail>(board.key, [key])).values() : [];
+  const [known] = isFirstAttempt ? (await store.find<CriteriaDetail>(board.repositoryKey, [key])).values() : [];
   // On its way to Done, each was seen to fail without the change. To land, it only has to hold.
   const asked = exam.forLanding ? entries.map((entry) => ({ ...entry, already_holds: true })) : entries;
   const detail = known ?? exam.mask.fields(await verify(exam, asked, redOnBase.length > 0));

@@ -39,11 +39,11 @@ async function runOnCommit(exam: Examination, isFirstAttempt: boolean): Promise<
   const waived = waivedMetrics(card);
   const needsBase = metricsOf(policy.local).some(comparesWithBase);
   const treeKey = exam.keyOf('tree', change.tree, change.baseTree, policy.digest, waived);
-  const [whole] = isFirstAttempt ? (await store.find<FitnessReport>(board.key, [treeKey])).values() : [];
+  const [whole] = isFirstAttempt ? (await store.find<FitnessReport>(board.repositoryKey, [treeKey])).values() : [];
   if (whole) return { ...whole, ...score(whole.dimensions.map(asReused)) };
 
   const keys = await keysByInputs(exam);
-  const earlier = await store.find<MetricResult>(board.key, [...keys.values()]);
+  const earlier = await store.find<MetricResult>(board.repositoryKey, [...keys.values()]);
   const base = needsBase ? await measureBase(exam) : undefined;
   const fresh: [string, MetricResult][] = [];
   const report = await runDimensions(policy.local, await bench.commit(), {
@@ -96,13 +96,13 @@ async function runOnBase(exam: Examination, since: number): Promise<FitnessRepor
   const { board, card, change, policy, bench, store, mask } = exam;
   const waived = waivedMetrics(card);
   const key = exam.keyOf('base', change.baseTree, policy.digest, waived);
-  const [known] = (await store.find<FitnessReport>(board.key, [key], since)).values();
+  const [known] = (await store.find<FitnessReport>(board.repositoryKey, [key], since)).values();
   if (known) return known;
 
   const place = await bench.base();
   if (!place) return null;
   const options = { today: policy.today, waived, base: 'self', signal: exam.signal } as const;
   const report = mask.fields(await runDimensions(policy.local, place, options));
-  await store.keep(board.key, [[key, report]]);
+  await store.keep(board.repositoryKey, [[key, report]]);
   return report;
 }

@@ -7,9 +7,10 @@ import { tryProposal, type Trial } from '../../fitness/proposal/trial.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { invalid, Refusal, unavailable } from '../../protocol/refusal.js';
+import type { RepositoryKey } from '../../protocol/repository.js';
 import type { Mask } from '../../protocol/secrets.js';
 import { clip, list, messageOf } from '../../protocol/text.js';
-import type { Board } from '../boards/board.js';
+import type { Board, WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { SecretStore } from '../boards/secret.store.js';
@@ -28,8 +29,8 @@ interface ShownTrial {
 /** Set-up and checks for a board whose repository lacks them. They judge nothing until a person has agreed. */
 @Injectable()
 export class ProposalsService {
-  /** Each board's latest, so that a page which is opened again finds it. */
-  private readonly trials = new Map<string, ShownTrial>();
+  /** Each repository's latest, so that a page which is opened again finds it. */
+  private readonly trials = new Map<RepositoryKey, ShownTrial>();
 
   constructor(
     private readonly boards: BoardsService,
@@ -64,11 +65,11 @@ export class ProposalsService {
 
   async lastTrial(actor: Actor, boardId: string): Promise<ShownTrial | undefined | Refusal> {
     const board = await this.openAsAdmin(actor, boardId);
-    return board instanceof Refusal ? board : this.trials.get(board.key);
+    return board instanceof Refusal ? board : this.trials.get(board.repositoryKey);
   }
 
   /** Replaces what the board keeps. With no files, it keeps nothing. */
-  async keep(actor: Actor, boardId: string, files: Proposal['files']): Promise<Board | Refusal> {
+  async keep(actor: Actor, boardId: string, files: Proposal['files']): Promise<WholeBoard | Refusal> {
     const board = await this.openAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
     if (files.some(({ path }) => !KEEPABLE.includes(path))) return invalid(`A board can keep only ${list(KEEPABLE)}.`);
@@ -76,19 +77,19 @@ export class ProposalsService {
     const kept = Object.fromEntries(files.map(({ path, text }) => [path, text]));
     const policy = await this.policies.at(board, await board.repository.mirror.lastBase(), kept);
     if (policy instanceof Refusal && files.length > 0) return policy;
-    const changed = await this.boards.keepFiles(board.key, kept);
-    await this.follower.follow(board.key, { checksChanged: true });
-    return changed;
+    await this.boards.keepFiles(board, kept);
+    await this.follower.follow(board.repositoryKey, { checksChanged: true });
+    return this.boards.get(board.key);
   }
 
   private async openAsAdmin(actor: Actor, boardId: string): Promise<Board | Refusal> {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openRepository(actor, boardId);
     return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
   }
 
   private async tryInTurn(board: Board, base: string, proposal: Proposal, mask: Mask): Promise<Trial> {
     const shown: ShownTrial = { state: 'running', steps: shownSteps(proposal, null, mask) };
-    this.trials.set(board.key, shown);
+    this.trials.set(board.repositoryKey, shown);
     try {
       const trial = await this.turns.take(board, proposal.config.concurrency, () => this.try(board, base, proposal));
       shown.steps = shownSteps(proposal, trial, mask);

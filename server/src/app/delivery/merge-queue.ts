@@ -9,6 +9,7 @@ import { SYSTEM } from '../../protocol/actor.js';
 import { isShelved, type Card } from '../../protocol/card.js';
 import { reportFault } from '../../protocol/commands/publish.command.js';
 import { isPublishing } from '../../protocol/publishing.js';
+import { deliveriesIn, type RepositoryKey } from '../../protocol/repository.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
 import { messageOf } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
@@ -28,10 +29,10 @@ const REST_FACTOR = 10;
 @Injectable()
 export class MergeQueue {
   private readonly repositories = new KeyedMutex();
-  /** The boards that are being worked on, and whether each was woken again meanwhile. */
-  private readonly working = new Map<string, boolean>();
-  private readonly atWork = new Map<string, string>();
-  private readonly restUntil = new Map<string, number>();
+  /** The repositories that are being worked on, and whether each was woken again meanwhile. */
+  private readonly working = new Map<RepositoryKey, boolean>();
+  private readonly atWork = new Map<RepositoryKey, string>();
+  private readonly restUntil = new Map<RepositoryKey, number>();
 
   constructor(
     private readonly db: Database,
@@ -45,46 +46,46 @@ export class MergeQueue {
     private readonly shutdown: Shutdown,
   ) {}
 
-  /** A second call for one board returns at once, so that a long queue holds one worker and not many. */
-  async work(boardKey: string): Promise<void> {
-    const isUnderWay = this.working.has(boardKey);
-    this.working.set(boardKey, true);
+  /** A second call for one repository returns at once, so that a long queue holds one worker and not many. */
+  async work(key: RepositoryKey): Promise<void> {
+    const isUnderWay = this.working.has(key);
+    this.working.set(key, true);
     if (isUnderWay) return;
     try {
-      while (this.working.get(boardKey)) {
-        this.working.set(boardKey, false);
-        await this.pass(boardKey);
+      while (this.working.get(key)) {
+        this.working.set(key, false);
+        await this.pass(key);
       }
     } finally {
-      this.working.delete(boardKey);
+      this.working.delete(key);
     }
   }
 
-  /** The id of the board's card whose turn it is. */
-  cardAtWork(boardKey: string): string | undefined {
-    return this.atWork.get(boardKey);
+  /** The id of the repository's card whose turn it is. */
+  cardAtWork(key: RepositoryKey): string | undefined {
+    return this.atWork.get(key);
   }
 
-  private async pass(boardKey: string): Promise<void> {
-    const where = { boardKey, state: 'queued' };
+  private async pass(key: RepositoryKey): Promise<void> {
+    const where = { ...deliveriesIn(key), state: 'queued' };
     const line = await this.db.delivery.findMany({ where, select: { cardId: true }, orderBy: { since: 'asc' } });
-    const isResting = Date.now() < (this.restUntil.get(boardKey) ?? 0);
+    const isResting = Date.now() < (this.restUntil.get(key) ?? 0);
     let wasted = 0;
     for (const { cardId } of line) {
       const [card, began] = [await this.cards.get(cardId), Date.now()];
       if (isResting && card.delivery?.wait) continue;
       if ((await this.serve(card)).version === card.version) wasted += Date.now() - began;
     }
-    if (!isResting) this.restUntil.set(boardKey, Date.now() + Math.min(wasted * REST_FACTOR, 60_000));
+    if (!isResting) this.restUntil.set(key, Date.now() + Math.min(wasted * REST_FACTOR, 60_000));
   }
 
   /** A card that loses a race for the base keeps its place, and tries again. */
   private async serve(card: Card): Promise<Card> {
-    const board = await this.boards.get(card.boardKey);
+    const board = await this.boards.of(card);
     if (this.shutdown.signal.aborted || !(await isWorthATry(board, card, this.outletOf(board, card)))) return card;
     await this.repositories.run(await identityOf(board.repository.mirror.source), () => {
-      this.atWork.set(board.key, card.id);
-      return this.attempt(board, card).finally(() => this.atWork.delete(board.key));
+      this.atWork.set(board.repositoryKey, card.id);
+      return this.attempt(board, card).finally(() => this.atWork.delete(board.repositoryKey));
     });
     const after = await this.cards.get(card.id);
     return after.version !== card.version && !after.delivery?.wait ? this.serve(after) : after;

@@ -51,9 +51,9 @@ export class PullRequestOutlet implements Outlet {
 
   async obstacleTo(parcel: Parcel): Promise<Obstacle | null> {
     const { board, card, commit } = parcel;
-    if (!(await this.connections.of(board.key))) return forPerson(this.publisher.whyUnconnected(board));
+    if (!(await this.connections.of(board.repositoryKey))) return forPerson(this.publisher.whyUnconnected(board));
     if (!isPublished(card)) return { on: 'forge', message: 'The pull request is not open yet.', needsPerson: false };
-    const { checks } = await this.checks.kept(board.key, commit);
+    const { checks } = await this.checks.kept(board.repositoryKey, commit);
     if (checks.length > 0) return waitForChecks(card, checks, Date.now());
     return (await this.hasCi(parcel)) ? waitForFirstCheck(card, Date.now()) : null;
   }
@@ -108,8 +108,8 @@ export class PullRequestOutlet implements Outlet {
 
   private async heardOf({ board, card, commit }: Parcel): Promise<string> {
     const heard = await Promise.all([
-      this.checks.kept(board.key, commit).then(({ changedAt }) => changedAt),
-      this.db.ciReport.count({ where: { boardKey: board.key, commit } }),
+      this.checks.kept(board.repositoryKey, commit).then(({ changedAt }) => changedAt),
+      this.db.ciReport.count({ where: { repositoryKey: board.repositoryKey, commit } }),
       board.repository.mirror.lastBase(),
     ]);
     const own = [card.delivery?.order?.id, card.waivers, deliveryOf(board), isOverdue(card, Date.now())];
@@ -118,13 +118,13 @@ export class PullRequestOutlet implements Outlet {
 
   /** CI that is set up outside the repository shows only in the checks that it has made. */
   private async hasCi({ board, commit }: Parcel): Promise<boolean> {
-    const where = { boardKey: board.key, changedAt: { gt: new Date(Date.now() - CI_REMEMBERED_MS) } };
+    const where = { repositoryKey: board.repositoryKey, changedAt: { gt: new Date(Date.now() - CI_REMEMBERED_MS) } };
     if (await this.db.forgeChecks.findFirst({ where, select: { commit: true } })) return true;
     return [...(await board.repository.mirror.snapshots.list(commit)).keys()].some((path) => startsCi(path));
   }
 
   private async connectionOf({ board }: Parcel): Promise<Connection> {
-    const connection = await this.connections.of(board.key);
+    const connection = await this.connections.of(board.repositoryKey);
     if (!connection) throw new Error(this.publisher.whyUnconnected(board));
     return connection;
   }

@@ -6,7 +6,7 @@ import type { Actor } from '../../protocol/actor.js';
 import { isShelved, type Card } from '../../protocol/card.js';
 import type { DeliveryState } from '../../protocol/delivery.js';
 import { Refusal } from '../../protocol/refusal.js';
-import type { Board } from '../boards/board.js';
+import type { Board, WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardStore } from '../cards/card.store.js';
 import { deliveryInFull, inBrief } from '../cards/card.views.js';
@@ -43,24 +43,27 @@ export class QueueReader {
     return { queued, published, ready, landed };
   }
 
-  /** Where the cards land, of a board that the caller has opened. */
+  /** Where the cards of the first repository land, of a board that the caller has opened. */
   async repositoryOf(boardKey: string): Promise<string> {
-    return withoutCredentials((await this.boards.get(boardKey)).repository.mirror.source);
+    return withoutCredentials((await this.boards.of({ boardKey })).repository.mirror.source);
   }
 
-  private async list(board: Board, state: DeliveryState) {
+  private async list(board: WholeBoard, state: DeliveryState) {
     const found = await this.idsOf(board, state);
-    const atWork = state === 'queued' ? this.queue.cardAtWork(board.key) : undefined;
-    // Cards that wait let others pass, so the one at work may stand far down the line.
-    const ids = union(found.slice(0, SHOWN[state]), atWork ? [atWork] : []);
+    const views = state === 'queued' ? this.boards.viewsOf(board) : [];
+    const atWork = views.flatMap(({ repositoryKey }) => this.queue.cardAtWork(repositoryKey) ?? []);
+    // Cards that wait let others pass, so one at work may stand far down the line.
+    const ids = union(found.slice(0, SHOWN[state]), atWork);
     const cards = sortBy(ids.length > 0 ? await this.cards.getMany(ids) : [], [({ id }) => ids.indexOf(id)]);
-    const entries = cards.map((card) => entryOf(card, board, card.id === atWork));
+    const entries = await Promise.all(
+      cards.map(async (card) => entryOf(card, await this.boards.of(card), atWork.includes(card.id))),
+    );
     // A card may have gone on between the two readings.
     return { cards: entries.filter(({ delivery }) => delivery?.state === state), hasMore: found.length > SHOWN[state] };
   }
 
   /** The queue in its order, and the others newest first. There is one more than is shown, if there is. */
-  private async idsOf({ key }: Board, state: DeliveryState): Promise<string[]> {
+  private async idsOf({ key }: WholeBoard, state: DeliveryState): Promise<string[]> {
     const order = Prisma.raw(state === 'queued' ? 'since ASC' : 'since DESC');
     const rows = await this.db.$queryRaw<{ id: string }[]>`
       SELECT "cardId" AS id FROM (
@@ -74,14 +77,14 @@ export class QueueReader {
 }
 
 function entryOf(card: Card, board: Board, isAtWork: boolean) {
-  const { id, title, activity, attention, paused, delivery } = inBrief(card, board);
+  const { id, title, repository, activity, attention, paused, delivery } = inBrief(card, board);
   const step = stepOf(card, board, isAtWork);
   const doing: Partial<Record<Step, string>> = {
     pushing: `Pushing to ${board.base}`,
     checking: `Checking it together with ${board.base}`,
   };
   return {
-    ...{ id, title, step, attention, paused, delivery },
+    ...{ id, title, repository, step, attention, paused, delivery },
     activity: (step && doing[step]) ?? activity,
     ...deliveryInFull(card, board),
   };

@@ -1,10 +1,11 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { partsOf } from '../../protocol/repository.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
-import type { Board } from '../boards/board.js';
+import type { Board, WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Connections, KEY_IS_LOST } from './connections.js';
 
-/** Keeps each board's mirror on the forge for exactly as long as the board delivers by pull request. */
+/** Keeps each repository's mirror on the forge for exactly as long as it delivers by pull request. */
 @Injectable()
 export class ConnectionRouter implements OnModuleInit {
   constructor(
@@ -14,8 +15,10 @@ export class ConnectionRouter implements OnModuleInit {
 
   async onModuleInit(): Promise<void> {
     await this.connections.load();
-    this.boards.onChange((board) => this.route(board));
-    for (const { boardKey } of this.connections.labels()) this.route(await this.boards.get(boardKey));
+    const routeAll = (board: WholeBoard) => this.boards.viewsOf(board).forEach((view) => this.route(view));
+    this.boards.onChange(routeAll);
+    for (const { repositoryKey } of this.connections.labels())
+      routeAll(await this.boards.get(partsOf(repositoryKey).boardKey));
   }
 
   /** For a connection that has changed. The base is asked for at once, and a failure shows where it is next needed. */
@@ -25,7 +28,7 @@ export class ConnectionRouter implements OnModuleInit {
   }
 
   private route(board: Board): void {
-    const label = this.connections.labelOf(board.key);
+    const label = this.connections.labelOf(board.repositoryKey);
     const isOnForge = label && deliveryOf(this.boards.latest(board)).by === 'pull_request';
     board.repository.mirror.follow(
       isOnForge ? { url: label.cloneUrl, login: () => this.login(board, label.cloneUrl) } : null,
@@ -33,7 +36,7 @@ export class ConnectionRouter implements OnModuleInit {
   }
 
   /** A command that set out for one forge is never given the next one's credential. */
-  private async login({ key }: Board, url: string) {
+  private async login({ repositoryKey: key }: Board, url: string) {
     const connection = await this.connections.of(key);
     if (this.connections.labelOf(key)?.cloneUrl !== url) throw new Error(`${key} is no longer connected to ${url}.`);
     if (!connection) throw new Error(KEY_IS_LOST);

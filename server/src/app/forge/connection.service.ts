@@ -4,13 +4,16 @@ import { SetupError } from '../../infra/config/setup-error.js';
 import { Database } from '../../infra/database/database.js';
 import { ForgeError, type Forge, type ForgeAddress } from '../../infra/forges/forge.js';
 import { openForge } from '../../infra/forges/forges.js';
+import type { Remote } from '../../infra/git/remote.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { newWebhookSecret } from '../../infra/webhook-secret.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { conflict, invalid, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
+import { deliveriesIn } from '../../protocol/repository.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
-import type { Board, NewBoard } from '../boards/board.js';
+import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
+import { RepositoryStore } from '../boards/repository.store.js';
 import { pageOf } from './connection.address.js';
 import {
   connectionSettingsSchema,
@@ -33,7 +36,10 @@ export interface Connected {
   notes: string[];
 }
 
-/** What an admin can do with a board's connection. Reading its credential back is not among them. */
+/** Makes a board, or adds a repository to one. */
+type Copy = (repo: string, login: Remote['login']) => Promise<Board | Refusal>;
+
+/** What an admin can do with a repository's connection. Reading its credential back is not among them. */
 @Injectable()
 export class ConnectionService {
   private readonly mutex = new KeyedMutex();
@@ -41,6 +47,7 @@ export class ConnectionService {
   constructor(
     private readonly db: Database,
     private readonly boards: BoardsService,
+    private readonly repositories: RepositoryStore,
     private readonly connections: Connections,
     private readonly router: ConnectionRouter,
     private readonly views: ConnectionViews,
@@ -52,7 +59,7 @@ export class ConnectionService {
   /** It always takes the credential anew, so a stored one cannot be sent to another address. */
   connect(actor: Actor, boardId: string, given: object): Promise<Connected | Refusal> {
     return this.asAdmin(actor, boardId, async (board) => {
-      const present = this.connections.labelOf(board.key);
+      const present = this.connections.labelOf(board.repositoryKey);
       const asked = await readConnection(actor, given, await pageOfRepository(board.repo), present?.address);
       if (asked instanceof Refusal) return asked;
       const { input, address, credentials, forge } = asked;
@@ -67,16 +74,16 @@ export class ConnectionService {
         (await this.deliverBy(actor, board, issuesOnly ? null : 'pull_request'));
       if (refusal) return refusal;
 
-      const webhookSecret = isSame && (await this.connections.of(board.key)) ? undefined : newWebhookSecret();
+      const webhookSecret = isSame && (await this.connections.of(board.repositoryKey)) ? undefined : newWebhookSecret();
       const label = {
-        ...{ boardKey: board.key, address, cloneUrl: trial.cloneUrl, ...settings },
+        ...{ repositoryKey: board.repositoryKey, address, cloneUrl: trial.cloneUrl, ...settings },
         ...{
           appId: 'appId' in credentials ? credentials.appId : null,
           connectedBy: actor.name,
           connectedAt: new Date(),
         },
       };
-      this.health.forget(board.key);
+      this.health.forget(board.repositoryKey);
       await this.connections.save(label, { credentials, webhookSecret });
       await this.router.reroute(board);
       return { connection: await this.views.of(label), webhookSecret: webhookSecret ?? null, notes: trial.notes };
@@ -84,26 +91,26 @@ export class ConnectionService {
   }
 
   /** For a private repository that the machine's own git cannot reach. */
-  async createBoard(actor: Actor, wanted: Pick<NewBoard, 'repo'>, given: object): Promise<Board | Refusal> {
-    const asked = denyAdmin(actor, null) ?? (await readConnection(actor, given, pageOf(wanted.repo)));
+  async copyWith(actor: Actor, source: string, given: object, copy: Copy): Promise<Board | Refusal> {
+    const asked = denyAdmin(actor, null) ?? (await readConnection(actor, given, pageOf(source)));
     if (asked instanceof Refusal) return asked;
     const { address, forge } = asked;
     const found = await forge.repository().catch(refusalFor);
     if (found instanceof Refusal) return found;
     if (!found.canPush) return invalid(`The credential can read ${address.repository}, and not write to it.`);
-    const repo = cloneUrlOf(address, found.cloneUrl);
-    const board = await this.boards.create(actor, { ...wanted, repo }, () => forge.gitLogin());
+    const board = await copy(cloneUrlOf(address, found.cloneUrl), () => forge.gitLogin());
     if (board instanceof Refusal) return board;
-    const connected = await this.connect(actor, board.key, { ...given, ...address, issuesOnly: false });
+    const { repositoryKey: key } = board;
+    const connected = await this.connect(actor, key, { ...given, ...address, issuesOnly: false });
     if (!(connected instanceof Refusal)) return this.boards.latest(board);
-    return new Refusal(connected.code, `${board.key} was created, and is not yet connected. ${connected.message}`);
+    return new Refusal(connected.code, `${key} was created, and is not yet connected. ${connected.message}`);
   }
 
   configure(actor: Actor, boardId: string, given: object): Promise<ConnectionView | Refusal> {
     return this.whenConnected(actor, boardId, async (_, present) => {
       const input = connectionSettingsSchema.read({ value: pickBy(given, isNotNil) });
       if (input instanceof Refusal) return input;
-      if (!(await this.connections.of(present.boardKey))) return unavailable(KEY_IS_LOST);
+      if (!(await this.connections.of(present.repositoryKey))) return unavailable(KEY_IS_LOST);
       const label = { ...present, ...settingsAfter(present, input) };
       await this.connections.save(label);
       return this.views.of(label);
@@ -112,7 +119,7 @@ export class ConnectionService {
 
   /** Has the forge create the webhook, or else makes a new secret for a person to enter there. */
   setUpWebhook(actor: Actor, boardId: string, byHand: boolean): Promise<Connected | Refusal> {
-    return this.whenConnected(actor, boardId, async ({ key }, label) => {
+    return this.whenConnected(actor, boardId, async ({ repositoryKey: key }, label) => {
       const [opened, connection] = await Promise.all([this.connections.of(key), this.views.of(label)]);
       if (!opened) return unavailable(KEY_IS_LOST);
       if (byHand) {
@@ -134,26 +141,27 @@ export class ConnectionService {
       const view = await this.views.of(label);
       const refusal = await this.deliverBy(actor, board, null);
       if (refusal) return refusal;
-      await this.connections.remove(board.key);
-      this.health.forget(board.key);
+      await this.connections.remove(board.repositoryKey);
+      this.health.forget(board.repositoryKey);
       await this.router.reroute(board);
       return view;
     });
   }
 
   /** A credential for issues may not be able to push, and their repository may not be the one with the board's code. */
-  private async denyUntried(board: Board): Promise<Refusal | undefined> {
-    const connection = await this.connections.of(board.key);
-    if (!connection) return this.connections.labelOf(board.key) ? unavailable(KEY_IS_LOST) : undefined;
+  async denyUntried(board: Board): Promise<Refusal | undefined> {
+    const connection = await this.connections.of(board.repositoryKey);
+    if (!connection) return this.connections.labelOf(board.repositoryKey) ? unavailable(KEY_IS_LOST) : undefined;
     const trial = await tryOut(board, connection.address, connection.forge, { pullRequests: true, issues: false });
     if (!(trial instanceof Refusal)) return undefined;
-    return new Refusal(trial.code, `${board.key} cannot deliver by pull request. ${trial.message}`);
+    return new Refusal(trial.code, `${board.repositoryKey} cannot deliver by pull request. ${trial.message}`);
   }
 
   /** A card knows its request by number, which in another repository is someone else's. A renamed one keeps them. */
-  private async denyStranding({ key, repository }: Board, forge: Forge): Promise<Refusal | undefined> {
+  private async denyStranding({ repositoryKey, repository }: Board, forge: Forge): Promise<Refusal | undefined> {
+    const { boardKey, card } = deliveriesIn(repositoryKey);
     const open = await this.db.delivery.findFirst({
-      where: { boardKey: key, pullRequest: { not: null }, card: { archived: false } },
+      where: { boardKey, pullRequest: { not: null }, card: { ...card, archived: false } },
     });
     if (!open?.pullRequest) return undefined;
     const request = await forge.pullRequest(open.pullRequest).catch(refusalFor);
@@ -165,6 +173,7 @@ export class ConnectionService {
   }
 
   private async deliverBy(actor: Actor, board: Board, by: 'pull_request' | null): Promise<Refusal | undefined> {
+    if (board.repositoryKey !== board.key) return this.repositories.deliverBy(board, by ?? 'push');
     if (deliveryOf(board).by === (by ?? 'push')) return undefined;
     const changed = await this.boards.configure(
       actor,
@@ -181,16 +190,19 @@ export class ConnectionService {
     work: (board: Board, label: ConnectionLabel) => Promise<T | Refusal>,
   ): Promise<T | Refusal> {
     return this.asAdmin(actor, boardId, async (board) => {
-      const label = this.connections.labelOf(board.key);
-      return label ? work(board, label) : notFound(`${board.key} is connected to no forge.`);
+      const label = this.connections.labelOf(board.repositoryKey);
+      return label ? work(board, label) : notFound(`${board.repositoryKey} is connected to no forge.`);
     });
   }
 
   private async asAdmin<T>(actor: Actor, boardId: string, work: (board: Board) => Promise<T | Refusal>) {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openRepository(actor, boardId);
     if (board instanceof Refusal) return board;
     try {
-      return denyAdmin(actor, board.key) ?? (await this.mutex.run(board.key, () => work(this.boards.latest(board))));
+      return (
+        denyAdmin(actor, board.key) ??
+        (await this.mutex.run(board.repositoryKey, () => work(this.boards.latest(board))))
+      );
     } catch (error) {
       if (error instanceof SetupError || error instanceof ForgeError) return unavailable(error.message);
       throw error;

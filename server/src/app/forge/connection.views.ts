@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { partsOf } from '../../protocol/repository.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { isLoopback, kindByName, split } from './connection.address.js';
@@ -24,15 +25,15 @@ export class ConnectionViews {
   ) {}
 
   async show(actor: Actor, boardId: string): Promise<ConnectionView | null | Refusal> {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openRepository(actor, boardId);
     if (board instanceof Refusal) return board;
-    const label = this.connections.labelOf(board.key);
+    const label = this.connections.labelOf(board.repositoryKey);
     return label && this.of(label);
   }
 
   /** Where the board's repository seems to be. It calls nobody. */
   async guess(actor: Actor, boardId: string) {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openRepository(actor, boardId);
     if (board instanceof Refusal) return board;
     const page = denyAdmin(actor, board.key) ?? (await pageOfRepository(board.repo));
     if (page === null || page instanceof Refusal) return page;
@@ -40,12 +41,16 @@ export class ConnectionViews {
     return { kind: kind ?? null, ...split(page, kind) };
   }
 
-  async of({ boardKey, address, appId, importLabel, pollSeconds, connectedBy, connectedAt }: ConnectionLabel) {
-    const [board, usable] = await Promise.all([this.boards.get(boardKey), this.connections.of(boardKey)]);
-    const { polledAt, webhookAt, failure, limitedUntil } = this.health.of(boardKey);
-    const webhookUrl = this.config.link(`/api/boards/${boardKey}/forge/webhook`);
+  async of({ repositoryKey, address, appId, importLabel, pollSeconds, connectedBy, connectedAt }: ConnectionLabel) {
+    const { boardKey, repository } = partsOf(repositoryKey);
+    const [board, usable] = await Promise.all([
+      this.boards.of({ boardKey, repository }),
+      this.connections.of(repositoryKey),
+    ]);
+    const { polledAt, webhookAt, failure, limitedUntil } = this.health.of(repositoryKey);
+    const webhookUrl = this.config.link(`/api/boards/${boardKey}/forge/webhook${repository ? `/${repository}` : ''}`);
     return {
-      boardId: boardKey,
+      boardId: repositoryKey,
       ...address,
       issuesOnly: deliveryOf(board).by !== 'pull_request',
       ...{ appId, importLabel, pollSeconds, connectedBy, connectedAt: connectedAt.toISOString() },

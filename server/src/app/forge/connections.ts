@@ -5,10 +5,11 @@ import { Database, type ConnectionRow } from '../../infra/database/database.js';
 import type { Credentials, Forge, ForgeAddress, ForgeKind } from '../../infra/forges/forge.js';
 import { openForge } from '../../infra/forges/forges.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
+import { partsOf, type RepositoryKey } from '../../protocol/repository.js';
 import { SecretStore } from '../boards/secret.store.js';
 
 export interface Connection {
-  boardKey: string;
+  repositoryKey: RepositoryKey;
   address: ForgeAddress;
   /** One object for as long as address and credential last, so that all callers share its ETags and rate limit. */
   forge: Forge;
@@ -19,7 +20,7 @@ export interface Connection {
 }
 
 /** All that may be told of a connection. */
-export interface ConnectionLabel extends Pick<Connection, 'boardKey' | 'address' | 'importLabel' | 'pollSeconds'> {
+export interface ConnectionLabel extends Pick<Connection, 'repositoryKey' | 'address' | 'importLabel' | 'pollSeconds'> {
   cloneUrl: string;
   appId: string | null;
   connectedBy: string;
@@ -40,15 +41,15 @@ interface Entry {
 export const KEY_IS_LOST =
   "The forge's credential cannot be decrypted: the server's secret key is missing, or is another. Put it back, or connect again.";
 
-/** What is sealed under this opens for no other board, and for no other address. */
-const purposeOf = ({ boardKey, address }: ConnectionLabel) =>
-  `${boardKey}/forge/${address.kind}/${address.url}/${address.repository}`;
+/** What is sealed under this opens for no other board or repository, and for no other address. */
+const purposeOf = ({ repositoryKey, address }: ConnectionLabel) =>
+  `${repositoryKey}/forge/${address.kind}/${address.url}/${address.repository}`;
 
-/** Boards' connections to their forges. Only this changes them, so they are read once, and credentials stay in here. */
+/** Repositories' connections to their forges. Only this changes them, so they are read once, and credentials stay in here. */
 @Injectable()
 export class Connections {
-  private readonly entries = new Map<string, Entry>();
-  private readonly changes = new Broadcast<string>();
+  private readonly entries = new Map<RepositoryKey, Entry>();
+  private readonly changes = new Broadcast<RepositoryKey>();
   private loading?: Promise<void>;
 
   constructor(
@@ -59,31 +60,38 @@ export class Connections {
 
   /** Once at the start, so that credentials are hidden before anything is logged or transcribed. */
   load(): Promise<void> {
-    return (this.loading ??= this.db.forgeConnection.findMany().then((rows) => {
+    return (this.loading ??= this.db.forgeConnection.findMany({ omit: { boardKey: true } }).then((rows) => {
       for (const entry of rows.map(entryOf)) {
-        this.entries.set(entry.label.boardKey, entry);
+        this.entries.set(entry.label.repositoryKey, entry);
         this.open(entry);
       }
     }));
   }
 
   /** Null also while the key that it was encrypted with is missing. */
-  async of(boardKey: string): Promise<Connection | null> {
+  async of(repositoryKey: RepositoryKey): Promise<Connection | null> {
     await this.load();
-    const entry = this.entries.get(boardKey);
+    const entry = this.entries.get(repositoryKey);
     const opened = entry && this.open(entry);
     if (!opened) return null;
     const { address, importLabel, pollSeconds } = entry.label;
-    return { boardKey, address, importLabel, pollSeconds, forge: opened.forge, webhookSecret: opened.webhookSecret };
+    return {
+      repositoryKey,
+      address,
+      importLabel,
+      pollSeconds,
+      forge: opened.forge,
+      webhookSecret: opened.webhookSecret,
+    };
   }
 
   async all(): Promise<Connection[]> {
     await this.load();
-    return compact(await Promise.all([...this.entries.keys()].map((boardKey) => this.of(boardKey))));
+    return compact(await Promise.all([...this.entries.keys()].map((repositoryKey) => this.of(repositoryKey))));
   }
 
-  labelOf(boardKey: string): ConnectionLabel | null {
-    return this.entries.get(boardKey)?.label ?? null;
+  labelOf(repositoryKey: RepositoryKey): ConnectionLabel | null {
+    return this.entries.get(repositoryKey)?.label ?? null;
   }
 
   labels(): ConnectionLabel[] {
@@ -91,31 +99,35 @@ export class Connections {
   }
 
   /** Hears of every connection that is made, changed or removed, once that is saved. */
-  onChange(listener: (boardKey: string) => void): void {
+  onChange(listener: (repositoryKey: RepositoryKey) => void): void {
     this.changes.listen('any', listener);
   }
 
-  /** Secrets that are left out stay as they were, which they can only at the same address. One at a time for a board. */
+  /** Secrets that are left out stay as they were, which they can only at the same address. One at a time for a repository. */
   async save(label: ConnectionLabel, given: Partial<Secrets> = {}): Promise<void> {
-    const { boardKey, address, ...rest } = label;
-    const present = this.entries.get(boardKey);
+    const { repositoryKey, address, ...rest } = label;
+    const present = this.entries.get(repositoryKey);
     const kept = present && isEqual(present.label.address, address) ? this.open(present) : undefined;
     const { credentials = kept?.credentials, webhookSecret = kept?.webhookSecret } = given;
-    if (!credentials || !webhookSecret) throw new Error(`The connection of ${boardKey} would lack its secrets`);
+    if (!credentials || !webhookSecret) throw new Error(`The connection of ${repositoryKey} would lack its secrets`);
 
     const sealed = this.config.secretKey.seal(JSON.stringify({ credentials, webhookSecret }), purposeOf(label));
-    const data = { ...address, ...rest, sealed };
-    await this.db.forgeConnection.upsert({ where: { boardKey }, create: { boardKey, ...data }, update: data });
+    const [data, { boardKey }] = [{ ...address, ...rest, sealed }, partsOf(repositoryKey)];
+    await this.db.forgeConnection.upsert({
+      where: { repositoryKey },
+      create: { repositoryKey, boardKey, ...data },
+      update: data,
+    });
     const entry: Entry = { label, sealed };
-    this.entries.set(boardKey, entry);
+    this.entries.set(repositoryKey, entry);
     this.open(entry, given.credentials ? undefined : kept?.forge);
-    this.changes.publish('any', boardKey);
+    this.changes.publish('any', repositoryKey);
   }
 
-  async remove(boardKey: string): Promise<void> {
-    await this.db.forgeConnection.deleteMany({ where: { boardKey } });
-    this.entries.delete(boardKey);
-    this.changes.publish('any', boardKey);
+  async remove(repositoryKey: RepositoryKey): Promise<void> {
+    await this.db.forgeConnection.deleteMany({ where: { repositoryKey } });
+    this.entries.delete(repositoryKey);
+    this.changes.publish('any', repositoryKey);
   }
 
   /** It tries again each time, so that a key that is put back is found with no restart. */
@@ -125,12 +137,14 @@ export class Connections {
     const text = this.config.secretKey.open(sealed, purposeOf(label));
     if (text === undefined) return undefined;
     const { credentials, webhookSecret } = JSON.parse(text) as Secrets;
-    this.secrets.hide(label.boardKey, 'token' in credentials ? credentials.token : credentials.privateKey);
-    this.secrets.hide(label.boardKey, webhookSecret);
+    const { boardKey } = partsOf(label.repositoryKey);
+    this.secrets.hide(boardKey, 'token' in credentials ? credentials.token : credentials.privateKey);
+    this.secrets.hide(boardKey, webhookSecret);
     return (entry.opened = { credentials, webhookSecret, forge: forge ?? openForge(label.address, credentials) });
   }
 }
 
-function entryOf({ kind, url, repository, sealed, ...rest }: ConnectionRow): Entry {
-  return { label: { ...rest, address: { kind: kind as ForgeKind, url, repository } }, sealed };
+function entryOf({ kind, url, repository, sealed, ...rest }: Omit<ConnectionRow, 'boardKey'>): Entry {
+  const address = { kind: kind as ForgeKind, url, repository };
+  return { label: { ...rest, repositoryKey: rest.repositoryKey as RepositoryKey, address }, sealed };
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ForgeError } from '../../infra/forges/forge.js';
+import type { RepositoryKey } from '../../protocol/repository.js';
 import { clip, messageOf } from '../../protocol/text.js';
 
 /** Times are in milliseconds, and null for what has not happened since the server started. */
@@ -14,29 +15,29 @@ export interface Health {
 
 const UNHEARD: Health = { polledAt: null, webhookAt: null, failure: null, limitedUntil: null };
 
-/** How each board's forge has been answering. It is in memory, since the first poll after a start renews it. */
+/** How each repository's forge has been answering. It is in memory, since the first poll after a start renews it. */
 @Injectable()
 export class ForgeHealth {
-  private readonly known = new Map<string, Health>();
+  private readonly known = new Map<RepositoryKey, Health>();
 
-  of(boardKey: string): Health {
-    const health = this.known.get(boardKey) ?? UNHEARD;
+  of(repositoryKey: RepositoryKey): Health {
+    const health = this.known.get(repositoryKey) ?? UNHEARD;
     return (health.limitedUntil ?? Infinity) > Date.now() ? health : { ...health, limitedUntil: null };
   }
 
   /** How a poll ended: with this error, or with null for none. */
-  note(boardKey: string, error: unknown): void {
-    const [health, now] = [this.of(boardKey), Date.now()];
+  note(repositoryKey: RepositoryKey, error: unknown): void {
+    const [health, now] = [this.of(repositoryKey), Date.now()];
     const failure = error === null ? null : { since: health.failure?.since ?? now, cause: clip(messageOf(error), 500) };
     const limitedUntil = error instanceof ForgeError ? error.limitedUntil : null;
-    this.known.set(boardKey, { ...health, polledAt: failure ? health.polledAt : now, failure, limitedUntil });
+    this.known.set(repositoryKey, { ...health, polledAt: failure ? health.polledAt : now, failure, limitedUntil });
   }
 
-  noteWebhook(boardKey: string): void {
-    this.known.set(boardKey, { ...this.of(boardKey), webhookAt: Date.now() });
+  noteWebhook(repositoryKey: RepositoryKey): void {
+    this.known.set(repositoryKey, { ...this.of(repositoryKey), webhookAt: Date.now() });
   }
 
-  forget(boardKey: string): void {
-    this.known.delete(boardKey);
+  forget(repositoryKey: RepositoryKey): void {
+    this.known.delete(repositoryKey);
   }
 }

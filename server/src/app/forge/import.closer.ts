@@ -7,6 +7,7 @@ import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { recordClosing, type ClosingFault } from '../../protocol/commands/issue.command.js';
 import { closingDue, type IssueLink } from '../../protocol/issue.js';
+import { partsOf } from '../../protocol/repository.js';
 import { messageOf } from '../../protocol/text.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardFeed, EVERY_CARD } from '../cards/card.feed.js';
@@ -18,7 +19,7 @@ import { sourceOf } from './import.address.js';
 @Injectable()
 export class IssueCloser {
   private readonly log = faultLog('issues');
-  /** The boards that are being seen to. A forge that hangs holds up no other. */
+  /** The sources that are being seen to. A forge that hangs holds up no other. */
   private readonly busy = new Set<string>();
 
   constructor(
@@ -36,36 +37,38 @@ export class IssueCloser {
 
   /** Nothing need wait for it, since it may be cut off at any step. */
   sweep(): void {
-    const where = { closeAt: { lte: new Date() }, boardKey: { notIn: [...this.busy] } };
+    const where = { closeAt: { lte: new Date() }, source: { notIn: [...this.busy] } };
     void this.db.importedIssue
-      .findMany({ where, select: { boardKey: true }, distinct: 'boardKey' })
-      .then((due) => Promise.all(due.map(({ boardKey }) => this.sweepBoard(boardKey))))
+      .findMany({ where, select: { source: true }, distinct: 'source' })
+      .then((due) => Promise.all(due.map(({ source }) => this.sweepSource(source))))
       .catch((error: unknown) => this.shutdown.signal.aborted || this.log(error));
   }
 
-  private async sweepBoard(boardKey: string): Promise<void> {
-    if (this.busy.has(boardKey)) return;
-    this.busy.add(boardKey);
+  private async sweepSource(source: string): Promise<void> {
+    if (this.busy.has(source)) return;
+    this.busy.add(source);
     try {
-      const where = { boardKey, closeAt: { lte: new Date() } };
+      const where = { source, closeAt: { lte: new Date() } };
       for (const { cardId } of await this.db.importedIssue.findMany({ where, orderBy: { closeAt: 'asc' } })) {
         const card = await this.cards.get(cardId);
         if (this.shutdown.signal.aborted || !card.issue || closingDue(card) === null) continue;
         await this.door.submit(SYSTEM, cardId, recordClosing(await this.close(card, card.issue).catch(faultOf)));
       }
     } finally {
-      this.busy.delete(boardKey);
+      this.busy.delete(source);
     }
   }
 
   private async close({ id, boardKey, delivery }: Card, { source, number }: IssueLink): Promise<ClosingFault | null> {
-    const label = this.connections.labelOf(boardKey);
-    const connection = await this.connections.of(boardKey);
-    if (!connection && label) return { cause: KEY_IS_LOST, isFinal: true };
-    // Another repository may well have an issue of that number.
-    if (!connection || sourceOf(connection.address) !== source) {
-      return { cause: `${boardKey} is no longer connected to ${source}.`, isFinal: true };
-    }
+    // The card may work in another of the board's repositories, and that may well have an issue of this number.
+    const label = this.connections
+      .labels()
+      .find(
+        ({ repositoryKey, address }) => partsOf(repositoryKey).boardKey === boardKey && sourceOf(address) === source,
+      );
+    if (!label) return { cause: `${boardKey} is no longer connected to ${source}.`, isFinal: true };
+    const connection = await this.connections.of(label.repositoryKey);
+    if (!connection) return { cause: KEY_IS_LOST, isFinal: true };
     if (!(await connection.forge.issue(number))) return { cause: 'The forge no longer has it.', isFinal: true };
     await connection.forge.closeIssue(number, `Landed as ${delivery?.landing?.commit}, by the card \`${id}\`.`);
     return null;

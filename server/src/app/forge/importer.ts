@@ -7,6 +7,7 @@ import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { importIssue } from '../../protocol/commands/issue.command.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, Refusal, unavailable } from '../../protocol/refusal.js';
+import { partsOf } from '../../protocol/repository.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { Connections, KEY_IS_LOST, type Connection } from './connections.js';
@@ -47,14 +48,14 @@ export class IssueImporter {
 
   /** At a person's word: these numbers or addresses, or else the open issues with this label. */
   async import(actor: Actor, boardId: string, named: string[], label: string | null): Promise<Imports | Refusal> {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openRepository(actor, boardId);
     if (board instanceof Refusal) return board;
     const refusal = denyOutsider(actorOn(actor, board.key)) ?? denyChoice(named, label);
     if (refusal) return refusal;
-    const connection = await this.connections.of(board.key);
+    const connection = await this.connections.of(board.repositoryKey);
     if (!connection) {
-      if (this.connections.labelOf(board.key)) return unavailable(KEY_IS_LOST);
-      return conflict(`${board.key} is connected to no forge. An admin can connect one in its settings.`);
+      if (this.connections.labelOf(board.repositoryKey)) return unavailable(KEY_IS_LOST);
+      return conflict(`${board.repositoryKey} is connected to no forge. An admin can connect one in its settings.`);
     }
     try {
       return await (label === null
@@ -116,19 +117,20 @@ export class IssueImporter {
 
   /** The issue's row is saved with the card, and its key refuses a second. Taking turns only spares a rival the error. */
   private adopt(actor: Actor, connection: Connection, issue: ForgeIssue): Promise<Import> {
-    const [{ boardKey, address }, { number }] = [connection, issue];
+    const [{ boardKey, repository }, { number }] = [partsOf(connection.repositoryKey), issue];
+    const command = importIssue(sourceOf(connection.address), issue, repository ?? undefined);
     return this.mutex.run(boardKey, async () => {
       const known = (await this.known(connection, [number])).get(number);
       if (known) return known;
-      const born = await this.door.submit(actor, { newOn: boardKey }, importIssue(sourceOf(address), issue));
+      const born = await this.door.submit(actor, { newOn: boardKey }, command);
       if (born instanceof Refusal) return refused(number, born.message);
       return { number, outcome: 'imported', cardId: born.card.id, message: born.card.title };
     });
   }
 
-  private async known({ boardKey, address }: Connection, numbers: number[]): Promise<Map<number, Import>> {
+  private async known({ repositoryKey, address }: Connection, numbers: number[]): Promise<Map<number, Import>> {
     const rows = await this.db.importedIssue.findMany({
-      where: { boardKey, source: sourceOf(address), number: { in: numbers } },
+      where: { boardKey: partsOf(repositoryKey).boardKey, source: sourceOf(address), number: { in: numbers } },
       select: { number: true, cardId: true, card: { select: { title: true, archived: true } } },
       orderBy: { number: 'asc' },
     });

@@ -5,6 +5,7 @@ import { ForgeError, type Forge, type ForgeCheck } from '../../infra/forges/forg
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { GATES_STATUS } from '../../protocol/delivery.js';
 import { FAILURES_QUOTED, type KeptCheck } from '../../protocol/forge-checks.js';
+import { partsOf, type RepositoryKey } from '../../protocol/repository.js';
 import { clip, inert, tail } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
@@ -32,29 +33,32 @@ export class ForgeChecks {
     private readonly ci: CiService,
   ) {}
 
-  async kept(boardKey: string, commit: string): Promise<KeptChecks> {
-    const row = await this.db.forgeChecks.findUnique({ where: { boardKey_commit: { boardKey, commit } } });
+  async kept(repositoryKey: RepositoryKey, commit: string): Promise<KeptChecks> {
+    const row = await this.db.forgeChecks.findUnique({ where: { repositoryKey_commit: { repositoryKey, commit } } });
     return { checks: (row?.checks ?? []) as unknown as KeptCheck[], changedAt: row?.changedAt ?? null };
   }
 
   /** Asks the forge, and wakes the moves that wait for what has changed. */
-  read({ boardKey, forge }: Connection, commit: string): Promise<{ checks: KeptCheck[]; haveChanged: boolean }> {
-    return this.commits.run(`${boardKey}/${commit}`, async () => {
-      const [{ checks: before }, found] = await Promise.all([this.kept(boardKey, commit), checksOn(forge, commit)]);
-      const checks = await this.toKeep(boardKey, forge, found, before);
+  read({ repositoryKey, forge }: Connection, commit: string): Promise<{ checks: KeptCheck[]; haveChanged: boolean }> {
+    return this.commits.run(`${repositoryKey}/${commit}`, async () => {
+      const [{ checks: before }, found] = await Promise.all([
+        this.kept(repositoryKey, commit),
+        checksOn(forge, commit),
+      ]);
+      const checks = await this.toKeep(repositoryKey, forge, found, before);
       if (isEqual(checks, before)) return { checks, haveChanged: false };
 
       const data = { checks: checks.map((check) => ({ ...check })), changedAt: new Date() };
-      const where = { boardKey_commit: { boardKey, commit } };
-      await this.db.forgeChecks.upsert({ where, create: { boardKey, commit, ...data }, update: data });
-      await this.ci.wake(boardKey, commit);
+      const where = { repositoryKey_commit: { repositoryKey, commit } };
+      await this.db.forgeChecks.upsert({ where, create: { repositoryKey, commit, ...data }, update: data });
+      await this.ci.wake(repositoryKey, commit);
       return { checks, haveChanged: true };
     });
   }
 
-  private async toKeep(boardKey: string, forge: Forge, found: ForgeCheck[], before: KeptCheck[]) {
+  private async toKeep(repositoryKey: RepositoryKey, forge: Forge, found: ForgeCheck[], before: KeptCheck[]) {
     if (found.length === 0) return before;
-    const mask = await this.policies.maskOf(await this.boards.get(boardKey));
+    const mask = await this.policies.maskOf(await this.boards.of(partsOf(repositoryKey)));
     // A terminal's commands go first, since one in the middle of a secret would hide it from the mask.
     const clean = (text: string) => mask.text(inert(text)).trim();
     const earlier = new Map(before.map((check) => [check.name, check]));

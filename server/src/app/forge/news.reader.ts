@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit';
 import { isFlakyCheck } from '../../protocol/forge-checks.js';
+import { repositoryKeyOf, type RepositoryKey } from '../../protocol/repository.js';
+import { BoardsService } from '../boards/boards.service.js';
 import { Connections } from './connections.js';
 import { ForgeHealth } from './forge.health.js';
 import { ForgeChecks } from './news.checks.js';
@@ -11,26 +13,30 @@ export type NewsView = Awaited<ReturnType<NewsReader['view']>>;
 @Injectable()
 export class NewsReader {
   constructor(
+    private readonly boards: BoardsService,
     private readonly connections: Connections,
     private readonly health: ForgeHealth,
     private readonly checks: ForgeChecks,
   ) {}
 
   /** For a caller who has been allowed to read the card. */
-  async view(boardKey: string, { state, head }: { state: string; head: string }) {
-    const { checks } = await this.checks.kept(boardKey, head);
+  async view(boardKey: string, repositoryName: string | null, { state, head }: { state: string; head: string }) {
+    const [first] = (await this.boards.get(boardKey)).repositoryNames;
+    const repositoryKey = repositoryKeyOf({ boardKey, repository: repositoryName === first ? null : repositoryName });
+    const { checks } = await this.checks.kept(repositoryKey, head);
     return {
       checks: checks.map((check) => ({
         ...pick(check, ['name', 'state', 'summary', 'url']),
         flaky: isFlakyCheck(check),
       })),
-      stale: state === 'merged' ? null : this.staleness(boardKey),
+      stale: state === 'merged' ? null : this.staleness(repositoryKey),
     };
   }
 
-  private staleness(boardKey: string) {
-    if (!this.connections.labelOf(boardKey)) return { since: null, cause: `${boardKey} is not connected to a forge.` };
-    const { failure, polledAt } = this.health.of(boardKey);
+  private staleness(repositoryKey: RepositoryKey) {
+    if (!this.connections.labelOf(repositoryKey))
+      return { since: null, cause: `${repositoryKey} is not connected to a forge.` };
+    const { failure, polledAt } = this.health.of(repositoryKey);
     return failure && { since: new Date(polledAt ?? failure.since).toISOString(), cause: failure.cause };
   }
 }

@@ -10,6 +10,7 @@ import { hasLanded, whyFinal, type PullRequestLink } from '../../protocol/delive
 import { judgeChecks } from '../../protocol/forge-checks.js';
 import type { News, Push } from '../../protocol/news.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { repositoryKeyOf } from '../../protocol/repository.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
@@ -56,10 +57,7 @@ export class ForgeNews {
   refresh(cardId: string, known: Known = {}): Promise<void> {
     return this.turns.run(cardId, async () => {
       const card = await this.cards.get(cardId);
-      const [board, connection] = await Promise.all([
-        this.boards.get(card.boardKey),
-        this.connections.of(card.boardKey),
-      ]);
+      const [board, connection] = await Promise.all([this.boards.of(card), this.connections.of(repositoryKeyOf(card))]);
       const link = card.pullRequest;
       if (!connection || !link || link.state === 'merged') return;
       const news = await this.read({ connection, board, card, link }, known);

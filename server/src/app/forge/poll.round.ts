@@ -5,6 +5,7 @@ import { Database } from '../../infra/database/database.js';
 import { ForgeError, type Hint, type PullRequest } from '../../infra/forges/forge.js';
 import type { Card } from '../../protocol/card.js';
 import { awaitsChecks, stanceOf } from '../../protocol/news.js';
+import { deliveriesIn, partsOf, repositoryKeyOf, type RepositoryKey } from '../../protocol/repository.js';
 import { messageOf } from '../../protocol/text.js';
 import { CardStore, progressOf } from '../cards/card.store.js';
 import type { Connection } from './connections.js';
@@ -26,7 +27,7 @@ export type Lead = Hint | { about: 'card'; cardId: string };
 
 type Step = [subject: string, take: () => Promise<unknown>];
 
-/** One look at a board's forge: at everything, or at what some hints name. */
+/** One look at a repository's forge: at everything, or at what some hints name. */
 @Injectable()
 export class PollRound {
   /** How each card and its request stood when they were last read, and when that was. */
@@ -42,10 +43,10 @@ export class PollRound {
 
   /** One list tells which requests have changed, and only those are read in full. */
   async everything(connection: Connection, signal: AbortSignal): Promise<void> {
-    const { boardKey, forge } = connection;
+    const { repositoryKey, forge } = connection;
     const open = new Map((await forge.openPullRequests()).map((request) => [request.number, request]));
-    const named = compact([...open.values()].map(({ branch }) => cardIdOf(boardKey, branch)));
-    const cards = await this.cards.getMany(uniq([...(await this.linked(boardKey)), ...named]));
+    const named = compact([...open.values()].map(({ branch }) => cardIdOf(repositoryKey, branch)));
+    const cards = await this.among(repositoryKey, [...(await this.linked(repositoryKey)), ...named]);
     const pairs = cards.flatMap((card) => {
       const request = open.get(card.pullRequest?.number ?? 0);
       return request || card.pullRequest?.state === 'open' ? [{ card, request }] : [];
@@ -56,28 +57,33 @@ export class PollRound {
     await takeAll(signal, [
       ...changed.map((pair) => read(pair, false)),
       ...(await this.dueForChecks(quiet)).map((pair) => read(pair, true)),
-      ...(await this.awaitedCommits(boardKey)).map((commit) => this.checksOf(connection, commit)),
+      ...(await this.awaitedCommits(repositoryKey)).map((commit) => this.checksOf(connection, commit)),
       ['Issues', () => this.importer.poll(connection)],
     ]);
   }
 
   /** However many hints name a card, it is read once. */
   async follow(connection: Connection, leads: Lead[], signal: AbortSignal): Promise<void> {
-    const { boardKey } = connection;
+    const { repositoryKey } = connection;
     const commits = leads.flatMap((lead) => (lead.about === 'commit' ? lead.commit : []));
     const issues = leads.flatMap((lead) => (lead.about === 'issue' ? lead.number : []));
-    const linked = commits.length > 0 ? await this.cards.getMany(await this.linked(boardKey)) : [];
+    const linked = commits.length > 0 ? await this.cards.getMany(await this.linked(repositoryKey)) : [];
     const atCommits = linked.filter((card) => commits.includes(headOf(card)));
     const named: (string | undefined)[] = [];
     for (const lead of leads) named.push(await this.cardIdFor(connection, lead));
-    const cards = await this.cards.getMany(uniq([...compact(named), ...atCommits.map(({ id }) => id)]));
-    const ofMoves = await this.ofMovesAmong(boardKey, difference(commits, cards.map(headOf)));
+    const cards = await this.among(repositoryKey, [...compact(named), ...atCommits.map(({ id }) => id)]);
+    const ofMoves = await this.ofMovesAmong(repositoryKey, difference(commits, cards.map(headOf)));
 
     await takeAll(signal, [
       ...cards.map((card): Step => [card.id, () => this.read({ card }, false)]),
       ...ofMoves.map((commit) => this.checksOf(connection, commit)),
       ...issues.map((number): Step => [`Issue #${number}`, () => this.importer.consider(connection, number)]),
     ]);
+  }
+
+  /** A branch may bear the name of a card that works in another repository, whose request is not this one's to tell of. */
+  private async among(key: RepositoryKey, cardIds: string[]): Promise<Card[]> {
+    return (await this.cards.getMany(uniq(cardIds))).filter((card) => repositoryKeyOf(card) === key);
   }
 
   private async read(pair: Pair, isQuiet: boolean): Promise<void> {
@@ -104,42 +110,46 @@ export class PollRound {
     return due;
   }
 
-  private async haveLongPassed({ boardKey, pullRequest, delivery }: Card): Promise<boolean> {
-    const { checks, changedAt } = await this.checks.kept(boardKey, pullRequest?.head ?? '');
+  private async haveLongPassed(card: Card): Promise<boolean> {
+    const { pullRequest, delivery } = card;
+    const { checks, changedAt } = await this.checks.kept(repositoryKeyOf(card), pullRequest?.head ?? '');
     const isOld = changedAt !== null && Date.now() - changedAt.getTime() > LATE_CHECK_MS;
     return isOld && !delivery?.order && checks.every(({ state }) => state === 'passed');
   }
 
-  private async cardIdFor({ boardKey, forge }: Connection, lead: Lead): Promise<string | undefined> {
+  private async cardIdFor({ repositoryKey, forge }: Connection, lead: Lead): Promise<string | undefined> {
     if (lead.about === 'card') return lead.cardId;
-    if (lead.about === 'branch') return cardIdOf(boardKey, lead.branch);
+    if (lead.about === 'branch') return cardIdOf(repositoryKey, lead.branch);
     if (lead.about !== 'pull_request') return undefined;
-    const [cardId] = await this.linked(boardKey, lead.number);
+    const [cardId] = await this.linked(repositoryKey, lead.number);
     if (cardId) return cardId;
     // It may be a card's that was closed, and has been reopened.
     const request = await forge.pullRequest(lead.number).catch((error: unknown) => {
       if (!(error instanceof ForgeError) || error.status !== 404) throw error;
     });
-    return request ? cardIdOf(boardKey, request.branch) : undefined;
+    return request ? cardIdOf(repositoryKey, request.branch) : undefined;
   }
 
   /** The cards whose request is open, as far as they know. */
-  private async linked(boardKey: string, number?: number): Promise<string[]> {
-    const where = { boardKey, pullRequest: number ?? { not: null } };
+  private async linked(repositoryKey: RepositoryKey, number?: number): Promise<string[]> {
+    const where = { ...deliveriesIn(repositoryKey), pullRequest: number ?? { not: null } };
     return (await this.db.delivery.findMany({ where, select: { cardId: true } })).map(({ cardId }) => cardId);
   }
 
   /** Those for which a move waits, or whose kept checks would otherwise go on refusing one after a rerun. */
-  private async ofMovesAmong(boardKey: string, commits: string[]): Promise<string[]> {
+  private async ofMovesAmong(repositoryKey: RepositoryKey, commits: string[]): Promise<string[]> {
     if (commits.length === 0) return [];
-    const where = { boardKey, commit: { in: commits } };
+    const where = { repositoryKey, commit: { in: commits } };
     const kept = await this.db.forgeChecks.findMany({ where, select: { commit: true } });
-    return intersection(commits, [...kept.map(({ commit }) => commit), ...(await this.awaitedCommits(boardKey))]);
+    return intersection(commits, [...kept.map(({ commit }) => commit), ...(await this.awaitedCommits(repositoryKey))]);
   }
 
   /** Those of the moves that wait at a lane's `ci` gate. */
-  private async awaitedCommits(boardKey: string): Promise<string[]> {
-    const rows = await this.db.card.findMany({ where: { boardKey, waitsFor: 'ci' }, select: { progress: true } });
+  private async awaitedCommits(repositoryKey: RepositoryKey): Promise<string[]> {
+    const rows = await this.db.card.findMany({
+      where: { ...partsOf(repositoryKey), waitsFor: 'ci' },
+      select: { progress: true },
+    });
     return uniq(compact(rows.map((row) => progressOf(row).request?.commit)));
   }
 }
@@ -154,7 +164,8 @@ const headOf = ({ pullRequest }: Card) => (pullRequest?.state === 'open' ? pullR
 
 const stateOf = ({ card, request }: Pair) => [stanceOf(card), request?.updatedAt, request?.head, request?.base].join();
 
-const cardIdOf = (boardKey: string, branch: string) => new RegExp(`^sluice[/-](${boardKey}-\\d+)$`).exec(branch)?.[1];
+const cardIdOf = (repositoryKey: RepositoryKey, branch: string) =>
+  new RegExp(`^sluice[/-](${partsOf(repositoryKey).boardKey}-\\d+)$`).exec(branch)?.[1];
 
 /** One card's trouble does not hold up the others, but that of the whole forge ends the round. */
 async function takeAll(signal: AbortSignal, steps: Step[]): Promise<void> {

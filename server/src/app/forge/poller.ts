@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { stanceOf } from '../../protocol/news.js';
+import type { RepositoryKey } from '../../protocol/repository.js';
 import { CardFeed, EVERY_CARD, type CardChange } from '../cards/card.feed.js';
 import { Connections, KEY_IS_LOST } from './connections.js';
 import { ForgeHealth } from './forge.health.js';
@@ -25,11 +26,11 @@ interface Watch {
   alarm: AbortController;
 }
 
-/** One loop for each connected board, which alone asks its forge for news. No page or command makes it ask more often. */
+/** One loop for each connected repository, which alone asks its forge for news. No page or command makes it ask more often. */
 @Injectable()
 export class ForgePoller {
   private readonly log = faultLog('forge');
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<RepositoryKey, Watch>();
   private readonly loops = new Set<Promise<void>>();
 
   constructor(
@@ -42,9 +43,9 @@ export class ForgePoller {
 
   async start(): Promise<void> {
     await this.connections.load();
-    this.connections.onChange((boardKey) => this.pollNow(boardKey));
-    this.feed.listen(EVERY_CARD, (change) => this.hint(change.board.key, leadsIn(change)));
-    for (const { boardKey } of this.connections.labels()) this.pollNow(boardKey);
+    this.connections.onChange((repositoryKey) => this.pollNow(repositoryKey));
+    this.feed.listen(EVERY_CARD, (change) => this.hint(change.board.repositoryKey, leadsIn(change)));
+    for (const { repositoryKey } of this.connections.labels()) this.pollNow(repositoryKey);
   }
 
   /** Call it after the shutdown has begun. It does not wait for a slow forge, since any reading may be cut short. */
@@ -54,8 +55,8 @@ export class ForgePoller {
   }
 
   /** Returns at once. A hint that a crash loses is made up for by the poll at the next start. */
-  hint(boardKey: string, leads: Lead[]): void {
-    const watch = this.watches.get(boardKey);
+  hint(repositoryKey: RepositoryKey, leads: Lead[]): void {
+    const watch = this.watches.get(repositoryKey);
     if (!watch || leads.length === 0) return;
     for (const lead of leads) {
       if (watch.leads.size < MAX_LEADS) watch.leads.set(JSON.stringify(lead), lead);
@@ -64,37 +65,37 @@ export class ForgePoller {
     watch.alarm.abort();
   }
 
-  private pollNow(boardKey: string): void {
-    const known = this.watches.get(boardKey);
+  private pollNow(repositoryKey: RepositoryKey): void {
+    const known = this.watches.get(repositoryKey);
     if (known) {
       Object.assign(known, { pollAt: 0, failures: 0 });
       known.alarm.abort();
       return;
     }
     const watch: Watch = { leads: new Map(), pollAt: 0, failures: 0, alarm: new AbortController() };
-    this.watches.set(boardKey, watch);
-    const loop = this.keepWatching(boardKey, watch).finally(() => this.loops.delete(loop));
+    this.watches.set(repositoryKey, watch);
+    const loop = this.keepWatching(repositoryKey, watch).finally(() => this.loops.delete(loop));
     this.loops.add(loop);
   }
 
-  private async keepWatching(boardKey: string, watch: Watch): Promise<void> {
+  private async keepWatching(repositoryKey: RepositoryKey, watch: Watch): Promise<void> {
     const { signal } = this.shutdown;
-    while (!signal.aborted && this.connections.labelOf(boardKey)) {
+    while (!signal.aborted && this.connections.labelOf(repositoryKey)) {
       watch.alarm = new AbortController();
-      await this.look(boardKey, watch).catch(this.log);
-      const rest = Math.max(watch.pollAt, this.health.of(boardKey).limitedUntil ?? 0) - Date.now();
+      await this.look(repositoryKey, watch).catch(this.log);
+      const rest = Math.max(watch.pollAt, this.health.of(repositoryKey).limitedUntil ?? 0) - Date.now();
       await Promise.allSettled([delay(Math.max(0, rest), undefined, { signal: watch.alarm.signal })]);
       await Promise.allSettled([delay(BURST_MS, undefined, { signal })]);
     }
-    this.watches.delete(boardKey);
-    this.health.forget(boardKey);
+    this.watches.delete(repositoryKey);
+    this.health.forget(repositoryKey);
   }
 
   /** Hints are kept through a rate limit. After any other failure a poll comes soon, and finds what they told of. */
-  private async look(boardKey: string, watch: Watch): Promise<void> {
+  private async look(repositoryKey: RepositoryKey, watch: Watch): Promise<void> {
     const isDue = Date.now() >= watch.pollAt;
-    if (!isDue && this.health.of(boardKey).limitedUntil) return;
-    const connection = await this.connections.of(boardKey);
+    if (!isDue && this.health.of(repositoryKey).limitedUntil) return;
+    const connection = await this.connections.of(repositoryKey);
     const everyMs = (connection?.pollSeconds ?? KEY_RETRY_SECONDS) * 1000;
     const leads = [...watch.leads.values()];
     watch.leads.clear();
@@ -105,11 +106,11 @@ export class ForgePoller {
       if (!isDue) return;
       await this.round.everything(connection, this.shutdown.signal);
       watch.failures = 0;
-      this.health.note(boardKey, null);
+      this.health.note(repositoryKey, null);
     } catch (error) {
-      this.health.note(boardKey, error);
+      this.health.note(repositoryKey, error);
       const retryAt = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** watch.failures++, everyMs);
-      watch.pollAt = this.health.of(boardKey).limitedUntil ?? Math.min(watch.pollAt, retryAt);
+      watch.pollAt = this.health.of(repositoryKey).limitedUntil ?? Math.min(watch.pollAt, retryAt);
     }
   }
 }

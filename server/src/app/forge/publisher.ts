@@ -49,7 +49,7 @@ export class Publisher {
       // Each chore changes the card, if only to say that it failed. A later change has a job of its own.
       for (let seen = 0; !this.shutdown.signal.aborted;) {
         const card = await this.cards.get(cardId);
-        const [board, now] = [await this.boards.get(card.boardKey), Date.now()];
+        const [board, now] = [await this.boards.of(card), Date.now()];
         const chore = choreOf(card, board, now);
         if (!chore || card.version === seen || (publishingDue(card, board, now) ?? Infinity) > now) return;
         if (board.paused && chore.do !== 'status') return;
@@ -60,8 +60,14 @@ export class Publisher {
   }
 
   /** Why the board's forge cannot be called. */
-  whyUnconnected({ key }: Board): string {
-    if (this.connections.labelOf(key)) return `${KEY_IS_LOST} Then retry the card.`;
+  whyUnconnected({ key, repositoryKey }: Board): string {
+    if (this.connections.labelOf(repositoryKey)) return `${KEY_IS_LOST} Then retry the card.`;
+    if (repositoryKey !== key) {
+      return (
+        `${repositoryKey} delivers by pull request, and is connected to no forge. An admin can connect one, with ` +
+        `\`sluice forge connect ${repositoryKey}\`, or run \`sluice repo set ${repositoryKey} --deliver-by push\`. Then retry the card.`
+      );
+    }
     return `${key} delivers by pull request, and is connected to no forge. Once an admin has connected one in its settings, retry the card.`;
   }
 
@@ -79,7 +85,7 @@ export class Publisher {
   }
 
   private async callForge(board: Board, card: Card, chore: Chore): Promise<Fault | undefined> {
-    const connection = await this.connections.of(board.key);
+    const connection = await this.connections.of(board.repositoryKey);
     if (!connection) return { cause: this.whyUnconnected(board), needsPerson: true };
     if (chore.do !== 'status') return this.publish(board, card, connection.forge);
     await this.show(card, chore.status, connection.forge);

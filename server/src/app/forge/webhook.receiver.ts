@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
 import { readWebhook } from '../../infra/forges/webhooks.js';
 import { forbidden, Refusal } from '../../protocol/refusal.js';
+import { partsOf, repositoryKeyOf } from '../../protocol/repository.js';
 import { Connections } from './connections.js';
 import { ForgeHealth } from './forge.health.js';
 import { ForgePoller } from './poller.js';
@@ -29,16 +30,16 @@ export class WebhookReceiver {
   ) {}
 
   async receive(key: string, headers: IncomingHttpHeaders, body: Buffer): Promise<{ duplicate: boolean } | Refusal> {
-    const boardKey = key.toUpperCase();
-    const connection = await this.connections.of(boardKey);
+    const repositoryKey = repositoryKeyOf(partsOf(key));
+    const connection = await this.connections.of(repositoryKey);
     const secret = connection?.webhookSecret ?? NO_ONES_SECRET;
     const webhook = readWebhook(connection?.address.kind ?? 'github', secret, headers, body);
     if (webhook instanceof Refusal) return webhook.code === 'forbidden' ? forbidden(UNSIGNED) : webhook;
 
-    const data = { boardKey, id: webhook.id, at: new Date() };
+    const data = { repositoryKey, id: webhook.id, at: new Date() };
     const { count } = await this.db.forgeWebhook.createMany({ data, skipDuplicates: true });
-    this.health.noteWebhook(boardKey);
-    if (count > 0) this.poller.hint(boardKey, webhook.hints);
+    this.health.noteWebhook(repositoryKey);
+    if (count > 0) this.poller.hint(repositoryKey, webhook.hints);
     await this.prune();
     return { duplicate: count === 0 };
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { pick } from 'es-toolkit';
+import { omit, pick } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
 import { actorOn, denyBoard, isPerson, isTeammate, type Actor } from '../../protocol/actor.js';
 import { openQuestion, type Card, type Priority } from '../../protocol/card.js';
@@ -62,7 +62,7 @@ export class Inbox {
       take: SHOWN,
     });
     return rows.map((row) => {
-      const card = { ...row, ...progressOf(row), priority: row.priority as Priority };
+      const card = { ...omit(row, ['repository']), ...progressOf(row), priority: row.priority as Priority };
       const question = openQuestion(card);
       return {
         card: inBrief(card),

@@ -66,7 +66,7 @@ export class PermissionDesk {
   }
 
   private async decide(asker: Asker, use: ToolUse, withdrawn: AbortSignal): Promise<Decision> {
-    const judged = async () => this.judge.verdictsOn(await this.boards.get(asker.board.key), asker.cardId, use);
+    const judged = () => this.judge.verdictsOn(this.boards.latest(asker.board), asker.cardId, use);
     const before = await judged();
     const [verdict] = before;
     if (verdict.effect !== 'ask') return { ...verdict, decision: verdict.effect, person: null };

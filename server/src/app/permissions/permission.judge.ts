@@ -23,7 +23,7 @@ export class PermissionJudge {
 
   /** For an admin, since the answer shows where the server's links lead. No card has the number 0. */
   async rehearse(actor: Actor, boardId: string, command: string): Promise<Verdict[] | Refusal> {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openRepository(actor, boardId);
     if (board instanceof Refusal) return board;
     const request = { kind: 'execute', mcp: null, isSluices: false, paths: [], command, cwd: null };
     return denyAdmin(actor, board.key) ?? this.verdictsOn(board, `${board.key}-0`, request);

@@ -12,6 +12,7 @@ import type { CheckDetail, Dossier, Report } from '../../protocol/receipts/predi
 import { readCommit } from '../../protocol/receipts/statement.js';
 import { witnessesOf, type Delivered } from '../../protocol/receipts/witnesses.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { repositoryKeyOf } from '../../protocol/repository.js';
 import type { Waiver } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
 import { Policies } from '../boards/policies.js';
@@ -71,11 +72,11 @@ export class Dossiers {
 
   private async ci(card: Card, commit: string, landing: Landing, policy: Policy | null): Promise<Dossier['ci']> {
     const rows = await this.db.ciReport.findMany({
-      where: { boardKey: card.boardKey, commit, madeAt: { lte: new Date(landing.at) } },
+      where: { repositoryKey: repositoryKeyOf(card), commit, madeAt: { lte: new Date(landing.at) } },
       orderBy: [{ madeAt: 'asc' }, { id: 'asc' }],
     });
     const ofForge = await this.db.forgeChecks.findUnique({
-      where: { boardKey_commit: { boardKey: card.boardKey, commit } },
+      where: { repositoryKey_commit: { repositoryKey: repositoryKeyOf(card), commit } },
     });
     return {
       checks: (ofForge?.checks ?? []) as unknown as KeptCheck[],

@@ -107,7 +107,7 @@ export class Receipts {
   private async issue(card: Card): Promise<Refusal | undefined> {
     if (!card.delivery?.landing) return undefined;
     try {
-      const board = await this.boards.get(card.boardKey);
+      const board = await this.boards.of(card);
       const dossier = await this.dossiers.of(board, card, card.delivery.commit, card.delivery.landing);
       const folders = [this.config.home, homedir(), folderOf(board.repo) ?? ''];
       const predicate = discreet(predicateOf(dossier), await this.policies.maskOf(board), folders);

@@ -53,7 +53,7 @@ export class Comparisons {
   async find(caller: Actor, { cardId, commit, since }: Asked): Promise<Comparison | null | Refusal> {
     const card = await this.store.open(caller, cardId);
     if (card instanceof Refusal) return card;
-    const board = await this.boards.get(card.boardKey);
+    const board = await this.boards.of(card);
     const { diffs } = board.repository.mirror;
     try {
       const revision = commit ? await this.named(board, card, commit) : await this.newest(board, card);

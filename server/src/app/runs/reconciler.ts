@@ -8,8 +8,9 @@ import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
 import { interruptRun } from '../../protocol/commands/failure.command.js';
 import { explainWait } from '../../protocol/commands/slot.command.js';
-import { jobsOwedTo, type WaitsFor } from '../../protocol/jobs.js';
-import type { Board } from '../boards/board.js';
+import { jobsOwedTo } from '../../protocol/jobs.js';
+import { repositoryKeyOf } from '../../protocol/repository.js';
+import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
@@ -19,7 +20,7 @@ import { CiService } from '../checks/ci.service.js';
 @Injectable()
 export class Reconciler {
   /** A board is a new object whenever its settings change. */
-  private readonly seen = new WeakSet<Board>();
+  private readonly seen = new WeakSet<WholeBoard>();
 
   constructor(
     private readonly db: Database,
@@ -57,7 +58,7 @@ export class Reconciler {
   }
 
   /** New settings may free a run that is held back: a larger budget, or another agent. */
-  private async reviewHolds(board: Board): Promise<void> {
+  private async reviewHolds(board: WholeBoard): Promise<void> {
     if (this.seen.has(board)) return;
     const where = { state: 'queued', boardKey: board.key, heldUntil: { not: null } };
     await this.db.run.updateMany({ where, data: { heldUntil: null } });
@@ -85,7 +86,7 @@ export class Reconciler {
   }
 
   /** Cards that a change of settings has left behind: the board has become automatic, or has been given an agent. */
-  private async staffIdleCards(board: Board): Promise<void> {
+  private async staffIdleCards(board: WholeBoard): Promise<void> {
     const { key, manual, workflow } = board;
     const staffed = workflow.path.filter((lane) => lane.specialist && !workflow.isLast(lane));
     const cast = workflow.path.filter((lane) => manual || castingsFor(board, lane.specialist).length > 0);
@@ -112,10 +113,9 @@ export class Reconciler {
     const owed = await this.db.card.findMany({ where: { waitsFor: 'job', OR }, select });
     await this.queue.send(owed.flatMap((row) => jobsOwedTo({ ...row, ...progressOf(row) })));
 
-    await this.wakeBoards('dispatch', ['slot', 'room']);
-    await this.wakeBoards('follow', ['base']);
-    const delivering = await this.db.delivery.groupBy({ by: ['boardKey'], where: { state: 'queued' } });
-    await this.queue.send(delivering.map(({ boardKey }) => ({ kind: 'land', id: `land-${boardKey}`, boardKey })));
+    await this.wakeBoards();
+    await this.wakeRepositories('follow', { waitsFor: 'base' });
+    await this.wakeRepositories('land', { delivery: { state: 'queued' } });
     const behind = await this.db.delivery.findMany({
       where: { publishAt: { lte: new Date() } },
       select: { cardId: true },
@@ -123,8 +123,13 @@ export class Reconciler {
     await this.queue.send(behind.map(({ cardId }) => ({ kind: 'publish', id: `publish-${cardId}`, cardId })));
   }
 
-  private async wakeBoards(kind: 'dispatch' | 'follow', waits: WaitsFor[]): Promise<void> {
-    const boards = await this.db.card.groupBy({ by: ['boardKey'], where: { waitsFor: { in: waits } } });
-    await this.queue.send(boards.map(({ boardKey }) => ({ kind, id: `${kind}-${boardKey}`, boardKey })));
+  private async wakeBoards(): Promise<void> {
+    const boards = await this.db.card.groupBy({ by: ['boardKey'], where: { waitsFor: { in: ['slot', 'room'] } } });
+    await this.queue.send(boards.map(({ boardKey }) => ({ kind: 'dispatch', id: `dispatch-${boardKey}`, boardKey })));
+  }
+
+  private async wakeRepositories(kind: 'follow' | 'land', where: Prisma.CardWhereInput): Promise<void> {
+    const found = await this.db.card.groupBy({ by: ['boardKey', 'repository'], where });
+    await this.queue.send(found.map((one) => ({ kind, id: `${kind}-${repositoryKeyOf(one)}`, ...one })));
   }
 }

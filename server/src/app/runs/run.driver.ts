@@ -53,7 +53,7 @@ export class RunDriver {
     const { card, runId, token } = run;
     const lease = new Lease(this.ledger, card, runId);
     try {
-      const board = await this.boards.get(card.boardKey);
+      const board = await this.boards.of(card);
       const mask = (await this.policies.maskOf(board)).and(token);
       const transcript = this.transcripts.writerFor(runId, mask);
       const holdsCard = (now: Card) => now.run?.id === runId;

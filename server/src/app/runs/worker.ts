@@ -6,6 +6,7 @@ import { JobQueue } from '../../infra/queue/job-queue.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
+import { repositoryKeyOf } from '../../protocol/repository.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { BaseFollower } from '../checks/base.follower.js';
@@ -59,8 +60,8 @@ export class Worker {
         await this.door.submit(SYSTEM, cardId, advanceCard);
       },
       check: ({ cardId, requestId }) => this.checks.settle(cardId, requestId),
-      follow: ({ boardKey }) => this.follower.follow(boardKey),
-      land: ({ boardKey }) => this.mergeQueue.work(boardKey),
+      follow: (job) => this.follower.follow(repositoryKeyOf(job)),
+      land: (job) => this.mergeQueue.work(repositoryKeyOf(job)),
       publish: ({ cardId }) => this.publisher.work(cardId),
       webhook: ({ targetIds }) => {
         this.webhooks.wake(targetIds);

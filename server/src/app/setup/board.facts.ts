@@ -29,7 +29,7 @@ export class BoardFacts {
   ) {}
 
   async checks(actor: Actor, boardId: string): Promise<ChecksInForce | Refusal> {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openRepository(actor, boardId);
     if (board instanceof Refusal) return board;
     const trouble = await this.policies.trouble(board);
     const base = await board.repository.mirror.lastBase();

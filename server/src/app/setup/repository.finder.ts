@@ -36,7 +36,8 @@ export class RepositoryFinder {
     // `npm start` runs in Sluice's own folder, and this is where it was typed.
     const start = process.env.INIT_CWD || process.cwd();
     const [paths, boards] = await Promise.all([repositoriesNear(start), this.boards.list(actor)]);
-    const free = paths.filter((path) => !boards.some(({ repo }) => repo === path));
+    const followed = boards.flatMap((board) => this.boards.viewsOf(board)).map(({ repo }) => repo);
+    const free = paths.filter((path) => !followed.includes(path));
     const [own, others] = partition(free, (path) => path === shipped());
     return [...others, ...own].slice(0, MOST_SUGGESTIONS);
   }

@@ -10,7 +10,7 @@ import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
 import { AgentsService } from '../boards/agents.service.js';
-import type { Board } from '../boards/board.js';
+import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardsService } from '../cards/cards.service.js';
 
@@ -33,7 +33,7 @@ export class Sample {
   ) {}
 
   /** Makes only what is missing, so a second call changes nothing, and one that was cut short is finished. */
-  async start(actor: Actor): Promise<Board | Refusal> {
+  async start(actor: Actor): Promise<WholeBoard | Refusal> {
     return (
       denyAdmin(actor, null) ??
       this.mutex.run(SAMPLE_BOARD, async () => {
@@ -49,7 +49,7 @@ export class Sample {
     );
   }
 
-  private async ensureBoard(actor: Actor): Promise<Board | Refusal> {
+  private async ensureBoard(actor: Actor): Promise<WholeBoard | Refusal> {
     const existing = await this.boards.open(actor, SAMPLE_BOARD);
     if (!(existing instanceof Refusal) && existing.agent !== SAMPLE_AGENT)
       return conflict(`The board ${SAMPLE_BOARD} exists, and is not the sample's.`);

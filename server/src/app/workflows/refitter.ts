@@ -5,7 +5,7 @@ import { SYSTEM } from '../../protocol/actor.js';
 import { accept } from '../../protocol/commands/command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { isAffected } from '../../protocol/workflows/effect.js';
-import type { Board } from '../boards/board.js';
+import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { Census } from './census.js';
@@ -28,7 +28,7 @@ export class Refitter {
     private readonly shutdown: Shutdown,
   ) {}
 
-  finish(board: Board): Promise<void> {
+  finish(board: WholeBoard): Promise<void> {
     if (!board.change) return Promise.resolve();
     const name = `${board.key} ${board.change.revision}`;
     const work = this.underWay.get(name) ?? this.refit(board).finally(() => this.underWay.delete(name));
@@ -36,11 +36,11 @@ export class Refitter {
     return work;
   }
 
-  async cardsLeft(board: Board): Promise<number> {
+  async cardsLeft(board: WholeBoard): Promise<number> {
     return sumBy(await this.cohortsLeft(board), ({ count }) => count);
   }
 
-  private async refit(board: Board): Promise<void> {
+  private async refit(board: WholeBoard): Promise<void> {
     // A save that was judged by the old workflow may yet put a card in one of its lanes.
     await this.door.settled();
     const cohorts = await this.cohortsLeft(board);
@@ -61,7 +61,7 @@ export class Refitter {
     await this.boards.saveWorkflow(board.key, board.workflowState.revision, { workflowChange: null });
   }
 
-  private async cohortsLeft({ key, workflow, change }: Board) {
+  private async cohortsLeft({ key, workflow, change }: WholeBoard) {
     if (!change) return [];
     const cohorts = await this.census.unfitted(key, change.was, change.revision);
     return cohorts.filter((cohort) => isAffected({ ...change, workflow }, cohort));

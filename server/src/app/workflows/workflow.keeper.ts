@@ -4,7 +4,7 @@ import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { clip, messageOf } from '../../protocol/text.js';
-import type { Board } from '../boards/board.js';
+import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { WorkflowLoader } from '../boards/workflow.loader.js';
 import { Refitter } from './refitter.js';
@@ -13,13 +13,13 @@ import { WorkflowsService } from './workflows.service.js';
 /** A source that does not answer is not asked in every round. */
 const PAUSE_AFTER_FAULT_MS = 30_000;
 
-/** Finishes changes that were cut off, and keeps each board that follows its repository in step with the base. */
+/** Finishes changes that were cut off, and keeps each board that follows its first repository in step with the base. */
 @Injectable()
 export class WorkflowKeeper {
   private readonly log = faultLog('workflows');
   private readonly busy = new Set<string>();
   /** A board's state is a new object whenever its row is written. */
-  private readonly looks = new WeakMap<Board['workflowState'], { base?: string; nextAt?: number }>();
+  private readonly looks = new WeakMap<WholeBoard['workflowState'], { base?: string; nextAt?: number }>();
 
   constructor(
     private readonly boards: BoardsService,
@@ -41,13 +41,13 @@ export class WorkflowKeeper {
     }
   }
 
-  private async follow(board: Board): Promise<void> {
-    const { mirror } = board.repository;
+  private async follow(board: WholeBoard): Promise<void> {
+    const { mirror } = (await this.boards.of({ boardKey: board.key })).repository;
     const last = this.looks.get(board.workflowState);
     if (performance.now() < (last?.nextAt ?? 0)) return;
     const base = await mirror.recentBase().catch((error: unknown) => unavailable(messageOf(error)));
     if (base instanceof Refusal) {
-      const { workflowState } = await this.noteTrouble(board, `${board.base} cannot be read: ${base.message}`);
+      const { workflowState } = await this.noteTrouble(board, `${mirror.baseBranch} cannot be read: ${base.message}`);
       this.looks.set(workflowState, { nextAt: performance.now() + PAUSE_AFTER_FAULT_MS });
       return;
     }
@@ -63,7 +63,7 @@ export class WorkflowKeeper {
     this.looks.set(board.workflowState, { base });
   }
 
-  private async noteTrouble(board: Board, why: string | null): Promise<Board> {
+  private async noteTrouble(board: WholeBoard, why: string | null): Promise<WholeBoard> {
     const { revision, trouble } = board.workflowState;
     const workflowTrouble = why && `The board keeps its last good workflow. ${clip(why.replaceAll('\0', ''), 4000)}`;
     if (workflowTrouble === trouble) return board;

@@ -7,7 +7,7 @@ import { conflict, invalid, Refusal, unavailable } from '../../protocol/refusal.
 import { messageOf } from '../../protocol/text.js';
 import { nameLanes, type Change } from '../../protocol/workflows/change.js';
 import { effectOf, leftoversOf } from '../../protocol/workflows/effect.js';
-import type { Board } from '../boards/board.js';
+import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import {
   columnsOf,
@@ -81,7 +81,7 @@ export class WorkflowsService {
   }
 
   /** One write puts the new workflow in force, and records all that is needed to fit each card to it. */
-  async adopt(actor: Actor, board: Board, chosen: Chosen, named: Change['named']): Promise<Board | Refusal> {
+  async adopt(actor: Actor, board: WholeBoard, chosen: Chosen, named: Change['named']): Promise<WholeBoard | Refusal> {
     const { key, workflow, workflowState: present } = board;
     const isSame = chosen.yaml === present.yaml && named.length === 0;
     if (isSame && chosen.origin === present.origin && present.trouble === null) return board;
@@ -96,42 +96,43 @@ export class WorkflowsService {
     return saved ?? stale(key);
   }
 
-  private async openAsAdmin(actor: Actor, key: string): Promise<Board | Refusal> {
+  private async openAsAdmin(actor: Actor, key: string): Promise<WholeBoard | Refusal> {
     const board = await this.boards.open(actor, key);
     return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
   }
 
-  private async choose({ repository: { mirror } }: Board, proposal: Proposal): Promise<Chosen | Refusal> {
+  private async choose({ key: boardKey }: WholeBoard, proposal: Proposal): Promise<Chosen | Refusal> {
     const isNamed = typeof (proposal.workflow ?? proposal.workflowYaml) === 'string';
     if (isNamed === Boolean(proposal.fromRepository)) {
       return invalid("Name a shipped workflow, give one as YAML, or ask for the repository's: one of the three.");
     }
     if (isNamed) return this.loader.named(proposal);
+    const { mirror } = (await this.boards.of({ boardKey })).repository;
     const base = await mirror
       .freshBase()
       .catch((error: unknown) => unavailable(`Cannot read ${mirror.baseBranch}: ${messageOf(error)}`));
     return base instanceof Refusal ? base : this.loader.inRepository(mirror, base);
   }
 
-  private async plan(board: Board, chosen: Chosen, lanes: Change['named']): Promise<Change | Refusal> {
+  private async plan(board: WholeBoard, chosen: Chosen, lanes: Change['named']): Promise<Change | Refusal> {
     if (!board.change) return nameLanes(board.workflow, chosen.workflow, lanes);
     const left = await this.refitter.cardsLeft(board);
     return conflict(`The last change of the workflow has ${left} cards still to move. Try again when it is done.`);
   }
 
-  private async preview(board: Board, chosen: Chosen, change: Change) {
+  private async preview(board: WholeBoard, chosen: Chosen, change: Change) {
     const stopsFollowing = board.workflowState.origin === 'repository' && chosen.origin !== 'repository';
     return {
       effect: effectOf(change, await this.census.all(board.key, board.workflow)),
       notes: [
         ...chosen.notes,
         ...leftoversOf(change, board.settings),
-        ...(stopsFollowing ? [`The board stops following the workflow on ${board.base}.`] : []),
+        ...(stopsFollowing ? [`The board stops following the workflow on ${board.first.base}.`] : []),
       ],
     };
   }
 
-  private async view(board: Board) {
+  private async view(board: WholeBoard) {
     const { yaml, ...state } = board.workflowState;
     return {
       ...state,

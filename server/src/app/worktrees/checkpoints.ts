@@ -32,7 +32,7 @@ export class Checkpoints {
   /** Call it inside `Workplaces.occupy`. A failure is logged, and never ends the run whose work it was to protect. */
   async take(card: Card, runId: string): Promise<void> {
     try {
-      const worktree = new Worktree((await this.boards.get(card.boardKey)).repository, card.id);
+      const worktree = new Worktree((await this.boards.of(card)).repository, card.id);
       if (!worktree.isComplete) return;
       const { number } = await this.store.save(card, worktree, 'turn', runId);
       await this.store.trim(card, worktree, number);

@@ -3,6 +3,7 @@ import { Database } from '../../infra/database/database.js';
 import { Worktree } from '../../infra/git/worktree.js';
 import type { Progress } from '../../protocol/card.js';
 import { denyBusy } from '../../protocol/commands/worktree.command.js';
+import { repositoryKeyOf, type RepositoryKey } from '../../protocol/repository.js';
 import { retentionMs } from '../../protocol/settings/worktrees.js';
 import type { Board } from '../boards/board.js';
 import { progressOf } from '../cards/card.store.js';
@@ -10,6 +11,8 @@ import { progressOf } from '../cards/card.store.js';
 /** A worktree on disk, with what retention must know of its card. */
 export interface Holding {
   worktree: Worktree;
+  /** Where the worktree is. The card may have gone to another repository, and left it behind. */
+  repositoryKey: RepositoryKey;
   lane: string;
   version: number;
   standIn: Progress['standIn'];
@@ -32,7 +35,7 @@ export class Inventory {
   constructor(private readonly db: Database) {}
 
   /** It starts from the folders, so its cost follows the number of worktrees and not that of cards. */
-  async of({ key, repository, workflow, settings }: Board): Promise<Holding[]> {
+  async of({ key, repositoryKey, repository, workflow, settings }: Board): Promise<Holding[]> {
     const ids = await Worktree.cardIdsIn(repository);
     if (ids.length === 0) return [];
     const rows = await this.db.$queryRaw<Row[]>`
@@ -45,7 +48,8 @@ export class Inventory {
       const isFinished = workflow.isLast(workflow.lane(lane));
       const until = new Date(since.getTime() + (archived ? 0 : retentionMs(settings.worktrees, isFinished)));
       const idle = denyBusy({ id, ...progress }) ? null : { since, until };
-      return { worktree: new Worktree(repository, id), lane, version, standIn: progress.standIn, isFinished, idle };
+      const standIn = repositoryKeyOf({ boardKey: key, ...progress }) === repositoryKey ? progress.standIn : undefined;
+      return { worktree: new Worktree(repository, id), repositoryKey, lane, version, standIn, isFinished, idle };
     });
   }
 }

@@ -6,7 +6,7 @@ import { Trash } from '../../infra/git/trash.js';
 import { actorOn, boardKeyOf, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { notFound, Refusal } from '../../protocol/refusal.js';
-import type { Board } from '../boards/board.js';
+import type { Board, WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardFeed, EVERY_CARD } from '../cards/card.feed.js';
 import { CardStore } from '../cards/card.store.js';
@@ -74,7 +74,7 @@ export class Retention {
     const board = await this.boards.open(actor, boardId);
     if (board instanceof Refusal) return board;
     return Promise.all(
-      (await this.inventory.of(board)).map(async (holding) => ({
+      (await this.holdingsOn(board)).map(async (holding) => ({
         cardId: holding.worktree.cardId,
         lane: holding.lane,
         path: holding.worktree.path,
@@ -95,18 +95,23 @@ export class Retention {
       (target.includes('-') ? await this.cards.open(actor, target) : undefined);
     if (card instanceof Refusal) return card;
 
-    const chosen = (await this.inventory.of(board)).filter((one) =>
+    const chosen = (await this.holdingsOn(board)).filter((one) =>
       card ? one.worktree.cardId === card.id : one.isFinished || isDue(one),
     );
     if (card && chosen.length === 0) return notFound(`${card.id} has no worktree.`);
-    return this.reclaimAll(actor, board, chosen);
+    return this.reclaimAll(actor, this.boards.viewsOf(board), chosen);
+  }
+
+  private async holdingsOn(board: WholeBoard): Promise<Holding[]> {
+    return (await Promise.all(this.boards.viewsOf(board).map((view) => this.inventory.of(view)))).flat();
   }
 
   private async sweepBoards(): Promise<void> {
-    for (const board of await this.boards.list(SYSTEM)) await this.sweepBoard(board).catch(this.report);
+    const views = (await this.boards.list(SYSTEM)).flatMap((board) => this.boards.viewsOf(board));
+    for (const board of views) await this.sweepRepository(board).catch(this.report);
   }
 
-  private async sweepBoard(board: Board): Promise<void> {
+  private async sweepRepository(board: Board): Promise<void> {
     const holdings = await this.inventory.of(board);
     const isWorthATry = (one: Holding) => (this.lastRefusalOf(one)?.at ?? 0) + TRY_AGAIN_MS <= Date.now();
     // Only a crash leaves a reclaimed card with a folder, or an idle one with a rollback that is half done.
@@ -114,29 +119,29 @@ export class Retention {
     const unsettled = holdings.filter((one) => one.idle && one.standIn && !going.includes(one));
     for (const { cardId } of unsettled.map(({ worktree }) => worktree))
       await this.workplaces.occupy(cardId, () => this.workplaces.settle(cardId)).catch(this.report);
-    await this.reclaimAll(SYSTEM, board, going.filter(isWorthATry));
+    await this.reclaimAll(SYSTEM, [board], going.filter(isWorthATry));
   }
 
-  private async reclaimAll(actor: Actor, { repository }: Board, holdings: Holding[]): Promise<Reclaimed[]> {
+  private async reclaimAll(actor: Actor, views: Board[], holdings: Holding[]): Promise<Reclaimed[]> {
     const results: Reclaimed[] = [];
-    for (const { worktree, version } of holdings) {
+    for (const holding of holdings) {
       this.shutdown.signal.throwIfAborted();
-      const { cardId } = worktree;
-      const result = await this.reclaimer.reclaim(actor, worktree);
+      const [{ cardId, path }, { version }] = [holding.worktree, holding];
+      const result = await this.reclaimer.reclaim(actor, holding);
       if (result instanceof Refusal) {
-        this.kept.set(cardId, { why: result.message, version, at: Date.now() });
+        this.kept.set(path, { why: result.message, version, at: Date.now() });
         results.push({ cardId, savedWork: null, keptBecause: result.message });
       } else {
-        this.kept.delete(cardId);
+        this.kept.delete(path);
         results.push({ cardId, ...result, keptBecause: null });
       }
     }
-    await new Trash(repository).empty(this.shutdown.signal).catch(this.report);
+    for (const { repository } of views) await new Trash(repository).empty(this.shutdown.signal).catch(this.report);
     return results;
   }
 
   private lastRefusalOf({ worktree, version, idle }: Holding) {
-    const refusal = this.kept.get(worktree.cardId);
+    const refusal = this.kept.get(worktree.path);
     return idle && refusal?.version === version ? refusal : undefined;
   }
 

@@ -3,9 +3,11 @@ import { ignoredInTheWay, overlookedFiles } from '../../infra/git/checkpoint-gap
 import type { Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { refuse } from '../../protocol/commands/command.js';
+import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
 import { denyRollback, rollBack } from '../../protocol/commands/worktree.command.js';
 import { conflict, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
+import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardReader, type CardView } from '../cards/card.reader.js';
 import { CardStore } from '../cards/card.store.js';
@@ -16,6 +18,7 @@ import { Workplaces } from '../cards/workplaces.js';
 @Injectable()
 export class Rollbacks {
   constructor(
+    private readonly boards: BoardsService,
     private readonly door: CardDoor,
     private readonly cards: CardStore,
     private readonly reader: CardReader,
@@ -46,7 +49,13 @@ export class Rollbacks {
     if (!wanted)
       return notFound(`${card.id} has no checkpoint ${number}. List them with: sluice card checkpoints ${card.id}`);
 
+    if (wanted.repository !== (card.repository ?? null))
+      return conflict(
+        `Checkpoint ${number} was taken in another repository than the one that ${card.id} works in now.`,
+      );
     const worktree = await this.workplaces.settle(card.id);
+    if (worktree.repository !== (await this.boards.of(card)).repository)
+      return conflict(`${card.id} has changed its repository meanwhile. Look at it again.`);
     const present = await this.checkpoints.save(card, worktree, 'rollback');
     const unsaved = [
       ...present.omitted,
@@ -57,7 +66,11 @@ export class Rollbacks {
       const why = `The rollback could not be undone, since a checkpoint cannot hold ${unsaved.join('; ')}.`;
       return conflict(`${why} Move, remove or commit that in ${worktree.path}, and try again.`);
     }
-    const result = await this.door.submit(actor, card.id, rollBack(wanted, present, card.runCount));
+    const result = await this.door.submit(
+      actor,
+      card.id,
+      inRepositoryOf(card, rollBack(wanted, present, card.runCount)),
+    );
     if (result instanceof Refusal) return result;
     if (result.answer) return result.answer;
     await this.workplaces.settle(card.id);

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { partsOf, repositoryKeyOf } from '../../protocol/repository.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { Failure, output } from '../output.js';
 
@@ -15,7 +16,7 @@ interface Proposal {
 
 /** `sluice board init`. */
 export async function initBoard(typed: string, options: ProposalOptions & { forget?: true }): Promise<void> {
-  const key = typed.toUpperCase();
+  const key = repositoryKeyOf(partsOf(typed));
   if (options.forget) {
     await keep(key, []);
     output.result({ key, files: [], kept: false }, `${key} now goes by its repository's own files alone.`);

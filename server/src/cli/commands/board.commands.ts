@@ -68,7 +68,7 @@ export function addBoardCommands(program: Command): void {
   const init = board
     .command('init')
     .description('propose the set-up and checks that its repository lacks, try them, and keep them if you agree')
-    .argument('<key>')
+    .argument('<key>', 'the board, or BOARD/NAME for another repository than its first')
     .addOption(new Option('--forget', 'drop the ones that it keeps').conflicts('acceptChecks'))
     .action(initBoard);
   for (const command of [create, init]) {

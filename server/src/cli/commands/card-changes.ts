@@ -15,6 +15,7 @@ interface Fields {
   description?: string;
   priority?: string;
   label?: string[];
+  repository?: string;
   comment?: string;
 }
 

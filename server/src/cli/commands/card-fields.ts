@@ -2,7 +2,8 @@ export const GATE = 'gate state message remedy commit output waitsFor';
 export const HISTORY_LINE = 'type at by text';
 
 const USAGE = 'usage { seconds tokens usd }';
-const STATE = 'assignee { id name } archived paused attention { reason message } delivery { state commit } activity';
+const STATE =
+  'repository assignee { id name } archived paused attention { reason message } delivery { state commit } activity';
 
 export const CARD_IN_BRIEF = `id boardId lane version title priority labels ${STATE}`;
 

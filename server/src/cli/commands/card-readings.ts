@@ -55,7 +55,7 @@ async function asYaml(card: Shown): Promise<string> {
   return stringify(present({ ...card, ...lists, moves: null, goals: null }), { lineWidth: 0 });
 }
 
-interface ListOptions extends Pick<CardFilter, 'query' | 'assignee' | 'needsPerson' | 'archived'> {
+interface ListOptions extends Pick<CardFilter, 'query' | 'assignee' | 'needsPerson' | 'archived' | 'repository'> {
   lane?: string;
   label?: string[];
   priority?: string[];
@@ -75,8 +75,19 @@ export async function listCards(key: string, { lane, label, priority, ...options
     cursor = page.nextCursor;
   } while (cursor);
 
-  const rows = cards.map(({ id, lane, title, activity }) => [id, lane, clip(title, 50), clip(activity ?? '', 80)]);
-  output.result(cards, cards.length > 0 ? table([['ID', 'LANE', 'TITLE', 'NOW'], ...rows]) : 'No cards.');
+  const hasSeveral = cards.some(({ repository }) => repository !== null);
+  const where = (name: string | null) => (hasSeveral ? [name ?? ''] : []);
+  const rows = cards.map(({ id, lane, repository, title, activity }) => [
+    id,
+    lane,
+    ...where(repository),
+    clip(title, 50),
+    clip(activity ?? '', 80),
+  ]);
+  output.result(
+    cards,
+    cards.length > 0 ? table([['ID', 'LANE', ...where('REPOSITORY'), 'TITLE', 'NOW'], ...rows]) : 'No cards.',
+  );
 }
 
 export async function showHistory(id: string): Promise<void> {

@@ -28,7 +28,8 @@ const withHeading = (command: Command) =>
     .option('--title <text>', 'one line that says what is wanted')
     .option('--description <text>', 'more, in Markdown')
     .option('--priority <level>', PRIORITIES.join(', '), oneOf(PRIORITIES))
-    .option('--label <text>', 'a label; repeat for more', repeated);
+    .option('--label <text>', 'a label; repeat for more', repeated)
+    .option('--repository <name>', "the one that it works in, until work begins (default: the board's first)");
 
 export function addCardCommands(program: Command): void {
   const card = program.command('card').description('write, read, move and steer cards');
@@ -44,13 +45,13 @@ export function addCardCommands(program: Command): void {
     .argument(...FILE)
     .addHelpText(
       'after',
-      '\nThe file may hold title, description, priority, labels, story and plan. Options win over it.',
+      '\nThe file may hold title, description, priority, labels, repository, story and plan. Options win over it.',
     )
     .action(addCard);
   card
     .command('import')
     .description("make cards of open issues of the board's forge; each waits until a person starts it")
-    .argument('<key>', 'the board')
+    .argument('<key>', 'the board, or BOARD/NAME for another repository than its first')
     .argument('[issues...]', 'numbers or addresses')
     .option('--label <name>', 'instead, all that have this label')
     .action(importCards);
@@ -63,6 +64,7 @@ export function addCardCommands(program: Command): void {
     .option('--label <text>', 'only cards with this label; repeat to ask for more', repeated)
     .option('--assignee <name>', 'only those of this person, or of me or nobody')
     .addOption(new Option('--priority <levels...>', 'only these priorities').choices(PRIORITIES))
+    .option('--repository <name>', 'only cards that work in this one')
     .option('--needs-person', 'only cards that wait for a person')
     .option('--archived', 'the archived cards instead')
     .action(listCards);

@@ -19,6 +19,7 @@ const EXAMPLES = `
 Examples:
   sluice forge connect SHOP                                  asks for a token, and does not show it
   gh auth token | sluice forge connect SHOP
+  sluice forge connect SHOP/api                              the board's repository api
   sluice forge connect SHOP --app-id 1234 --key-file app.pem
   sluice forge connect SHOP --kind gitea --url https://git.example.com --repository team/shop`;
 
@@ -27,7 +28,10 @@ type ConnectOptions = Omit<NewConnection, 'token' | 'privateKey'> & { keyFile?: 
 export function addForgeCommands(program: Command): void {
   const forge = program.command('forge').description('connect a board to GitHub, GitLab, Gitea or Forgejo');
   const about = (name: string, description: string) =>
-    forge.command(name).description(description).argument('<key>', 'the board');
+    forge
+      .command(name)
+      .description(description)
+      .argument('<key>', 'the board, or BOARD/NAME for another repository than its first');
   const connect = about('connect', 'try a token from standard input, keep it, and deliver by pull request')
     .option('--kind <kind>', `${FORGE_KINDS.join(', ')} (default: guessed)`, oneOf(FORGE_KINDS))
     .option('--url <url>', "where the forge is (default: from the board's repository, or its origin)")

@@ -187,6 +187,10 @@ export class Mirror {
     await rename(draft, join(gitFolder, 'shallow'));
   }
 
+  async has(commit: string): Promise<boolean> {
+    return (await git(this.path, 'rev-list', '-1', '--ignore-missing', commit, '--')) !== '';
+  }
+
   /** Unlike `merge-base`, this does not fail for two commits that have none. */
   async mergeBaseOf(one: string, other: string): Promise<string | null> {
     return /^\^(\w+)/m.exec(await git(this.path, 'rev-parse', `${one}...${other}`))?.[1] ?? null;

@@ -9,7 +9,6 @@ import { LocalFiles } from '../checkouts/local-files.js';
 import { Config } from '../config/config.js';
 import { Executors, type Confine } from '../executors/executors.js';
 import { Mirror } from './mirror.js';
-import { folderOf } from './own-checkout.js';
 import type { Remote } from './remote.js';
 import { Submodules } from './submodules.js';
 import { WorkRepository } from './work-repository.js';
@@ -26,6 +25,8 @@ export interface RepositoryPlace {
 export interface Confinement {
   executor: ExecutorName;
   settings?: SandboxSettings;
+  /** The folders of all the board's repositories that are on this machine. */
+  sources?: string[];
 }
 
 export interface Repository {
@@ -73,7 +74,7 @@ export class Repositories {
     }
   }
 
-  /** For a copy that no board came to use. */
+  /** For a copy that no board or card has a use for. */
   async discard({ folder }: RepositoryPlace): Promise<void> {
     this.opened.delete(folder);
     await rm(join(this.root, folder), { recursive: true, force: true });
@@ -103,18 +104,17 @@ export class Repositories {
     return repository;
   }
 
-  private confineTo({ repo, folder }: RepositoryPlace): Confine {
+  private confineTo({ folder }: RepositoryPlace): Confine {
     const inside = (name: string) => join(this.root, folder, name);
     // A sandbox that starts before the first submodule is copied must still see it.
     mkdirSync(inside('submodules'), { recursive: true });
     const grounds = {
       borrowed: [inside('mirror.git/objects'), inside('submodules')],
-      source: folderOf(repo),
       caches: inside('caches'),
     };
     return (access) => {
-      const { executor = 'sandbox', settings } = this.confinements.get(folder) ?? {};
-      return this.executors.get(executor, access, { ...grounds, settings });
+      const { executor = 'sandbox', settings, sources } = this.confinements.get(folder) ?? {};
+      return this.executors.get(executor, access, { ...grounds, settings, sources });
     };
   }
 }

@@ -2,7 +2,8 @@ import { pick } from 'es-toolkit';
 import { isReadOnly, type Actor } from '../actor.js';
 import { READ_ONLY } from '../authority.js';
 import type { NewCard } from '../card-input.js';
-import { forbidden, type Refusal } from '../refusal.js';
+import { forbidden, Refusal } from '../refusal.js';
+import { repositoryNamed } from '../repository.js';
 import { accept, type Command } from './command.js';
 import { denySize } from './edit.command.js';
 import { welcome } from './staffing.js';
@@ -11,13 +12,15 @@ import { welcome } from './staffing.js';
 export const denyCreation = (actor: Actor, input: NewCard): Refusal | undefined =>
   isReadOnly(actor) ? forbidden(READ_ONLY(actor).message) : denySize(input);
 
-export const createCard = (input: NewCard): Command<undefined> => ({
+export const createCard = (input: NewCard): Command => ({
   decide({ card, board }) {
+    const repository = repositoryNamed(board, input.repository);
+    if (repository instanceof Refusal) return { events: [], answer: repository };
     const { title, description = '', priority = card.priority, labels = [] } = input;
     const heading = { title: title.trim(), description, priority, labels };
     const lane = board.workflow.first;
     return accept(
-      { type: 'created', lane: lane.id, heading, sections: pick(input, ['story', 'plan']) },
+      { type: 'created', lane: lane.id, heading, sections: pick(input, ['story', 'plan']), repository },
       ...welcome(card, board, lane),
     );
   },

@@ -18,6 +18,7 @@ import { list } from '../text.js';
 import { playsEarly } from '../turns.js';
 import { denyReviewer, renewal } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
+import { changeRepository } from './repository.command.js';
 
 export const denySize = (content: object): Refusal | undefined =>
   Buffer.byteLength(JSON.stringify(content)) > MAX_DOCUMENT_BYTES ? invalid(`The card ${TOO_LARGE}.`) : undefined;
@@ -32,7 +33,7 @@ export interface Seen {
 
 /** Writes fields, sections or a comment: all of them, or none. */
 export const editCard = (written: CardEdit & { mentioned?: string[] }, { version, base }: Seen = {}): Command => ({
-  needs: () => ({ work: written.review !== undefined, tip: written.review !== undefined }),
+  needs: () => ({ work: written.review !== undefined, tip: (written.review ?? written.repository) !== undefined }),
   decide(situation) {
     const { card, actor, now } = situation;
     const { edit, clashes } = isNil(base) ? { edit: written, clashes: [] } : rebase(card, written, base);
@@ -46,9 +47,11 @@ export const editCard = (written: CardEdit & { mentioned?: string[] }, { version
     if (describedStory && !isEqual(describedStory, storyIn(card.description))) sections.story ??= describedStory;
     const names = Object.keys(sections);
 
+    const relocation = changeRepository(situation, edit.repository);
+    if (relocation instanceof Refusal) return { events: [], answer: denyEditor(situation) ?? relocation };
     const refusal =
       denyEditor(situation, version) ??
-      (Object.keys(heading).length > 0 ? denyHeading(situation) : undefined) ??
+      (Object.keys(heading).length + relocation.length > 0 ? denyHeading(situation) : undefined) ??
       names.map((name) => denySection(situation, name)).find(Boolean) ??
       denyUnfinished(situation, edit.custom) ??
       denySize({ ...pick(card, HEADING), ...heading, ...card.sections, ...sections });
@@ -75,7 +78,7 @@ export const editCard = (written: CardEdit & { mentioned?: string[] }, { version
       events.push(recorded);
     }
     if (edit.comment) events.push({ type: 'commented', text: edit.comment, mentioned: written.mentioned });
-    return accept(...events, ...(holds(card, actor, now) ? renewal(card, now) : []));
+    return accept(...events, ...(holds(card, actor, now) ? renewal(card, now) : []), ...relocation);
   },
 });
 
@@ -91,7 +94,9 @@ function denyEditor({ card, actor, now }: Situation, version?: number | null): R
 function denyHeading({ card, board: { workflow }, actor }: Situation): Refusal | undefined {
   if (isTeammate(actor)) return undefined;
   if (card.createdBy.id !== actor.id) {
-    return forbidden('An agent may not edit the title, description, priority or labels that someone else wrote.');
+    return forbidden(
+      'An agent may not edit the title, description, priority, labels or repository that someone else wrote.',
+    );
   }
   const frozenFrom = workflow.buildLaneUpTo(placeOnPath(workflow, card));
   return frozenFrom && forbidden(`An agent may not edit the request from ${frozenFrom.name} on.`, 'story');

@@ -14,7 +14,7 @@ interface Issue extends IssueText {
 }
 
 /** The card is born waiting, with no story. Nothing is staffed until a person starts it or moves it. */
-export const importIssue = (source: string, issue: Issue): Command<undefined> => ({
+export const importIssue = (source: string, issue: Issue, repository?: string): Command<undefined> => ({
   decide({ card, board }) {
     const { number } = issue;
     const { changes, ...heading } = headingOf(issue, `Issue #${number}`);
@@ -27,6 +27,7 @@ export const importIssue = (source: string, issue: Issue): Command<undefined> =>
         lane: board.workflow.first.id,
         heading: { ...heading, priority: card.priority },
         sections: {},
+        repository,
       },
       { type: 'issue_imported', issue: { source, number, url, author } },
       needs('imported', [message, ...changes].join('\n')),

@@ -9,6 +9,7 @@ import { waiverOf } from '../waiver.js';
 import { accept, type Command, type Situation } from './command.js';
 import { cancelRequest } from './move.command.js';
 import { cancelOrder } from './order.command.js';
+import { denyRemovedRepository } from './repository.command.js';
 import { endRun, staff } from './staffing.js';
 import { forTeammates } from './teammates.js';
 
@@ -42,6 +43,8 @@ export const restoreCard: Command = {
     (situation) => {
       const { card, board, facts } = situation;
       if (!card.archived) return accept();
+      const refusal = denyRemovedRepository(situation);
+      if (refusal) return refusal;
       const lane = board.workflow.lane(card.lane);
       const isCounted = needsRoom(card, board);
       const room = isCounted && wip.judge({ card, from: lane, to: lane, facts });

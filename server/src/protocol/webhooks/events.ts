@@ -16,7 +16,7 @@ export interface WebhookEvent {
   timestamp: string;
   data: {
     board: string;
-    card: { id: string; title: string; lane: string; version: number; url: string | null } | null;
+    card: { id: string; title: string; lane: string; version: number; url: string | null; repository?: string } | null;
     by: { name: string; role: string };
     /** What happened, in words. They are for people, and may change. */
     message: string;
@@ -37,8 +37,16 @@ type News = [type: EventType, message: string, details?: object];
 /** All that the outside is told of one change to a card. */
 export function webhookEventsOf(change: Change, timestamp: string, publicUrl: string | undefined): WebhookEvent[] {
   const { after, events, actor } = change;
+  const { repository } = after;
   const url = publicUrl ? new URL(`/?board=${after.boardKey}&card=${after.id}`, publicUrl).href : null;
-  const card = { id: after.id, title: brief(after.title), lane: after.lane, version: after.version, url };
+  const card = {
+    id: after.id,
+    title: brief(after.title),
+    lane: after.lane,
+    version: after.version,
+    url,
+    ...(repository && { repository }),
+  };
   const about = { board: after.boardKey, card, by: pick(actor, ['name', 'role']) };
   const news = [...events.map((event) => newsOf(event, after)), ...newsOfDelivery(change), newsOfAttention(change)];
   return news
@@ -64,6 +72,8 @@ function newsOf(event: CardEvent, card: Card): News | undefined {
   switch (event.type) {
     case 'created':
       return ['card.created', 'The card was added.'];
+    case 'repository_changed':
+      return ['card.edited', 'Changed: repository.', { fields: ['repository'] }];
     case 'edited': {
       const fields = [...Object.keys(event.heading), ...Object.keys(event.sections)];
       return ['card.edited', `Changed: ${fields.join(', ')}.`, { fields }];

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { getNamedType, isLeafType, isRequiredArgument, isUnionType } from 'graphql';
-import { FORGE_WEBHOOK } from '../../../src/api/http/forge-webhook.js';
+import { FORGE_WEBHOOKS } from '../../../src/api/http/forge-webhook.js';
 import { CookieClient } from '../accounts.js';
 import { ROOT } from '../scratch.js';
 
@@ -86,7 +86,7 @@ export async function callRoute(client, route, { body, ...parts }) {
 }
 
 /** Fastify lists its routes only to its own process, so these are read from the controllers. One route has none. */
-export const declaredRoutes = () => [...routesOfControllers(), `POST ${FORGE_WEBHOOK}`];
+export const declaredRoutes = () => [...routesOfControllers(), ...FORGE_WEBHOOKS.map((route) => `POST ${route}`)];
 
 const routesOfControllers = () =>
   readdirSync(join(ROOT, 'server/src/api'), { recursive: true })

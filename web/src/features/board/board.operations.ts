@@ -9,6 +9,7 @@ const BRIEF = graphql(`
     version
     priority
     labels
+    repository
     archived
     paused
     activity

@@ -57,6 +57,7 @@ export const CardTile = memo(function CardTile(props: Props) {
     >
       <span className="flex h-5 items-center gap-1.5 text-xs text-muted">
         <span className="shrink-0 tabular-nums">{id}</span>
+        {card.repository && <span className="truncate">{card.repository}</span>}
         <Priority priority={priority} />
         <span title={labels.join(', ')} className="min-w-0 flex-1 truncate text-right text-[11px]">
           {labels.join(', ')}

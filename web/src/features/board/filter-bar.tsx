@@ -50,6 +50,14 @@ export function FilterBar({ board, labels, filter }: { board: BoardSummary; labe
         chosen={filter.priorities}
         onChange={(priorities) => change({ priorities })}
       />
+      {board.repositories.length > 1 && (
+        <Choices
+          name="Repository"
+          options={board.repositories.map(({ name }) => ({ value: name, label: name }))}
+          chosen={filter.repository ? [filter.repository] : []}
+          onChange={(names) => change({ repository: names.at(-1) })}
+        />
+      )}
       <Toggle isOn={filter.archived} onClick={toggleArchived}>
         <Archive /> Archived
       </Toggle>

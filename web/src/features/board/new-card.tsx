@@ -6,6 +6,7 @@ import { Form, Labelled, Select, TextArea, TextInput, useAction } from '../../ui
 import { goTo, usePlace } from '../../ui/place';
 import { Alert } from '../../ui/states';
 import { CREATE_CARD } from '../card/edit.operations';
+import { RepositorySelect } from '../repositories/repository-select';
 import type { BoardSummary } from '../workspace/viewer';
 import { assignCard } from './card-changes';
 import { placeOfCard } from './filters';
@@ -22,19 +23,22 @@ interface Props {
   onClose: () => void;
 }
 
-export function NewCard({ board: { key, people }, onTrouble, onImport, onClose }: Props) {
+export function NewCard({ board: { key, people, repositories }, onTrouble, onImport, onClose }: Props) {
   const [title, setTitle] = useDraft(`new-card:${key}:title`);
   const [description, setDescription] = useDraft(`new-card:${key}:description`);
   const [labels, setLabels] = useDraft(`new-card:${key}:labels`);
   const [priority, setPriority] = useDraft(`new-card:${key}:priority`);
   const [assignee, setAssignee] = useDraft(`new-card:${key}:assignee`);
+  const [chosen, setRepository] = useDraft(`new-card:${key}:repository`);
   const place = usePlace();
+  const repository = repositories.find(({ name }) => name === (chosen || place.repo))?.name;
   const { busy, refusal, run } = useAction();
 
   async function create() {
     const fields = {
       title: title.trim(),
       labels: labelsIn(labels),
+      repository,
       ...(priority && { priority }),
       ...(description.trim() && { description }),
     };
@@ -42,7 +46,7 @@ export function NewCard({ board: { key, people }, onTrouble, onImport, onClose }
     if (answer.data?.result.__typename !== 'Card') return refusalIn(answer);
 
     const { id } = answer.data.result;
-    for (const clear of [setTitle, setDescription, setLabels, setPriority, setAssignee]) clear('');
+    for (const clear of [setTitle, setDescription, setLabels, setPriority, setAssignee, setRepository]) clear('');
     onClose();
     // The first lane may be scrolled out of view, or a filter may hide the card.
     goTo(placeOfCard(place, key, id));
@@ -86,6 +90,7 @@ export function NewCard({ board: { key, people }, onTrouble, onImport, onClose }
             <TextInput label="Labels" placeholder="bug, checkout" readOnly={busy} value={labels} onText={setLabels} />
           </Labelled>
         </div>
+        <RepositorySelect among={repositories} value={repository ?? ''} onText={setRepository} />
         <Alert message={refusal} />
         <div className="mt-1 flex justify-end gap-2">
           <Button look="quiet" className="mr-auto -ml-2.5" onClick={onImport}>

@@ -2,7 +2,6 @@ import { useId, type ReactNode } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button, THUMB_SIZED } from '../../ui/button';
 import { useAction } from '../../ui/form';
-import { boardOf } from '../../ui/place';
 import { Alert } from '../../ui/states';
 import { Consequence, useTerms } from '../delivery/terms';
 import { APPROVE_CARD } from './steer.operations';
@@ -19,7 +18,7 @@ interface Props {
 
 export function ApproveButton({ cardId, commit, look, onDone, cancel }: Props) {
   const { busy, refusal, run } = useAction();
-  const terms = useTerms(boardOf(cardId));
+  const terms = useTerms(cardId);
   const consequence = useId();
   const approve = (land: boolean) => run(() => request(APPROVE_CARD, { cardId, commit, land }).then(refusalIn), onDone);
   return (

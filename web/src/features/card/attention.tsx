@@ -55,6 +55,7 @@ interface Asked {
 interface Props {
   card: {
     id: string;
+    repository?: string | null;
     attention: { reason: string; message: string; needsPerson: boolean } | null;
     question: Asked | null;
     delivery: object | null;
@@ -67,7 +68,12 @@ interface Props {
 }
 
 /** What the card needs from a person, or waits for. */
-export function Attention({ card: { id, question, attention, delivery, order }, commit, readOnly, onApproved }: Props) {
+export function Attention({
+  card: { id, repository, question, attention, delivery, order },
+  commit,
+  readOnly,
+  onApproved,
+}: Props) {
   if (question) return <Question key={question.id} cardId={id} question={question} readOnly={readOnly} />;
   if (!attention) return null;
   const { reason, message, needsPerson } = attention;
@@ -99,7 +105,7 @@ export function Attention({ card: { id, question, attention, delivery, order }, 
       <p className="whitespace-pre-wrap">
         <Sentence text={message} />
       </p>
-      {setting && <SettingsLink boardKey={boardOf(id)} asButton {...setting} />}
+      {setting && <SettingsLink boardKey={boardOf(id)} repo={repository ?? undefined} asButton {...setting} />}
       {action()}
     </Callout>
   );

@@ -13,6 +13,7 @@ export const CARD = graphql(
         lane
         priority
         labels
+        repository
         activity
         archived
         paused

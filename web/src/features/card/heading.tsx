@@ -1,4 +1,4 @@
-import { Flag, Plus, UserRound, X } from 'lucide-react';
+import { Flag, FolderGit2, Plus, UserRound, X } from 'lucide-react';
 import { useState } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
@@ -9,6 +9,7 @@ import { Menu } from '../../ui/menu';
 import { inWords } from '../../ui/outline';
 import { Tag } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
+import { RepositoryMenu } from '../repositories/card-repository';
 import type { Card } from './card.operations';
 import { usePeopleOn } from './comments';
 import { ASSIGN_CARD } from './edit.operations';
@@ -19,9 +20,9 @@ const TITLE = 'text-lg/6 font-semibold tracking-tight';
 
 /** The title and the properties, each edited where it stands. */
 export function Heading({ card, readOnly, reload }: { card: Card; readOnly: boolean; reload: () => void }) {
-  const { id: cardId, title, priority, labels, assignee } = card;
+  const { id: cardId, title, priority, labels, assignee, repository } = card;
   const { save, trouble } = useFieldEdit(card, reload);
-  const assigning = useAction();
+  const choosing = useAction();
   const people = usePeopleOn(card);
 
   if (readOnly) {
@@ -31,6 +32,11 @@ export function Heading({ card, readOnly, reload }: { card: Card; readOnly: bool
         <div className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
           <Flag /> <span className="mr-2">{inWords(priority)}</span>
           <UserRound /> <span className="mr-2">{assignee?.name ?? 'Unassigned'}</span>
+          {repository && (
+            <>
+              <FolderGit2 /> <span className="mr-2">{repository}</span>
+            </>
+          )}
           {labels.map((label) => (
             <Tag key={label}>{label}</Tag>
           ))}
@@ -47,7 +53,7 @@ export function Heading({ card, readOnly, reload }: { card: Card; readOnly: bool
   const assignees = [{ id: null, name: 'Nobody' }, ...people].map(({ id: personId, name }) => ({
     label: name,
     checked: personId === (assignee?.id ?? null),
-    onSelect: () => assigning.run(() => request(ASSIGN_CARD, { cardId, personId }).then(refusalIn), reload),
+    onSelect: () => choosing.run(() => request(ASSIGN_CARD, { cardId, personId }).then(refusalIn), reload),
   }));
   return (
     <div className="space-y-2">
@@ -59,9 +65,10 @@ export function Heading({ card, readOnly, reload }: { card: Card; readOnly: bool
         <Menu items={assignees} look="quiet" chevron={false} aria-label={`Assignee: ${assignee?.name ?? 'Unassigned'}`}>
           <UserRound /> <span className="max-w-40 truncate">{assignee?.name ?? 'Unassigned'}</span>
         </Menu>
+        <RepositoryMenu card={card} run={choosing.run} reload={reload} />
         <Labels labels={labels} save={save} />
       </div>
-      <Alert message={assigning.refusal} />
+      <Alert message={choosing.refusal} />
       {trouble}
     </div>
   );

@@ -20,6 +20,8 @@ export function DeliveryPage({ board }: { board: BoardSummary }) {
   const lead = terms && (
     <>
       How a Done card lands: how its change gets into <Name>{terms.base}</Name> of <Name>{terms.repo}</Name>.
+      {board.repositories.length > 1 &&
+        ' The other repositories do the same, unless one has its own way of delivering.'}
     </>
   );
   return (

@@ -40,8 +40,8 @@ export function DeliverySection(props: Props) {
 }
 
 function Delivery({ card, revision, readOnly, isAdmin }: Props) {
-  const { id, boardId, delivery, provenCommit, order, landing, pullRequest, attention, paused } = card;
-  const terms = useTerms(boardId, revision);
+  const { id, delivery, provenCommit, order, landing, pullRequest, attention, paused } = card;
+  const terms = useTerms(id, revision);
   const isInBanner = attention?.reason === 'delivery';
   const isCiWaived = card.waivers.some(({ kind, name }) => kind === 'gate' && name === 'ci');
   const needsCi = delivery && !landing && !isCiWaived && (terms?.delivery.ci === true || order?.waitsOn === 'ci');

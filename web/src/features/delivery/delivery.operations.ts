@@ -27,6 +27,24 @@ export const TERMS = graphql(`
   }
 `);
 
+export const CARD_TERMS = graphql(`
+  query CardTerms($key: String!, $cardId: String!) {
+    board(key: $key) {
+      paused
+      delivery {
+        method
+        start
+        ci
+      }
+    }
+    repositoryOf(cardId: $cardId) {
+      landsIn
+      base
+      deliversBy
+    }
+  }
+`);
+
 /** A poll that fails changes no card, so no live update tells of it. */
 export const FORGE_HEALTH_MS = 30_000;
 

@@ -4,7 +4,6 @@ import { useQuery } from '../../graphql/use-query';
 import { Button, THUMB_SIZED } from '../../ui/button';
 import { OpenDialog } from '../../ui/dialog.open';
 import { useAction } from '../../ui/form';
-import { boardOf } from '../../ui/place';
 import { Commit } from '../../ui/stamps';
 import { Alert, Loading } from '../../ui/states';
 import { CARD_TO_LAND, LAND_CARD } from './delivery.operations';
@@ -20,7 +19,7 @@ interface Props {
 /** For a key, or a button with no room to say what it does. */
 export function LandDialog({ cardId, commit: seen, onClose }: Props) {
   const { data, problem } = useQuery(CARD_TO_LAND, { cardId });
-  const terms = useTerms(boardOf(cardId));
+  const terms = useTerms(cardId);
   const { busy, refusal, run } = useAction();
   // It stays the first that was shown. The server refuses if the card has been proven on another since.
   const [commit, setCommit] = useState(seen);

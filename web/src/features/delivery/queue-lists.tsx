@@ -19,6 +19,7 @@ interface Props {
 export function QueueLists({ queue: { queued, published, ready, landed }, readOnly, onLand }: Props) {
   const at = (...steps: string[]) => queued.cards.filter(({ step }) => steps.includes(step ?? ''));
   const [atWork, next, waiting] = [at('pushing', 'checking', 'publishing'), at('next'), at('waiting')];
+  const turnOf = (card: Entry) => next.filter(({ repository }) => repository === card.repository).indexOf(card) + 1;
   const ordered = (card: Entry, icon: ReactNode) => <Ordered key={card.id} {...{ card, icon, readOnly }} />;
   const landable = (card: Entry, icon: ReactNode, detail: ReactNode) => (
     <QueueRow key={card.id} card={card} icon={icon} detail={detail}>
@@ -38,7 +39,7 @@ export function QueueLists({ queue: { queued, published, ready, landed }, readOn
     <>
       <Group title="Landing">
         <Rows empty={idle}>
-          {[...atWork.map((card) => ordered(card, <Spinner />)), ...next.map((card, turn) => ordered(card, turn + 1))]}
+          {[...atWork.map((card) => ordered(card, <Spinner />)), ...next.map((card) => ordered(card, turnOf(card)))]}
         </Rows>
       </Group>
       <List title="Waiting" lead="Each keeps its place, and lets others pass meanwhile.">

@@ -10,7 +10,7 @@ interface Props {
   children?: ReactNode;
 }
 
-export function QueueRow({ card: { id, title }, icon, detail, children }: Props) {
+export function QueueRow({ card: { id, title, repository }, icon, detail, children }: Props) {
   return (
     <li aria-label={id} className="flex flex-wrap items-start gap-x-3 gap-y-1.5 px-3.5 py-2.5">
       <span className="flex h-5 w-3.5 items-center justify-center text-xs whitespace-nowrap text-muted tabular-nums">
@@ -23,7 +23,10 @@ export function QueueRow({ card: { id, title }, icon, detail, children }: Props)
           title={title}
           className="line-clamp-2 w-fit scroll-my-16 rounded-xs decoration-edge underline-offset-2 hover:underline"
         >
-          <span className="mr-1 text-xs text-muted tabular-nums">{id}</span>{' '}
+          <span className="mr-1 text-xs text-muted tabular-nums">
+            {id}
+            {repository && ` ${repository}`}
+          </span>{' '}
           <span className="font-medium">{title}</span>
         </PlaceLink>
         <div className="text-xs/5 whitespace-pre-wrap text-muted">{detail}</div>

@@ -36,7 +36,9 @@ export function QueueScreen({ board }: { board: BoardSummary }) {
 
   const lead = terms && (
     <>
-      One card at a time is joined with <Name>{terms.base}</Name>, checked again, and only then lands.
+      One card at a time is joined with{' '}
+      {board.repositories.length > 1 ? 'the base of each repository' : <Name>{terms.base}</Name>}, checked again, and
+      only then lands.
     </>
   );
   const settings = (

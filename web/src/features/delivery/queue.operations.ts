@@ -8,6 +8,7 @@ const LIST = graphql(
       cards {
         id
         title
+        repository
         step
         activity
         paused

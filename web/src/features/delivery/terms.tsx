@@ -1,8 +1,14 @@
 import { useQuery } from '../../graphql/use-query';
-import { TERMS, type Terms } from './delivery.operations';
+import { boardOf } from '../../ui/place';
+import { CARD_TERMS, type Terms } from './delivery.operations';
 
-/** Where and how the board's cards land. No button lands a card until it can say that. */
-export const useTerms = (key: string, revision?: string) => useQuery(TERMS, { key }, revision).data?.board;
+/** Where and how the card lands. No button lands one until it can say that. */
+export function useTerms(cardId: string, revision?: string): Terms | undefined {
+  const { data } = useQuery(CARD_TERMS, { key: boardOf(cardId), cardId }, revision);
+  if (!data) return undefined;
+  const [{ paused, delivery }, { landsIn, base, deliversBy }] = [data.board, data.repositoryOf];
+  return { repo: landsIn, base, paused, delivery: { ...delivery, by: deliversBy } };
+}
 
 export const Name = ({ children }: { children: string }) => <code className="text-ink">{children}</code>;
 

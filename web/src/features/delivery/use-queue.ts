@@ -3,9 +3,9 @@ import { useQuery } from '../../graphql/use-query';
 import { watch } from '../../graphql/watch';
 import { usePolling } from '../../ui/reading';
 import { coalesce } from '../board/coalesce';
-import { FORGE_HEALTH, FORGE_HEALTH_MS } from './delivery.operations';
+import { REPOSITORIES } from '../repositories/repositories.operations';
+import { FORGE_HEALTH_MS, TERMS } from './delivery.operations';
 import { QUEUE, QUEUE_NEWS } from './queue.operations';
-import { useTerms } from './terms';
 
 const REST_MS = 250;
 
@@ -34,9 +34,9 @@ export function useQueue(key: string) {
   const steps = reading.data?.mergeQueue.queued.cards.map(({ step }) => step) ?? [];
   usePolling(!offline && steps.includes('next') && !steps.includes('checking'), reading.reload);
 
-  const health = useQuery(FORGE_HEALTH, { key });
-  const forge = health.data?.forge;
-  usePolling(forge !== null, health.reload, FORGE_HEALTH_MS);
-  const forgeFailure = !forge?.issuesOnly && forge?.failure;
-  return { ...reading, offline, forgeFailure, terms: useTerms(key, String(changes)) };
+  const health = useQuery(REPOSITORIES, { key });
+  const repositories = health.data?.board.repositories;
+  usePolling(repositories?.some(({ isConnected }) => isConnected) ?? true, health.reload, FORGE_HEALTH_MS);
+  const forgeFailure = repositories?.find((one) => one.deliversBy !== 'push' && one.forgeFailure)?.forgeFailure;
+  return { ...reading, offline, forgeFailure, terms: useQuery(TERMS, { key }, String(changes)).data?.board };
 }

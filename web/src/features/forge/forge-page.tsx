@@ -6,17 +6,17 @@ import { Form, Labelled, TextInput } from '../../ui/form';
 import { Group, Page, Row, Rows } from '../../ui/page';
 import { Reading, usePolling } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
+import type { InRepository } from '../repositories/per-repository';
 import { SaveBar, useEdits } from '../settings/edits';
 import { Facts } from '../settings/facts';
 import { send } from '../team/send';
-import { rightsOn, type BoardSummary } from '../workspace/viewer';
+import { rightsOn } from '../workspace/viewer';
 import { ConnectDialog } from './connect-dialog';
 import { PollingRow, WebhookRow } from './forge-health';
 import { CONFIGURE_FORGE, DISCONNECT_FORGE, FORGE, type Connection } from './forge.operations';
 import { KINDS } from './kinds';
 
-export function ForgePage({ board }: { board: BoardSummary }) {
-  const { key } = board;
+export function ForgePage({ board, repositoryKey: key }: InRepository) {
   const { isAdmin } = rightsOn(board);
   const reading = useQuery(FORGE, { key });
   const [dialog, setDialog] = useState<'connect' | 'disconnect'>();

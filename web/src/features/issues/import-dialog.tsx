@@ -9,7 +9,9 @@ import { Form, Select, TextInput, useAction } from '../../ui/form';
 import { PlaceLink } from '../../ui/place';
 import { Reading } from '../../ui/reading';
 import { Alert } from '../../ui/states';
+import { RepositorySelect } from '../repositories/repository-select';
 import { SettingsLink } from '../settings/settings-link';
+import { useRepositories } from '../workspace/viewer';
 import { IMPORT_ISSUES, ISSUE_SOURCE } from './issues.operations';
 
 type Imports = Extract<ResultOf<typeof IMPORT_ISSUES>['result'], { __typename: 'Imports' }>;
@@ -24,31 +26,39 @@ interface Props {
   onClose: () => void;
 }
 
-export function ImportDialog({ boardKey: key, onClose }: Props) {
-  const source = useQuery(ISSUE_SOURCE, { key });
+export function ImportDialog({ boardKey, onClose }: Props) {
+  const repositories = useRepositories(boardKey);
+  const [repo, setRepo] = useState('');
+  const key = repositories.find(({ name }) => name === repo)?.key ?? boardKey;
   return (
-    <OpenDialog title={`Import issues into ${key}`} onClose={onClose}>
-      <Reading of={source} what="the board's forge">
-        {({ forge }) =>
-          forge ? (
-            <ImportForm boardKey={key} {...forge} onClose={onClose} />
-          ) : (
-            <Unconnected boardKey={key} onClose={onClose} />
-          )
-        }
-      </Reading>
+    <OpenDialog title={`Import issues into ${boardKey}`} onClose={onClose}>
+      <div className="mb-3 empty:hidden">
+        <RepositorySelect among={repositories} value={repo} onText={setRepo} />
+      </div>
+      <Source key={key} boardKey={boardKey} repositoryKey={key} repo={repo} onClose={onClose} />
     </OpenDialog>
   );
 }
 
-function Unconnected({ boardKey, onClose }: Props) {
+type SourceProps = Props & { repositoryKey: string; repo: string };
+
+function Source(props: SourceProps) {
+  const source = useQuery(ISSUE_SOURCE, { key: props.repositoryKey });
+  return (
+    <Reading of={source} what="the board's forge">
+      {({ forge }) => (forge ? <ImportForm {...props} {...forge} /> : <Unconnected {...props} />)}
+    </Reading>
+  );
+}
+
+function Unconnected({ boardKey, repositoryKey, repo, onClose }: SourceProps) {
   return (
     <>
       <p className="text-muted">
-        {boardKey} is not connected to GitHub, GitLab or Gitea. An admin can connect it in the board’s settings.
+        {repositoryKey} is not connected to GitHub, GitLab or Gitea. An admin can connect it in the board’s settings.
       </p>
       <div className="mt-3 flex justify-end">
-        <SettingsLink boardKey={boardKey} page="forge" asButton>
+        <SettingsLink boardKey={boardKey} page="forge" repo={repo} asButton>
           Connect a forge
         </SettingsLink>
         <Button onClick={onClose}>Close</Button>
@@ -58,11 +68,12 @@ function Unconnected({ boardKey, onClose }: Props) {
 }
 
 function ImportForm({
-  boardKey: key,
+  boardKey,
+  repositoryKey: key,
   repository,
   importLabel,
   onClose,
-}: Props & { repository: string; importLabel: string | null }) {
+}: SourceProps & { repository: string; importLabel: string | null }) {
   const [way, setWay] = useDraft(`import:${key}:way`);
   const [text, setText] = useDraft(`import:${key}:text`);
   const [imports, setImports] = useState<Imports>();
@@ -100,7 +111,7 @@ function ImportForm({
       </div>
       <Alert message={refusal} />
       <div role="status" className="empty:hidden">
-        {imports && <Outcomes boardKey={key} imports={imports} onClose={onClose} />}
+        {imports && <Outcomes boardKey={boardKey} imports={imports} onClose={onClose} />}
       </div>
       <div className="mt-1 flex justify-end gap-2">
         <Button look="quiet" onClick={onClose}>

@@ -3,13 +3,14 @@ import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { Group, Page } from '../../ui/page';
 import { Reading } from '../../ui/reading';
-import { rightsOn, type BoardSummary } from '../workspace/viewer';
+import type { InRepository } from '../repositories/per-repository';
+import { rightsOn } from '../workspace/viewer';
 import { CheckSteps } from './check-steps';
 import { ChecksProposal } from './checks-proposal';
 import { CHECKS } from './checks.operations';
 
-export function ChecksPage({ board }: { board: BoardSummary }) {
-  const reading = useQuery(CHECKS, { key: board.key });
+export function ChecksPage({ board, repositoryKey: key }: InRepository) {
+  const reading = useQuery(CHECKS, { key });
   const [wasAsked, setAsked] = useState(false);
   const { isAdmin } = rightsOn(board);
   function finish() {
@@ -41,7 +42,7 @@ export function ChecksPage({ board }: { board: BoardSummary }) {
             {isAdmin && (wasAsked || trouble) && (
               <Group title="Proposed">
                 <ChecksProposal
-                  boardKey={board.key}
+                  boardKey={key}
                   own={null}
                   onKept={finish}
                   otherwise={() =>

@@ -1,6 +1,8 @@
 import type { ComponentType } from 'react';
 import { DeliveryPage } from '../delivery/delivery-page';
 import { ForgePage } from '../forge/forge-page';
+import { perRepository } from '../repositories/per-repository';
+import { RepositoriesPage } from '../repositories/repositories-page';
 import { AccountPage } from '../team/account-page';
 import { MembersPage } from '../team/members-page';
 import { PeoplePage } from '../team/people-page';
@@ -26,9 +28,10 @@ interface SettingsPage<Props> {
 
 export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
   { id: 'general', name: 'General', Page: GeneralPage },
-  { id: 'checks', name: 'Checks', Page: ChecksPage },
+  { id: 'repositories', name: 'Repositories', Page: RepositoriesPage },
+  { id: 'checks', name: 'Checks', Page: perRepository(ChecksPage) },
   { id: 'delivery', name: 'Delivery', Page: DeliveryPage },
-  { id: 'forge', name: 'Forge', Page: ForgePage },
+  { id: 'forge', name: 'Forge', Page: perRepository(ForgePage) },
   { id: 'budgets', name: 'Budgets', Page: BudgetsPage },
   { id: 'permissions', name: 'Permissions', Page: PermissionsPage },
   { id: 'audit', name: 'Audit log', Page: AuditPage },

@@ -13,6 +13,10 @@ export const WORKSPACE = graphql(`
       role
       agent
       manual
+      repositories {
+        key
+        name
+      }
       people {
         id
         name
@@ -32,6 +36,9 @@ export function useViewer(): Viewer {
   if (!viewer) throw new Error('Only a signed-in screen has a viewer');
   return viewer;
 }
+
+export const useRepositories = (boardKey: string) =>
+  useViewer().boards.find(({ key }) => key === boardKey)?.repositories ?? [];
 
 /** Which controls are worth showing. The server decides what is allowed. */
 export const rightsOn = ({ role }: Pick<BoardSummary, 'role'>) => ({

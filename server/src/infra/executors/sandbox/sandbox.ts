@@ -32,8 +32,8 @@ export interface Grounds {
   settings?: SandboxSettings;
   /** The objects that its checkouts and worktrees borrow. */
   borrowed?: readonly string[];
-  /** The user's own repository, if it is on this machine. */
-  source?: string;
+  /** The user's own copies of the board's repositories, where they are on this machine. */
+  sources?: readonly string[];
   caches?: string;
 }
 
@@ -58,15 +58,15 @@ export class Sandbox {
   }
 
   /** Of two rules for one path, the later holds. */
-  private rulesAround({ env }: Launch, access: Access, { settings, borrowed = [], source }: Grounds): Rule[] {
+  private rulesAround({ env }: Launch, access: Access, { settings, borrowed = [], sources = [] }: Grounds): Rule[] {
     const machine = this.surveys.memo('machine');
     const agent = access.for === 'check' ? undefined : access.for;
     const { readable, writable, hidden } = (access.for && settings) ?? {};
     const unwanted = rulesFor('hide', expanded(hidden));
-    const secrets = [...rulesFor('hide', source ? secretsOfCheckout(source) : []), ...machine.secrets];
+    const secrets = [...rulesFor('hide', sources.flatMap(secretsOfCheckout)), ...machine.secrets];
     const found = [...(access.for ? machine.tools : []), ...(agent ? programOf(agent, env, machine, secrets) : [])];
     const rules = [
-      ...rulesFor('hide', source ? [source] : []),
+      ...rulesFor('hide', sources),
       ...machine.system,
       ...outside(found, unwanted),
       ...secrets,

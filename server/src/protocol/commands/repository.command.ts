@@ -1,0 +1,44 @@
+import { closeCustody } from '../authorship.js';
+import type { Card } from '../card.js';
+import type { CardEvent } from '../events.js';
+import { conflict, Refusal, unavailable } from '../refusal.js';
+import { repositoryNamed } from '../repository.js';
+import { accept, type Command, type Situation } from './command.js';
+import { endRun, restaff } from './staffing.js';
+
+/** Whoever holds the card stands in the worktree that it leaves, so the lane starts again. It needs the card's tip. */
+export function changeRepository(situation: Situation, typed: string | undefined): CardEvent[] | Refusal {
+  const { card, board, facts, actor } = situation;
+  if (typed === undefined) return [];
+  const repository = repositoryNamed(board, typed);
+  if (repository instanceof Refusal) return repository;
+  if (repository === card.repository) return [];
+  if (facts.tip === undefined) return unavailable("A fault of the machine: git cannot read the card's branch.");
+  if (hasBegun(card) || facts.tip !== '')
+    return conflict(`Work on ${card.id} has begun in ${board.repositoryName}, so it stays there. Make a new card.`);
+
+  const names = { from: board.repositoryName, to: typed.trim().toLowerCase() };
+  return [
+    ...endRun(card, 'superseded', `${actor.name} changed the card's repository.`),
+    ...closeCustody(card, facts),
+    { type: 'repository_changed', repository, ...names },
+    ...(card.run ? restaff(card, board) : []),
+  ];
+}
+
+export const hasBegun = ({ begun, request, delivery }: Pick<Card, 'begun' | 'request' | 'delivery'>) =>
+  begun || request !== null || delivery !== null;
+
+/** For news of a worktree. It says nothing of a card that has meanwhile gone to another repository. */
+export const inRepositoryOf = <Answer>(
+  { repository }: Pick<Card, 'repository'>,
+  command: Command<Answer>,
+): Command<Answer | undefined> => ({
+  ...command,
+  decide: (situation) => (situation.card.repository === repository ? command.decide(situation) : accept()),
+});
+
+export const denyRemovedRepository = ({ card: { id, repository }, board }: Situation) =>
+  repository && !board.repositoryNames.includes(repository)
+    ? conflict(`${id} works in ${repository}, which was removed from ${board.key}. An admin can add it again.`)
+    : undefined;
