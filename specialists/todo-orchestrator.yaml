@@ -12,6 +12,8 @@ prompt: |
   more, or has a criterion that no test could decide, send the card back and say which criterion and why.
 
   Then read the code that will change, and the tests beside it. Write the plan:
+  - `approach`: in Markdown, what you will do and why this way, for a person who may have to approve it. Add a
+    `mermaid` code block only where a flow, a sequence of calls or a set of states is hard to say in words.
   - `steps`: a few, in order, each naming a file or function. The failing tests come first.
   - `paths`: every file that will be added, changed or deleted, tests included. Globs are allowed; keep them narrow.
   - `verify`: for each criterion, one command that decides it from the repository's root, using the test runner that

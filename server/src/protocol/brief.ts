@@ -3,6 +3,7 @@ import { HEADING, type Card } from './card.js';
 import { toYaml } from './documents/yaml.js';
 import { describeGates, gateNamed, gatesBetween } from './gates/gates.js';
 import { briefOn, type SentBatch } from './line-comments.js';
+import { briefOnChanges } from './planning.js';
 import { routesOf } from './route.js';
 import { fenced, list } from './text.js';
 import { playsEarly, specialistIn } from './turns.js';
@@ -60,6 +61,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     workplace.mergeTrouble &&
       `Merging in the newest ${workplace.baseBranch} did not finish. Finish it first.\n${fenced(workplace.mergeTrouble)}`,
     handoff && `## Why the card is here\n\n${handoff.by.name} sent it from ${handoff.from}:\n${fenced(handoff.reason)}`,
+    briefOnChanges(card),
     ...(workplace.batches ?? []).flatMap(briefOn),
     refusal && `## The last move was refused\n\n${describeGates(refusal.unmet)}`,
     ...(workplace.proof ? proofFor(workplace.proof) : []),

@@ -6,6 +6,7 @@ import { denySection } from './commands/edit.command.js';
 import { describeProblems, formatPath, within, type Problem } from './documents/problem.js';
 import { parseYaml, toYaml } from './documents/yaml.js';
 import { fieldsIn, fieldsOf, mergeField, rebase } from './rebase.js';
+import { planningOf } from './planning.js';
 import { Refusal } from './refusal.js';
 import { planSchema, SECTION_NAMES, storySchema } from './sections.js';
 import type { Workflow } from './workflow.js';
@@ -29,6 +30,7 @@ export function draftOfCard(situation: Situation) {
   const absent = open.filter((name) => !(name in base));
   return {
     base,
+    revision: planningOf(situation.card).revision,
     yaml: toYaml(base) + absent.map((name) => `# ${name}:\n`).join(''),
     frozen: sections.flatMap(({ name, why }) => (why && name in fields ? [{ name, why }] : [])),
   };

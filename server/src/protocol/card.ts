@@ -4,6 +4,7 @@ import { hasLanded, type Delivery, type PullRequestLink } from './delivery.js';
 import type { GateResult } from './gates/gate.js';
 import { attentionOfIssue, type IssueLink } from './issue.js';
 import type { Heard } from './news.js';
+import type { Planning } from './planning.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
 
@@ -70,6 +71,7 @@ export interface Progress {
   begun: boolean;
   /** The agent that last changed the criteria or their commands after that. */
   rewrittenBy: string | null;
+  planning?: Planning;
   waivers: Waiver[];
   /** When a person last reset the card's caps. Checks that failed before then may be tried again. */
   retriedAt: number;
@@ -178,6 +180,7 @@ export const ATTENTION_REASONS = [
   'permission',
   'question',
   'approval',
+  'plan_approval',
   'blocked',
   'stopped',
   'run_failed',

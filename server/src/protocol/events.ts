@@ -7,6 +7,7 @@ import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
 import type { ClosingTrouble, IssueLink } from './issue.js';
 import type { Batch } from './line-comments.js';
+import type { PlanEvent } from './planning.js';
 import type { Direction } from './route.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
@@ -50,6 +51,7 @@ export type CardEvent =
   | { type: 'restored'; lane: string; isCounted: boolean }
   | DeliveryEvent
   | IssueEvent
+  | PlanEvent
   | NewsEvent
   | Bookkeeping;
 

@@ -6,6 +6,7 @@ import { afterDeliveryEvent } from './evolve-delivery.js';
 import { afterIssueEvent } from './issue.js';
 import { afterNews } from './news.js';
 import { afterRefit, keptByRelocation } from './evolve-refit.js';
+import { afterPlanEvent, afterWriting } from './planning.js';
 import { lastRank } from './rank.js';
 import type { Waiver } from './waiver.js';
 
@@ -46,6 +47,7 @@ export function unbornCard(boardKey: string, number: number, { actor, now }: Sta
     floor: null,
     begun: false,
     rewrittenBy: null,
+    planning: { revision: 0 },
     waivers: [],
     retriedAt: 0,
     bounces: 0,
@@ -81,14 +83,21 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
 
   switch (event.type) {
     case 'created':
-      return { lane: event.lane, ...event.heading, sections: event.sections, repository: event.repository };
+      return {
+        lane: event.lane,
+        ...event.heading,
+        sections: event.sections,
+        repository: event.repository,
+        ...afterWriting(card, event.sections, actor),
+      };
     case 'repository_changed':
       // All of these speak of the worktree that it leaves.
       return { repository: event.repository, floor: null, standIn: undefined, session: null, passedCommit: null };
     case 'edited': {
       const wroteSection = run?.holder.id === actor.id && Object.keys(event.sections).length > 0;
       const sections = Object.keys(event.sections).length > 0 ? { ...card.sections, ...event.sections } : card.sections;
-      return { ...event.heading, sections, ...(wroteSection && inRun({ wroteSection })) };
+      const revised = afterWriting(card, event.sections, actor);
+      return { ...event.heading, sections, ...revised, ...(wroteSection && inRun({ wroteSection })) };
     }
     case 'moved':
       return { ...afterMove(card, event), ...(event.direction === 'relocated' && keptByRelocation(card)) };
@@ -100,7 +109,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
         refusal: null,
         due: false,
         deferred: undefined,
-        attention: unless('wip', 'base', 'approval'),
+        attention: unless('wip', 'base', 'approval', 'plan_approval'),
       };
     case 'request_refused':
       return { request: null, refusal: { to: event.to, commit: event.commit, unmet: event.unmet } };
@@ -115,6 +124,9 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'evidence_recorded':
       // Even if nothing in the row changes, a decision that was made without this evidence must not be saved.
       return event.evidence.kind === 'approval' ? { refusal: null } : {};
+    case 'plan_approved':
+    case 'plan_returned':
+      return afterPlanEvent(event, actor);
     case 'waived':
       return { waivers: [...waiversBut(event.waiver), event.waiver], refusal: null };
     case 'waiver_revoked':

@@ -8,6 +8,7 @@ import { needsPerson } from './inbox.js';
 import { attentionOfIssue, narrateIssue } from './issue.js';
 import { activityOfDelivery, narrateDelivery } from './narration-delivery.js';
 import { narrateNews } from './news.js';
+import { narratePlan } from './planning.js';
 import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -75,6 +76,9 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     }
     case 'request_awaits_ci':
       return `The move waits for CI to report on ${short(event.commit)}.`;
+    case 'plan_approved':
+    case 'plan_returned':
+      return narratePlan(event, name);
     case 'waived':
       return `${name} waived the ${event.waiver.kind} ${event.waiver.name}. Reason: ${event.waiver.reason}`;
     case 'waiver_revoked':

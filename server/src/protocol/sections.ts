@@ -69,6 +69,7 @@ const PLAN = {
   required: ['steps', 'paths', 'risks'],
   additionalProperties: false,
   properties: {
+    approach: TEXT,
     steps: TEXTS,
     paths: { ...TEXTS, maxItems: 1000, items: { ...TEXT, maxLength: 1000 } },
     dependency_plan: TEXT,

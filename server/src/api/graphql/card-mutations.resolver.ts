@@ -124,7 +124,9 @@ export class CardMutationsResolver {
     return this.cards.message(actor, cardId, text);
   }
 
-  @Mutation(() => CardResult, { description: "A person's approval of the card's commit." })
+  @Mutation(() => CardResult, {
+    description: "A person's approval of the card's commit, or with no argument, of whatever the card asks about.",
+  })
   approveCard(
     @Caller() actor: Actor,
     @Args('cardId') cardId: string,

@@ -14,7 +14,7 @@ export class Gate {
   @OptionalText() remedy!: string | null;
   @OptionalText('The commit that its evidence is about.') commit?: string;
   @OptionalText('The end of what a failing check printed.') output?: string;
-  @OptionalText('What must open it, if not work on the card: check, ci, room, base, approval or person.')
+  @OptionalText('What must open it, if not work on the card: check, ci, room, base, approval, plan_approval or person.')
   waitsFor?: string;
 }
 
@@ -136,6 +136,7 @@ export class Card extends CardInBrief {
   @OptionalText() summary?: string;
   @Field(() => Json, { description: 'Its custom sections by name, also those that the workflow no longer defines.' })
   sections!: object;
+  @Field(() => Int, { description: 'Of its story, plan and custom sections. 0 until it has any.' }) revision!: number;
   @Field(() => [Gate], { description: 'For the next forward move.' }) gates!: Gate[];
   @OptionalText('The commit that went into Done.') provenCommit!: string | null;
   @Field(() => [String], { description: 'What a person can ask for now: publish, land.' }) goals!: string[];

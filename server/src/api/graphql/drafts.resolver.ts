@@ -15,6 +15,7 @@ class FrozenSection {
 class CardDraft {
   @Field() yaml!: string;
   @Field(() => Json, { description: 'The same as values, for checkDraft and updateCard.' }) base!: unknown;
+  @Field(() => Int, { description: 'The revision of the plan that it holds.' }) revision!: number;
   @Field(() => [FrozenSection]) frozen!: FrozenSection[];
 }
 

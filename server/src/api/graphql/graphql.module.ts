@@ -35,6 +35,7 @@ import { PARSING, refuseExcess } from './limits.js';
 import { NewsResolver } from './news.resolver.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
+import { PlansResolver } from './plans.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { ReceiptsResolver } from './receipts.resolver.js';
 import { RepositoriesResolver } from './repositories.resolver.js';
@@ -97,6 +98,7 @@ const DRIVER: MercuriusDriverConfig = {
     NewsResolver,
     OwnAccountResolver,
     PermissionsResolver,
+    PlansResolver,
     ProposalsResolver,
     ReceiptsResolver,
     RepositoriesResolver,

@@ -27,7 +27,7 @@ export class Changes {
 }
 
 @ObjectType()
-class Hunk {
+export class Hunk {
   @Field(() => Int) oldStart!: number;
   @Field(() => Int) oldLines!: number;
   @Field(() => Int) newStart!: number;

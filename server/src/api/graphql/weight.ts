@@ -36,6 +36,8 @@ const COSTS: Record<string, number> = {
   'Inbox.mentions': ROOT_COST,
   'Inbox.waits': ROOT_COST,
   'Lane.page': 50,
+  'Query.planDiff': 10_000,
+  'Query.revisions': 2000,
   'Query.mergeQueue': 4000,
   // These read every card of a board.
   'Query.boardWorkflow': 5000,

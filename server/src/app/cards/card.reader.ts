@@ -7,6 +7,7 @@ import { savedWorkOf } from '../../protocol/checkpoint.js';
 import { judgeRoute, needsToMove } from '../../protocol/commands/move.command.js';
 import { transition } from '../../protocol/gates/transition.gate.js';
 import { viewOfIssue } from '../../protocol/issue.js';
+import { planningOf } from '../../protocol/planning.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { forwardRoute, routeTo } from '../../protocol/route.js';
 import { customSectionsOf, SECTION_NAMES } from '../../protocol/sections.js';
@@ -58,6 +59,7 @@ export class CardReader {
       ...{ id, boardId, lane, version, title, description: card.description, priority, labels },
       ...pick(card.sections, SECTION_NAMES),
       sections: customSectionsOf(card.sections),
+      revision: planningOf(card).revision,
       gates,
       ...state,
       ...deliveryInFull(card, board),

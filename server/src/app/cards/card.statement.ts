@@ -9,6 +9,7 @@ import { asksAnew, mentionsAmong, needsPerson } from '../../protocol/inbox.js';
 import { closingDue } from '../../protocol/issue.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
 import { narrate } from '../../protocol/narration.js';
+import { plannedIn, planningOf, revisedBy } from '../../protocol/planning.js';
 import { publishingDue } from '../../protocol/publishing.js';
 import { placeOnPath } from '../../protocol/route.js';
 import { clip } from '../../protocol/text.js';
@@ -62,6 +63,7 @@ export interface Save extends Stamp {
 export function saveStatement(board: BoardRules, save: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
   const parts = [
     ...insertHistory(save),
+    ...insertRevision(save),
     ...insertEvidence(save),
     ...insertArtifacts(save),
     ...insertMentions(save),
@@ -110,6 +112,16 @@ function insertHistory({ after, events, actor, now }: Save): Prisma.Sql[] {
       SELECT card.id, ${after.version}, event.type, ${json(signatureOf(actor))}, event.body::json, ${new Date(now)}
       FROM card, unnest(${types}::text[], ${bodies}::text[]) WITH ORDINALITY AS event (type, body, place)
       ORDER BY event.place`,
+  ];
+}
+
+function insertRevision({ before, after, actor, now }: Save): Prisma.Sql[] {
+  const { revision } = planningOf(after);
+  if (revision === planningOf(before).revision) return [];
+  return [
+    sql`INSERT INTO "Revision" ("cardId", number, by, at, changed, sections)
+      SELECT id, ${revision}, ${actor.name}, ${new Date(now)}, ${revisedBy(after.sections, before.sections)}::text[],
+        ${json(plannedIn(after.sections))} FROM card`,
   ];
 }
 

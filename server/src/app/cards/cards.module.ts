@@ -19,6 +19,7 @@ import { Concerns } from './concerns.js';
 import { FactGatherer } from './fact.gatherer.js';
 import { GateStrips } from './gate.strips.js';
 import { MovesService } from './moves.service.js';
+import { PlansService } from './plans.service.js';
 import { ReviewNotes } from './review-notes.js';
 import { SentBatches } from './sent-batches.js';
 import { Workplaces } from './workplaces.js';
@@ -38,6 +39,7 @@ const services = [
   Workplaces,
   CardsService,
   MovesService,
+  PlansService,
   CardReader,
   CardSearch,
   CardHistory,

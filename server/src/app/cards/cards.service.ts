@@ -7,8 +7,9 @@ import { refuse, type Command } from '../../protocol/commands/command.js';
 import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
 import { editCard, type Seen } from '../../protocol/commands/edit.command.js';
 import { orderDelivery } from '../../protocol/commands/order.command.js';
-import { approveCard, revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
+import { revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
 import { moveCard } from '../../protocol/commands/move.command.js';
+import { approveAsked } from '../../protocol/commands/plan.command.js';
 import { failRun } from '../../protocol/commands/failure.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../protocol/commands/shelve.command.js';
 import {
@@ -59,17 +60,20 @@ export class CardsService {
   }
 
   async edit(actor: Actor, cardId: string, source: CardSource, seen?: Seen): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, await this.editing(actor, cardId, source, seen));
+  }
+
+  /** The command that makes an edit, or says what is wrong with it. */
+  async editing(actor: Actor, cardId: string, source: CardSource, seen?: Seen): Promise<Command> {
     const board = await this.boards.openFor(actor, cardId);
     const edit = readCardEdit(source, board instanceof Refusal ? undefined : board.workflow);
     if (!(edit instanceof Refusal)) {
       const mentioned = await this.people.mentionedBy(actor, cardId, edit.comment);
       const censored = await this.censor.pass(actor, cardId, edit);
-      return this.change(actor, cardId, editCard({ ...censored, mentioned }, seen));
+      return editCard({ ...censored, mentioned }, seen);
     }
     // A slip of the pen is only answered. A try at getting round a gate goes on the record.
-    return this.change(actor, cardId, {
-      decide: () => (edit.gate ? refuse('edit', edit) : { events: [], answer: edit }),
-    });
+    return { decide: () => (edit.gate ? refuse('edit', edit) : { events: [], answer: edit }) };
   }
 
   stop(actor: Actor, cardId: string, keepOrder?: boolean | null): Promise<CardView | Refusal> {
@@ -109,12 +113,12 @@ export class CardsService {
 
   /** With `commit`, only if the card is still at that commit. */
   approve(actor: Actor, cardId: string, commit?: string | null): Promise<CardView | Refusal> {
-    return this.change(actor, cardId, approveCard(commit));
+    return this.change(actor, cardId, approveAsked(commit));
   }
 
   /** Nothing moves a card of a manual board but a person, so there this also asks for the move. */
   async approveAndLand(actor: Actor, cardId: string, commit?: string | null): Promise<CardView | Refusal> {
-    const card = await this.change(actor, cardId, approveCard(commit, true));
+    const card = await this.change(actor, cardId, approveAsked(commit, true));
     if (card instanceof Refusal) return card;
     if (card.delivery) return this.deliver(actor, card.id, 'land', commit);
     const { manual, workflow } = await this.boards.get(card.boardId);
@@ -158,7 +162,7 @@ export class CardsService {
     }
   }
 
-  private async change(actor: Actor, target: Target, command: Command): Promise<CardView | Refusal> {
+  async change(actor: Actor, target: Target, command: Command): Promise<CardView | Refusal> {
     const result = await this.door.submit(actor, target, command);
     return result instanceof Refusal ? result : (result.answer ?? this.reader.view(result.card));
   }

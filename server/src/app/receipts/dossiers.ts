@@ -3,6 +3,7 @@ import { metricsOf } from '../../fitness/dimension.js';
 import { Database } from '../../infra/database/database.js';
 import type { Mirror } from '../../infra/git/mirror.js';
 import { askGit } from '../../infra/git/plain-git.js';
+import type { Signature } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import type { Landing } from '../../protocol/delivery.js';
 import type { Evidence } from '../../protocol/evidence.js';
@@ -33,13 +34,14 @@ export class Dossiers {
     const landed = await commitIn(mirror, landing.commit);
     const rules = await this.policies.at(board, landing.onto);
     const policy = rules instanceof Refusal ? null : rules;
-    const [testimony, ci, granted] = await Promise.all([
+    const [testimony, ci, granted, planApprovals] = await Promise.all([
       this.testimony(card, landing, { commit, landedTree: landed.tree }),
       this.ci(card, commit, landing, policy),
       this.waiversGranted(card),
+      this.planApprovals(card),
     ]);
     return {
-      ...{ card, landing, landed, ...testimony, ci, granted },
+      ...{ card, landing, landed, ...testimony, ci, granted, planApprovals },
       repository: { url: publicAddressOf(mirror.source), branch: board.base },
       policy: policy && {
         digest: policy.digest,
@@ -83,6 +85,15 @@ export class Dossiers {
       verdict: policy && (await this.gatherer.ci(card, commit, policy)),
       reports: rows.map(({ by, madeAt, report }) => ({ by, at: madeAt.getTime(), report: report as Report })),
     };
+  }
+
+  private async planApprovals({ id: cardId }: Card): Promise<Dossier['planApprovals']> {
+    const events = await this.db.event.findMany({ where: { cardId, type: 'plan_approved' }, orderBy: { id: 'asc' } });
+    return events.map(({ data, actor, at }) => ({
+      ...(data as { revision: number; digests: Record<string, string> }),
+      by: actor as unknown as Signature,
+      at: at.getTime(),
+    }));
   }
 
   private async waiversGranted({ id: cardId }: Card): Promise<Waiver[]> {

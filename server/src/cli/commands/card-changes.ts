@@ -22,7 +22,7 @@ interface Fields {
 export const CARD_RESULT = `{ ... on Card { ${CARD} } ${REFUSAL} }`;
 const MOVE = `outcome lane requestId unmet { ${GATE} }`;
 
-async function sourceOf(file: string | undefined, { label: labels, ...fields }: Fields) {
+export async function sourceOf(file: string | undefined, { label: labels, ...fields }: Fields) {
   const yaml = file === undefined ? undefined : await readText(file);
   return { yaml, fileName: file === '-' ? 'stdin' : file, fields: { ...fields, labels } };
 }
@@ -109,7 +109,7 @@ export async function moveCard(id: string, lane: string, { reason, after, top }:
   output.result({ outcome, lane: move.lane, unmet }, outcome === 'moved' ? `${name} is in ${move.lane}.` : refused);
   if (outcome === 'refused') process.exitCode = 1;
   // A remedy never names a person's step, since agents read it. With no token, the caller is the owner.
-  if (unmet.length === 1 && unmet[0]?.gate === 'approval' && process.env.SLUICE_TOKEN === undefined) {
+  if (unmet.length === 1 && unmet[0]?.waitsFor?.endsWith('approval') && process.env.SLUICE_TOKEN === undefined) {
     output.note(`\nTo approve it: sluice card approve ${name}`);
   }
 }

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import type { CardView } from '../../app/cards/card.reader.js';
 import { mutate, REFUSAL } from '../client.js';
 import { output } from '../output.js';
-import { CARD_RESULT } from './card-changes.js';
+import { CARD_RESULT, sourceOf } from './card-changes.js';
 
 interface WaiverOptions {
   metric?: string;
@@ -19,11 +19,27 @@ function showOpened(card: CardView, done: string): void {
   output.result(card, [done, ...(unmet.length > 0 ? ['Still unmet:', ...lines] : [])].join('\n'));
 }
 
-export async function approveCard(id: string, options: { commit?: string; land?: true }): Promise<void> {
-  const card = await mutate<CardView>(
-    `mutation ($id: String!, $commit: String, $land: Boolean) { result: approveCard(cardId: $id, commit: $commit, land: $land) ${CARD_RESULT} }`,
-    { id, ...options },
-  );
+interface ApprovalOptions {
+  commit?: string;
+  land?: true;
+  revision?: number;
+  edit?: string;
+}
+
+async function approvePlan(id: string, { revision, edit }: ApprovalOptions): Promise<CardView> {
+  const { yaml, fileName } = await sourceOf(edit, {});
+  const operation = `mutation ($id: String!, $revision: Int, $yaml: String, $fileName: String) {
+    result: approvePlan(cardId: $id, revision: $revision, yaml: $yaml, fileName: $fileName) ${CARD_RESULT}
+  }`;
+  return mutate(operation, { id, revision, yaml, fileName });
+}
+
+export async function approveCard(id: string, options: ApprovalOptions): Promise<void> {
+  const operation = `mutation ($id: String!, $commit: String, $land: Boolean) {
+    result: approveCard(cardId: $id, commit: $commit, land: $land) ${CARD_RESULT}
+  }`;
+  const isOfPlan = options.revision !== undefined || options.edit !== undefined;
+  const card = await (isOfPlan ? approvePlan(id, options) : mutate<CardView>(operation, { id, ...options }));
   showOpened(
     card,
     `${card.id}: ${card.history.findLast(({ text }) => text.includes(' approved '))?.text ?? 'Approved.'}`,

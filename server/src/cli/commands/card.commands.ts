@@ -18,10 +18,13 @@ import { showDiff } from './card-diff.js';
 import { importCards } from './card-import.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
+import { addPlanCommands, revisionNumber } from './plan.commands.js';
 import { showReceipt } from './receipt.commands.js';
 
 const ID = ['<id>', 'a card, such as SHOP-12'] as const;
 const FILE = ['[file]', 'a YAML file, or - for standard input'] as const;
+
+const ofPlan = (flags: string, description: string) => new Option(flags, description).conflicts(['commit', 'land']);
 
 const withHeading = (command: Command) =>
   command
@@ -92,10 +95,13 @@ export function addCardCommands(program: Command): void {
     .option('--since <id>', 'only what the card has changed since this commit of its own')
     .option('--stat', 'only the files, and their counts of lines')
     .action(showDiff);
-  on('approve', "approve a card's commit, as a person")
+  on('approve', 'as a person, approve what a card asks about: its plan, or its commit')
     .option('--commit <id>', 'only if the card is still at this commit')
     .option('--land', 'and land that commit, as soon as the card is in Done')
+    .addOption(ofPlan('--revision <n>', 'the plan, and only if it is still at this revision').argParser(revisionNumber))
+    .addOption(ofPlan('--edit <file>', 'the plan, after writing the sections in this YAML file'))
     .action(approveCard);
+  addPlanCommands(card);
   const delivering = (name: Goal, description: string) =>
     on(name, description)
       .option('--commit <id>', 'only if this is the commit that was proven')

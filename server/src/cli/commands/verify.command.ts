@@ -59,6 +59,10 @@ function findingsOf(predicate: Predicate, onBase: boolean | null): string[][] {
   };
   const others = otherVerdicts.map(({ name, kind, outcome }) => `${name} (${kind}, ${outcome})`);
   const waived = waivers.map(({ name, by, revoked }) => `${name} (${by}${revoked ? ', revoked' : ''})`);
+  const plans = (predicate.planApprovals ?? []).map(({ name, revision, sections }) => {
+    const changed = sections.filter(({ changedSince }) => changedSince).map((section) => section.name);
+    return `${name} (revision ${revision}${changed.length > 0 ? `; since changed: ${list(changed)}` : ''})`;
+  });
   return [
     [
       'Base branch',
@@ -68,6 +72,7 @@ function findingsOf(predicate: Predicate, onBase: boolean | null): string[][] {
     ["Checks of the card's commit", tell(predicate.change.tree)],
     ['Checks of the landed files', tell(landing.tree)],
     ['CI', ci?.flaky ? 'flaky' : (ci?.outcome ?? 'no results')],
+    ...(plans.length > 0 ? [['Plan approved by', list(plans, MOST_LISTED)]] : []),
     ['Reviewer', reviewer ? `${reviewer.name} (${reviewer.outcome})` : 'none'],
     ['Approver', approver?.name ?? 'none'],
     ...(others.length > 0 ? [['Other verdicts', list(others, MOST_LISTED)]] : []),

@@ -69,7 +69,7 @@ export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: strin
       { type: 'waived', waiver: { kind, name, reason: reason.trim(), by: actor.name } },
       ...(card.request ? [{ type: 'request_woken' } as const] : []),
       ...(card.delivery?.order && card.delivery.wait ? [{ type: 'delivery_retried' } as const] : []),
-      ...tryAgain(situation, ['approval', 'base', 'gate', 'wip', 'cap']),
+      ...tryAgain(situation, ['approval', 'plan_approval', 'base', 'gate', 'wip', 'cap']),
     );
   },
 });
@@ -105,7 +105,7 @@ const findName = (kind: string, typed: string, names: readonly string[]) =>
   invalid(`"${clip(typed, 60)}" is no ${kind} that can be waived. These are: ${list(names, 30) || 'none'}.`);
 
 /** If this is what the card was waiting for, the lane's work is done, and the server tries the move by itself. */
-function tryAgain({ card, board, facts }: Situation, reasons: Attention['reason'][]): CardEvent[] {
+export function tryAgain({ card, board, facts }: Situation, reasons: Attention['reason'][]): CardEvent[] {
   if (!card.attention || !reasons.includes(card.attention.reason)) return [];
   if (board.manual || card.request) return [{ type: 'attention_met' }];
   return [...endRun(card, 'finished'), ...closeCustody(card, facts), { type: 'attention_met' }, { type: 'fell_due' }];

@@ -7,6 +7,7 @@ import { endRun, needs } from './staffing.js';
 const WAITS = [
   { waitsFor: 'person', reason: 'gate', then: ' Once that is mended, retry the card.' },
   { waitsFor: 'base', reason: 'base', then: ' The card tries again when the base branch moves.' },
+  { waitsFor: 'plan_approval', reason: 'plan_approval', then: '' },
   { waitsFor: 'room', reason: 'wip', then: '' },
   { waitsFor: 'approval', reason: 'approval', then: '' },
 ] satisfies { waitsFor: GateResult['waitsFor']; reason: Attention['reason']; then: string }[];
@@ -19,16 +20,22 @@ export function pause(card: Card, unmet: GateResult[]): CardEvent[] | undefined 
     // A person is not asked to approve what has yet to pass its checks.
     if (!obstacle || (waitsFor === 'approval' && unmet.length > 1)) continue;
     const { message, watch } = obstacle;
-    const waits = waitsFor === 'approval' ? askForApproval(card, unmet) : [needs(reason, message + then, watch)];
+    const isAsking = waitsFor === 'approval' || waitsFor === 'plan_approval';
+    const waits = isAsking ? askForApproval(card, unmet) : [needs(reason, message + then, watch)];
     return [...endRun(card, 'paused', message), ...waits];
   }
   return undefined;
 }
 
-/** When only `approval` is unmet, the card asks a person, whoever holds it. */
-export function askForApproval({ attention }: Card, [gate, ...others]: GateResult[]): CardEvent[] {
-  if (gate?.waitsFor !== 'approval' || others.length > 0) return [];
-  const isAsking = attention?.reason === 'approval' && attention.commit === gate.watch;
+/**
+ * The card asks a person, whoever holds it: about its commit when only `approval` is unmet, and about its plan as soon
+ * as no work is left, so that the answer is there when another wait ends.
+ */
+export function askForApproval({ attention }: Card, unmet: GateResult[]): CardEvent[] {
+  const reason = unmet.length === 1 && unmet[0]?.waitsFor === 'approval' ? 'approval' : 'plan_approval';
+  const gate = unmet.find(({ waitsFor }) => waitsFor === reason);
+  if (!gate || unmet.some(({ waitsFor }) => !waitsFor)) return [];
+  const isAsking = attention?.reason === reason && attention.commit === gate.watch;
   const hasOpenQuestion = attention?.reason === 'permission' || attention?.reason === 'question';
-  return isAsking || hasOpenQuestion ? [] : [needs('approval', gate.message, gate.watch)];
+  return isAsking || hasOpenQuestion ? [] : [needs(reason, gate.message, gate.watch)];
 }

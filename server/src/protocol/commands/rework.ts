@@ -62,7 +62,7 @@ function laneToJudge(workflow: Workflow, card: Card): Lane | undefined {
 }
 
 /** After these a card would go forward with no run, and so with nobody to read the news. */
-const WAITS_AT_A_GATE: Attention['reason'][] = ['gate', 'base', 'approval', 'wip', 'ci'];
+const WAITS_AT_A_GATE: Attention['reason'][] = ['gate', 'base', 'approval', 'plan_approval', 'wip', 'ci'];
 
 /** Only a person sets it going again. */
 export const isHalted = ({ attention, run }: Card) =>

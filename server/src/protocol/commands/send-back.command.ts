@@ -43,7 +43,7 @@ const refused = (why: string) => ({ events: [], answer: conflict(`${why} Nothing
  * A holder that was only sent a message could move the card on before reading it. So it loses the card, and whoever
  * takes the card next is briefed: a run, in the same session, or the claimant when it claims again.
  */
-function beginAgain({ card, board, facts, actor }: Situation): CardEvent[] {
+export function beginAgain({ card, board, facts, actor }: Situation): CardEvent[] {
   const why = `${actor.name} sent comments.`;
   return [
     ...(card.request ? [cancelRequest(card.request, why)] : []),

@@ -4,6 +4,7 @@ import type { Attention, Card, Run, RunEnding } from '../card.js';
 import { castingsFor } from '../casting.js';
 import type { CardEvent } from '../events.js';
 import { changeIn, type Facts } from '../facts.js';
+import { asksForPlanApproval } from '../gates/gates.js';
 import { supervisionOf } from '../settings/supervision.js';
 import type { Specialist } from '../specialist.js';
 import { clip } from '../text.js';
@@ -83,4 +84,6 @@ export const restaff = (card: Card, board: BoardRules): CardEvent[] =>
 
 /** What follows when a card comes forward into a lane. A card that was sent back never skips the specialist. */
 export const welcome = (card: Card, board: BoardRules, lane: Lane, facts?: Facts): CardEvent[] =>
-  lane.skipWhenMet && !board.manual ? [{ type: 'fell_due' }] : staff(card, board, lane, facts);
+  !board.manual && (lane.skipWhenMet || (!lane.specialist && asksForPlanApproval(board.workflow, lane)))
+    ? [{ type: 'fell_due' }]
+    : staff(card, board, lane, facts);

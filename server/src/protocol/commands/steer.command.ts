@@ -52,7 +52,7 @@ function endWork({ card, board, facts, actor }: Situation): CardEvent[] {
   ];
 }
 
-const GATE_WAITS = ['gate', 'base', 'approval', 'wip'] as const;
+const GATE_WAITS = ['gate', 'base', 'approval', 'plan_approval', 'wip'] as const;
 
 /** Resets the card's caps, and sets it going again. */
 export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {

@@ -6,6 +6,7 @@ import type { Lane } from '../workflow.js';
 export const GATE_NAMES = [
   'story',
   'plan',
+  'plan_approval',
   'wip',
   'committed',
   'report',
@@ -29,7 +30,7 @@ export interface Finding {
   message: string;
   remedy: string | null;
   /** What can open it, when that is not whoever works on the card. `person` is one who mends the machine. */
-  waitsFor?: 'check' | 'ci' | 'room' | 'base' | 'approval' | 'person';
+  waitsFor?: 'check' | 'ci' | 'room' | 'base' | 'approval' | 'plan_approval' | 'person';
   /** The commit that the wait is about: the base that must move, or the change that must be approved. */
   watch?: string;
   /** Whether a stored request could open it, by running a check or by waiting for CI. */

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import type { Needs } from '../facts.js';
 import { fenced } from '../text.js';
 import { waiverOf } from '../waiver.js';
-import type { Lane } from '../workflow.js';
+import type { Lane, Workflow } from '../workflow.js';
 import { approval } from './approval.gate.js';
 import { artifacts } from './artifacts.gate.js';
 import { ci } from './ci.gate.js';
@@ -10,6 +10,7 @@ import { committed } from './committed.gate.js';
 import { criteria } from './criteria.gate.js';
 import { fitness } from './fitness.gate.js';
 import type { BuiltInGateName, Gate, GateInput, GateResult, LaneGateName } from './gate.js';
+import { planApproval } from './plan-approval.gate.js';
 import { plan } from './plan.gate.js';
 import { report } from './report.gate.js';
 import { review } from './review.gate.js';
@@ -20,6 +21,7 @@ import { wip } from './wip.gate.js';
 export const GATES: Record<BuiltInGateName, Gate> = {
   story,
   plan,
+  plan_approval: planApproval,
   wip,
   committed,
   report,
@@ -38,6 +40,11 @@ export const gatesBetween = (from: Lane, to: Lane) => uniq([...from.exit, ...to.
 export const gateNamed = (name: LaneGateName, from: Lane, to: Lane) =>
   from.customGates.get(name) ?? to.customGates.get(name) ?? GATES[name as BuiltInGateName];
 
+export function asksForPlanApproval(workflow: Workflow, from: Lane): boolean {
+  const to = workflow.after(from);
+  return to !== undefined && gatesBetween(from, to).includes('plan_approval');
+}
+
 export const needsBetween = (from: Lane, to: Lane) =>
   gatesBetween(from, to).reduce<Needs>((needs, name) => ({ ...needs, ...gateNamed(name, from, to).needs }), {
     occupancyOf: to.wipLimit === null ? undefined : to.id,
@@ -55,7 +62,8 @@ export const unmetAmong = (results: GateResult[]) =>
   results.filter(({ state }) => state !== 'met' && state !== 'waived');
 
 /** A person is asked to approve only once all else is in order. */
-export const besidesApproval = (unmet: GateResult[]) => unmet.filter(({ waitsFor }) => waitsFor !== 'approval');
+export const besidesApproval = (unmet: GateResult[]) =>
+  unmet.filter(({ waitsFor }) => waitsFor !== 'approval' && waitsFor !== 'plan_approval');
 
 export const gatesInALine = (results: GateResult[]) =>
   results.map(({ gate, message }) => `${gate}: ${message}`).join(' ');

@@ -1,4 +1,5 @@
 import { pick } from 'es-toolkit';
+import type { Signature } from '../actor.js';
 import type { Card } from '../card.js';
 import type { CriteriaDetail } from '../criteria.js';
 import type { Landing } from '../delivery.js';
@@ -6,6 +7,7 @@ import type { CheckEvidence, Evidence } from '../evidence.js';
 import type { CiVerdict } from '../facts.js';
 import { isFlakyCheck, type KeptCheck } from '../forge-checks.js';
 import { customSectionsOf } from '../sections.js';
+import { digestsOf } from '../planning.js';
 import { digest } from '../text.js';
 import type { Waiver } from '../waiver.js';
 import type { LandedCommit } from './statement.js';
@@ -33,6 +35,8 @@ export interface Dossier extends Witnesses {
   reviewingRun: { agent: string | null; model: string | null } | null;
   /** Every waiver that the card was ever given, oldest first. One may have opened a gate before it was revoked. */
   granted: Waiver[];
+  /** Oldest first. */
+  planApprovals: { by: Signature; at: number; revision: number; digests: Record<string, string> }[];
 }
 
 export type Predicate = ReturnType<typeof predicateOf>;
@@ -60,6 +64,7 @@ export function predicateOf(dossier: Dossier) {
       ? { ...signerOf(review), agent: null, model: null, ...dossier.reviewingRun, outcome: review.outcome }
       : null,
     approver: approval ? signerOf(approval) : null,
+    ...(dossier.planApprovals.length > 0 && { planApprovals: planApprovalsOf(dossier) }),
     otherVerdicts: dossier.otherVerdicts.map((one) => ({ ...signerOf(one), ...pick(one, ['kind', 'outcome']) })),
     waivers: waiversOf(dossier),
     superseded: dossier.superseded,
@@ -74,6 +79,20 @@ export function predicateOf(dossier: Dossier) {
 }
 
 const signerOf = ({ by, at, commit }: Evidence) => ({ ...by, commit, at: iso(at) });
+
+function planApprovalsOf({ card, planApprovals }: Dossier) {
+  const landed = digestsOf(card.sections);
+  return planApprovals.map(({ by, at, revision, digests }) => ({
+    ...by,
+    at: iso(at),
+    revision,
+    sections: Object.entries(digests).map(([name, digest]) => ({
+      name,
+      digest,
+      changedSince: landed[name] !== digest,
+    })),
+  }));
+}
 
 /** Evidence names its rules by digest alone. Their base is named only where it is known to have had those rules. */
 function policyOf({ checks, review, approval, landing, policy }: Dossier) {

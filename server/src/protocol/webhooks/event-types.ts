@@ -15,6 +15,8 @@ export const EVENT_TYPES = {
   'gate.checked': 'The checks or the criteria have run',
   'gate.reviewed': 'A reviewer gives a verdict',
   'gate.approved': 'A person approves a commit',
+  'gate.plan_approved': 'A person approves a revision of the plan',
+  'gate.plan_returned': 'A person asks for changes to one',
   'gate.waived': 'An admin waives a gate or a metric',
   'gate.waiver_revoked': 'A waiver is taken back',
   'run.started': 'A run starts, or an outside agent claims the card',

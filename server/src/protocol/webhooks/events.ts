@@ -103,6 +103,10 @@ function newsOf(event: CardEvent, card: Card): News | undefined {
     }
     case 'evidence_recorded':
       return newsOfEvidence(event.evidence);
+    case 'plan_approved':
+      return ['gate.plan_approved', `Revision ${event.revision} is approved.`, pick(event, ['revision'])];
+    case 'plan_returned':
+      return ['gate.plan_returned', event.note, pick(event, ['revision'])];
     case 'waived':
       return ['gate.waived', `${event.waiver.name}: ${event.waiver.reason}`, pick(event.waiver, ['kind', 'name'])];
     case 'waiver_revoked':
