@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { must, TestBoard } from '../server/test/support/board.js';
-import { APPROVAL, PLAN, REPORT, SAMPLE, STORY } from '../server/test/support/sample.js';
+import { ANYWHERE, APPROVAL, PLAN, REPORT, SAMPLE, STORY } from '../server/test/support/sample.js';
 import { move, scene, update } from '../server/test/support/scenes.js';
 import { DRAFTS } from './drafts.js';
 
@@ -15,7 +15,8 @@ const plan = {
   paths: ['src/**', 'test/**', `${DRAFTS}/**`],
   verify: [{ criterion: 'AC1', command: 'for own in test/*.sh; do . "$own" || exit 1; done' }],
 };
-export const PLANNED = { story: STORY, plan };
+/** These run side by side in Dev. The cards that an agent plans overlap, and so take turns. */
+export const PLANNED = { story: STORY, plan: { ...plan, ...ANYWHERE } };
 
 /** Each agent in Dev leaves a file that no other could write again, and dawdles before it commits. */
 const work = {

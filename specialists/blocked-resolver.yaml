@@ -1,7 +1,7 @@
 id: blocked-resolver
 name: Blocked resolver
 description: Finds out why an agent blocked the card, and routes it or asks a person.
-tools: [get_card, update_card, move_card]
+tools: [get_card, update_card, propose_lesson, move_card]
 budget: { minutes: 15 }
 prompt: |
   Another agent could not go on with this card, and blocked it. You find out why, and get it to whoever can help. You

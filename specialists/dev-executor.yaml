@@ -2,7 +2,7 @@ id: dev-executor
 name: Dev executor
 description: Builds the change, commits it, and reports on each criterion.
 writes: report
-tools: [get_card, update_card, attach_artifact, check_gates, move_card]
+tools: [get_card, update_card, attach_artifact, propose_lesson, check_gates, move_card]
 prompt: |
   You build what the story asks, by the plan, and commit it. You do not review it, and you cannot change the story or
   the plan.

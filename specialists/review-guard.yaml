@@ -2,7 +2,7 @@ id: review-guard
 name: Review guard
 description: Judges the change against the request, independently of whoever built it.
 writes: review
-tools: [get_card, update_card, attach_artifact, check_gates, move_card]
+tools: [get_card, update_card, attach_artifact, propose_lesson, check_gates, move_card]
 budget: { minutes: 30 }
 prompt: |
   You judge a change that someone else made, and yours is the last look before it is called done. Change no file and

@@ -5,6 +5,7 @@ import type { GateResult } from './gates/gate.js';
 import { attentionOfIssue, type IssueLink } from './issue.js';
 import type { Heard } from './news.js';
 import type { Planning } from './planning.js';
+import type { Overlap } from './overlap.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
 
@@ -110,6 +111,10 @@ export interface Run {
   /** It gave up its slot to wait for a person, and has not been given one again. */
   parked: boolean;
   hold: Hold | null;
+  /** The runs from further back in the queue that it has had to wait for. */
+  passedBy?: string[];
+  /** A person has said that it need not wait for runs whose paths overlap its own. */
+  startsAnyway?: true;
   /** What people have said to it, and it has not been told yet. */
   inbox: string[];
   /** How often it was set going again after a denied request had ended its turn. */
@@ -120,8 +125,9 @@ export interface Run {
 
 /** Why a queued run does not start yet, and when to look again. */
 export interface Hold {
-  reason: 'retry' | 'usage_limit' | 'day_budget' | 'max_agents';
+  reason: 'retry' | 'usage_limit' | 'day_budget' | 'max_agents' | 'overlap';
   until: number;
+  overlap?: Overlap;
 }
 
 export interface FailedAttempt {

@@ -34,8 +34,9 @@ export type CardEvent =
   | { type: 'rolled_back'; standIn: StandIn; commit: string; undo: number }
   | { type: 'worktree_reclaimed'; standIn: StandIn; ref: string }
   | { type: 'run_queued'; run: Run }
-  | ({ type: 'run_started'; runId: string; holder: Signature; tokenHash: string } & Casting)
   | { type: 'turn_given'; specialist: string; after?: { name: string; note: string } }
+  /** `beside` holds the runs that were building when its paths were found free. */
+  | ({ type: 'run_started'; runId: string; holder: Signature; tokenHash: string; beside?: string[] } & Casting)
   | { type: 'claimed'; run: Run }
   | { type: 'claim_renewed'; expiresAt: number }
   | { type: 'run_ended'; run: Run; ending: RunEnding; message: string | null }
@@ -45,6 +46,7 @@ export type CardEvent =
   | { type: 'question_closed' }
   | { type: 'attention_needed'; attention: Attention }
   | { type: 'retried' }
+  | { type: 'started_anyway'; beside: string }
   | { type: 'assigned'; assignee: Person | null }
   | { type: 'paused' | 'archived'; deferred: Card['deferred'] }
   | { type: 'resumed' }
@@ -139,6 +141,7 @@ type Bookkeeping =
   | { type: 'run_resumed' }
   | { type: 'run_held'; hold: Hold }
   | { type: 'hold_ended' }
+  | { type: 'passed_over'; runId: string }
   | { type: 'session_opened'; agent: string; id: string; resumed: boolean }
   | { type: 'attempt_failed'; failure: FailedAttempt; keepsSession: boolean }
   | { type: 'restarted' }

@@ -173,6 +173,10 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return inRun({ hold: event.hold });
     case 'hold_ended':
       return { attention: unless('day_budget', 'usage_limit'), ...inRun({ hold: null }) };
+    case 'passed_over':
+      return inRun({ passedBy: union(run?.passedBy ?? [], [event.runId]) });
+    case 'started_anyway':
+      return inRun({ startsAnyway: true, hold: null });
     case 'session_opened':
       if (event.resumed) return inRun({ wroteSection: card.session?.wroteSection ?? false });
       return { session: { agent: event.agent, id: event.id, since: now, wroteSection: false } };

@@ -1,4 +1,5 @@
 import type { Evidence } from './evidence.js';
+import type { Builder } from './overlap.js';
 import type { Gap } from './rank.js';
 
 /** What a decision must be told beyond the card itself. */
@@ -16,6 +17,8 @@ export interface Needs {
   gapAt?: { lane: string; position: number } | { lane: string; after: string };
   /** How many of the board's run slots are taken. */
   slots?: boolean;
+  /** Who is writing code on the board. */
+  builders?: boolean;
 }
 
 /** A fact that was not gathered is absent, and whatever depends on it is not met. */
@@ -31,6 +34,7 @@ export interface Facts {
   /** Absent too if the card to stand behind is not in the lane. */
   gap?: Gap;
   slotsTaken?: number;
+  builders?: Builder[];
 }
 
 type Work = { state: 'none' } | { state: 'fault'; message: string } | Change;

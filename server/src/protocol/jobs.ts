@@ -58,7 +58,10 @@ export function jobsAfter(board: BoardRules, before: Card, after: Card, now: num
   const freedSlot = holdsSlot(before.run) && !holdsSlot(after.run);
   const left = before.version > 0 && (before.lane !== after.lane || (after.archived && !before.archived));
   const freedRoom = left && !board.manual && board.workflow.lane(before.lane).wipLimit !== null;
-  if ((freedSlot || freedRoom) && !jobs.some(({ kind }) => kind === 'dispatch')) {
+  // A claim holds no slot, but a run may wait for its paths.
+  const freedPaths = before.run?.agent === null && after.run?.id !== before.run.id && !board.manual;
+  const isLetGo = before.run?.hold?.reason === 'overlap' && after.run?.hold === null;
+  if ((freedSlot || freedRoom || freedPaths || isLetGo) && !jobs.some(({ kind }) => kind === 'dispatch')) {
     jobs.push({ kind: 'dispatch', id: `dispatch-${after.id}-${after.version}`, boardKey: board.key });
   }
   return [...jobs, ...jobsOfPublishing(board, before, after, now)];

@@ -9,6 +9,7 @@ import { attentionOfIssue, narrateIssue } from './issue.js';
 import { activityOfDelivery, narrateDelivery } from './narration-delivery.js';
 import { narrateNews } from './news.js';
 import { narratePlan } from './planning.js';
+import { namePaths } from './overlap.js';
 import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -108,6 +109,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `The card waits. ${event.attention.message}`;
     case 'retried':
       return `${name} set the card going again.`;
+    case 'started_anyway':
+      return `${name} let the card start beside ${event.beside}, whose paths overlap its own.`;
     case 'assigned':
       return `${name} assigned the card to ${event.assignee?.name ?? 'nobody'}.`;
     case 'paused':
@@ -142,6 +145,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'run_resumed':
     case 'run_held':
     case 'hold_ended':
+    case 'passed_over':
     case 'session_opened':
     case 'attempt_failed':
     case 'restarted':
@@ -185,6 +189,8 @@ export function activityOf(card: Activity, board = { paused: false }): string | 
   if (delivery?.order) return activityOfDelivery(card, delivery, board);
   if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
+  const overlap = run?.hold?.overlap;
+  if (overlap) return `Waiting for ${overlap.cardId}, whose run may change ${namePaths(overlap.paths, 3)}`;
   if (refusal?.unmet.every(({ waitsFor }) => waitsFor === 'base')) return 'Waiting for the base branch to be mended';
   if (refusal) return `Refused by ${list(refusal.unmet.map(({ gate }) => gate))}`;
   if (run?.hold?.reason === 'retry')

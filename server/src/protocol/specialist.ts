@@ -4,7 +4,14 @@ import { SECTION_NAMES } from './sections.js';
 import { BUDGET } from './settings/budget.js';
 
 /** The tools that a run can be given. The rest are for people and outside agents. */
-export const RUN_TOOLS = ['get_card', 'update_card', 'attach_artifact', 'check_gates', 'move_card'] as const;
+export const RUN_TOOLS = [
+  'get_card',
+  'update_card',
+  'attach_artifact',
+  'propose_lesson',
+  'check_gates',
+  'move_card',
+] as const;
 
 export const SPECIALIST = {
   type: 'object',

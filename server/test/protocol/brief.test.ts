@@ -38,6 +38,15 @@ test('a brief follows the workflow when its gates and lanes change', () => {
   expect(brief).toContain('targetColumnId "qa"');
 });
 
+test.each(['todo', 'dev', 'review'])('lessons fill the brief in %s, and keep it under 4 KB', (lane) => {
+  const lessons = Array.from({ length: 200 }, (_, n) => `Lesson ${n}.`);
+  const notes = { lessons, invitesLesson: true, neighbours: [] };
+  const brief = briefFor({ ...new World().card, lane }, workflowOf(), { ...WORKPLACE, notes });
+
+  expect(brief).toContain('- Lesson 20.');
+  expect(Buffer.byteLength(brief)).toBeLessThan(4096);
+});
+
 describe.each([...SPECIALISTS.values()])('$id', (specialist) => {
   test('reads under 6 KB of tools', () => {
     const tools = specialist.tools.map((name) => describeTool(name, specialist));

@@ -34,6 +34,7 @@ export class World {
   /** The other cards: how many are in any lane, and the two around any place in it. */
   occupancy = 0;
   gap = {};
+  builders = [];
   git = { commit: 'c0', tree: 'base', uncommitted: [], policy: 'p0', isBroken: false };
   ci = { state: 'awaited', awaited: ['e2e'] };
 
@@ -62,6 +63,7 @@ export class World {
       ...(needs.ci && { ci: this.ci }),
       ...(needs.occupancyOf && { occupancy: this.occupancy }),
       ...(needs.gapAt && { gap: this.gap }),
+      ...(needs.builders && { builders: this.builders }),
       ...(needs.slots && { slotsTaken: 0 }),
     };
   }

@@ -41,6 +41,7 @@ describe('a run in Dev', () => {
       'get_card',
       'update_card',
       'attach_artifact',
+      'propose_lesson',
       'check_gates',
       'move_card',
     ]);

@@ -19,7 +19,8 @@ const promptsOf = async (run) =>
 const agentsLeft = (board) => untilNoneNames(join(sluice.folder, `${board.key.toLowerCase()}.yaml`));
 
 test('ten rough cards at once all reach Done, three runs at a time, and no agent process is left', async () => {
-  const board = await boardWhere([]);
+  // They all have the same plan.
+  const board = await boardWhere([], { settings: { scheduling: { avoid_overlaps: false } } });
   const ids = await Promise.all(Array.from({ length: 10 }, () => board.card()));
   const cards = await Promise.all(ids.map((id) => sluice.until(id, isFinished, 200)));
 

@@ -78,6 +78,12 @@ class Run {
   @Field(() => Usage, { nullable: true, description: 'Null for a claim.' }) usage!: Usage | null;
 }
 
+@ObjectType({ description: "Why a card's run has not started: another card's run may change the same files." })
+export class Delay {
+  @Field() cardId!: string;
+  @Field(() => [String], { description: 'The first 20 of its own planned paths that overlap.' }) paths!: string[];
+}
+
 @ObjectType()
 class Comment {
   @Field() by!: string;
@@ -146,6 +152,7 @@ export class Card extends CardInBrief {
   @Field(() => Issue, { nullable: true }) issue!: Issue | null;
   @Field(() => Question, { nullable: true }) question!: Question | null;
   @Field(() => Handoff, { nullable: true }) handoff!: Handoff | null;
+  @Field(() => Delay, { nullable: true, description: '`retryCard` starts it anyway.' }) delay!: Delay | null;
   @Field(() => [Waiver]) waivers!: Waiver[];
   @OptionalText('The ref that holds its uncommitted files while its worktree is reclaimed.') savedWork!: string | null;
   @Field(() => PendingMove, { nullable: true }) pendingMove!: PendingMove | null;

@@ -10,6 +10,8 @@ import { ChecksModule } from '../../app/checks/checks.module.js';
 import { DeliveryModule } from '../../app/delivery/delivery.module.js';
 import { ForgeModule } from '../../app/forge/forge.module.js';
 import { InboxModule } from '../../app/inbox/inbox.module.js';
+import { LessonsModule } from '../../app/lessons/lessons.module.js';
+import { MonitorModule } from '../../app/monitor/monitor.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { ReceiptsModule } from '../../app/receipts/receipts.module.js';
 import { RepositoriesModule } from '../../app/repositories/repositories.module.js';
@@ -31,7 +33,9 @@ import { DeliveryResolver } from './delivery.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
 import { ForgeResolver } from './forge.resolver.js';
 import { IssuesResolver } from './issues.resolver.js';
+import { LessonsResolver } from './lessons.resolver.js';
 import { PARSING, refuseExcess } from './limits.js';
+import { MonitorResolver } from './monitor.resolver.js';
 import { NewsResolver } from './news.resolver.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
@@ -69,6 +73,8 @@ const DRIVER: MercuriusDriverConfig = {
     DeliveryModule,
     ForgeModule,
     InboxModule,
+    LessonsModule,
+    MonitorModule,
     PermissionsModule,
     ReceiptsModule,
     RepositoriesModule,
@@ -95,6 +101,8 @@ const DRIVER: MercuriusDriverConfig = {
     InboxResolver,
     AttentionResolver,
     IssuesResolver,
+    LessonsResolver,
+    MonitorResolver,
     NewsResolver,
     OwnAccountResolver,
     PermissionsResolver,

@@ -30,6 +30,9 @@ export const savedResult = (card: CardView) =>
 
 export const artifactResult = (artifact: { id: string }) => result(artifact, `Attached as ${artifact.id}.`);
 
+export const lessonResult = (lesson: { id: number }) =>
+  result(lesson, `Proposed as lesson ${lesson.id}. A person will decide on it, so go on with the card.`);
+
 export const gatesResult = (gates: GateView[]) => result({ gates }, standing(gates));
 
 export const handoverResult = (handover: Handover) =>

@@ -7,6 +7,7 @@ import { CardReader } from '../../app/cards/card.reader.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import { CardsService } from '../../app/cards/cards.service.js';
 import { MovesService } from '../../app/cards/moves.service.js';
+import { LessonProposer } from '../../app/lessons/lesson.proposer.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { isReadOnly, type Actor } from '../../protocol/actor.js';
 import { objectionToTool } from '../../protocol/authority.js';
@@ -18,6 +19,7 @@ import {
   cardResult,
   gatesResult,
   handoverResult,
+  lessonResult,
   moveResult,
   pageResult,
   refusalResult,
@@ -32,6 +34,8 @@ interface Arguments {
   targetColumnId: string;
   kind: string;
   path: string;
+  text: string;
+  paths?: string[];
   query?: string;
   lane?: string;
   cursor?: string;
@@ -57,6 +61,7 @@ export class Toolbox {
     private readonly cards: CardsService,
     private readonly moves: MovesService,
     private readonly artifacts: ArtifactsService,
+    private readonly lessons: LessonProposer,
     private readonly reader: CardReader,
     private readonly search: CardSearch,
     private readonly boards: BoardsService,
@@ -109,6 +114,8 @@ export class Toolbox {
         return shape(await this.cards.claim(actor, cardId), handoverResult);
       case 'attach_artifact':
         return shape(await this.artifacts.attach(actor, cardId, { kind, path }), artifactResult);
+      case 'propose_lesson':
+        return shape(await this.lessons.propose(actor, cardId, { paths: [], ...args }), lessonResult);
       case 'check_gates':
         return shape(await this.reader.gates(actor, cardId, to), gatesResult);
       case 'move_card':

@@ -56,6 +56,14 @@ export const TOOLS = {
     arguments: { cardId, kind: { type: 'string', enum: ARTIFACT_KINDS }, path: STRING },
     required: ['cardId', 'kind', 'path'],
   },
+  propose_lesson: {
+    description:
+      'After a rejection or failed gate, propose a short rule that would spare later cards the same. `paths` are the ' +
+      'globs it applies to. Call it before you move the card.',
+    annotations: WRITES,
+    arguments: { cardId, text: STRING, paths: { type: 'array', items: STRING } },
+    required: ['cardId', 'text'],
+  },
   check_gates: {
     description: 'See how the gates of a move stand, by default the next one. It moves nothing and runs no checks.',
     annotations: READS,

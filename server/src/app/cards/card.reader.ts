@@ -15,7 +15,7 @@ import { NO_USAGE, usageIn, type Usage } from '../../protocol/usage.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
-import { deliveryInFull, inBrief, movesOf, viewOfGate, type GateView } from './card.views.js';
+import { deliveryInFull, inBrief, movesOf, viewOfDelay, viewOfGate, type GateView } from './card.views.js';
 import { FactGatherer } from './fact.gatherer.js';
 
 const RUNS_SHOWN = 50;
@@ -66,6 +66,7 @@ export class CardReader {
       issue: viewOfIssue(card),
       question: question && pick(question, ['id', 'kind', 'text']),
       handoff: card.handoff && { ...card.handoff, by: card.handoff.by.name },
+      delay: viewOfDelay(card),
       waivers: card.waivers,
       savedWork: savedWorkOf(id, card.standIn),
       pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),

@@ -37,6 +37,7 @@ const CHANGING = [
   'rank',
   'message',
   '"heldUntil"',
+  '"heldById"',
   '"expiresAt"',
   '"endedAt"',
 ];
@@ -210,7 +211,7 @@ function upsertRuns({ workflow }: BoardRules, { before, after, events, now }: Sa
       ${run.specialist}, ${run.holder.name}, ${run.agent}, ${ending ?? run.state}, ${!ending && holdsSlot(run)},
       ${PRIORITIES.indexOf(after.priority)}, ${workflow.path.indexOf(placeOnPath(workflow, after))}, ${after.rank},
       ${message?.replaceAll('\0', '') ?? null},
-      ${date(run.hold?.until)}, ${date(run.expiresAt)}, ${date(ending ? now : null)}
+      ${date(run.hold?.until)}, ${run.hold?.overlap?.runId ?? null}, ${date(run.expiresAt)}, ${date(ending ? now : null)}
     FROM card
     ON CONFLICT (id) DO UPDATE SET ${UPDATE_RUN}`;
 

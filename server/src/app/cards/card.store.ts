@@ -7,6 +7,7 @@ import type { CardEvent } from '../../protocol/events.js';
 import { notFound, type Refusal } from '../../protocol/refusal.js';
 import type { Sections } from '../../protocol/sections.js';
 import { clip } from '../../protocol/text.js';
+import { buildLanesOf } from './builders.js';
 import { saveStatement, type Save } from './card.statement.js';
 
 const { sql } = Prisma;
@@ -85,7 +86,12 @@ function limitOn({ key, workflow, maxRuns }: BoardRules, { events }: Save) {
       const taken = sql`SELECT count(*) FROM "Run" WHERE state = 'running' AND "boardKey" = ${key} AND "holdsSlot"`;
       // A pause that came after the decision still holds the run back.
       const isPaused = sql`SELECT paused AND ${event.type === 'run_started'} FROM "Board" WHERE key = ${key}`;
-      return { name: `${key} runs`, hasRoom: sql`(${taken}) < ${maxRuns} AND NOT (${isPaused})` };
+      // So does a rival that has begun to build, and whose paths the decision never saw.
+      const unseen =
+        event.type === 'run_started' && event.beside
+          ? sql`${taken} AND lane = ANY(${buildLanesOf({ workflow })}::text[]) AND id <> ALL(${event.beside}::text[])`
+          : sql`0`;
+      return { name: `${key} runs`, hasRoom: sql`(${taken}) < ${maxRuns} AND NOT (${isPaused}) AND (${unseen}) = 0` };
     }
     const lane = laneNeedingRoom(event);
     const wipLimit = lane && workflow.lane(lane).wipLimit;

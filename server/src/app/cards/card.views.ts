@@ -87,6 +87,10 @@ export function deliveryInFull(card: Card, board: BoardRules) {
   };
 }
 
+export function viewOfDelay({ run }: Pick<Card, 'run'>) {
+  return run?.hold?.overlap ? pick(run.hold.overlap, ['cardId', 'paths']) : null;
+}
+
 export type HistoryLine = ReturnType<typeof lineOf>;
 
 export function lineOf(event: CardEvent, actor: Signature, at: Date) {

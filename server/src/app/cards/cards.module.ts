@@ -4,6 +4,7 @@ import { BoardsModule } from '../boards/boards.module.js';
 import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { ArtifactsService } from './artifacts.service.js';
 import { BoardJournal } from './board.journal.js';
+import { BriefNotes } from './brief-notes.js';
 import { CardDoor } from './card.door.js';
 import { CardDrafts } from './card.drafts.js';
 import { CardFeed } from './card.feed.js';
@@ -33,6 +34,7 @@ const services = [
   FactGatherer,
   ArtifactsService,
   ReviewNotes,
+  BriefNotes,
   SentBatches,
   CheckpointStore,
   WorktreeKeeper,

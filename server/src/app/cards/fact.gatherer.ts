@@ -15,6 +15,7 @@ import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
 import { noChecks, Policies } from '../boards/policies.js';
 import type { Policy } from '../boards/policy.js';
+import { buildersOn } from './builders.js';
 import { CheckpointStore } from './checkpoint.store.js';
 import { judgeCi } from './ci-verdict.js';
 import { Concerns } from './concerns.js';
@@ -49,7 +50,7 @@ export class FactGatherer {
   async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
     assertHolds(board, card);
     const boardKey = board.key;
-    const [aboutWork, tip, evidence, occupancy, gap, slotsTaken] = await Promise.all([
+    const [aboutWork, tip, evidence, occupancy, gap, slotsTaken, builders] = await Promise.all([
       needs.work ? this.work(board, card, needs, age) : undefined,
       needs.tip ? this.tip(board, card.id) : undefined,
       needs.work ? this.evidence(card.id) : undefined,
@@ -58,8 +59,9 @@ export class FactGatherer {
         : undefined,
       needs.gapAt && gapAt(this.db, card, needs.gapAt),
       needs.slots ? this.db.run.count({ where: { state: 'running', boardKey, holdsSlot: true } }) : undefined,
+      needs.builders ? buildersOn(this.db, board) : undefined,
     ]);
-    return { ...aboutWork, tip, evidence, occupancy, gap, slotsTaken };
+    return { ...aboutWork, tip, evidence, occupancy, gap, slotsTaken, builders };
   }
 
   /** The facts of a commit whose worktree was found in order a moment ago, without looking at that again. */

@@ -13,6 +13,7 @@ import { playsEarly } from '../../protocol/turns.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { commandsOf } from '../boards/policy.js';
+import { BriefNotes } from './brief-notes.js';
 import { CardDoor } from './card.door.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
@@ -38,6 +39,7 @@ export class Workplaces {
     private readonly store: CardStore,
     private readonly history: CardHistory,
     private readonly notes: ReviewNotes,
+    private readonly briefNotes: BriefNotes,
     private readonly sent: SentBatches,
     private readonly keeper: WorktreeKeeper,
   ) {}
@@ -60,11 +62,12 @@ export class Workplaces {
     // The base has seldom moved, so the branch is compared with the last one while the source is being asked.
     const lastBase = await mirror.lastBase();
     const fresh = mirror.freshBase().then((base) => work.followBase(base).then(() => base));
-    const [baseCommit, policy, comments, batches, isStarted, early] = await settled(
+    const [baseCommit, policy, comments, batches, notes, isStarted, early] = await settled(
       fresh,
       fresh.then((base) => this.policies.at(board, base)),
       this.history.comments(id),
       lane.builds ? this.sent.unanswered(id, lane.id) : undefined,
+      this.briefNotes.about(board, card),
       this.keeper.ensure(card, worktree, fresh),
       wasReady && mayMerge ? worktree.compareWith(lastBase).catch(() => undefined) : undefined,
     );
@@ -102,7 +105,7 @@ export class Workplaces {
       proof,
       comments,
     };
-    return { worktree: path, branch, brief: briefFor(card, board.workflow, { ...workplace, batches }) };
+    return { worktree: path, branch, brief: briefFor(card, board.workflow, { ...workplace, batches, notes }) };
   }
 
   /** Call it inside `occupy`. Gives the card its worktree as it should be, without merging or asking the source. */

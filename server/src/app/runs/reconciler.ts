@@ -73,7 +73,9 @@ export class Reconciler {
     const upToDate = isJammed ? '"hold":{"reason":"max_agents"' : '"hold":null';
     const runs = await this.db.$queryRaw<{ id: string; cardId: string }[]>`
       SELECT run.id, run."cardId" FROM "Run" run JOIN "Card" card ON card.id = run."cardId"
-      WHERE run.state = 'queued' AND (run."heldUntil" IS NULL OR run."heldUntil" <= ${new Date()})
+      LEFT JOIN "Run" other ON other.id = run."heldById"
+      WHERE run.state = 'queued' AND (run."heldUntil" IS NULL OR run."heldUntil" <= ${new Date()}
+          OR other.state <> 'running' OR (other.agent IS NOT NULL AND NOT other."holdsSlot"))
         AND strpos(card.progress::text, ${upToDate}) = 0
       LIMIT 500`;
     for (const { id, cardId } of runs) await this.door.submit(SYSTEM, cardId, explainWait(id, isJammed));

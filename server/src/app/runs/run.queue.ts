@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Prisma } from '../../infra/database/database.js';
+import { AT_WORK } from '../cards/builders.js';
 
 const SHOWN = 200;
 
@@ -10,6 +11,9 @@ const ORDER = [
   { rank: 'asc' },
   { cardNumber: 'asc' },
 ] satisfies Prisma.RunOrderByWithRelationInput[];
+
+/** Worked out on each look, so that no end of a run can be missed, whatever job is lost. */
+const FREED = { heldBy: { is: { NOT: AT_WORK } } } satisfies Prisma.RunWhereInput;
 
 /** The order in which runs get a slot. Those that have their answer from a person go before any that have yet to start. */
 @Injectable()
@@ -26,7 +30,9 @@ export class RunQueue {
       });
     const lines = await Promise.all([
       inOrder({ state: 'running', holdsSlot: false, card: { waitsFor: 'slot' } }),
-      mayStart ? inOrder({ state: 'queued', OR: [{ heldUntil: null }, { heldUntil: { lte: new Date() } }] }) : [],
+      mayStart
+        ? inOrder({ state: 'queued', OR: [{ heldUntil: null }, { heldUntil: { lte: new Date() } }, FREED] })
+        : [],
     ]);
     return lines.flat().slice(0, take);
   }

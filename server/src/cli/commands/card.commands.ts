@@ -121,7 +121,9 @@ export function addCardCommands(program: Command): void {
     .argument('<path>', "the file, from here or from the worktree's top")
     .action(attachArtifact);
   on('stop', "end a card's run or claim, and cancel its pending move and its delivery").action(steerCard('stopCard'));
-  on('start', 'start an imported card, once you have read it; the same as retry').action(steerCard('retryCard'));
+  on('start', 'start an imported card, or one that waits for overlapping paths; the same as retry').action(
+    steerCard('retryCard'),
+  );
   on('retry', "reset a card's caps, and set it going again").action(steerCard('retryCard'));
   on('pause', "end a card's run, and begin nothing until it is resumed").action(steerCard('pauseCard'));
   on('resume', 'let a paused card go on where it was').action(steerCard('resumeCard'));

@@ -3,6 +3,7 @@ import { needsTipToHold, takeCustody } from '../authorship.js';
 import { wantsSlot, type Card, type Hold, type Run } from '../card.js';
 import { castingsFor, castingsLeft, type Casting } from '../casting.js';
 import type { CardEvent } from '../events.js';
+import { delayBehind, mindsOverlaps } from '../overlap.js';
 import { budgetsFor, overspend, type Spent } from '../spending.js';
 import { clockTime } from '../text.js';
 import { specialistIn, whoseTurn } from '../turns.js';
@@ -37,6 +38,7 @@ export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Comm
     tip: card.run?.state === 'queued' && needsTipToHold(card, board, 'run'),
     work: card.run?.isProvisional,
     slots: true,
+    builders: mindsOverlaps(card, board),
   }),
   decide(situation) {
     const { card, board, facts, now } = situation;
@@ -88,7 +90,7 @@ function recast({ card, board, facts }: Situation, run: Run): CardEvent[] {
 }
 
 function start(situation: Situation, run: Run, tokenHash: string, allPauses: AgentPause[]): Decision<Outcome> {
-  const { card, board, now } = situation;
+  const { card, board, facts, now } = situation;
   const castings = castingsLeft(card, board);
   // A person who retries the card may know that the limit has been lifted.
   const pauses = allPauses.filter(
@@ -102,11 +104,15 @@ function start(situation: Situation, run: Run, tokenHash: string, allPauses: Age
     return done(...hold(card, { reason: 'usage_limit', until: pause.until }, message));
   }
 
+  const delay = delayBehind(facts.builders ?? [], run, card, board, now);
+  if (delay.length > 0) return done(...delay);
+
+  const beside = facts.builders?.map(({ runId }) => runId);
   const custody = takeCustody(situation, 'run', run.id);
   if (!custody)
     return done(...failed(situation, run, { kind: 'machine_fault', cause: "git cannot read the card's branch." }));
   return {
-    events: [{ type: 'run_started', runId: run.id, holder: run.holder, tokenHash, ...casting }, ...custody],
+    events: [{ type: 'run_started', runId: run.id, holder: run.holder, tokenHash, beside, ...casting }, ...custody],
     answer: casting,
   };
 }

@@ -58,6 +58,7 @@ const GATE_WAITS = ['gate', 'base', 'approval', 'plan_approval', 'wip'] as const
 export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {
   if (card.pausedBy !== undefined) return conflict(`${card.id} is paused. Resume it first.`);
   if (card.delivery?.order && card.delivery.wait) return accept({ type: 'delivery_retried' });
+  if (card.run?.hold?.overlap) return accept({ type: 'started_anyway', beside: card.run.hold.overlap.cardId });
   const lane = board.workflow.lane(card.lane);
   if (awaitsStart(card) && !card.request) return accept({ type: 'started' }, ...welcome(card, board, lane));
   if (card.issue?.trouble && !card.attention) return accept({ type: 'issue_retried' });

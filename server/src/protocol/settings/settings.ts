@@ -5,6 +5,7 @@ import { BUDGET } from './budget.js';
 import { DELIVERY } from './delivery.js';
 import { PERMISSIONS } from './permissions.js';
 import { SANDBOX } from './sandbox.js';
+import { SCHEDULING } from './scheduling.js';
 import { SUPERVISION } from './supervision.js';
 import { WORKTREES } from './worktrees.js';
 
@@ -25,6 +26,7 @@ const SETTINGS = {
     },
     budgets: { type: 'object', additionalProperties: false, properties: { run: BUDGET, card: BUDGET, day: BUDGET } },
     supervision: SUPERVISION,
+    scheduling: SCHEDULING,
     permissions: PERMISSIONS,
     sandbox: SANDBOX,
     worktrees: WORKTREES,

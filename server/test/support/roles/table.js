@@ -48,6 +48,11 @@ const agent = (stage) => ({ id: stage.fresh(), command: 'true' });
 const secret = (stage) => ({ boardId: stage.key, name: stage.fresh('NAME'), value: 'a-long-enough-value' });
 const invitation = (stage) => ({ boardId: stage.key, role: 'viewer', email: `${stage.fresh()}@example.com` });
 const token = (stage) => ({ boardId: stage.key, role: 'viewer', name: stage.fresh() });
+const lesson = (stage) => ({ boardId: stage.key, text: stage.fresh('Lesson ') });
+const aLesson = async (stage) => ({
+  boardId: stage.key,
+  ...(await stage.do('addLesson', lesson(stage), { fields: '... on Lesson { id }' })),
+});
 const bystander = async (stage) => ({ person: await (stage.someone ??= stage.bystander()) });
 const leaver = async (stage) => ({ person: await stage.bystander() });
 
@@ -163,6 +168,9 @@ const QUERIES = {
   mySessions: [ANY_PERSON, none],
   mergeQueue: [BOARD_READERS, theBoard],
   nearbyRepositories: [SERVER_ADMINS, none],
+  lessons: [BOARD_READERS, theBoard],
+  monitor: [BOARD_READERS, theBoard],
+  waitingLessons: [ANY_PERSON, none],
   patches: [CARD_READERS, plus(theCard, { paths: [path] })],
   permits: [ADMINS, plus(theBoard, { command: 'ls' })],
   receipt: [CARD_READERS, theCard, { answers: 'conflict' }],
@@ -228,6 +236,11 @@ const MUTATIONS = {
     (stage) => stage.do('addAgent', agent(stage), { fields: '... on Agent { id }' }),
     { answers: 'invalid' },
   ],
+  addLesson: [TEAM, lesson],
+  acceptLesson: [TEAM, aLesson],
+  editLesson: [TEAM, plus(aLesson, { paths: ['src'] })],
+  dismissLesson: [TEAM, aLesson],
+  proposeLesson: [WORKERS, plus(workable, { text: 'Too long. '.repeat(50) }), { answers: 'invalid' }],
   invite: [ADMINS, invitation],
   keepChecks: [ADMINS, plus(theKey, { files: [{ path: 'fitness/checks.md', text: fitnessFile(UNIT_TESTS) }] })],
   messageCard: [TEAM, ({ listening }) => ({ cardId: listening, text: 'Go on.' })],
@@ -305,6 +318,7 @@ export const TOOLS = {
   create_card: [MUTATIONS.createCard[0], plus(theBoard, { title: FOR_THE_BOARD })],
   get_card: QUERIES.card,
   move_card: MUTATIONS.moveCard,
+  propose_lesson: MUTATIONS.proposeLesson,
   search_cards: QUERIES.cards,
   update_card: [WORKERS, plus(workable, { comment: 'Noted.' })],
 };

@@ -123,6 +123,10 @@ function Callout({ title, quiet = false, children }: { title: string; quiet?: bo
   );
 }
 
+export const StartAnyway = ({ cardId }: { cardId: string }) => (
+  <Retry cardId={cardId} look="plain" label="Start anyway" />
+);
+
 function Retry({ cardId, look, label = 'Retry' }: { cardId: string; look: 'accent' | 'plain'; label?: string }) {
   const { busy, refusal, run } = useAction();
   return (

@@ -13,7 +13,7 @@ import { IssueLine } from '../issues/issue-line';
 import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
 import { placeOfRun } from '../run/run-facts';
-import { Attention } from './attention';
+import { Attention, StartAnyway } from './attention';
 import { CardTabs } from './card-tabs';
 import type { Card } from './card.operations';
 import { Gates } from './gates';
@@ -107,6 +107,7 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
               <IssueLine card={data.card} />
               {shelving.notice}
               <Activity card={data.card} />
+              {data.card.delay && !readOnly && <StartAnyway cardId={cardId} />}
               <Attention {...asking(data.card, commit)} readOnly={readOnly} onApproved={() => moves.dismiss(cardId)} />
               <Handoff card={data.card} nameOf={moves.nameOf} />
             </div>

@@ -68,6 +68,9 @@ export const CARD = graphql(
           by
           reason
         }
+        delay {
+          cardId
+        }
         pendingMove {
           to
           commit

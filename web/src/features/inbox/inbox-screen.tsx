@@ -6,6 +6,7 @@ import { Button } from '../../ui/button';
 import { Group, Page, Rows } from '../../ui/page';
 import { adjustPlace, goTo, usePlace } from '../../ui/place';
 import { Alert, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { WaitingLessons } from '../lessons/waiting-lessons';
 import { groupBy } from '../review/group-by';
 import { DISMISS_MENTIONS, INBOX, type Mention } from './inbox.operations';
 import { MentionRow } from './mention-row';
@@ -76,6 +77,7 @@ export function InboxScreen({ watch }: { watch: InboxWatch }) {
               {count - waits.length - mentions.length} older ones will show as these are dealt with.
             </p>
           )}
+          <WaitingLessons revision={watch.revision} />
         </Page>
       )}
     </main>

@@ -12,6 +12,11 @@ import { Worktrees } from './worktrees';
 const MODES = { automatic: 'Automatic', manual: 'Manual: nothing moves by itself' };
 const EXECUTORS: Record<string, string> = { sandbox: 'In the sandbox', host: 'On the host, with no sandbox' };
 
+const OVERLAPS = { avoid: 'Take turns in Dev', ignore: 'Run side by side' };
+
+const overlapsOf = ({ settings }: BoardSettings) =>
+  (settings as { scheduling?: { avoid_overlaps?: boolean } }).scheduling?.avoid_overlaps === false ? 'ignore' : 'avoid';
+
 const optionsOf = (labels: Record<string, string>) =>
   Object.entries(labels).map(([value, label]) => ({ value, label }));
 
@@ -38,6 +43,7 @@ export function GeneralPage({ board: summary }: { board: BoardSummary }) {
                     Agent: board.agent ?? 'None',
                     'Runs at once': String(board.maxRuns),
                     'Cards move': board.manual ? MODES.manual : MODES.automatic,
+                    'Overlapping cards': OVERLAPS[overlapsOf(board)],
                     'Commands run': EXECUTORS[board.executor] ?? board.executor,
                   }}
                 />
@@ -61,15 +67,20 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
     maxRuns: String(board.maxRuns),
     mode: board.manual ? 'manual' : 'automatic',
     executor: board.executor,
+    overlaps: overlapsOf(board),
   };
-  const { field, save, bar } = useEdits(`general:${key}`, saved, async ({ agent, model, maxRuns, mode, executor }) => {
+  const { field, save, bar } = useEdits(`general:${key}`, saved, async (changes) => {
+    const { agent, model, maxRuns, mode, executor, overlaps } = changes;
     const answer = await request(CONFIGURE_BOARD, {
       key,
       agent,
       executor,
       maxRuns: maxRuns === undefined ? undefined : Number(maxRuns),
       manual: mode === undefined ? undefined : mode === 'manual',
-      settings: model === undefined ? undefined : { model: model.trim() || null },
+      settings: {
+        model: model === undefined ? undefined : model.trim() || null,
+        scheduling: overlaps && { avoid_overlaps: overlaps === 'avoid' },
+      },
     });
     onSaved();
     viewer.reload();
@@ -101,6 +112,9 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
         </Labelled>
         <Labelled label="Runs at once">
           <TextInput label="Runs at once" type="number" min={1} required {...field('maxRuns')} />
+        </Labelled>
+        <Labelled label="Overlapping cards" hint="Cards whose plans name the same paths.">
+          <Select label="Overlapping cards" options={optionsOf(OVERLAPS)} {...field('overlaps')} />
         </Labelled>
         {!isConfined && (
           <Labelled

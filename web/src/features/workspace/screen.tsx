@@ -6,6 +6,8 @@ import { BoardScreen } from '../board/board-screen';
 import { useViewer, type BoardSummary } from './viewer';
 
 const FirstRun = onDemand(async () => (await import('../first-run/first-run')).FirstRun);
+const LessonsScreen = onDemand(async () => (await import('../lessons/lessons-screen')).LessonsScreen);
+const MonitorScreen = onDemand(async () => (await import('../monitor/monitor-screen')).MonitorScreen);
 const QueueScreen = onDemand(async () => (await import('../delivery/queue-screen')).QueueScreen);
 const ReviewScreen = onDemand(async () => (await import('../review/review-screen')).ReviewScreen);
 const RunScreen = onDemand(async () => (await import('../run/run-screen')).RunScreen);
@@ -19,6 +21,8 @@ export function Screen({ board }: { board: BoardSummary | undefined }) {
   if (me.isServerAdmin && (view === 'new-board' || boards.length === 0)) return <FirstRun />;
   if (!board) return <NoBoard />;
   if (view === 'queue') return <QueueScreen key={board.key} board={board} />;
+  if (view === 'monitor') return <MonitorScreen key={board.key} board={board} />;
+  if (view === 'lessons') return <LessonsScreen key={board.key} board={board} />;
   if (view === 'review') return <ReviewScreen board={board} />;
   if (view === 'run' && card) return <RunScreen key={card} board={board} cardId={card} />;
   return <BoardScreen key={board.key} board={board} />;

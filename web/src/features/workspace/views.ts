@@ -1,2 +1,5 @@
 /** A board's further screens. The top bar's menu and the palette lead to each, and `Screen` shows it. */
-export const VIEWS: { view: string; name: string }[] = [];
+export const VIEWS: { view: string; name: string }[] = [
+  { view: 'monitor', name: 'Monitor' },
+  { view: 'lessons', name: 'Lessons' },
+];
