@@ -26,7 +26,14 @@ const workflowWith = (lanes) =>
     JSON.stringify({
       id: 'w',
       sections: Object.fromEntries(SECTIONS.map((name) => [name, { schema: { type: 'string' } }])),
-      specialists: SECTIONS.map((id) => ({ id, name: id, description: id, writes: id, tools: ['update_card'], prompt: id })),
+      specialists: SECTIONS.map((id) => ({
+        id,
+        name: id,
+        description: id,
+        writes: id,
+        tools: ['update_card'],
+        prompt: id,
+      })),
       lanes,
     }),
   );
@@ -78,7 +85,9 @@ describe('a card in a removed lane', () => {
 
     expect(effect).toMatchObject({ relocations: [{ from: 'qa', to: 'dev', cards: 1 }], runsEnded: 1 });
     expect(world.card).toMatchObject({ lane: 'dev', run: null, bounces: 0 });
-    expect(historyOf(world)).toContain('ada moved the card from qa to dev. Reason: The workflow has changed, and there is no qa any more.');
+    expect(historyOf(world)).toContain(
+      'ada moved the card from qa to dev. Reason: The workflow has changed, and there is no qa any more.',
+    );
   });
 
   test('goes to a new lane in the same place, where its run starts again', () => {
@@ -262,7 +271,9 @@ describe('any two workflows', () => {
       if (!effect.isAffected) expect(omit(card, ['version', 'workflowRevision'])).toEqual(omit(before, ['version']));
       if (card.lane === workflow.last.id) expect(before.lane).toBe(was.last.id);
       const place = placeOnPath(workflow, card);
-      const way = workflow.path.slice(0, workflow.path.indexOf(place) + 1).filter(({ id }) => !card.skipped?.includes(id));
+      const way = workflow.path
+        .slice(0, workflow.path.indexOf(place) + 1)
+        .filter(({ id }) => !card.skipped?.includes(id));
       const asked = way.slice(1).flatMap((to, step) => gatesBetween(way[step], to));
       expect(way.at(-1)).toBe(place);
       if (!(card.lane === before.lane && card.lane === workflow.last.id)) expect(difference(asked, passed)).toEqual([]);

@@ -25,7 +25,8 @@ const worldOf = (yaml, fields) => new World({ workflow: workflowOf(yaml), fields
 const move = (world, to) => world.submit(max, moveCard({ to, reason: 'Because.' }));
 const movesOf = (world) => routesOf(world.board.workflow, world.card).map(({ to }) => to.id);
 const withLanes = (...lanes) => `id: w\nlanes:\n${lanes.map((lane) => `- { ${lane} }\n`).join('')}`;
-const withSchema = (schema) => `${withLanes('id: a, exit: [doc]', 'id: b')}sections:\n  doc:\n    schema:\n      ${schema}\n`;
+const withSchema = (schema) =>
+  `${withLanes('id: a, exit: [doc]', 'id: b')}sections:\n  doc:\n    schema:\n      ${schema}\n`;
 
 describe('a custom section', () => {
   test('is a gate: missing, then failed with each fault, then met', () => {
@@ -46,7 +47,8 @@ describe('a custom section', () => {
     world.edit(max, { note: NOTE });
     move(world, 'legal');
     world.submit(bot, claimCard);
-    for (const who of [ada, bot]) expect(world.edit(who, { note: {} })).toMatchObject({ code: 'forbidden', gate: 'note' });
+    for (const who of [ada, bot])
+      expect(world.edit(who, { note: {} })).toMatchObject({ code: 'forbidden', gate: 'note' });
     move(world, 'held');
     expect(world.edit(ada, { note: {} })).toMatchObject({ code: 'forbidden' });
     expect(world.card.sections.note).toEqual(NOTE);
@@ -86,7 +88,9 @@ describe('a custom section', () => {
   test("is in its specialist's brief, and in a tool schema whose references still resolve", () => {
     const { card, board } = worldOf(PRESS);
     const brief = briefFor(card, board.workflow, { baseCommit: '', checks: [], comments: [] });
-    expect(brief).toMatch(/readers in a hurry[^]*- note: [^]*Or it may go to "published"[^]*What readers are told[^]*maxLength/);
+    expect(brief).toMatch(
+      /readers in a hurry[^]*- note: [^]*Or it may go to "published"[^]*What readers are told[^]*maxLength/,
+    );
 
     const { inputSchema } = describeTool('update_card', board.workflow.first.specialist, board.workflow);
     const validate = new Ajv({ validateFormats: false }).compile(inputSchema);
@@ -97,7 +101,9 @@ describe('a custom section', () => {
   test('with a pattern that would take years fails its gate, and costs that time only once', () => {
     const world = worldOf(withSchema("{ type: string, pattern: '^(a+)+$' }"));
     world.edit(max, { doc: `${'a'.repeat(60)}!` });
-    expect(move(world, 'b').unmet).toMatchObject([{ state: 'failed', message: expect.stringContaining('could not be checked') }]);
+    expect(move(world, 'b').unmet).toMatchObject([
+      { state: 'failed', message: expect.stringContaining('could not be checked') },
+    ]);
 
     const before = process.cpuUsage();
     for (let count = 0; count < 20; count++) move(world, 'b');
@@ -182,7 +188,10 @@ describe('moves', () => {
     [['id: a', 'id: b', 'id: x, holding: true, moves: [a]'], 'moves cannot be set on a holding lane'],
     [[CODE, 'id: b, moves: []'], 'lanes[1] has no way back to dev, where code is mended'],
     [['id: a, moves: [dev, z]', CODE, 'id: z, entry: [report]'], 'lanes[0] cannot be left for z: that needs a report'],
-    [['id: a, moves: [dev, z]', CODE, 'id: z, entry: [committed]'], 'lanes[0] cannot be left for z: that needs a commit'],
+    [
+      ['id: a, moves: [dev, z]', CODE, 'id: z, entry: [committed]'],
+      'lanes[0] cannot be left for z: that needs a commit',
+    ],
     [['id: a, exit: [report], moves: [b, z]', 'id: b', 'id: z'], 'cannot be left for z: no gate looks at the commit'],
     [['id: a', 'id: b, needs_approval: true'], 'an approval is of a commit'],
     [[CODE, 'id: b, specialist: todo-orchestrator', 'id: z'], 'writes the plan, which is frozen from dev on'],
@@ -233,7 +242,9 @@ describe('loading', () => {
 
   test("names the specialist's own file for a fault in it", () => {
     expect(load(PRESS, [fileOf({ ...reporter, tools: ['rm'] })]).message).toMatch(/^own.yaml:1:\d+: tools\[0\]/);
-    expect(load(PRESS, [fileOf(reporter), fileOf(reporter, 'twin.yaml')]).message).toMatch(/^twin.yaml:1:2: id is already/);
+    expect(load(PRESS, [fileOf(reporter), fileOf(reporter, 'twin.yaml')]).message).toMatch(
+      /^twin.yaml:1:2: id is already/,
+    );
   });
 
   test('warns that without an approval gate a card can change its own rules', () => {

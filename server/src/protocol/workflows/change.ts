@@ -58,13 +58,20 @@ export function placeAfter(change: Change, spot: Spot): Placement {
     .map((id) => workflow.lanes.find((lane) => lane.id === id && lane.holding))
     .find(Boolean);
 
-  const onPath = placeOnNewPath(change, place, spot, holding ? undefined : named?.to);
+  // From a holding lane, the last lane can be where a card was, but never where it goes.
+  const mayBeLast = place === was.last && (!here.holding || holding !== undefined);
+  const onPath = placeOnNewPath(change, place, { ...spot, mayBeLast }, holding ? undefined : named?.to);
   const lane = (!spot.isFinal || here.holding ? holding : undefined) ?? onPath.place;
   const isSame = lane.id === here.id && lane.holding === here.holding;
   return { ...onPath, lane, why: onPath.why ?? (isSame ? undefined : whyGone(workflow, here)) };
 }
 
-function placeOnNewPath(change: Change, place: Lane, spot: Spot, named?: string): Omit<Placement, 'lane'> {
+function placeOnNewPath(
+  change: Change,
+  place: Lane,
+  spot: Spot & { mayBeLast: boolean },
+  named?: string,
+): Omit<Placement, 'lane'> {
   const { was, workflow } = change;
   const { path, last } = workflow;
   const passed = gatesOn(trailTo(was, place, spot.skipped));
@@ -74,14 +81,14 @@ function placeOnNewPath(change: Change, place: Lane, spot: Spot, named?: string)
 
   // What was finished under the old rules stays finished, and what has landed can be nowhere else.
   const isFinished = spot.lane === was.last.id && (spot.isFinal || (aim === last && last.id === place.id));
-  const isOpen = (lane: Lane) => (ways.has(lane) || spot.isFinal) && (lane !== last || place === was.last);
+  const isOpen = (lane: Lane) => (ways.has(lane) || spot.isFinal) && (lane !== last || spot.mayBeLast);
   const to = isFinished ? last : (path.slice(0, path.indexOf(aim) + 1).findLast(isOpen) ?? workflow.first);
 
   const behind = path.slice(0, path.indexOf(to));
   const skipped = difference(behind, ways.get(to) ?? behind).map(({ id }) => id);
   const lacking = difference(gatesOn(trailTo(workflow, aim)), passed);
   const whyShort =
-    aim === last && place !== was.last
+    aim === last && !spot.mayBeLast
       ? `${aim.name} is entered only through its gates`
       : `it has not passed ${list(lacking)}`;
   return {
