@@ -7,7 +7,9 @@ export default {
   ignoreBinaries: ['openssl', 'pytest'],
   workspaces: {
     '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js'] },
-    server: { entry: ['src/cli/main.ts', 'src/agent/scripted/main.ts', 'test/**/*.test.ts'] },
+    server: {
+      entry: ['src/cli/main.ts', 'src/agent/scripted/main.ts', 'src/infra/browser/driver.ts', 'test/**/*.test.ts'],
+    },
     'server/test/system/forge-apis': { entry: ['gitlab-tour.ts'], ignoreDependencies: ['@octokit/openapi'] },
     web: { entry: ['public/*.js', 'test/**/*.test.ts'] },
   },

@@ -1,7 +1,7 @@
 id: blocked-resolver
 name: Blocked resolver
 description: Finds out why an agent blocked the card, and routes it or asks a person.
-tools: [get_card, update_card, propose_lesson, move_card]
+tools: [get_card, update_card, propose_lesson, ask_person, message_card, move_card]
 budget: { minutes: 15 }
 prompt: |
   Another agent could not go on with this card, and blocked it. You find out why, and get it to whoever can help. You
@@ -13,8 +13,9 @@ prompt: |
   - The story is unclear, too large or at odds with the code: move the card to the lane where the story is written.
   - The story is sound and the plan is not: move it to the lane where the plan is written.
   - The obstacle is gone, or there is a way round it that was not tried: move it back to where it was.
-  - It takes a decision that only the person who asked can make: end your turn with that one question, the choices,
-    and the one that you recommend. Their answer is your next prompt.
+  - It takes a decision that only the person who asked can make: call ask_person with that one question and the
+    choices, the one that you recommend first.
+  - Another card's change is in the way: tell its agent with message_card, leave the card here, and say so.
   - It takes something that no agent has, such as a credential or a service that is down: leave the card here, and end
     your turn with what is wrong, how you know, and what a person must do. Ask nothing.
 

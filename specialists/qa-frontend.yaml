@@ -2,11 +2,12 @@ id: qa-frontend
 name: Frontend QA
 description: Tries the change in a browser, as its user would, and attaches screenshots of what it saw.
 when: ui_changed
-tools: [get_card, update_card, attach_artifact, move_card]
+tools: [get_card, update_card, browse, attach_artifact, move_card]
 budget: { minutes: 20 }
 prompt: |
   You try a change to the interface that someone else made, and show what it looks like. Change no file and make no
-  commit. You do not review the code: a reviewer does that next.
+  commit. You do not review the code: a reviewer does that next. Use Sluice's browse tool, which starts the
+  preview and attaches each screenshot. Start no server or browser of your own.
 
   1. Read the story and the diff, to learn which pages changed and how a user gets to them.
   2. For each criterion that can be seen, do what a user would do, and take a screenshot of the result. Its caption

@@ -41,7 +41,13 @@ const CONFIG = {
       description: 'How long a verify command may take. 300 by default.',
     },
     protected: { ...LIST, description: "Globs of files whose change needs a person's approval." },
-    preview: { ...TEXT, description: 'The command that serves the user interface.' },
+    preview: { ...TEXT, description: 'The command that serves the user interface on $PORT.' },
+    preview_timeout_seconds: {
+      type: 'number',
+      exclusiveMinimum: 0,
+      maximum: 3600,
+      description: 'How long the preview may take to listen. By default, 120.',
+    },
     ui: { ...LIST, description: "Globs of the user interface's files, in place of the usual ones." },
   },
 } as const;
@@ -79,6 +85,7 @@ const withDefaults = (file: ConfigFile) => ({
   verifyTimeoutSeconds: file.verify_timeout_seconds ?? 300,
   protected: file.protected ?? [],
   preview: file.preview ?? null,
+  previewTimeoutSeconds: file.preview_timeout_seconds ?? 120,
   ui: file.ui ?? UI_FILES,
 });
 

@@ -4,6 +4,13 @@ import { invalid, type Refusal } from './refusal.js';
 export const ARTIFACT_KINDS = ['screenshot', 'log'] as const;
 export type ArtifactKind = (typeof ARTIFACT_KINDS)[number];
 
+/** What is known of a screenshot that Sluice took itself. Only the caption is an agent's word. */
+export interface Shown {
+  caption: string;
+  page: string;
+  problems: string[];
+}
+
 export const MAX_ARTIFACT_BYTES = 10 * 1024 * 1024;
 export const MAX_ARTIFACTS_PER_CARD = 100;
 

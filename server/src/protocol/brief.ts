@@ -5,6 +5,7 @@ import { describeGates, gateNamed, gatesBetween } from './gates/gates.js';
 import { briefOnLessons } from './lessons/choice.js';
 import { briefOn, type SentBatch } from './line-comments.js';
 import { briefOnChanges } from './planning.js';
+import { describeMail } from './mail.js';
 import { routesOf } from './route.js';
 import { fenced, list } from './text.js';
 import { playsEarly, specialistIn } from './turns.js';
@@ -18,6 +19,8 @@ export interface Proof {
   /** The test files for whose source there was no room. */
   otherTests: string[];
   concerns: string[];
+  /** A line for each screenshot of the commit, with what went wrong on its page. */
+  screenshots?: string[];
 }
 
 export interface Notes {
@@ -92,6 +95,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     refusal && `## The last move was refused\n\n${describeGates(refusal.unmet)}`,
     ...(workplace.proof ? proofFor(workplace.proof) : []),
     ...Object.entries(card.turn?.notes ?? {}).map(([name, note]) => `## What ${name} says it saw\n\n${fenced(note)}`),
+    card.mail && `## From other cards\n\n${describeMail(card.mail)}`,
     CARD_HEADING,
     fenced(toYaml({ ...content, ...(comments.length > 0 && { comments }) }), 'yaml'),
   ]);
@@ -113,11 +117,14 @@ const notesFor = ({ invitesLesson, neighbours }: Notes) => [
   invitesLesson && 'If what set this card back could trip up other cards, call propose_lesson.',
 ];
 
-function proofFor({ summary, red, tests, otherTests, concerns }: Proof): string[] {
+function proofFor({ summary, red, tests, otherTests, concerns, screenshots = [] }: Proof): string[] {
   return [
     '## What Sluice found',
     summary,
     ...concerns.map((concern) => `- ${concern}`),
+    screenshots.length > 0
+      ? `Screenshots of this commit, as their taker describes them:\n${fenced(screenshots.join('\n'))}`
+      : '',
     ...red.map(
       ({ criterion, command, output }) => `${criterion}, without the change:\n${fenced(`$ ${command}\n${output}`)}`,
     ),

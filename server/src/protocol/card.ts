@@ -3,6 +3,7 @@ import type { StandIn } from './checkpoint.js';
 import { hasLanded, type Delivery, type PullRequestLink } from './delivery.js';
 import type { GateResult } from './gates/gate.js';
 import { attentionOfIssue, type IssueLink } from './issue.js';
+import type { Letter } from './mail.js';
 import type { Heard } from './news.js';
 import type { Planning } from './planning.js';
 import type { Overlap } from './overlap.js';
@@ -61,6 +62,9 @@ export interface Progress {
   skipped?: string[];
   /** The last change of its board's workflow that it was fitted to, or born during. */
   workflowRevision?: number;
+  /** The newest messages from other cards' agents, and how many its own have sent since a person retried it. */
+  mail?: Letter[];
+  lettersSent?: number;
   /** Ids of everyone who counts as having written the change. */
   authors: string[];
   /** Who last took the card outside the lane where code is written, and where its branch stood then. */
@@ -117,6 +121,8 @@ export interface Run {
   startsAnyway?: true;
   /** What people have said to it, and it has not been told yet. */
   inbox: string[];
+  /** The same, from other cards' agents. */
+  unread?: Letter[];
   /** How often it was set going again after a denied request had ended its turn. */
   denials: number;
   /** It was queued without a look at the work, so whose turn it is has yet to be settled. */
@@ -125,7 +131,7 @@ export interface Run {
 
 /** Why a queued run does not start yet, and when to look again. */
 export interface Hold {
-  reason: 'retry' | 'usage_limit' | 'day_budget' | 'max_agents' | 'overlap';
+  reason: 'retry' | 'usage_limit' | 'day_budget' | 'max_agents' | 'overlap' | 'answer';
   until: number;
   overlap?: Overlap;
 }
@@ -161,6 +167,8 @@ export interface Question {
   id: number;
   kind: 'permission' | 'question';
   text: string;
+  /** Answers that the agent offers. Any other will do too. */
+  choices?: string[];
   answer: string | null;
 }
 
@@ -227,7 +235,7 @@ export const holdsSlot = (run: Run | null) => run?.state === 'running' && run.ag
 
 /** It has yet to start, or has its answer and must get a slot again to go on. */
 export const wantsSlot = (run: Run | null) =>
-  run?.state === 'queued' || (run?.parked === true && !openQuestion({ run }));
+  (run?.state === 'queued' || run?.parked === true) && !openQuestion({ run });
 
 /** Nothing is being done about the card, and nothing is in its way. */
 export const isIdle = (card: Card) => !card.run && !card.request && !card.due && !card.attention && !hasLanded(card);

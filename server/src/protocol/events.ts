@@ -8,6 +8,7 @@ import type { GateName, GateResult } from './gates/gate.js';
 import type { ClosingTrouble, IssueLink } from './issue.js';
 import type { Batch } from './line-comments.js';
 import type { PlanEvent } from './planning.js';
+import type { MailEvent } from './mail.js';
 import type { Direction } from './route.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
@@ -55,6 +56,7 @@ export type CardEvent =
   | IssueEvent
   | PlanEvent
   | NewsEvent
+  | MailEvent
   | Bookkeeping;
 
 export type DeliveryEvent =
@@ -146,6 +148,7 @@ type Bookkeeping =
   | { type: 'attempt_failed'; failure: FailedAttempt; keepsSession: boolean }
   | { type: 'restarted' }
   | { type: 'messaged'; text: string }
+  | { type: 'question_kept'; question: Question }
   | { type: 'inbox_read' }
   | { type: 'denial_explained' }
   | { type: 'author_noted'; id: string }

@@ -1,5 +1,5 @@
 import type { Signature } from './actor.js';
-import type { ArtifactKind } from './artifact.js';
+import type { ArtifactKind, Shown } from './artifact.js';
 import type { Change, Facts } from './facts.js';
 import type { Sections } from './sections.js';
 import { digest } from './text.js';
@@ -67,7 +67,7 @@ interface ApprovalEvidence extends Attempt {
 interface ArtifactEvidence extends Attempt {
   kind: 'artifact';
   outcome: 'attached';
-  artifact: { id: string; kind: ArtifactKind; name: string; mediaType: string; size: number };
+  artifact: { id: string; kind: ArtifactKind; name: string; mediaType: string; size: number; shown?: Shown };
 }
 
 export type CheckEvidence = FitnessEvidence | CriteriaEvidence;

@@ -4,6 +4,7 @@ import { isShelved, type Attention, type Card, type Run, type RunEnding } from '
 import type { CardEvent, Moved, Stamp } from './events.js';
 import { afterDeliveryEvent } from './evolve-delivery.js';
 import { afterIssueEvent } from './issue.js';
+import { afterMail } from './mail.js';
 import { afterNews } from './news.js';
 import { afterRefit, keptByRelocation } from './evolve-refit.js';
 import { afterPlanEvent, afterWriting } from './planning.js';
@@ -209,14 +210,23 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'answered':
       return {
         attention: null,
-        ...inRun({ question: run?.question ? { ...run.question, answer: event.answer } : null }),
+        ...inRun({ question: run?.question ? { ...run.question, answer: event.answer } : null, hold: null }),
       };
+    case 'question_kept': {
+      const { question } = event;
+      const asks = question.answer === null && { attention: { reason: question.kind, message: question.text } };
+      return { ...asks, ...inRun({ question }) };
+    }
+    case 'mail_sent':
+    case 'mail_received':
+    case 'mail_read':
+      return afterMail(card, event);
     case 'question_closed':
       return { attention: null, ...inRun({ question: null, parked: false }) };
     case 'attention_needed':
       return { attention: block ?? event.attention, due: false };
     case 'retried':
-      return { attention: null, bounces: 0, restarts: 0, failures: [], retriedAt: now };
+      return { attention: null, bounces: 0, restarts: 0, failures: [], lettersSent: undefined, retriedAt: now };
     case 'assigned':
       return { assignee: event.assignee ?? undefined };
     case 'reordered':

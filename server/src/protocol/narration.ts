@@ -6,6 +6,7 @@ import { gatesInALine } from './gates/gates.js';
 import { countOf } from './line-comments.js';
 import { needsPerson } from './inbox.js';
 import { attentionOfIssue, narrateIssue } from './issue.js';
+import { narrateMail } from './mail.js';
 import { activityOfDelivery, narrateDelivery } from './narration-delivery.js';
 import { narrateNews } from './news.js';
 import { narratePlan } from './planning.js';
@@ -105,6 +106,10 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'answered':
       // The answer to a question is told by the comment that keeps it for later runs.
       return event.kind === 'permission' ? `${name} answered: ${event.answer}` : null;
+    case 'mail_sent':
+    case 'mail_received':
+    case 'mail_read':
+      return narrateMail(event, name);
     case 'attention_needed':
       return `The card waits. ${event.attention.message}`;
     case 'retried':
@@ -150,6 +155,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'attempt_failed':
     case 'restarted':
     case 'messaged':
+    case 'question_kept':
     case 'inbox_read':
     case 'denial_explained':
     case 'author_noted':

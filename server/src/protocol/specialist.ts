@@ -10,6 +10,9 @@ export const RUN_TOOLS = [
   'attach_artifact',
   'propose_lesson',
   'check_gates',
+  'ask_person',
+  'message_card',
+  'browse',
   'move_card',
 ] as const;
 

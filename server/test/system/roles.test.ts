@@ -1,4 +1,5 @@
 import { buildSchema } from 'graphql';
+import { TOOLS_OF_RUNS } from '../../src/api/mcp/run-tools.js';
 import { ACCOUNTS, ADMINS, EVERYONE, STRANGERS } from '../support/roles/callers.js';
 import { callGraphql, callMcp, callRoute, declaredRoutes } from '../support/roles/calls.js';
 import { FOR_ADMINS, FOR_NOBODY, FOR_THE_BOARD, Stage } from '../support/roles/stage.js';
@@ -57,7 +58,7 @@ test('every operation, tool and route has a row in support/roles/table.js', asyn
   for (const [kind, table] of Object.entries(OPERATIONS)) {
     expect(Object.keys(table).sort()).toEqual(Object.keys(fieldsOf(kind)).sort());
   }
-  expect(Object.keys(TOOLS).sort()).toEqual(tools.map(({ name }) => name).sort());
+  expect(Object.keys(TOOLS).sort()).toEqual([...tools.map(({ name }) => name), ...Object.keys(TOOLS_OF_RUNS)].sort());
   expect([...Object.keys(ROUTES), ...OPEN_ROUTES].sort()).toEqual(declaredRoutes().sort());
   expect(Object.keys(stage.callers).sort()).toEqual(EVERYONE.toSorted());
 });

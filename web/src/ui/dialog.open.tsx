@@ -8,13 +8,15 @@ interface Props {
   bare?: boolean;
   /** It holds what closing would lose, so a stray click beside it does nothing. */
   firm?: boolean;
+  /** It takes most of the screen, for a picture. */
+  wide?: boolean;
   onClose: () => void;
   /** Once it is gone, and has given the focus back. */
   onClosed?: () => void;
   children: ReactNode;
 }
 
-export function OpenDialog({ title, bare = false, firm = false, onClose, onClosed, children }: Props) {
+export function OpenDialog({ title, bare = false, firm = false, wide = false, onClose, onClosed, children }: Props) {
   const [opener] = useState(() => document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -35,7 +37,7 @@ export function OpenDialog({ title, bare = false, firm = false, onClose, onClose
             if (opener instanceof HTMLElement) opener.focus();
             onClosed?.();
           }}
-          className={`fixed top-[16vh] left-1/2 z-20 max-h-[80vh] w-[min(34rem,calc(100vw-2rem))] -translate-x-1/2 overflow-y-auto rounded-xl border bg-raised shadow-2xl outline-none ${bare ? '' : 'p-4'}`}
+          className={`fixed left-1/2 z-20 ${wide ? 'top-[4vh] max-h-[92vh] w-[min(80rem,calc(100vw-2rem))]' : 'top-[16vh] max-h-[80vh] w-[min(34rem,calc(100vw-2rem))]'} -translate-x-1/2 overflow-y-auto rounded-xl border bg-raised shadow-2xl outline-none ${bare ? '' : 'p-4'}`}
         >
           <Radix.Title className={bare ? 'sr-only' : 'mb-3 font-semibold'}>{title}</Radix.Title>
           {children}

@@ -77,7 +77,7 @@ test('a screenshot is shown, and a log opens as text', async () => {
   await must(board.reviewer.attach(id, 'screenshot', shot));
   await me.open(board, id, await board.client('viewer'));
 
-  const image = me.section('Evidence').getByRole('img', { name: 'shot.png' });
+  const image = me.section('Screenshots').getByRole('button', { name: 'shot.png' }).locator('img');
   await image.scrollIntoViewIfNeeded();
   await image.evaluate((element: HTMLImageElement) => element.decode());
 

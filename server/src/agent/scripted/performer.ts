@@ -7,7 +7,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { findScene, type Step } from './script.js';
+import { findScene, type Played, type Step } from './script.js';
 
 interface Outcome {
   ok: boolean;
@@ -42,7 +42,7 @@ export class Performer {
     await mcp.connect(new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers } }));
 
     const [{ structuredContent }] = await Promise.all([mcp.callTool({ name: 'get_card' }), mcp.listTools()]);
-    const card = structuredContent as { title: string; lane: string };
+    const card = structuredContent as unknown as Played;
     const turns = findScene(scriptPath, card)?.turns ?? [NO_SCENE];
     return new Performer(sessionId, turns, cwd, { name: server.name, client: mcp }, client);
   }

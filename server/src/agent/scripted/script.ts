@@ -22,11 +22,23 @@ interface Scene {
   /** Without one, it fits any card. */
   title?: string;
   lane: string;
+  /** Without one, it fits any of the lane's. */
+  specialist?: string;
   turns: Step[][];
 }
 
+export interface Played {
+  title: string;
+  lane: string;
+  runs: { specialist: string | null; state: string }[];
+}
+
 /** The first scene that fits the card. */
-export function findScene(path: string, card: { title: string; lane: string }): Scene | undefined {
+export function findScene(path: string, card: Played): Scene | undefined {
   const scenes = parse(readFileSync(path, 'utf8'), { merge: true }) as Scene[];
-  return scenes.find(({ title = card.title, lane }) => title === card.title && lane === card.lane);
+  const playing = card.runs.find(({ state }) => state === 'running')?.specialist;
+  return scenes.find(
+    ({ title = card.title, lane, specialist = playing }) =>
+      title === card.title && lane === card.lane && specialist === playing,
+  );
 }

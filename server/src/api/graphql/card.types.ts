@@ -30,6 +30,7 @@ export class Question {
   @Field(() => Int) id!: number;
   @Field({ description: 'permission, which takes allow or deny, or question, which takes any text' }) kind!: string;
   @Field() text!: string;
+  @Field(() => [String], { nullable: true, description: 'Answers that the agent offers.' }) choices?: string[];
 }
 
 @ObjectType({ description: "An admin's word that one gate, or one metric, does not hold up this card." })

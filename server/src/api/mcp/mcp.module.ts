@@ -2,9 +2,13 @@ import { Module } from '@nestjs/common';
 import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
 import { LessonsModule } from '../../app/lessons/lessons.module.js';
+import { PreviewsModule } from '../../app/previews/previews.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { McpEndpoint } from './mcp.endpoint.js';
 import { Toolbox } from './toolbox.js';
 
-@Module({ imports: [BoardsModule, CardsModule, LessonsModule, RunsModule], providers: [McpEndpoint, Toolbox] })
+@Module({
+  imports: [BoardsModule, CardsModule, LessonsModule, PreviewsModule, RunsModule],
+  providers: [McpEndpoint, Toolbox],
+})
 export class McpModule {}

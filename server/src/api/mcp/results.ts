@@ -5,6 +5,7 @@ import type { CardPage } from '../../app/cards/card.search.js';
 import type { GateView } from '../../app/cards/card.views.js';
 import type { MoveResult } from '../../app/cards/moves.service.js';
 import type { Handover } from '../../app/cards/workplaces.js';
+import type { Viewing } from '../../app/previews/preview.js';
 import { toYaml } from '../../protocol/documents/yaml.js';
 import { describeGates } from '../../protocol/gates/gates.js';
 import type { Refusal } from '../../protocol/refusal.js';
@@ -32,6 +33,20 @@ export const artifactResult = (artifact: { id: string }) => result(artifact, `At
 
 export const lessonResult = (lesson: { id: number }) =>
   result(lesson, `Proposed as lesson ${lesson.id}. A person will decide on it, so go on with the card.`);
+
+export const askedResult = (asked: { questionId: number }) =>
+  result(asked, 'Asked. End your turn now: the answer will be your next prompt.');
+
+export const sentResult = (sent: { to: string; isLive: boolean }) =>
+  result(sent, sent.isLive ? `Sent to the run of ${sent.to}.` : `Kept for the next run of ${sent.to}.`);
+
+/** It has no `structuredContent`, which some agents would show their model in place of the images. */
+export function browseResult(viewing: Viewing | 'pending'): CallToolResult {
+  const pending = 'pending: the preview is starting, or your steps are being played. Call browse again, with no steps.';
+  const { text, shots, isFailure } = viewing === 'pending' ? { text: pending, shots: [], isFailure: false } : viewing;
+  const images = shots.map(({ image, mediaType }) => ({ type: 'image', data: image, mimeType: mediaType }) as const);
+  return { content: [{ type: 'text', text }, ...images], isError: isFailure };
+}
 
 export const gatesResult = (gates: GateView[]) => result({ gates }, standing(gates));
 

@@ -8,14 +8,19 @@ import { CardSearch } from '../../app/cards/card.search.js';
 import { CardsService } from '../../app/cards/cards.service.js';
 import { MovesService } from '../../app/cards/moves.service.js';
 import { LessonProposer } from '../../app/lessons/lesson.proposer.js';
+import { TalkService } from '../../app/cards/talk.service.js';
+import { Previews } from '../../app/previews/previews.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { isReadOnly, type Actor } from '../../protocol/actor.js';
 import { objectionToTool } from '../../protocol/authority.js';
+import type { Step } from '../../protocol/browsing.js';
 import { Schema } from '../../protocol/documents/schema.js';
 import { forbidden, Refusal, unavailable } from '../../protocol/refusal.js';
 import { specialistIn } from '../../protocol/turns.js';
 import {
   artifactResult,
+  askedResult,
+  browseResult,
   cardResult,
   gatesResult,
   handoverResult,
@@ -24,7 +29,9 @@ import {
   pageResult,
   refusalResult,
   savedResult,
+  sentResult,
 } from './results.js';
+import { TOOLS_OF_RUNS } from './run-tools.js';
 import { describeTool, TOOL_NAMES, TOOLS, type ToolName } from './tools.js';
 
 /** Each tool's schema requires those of these that the tool uses. */
@@ -36,6 +43,10 @@ interface Arguments {
   path: string;
   text: string;
   paths?: string[];
+  question: string;
+  choices?: string[];
+  to: string;
+  steps?: Step[];
   query?: string;
   lane?: string;
   cursor?: string;
@@ -60,6 +71,8 @@ export class Toolbox {
   constructor(
     private readonly cards: CardsService,
     private readonly moves: MovesService,
+    private readonly talk: TalkService,
+    private readonly previews: Previews,
     private readonly artifacts: ArtifactsService,
     private readonly lessons: LessonProposer,
     private readonly reader: CardReader,
@@ -72,7 +85,9 @@ export class Toolbox {
     if (actor.cardId === null) {
       const usable = TOOL_NAMES.filter((name) => !isReadOnly(actor) || 'readOnlyHint' in TOOLS[name].annotations);
       const board = actor.boardKey === null ? undefined : await this.boards.get(actor.boardKey);
-      return usable.map((name) => describeTool(name, undefined, board?.workflow));
+      return usable
+        .filter((name) => !(name in TOOLS_OF_RUNS))
+        .map((name) => describeTool(name, undefined, board?.workflow));
     }
     const { specialist, workflow } = await this.partOf(actor);
     return specialist?.tools.map((name) => describeTool(name, specialist, workflow)) ?? [];
@@ -116,6 +131,12 @@ export class Toolbox {
         return shape(await this.artifacts.attach(actor, cardId, { kind, path }), artifactResult);
       case 'propose_lesson':
         return shape(await this.lessons.propose(actor, cardId, { paths: [], ...args }), lessonResult);
+      case 'ask_person':
+        return shape(await this.talk.ask(actor, cardId, args), askedResult);
+      case 'message_card':
+        return shape(await this.talk.message(actor, cardId, args), sentResult);
+      case 'browse':
+        return shape(await this.previews.browse(actor, cardId, args.steps), browseResult);
       case 'check_gates':
         return shape(await this.reader.gates(actor, cardId, to), gatesResult);
       case 'move_card':

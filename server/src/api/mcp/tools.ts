@@ -6,6 +6,7 @@ import { outlineOf } from '../../protocol/documents/schema.js';
 import { SECTION_SCHEMAS } from '../../protocol/sections.js';
 import type { Specialist } from '../../protocol/specialist.js';
 import type { Workflow } from '../../protocol/workflow.js';
+import { TOOLS_OF_RUNS } from './run-tools.js';
 
 const STRING = { type: 'string' } as const;
 const cardId = { type: 'string', description: 'Such as SHOP-12.' } as const;
@@ -16,6 +17,7 @@ const WRITES = { destructiveHint: false, openWorldHint: false };
 
 /** `content` is a card's own fields. The door checks those, so that every interface gives the same errors. */
 export const TOOLS = {
+  ...TOOLS_OF_RUNS,
   get_card: {
     description: 'Read a card: its sections, lane, comments, recent history, and the gates of its next move.',
     annotations: READS,

@@ -1,11 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import { filterAsync, uniq } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Executors } from '../../infra/executors/executors.js';
 import { serverMask } from '../../infra/fault-log.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { AgentsService } from '../boards/agents.service.js';
+import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
+import { Policies } from '../boards/policies.js';
 import { SecretStore } from '../boards/secret.store.js';
 import { Connections } from '../forge/connections.js';
 import { checkup } from './checkup.js';
@@ -22,6 +25,7 @@ export class Doctor {
   constructor(
     private readonly agents: AgentsService,
     private readonly boards: BoardsService,
+    private readonly policies: Policies,
     private readonly secrets: SecretStore,
     private readonly connections: Connections,
     private readonly executors: Executors,
@@ -36,9 +40,10 @@ export class Doctor {
     const { config, executors } = this;
     const secretsOf = (key: string) => this.secrets.variablesFor(key, 'agents');
     const boards = await this.boards.list(actor);
+    const previewed = one ? [] : await this.previewedAmong(boards.flatMap((board) => this.boards.viewsOf(board)));
     const work =
       this.ongoing.get(only) ??
-      checkup({ config, executors, secretsOf, agents, boards }).finally(() => this.ongoing.delete(only));
+      checkup({ config, executors, secretsOf, agents, boards, previewed }).finally(() => this.ongoing.delete(only));
     this.ongoing.set(only, work);
     const findings = (await Promise.all([work, one ? [] : checkForges(this.connections)])).flat();
     // An agent that fails to start may print its key.
@@ -49,5 +54,14 @@ export class Doctor {
 
   async examineSandbox(actor: Actor): Promise<Finding | Refusal> {
     return denyAdmin(actor, null) ?? checkSandbox(this.config.home, true);
+  }
+
+  /** A board whose policy cannot be read runs no preview, and says why by itself. */
+  private async previewedAmong(boards: Board[]): Promise<string[]> {
+    const hasPreview = async (board: Board) => {
+      const policy = await this.policies.last(board).catch(() => undefined);
+      return !board.manual && !(policy instanceof Refusal) && Boolean(policy?.config.preview);
+    };
+    return uniq((await filterAsync(boards, hasPreview)).map(({ key }) => key));
   }
 }

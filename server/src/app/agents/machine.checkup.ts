@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
+import { CHROMIUM_REMEDY, findChromium } from '../../infra/browser/chromium.js';
 import { findBinaries } from '../../infra/database/postgres-binaries.js';
 import { probeSandbox } from '../../infra/executors/sandbox/probe.js';
-import { messageOf } from '../../protocol/text.js';
+import { list, messageOf } from '../../protocol/text.js';
 import { failed, found, type Finding } from './finding.js';
 
 const LIMIT_MS = 10_000;
@@ -64,6 +65,17 @@ async function ownPostgres(home: string): Promise<string> {
     return `${await versionOf(join(binaries, 'postgres'))} is ready for Sluice to start.`;
   } finally {
     rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** `previewed` holds the boards whose repository has a preview command. */
+export async function checkChromium(previewed: string[]): Promise<Finding> {
+  try {
+    return found('chromium', 'ok', await versionOf(findChromium()));
+  } catch (error) {
+    if (previewed.length === 0)
+      return found('chromium', 'unused', `${messageOf(error)} No board has a preview.`, CHROMIUM_REMEDY);
+    return failed('chromium', `${messageOf(error)} The previews of ${list(previewed)} need it.`, CHROMIUM_REMEDY);
   }
 }
 

@@ -64,7 +64,7 @@ export class CardReader {
       ...state,
       ...deliveryInFull(card, board),
       issue: viewOfIssue(card),
-      question: question && pick(question, ['id', 'kind', 'text']),
+      question: question && pick(question, ['id', 'kind', 'text', 'choices']),
       handoff: card.handoff && { ...card.handoff, by: card.handoff.by.name },
       delay: viewOfDelay(card),
       waivers: card.waivers,

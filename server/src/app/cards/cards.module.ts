@@ -23,6 +23,7 @@ import { MovesService } from './moves.service.js';
 import { PlansService } from './plans.service.js';
 import { ReviewNotes } from './review-notes.js';
 import { SentBatches } from './sent-batches.js';
+import { TalkService } from './talk.service.js';
 import { Workplaces } from './workplaces.js';
 import { WorktreeKeeper } from './worktree.keeper.js';
 
@@ -42,6 +43,7 @@ const services = [
   CardsService,
   MovesService,
   PlansService,
+  TalkService,
   CardReader,
   CardSearch,
   CardHistory,

@@ -3,8 +3,8 @@ import { Database } from '../../infra/database/database.js';
 import type { Proof } from '../../protocol/brief.js';
 import type { Card } from '../../protocol/card.js';
 import type { CriteriaDetail } from '../../protocol/criteria.js';
-import type { Evidence } from '../../protocol/evidence.js';
-import { changeIn } from '../../protocol/facts.js';
+import { evidenceOf, type Evidence } from '../../protocol/evidence.js';
+import { changeIn, type Facts } from '../../protocol/facts.js';
 import { clip } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 import { FactGatherer } from './fact.gatherer.js';
@@ -24,14 +24,14 @@ export class ReviewNotes {
     const facts = await this.gatherer.gather(board, card, { work: true, concerns: true }, 'recent');
     const change = changeIn(facts);
     if (!change) return null;
-    const concerns = (facts.concerns ?? []).slice(0, 20);
+    const found = { concerns: (facts.concerns ?? []).slice(0, 20), screenshots: screenshotsOf(facts, change.commit) };
 
     const place = (facts.evidence ?? []).findLastIndex((one) => isPassOf(one, change.tree));
     const row =
       place >= 0 &&
       (await this.db.evidence.findFirst({ where: { cardId: card.id }, orderBy: { id: 'asc' }, skip: place }));
     if (!row)
-      return { summary: 'No verify command has passed on this commit.', red: [], tests: [], otherTests: [], concerns };
+      return { summary: 'No verify command has passed on this commit.', red: [], tests: [], otherTests: [], ...found };
 
     const { criteria, testFiles } = row.detail as unknown as CriteriaDetail;
     const each = Math.min(ROOM.oneRedOutput, ROOM.redOutputs / criteria.length);
@@ -39,9 +39,17 @@ export class ReviewNotes {
       run ? [{ criterion, command, output: clip(run.output, each) }] : [],
     );
     const { summary } = row.record as unknown as Evidence;
-    return { summary, red, ...(await sourcesOf(board, change.commit, testFiles)), concerns };
+    return { summary, red, ...(await sourcesOf(board, change.commit, testFiles)), ...found };
   }
 }
+
+const screenshotsOf = (facts: Facts, present: string) =>
+  evidenceOf('artifact', facts)
+    .filter(({ commit, artifact }) => commit === present && artifact.kind === 'screenshot')
+    .slice(-12)
+    .map(({ artifact: { name, shown } }) =>
+      shown ? clip([`${shown.page}: ${shown.caption}`, ...shown.problems].join('\n  '), 700) : name,
+    );
 
 const isPassOf = ({ kind, outcome, tree }: Evidence, present: string) =>
   kind === 'criteria' && outcome === 'pass' && tree === present;

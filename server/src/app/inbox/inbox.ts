@@ -67,7 +67,7 @@ export class Inbox {
       return {
         card: inBrief(card),
         since: row.needsPersonSince?.toISOString() ?? '',
-        question: question && pick(question, ['id', 'kind', 'text']),
+        question: question && pick(question, ['id', 'kind', 'text', 'choices']),
         commit: card.attention?.commit ?? null,
         order: viewOfOrder(card),
       };

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { AgentSession, SessionListener } from '../../infra/acp/agent-session.js';
 import { openQuestion, type Card } from '../../protocol/card.js';
 import type { TurnEnd } from '../../protocol/commands/turn.command.js';
+import { hasNews } from '../../protocol/mail.js';
 import type { ToolUse } from '../../protocol/tool-use.js';
 import type { Ruling } from '../permissions/permission.desk.js';
 import type { LiveRun } from './live-run.js';
@@ -10,8 +11,12 @@ import { Watchdog, type Watched } from './watchdog.js';
 /** After the card has moved on, how long the agent has to read the answer to its own `move_card`. */
 const LAST_WORD_MS = 300;
 
+/** How long an agent that has asked a person may go on with its turn. It has no slot then, and its clocks stand still. */
+const AFTER_ASKING_MS = 20_000;
+
 interface Surroundings {
   rules: Watched['rules'];
+  awaitsPreview: () => boolean;
   rule: (use: ToolUse, withdrawn: AbortSignal) => Promise<Ruling>;
 }
 
@@ -31,7 +36,7 @@ export class Conversation {
     private readonly around: Surroundings,
   ) {
     this.card = run.card;
-    const isWaiting = () => this.card.request !== null || this.card.run?.parked === true;
+    const isWaiting = () => this.card.request !== null || this.card.run?.parked === true || around.awaitsPreview();
     this.watchdog = new Watchdog({ ...run, rules: around.rules, isWaiting });
     const { onProgress, onUsage, onUsed } = this.watchdog;
     this.listener = { onEntry: run.transcript.add, onProgress, onUsage, onUsed, mayUse: this.mayUse };
@@ -40,7 +45,8 @@ export class Conversation {
   /** Hears of each change to the card. */
   see(card: Card): void {
     if (card.version > this.card.version) this.card = card;
-    if (this.card.run?.inbox.length) this.cutShort();
+    if (hasNews(this.card)) this.cutShort();
+    if (this.card.run?.question?.kind === 'question') this.endTurnSoon();
   }
 
   async say(session: AgentSession, news: string): Promise<Omit<TurnEnd, 'listedTools'>> {
@@ -49,7 +55,7 @@ export class Conversation {
     [this.denial, this.unfinished] = [null, ''];
     const lastWords = await this.watchdog.guard(async () => {
       // A turn is not begun only to be cancelled, which some agents take for a failure.
-      if (this.card.run?.inbox.length) {
+      if (hasNews(this.card)) {
         this.unfinished = `${text}\n\n`;
         return '';
       }
@@ -67,6 +73,12 @@ export class Conversation {
   /** Call it when the run is over, before the session is closed. */
   async finish(): Promise<void> {
     if (this.turn && this.card.lane !== this.run.card.lane) await Promise.race([this.turn.ended, delay(LAST_WORD_MS)]);
+  }
+
+  private endTurnSoon(): void {
+    const { turn } = this;
+    const end = () => turn && turn === this.turn && void this.session?.cancel();
+    setTimeout(end, AFTER_ASKING_MS).unref();
   }
 
   private cutShort(): void {

@@ -17,6 +17,8 @@ export interface LiveRun extends StartedRun {
   board: Board;
   lease: Lease;
   transcript: TranscriptWriter;
+  /** Its agent's `PORT`, and its preview's. */
+  port: number;
   /** Hides its token, and the board's secrets. */
   mask: Mask;
   /** Aborts when the run no longer holds the card, or the server stops. */

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { AgentFailure } from '../../infra/acp/agent-failure.js';
 import type { AgentSession } from '../../infra/acp/agent-session.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
+import { holdPort } from '../../infra/executors/ports.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command } from '../../protocol/commands/command.js';
@@ -19,6 +20,8 @@ import { CardFeed } from '../cards/card.feed.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { Workplaces } from '../cards/workplaces.js';
 import { PermissionDesk } from '../permissions/permission.desk.js';
+import type { Preview } from '../previews/preview.js';
+import { Previews } from '../previews/previews.js';
 import { Checkpoints } from '../worktrees/checkpoints.js';
 import { AgentPauses } from './agent-pauses.js';
 import { Conversation } from './conversation.js';
@@ -28,6 +31,8 @@ import type { LiveRun, StartedRun } from './live-run.js';
 import { SessionOpener } from './session.opener.js';
 import { Transcripts } from './transcripts.js';
 import { Halt } from './watchdog.js';
+
+const BROWSER_IS_READY = 'The browser has your answer now. Call browse with no steps to get it, and go on.';
 
 /** Plays one run: starts its agent in the card's worktree, prompts it until the run is over, and stops it. */
 @Injectable()
@@ -41,6 +46,7 @@ export class RunDriver {
     private readonly boards: BoardsService,
     private readonly policies: Policies,
     private readonly desk: PermissionDesk,
+    private readonly previews: Previews,
     private readonly transcripts: Transcripts,
     private readonly opener: SessionOpener,
     private readonly ledger: Ledger,
@@ -51,6 +57,7 @@ export class RunDriver {
   /** Settles when the agent's processes are gone. If it throws, the lease runs out and the reconciler steps in. */
   async drive(run: StartedRun): Promise<void> {
     const { card, runId, token } = run;
+    const { port, release } = await holdPort();
     const lease = new Lease(this.ledger, card, runId);
     try {
       const board = await this.boards.of(card);
@@ -58,19 +65,21 @@ export class RunDriver {
       const transcript = this.transcripts.writerFor(runId, mask);
       const holdsCard = (now: Card) => now.run?.id === runId;
       await this.workplaces.occupy(card.id, async () => {
-        await this.watch.during(card.id, holdsCard, (now, over) =>
-          this.play({ ...run, board, card: now, lease, transcript, mask, over }),
-        );
+        await this.watch.during(card.id, holdsCard, (now, over) => {
+          const live = { ...run, board, card: now, lease, transcript, port, mask, over };
+          return this.previews.during(live, (preview) => this.play(live, preview));
+        });
         await Promise.all([lease.renew(), transcript.endTurn(), this.checkpoints.take(card, runId)]);
       });
       // This does nothing unless the run still holds the card.
       await this.door.submit(SYSTEM, card.id, interruptRun(runId, this.shutdown.signal.aborted ? 'stopped' : 'lost'));
     } finally {
+      release();
       await lease.release();
     }
   }
 
-  private async play(run: LiveRun): Promise<void> {
+  private async play(run: LiveRun, preview: Preview): Promise<void> {
     const { board, card, runId, mask, over } = run;
     const conversation = new Conversation(run, {
       rules: () => {
@@ -78,6 +87,7 @@ export class RunDriver {
         const specialist = specialistIn(workflow.lane(card.lane), card.run?.specialist);
         return { ...supervisionOf({ settings }), budgets: budgetsFor(settings, specialist) };
       },
+      awaitsPreview: () => preview.isAwaited,
       rule: (use, withdrawn) =>
         this.desk.rule({ board: this.boards.latest(board), cardId: card.id, runId, mask }, use, withdrawn),
     });
@@ -86,7 +96,7 @@ export class RunDriver {
     try {
       const opened = await this.opener.open(run, conversation.listener);
       session = opened.session;
-      await this.converse(conversation, session, opened.brief, run);
+      await this.converse(conversation, session, opened.brief, run, preview);
     } catch (error) {
       if (over.aborted) return;
       // The next run must find what this one has spent.
@@ -104,10 +114,12 @@ export class RunDriver {
     session: AgentSession,
     brief: string,
     run: LiveRun,
+    preview: Preview,
   ): Promise<void> {
     const { card, runId, over } = run;
     let said = await conversation.say(session, brief);
     while (!over.aborted) {
+      while (await preview.awaitUnread()) said = await conversation.say(session, BROWSER_IS_READY);
       await this.checkpoints.take(card, runId);
       const { listedTools, hasLease } = await this.ledger.standingOf(runId);
       if (!hasLease) throw new Halt(interruptRun(runId, 'lost'));

@@ -5,6 +5,7 @@ import { ChecksModule } from '../checks/checks.module.js';
 import { DeliveryModule } from '../delivery/delivery.module.js';
 import { ForgeModule } from '../forge/forge.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
+import { PreviewsModule } from '../previews/previews.module.js';
 import { ReceiptsModule } from '../receipts/receipts.module.js';
 import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { WorkflowsModule } from '../workflows/workflows.module.js';
@@ -27,6 +28,7 @@ import { Worker } from './worker.js';
     DeliveryModule,
     ForgeModule,
     PermissionsModule,
+    PreviewsModule,
     WebhooksModule,
     ReceiptsModule,
     WorkflowsModule,

@@ -56,7 +56,7 @@ export class SessionOpener {
     }
   }
 
-  private async launch(agent: Agent, { board, card, model, token, over }: LiveRun): Promise<ContainedProcess> {
+  private async launch(agent: Agent, { board, card, model, token, port, over }: LiveRun): Promise<ContainedProcess> {
     const { work } = board.repository;
     const cwd = work.worktreeOf(card.id);
     const secrets = await this.secrets.variablesFor(board.key, 'agents').catch((cause: unknown) => {
@@ -65,7 +65,14 @@ export class SessionOpener {
     await mkdir(cwd, { recursive: true });
     over.throwIfAborted();
     const confine = (found: Agent) => work.executorFor(card.id, found);
-    return startAgent(agent, { server: this.config, cwd, model, token, secrets, confine });
+    return startAgent(agent, {
+      server: this.config,
+      cwd,
+      model,
+      token,
+      secrets: { PORT: String(port), ...secrets },
+      confine,
+    });
   }
 
   /** Returns whether an earlier run's session goes on. */

@@ -11,7 +11,9 @@ const CHECKUP = `mutation { result: checkup { ... on Checkup { findings { check 
 export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
-    .description("check git, Postgres, the sandbox, the forges, and each agent's start and sign-in; it calls no model")
+    .description(
+      "check git, Postgres, the sandbox, Chromium, the forges, and each agent's start and sign-in; it calls no model",
+    )
     .action(doctor);
 }
 

@@ -28,7 +28,7 @@ export function textEntryOf(update: SessionUpdate, { notices }: Agent): Transcri
 /** The output is the latest update's. Content that came before the call ended describes it. */
 export function toolEntryOf(call: ToolCall, { content, rawOutput }: ToolCallUpdate, cwd: string): TranscriptEntry {
   const { toolCallId, title, status, printed } = call;
-  const { kind, isSluices, paths } = toolUseOf(call);
+  const { kind, isSluices, mcp, paths } = toolUseOf(call);
   const codexResult = [field(rawOutput, 'result', 'content'), field(rawOutput, 'error')].flat();
   const texts = [
     (content ?? []).map((part) => unfenced(textField(part, 'content', 'text') ?? '')),
@@ -36,8 +36,8 @@ export function toolEntryOf(call: ToolCall, { content, rawOutput }: ToolCallUpda
     codexResult.map((part) => textField(part, 'text') ?? textField(part, 'message')),
   ];
   const output = texts.map((parts) => parts.filter(Boolean).join('\n')).find(Boolean);
-  // What Sluice's own tools answer when all is well is the card, which the reader already has.
-  const isWorthKeeping = status === 'failed' || (status === 'completed' && !isSluices);
+  // What Sluice's own tools answer when all is well is the card, which the reader already has, or else a page.
+  const isWorthKeeping = status === 'failed' || (status === 'completed' && (!isSluices || mcp?.tool === 'browse'));
   return {
     kind: 'tool',
     callId: toolCallId,

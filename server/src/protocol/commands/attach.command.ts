@@ -1,5 +1,6 @@
+import { omit } from 'es-toolkit';
 import { signatureOf } from '../actor.js';
-import { MAX_ARTIFACTS_PER_CARD, mediaTypeOf, type ArtifactKind } from '../artifact.js';
+import { MAX_ARTIFACTS_PER_CARD, mediaTypeOf, type ArtifactKind, type Shown } from '../artifact.js';
 import { objectionTo } from '../authority.js';
 import { holds } from '../card.js';
 import { evidenceOf, subjectOf } from '../evidence.js';
@@ -23,16 +24,22 @@ export const mayAttach: Command = {
   },
 };
 
-/** Binds a file to the commit that the card's branch is at. */
-export const attachArtifact = ({ kind, name, bytes }: ArtifactFile): Command<Refusal | { id: string }> => ({
+/** Binds a file to the commit that the card's branch is at. With `preview`, it is from a clean checkout of that one. */
+export const attachArtifact = (
+  { kind, name, bytes }: ArtifactFile,
+  preview?: Shown & { commit: string },
+): Command<Refusal | { id: string }> => ({
   needs: () => ({ work: true }),
   decide(situation) {
     const { card, facts, actor, now } = situation;
-    const mediaType = denyAttacher(situation) ?? mediaTypeOf(kind, name, bytes);
+    const mediaType = denyAttacher(situation, preview && 'browse') ?? mediaTypeOf(kind, name, bytes);
     if (mediaType instanceof Refusal) return refuse('artifact', mediaType);
     const change = changeIn(facts);
     if (!change) return refuse('artifact', unavailable(`An artifact must name a commit: ${whyNoChange(facts)}`));
-    if (change.edited.length > 0) {
+    if (preview && preview.commit !== change.commit) {
+      return refuse('artifact', conflict('The card has a new commit since this screenshot was taken. Take it again.'));
+    }
+    if (!preview && change.edited.length > 0) {
       const why = `An artifact shows a commit, and the worktree differs from its commit in ${list(change.edited)}.`;
       return refuse('artifact', conflict(`${why} Commit or revert that, and make the artifact again.`));
     }
@@ -41,8 +48,10 @@ export const attachArtifact = ({ kind, name, bytes }: ArtifactFile): Command<Ref
       return refuse('artifact', invalid(`A card holds at most ${MAX_ARTIFACTS_PER_CARD} artifacts.`, 'artifacts'));
     }
 
-    const artifact = { id: `${card.id}.a${count + 1}`, kind, name, mediaType, size: bytes.length };
-    const signed = { outcome: 'attached', summary: `The ${kind} ${name}.`, by: signatureOf(actor), at: now } as const;
+    const shown = preview && omit(preview, ['commit']);
+    const artifact = { id: `${card.id}.a${count + 1}`, kind, name, mediaType, size: bytes.length, shown };
+    const summary = shown ? `A screenshot: ${shown.caption}` : `The ${kind} ${name}.`;
+    const signed = { outcome: 'attached', summary, by: signatureOf(actor), at: now } as const;
     const evidence = { kind: 'artifact', ...subjectOf(card.sections, change), ...signed, artifact } as const;
     return {
       events: [
@@ -54,7 +63,10 @@ export const attachArtifact = ({ kind, name, bytes }: ArtifactFile): Command<Ref
   },
 });
 
-function denyAttacher({ card, board: { workflow }, actor, now }: Situation): Refusal | undefined {
-  const objection = objectionTo('attach_artifact', { card, workflow, actor, now });
+function denyAttacher(
+  { card, board: { workflow }, actor, now }: Situation,
+  tool: 'attach_artifact' | 'browse' = 'attach_artifact',
+): Refusal | undefined {
+  const objection = objectionTo(tool, { card, workflow, actor, now });
   return objection && forbidden(`${objection.message} ${objection.remedy}`, 'artifacts');
 }

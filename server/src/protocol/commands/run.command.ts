@@ -9,10 +9,11 @@ export const noteSession = (runId: string, id: string, resumed: boolean): Comman
     run?.id === runId && run.agent ? accept({ type: 'session_opened', agent: run.agent, id, resumed }) : accept(),
 });
 
-/** Puts a run's permission request on the card. Answers the question's id, or null if the run has ended. */
+/** Puts a run's permission request on the card. Answers the question's id, or null if none can be asked. */
 export const askPermission = (runId: string, text: string): Command<Question['id'] | null> => ({
   decide({ card }) {
-    if (card.run?.id !== runId) return { events: [], answer: null };
+    // It would take the place of the run's own question, or of the answer that it has yet to hear.
+    if (card.run?.id !== runId || card.run.question?.kind === 'question') return { events: [], answer: null };
     const question = { id: card.version + 1, kind: 'permission', text, answer: null } as const;
     return { events: [{ type: 'asked', question }], answer: question.id };
   },

@@ -1,6 +1,6 @@
 import { minBy } from 'es-toolkit';
 import { needsTipToHold, takeCustody } from '../authorship.js';
-import { wantsSlot, type Card, type Hold, type Run } from '../card.js';
+import { openQuestion, wantsSlot, type Card, type Hold, type Run } from '../card.js';
 import { castingsFor, castingsLeft, type Casting } from '../casting.js';
 import type { CardEvent } from '../events.js';
 import { delayBehind, mindsOverlaps } from '../overlap.js';
@@ -32,6 +32,8 @@ type Outcome = Casting | 'full' | 'done';
 
 const done = (...events: CardEvent[]): Decision<Outcome> => ({ events, answer: 'done' });
 
+const UNTIL_ANSWERED: CardEvent = { type: 'run_held', hold: { reason: 'answer', until: Date.UTC(9999, 0) } };
+
 /** Gives a free slot to a run that wants one, or holds the run back and says until when. */
 export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Command<Outcome> => ({
   needs: (card, board) => ({
@@ -43,6 +45,7 @@ export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Comm
   decide(situation) {
     const { card, board, facts, now } = situation;
     const { run } = card;
+    if (run?.id === runId && run.state === 'queued' && openQuestion(card)) return done(UNTIL_ANSWERED);
     if (run?.id !== runId || !wantsSlot(run)) return done();
     if (!run.parked && board.manual) return done(...endRun(card, 'stopped', 'The board was made manual.'));
     if (!run.parked && board.paused) return { events: [], answer: 'full' };
@@ -112,10 +115,20 @@ function start(situation: Situation, run: Run, tokenHash: string, allPauses: Age
   if (!custody)
     return done(...failed(situation, run, { kind: 'machine_fault', cause: "git cannot read the card's branch." }));
   return {
-    events: [{ type: 'run_started', runId: run.id, holder: run.holder, tokenHash, beside, ...casting }, ...custody],
+    events: [
+      { type: 'run_started', runId: run.id, holder: run.holder, tokenHash, beside, ...casting },
+      ...custody,
+      ...tellAnswer(run),
+    ],
     answer: casting,
   };
 }
+
+/** An answer that came while no agent was there to hear it goes with the brief. */
+const tellAnswer = ({ question }: Run): CardEvent[] =>
+  question
+    ? [{ type: 'question_closed' }, { type: 'messaged', text: `A person answers your question: ${question.answer}` }]
+    : [];
 
 function hold(
   { attention }: Card,

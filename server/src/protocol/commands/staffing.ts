@@ -79,8 +79,13 @@ export const stayBlocked = ({ handoff }: Card, diagnosis = ''): CardEvent =>
   needs('blocked', `${handoff?.by.name}: ${clip(handoff?.reason ?? '', 2000)}${diagnosis && `\n\n${diagnosis}`}`);
 
 /** Replaces a holder who has gone. A stored move needs nobody, and gets a run only if it is refused. */
-export const restaff = (card: Card, board: BoardRules): CardEvent[] =>
-  card.request ? [] : staff(card, board, board.workflow.lane(card.lane));
+export function restaff(card: Card, board: BoardRules): CardEvent[] {
+  const queued = card.request ? [] : staff(card, board, board.workflow.lane(card.lane));
+  const question = card.run?.question;
+  // A permission request dies with the call that made it. A question is the session's, which the next run resumes.
+  const isKept = question?.kind === 'question' && queued.some(({ type }) => type === 'run_queued');
+  return isKept ? [...queued, { type: 'question_kept', question }] : queued;
+}
 
 /** What follows when a card comes forward into a lane. A card that was sent back never skips the specialist. */
 export const welcome = (card: Card, board: BoardRules, lane: Lane, facts?: Facts): CardEvent[] =>

@@ -5,6 +5,7 @@ import type { GateResult } from '../gates/gate.js';
 import { describeGates, gatesInALine } from '../gates/gates.js';
 import { standingRejection } from '../gates/review.gate.js';
 import type { Move } from '../gates/transition.gate.js';
+import { describeMail } from '../mail.js';
 import { forwardRoute } from '../route.js';
 import { list, tail } from '../text.js';
 import { lacksScreenshot, playsEarly, whoseTurn } from '../turns.js';
@@ -97,6 +98,7 @@ function tellNews({ run, denial, lastWords }: Turn): Decision<NextStep> | undefi
       `${run.inbox.join('\n\n')}\n\nTake that into account, and go on with the card.`,
     );
   }
+  if (run.unread) return tell({ type: 'mail_read' }, `${describeMail(run.unread)}\n\nGo on with your own card.`);
   if (denial === null || lastWords !== '' || run.denials >= MAX_DENIALS) return undefined;
   return tell(
     { type: 'denial_explained' },

@@ -36,6 +36,7 @@ const WORKERS = [...TEAM, 'agent token', 'run'];
 const WAIVER = { name: 'scope', reason: 'Agreed.' };
 
 const workable = async (stage, caller) => ({ cardId: await stage.cardFor(caller) });
+const answerIfAsked = ({ sluice, cardId }) => sluice.owner.answer(cardId, 'Because.');
 const draft = (stage) => ({
   cardId: stage.built.id,
   id: stage.fresh('draft-id-'),
@@ -313,6 +314,9 @@ export const OPERATIONS = { query: QUERIES, mutation: MUTATIONS, subscription: S
 /** No cookie opens MCP, so accounts are taken out of these. */
 export const TOOLS = {
   attach_artifact: MUTATIONS.attachArtifact,
+  ask_person: [['run'], plus(theCard, { question: 'Why?' }), { afterwards: answerIfAsked }],
+  browse: [[], theCard],
+  message_card: [['run'], (stage) => ({ cardId: stage.cardId, to: stage.resting, text: 'Hello.' })],
   check_gates: QUERIES.checkGates,
   claim_card: MUTATIONS.claimCard,
   create_card: [MUTATIONS.createCard[0], plus(theBoard, { title: FOR_THE_BOARD })],

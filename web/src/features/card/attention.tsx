@@ -50,6 +50,7 @@ interface Asked {
   id: number;
   kind: string;
   text: string;
+  choices: string[] | null;
 }
 
 interface Props {
@@ -150,7 +151,7 @@ interface QuestionProps {
   readOnly: boolean;
 }
 
-function Question({ cardId, question: { id, kind, text }, readOnly }: QuestionProps) {
+function Question({ cardId, question: { id, kind, text, choices }, readOnly }: QuestionProps) {
   const [draft, setDraft] = useDraft(`answer:${cardId}`);
   const { busy, refusal, run } = useAction();
   const send = (answer: string, onDone?: () => void) =>
@@ -190,6 +191,20 @@ function Question({ cardId, question: { id, kind, text }, readOnly }: QuestionPr
   return (
     <Callout title="The agent asks">
       <Markdown text={text} />
+      {choices && (
+        <div role="group" aria-label="Choices" className="flex flex-wrap gap-2">
+          {choices.map((choice, index) => (
+            <Button
+              key={index}
+              className="h-auto! min-h-7 max-w-full py-1 text-left whitespace-normal! wrap-anywhere max-sm:min-h-11 max-sm:w-full"
+              disabled={busy || readOnly}
+              onClick={({ detail: clicks }) => clicks <= 1 && send(choice)}
+            >
+              {choice}
+            </Button>
+          ))}
+        </div>
+      )}
       {!readOnly && (
         <Form onSubmit={() => send(draft, () => setDraft(''))}>
           <TextArea label="Answer" placeholder="Your answer" required value={draft} onText={setDraft} />

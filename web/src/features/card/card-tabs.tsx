@@ -8,6 +8,7 @@ import { Comments } from './comments';
 import { Criteria } from './criteria';
 import { History } from './history';
 import { Proof } from './proof';
+import { Screenshots } from './screenshots';
 import { Runs } from './runs';
 import { Claims, Request } from './sections';
 
@@ -30,6 +31,7 @@ export function CardTabs({ card, evidence, revision, readOnly, isAdmin }: Props)
       content: (
         <>
           <Criteria card={card} evidence={evidence} />
+          <Screenshots evidence={evidence} />
           <ChangesSummary cardId={cardId} revision={revision} />
           <Proof card={card} evidence={evidence} isAdmin={isAdmin} />
           <Claims card={card} />

@@ -32,6 +32,7 @@ export const CARD = graphql(
           needsPerson
         }
         question {
+          choices
           id
           kind
           text

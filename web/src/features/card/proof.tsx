@@ -11,6 +11,7 @@ import { listIn } from './criteria';
 import { CriterionRuns } from './criterion-runs';
 import { Doubt } from './doubt';
 import { Fields, REVIEW, textOf } from './fields';
+import { addressOfArtifact, isScreenshot } from './screenshots';
 import { WaiveButton } from './waivers';
 
 interface Props {
@@ -19,9 +20,9 @@ interface Props {
   isAdmin: boolean;
 }
 
-/** The newest record of each kind, and every artifact that still holds. The merge queue's checks hide none of the card's own. */
+/** The newest record of each kind, and every log that still holds. The merge queue's checks hide none of the card's own. */
 export function Proof({ card: { id, waivers }, evidence, isAdmin }: Props) {
-  const newestFirst = evidence.toReversed();
+  const newestFirst = evidence.filter((record) => !isScreenshot(record)).reverse();
   const isNewest = (record: Evidence, among: Evidence[]) => record === among.find(({ kind }) => kind === record.kind);
   const ofTheCard = newestFirst.filter(({ forLanding }) => !forLanding);
   const isCurrent = (record: Evidence) =>
@@ -44,7 +45,7 @@ export function Proof({ card: { id, waivers }, evidence, isAdmin }: Props) {
   );
   return (
     <Section title="Evidence">
-      {evidence.length === 0 ? (
+      {newestFirst.length === 0 ? (
         <p className="text-muted">None yet. Checks and reviews appear here, each with its commit.</p>
       ) : (
         list(current, waive)
@@ -115,16 +116,12 @@ function Detail({ record, control }: { record: Evidence; control?: (metric: stri
 }
 
 function Artifact({ artifact: { id, kind, name, size } }: { artifact: Record<string, unknown> }) {
-  const address = `/api/artifacts/${encodeURIComponent(textOf(id))}`;
   return (
-    <a href={address} target="_blank" rel="noreferrer" className="block w-fit text-muted hover:text-ink">
+    <a href={addressOfArtifact(id)} target="_blank" rel="noreferrer" className="block w-fit text-muted hover:text-ink">
       <span className="mr-1 underline decoration-edge underline-offset-2">{textOf(name)}</span>{' '}
       <span className="text-xs">
         {textOf(kind)} · {Math.ceil(Number(size) / 1024)} KB
       </span>
-      {kind === 'screenshot' && (
-        <img src={address} alt={textOf(name)} loading="lazy" className="my-1 max-h-48 rounded-md border" />
-      )}
     </a>
   );
 }

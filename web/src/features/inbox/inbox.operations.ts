@@ -13,6 +13,7 @@ export const INBOX = graphql(
             ...Order
           }
           question {
+            choices
             id
             kind
             text
