@@ -25,12 +25,12 @@ export class Sluice {
   errors = '';
   /** The `uid` and `gid` to start it with, if not the test's own. */
   user = {};
+  node = process.execPath;
 
   constructor(env = {}) {
     this.folder = scratchFolder();
     this.home = env.SLUICE_HOME ?? join(this.folder, 'data');
-    const { PATH, NODE_COMPILE_CACHE } = process.env;
-    this.env = { PATH, NODE_COMPILE_CACHE, HOME: join(this.folder, 'user'), SLUICE_HOME: this.home, ...env };
+    this.env = { PATH: process.env.PATH, HOME: join(this.folder, 'user'), SLUICE_HOME: this.home, ...env };
     /** For files that a test and its commands both use. Boards in the sandbox can write here. */
     this.shared = join(this.folder, 'shared');
     for (const folder of [this.env.HOME, this.shared]) mkdirSync(folder, { recursive: true });
@@ -44,7 +44,7 @@ export class Sluice {
 
   /** Starts it, or starts it again, and waits until it is ready. */
   async up(...args) {
-    this.process = spawn(process.execPath, [CLI, 'up', '--json', '--port', '0', ...args], {
+    this.process = spawn(this.node, [CLI, 'up', '--json', '--port', '0', ...args], {
       env: this.env,
       ...this.user,
     });
@@ -73,7 +73,7 @@ export class Sluice {
   /** Runs the CLI. An object as the last argument holds `env`, `cwd` and `input`. */
   async cli(...args) {
     const { env, cwd = this.folder, input } = typeof args.at(-1) === 'object' ? args.pop() : {};
-    const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...this.env, ...env } });
+    const child = spawn(this.node, [CLI, ...args], { cwd, env: { ...this.env, ...env } });
     child.stdin.end(input);
     const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
     return { code, stdout, stderr, json: args.includes('--json') ? JSON.parse(stdout) : undefined };

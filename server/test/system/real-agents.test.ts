@@ -34,7 +34,8 @@ describe.each(Object.values(REAL_AGENTS))('$id, in the sandbox', (agent) => {
   beforeAll(async () => {
     board = await boardWith(agent);
     let restart: Promise<void> | undefined;
-    const { promise: restarted, resolve } = Promise.withResolvers<void>();
+    let resolve: () => void;
+    const restarted = new Promise<void>((settle) => (resolve = settle));
     turns = model.play(board.key, agent, async ({ lane, results }) => {
       if (restart || lane !== 'dev' || results.length === 0) return undefined;
       // Gemini forgets a turn that is cancelled, and remembers one that is killed.
@@ -124,7 +125,8 @@ test.each([claude, opencode])(
   '$id is charged for a turn that is cancelled because its card moved on',
   async (agent) => {
     const board = await boardWith(agent);
-    const { promise: tooLate, resolve } = Promise.withResolvers<undefined>();
+    let resolve: (value: undefined) => void;
+    const tooLate = new Promise<undefined>((settle) => (resolve = settle));
     model.play(board.key, agent, ({ lane, results }) =>
       lane !== 'backlog' || results.length > 1 ? tooLate : undefined,
     );

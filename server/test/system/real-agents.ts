@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { parse } from 'yaml';
@@ -6,6 +7,9 @@ import { Sluice } from '../support/sluice.js';
 
 const FOLDER = 'server/test/system/agents';
 const AGENTS_FOLDER = join(ROOT, FOLDER);
+
+/** The agents need Node 24. Their server runs on it too. */
+const NODE = process.env.SLUICE_TEST_NODE24 ?? process.execPath;
 
 export interface Call {
   name: string;
@@ -124,7 +128,8 @@ export const REAL_AGENTS = { claude, codex, gemini, opencode, qwen };
 /** A PATH with the agents at the versions that Sluice pins, and none that this machine's user has installed. */
 function pathWithAgents(): string {
   const install = `With Node 24 first on PATH, run: npm ci --prefix ${FOLDER}`;
-  if (Number.parseInt(process.versions.node) < 24) throw new Error(`This is Node ${process.version}. ${install}`);
+  const release = Number.parseInt(execFileSync(NODE, ['-p', 'process.versions.node'], { encoding: 'utf8' }));
+  if (release < 24) throw new Error(`This is Node ${release}. Set SLUICE_TEST_NODE24 to the path of a Node 24.`);
   for (const id of Object.keys(REAL_AGENTS)) {
     const pinned: string = parse(readFileSync(join(ROOT, `specialists/agents/${id}.yaml`), 'utf8')).package;
     const [name, version] = pinned.split(/(?<=.)@/);
@@ -133,7 +138,7 @@ function pathWithAgents(): string {
       throw new Error(`${pinned} is not installed. ${install}`);
     }
   }
-  return [join(AGENTS_FOLDER, 'node_modules/.bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
+  return [join(AGENTS_FOLDER, 'node_modules/.bin'), dirname(NODE), '/usr/bin', '/bin'].join(delimiter);
 }
 
 /** A server, not yet started, whose user has set every agent up for the model at this URL, which is also the proxy. */
@@ -145,6 +150,7 @@ export function sluiceWithAgents(model: string, { hasKeys }: { hasKeys: boolean 
     ...{ HTTP_PROXY: model, HTTPS_PROXY: model, NO_PROXY: '127.0.0.1,localhost' },
     ...Object.assign({}, ...agents.map(({ env, key }) => ({ ...env(model), ...(hasKeys && { [key]: 'dummy' }) }))),
   });
+  sluice.node = NODE;
   for (const { files } of agents) writeFiles(sluice.env.HOME, files(model));
   return sluice;
 }
