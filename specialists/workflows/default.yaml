@@ -18,7 +18,7 @@ lanes:
 
   - id: dev
     name: Dev
-    entry: [wip] # Met until the lane is given a wip_limit.
+    entry: [dependencies, wip] # wip is met until the lane is given a wip_limit.
     specialist: dev-executor
     exit: [committed, report, scope]
 

@@ -2,6 +2,8 @@ import { pick } from 'es-toolkit';
 import { HEADING, type Card } from './card.js';
 import { toYaml } from './documents/yaml.js';
 import { describeGates, gateNamed, gatesBetween } from './gates/gates.js';
+import { REPLANNING } from './graph/brief.js';
+import { isGoal } from './graph/links.js';
 import { briefOnLessons } from './lessons/choice.js';
 import { briefOn, type SentBatch } from './line-comments.js';
 import { briefOnChanges } from './planning.js';
@@ -50,6 +52,8 @@ export interface Workplace {
   /** For whoever writes the code: what people have sent back, and is still to be answered. */
   batches?: SentBatch[];
   notes?: Notes;
+  /** What it is told of its goal, its dependencies and its sub-cards. */
+  ties?: string;
 }
 
 /** For all of a brief that is not about the card and what has happened to it. Lessons get what the rest leaves. */
@@ -72,7 +76,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     `# ${specialist?.name ?? lane.name}: card ${card.id}, in lane ${lane.id}`,
     specialist?.prompt.trim(),
     '## How the card moves on',
-    ...movesOn(card, workflow, workplace),
+    ...(isGoal(card) ? [REPLANNING] : movesOn(card, workflow, workplace)),
     ...(playsEarly(card, lane) ? [] : customSectionsIn(lane, workflow)),
     '## Where you are',
     `Your working folder is the card's own git worktree, on the branch ${workplace.branch}. Stay on that branch, and ` +
@@ -95,6 +99,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     refusal && `## The last move was refused\n\n${describeGates(refusal.unmet)}`,
     ...(workplace.proof ? proofFor(workplace.proof) : []),
     ...Object.entries(card.turn?.notes ?? {}).map(([name, note]) => `## What ${name} says it saw\n\n${fenced(note)}`),
+    workplace.ties,
     card.mail && `## From other cards\n\n${describeMail(card.mail)}`,
     CARD_HEADING,
     fenced(toYaml({ ...content, ...(comments.length > 0 && { comments }) }), 'yaml'),

@@ -17,7 +17,11 @@ export const HEADING_SCHEMAS = {
   repository: { ...TEXT, maxLength: 100 },
 };
 
-const BIRTH_FIELDS = { ...HEADING_SCHEMAS, story: draftOf(SECTION_SCHEMAS.story), plan: draftOf(SECTION_SCHEMAS.plan) };
+export const BIRTH_FIELDS = {
+  ...HEADING_SCHEMAS,
+  story: draftOf(SECTION_SCHEMAS.story),
+  plan: draftOf(SECTION_SCHEMAS.plan),
+};
 
 type Request = Partial<Heading> & { repository?: string };
 

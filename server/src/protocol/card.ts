@@ -2,6 +2,7 @@ import type { Actor, Person, Signature } from './actor.js';
 import type { StandIn } from './checkpoint.js';
 import { hasLanded, type Delivery, type PullRequestLink } from './delivery.js';
 import type { GateResult } from './gates/gate.js';
+import { LINK_WAITS, type Links } from './graph/links.js';
 import { attentionOfIssue, type IssueLink } from './issue.js';
 import type { Letter } from './mail.js';
 import type { Heard } from './news.js';
@@ -36,7 +37,7 @@ export interface Card extends Heading, Progress {
   sections: Sections;
 }
 
-export interface Progress {
+export interface Progress extends Links {
   createdBy: Signature;
   /** The name of the repository that it works in. Without one, the board's first. */
   repository?: string;
@@ -210,6 +211,8 @@ export const ATTENTION_REASONS = [
   'delivery',
   'imported',
   'issue',
+  'split',
+  ...LINK_WAITS,
 ] as const;
 
 export interface Attention {

@@ -5,6 +5,7 @@ import type { StandIn } from './checkpoint.js';
 import type { GatesStatus, Landing, Order, PullRequestLink, Trouble, Push, Wait } from './delivery.js';
 import type { Evidence } from './evidence.js';
 import type { GateName, GateResult } from './gates/gate.js';
+import type { GraphEvent } from './graph/events.js';
 import type { ClosingTrouble, IssueLink } from './issue.js';
 import type { Batch } from './line-comments.js';
 import type { PlanEvent } from './planning.js';
@@ -55,6 +56,7 @@ export type CardEvent =
   | DeliveryEvent
   | IssueEvent
   | PlanEvent
+  | GraphEvent
   | NewsEvent
   | MailEvent
   | Bookkeeping;

@@ -19,6 +19,11 @@ export function afterDeliveryEvent({ delivery, pullRequest }: Card, event: Deliv
     case 'delivery_ordered':
       return inDelivery({ order: event.order, wait: undefined });
     case 'delivery_cancelled':
+      return {
+        landOnArrival: undefined,
+        landWhenDone: undefined,
+        ...inDelivery({ order: undefined, wait: undefined }),
+      };
     case 'publishing_ended':
       return { landOnArrival: undefined, ...inDelivery({ order: undefined, wait: undefined }) };
     case 'delivery_waits':

@@ -3,6 +3,8 @@ import { isPerson, signatureOf } from './actor.js';
 import { isShelved, type Attention, type Card, type Run, type RunEnding } from './card.js';
 import type { CardEvent, Moved, Stamp } from './events.js';
 import { afterDeliveryEvent } from './evolve-delivery.js';
+import { afterGraphEvent, isGraphEvent } from './graph/events.js';
+import { waitsForCards } from './graph/links.js';
 import { afterIssueEvent } from './issue.js';
 import { afterMail } from './mail.js';
 import { afterNews } from './news.js';
@@ -74,6 +76,7 @@ const afterShelving = ({ attention }: Card): Partial<Card> => ({
 });
 
 function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partial<Card> | undefined {
+  if (isGraphEvent(event)) return afterGraphEvent(card, event);
   const { run, request } = card;
   // Only a move lifts a block.
   const block = card.attention?.reason === 'blocked' ? card.attention : null;
@@ -224,7 +227,11 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'question_closed':
       return { attention: null, ...inRun({ question: null, parked: false }) };
     case 'attention_needed':
-      return { attention: block ?? event.attention, due: false };
+      return {
+        attention: block ?? event.attention,
+        due: false,
+        ...(waitsForCards(event.attention) && { isReplanning: undefined }),
+      };
     case 'retried':
       return { attention: null, bounces: 0, restarts: 0, failures: [], lettersSent: undefined, retriedAt: now };
     case 'assigned':
@@ -287,6 +294,7 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit, 
     turn: undefined,
     request: null,
     refusal: null,
+    proposal: undefined,
     attention: null,
     due: false,
     deferred: undefined,

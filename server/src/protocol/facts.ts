@@ -1,4 +1,5 @@
 import type { Evidence } from './evidence.js';
+import type { Linked } from './graph/linked.js';
 import type { Builder } from './overlap.js';
 import type { Gap } from './rank.js';
 
@@ -19,6 +20,8 @@ export interface Needs {
   slots?: boolean;
   /** Who is writing code on the board. */
   builders?: boolean;
+  /** How the cards stand that it waits for, and these too. */
+  links?: string[];
 }
 
 /** A fact that was not gathered is absent, and whatever depends on it is not met. */
@@ -35,6 +38,7 @@ export interface Facts {
   gap?: Gap;
   slotsTaken?: number;
   builders?: Builder[];
+  links?: Linked[];
 }
 
 type Work = { state: 'none' } | { state: 'fault'; message: string } | Change;

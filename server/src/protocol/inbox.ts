@@ -3,7 +3,14 @@ import { attentionOf, type Attention, type Card } from './card.js';
 import { isSameWait } from './delivery.js';
 import type { CardEvent } from './events.js';
 
-const END_BY_THEMSELVES: Attention['reason'][] = ['wip', 'usage_limit', 'day_budget'];
+const END_BY_THEMSELVES: Attention['reason'][] = [
+  'wip',
+  'usage_limit',
+  'day_budget',
+  'dependencies',
+  'held',
+  'sub_cards',
+];
 
 /** Every other wait, for a red base and a silent CI too, is for someone to see to. */
 export const needsPerson = (attention: Pick<Attention, 'reason'> | null) =>

@@ -27,9 +27,10 @@ export const attentionOfIssue = ({ issue }: Pick<Card, 'issue'>): Attention | nu
   issue?.trouble?.nextAt === null ? issue.trouble : null;
 
 /** When the card's issue is to be closed, or null if nothing is owed. */
-export function closingDue({ issue, delivery }: Card): number | null {
-  if (!issue || issue.end || !delivery?.landing) return null;
-  return issue.trouble ? issue.trouble.nextAt : delivery.landing.at;
+export function closingDue({ issue, delivery, reachedAt }: Card): number | null {
+  const landedAt = delivery?.landing?.at ?? reachedAt;
+  if (!issue || issue.end || landedAt === undefined) return null;
+  return issue.trouble ? issue.trouble.nextAt : landedAt;
 }
 
 export function afterIssueEvent({ issue }: Card, event: IssueEvent): Partial<Card> {

@@ -1,5 +1,7 @@
 import type { BoardRules } from './board.js';
 import { holdsSlot, isIdle, isShelved, wantsSlot, type Card, type Progress } from './card.js';
+import { countsAsLanded } from './graph/linked.js';
+import { isGoal, waitsForCards } from './graph/links.js';
 import { isPublishing, publishingDue } from './publishing.js';
 import type { InRepository } from './repository.js';
 
@@ -9,11 +11,12 @@ export type Job =
   | { kind: 'check'; id: string; cardId: string; requestId: number }
   | { kind: 'dispatch'; id: string; boardKey: string }
   | { kind: 'webhook'; id: string; targetIds: string[] }
+  | { kind: 'links'; id: string; boardKey: string }
   | ({ kind: 'follow'; id: string } & InRepository)
   | { kind: 'publish'; id: string; cardId: string }
   | ({ kind: 'land'; id: string } & InRepository);
 
-export type WaitsFor = 'job' | 'ci' | 'base' | 'slot' | 'room' | 'agent' | 'anyone';
+export type WaitsFor = 'job' | 'ci' | 'base' | 'slot' | 'room' | 'cards' | 'agent' | 'anyone';
 
 /** The jobs that the card's state calls for. The reconciler sends these again if they were lost. */
 export function jobsOwedTo({
@@ -44,9 +47,11 @@ export function waitsFor(card: Card): WaitsFor | null {
   if (wantsSlot(card.run)) return 'slot';
   if (card.request) return 'ci';
   if (isShelved(card)) return null;
+  if (waitsForCards(card.attention)) return 'cards';
   if (card.attention?.reason === 'base') return 'base';
   if (card.attention?.reason === 'no_agent') return 'agent';
   if (card.attention?.reason === 'wip') return 'room';
+  if (isGoal(card) && card.attention) return 'cards';
   return isIdle(card) ? 'anyone' : null;
 }
 
@@ -64,7 +69,16 @@ export function jobsAfter(board: BoardRules, before: Card, after: Card, now: num
   if ((freedSlot || freedRoom || freedPaths || isLetGo) && !jobs.some(({ kind }) => kind === 'dispatch')) {
     jobs.push({ kind: 'dispatch', id: `dispatch-${after.id}-${after.version}`, boardKey: board.key });
   }
+  if (stirsLinks(board, before, after))
+    jobs.push({ kind: 'links', id: `links-${after.id}-${after.version}`, boardKey: board.key });
   return [...jobs, ...jobsOfPublishing(board, before, after, now)];
+}
+
+/** Whether cards that wait should look again at once. They hear of all else from the reconciler. */
+function stirsLinks({ workflow }: BoardRules, before: Card, after: Card): boolean {
+  if (waitsForCards(after.attention))
+    return before.attention !== after.attention || before.dependsOn !== after.dependsOn;
+  return countsAsLanded(after, workflow) && !countsAsLanded(before, workflow);
 }
 
 /** The publisher sees to all that a card owes the forge, and then hands an order to land on to the merge queue. */

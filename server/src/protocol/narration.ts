@@ -3,6 +3,7 @@ import { asksNow, wantsSlot, type Card, type Progress, type RunEnding } from './
 import type { CardEvent, Moved } from './events.js';
 import type { Evidence } from './evidence.js';
 import { gatesInALine } from './gates/gates.js';
+import { isGraphEvent, narrateGraph } from './graph/events.js';
 import { countOf } from './line-comments.js';
 import { needsPerson } from './inbox.js';
 import { attentionOfIssue, narrateIssue } from './issue.js';
@@ -45,6 +46,7 @@ const DEEDS: Record<Evidence['kind'], string> = {
 
 /** An event as a line of the card's history, or null for one that is only bookkeeping. */
 export function narrate(event: CardEvent, { name }: Signature): string | null {
+  if (isGraphEvent(event)) return narrateGraph(event, name);
   switch (event.type) {
     case 'created':
       return `${name} created the card in ${event.lane}.`;
@@ -205,5 +207,6 @@ export function activityOf(card: Activity, board = { paused: false }): string | 
     return `${run.holder.name} cannot start: every agent that SLUICE_MAX_AGENTS allows waits for a person, on this board or another`;
   if (run) return `${run.holder.name} ${wantsSlot(run) ? 'waits for a run slot' : 'is working'}`;
   if (delivery) return activityOfDelivery(card, delivery, board);
+  if (card.reachedAt !== undefined) return 'Its sub-cards have landed';
   return handoff && clip(`From ${handoff.from}: ${handoff.reason}`, 200);
 }

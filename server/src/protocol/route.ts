@@ -1,5 +1,8 @@
+import { uniq } from 'es-toolkit';
 import type { Card } from './card.js';
 import { whyFinal } from './delivery.js';
+import type { LaneGateName } from './gates/gate.js';
+import { isGoal, isPastWaiting } from './graph/links.js';
 import type { Lane, Workflow } from './workflow.js';
 
 /** A forward move goes through the lanes' gates. The others need only a reason. */
@@ -9,10 +12,12 @@ export interface Route {
   from: Lane;
   to: Lane;
   direction: Direction;
+  /** Set where the card's ties to others make them differ from the lanes' own. */
+  gates?: LaneGateName[];
 }
 
 type Place = Pick<Card, 'lane' | 'handoff' | 'skipped'>;
-type Movable = Place & Pick<Card, 'id' | 'delivery'>;
+type Movable = Place & Pick<Card, 'id' | 'delivery' | 'dependsOn' | 'subCards'>;
 
 /** The lane of the path that the card is in, or was in before it was blocked. */
 export function placeOnPath(workflow: Workflow, card: Place): Lane {
@@ -24,6 +29,7 @@ export function placeOnPath(workflow: Workflow, card: Place): Lane {
 export function routesOf(workflow: Workflow, card: Movable): Route[] {
   if (whyFinal(card)) return [];
   const from = workflow.lane(card.lane);
+  if (isGoal(card)) return routesOfGoal(workflow, from);
   const place = placeOnPath(workflow, card);
   const reached = workflow.path.indexOf(place);
 
@@ -39,11 +45,18 @@ export function routesOf(workflow: Workflow, card: Movable): Route[] {
   };
   const routes = workflow.lanes.flatMap((to) => {
     const direction = directionTo(to);
+    if (direction === 'forward' && card.dependsOn && !isPastWaiting(workflow, from) && isPastWaiting(workflow, to)) {
+      return [{ from, to, direction, gates: uniq([...from.exit, ...to.entry, 'dependencies'] as const) }];
+    }
     return direction ? [{ from, to, direction }] : [];
   });
   const isStranded = routes.length === 0 && !workflow.isLast(from);
   return isStranded ? [{ from, to: workflow.first, direction: from.holding ? 'resume' : 'back' }] : routes;
 }
+
+/** A goal has no work of its own for a lane to judge. Its dependants count on it, so the last lane is final. */
+const routesOfGoal = ({ last: to }: Workflow, from: Lane): Route[] =>
+  to === from ? [] : [{ from, to, direction: 'forward', gates: ['sub_cards'] }];
 
 export function routeTo(workflow: Workflow, card: Movable, laneName: string): Route | undefined {
   const to = workflow.find(laneName);

@@ -13,6 +13,8 @@ export const RUN_TOOLS = [
   'ask_person',
   'message_card',
   'browse',
+  'split_card',
+  'set_dependencies',
   'move_card',
 ] as const;
 

@@ -19,7 +19,7 @@ const gatesStatedIn = (brief) => Object.keys(GATES).filter((name) => brief.inclu
 
 test.each([
   ['backlog', ['story']],
-  ['todo', ['plan', 'wip']],
+  ['todo', ['plan', 'dependencies', 'wip']],
   ['dev', ['committed', 'report', 'scope', 'fitness', 'criteria']],
   ['review', ['committed', 'scope', 'fitness', 'criteria', 'artifacts', 'review', 'approval']],
   ['done', []],

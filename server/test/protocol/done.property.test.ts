@@ -5,14 +5,19 @@ import { isShelved } from '../../src/protocol/card.js';
 import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { assignCard } from '../../src/protocol/commands/assign.command.js';
 import { CLAIM_MS, claimCard, lapseClaim } from '../../src/protocol/commands/claim.command.js';
+import { changeDependencies, followLinks } from '../../src/protocol/commands/depend.command.js';
+import { stepsOfSplit } from '../../src/protocol/commands/goal.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
 import { approveCard, waive } from '../../src/protocol/commands/override.command.js';
 import { failRun, interruptRun } from '../../src/protocol/commands/failure.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../src/protocol/commands/shelve.command.js';
+import { askForNewPlan, proposeSplit, rejectSplit } from '../../src/protocol/commands/split.command.js';
 import { retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
 import { followBase } from '../../src/protocol/commands/wake.command.js';
 import { commandsDigest } from '../../src/protocol/evidence.js';
+import { unbornCard } from '../../src/protocol/evolve.js';
 import { GATE_NAMES } from '../../src/protocol/gates/gate.js';
+import { readSplit } from '../../src/protocol/graph/split.js';
 import { waitsFor } from '../../src/protocol/jobs.js';
 import { workflowOf } from '../support/catalog.js';
 import { APPROVAL, PLAN, REJECTION, REPORT, STORY } from '../support/sample.js';
@@ -239,6 +244,76 @@ test.each(['review', 'committed', 'scope', 'fitness', 'criteria', 'approval'])(
     expect(errorInstance.matcherResult.actual).not.toEqual([]);
   },
 );
+
+const OTHERS = ['T-2', 'T-3', 'T-4'];
+const PROVEN = { lane: 'done', delivery: { landing: { unproven: null } } };
+const FATES = [
+  PROVEN,
+  PROVEN,
+  PROVEN,
+  { lane: 'done', delivery: {} },
+  { archived: true },
+  { lane: 'dev', delivery: { landing: { unproven: 'By hand.' } } },
+];
+const SPLITS = [
+  { cards: [{ title: 'A' }, { title: 'B' }] },
+  { cards: [{ title: 'C', replaces: ['T-2'] }] },
+  { drop: ['T-3'] },
+  { drop: ['T-2', 'T-3'] },
+].map((fields) => readSplit({ fields }));
+
+/** What ties the card to others, and what becomes of those. A landing is final. */
+const TIES = {
+  split(world, a, b) {
+    // Most cards stay whole, so that the usual way to Done is searched too.
+    const split = pick(SPLITS, world.card.subCards || b % 2 ? b : 1);
+    const unborn = (split.cards.length > 1 ? [2, 3] : [4])
+      .slice(0, split.cards.length)
+      .map((number) => unbornCard('T', number, { actor: SYSTEM, now: 0 }));
+    const [[, command]] = stepsOfSplit({ goal: world.card, split, unborn, retiring: [], dependants: [] });
+    world.submit(someone(world, a), command);
+  },
+  plan: (world, a, b) =>
+    world.submit(someone(world, a), pick([proposeSplit(pick(SPLITS, a)), rejectSplit('No.'), askForNewPlan()], b)),
+  depend: (world, a, b) =>
+    world.submit(someone(world, a), changeDependencies({ [pick(['add', 'remove'], b)]: [pick(OTHERS, b)] })),
+  befall(world, a, b) {
+    const id = pick(OTHERS, a);
+    if (!world.others[id].delivery?.landing) world.others = { ...world.others, [id]: { id, ...pick(FATES, b) } };
+  },
+  follow: (world) => world.submit(SYSTEM, followLinks),
+};
+
+test('no sequence with splits and dependencies finds a shorter way to Done or to Dev, or leaves a card silent', () => {
+  const tie = fc.constantFrom('befall', 'follow', ...Object.keys(TIES));
+  const sequences = fc.array(fc.tuple(fc.oneof(name, name, name, tie), fc.nat(1000), fc.nat(1000)), {
+    maxLength: 150,
+    size: 'max',
+  });
+  const entries = { goal: 0, other: 0 };
+  const noShortcut = fc.property(fc.boolean(), sequences, (manual, sequence) => {
+    const world = new World({ manual });
+    world.others = Object.fromEntries(OTHERS.map((id) => [id, { id, lane: 'dev' }]));
+    for (const [action, a, b] of sequence) {
+      const seen = world.log.length;
+      if (action in TIES) TIES[action](world, a, b);
+      else if (action === 'plod' && world.card.subCards) ACTIONS.work(world, 0);
+      else ACTIONS[action](world, a, b);
+
+      const { lane, run, request, due, attention, delivery, subCards, dependsOn = [] } = world.card;
+      const landingsOf = (ids) => ids.map((id) => world.others[id].delivery?.landing);
+      if (!manual && lane !== 'done' && !isShelved(world.card)) expect(run ?? request ?? attention ?? due).toBeTruthy();
+      if (['dev', 'review', 'done'].includes(lane)) expect(landingsOf(dependsOn)).not.toContain(undefined);
+      const entry = world.log.findIndex(({ event }, at) => at >= seen && event.type === 'moved' && event.to === 'done');
+      if (entry < 0) continue;
+      entries[subCards ? 'goal' : 'other']++;
+      if (!subCards) expect(faultsOf(world.log, entry)).toEqual([]);
+      else expect([delivery, ...new Set(landingsOf(subCards))]).toEqual([null, PROVEN.delivery.landing]);
+    }
+  });
+  fc.assert(noShortcut, { ...SETTINGS, numRuns: 300 });
+  expect(Math.min(entries.goal, entries.other)).toBeGreaterThan(10);
+});
 
 test('on a board that runs by itself, a card is always being worked on or says what it waits for', () => {
   const neverSilent = fc.property(steps, (sequence) => {

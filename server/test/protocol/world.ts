@@ -8,6 +8,8 @@ import { giveSlot } from '../../src/protocol/commands/slot.command.js';
 import { endTurn } from '../../src/protocol/commands/turn.command.js';
 import { commandsDigest, subjectOf } from '../../src/protocol/evidence.js';
 import { evolve, unbornCard } from '../../src/protocol/evolve.js';
+import { linkTo, linkToNothing } from '../../src/protocol/graph/linked.js';
+import { linksOf } from '../../src/protocol/graph/links.js';
 import { NO_USAGE } from '../../src/protocol/usage.js';
 import { waivedMetrics } from '../../src/protocol/waiver.js';
 import { workflowOf } from '../support/catalog.js';
@@ -35,6 +37,8 @@ export class World {
   occupancy = 0;
   gap = {};
   builders = [];
+  /** Those that it may be tied to, by id. */
+  others = {};
   git = { commit: 'c0', tree: 'base', uncommitted: [], policy: 'p0', isBroken: false };
   ci = { state: 'awaited', awaited: ['e2e'] };
 
@@ -47,7 +51,7 @@ export class World {
   }
 
   /** Like the door, it gathers only the facts that the command asks for. */
-  facts(needs) {
+  facts(needs, card = this.card) {
     const { commit, tree, uncommitted, policy, isBroken, touchesUi, preview = null } = this.git;
     const files = tree === 'base' ? [] : [{ path: tree === 'stray' ? 'stray.js' : 'src/discount.js', status: 'added' }];
     const change = { commit, tree, files, uncommitted, edited: [], leaked: [], offBranch: null, touchesUi };
@@ -64,8 +68,13 @@ export class World {
       ...(needs.occupancyOf && { occupancy: this.occupancy }),
       ...(needs.gapAt && { gap: this.gap }),
       ...(needs.builders && { builders: this.builders }),
+      ...(needs.links && { links: this.links([...new Set([...linksOf(card), ...needs.links])]) }),
       ...(needs.slots && { slotsTaken: 0 }),
     };
+  }
+
+  links(ids) {
+    return ids.map((id) => (this.others[id] ? linkTo(this.others[id], this.board.workflow) : linkToNothing(id)));
   }
 
   submit(by, command) {

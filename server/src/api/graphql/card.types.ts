@@ -14,7 +14,9 @@ export class Gate {
   @OptionalText() remedy!: string | null;
   @OptionalText('The commit that its evidence is about.') commit?: string;
   @OptionalText('The end of what a failing check printed.') output?: string;
-  @OptionalText('What must open it, if not work on the card: check, ci, room, base, approval, plan_approval or person.')
+  @OptionalText(
+    'What must open it, if not work on the card: check, ci, room, cards, base, approval, plan_approval or person.',
+  )
   waitsFor?: string;
 }
 
@@ -130,6 +132,9 @@ export class CardInBrief {
   @Field() paused!: boolean;
   @Field(() => Attention, { nullable: true }) attention!: Attention | null;
   @Field(() => Delivery, { nullable: true }) delivery!: Delivery | null;
+  @OptionalText('The goal that it is a sub-card of.') parent!: string | null;
+  @Field(() => [String]) dependsOn!: string[];
+  @Field(() => [String], { description: 'A card that has these is a goal.' }) subCards!: string[];
   @OptionalText('One line that says what is happening, or what is in the way.') activity!: string | null;
 }
 

@@ -9,6 +9,7 @@ import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
 import { DeliveryModule } from '../../app/delivery/delivery.module.js';
 import { ForgeModule } from '../../app/forge/forge.module.js';
+import { GraphModule } from '../../app/graph/graph.module.js';
 import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { LessonsModule } from '../../app/lessons/lessons.module.js';
 import { MonitorModule } from '../../app/monitor/monitor.module.js';
@@ -32,6 +33,7 @@ import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
 import { DeliveryResolver } from './delivery.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
 import { ForgeResolver } from './forge.resolver.js';
+import { GraphResolver } from './graph.resolver.js';
 import { IssuesResolver } from './issues.resolver.js';
 import { LessonsResolver } from './lessons.resolver.js';
 import { PARSING, refuseExcess } from './limits.js';
@@ -72,6 +74,7 @@ const DRIVER: MercuriusDriverConfig = {
     ChecksModule,
     DeliveryModule,
     ForgeModule,
+    GraphModule,
     InboxModule,
     LessonsModule,
     MonitorModule,
@@ -98,6 +101,7 @@ const DRIVER: MercuriusDriverConfig = {
     DeliveryResolver,
     DraftsResolver,
     ForgeResolver,
+    GraphResolver,
     InboxResolver,
     AttentionResolver,
     IssuesResolver,

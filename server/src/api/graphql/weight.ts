@@ -38,6 +38,9 @@ const COSTS: Record<string, number> = {
   'Lane.page': 50,
   'Query.planDiff': 10_000,
   'Query.revisions': 2000,
+  'Query.cardGraph': 4000,
+  'Mutation.confirmSplit': 10_000,
+  'Mutation.splitCard': 10_000,
   'Query.mergeQueue': 4000,
   // These read every card of a board.
   'Query.boardWorkflow': 5000,
@@ -81,6 +84,7 @@ const LIST_LENGTH = 10;
 /** The lists that are usually longer or shorter than that. */
 const LENGTHS: Record<string, number> = {
   'Board.lanes': 6,
+  'CardGraph.nodes': 50,
   'CardPage.cards': 50,
   'AuditPage.entries': 500,
   'Changes.files': 500,

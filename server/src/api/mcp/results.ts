@@ -29,6 +29,14 @@ export const cardResult = (card: CardView) =>
 export const savedResult = (card: CardView) =>
   result(card, `Saved ${card.id}, in ${card.lane}. The gates of its next move:\n${standing(card.gates)}`);
 
+export const splitResult = (card: CardView) =>
+  result(
+    card,
+    card.attention?.reason === 'split'
+      ? 'Proposed. A person decides, and your work is over.'
+      : `The sub-cards of ${card.id} are ${card.subCards.join(', ')}.`,
+  );
+
 export const artifactResult = (artifact: { id: string }) => result(artifact, `Attached as ${artifact.id}.`);
 
 export const lessonResult = (lesson: { id: number }) =>

@@ -7,6 +7,7 @@ import { CardReader } from '../../app/cards/card.reader.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import { CardsService } from '../../app/cards/cards.service.js';
 import { MovesService } from '../../app/cards/moves.service.js';
+import { Splits } from '../../app/graph/splits.js';
 import { LessonProposer } from '../../app/lessons/lesson.proposer.js';
 import { TalkService } from '../../app/cards/talk.service.js';
 import { Previews } from '../../app/previews/previews.js';
@@ -30,6 +31,7 @@ import {
   refusalResult,
   savedResult,
   sentResult,
+  splitResult,
 } from './results.js';
 import { TOOLS_OF_RUNS } from './run-tools.js';
 import { describeTool, TOOL_NAMES, TOOLS, type ToolName } from './tools.js';
@@ -52,6 +54,8 @@ interface Arguments {
   cursor?: string;
   reason?: string;
   position?: number;
+  add?: string[];
+  remove?: string[];
 }
 
 const ARGUMENTS = mapValues(TOOLS, (tool) => {
@@ -73,6 +77,7 @@ export class Toolbox {
     private readonly moves: MovesService,
     private readonly talk: TalkService,
     private readonly previews: Previews,
+    private readonly splits: Splits,
     private readonly artifacts: ArtifactsService,
     private readonly lessons: LessonProposer,
     private readonly reader: CardReader,
@@ -137,6 +142,10 @@ export class Toolbox {
         return shape(await this.talk.message(actor, cardId, args), sentResult);
       case 'browse':
         return shape(await this.previews.browse(actor, cardId, args.steps), browseResult);
+      case 'split_card':
+        return shape(await this.splits.split(actor, cardId, { fields: omit(args, ['cardId']) }), splitResult);
+      case 'set_dependencies':
+        return shape(await this.cards.changeDependencies(actor, cardId, args), savedResult);
       case 'check_gates':
         return shape(await this.reader.gates(actor, cardId, to), gatesResult);
       case 'move_card':

@@ -12,6 +12,22 @@ const STRING = { type: 'string' } as const;
 const cardId = { type: 'string', description: 'Such as SHOP-12.' } as const;
 const boardId = { type: 'string', description: "The board's key, such as SHOP." } as const;
 
+const STRINGS = { type: 'array', items: STRING } as const;
+
+/** Only in outline. A story and a plan are taken too, but their schemas would double the list. */
+const PART = {
+  type: 'object',
+  required: ['title'],
+  properties: {
+    key: STRING,
+    title: STRING,
+    description: STRING,
+    repository: STRING,
+    depends_on: STRINGS,
+    replaces: STRINGS,
+  },
+} as const;
+
 const READS = { readOnlyHint: true, openWorldHint: false };
 const WRITES = { destructiveHint: false, openWorldHint: false };
 
@@ -84,6 +100,20 @@ export const TOOLS = {
       position: { type: 'integer', minimum: 0, maximum: 1e9 },
     },
     required: ['cardId', 'targetColumnId'],
+  },
+  split_card: {
+    description:
+      'Propose sub-cards for a card that is several stories. A person confirms them, so then end your turn. ' +
+      'depends_on holds keys of these cards, or ids. Only a new plan for a goal has replaces and drop.',
+    annotations: WRITES,
+    arguments: { cardId, cards: { type: 'array', items: PART }, drop: STRINGS },
+    required: ['cardId', 'cards'],
+  },
+  set_dependencies: {
+    description: 'Add or remove ids of cards that must land before this one is built. It then waits by itself.',
+    annotations: WRITES,
+    arguments: { cardId, add: STRINGS, remove: STRINGS },
+    required: ['cardId'],
   },
 } as const;
 

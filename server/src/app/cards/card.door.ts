@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { range } from 'es-toolkit';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
-import { denyArchived, type Command } from '../../protocol/commands/command.js';
+import { denyArchived, type Command, type Step } from '../../protocol/commands/command.js';
 import { refitCard } from '../../protocol/commands/refit.command.js';
+import type { CardEvent, Stamp } from '../../protocol/events.js';
 import { evolve, unbornCard } from '../../protocol/evolve.js';
 import { asksAnew, stirsInbox } from '../../protocol/inbox.js';
 import { jobsAfter } from '../../protocol/jobs.js';
@@ -19,6 +21,15 @@ import { FactGatherer } from './fact.gatherer.js';
 /** Each lost round is some rival's win, so this is how many callers can write to one card at the same instant. */
 const MAX_ATTEMPTS = 100;
 
+const TOO_FAST = conflict('The card is changing too fast for this to be saved. Try again.');
+
+interface Judged {
+  board: Board;
+  before: Card;
+  events: CardEvent[];
+  stamp: Stamp;
+}
+
 /** A card, or the board on which a new one is to be born. */
 export type Target = string | { newOn: string };
 
@@ -30,7 +41,7 @@ interface Outcome<Answer> {
 /** The one way that a card changes, whoever asks. */
 @Injectable()
 export class CardDoor {
-  private readonly saving = new Set<Promise<boolean>>();
+  private readonly saving = new Set<Promise<unknown>>();
 
   constructor(
     private readonly store: CardStore,
@@ -47,20 +58,48 @@ export class CardDoor {
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const before = await this.read(actor, target);
       if (before instanceof Refusal) return before;
-      const refusal = denyArchived(before, actor, command);
-      if (refusal) return refusal;
       askedIn ??= before.lane;
-      const board = await this.boards.of(before);
-      const { change } = board;
-      if (change && before.version > 0 && before.workflowRevision !== change.revision) {
-        await this.attempt(SYSTEM, board, before, refitCard(change), askedIn);
-        continue;
-      }
-      const card = change ? { ...before, workflowRevision: change.revision } : before;
-      const outcome = await this.attempt(actor, board, card, command, askedIn);
-      if (outcome) return outcome;
+      const judged = await this.judge(actor, before, command, askedIn);
+      if (judged instanceof Refusal) return judged;
+      if (!judged) continue;
+      const { answer, board, events } = judged;
+      if (events.length === 0) return { card: judged.before, answer };
+
+      const save = await this.saveOf(judged);
+      const isSaved = await this.commit(board, [save]);
+      if (isSaved instanceof Refusal) return isSaved;
+      if (isSaved) return { card: save.after, answer };
     }
-    return conflict('The card is changing too fast for this to be saved. Try again.');
+    return TOO_FAST;
+  }
+
+  /** Changes several cards of one board: all of them, or none. `plan` reads them, again if a rival has come first. */
+  async submitAll(actor: Actor, plan: () => Promise<Step[] | Refusal>): Promise<Refusal | undefined> {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const steps = await plan();
+      if (steps instanceof Refusal) return steps;
+      const saves: Save[] = [];
+      let board: Board | undefined;
+      for (const [card, command] of steps) {
+        const judged = await this.judge(actor, card, command, card.lane);
+        if (judged instanceof Refusal) return judged;
+        if (!judged) break;
+        if (judged.answer) return judged.answer;
+        board ??= judged.board;
+        saves.push(await this.saveOf(judged));
+      }
+      if (saves.length < steps.length) continue;
+      const isSaved = !board || (await this.commit(board, saves));
+      if (isSaved) return isSaved instanceof Refusal ? isSaved : undefined;
+    }
+    return TOO_FAST;
+  }
+
+  /** Cards that have their numbers, and are yet to be born. */
+  async conceive(actor: Actor, boardKey: string, count: number): Promise<Card[]> {
+    const last = await this.store.takeNumbers(boardKey, count);
+    const stamp = { actor: actorOn(actor, boardKey), now: Date.now() };
+    return range(last - count + 1, last + 1).map((number) => unbornCard(boardKey, number, stamp));
   }
 
   /** Waits for the saves that are on their way to the database. */
@@ -68,50 +107,59 @@ export class CardDoor {
     await Promise.allSettled(this.saving);
   }
 
-  /** Undefined if the card or its workflow has changed meanwhile. */
-  private async attempt<Answer>(
-    actor: Actor,
-    board: Board,
-    before: Card,
-    command: Command<Answer>,
-    askedIn: string,
-  ): Promise<Outcome<Answer> | undefined> {
-    const facts = await this.gatherer.gather(board, before, command.needs?.(before, board) ?? {});
-
-    const stamp = { actor: actorOn(actor, board.key), now: Date.now() };
-    const { events, answer } = command.decide({ card: before, board, facts, askedIn, ...stamp });
-    if (events.length === 0) return { card: before, answer };
-
-    const card = evolve(before, events, stamp);
-    const messages = await this.webhooks.messagesFor({ before, after: card, events, ...stamp });
-    const jobs = [...jobsAfter(board, before, card, stamp.now), ...jobsFor(messages)];
-    if (!(await this.save(board, { before, after: card, events, jobs, messages, ...stamp }))) return undefined;
-
-    this.queue.relay(jobs);
-    const change = { board, before, card, events, asksAnew: asksAnew(before, card), ...stamp };
-    for (const topic of [card.id, card.boardKey, EVERY_CARD]) this.feed.publish(topic, change);
-    if (stirsInbox(before, card, events)) this.feed.publish(INBOX_TOPIC, change);
-    return { card, answer };
-  }
-
-  /** No save begins under a workflow that has been replaced, and `settled` sees each one that began before. */
-  private async save(board: Board, save: Save): Promise<boolean> {
-    if (this.boards.latest(board).workflowState.revision !== board.workflowState.revision) return false;
-    const saving = this.store.save(board, save);
-    this.saving.add(saving);
-    try {
-      return await saving;
-    } catch (error) {
-      this.feed.doubts.publish(EVERY_CARD, board.key);
-      throw error;
-    } finally {
-      this.saving.delete(saving);
-    }
-  }
-
   private async read(actor: Actor, target: Target): Promise<Card | Refusal> {
     if (typeof target === 'string') return this.store.open(actor, target);
     const stamp = { actor: actorOn(actor, target.newOn), now: Date.now() };
-    return unbornCard(target.newOn, await this.store.nextNumber(target.newOn), stamp);
+    return unbornCard(target.newOn, await this.store.takeNumbers(target.newOn, 1), stamp);
+  }
+
+  /** Undefined if the card first had to be fitted to a new workflow, and must be read again. */
+  private async judge<Answer>(actor: Actor, card: Card, command: Command<Answer>, askedIn: string) {
+    const refusal = denyArchived(card, actor, command);
+    if (refusal) return refusal;
+    const board = await this.boards.of(card);
+    const { change } = board;
+    if (change && card.version > 0 && card.workflowRevision !== change.revision) {
+      const refitted = await this.decide(SYSTEM, board, card, refitCard(change), askedIn);
+      await this.commit(board, [await this.saveOf(refitted)]);
+      return undefined;
+    }
+    return this.decide(actor, board, change ? { ...card, workflowRevision: change.revision } : card, command, askedIn);
+  }
+
+  private async decide<Answer>(actor: Actor, board: Board, before: Card, command: Command<Answer>, askedIn: string) {
+    const facts = await this.gatherer.gather(board, before, command.needs?.(before, board) ?? {});
+    const stamp = { actor: actorOn(actor, board.key), now: Date.now() };
+    const { events, answer } = command.decide({ card: before, board, facts, askedIn, ...stamp });
+    return { board, before, stamp, events, answer };
+  }
+
+  private async saveOf({ board, before, events, stamp }: Judged): Promise<Save> {
+    const after = evolve(before, events, stamp);
+    const messages = await this.webhooks.messagesFor({ before, after, events, ...stamp });
+    const jobs = [...jobsAfter(board, before, after, stamp.now), ...jobsFor(messages)];
+    return { before, after, events, jobs, messages, ...stamp };
+  }
+
+  /** False if a rival came first. No save begins under a replaced workflow, and `settled` sees each that began before. */
+  private async commit(board: Board, saves: Save[]): Promise<boolean | Refusal> {
+    if (this.boards.latest(board).workflowState.revision !== board.workflowState.revision) return false;
+    const saving = this.store.save(board, saves);
+    this.saving.add(saving);
+    const isSaved = await saving
+      .catch((error: unknown) => {
+        this.feed.doubts.publish(EVERY_CARD, board.key);
+        throw error;
+      })
+      .finally(() => this.saving.delete(saving));
+    if (isSaved !== true) return isSaved;
+    for (const { before, after: card, events, jobs, actor, now } of saves) {
+      if (events.length === 0) continue;
+      this.queue.relay(jobs);
+      const change = { board, before, card, events, asksAnew: asksAnew(before, card), actor, now };
+      for (const topic of [card.id, card.boardKey, EVERY_CARD]) this.feed.publish(topic, change);
+      if (stirsInbox(before, card, events)) this.feed.publish(INBOX_TOPIC, change);
+    }
+    return true;
   }
 }

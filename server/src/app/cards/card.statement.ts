@@ -5,6 +5,7 @@ import type { BoardRules } from '../../protocol/board.js';
 import { attentionOf, HEADING, holdsSlot, LEASE_MS, PRIORITIES, type Card, type Run } from '../../protocol/card.js';
 import { deliveryStateOf } from '../../protocol/delivery.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
+import { linksOf } from '../../protocol/graph/links.js';
 import { asksAnew, mentionsAmong, needsPerson } from '../../protocol/inbox.js';
 import { closingDue } from '../../protocol/issue.js';
 import { waitsFor, type Job } from '../../protocol/jobs.js';
@@ -15,6 +16,7 @@ import { placeOnPath } from '../../protocol/route.js';
 import { clip } from '../../protocol/text.js';
 import { MOST_TRIES } from '../../protocol/webhooks/attempt.js';
 import type { NewMessage } from '../webhooks/subscriptions.js';
+import { replaceLinks } from './link.queries.js';
 
 const { sql, join, raw, empty } = Prisma;
 const json = (value: unknown) => sql`${JSON.stringify(value)}::text::json`;
@@ -71,12 +73,16 @@ export function saveStatement(board: BoardRules, save: Save, condition: Prisma.S
     ...upsertRuns(board, save),
     ...upsertDelivery(board, save),
     ...upsertIssue(save),
+    ...(changesLinks(save) ? replaceLinks(linksOf(save.after)) : []),
     ...insertMessages(save),
     ...insertJobs(save),
   ];
   const named = parts.map((part, index) => sql`${raw(`part${index}`)} AS (${part})`);
   return sql`WITH ${join([sql`card AS (${writeCard(save, condition)})`, ...named])} SELECT id FROM card`;
 }
+
+export const changesLinks = ({ before, after }: Save) =>
+  before.dependsOn !== after.dependsOn || before.subCards !== after.subCards;
 
 function writeCard({ before, after, now }: Save, condition: Prisma.Sql | undefined): Prisma.Sql {
   const { id, boardKey, number, version, lane, rank, title, description, priority, labels, sections } = after;

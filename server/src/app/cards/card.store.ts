@@ -9,6 +9,7 @@ import type { Sections } from '../../protocol/sections.js';
 import { clip } from '../../protocol/text.js';
 import { buildLanesOf } from './builders.js';
 import { saveStatement, type Save } from './card.statement.js';
+import { gainsLinks, saveLinked } from './linked.save.js';
 
 const { sql } = Prisma;
 export const CARD_ID = /^[A-Z][A-Z0-9]*-\d+$/;
@@ -50,17 +51,21 @@ export class CardStore {
 
   /** Those of these cards that exist, in no set order. */
   async getMany(ids: string[]): Promise<Card[]> {
+    if (ids.length === 0) return [];
     const where = { id: { in: ids.filter((id) => CARD_ID.test(id)) } };
     return (await this.db.card.findMany({ where })).map(cardOf);
   }
 
-  async nextNumber(key: string): Promise<number> {
-    const data = { lastCardNumber: { increment: 1 } };
+  /** Returns the last of them. */
+  async takeNumbers(key: string, count: number): Promise<number> {
+    const data = { lastCardNumber: { increment: count } };
     return (await this.db.board.update({ where: { key }, data, select: { lastCardNumber: true } })).lastCardNumber;
   }
 
-  /** False if the card has changed since it was read, or a rival took the last place that it needed. */
-  async save(board: BoardRules, save: Save): Promise<boolean> {
+  /** False if a card has changed since it was read, or a rival took the last place that it needed. */
+  async save(board: BoardRules, saves: Save[]): Promise<boolean | Refusal> {
+    const [save] = saves;
+    if (!save || saves.length > 1 || gainsLinks(save)) return saveLinked(this.db, board, saves);
     const limit = limitOn(board, save);
     const statement = this.db.$queryRaw<unknown[]>(saveStatement(board, save, limit?.hasRoom));
     if (!limit) return (await statement).length > 0;
@@ -105,7 +110,5 @@ function limitOn({ key, workflow, maxRuns }: BoardRules, { events }: Save) {
 
 function laneNeedingRoom(event: CardEvent): string | undefined {
   if (event.type === 'restored') return event.isCounted ? event.lane : undefined;
-  return event.type === 'moved' && event.direction === 'forward' && !event.waived?.includes('wip')
-    ? event.to
-    : undefined;
+  return event.type === 'moved' && event.gates.includes('wip') && !event.waived?.includes('wip') ? event.to : undefined;
 }

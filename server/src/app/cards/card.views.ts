@@ -13,7 +13,7 @@ import type { Workflow } from '../../protocol/workflow.js';
 
 // The shapes in which every interface shows cards.
 
-export type GateView = Omit<GateResult, 'watch' | 'opensOnRequest'>;
+export type GateView = Omit<GateResult, 'watch' | 'waitsAs' | 'opensOnRequest'>;
 
 export function viewOfGate({ gate, state, message, remedy, commit, output, waitsFor }: GateResult): GateView {
   return {
@@ -50,6 +50,9 @@ export function inBrief(
     paused: card.pausedBy !== undefined,
     attention: attention && { reason: attention.reason, message: attention.message },
     delivery: briefDeliveryOf(card),
+    parent: card.parent ?? null,
+    dependsOn: card.dependsOn ?? [],
+    subCards: card.subCards ?? [],
     activity: activityOf(card, board),
   };
 }

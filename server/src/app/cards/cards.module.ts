@@ -19,6 +19,7 @@ import { CheckpointStore } from './checkpoint.store.js';
 import { Concerns } from './concerns.js';
 import { FactGatherer } from './fact.gatherer.js';
 import { GateStrips } from './gate.strips.js';
+import { Goals } from './goals.js';
 import { MovesService } from './moves.service.js';
 import { PlansService } from './plans.service.js';
 import { ReviewNotes } from './review-notes.js';
@@ -40,6 +41,7 @@ const services = [
   CheckpointStore,
   WorktreeKeeper,
   Workplaces,
+  Goals,
   CardsService,
   MovesService,
   PlansService,

@@ -5,6 +5,7 @@ import { assignCard } from '../../protocol/commands/assign.command.js';
 import { claimCard } from '../../protocol/commands/claim.command.js';
 import { refuse, type Command } from '../../protocol/commands/command.js';
 import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
+import { changeDependencies, type DependencyChange } from '../../protocol/commands/depend.command.js';
 import { editCard, type Seen } from '../../protocol/commands/edit.command.js';
 import { orderDelivery } from '../../protocol/commands/order.command.js';
 import { revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
@@ -12,6 +13,7 @@ import { moveCard } from '../../protocol/commands/move.command.js';
 import { approveAsked } from '../../protocol/commands/plan.command.js';
 import { failRun } from '../../protocol/commands/failure.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../protocol/commands/shelve.command.js';
+import { askForNewPlan, rejectSplit } from '../../protocol/commands/split.command.js';
 import {
   answerQuestion,
   cancelDelivery,
@@ -21,6 +23,7 @@ import {
   stopWork,
 } from '../../protocol/commands/steer.command.js';
 import type { Order } from '../../protocol/delivery.js';
+import { isGoal } from '../../protocol/graph/links.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { repositoryNamed } from '../../protocol/repository.js';
 import { messageOf } from '../../protocol/text.js';
@@ -32,6 +35,7 @@ import { metricNamesOf } from '../boards/policy.js';
 import { CardDoor, type Target } from './card.door.js';
 import { CardReader, type CardView } from './card.reader.js';
 import { CardStore } from './card.store.js';
+import { Goals } from './goals.js';
 import { Workplaces, type Handover } from './workplaces.js';
 
 /** What callers can do to a card, other than move it. Each parses its input and goes through the door. */
@@ -46,6 +50,7 @@ export class CardsService {
     private readonly reader: CardReader,
     private readonly workplaces: Workplaces,
     private readonly people: People,
+    private readonly goals: Goals,
   ) {}
 
   async create(actor: Actor, boardId: string, source: CardSource): Promise<CardView | Refusal> {
@@ -76,12 +81,27 @@ export class CardsService {
     return { decide: () => (edit.gate ? refuse('edit', edit) : { events: [], answer: edit }) };
   }
 
-  stop(actor: Actor, cardId: string, keepOrder?: boolean | null): Promise<CardView | Refusal> {
+  async stop(actor: Actor, cardId: string, keepOrder?: boolean | null): Promise<CardView | Refusal> {
+    const goal = await this.asGoal(actor, cardId);
+    if (goal) return goal.run || keepOrder ? this.change(actor, cardId, stopWork) : this.cancelDelivery(actor, cardId);
     return this.change(actor, cardId, keepOrder ? stopWork : stopCard);
   }
 
-  cancelDelivery(actor: Actor, cardId: string): Promise<CardView | Refusal> {
-    return this.change(actor, cardId, cancelDelivery);
+  async cancelDelivery(actor: Actor, cardId: string): Promise<CardView | Refusal> {
+    if (!(await this.asGoal(actor, cardId))) return this.change(actor, cardId, cancelDelivery);
+    return (await this.goals.cancelLanding(actor, cardId)) ?? this.reader.read(actor, cardId);
+  }
+
+  changeDependencies(actor: Actor, cardId: string, change: DependencyChange): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, changeDependencies(change));
+  }
+
+  rejectSplit(actor: Actor, cardId: string, note: string, proposalId?: number | null): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, rejectSplit(note, proposalId));
+  }
+
+  askForNewPlan(actor: Actor, cardId: string, note?: string | null): Promise<CardView | Refusal> {
+    return this.change(actor, cardId, askForNewPlan(note));
   }
 
   retry(actor: Actor, cardId: string): Promise<CardView | Refusal> {
@@ -128,8 +148,16 @@ export class CardsService {
     return this.reader.read(actor, card.id);
   }
 
-  /** With `commit`, only if that is the commit that was proven. */
-  deliver(actor: Actor, cardId: string, goal: Order['goal'], commit?: string | null): Promise<CardView | Refusal> {
+  /** With `commit`, only if that is the commit that was proven. To land a goal is to land its sub-cards. */
+  async deliver(
+    actor: Actor,
+    cardId: string,
+    goal: Order['goal'],
+    commit?: string | null,
+  ): Promise<CardView | Refusal> {
+    if (goal === 'land' && (await this.asGoal(actor, cardId))) {
+      return (await this.goals.land(actor, cardId)) ?? this.reader.read(actor, cardId);
+    }
     return this.change(actor, cardId, orderDelivery(goal, commit));
   }
 
@@ -160,6 +188,11 @@ export class CardsService {
         await this.door.submit(SYSTEM, card.id, failRun(card.run?.id ?? '', { kind: 'machine_fault', cause }));
       return unavailable(`A fault of the machine: ${cause}`);
     }
+  }
+
+  private async asGoal(actor: Actor, cardId: string) {
+    const card = await this.store.open(actor, cardId);
+    return card instanceof Refusal || !isGoal(card) ? undefined : card;
   }
 
   async change(actor: Actor, target: Target, command: Command): Promise<CardView | Refusal> {

@@ -8,6 +8,8 @@ import type { Evidence } from '../../protocol/evidence.js';
 import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.js';
 import { judgeChecks, together, type KeptCheck } from '../../protocol/forge-checks.js';
 import { matcher } from '../../protocol/globs.js';
+import { linkTo, linkToNothing, type Linked } from '../../protocol/graph/linked.js';
+import { linksOf } from '../../protocol/graph/links.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { repositoryKeyOf } from '../../protocol/repository.js';
 import { clip, messageOf } from '../../protocol/text.js';
@@ -16,6 +18,7 @@ import type { Board } from '../boards/board.js';
 import { noChecks, Policies } from '../boards/policies.js';
 import type { Policy } from '../boards/policy.js';
 import { buildersOn } from './builders.js';
+import { CARD_ID, progressOf } from './card.store.js';
 import { CheckpointStore } from './checkpoint.store.js';
 import { judgeCi } from './ci-verdict.js';
 import { Concerns } from './concerns.js';
@@ -50,7 +53,7 @@ export class FactGatherer {
   async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
     assertHolds(board, card);
     const boardKey = board.key;
-    const [aboutWork, tip, evidence, occupancy, gap, slotsTaken, builders] = await Promise.all([
+    const [aboutWork, tip, evidence, occupancy, gap, slotsTaken, builders, links] = await Promise.all([
       needs.work ? this.work(board, card, needs, age) : undefined,
       needs.tip ? this.tip(board, card.id) : undefined,
       needs.work ? this.evidence(card.id) : undefined,
@@ -60,8 +63,9 @@ export class FactGatherer {
       needs.gapAt && gapAt(this.db, card, needs.gapAt),
       needs.slots ? this.db.run.count({ where: { state: 'running', boardKey, holdsSlot: true } }) : undefined,
       needs.builders ? buildersOn(this.db, board) : undefined,
+      needs.links && this.links(board, [...new Set([...linksOf(card), ...needs.links])]),
     ]);
-    return { ...aboutWork, tip, evidence, occupancy, gap, slotsTaken, builders };
+    return { ...aboutWork, tip, evidence, occupancy, gap, slotsTaken, builders, links };
   }
 
   /** The facts of a commit whose worktree was found in order a moment ago, without looking at that again. */
@@ -142,6 +146,17 @@ export class FactGatherer {
     const posted = judgeCi(reports, policy, waivedMetrics(card));
     const checked = judgeChecks((ofForge?.checks ?? []) as unknown as KeptCheck[]);
     return checked && reports.length > 0 ? together(checked, posted) : (checked ?? posted);
+  }
+
+  /** Another board's card is as good as none, so that nothing of it is told. */
+  async links({ key, workflow }: Board, ids: string[]): Promise<Linked[]> {
+    if (ids.length === 0) return [];
+    const rows = await this.db.card.findMany({
+      where: { boardKey: key, id: { in: ids.filter((id) => CARD_ID.test(id)) } },
+      omit: { description: true, sections: true },
+    });
+    const found = new Map(rows.map((row) => [row.id, linkTo({ ...row, ...progressOf(row) }, workflow)]));
+    return ids.map((id) => found.get(id) ?? linkToNothing(id));
   }
 
   /** Undefined if git fails, and whatever needed it is then refused. */

@@ -79,12 +79,15 @@ export class GateStrips {
   private async judge(board: Board, card: Card, occupancy: Occupancy): Promise<GateView[]> {
     const route = forwardRoute(board.workflow, card);
     if (!route || card.archived) return [];
-    const { occupancyOf: lane, ...needs } = needsBetween(route.from, route.to);
-    const [work, room] = await Promise.all([
+    const { occupancyOf: lane, links, ...needs } = needsBetween(route.from, route.to, route.gates);
+    const [work, room, others] = await Promise.all([
       needs.work ? this.look(board, card, { ...needs, tip: card.custody !== null }) : {},
       lane ? occupancy({ board, card, lane }) : undefined,
+      links && this.gatherer.gather(board, card, { links }),
     ]);
-    return judgeRoute({ card, facts: { ...work, occupancy: room?.occupancy } }, route).map(viewOfGate);
+    return judgeRoute({ card, facts: { ...work, occupancy: room?.occupancy, links: others?.links } }, route).map(
+      viewOfGate,
+    );
   }
 
   private look(board: Board, card: Card, needs: Needs): Promise<Facts> {

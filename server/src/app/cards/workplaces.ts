@@ -8,6 +8,7 @@ import { briefFor } from '../../protocol/brief.js';
 import { attentionOf, type Card } from '../../protocol/card.js';
 import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
 import { takeBase } from '../../protocol/commands/wake.command.js';
+import { briefOnLinks, relativesOf } from '../../protocol/graph/brief.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { playsEarly } from '../../protocol/turns.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -104,6 +105,9 @@ export class Workplaces {
       checks,
       proof,
       comments,
+      ties: briefOnLinks(card, await this.store.getMany(relativesOf(card)), board.workflow, (one) =>
+        work.branchOf(one),
+      ),
     };
     return { worktree: path, branch, brief: briefFor(card, board.workflow, { ...workplace, batches, notes }) };
   }

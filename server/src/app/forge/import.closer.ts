@@ -70,7 +70,10 @@ export class IssueCloser {
     const connection = await this.connections.of(label.repositoryKey);
     if (!connection) return { cause: KEY_IS_LOST, isFinal: true };
     if (!(await connection.forge.issue(number))) return { cause: 'The forge no longer has it.', isFinal: true };
-    await connection.forge.closeIssue(number, `Landed as ${delivery?.landing?.commit}, by the card \`${id}\`.`);
+    await connection.forge.closeIssue(
+      number,
+      `Landed ${delivery?.landing ? `as ${delivery.landing.commit}` : 'in parts'}, by the card \`${id}\`.`,
+    );
     return null;
   }
 }

@@ -4,6 +4,7 @@ import { CardsModule } from '../cards/cards.module.js';
 import { ChecksModule } from '../checks/checks.module.js';
 import { DeliveryModule } from '../delivery/delivery.module.js';
 import { ForgeModule } from '../forge/forge.module.js';
+import { GraphModule } from '../graph/graph.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
 import { PreviewsModule } from '../previews/previews.module.js';
 import { ReceiptsModule } from '../receipts/receipts.module.js';
@@ -27,6 +28,7 @@ import { Worker } from './worker.js';
     ChecksModule,
     DeliveryModule,
     ForgeModule,
+    GraphModule,
     PermissionsModule,
     PreviewsModule,
     WebhooksModule,

@@ -15,6 +15,7 @@ import { MergeQueue } from '../delivery/merge-queue.js';
 import { IssueCloser } from '../forge/import.closer.js';
 import { ForgePoller } from '../forge/poller.js';
 import { Publisher } from '../forge/publisher.js';
+import { LinkFollower } from '../graph/link.follower.js';
 import { Receipts } from '../receipts/receipts.js';
 import { WebhookSender } from '../webhooks/sender.js';
 import { WorkflowKeeper } from '../workflows/workflow.keeper.js';
@@ -38,6 +39,7 @@ export class Worker {
     private readonly door: CardDoor,
     private readonly checks: CheckRunner,
     private readonly follower: BaseFollower,
+    private readonly links: LinkFollower,
     private readonly mergeQueue: MergeQueue,
     private readonly publisher: Publisher,
     private readonly dispatcher: Dispatcher,
@@ -62,6 +64,7 @@ export class Worker {
       check: ({ cardId, requestId }) => this.checks.settle(cardId, requestId),
       follow: (job) => this.follower.follow(repositoryKeyOf(job)),
       land: (job) => this.mergeQueue.work(repositoryKeyOf(job)),
+      links: ({ boardKey }) => this.links.follow(boardKey),
       publish: ({ cardId }) => this.publisher.work(cardId),
       webhook: ({ targetIds }) => {
         this.webhooks.wake(targetIds);
@@ -88,6 +91,7 @@ export class Worker {
       this.alarm = new AbortController();
       await this.workflows.sweep().catch(this.log);
       await this.reconciler.reconcile().catch(this.log);
+      await this.links.follow().catch(this.log);
       await this.webhooks.reconcile().catch(this.log);
       this.retention.sweep();
       this.receipts.sweep();

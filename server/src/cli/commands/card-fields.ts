@@ -3,7 +3,7 @@ export const HISTORY_LINE = 'type at by text';
 
 const USAGE = 'usage { seconds tokens usd }';
 const STATE =
-  'repository assignee { id name } archived paused attention { reason message } delivery { state commit } activity';
+  'repository assignee { id name } archived paused attention { reason message } delivery { state commit } parent dependsOn subCards activity';
 
 export const CARD_IN_BRIEF = `id boardId lane version title priority labels ${STATE}`;
 

@@ -38,6 +38,8 @@ async function asYaml(card: Shown): Promise<string> {
     assignee: card.assignee?.name ?? null,
     archived: card.archived || null,
     paused: card.paused || null,
+    dependsOn: card.dependsOn.length > 0 ? card.dependsOn : null,
+    subCards: card.subCards.length > 0 ? card.subCards : null,
     provenCommit: card.landing && card.provenCommit,
     order: card.order && present(card.order),
     landing: card.landing && present(card.landing),

@@ -18,6 +18,7 @@ import { showDiff } from './card-diff.js';
 import { importCards } from './card-import.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
+import { addGraphCommands } from './graph.commands.js';
 import { addPlanCommands, revisionNumber } from './plan.commands.js';
 import { showReceipt } from './receipt.commands.js';
 
@@ -107,7 +108,7 @@ export function addCardCommands(program: Command): void {
       .option('--commit <id>', 'only if this is the commit that was proven')
       .option('--wait', 'wait until it is done, or the card is sent back or needs a person')
       .action(deliverCard(name));
-  delivering('land', 'put a Done card in the merge queue');
+  delivering('land', "put a Done card in the merge queue, or a goal's sub-cards as they become Done");
   delivering('publish', "open a Done card's pull request, without merging it");
   on('receipt', "print a landed card's signed receipt, for `sluice verify`").action(showReceipt);
   on('waive', 'as an admin, let one card past one gate or metric, on the record')
@@ -120,6 +121,7 @@ export function addCardCommands(program: Command): void {
     .argument('<kind>', ARTIFACT_KINDS.join(' or '), oneOf(ARTIFACT_KINDS))
     .argument('<path>', "the file, from here or from the worktree's top")
     .action(attachArtifact);
+  addGraphCommands(on);
   on('stop', "end a card's run or claim, and cancel its pending move and its delivery").action(steerCard('stopCard'));
   on('start', 'start an imported card, or one that waits for overlapping paths; the same as retry').action(
     steerCard('retryCard'),

@@ -13,6 +13,7 @@ export type JobHandlers = { [Kind in Job['kind']]: (job: Extract<Job, { kind: Ki
 const QUEUE_OF = {
   advance: 'cards',
   dispatch: 'cards',
+  links: 'cards',
   webhook: 'cards',
   check: 'checks',
   follow: 'checks',

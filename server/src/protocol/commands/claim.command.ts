@@ -3,6 +3,7 @@ import { authorsOf, closeCustody, needsTipToHold, needsToCloseCustody, takeCusto
 import { hasLapsed, holds, liveRun, type Card } from '../card.js';
 import { hasLanded } from '../delivery.js';
 import type { CardEvent } from '../events.js';
+import { isGoal } from '../graph/links.js';
 import { conflict, forbidden, unavailable, type Refusal } from '../refusal.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
 import { endRun, newRun, restaff } from './staffing.js';
@@ -11,7 +12,7 @@ import { endRun, newRun, restaff } from './staffing.js';
 export const CLAIM_MS = 60 * 60_000;
 
 /** Waits that a claim would otherwise lift. */
-const PERSONS_ALONE = ['cap', 'budget', 'stopped', 'imported'] as const;
+const PERSONS_ALONE = ['cap', 'budget', 'stopped', 'imported', 'split'] as const;
 
 /** Takes the card's present lane, as a run would. Answers whether the claim is new. */
 export const claimCard: Command<Refusal | { isNew: boolean }> = {
@@ -60,6 +61,8 @@ function denyClaim(situation: Situation): Refusal | undefined {
   if (actor.role !== 'agent' && !isTeammate(actor)) return forbidden(`The role ${actor.role} cannot claim cards.`);
 
   if (card.pausedBy !== undefined) return conflict(`${card.pausedBy} has paused the card. Take another.`);
+
+  if (isGoal(card)) return conflict(`${card.id} is a goal. Take one of its sub-cards.`);
 
   const holder = liveRun(card, now)?.holder;
   if (holder) return conflict(`${holder.name} holds the card.`);

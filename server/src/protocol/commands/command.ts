@@ -27,6 +27,9 @@ export interface Command<Answer = Refusal | undefined> {
   evenIfArchived?: true;
 }
 
+/** One of several changes that stand or fall together: a card as it was read, and what is asked of it. */
+export type Step = [Card, Command];
+
 /** The server's own commands pass: they find no run or request to act on, and can begin nothing for a shelved card. */
 export const denyArchived = (card: Card, actor: Actor, command?: Command<unknown>) =>
   card.archived && !command?.evenIfArchived && actor.role !== 'system'

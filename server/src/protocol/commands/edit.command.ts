@@ -18,6 +18,7 @@ import { list } from '../text.js';
 import { playsEarly } from '../turns.js';
 import { denyReviewer, renewal } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
+import { dependenciesOfStory } from './depend.command.js';
 import { changeRepository } from './repository.command.js';
 
 export const denySize = (content: object): Refusal | undefined =>
@@ -71,6 +72,9 @@ export const editCard = (written: CardEdit & { mentioned?: string[] }, { version
     ) {
       events.push({ type: 'criteria_rewritten', by: actor.name });
     }
+    const dependencies = dependenciesOfStory(situation, sections.story);
+    if (dependencies instanceof Refusal) return { events: [], answer: dependencies };
+    events.push(...dependencies);
     if (sections.report) events.push({ type: 'author_noted', id: actor.id });
     if (sections.review) {
       const recorded = recordReview(situation, sections.review);

@@ -7,6 +7,7 @@ import { changeIn, type Needs } from '../facts.js';
 import type { GateResult } from '../gates/gate.js';
 import { besidesApproval, judgeBetween, needsBetween, unmetAmong } from '../gates/gates.js';
 import { transition, type Move } from '../gates/transition.gate.js';
+import { isGoal } from '../graph/links.js';
 import { lastRank, rankIn } from '../rank.js';
 import { routeTo, skippedAfter, type Route } from '../route.js';
 import { clip } from '../text.js';
@@ -34,7 +35,7 @@ export function needsToMove(card: Card, { workflow }: BoardRules, { to, position
   if (!route) return typeof after === 'string' ? { gapAt: { lane: card.lane, after } } : {};
   return {
     ...needsToCloseCustody(card),
-    ...(route.direction === 'forward' && needsBetween(route.from, route.to)),
+    ...(route.direction === 'forward' && needsBetween(route.from, route.to, route.gates)),
     ...(typeof position === 'number' && { gapAt: { lane: route.to.id, position } }),
     ...(typeof after === 'string' && { gapAt: { lane: route.to.id, after } }),
   };
@@ -42,7 +43,7 @@ export function needsToMove(card: Card, { workflow }: BoardRules, { to, position
 
 /** The lanes' gates on this route. Only a forward move has any. */
 export const judgeRoute = ({ card, facts }: Pick<Situation, 'card' | 'facts'>, route?: Route): GateResult[] =>
-  route?.direction === 'forward' ? judgeBetween({ card, ...route, facts }) : [];
+  route?.direction === 'forward' ? judgeBetween({ card, ...route, facts }, route.gates) : [];
 
 export function decideMove(situation: Situation, move: Move): Decision<Verdict> {
   const { card, board, actor } = situation;
@@ -130,6 +131,7 @@ export function cross(
     ...endRun(card, byHolder ? 'finished' : 'superseded'),
     ...closeCustody(card, facts),
   ];
+  if (isGoal(card)) return direction === 'forward' ? [...events, { type: 'goal_reached', at: now }] : events;
   // A card that came through no lane where code is written has nothing to deliver.
   const proven =
     board.workflow.isLast(to) && board.workflow.buildLaneUpTo(to, skipped) && (commit ?? card.passedCommit);

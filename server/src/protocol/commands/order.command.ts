@@ -55,10 +55,13 @@ export function beginDelivery({ card, board, facts, now }: Situation, commit: st
   const ready = { type: 'delivery_ready', commit, mergeBase: changeIn(facts)?.mergeBase, waived } as const;
   const { by, start } = deliveryOf(board);
   if (card.landOnArrival?.commit === commit) return [ready, ordered(card, 'land', card.landOnArrival.by, now)];
+  if (card.landWhenDone) return [ready, ordered(card, 'land', card.landWhenDone, now)];
   if (start === 'land') return [ready, ordered(card, 'land', SYSTEM, now)];
   const publishes = by === 'pull_request' && (start === 'publish' || card.pullRequest?.state === 'open');
   return publishes ? [ready, ordered(card, 'publish', SYSTEM, now)] : [ready];
 }
 
-export const cancelOrder = ({ delivery, landOnArrival }: Card, why: string): CardEvent[] =>
-  (delivery?.order ?? landOnArrival) ? [{ type: 'delivery_cancelled', why }] : [];
+export const cancelOrder = ({ delivery, landOnArrival, landWhenDone }: Card, why: string): CardEvent[] =>
+  (delivery?.order ?? landOnArrival ?? (delivery?.landing ? undefined : landWhenDone))
+    ? [{ type: 'delivery_cancelled', why }]
+    : [];

@@ -8,6 +8,7 @@ const WAITS = [
   { waitsFor: 'person', reason: 'gate', then: ' Once that is mended, retry the card.' },
   { waitsFor: 'base', reason: 'base', then: ' The card tries again when the base branch moves.' },
   { waitsFor: 'plan_approval', reason: 'plan_approval', then: '' },
+  { waitsFor: 'cards', reason: 'dependencies', then: '' },
   { waitsFor: 'room', reason: 'wip', then: '' },
   { waitsFor: 'approval', reason: 'approval', then: '' },
 ] satisfies { waitsFor: GateResult['waitsFor']; reason: Attention['reason']; then: string }[];
@@ -19,9 +20,9 @@ export function pause(card: Card, unmet: GateResult[]): CardEvent[] | undefined 
     const obstacle = unmet.find((gate) => gate.waitsFor === waitsFor);
     // A person is not asked to approve what has yet to pass its checks.
     if (!obstacle || (waitsFor === 'approval' && unmet.length > 1)) continue;
-    const { message, watch } = obstacle;
+    const { message, watch, waitsAs = reason } = obstacle;
     const isAsking = waitsFor === 'approval' || waitsFor === 'plan_approval';
-    const waits = isAsking ? askForApproval(card, unmet) : [needs(reason, message + then, watch)];
+    const waits = isAsking ? askForApproval(card, unmet) : [needs(waitsAs, message + then, watch)];
     return [...endRun(card, 'paused', message), ...waits];
   }
   return undefined;

@@ -5,6 +5,7 @@ import { whyFinal } from '../delivery.js';
 import { spelledOut } from '../diff.js';
 import type { CardEvent } from '../events.js';
 import { gatesBetween } from '../gates/gates.js';
+import { LINK_WAITS } from '../graph/links.js';
 import { summaryOf, type Batch } from '../line-comments.js';
 import type { ForgeFinding, Push } from '../news.js';
 import { placeOnPath } from '../route.js';
@@ -62,7 +63,15 @@ function laneToJudge(workflow: Workflow, card: Card): Lane | undefined {
 }
 
 /** After these a card would go forward with no run, and so with nobody to read the news. */
-const WAITS_AT_A_GATE: Attention['reason'][] = ['gate', 'base', 'approval', 'plan_approval', 'wip', 'ci'];
+const WAITS_AT_A_GATE: Attention['reason'][] = [
+  'gate',
+  'base',
+  'approval',
+  'plan_approval',
+  'wip',
+  'ci',
+  ...LINK_WAITS,
+];
 
 /** Only a person sets it going again. */
 export const isHalted = ({ attention, run }: Card) =>

@@ -5,9 +5,10 @@ import { castingsFor } from '../casting.js';
 import type { CardEvent } from '../events.js';
 import { changeIn, type Facts } from '../facts.js';
 import { asksForPlanApproval } from '../gates/gates.js';
+import { isGoal, type Links } from '../graph/links.js';
 import { supervisionOf } from '../settings/supervision.js';
 import type { Specialist } from '../specialist.js';
-import { clip } from '../text.js';
+import { clip, list } from '../text.js';
 import { hasConditions, whoseTurn } from '../turns.js';
 import type { Lane } from '../workflow.js';
 
@@ -45,6 +46,7 @@ export function newRun(card: Card, lane: Lane, agent: string | null, playing = l
 
 /** Queues the specialist whose turn it is, on a board that starts runs. */
 export function staff(card: Card, board: BoardRules, lane: Lane, facts: Facts = {}): CardEvent[] {
+  if (isGoal(card) && !card.isReplanning) return board.workflow.isLast(lane) ? [] : [awaitSubCards(card)];
   const turn = card.lane === lane.id ? card.turn?.specialist : undefined;
   const specialist = board.manual ? null : whoseTurn(card, lane, facts, turn);
   const [casting] = specialist ? castingsFor(board, specialist) : [];
@@ -70,6 +72,8 @@ export function staff(card: Card, board: BoardRules, lane: Lane, facts: Facts = 
 /** Failures and the session are one specialist's, and stay behind when the turn passes. */
 export const giveTurn = (lane: Lane, turn: string | undefined, { id }: Specialist): CardEvent[] =>
   id === (turn ?? lane.specialist?.id) ? [] : [{ type: 'turn_given', specialist: id }];
+
+const awaitSubCards = ({ subCards = [] }: Links) => needs('sub_cards', `Waits for ${list(subCards)} to land.`);
 
 /** A person's block is theirs to lift, and a card at its cap may not be sent round again. */
 const mayBeResolved = (card: Card, board: BoardRules) =>

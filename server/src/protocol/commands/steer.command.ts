@@ -3,6 +3,7 @@ import { MAX_NOTE_LENGTH } from '../card-input.js';
 import { liveRun, openQuestion, type Card, type Question } from '../card.js';
 import { hasLanded, whyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
+import { isGoal, LINK_WAITS, waitsForCards } from '../graph/links.js';
 import { awaitsStart } from '../issue.js';
 import { conflict, invalid } from '../refusal.js';
 import { tail } from '../text.js';
@@ -41,7 +42,9 @@ const orNothingToStop = ({ id }: Card, events: CardEvent[]) =>
 function endWork({ card, board, facts, actor }: Situation): CardEvent[] {
   const { run, request, due, attention } = card;
   if (card.issue?.trouble && !run) return [{ type: 'issue_left' }];
-  if (!run && !request && !due && attention?.reason !== 'wip' && attention?.reason !== 'base') return [];
+  const wouldGoOn =
+    attention?.reason === 'wip' || attention?.reason === 'base' || (waitsForCards(attention) && !isGoal(card));
+  if (!run && !request && !due && !wouldGoOn) return [];
   const message = `Stopped by ${actor.name}.`;
   return [
     ...(request ? [cancelRequest(request, message)] : []),
@@ -52,7 +55,7 @@ function endWork({ card, board, facts, actor }: Situation): CardEvent[] {
   ];
 }
 
-const GATE_WAITS = ['gate', 'base', 'approval', 'plan_approval', 'wip'] as const;
+const GATE_WAITS = ['gate', 'base', 'approval', 'plan_approval', 'wip', ...LINK_WAITS] as const;
 
 /** Resets the card's caps, and sets it going again. */
 export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {

@@ -1,4 +1,4 @@
-import type { Card } from '../card.js';
+import type { Attention, Card } from '../card.js';
 import type { Change, Facts, Needs, UsablePolicy } from '../facts.js';
 import type { Lane } from '../workflow.js';
 
@@ -7,6 +7,7 @@ export const GATE_NAMES = [
   'story',
   'plan',
   'plan_approval',
+  'dependencies',
   'wip',
   'committed',
   'report',
@@ -17,6 +18,7 @@ export const GATE_NAMES = [
   'review',
   'approval',
   'ci',
+  'sub_cards',
 ] as const;
 export type BuiltInGateName = (typeof GATE_NAMES)[number];
 /** A custom section's name is a gate too. The brand keeps a misspelt built-in name from passing for one. */
@@ -30,7 +32,9 @@ export interface Finding {
   message: string;
   remedy: string | null;
   /** What can open it, when that is not whoever works on the card. `person` is one who mends the machine. */
-  waitsFor?: 'check' | 'ci' | 'room' | 'base' | 'approval' | 'plan_approval' | 'person';
+  waitsFor?: 'check' | 'ci' | 'room' | 'cards' | 'base' | 'approval' | 'plan_approval' | 'person';
+  /** What the card says of that wait, if not the usual. */
+  waitsAs?: Attention['reason'];
   /** The commit that the wait is about: the base that must move, or the change that must be approved. */
   watch?: string;
   /** Whether a stored request could open it, by running a check or by waiting for CI. */

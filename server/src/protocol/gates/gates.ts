@@ -8,6 +8,7 @@ import { artifacts } from './artifacts.gate.js';
 import { ci } from './ci.gate.js';
 import { committed } from './committed.gate.js';
 import { criteria } from './criteria.gate.js';
+import { dependencies } from './dependencies.gate.js';
 import { fitness } from './fitness.gate.js';
 import type { BuiltInGateName, Gate, GateInput, GateResult, LaneGateName } from './gate.js';
 import { planApproval } from './plan-approval.gate.js';
@@ -16,12 +17,14 @@ import { report } from './report.gate.js';
 import { review } from './review.gate.js';
 import { scope } from './scope.gate.js';
 import { story } from './story.gate.js';
+import { subCards } from './sub-cards.gate.js';
 import { wip } from './wip.gate.js';
 
 export const GATES: Record<BuiltInGateName, Gate> = {
   story,
   plan,
   plan_approval: planApproval,
+  dependencies,
   wip,
   committed,
   report,
@@ -32,6 +35,7 @@ export const GATES: Record<BuiltInGateName, Gate> = {
   review,
   approval,
   ci,
+  sub_cards: subCards,
 };
 
 /** A forward move meets the exit gates of the lane that it leaves, and the entry gates of the next. */
@@ -45,13 +49,13 @@ export function asksForPlanApproval(workflow: Workflow, from: Lane): boolean {
   return to !== undefined && gatesBetween(from, to).includes('plan_approval');
 }
 
-export const needsBetween = (from: Lane, to: Lane) =>
-  gatesBetween(from, to).reduce<Needs>((needs, name) => ({ ...needs, ...gateNamed(name, from, to).needs }), {
+export const needsBetween = (from: Lane, to: Lane, gates = gatesBetween(from, to)) =>
+  gates.reduce<Needs>((needs, name) => ({ ...needs, ...gateNamed(name, from, to).needs }), {
     occupancyOf: to.wipLimit === null ? undefined : to.id,
   });
 
-export const judgeBetween = (input: GateInput): GateResult[] =>
-  gatesBetween(input.from, input.to).map((gate) => {
+export const judgeBetween = (input: GateInput, gates = gatesBetween(input.from, input.to)): GateResult[] =>
+  gates.map((gate) => {
     const finding = gateNamed(gate, input.from, input.to).judge(input);
     const waiver = finding.state !== 'met' && waiverOf(input.card, gate);
     if (!waiver) return { gate, ...finding };

@@ -1,6 +1,7 @@
 import { objectionTo } from '../authority.js';
 import type { Situation } from '../commands/command.js';
 import { whyFinal } from '../delivery.js';
+import { isGoal } from '../graph/links.js';
 import { routesOf, routeTo } from '../route.js';
 import { clip, list } from '../text.js';
 import { playsEarly } from '../turns.js';
@@ -26,10 +27,12 @@ export function transition(
   if (final) return failed(final, 'Further work needs a new card.');
 
   const here = workflow.lane(card.lane);
-  const open = `From ${here.name} it can go to: ${list(
-    routesOf(workflow, card).map(({ to }) => to.id),
-    30,
-  )}.`;
+  const open = isGoal(card)
+    ? `A goal goes only to ${workflow.last.name}, once its sub-cards have landed.`
+    : `From ${here.name} it can go to: ${list(
+        routesOf(workflow, card).map(({ to }) => to.id),
+        30,
+      )}.`;
 
   const target = workflow.find(move.to);
   if (!target) return failed(`There is no lane "${clip(move.to, 60)}".`, open);

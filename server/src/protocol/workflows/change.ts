@@ -117,7 +117,7 @@ const trailTo = ({ path }: Workflow, lane: Lane, skipped: string[] = []) =>
 
 /** Room in a lane proves nothing about a card, and a lane that asks for a person asks for more than its gate's name says. */
 const proofBetween = (from: Lane, to: Lane): string[] => [
-  ...gatesBetween(from, to).filter((gate) => gate !== 'wip'),
+  ...gatesBetween(from, to).filter((gate) => gate !== 'wip' && gate !== 'dependencies'),
   ...(to.needsApproval ? ['needs_approval'] : []),
 ];
 

@@ -14,6 +14,8 @@ export function checkLanes({ lanes }: WorkflowFile, workflow: Workflow): Problem
       const set = keys.filter((key) => [given[key] ?? []].flat().length > 0);
       problems.push(...set.map((key) => ({ path: ['lanes', index, key], message: why })));
     };
+    const withGoalGate = (['entry', 'exit'] as const).filter((side) => given[side]?.map(spelled).includes('sub_cards'));
+    forbid(withGoalGate, 'cannot hold sub_cards, which only a goal goes through, in every workflow');
     if (given.exit?.map(spelled).includes('wip')) forbid(['exit'], 'cannot hold wip, which is an entry gate');
     if (lane.specialists.slice(0, -1).some(({ writes }) => writes)) {
       forbid(['specialist'], 'has one that writes a section, which only the last may');

@@ -57,6 +57,15 @@ const aLesson = async (stage) => ({
 const bystander = async (stage) => ({ person: await (stage.someone ??= stage.bystander()) });
 const leaver = async (stage) => ({ person: await stage.bystander() });
 
+const SPLIT = JSON.stringify({ cards: [{ title: 'One' }, { title: 'Two' }] });
+const aDependency = async (stage, caller) => ({ ...(await workable(stage, caller)), add: [await stage.card()] });
+
+async function proposed(stage) {
+  const args = await workable(stage, 'agent token');
+  await stage.do('splitCard', { ...args, yaml: SPLIT }, { as: 'agent token' });
+  return args;
+}
+
 /** The run stays in its lane, since a move would end it. */
 const aMove = async (stage, caller) => ({
   ...(await workable(stage, caller)),
@@ -143,6 +152,7 @@ const QUERIES = {
   cards: [BOARD_READERS, theBoard],
   changes: [CARD_READERS, theCard],
   checkDraft: [TEAM, plus(theCard, { base: {}, yaml: '{}' })],
+  cardGraph: [BOARD_READERS, theCard],
   checkGates: [CARD_READERS, theCard],
   checkpoints: [CARD_READERS, theCard],
   checks: [BOARD_READERS, theKey],
@@ -203,6 +213,7 @@ const MUTATIONS = {
   attachArtifact: [WORKERS, attachment],
   changeName: [ACCOUNTS, (stage, caller) => ({ name: stage.callers[caller]?.name ?? stage.fresh() })],
   changePassword: [ACCOUNTS, () => ({ present: PASSWORD, password: PASSWORD })],
+  changeDependencies: [[...TEAM, 'agent token'], aDependency],
   checkup: [SERVER_ADMINS, none],
   claimCard: [[...TEAM, 'agent token'], newCard],
   changeWorkflow: [ADMINS, plus(theKey, { workflow: 'default', revision: 0 }), { answers: 'conflict' }],
@@ -211,6 +222,7 @@ const MUTATIONS = {
   configureRepository: [ADMINS, theKey, { answers: 'conflict' }],
   removeRepository: [ADMINS, theKey, { answers: 'conflict' }],
   configureForge: [ADMINS, theBoard, { answers: 'not_found' }],
+  confirmSplit: [TEAM, proposed],
   connectForge: [ADMINS, plus(theBoard, { forge: {} }), { answers: 'invalid' }],
   disconnectForge: [ADMINS, theBoard, { answers: 'not_found' }],
   setUpForgeWebhook: [ADMINS, theBoard, { answers: 'not_found' }],
@@ -299,6 +311,9 @@ const MUTATIONS = {
   testWebhook: [ADMINS, theWebhook],
   updateWebhook: [ADMINS, (stage) => ({ ...theWebhook(stage), events: ['run.*'] })],
   updateCard: [WORKERS, plus(workable, { fields: { comment: 'Noted.' } })],
+  rejectSplit: [TEAM, plus(proposed, { note: 'Too many.' })],
+  replanGoal: [TEAM, newCard, { answers: 'conflict' }],
+  splitCard: [[...TEAM, 'agent token'], plus(workable, { yaml: SPLIT })],
   waive: [ADMINS, plus(newCard, WAIVER)],
 };
 
@@ -324,6 +339,8 @@ export const TOOLS = {
   move_card: MUTATIONS.moveCard,
   propose_lesson: MUTATIONS.proposeLesson,
   search_cards: QUERIES.cards,
+  set_dependencies: MUTATIONS.changeDependencies,
+  split_card: [MUTATIONS.splitCard[0], plus(workable, JSON.parse(SPLIT))],
   update_card: [WORKERS, plus(workable, { comment: 'Noted.' })],
 };
 

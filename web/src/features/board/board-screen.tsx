@@ -85,6 +85,7 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
             key={openId}
             cardId={openId}
             revision={live.revisionOf(openId)}
+            revisionOf={(id) => live.revisionOf(id)}
             readOnly={readOnly}
             isAdmin={isAdmin}
             moves={moves}

@@ -13,6 +13,9 @@ const BRIEF = graphql(`
     archived
     paused
     activity
+    parent
+    dependsOn
+    subCards
     assignee {
       id
       name

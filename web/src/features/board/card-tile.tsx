@@ -35,6 +35,8 @@ export const CardTile = memo(function CardTile(props: Props) {
     [canDrag, id, lane],
   );
 
+  const { parent, dependsOn, subCards } = card;
+  const tie = subCards[0] ? 'Goal' : parent ? `in ${parent}` : dependsOn[0] && `after ${dependsOn.join(', ')}`;
   const asks = attention?.needsPerson ?? false;
   const colours = asks ? 'border-accent/45 bg-accent-wash hover:border-accent' : 'bg-raised hover:border-edge';
   const icon = [
@@ -59,6 +61,7 @@ export const CardTile = memo(function CardTile(props: Props) {
         <span className="shrink-0 tabular-nums">{id}</span>
         {card.repository && <span className="truncate">{card.repository}</span>}
         <Priority priority={priority} />
+        {tie && <span className="truncate text-[11px]">{tie}</span>}
         <span title={labels.join(', ')} className="min-w-0 flex-1 truncate text-right text-[11px]">
           {labels.join(', ')}
         </span>

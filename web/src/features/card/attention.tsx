@@ -21,6 +21,16 @@ const Markdown = onDemand(
   ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>,
 );
 
+/** No retry helps with these. The card's graph offers what does. */
+const OF_THE_GRAPH = {
+  dependencies: 'Waiting for other cards',
+  held: 'Held by a card that failed',
+  lost_dependency: 'A dependency is gone',
+  sub_cards: 'Waiting for its sub-cards',
+  split: 'A split is proposed',
+  replan: 'The goal is held up',
+};
+
 const TITLES: Partial<Record<string, string>> = {
   approval: 'Needs approval',
   blocked: 'Blocked',
@@ -36,6 +46,7 @@ const TITLES: Partial<Record<string, string>> = {
   ci: 'Waiting for CI',
   wip: 'Waiting for room',
   imported: 'Waiting to be started',
+  ...OF_THE_GRAPH,
   issue: 'The issue was not closed',
 };
 
@@ -82,7 +93,7 @@ export function Attention({
 
   function action() {
     // A blocked card goes on by a move, which the panel offers below. No retry gives the day more budget.
-    if (readOnly || reason === 'blocked' || reason === 'day_budget') return null;
+    if (readOnly || reason === 'blocked' || reason === 'day_budget' || reason in OF_THE_GRAPH) return null;
     // A Done card with no order goes on by a new one, which the panel offers below.
     if (reason === 'delivery' && delivery) return order && <OrderActions cardId={id} order={order} look="accent" />;
     if (reason === 'ci') return <StopButton cardId={id} />;

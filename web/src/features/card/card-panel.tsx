@@ -9,6 +9,7 @@ import { Key } from '../../ui/stamps';
 import { Banner, Failure, Loading } from '../../ui/states';
 import { DeliverySection } from '../delivery/delivery-section';
 import { isFinal } from '../delivery/delivery.operations';
+import { GraphSection } from '../graph/graph-section';
 import { IssueLine } from '../issues/issue-line';
 import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
@@ -32,13 +33,14 @@ interface Props {
   cardId: string;
   /** Changes whenever the card may have. */
   revision: string;
+  revisionOf: (cardId: string) => string;
   readOnly: boolean;
   isAdmin: boolean;
   moves: Moves;
   onClose: () => void;
 }
 
-export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props) {
+export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rights }: Props) {
   const { data, problem, reload } = useCard(cardId, revision);
   const card = data?.card;
   const shelving = useShelving(card, rights.readOnly, reload);
@@ -68,6 +70,11 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
   // A move may lack the committed gate. Then the commit on the screen is that of the newest proof.
   const newestProof = data?.evidence.findLast(({ forLanding }) => !forLanding);
   const commit = card?.gates.find(({ gate }) => gate === 'committed')?.commit ?? newestProof?.commit;
+
+  const leadsWithGraph = card && (card.subCards.length > 0 || card.attention?.reason === 'split');
+  const graph = card && (
+    <GraphSection {...{ cardId, revisionOf, readOnly }} nameOf={moves.nameOf} isFinal={isFinal(card)} />
+  );
 
   return (
     <aside
@@ -112,8 +119,10 @@ export function CardPanel({ cardId, revision, moves, onClose, ...rights }: Props
               <Handoff card={data.card} nameOf={moves.nameOf} />
             </div>
             <DeliverySection card={data.card} revision={revision} readOnly={readOnly} isAdmin={isAdmin} />
+            {leadsWithGraph && graph}
             <Gates card={data.card} commit={commit} readOnly={readOnly} isAdmin={isAdmin} moves={moves} />
             <Waivers card={data.card} isAdmin={isAdmin} />
+            {!leadsWithGraph && graph}
             <CardTabs {...data} revision={revision} readOnly={readOnly} isAdmin={isAdmin} />
           </div>
         )}

@@ -15,6 +15,7 @@ export const CARD = graphql(
         labels
         repository
         activity
+        subCards
         archived
         paused
         assignee {
