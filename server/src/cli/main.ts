@@ -30,6 +30,7 @@ const COMMANDS = new Map(
     lesson: async () => (await import('./commands/lesson.commands.js')).addLessonCommands,
     agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,
     usage: async () => (await import('./commands/usage.command.js')).addUsageCommand,
+    dashboard: async () => (await import('./commands/dashboard.command.js')).addDashboardCommand,
     forge: async () => (await import('./commands/forge.commands.js')).addForgeCommands,
     secret: async () => (await import('./commands/secret.commands.js')).addSecretCommands,
     webhook: async () => (await import('./commands/webhook.commands.js')).addWebhookCommands,

@@ -93,12 +93,17 @@ export function countLines(content: string | Buffer): number {
   return count;
 }
 
+export function budgetOf(budgets: FileBudgets, path: string): number {
+  const override = budgets.overrides.find((one) => one.path === path);
+  return (override ?? budgets.byExtension.find((one) => hasExtension(path, one.extension)) ?? budgets).maxLines;
+}
+
 /** The covered files that are too long. One that was already over its budget may keep its length, but not grow. */
 export function overBudget(budgets: FileBudgets, files: readonly FileLength[]): OverBudget[] {
   return files.flatMap(({ path, lines, baseLines }) => {
     if (!covers(budgets, path)) return [];
     const override = budgets.overrides.find((one) => one.path === path);
-    const { maxLines } = override ?? budgets.byExtension.find((one) => hasExtension(path, one.extension)) ?? budgets;
+    const maxLines = budgetOf(budgets, path);
     const limit = Math.max(maxLines, baseLines ?? 0);
     const reason = limit > maxLines ? `its length on the base; its budget is ${maxLines}` : (override?.reason ?? '');
     return lines > limit ? [{ path, lines, limit, reason }] : [];
@@ -107,3 +112,6 @@ export function overBudget(budgets: FileBudgets, files: readonly FileLength[]): 
 
 export const describeOverBudget = ({ path, lines, limit, reason }: OverBudget) =>
   `${path} has ${lines} lines, over its limit of ${limit}${reason && ` (${reason})`}`;
+
+/** Reads those lines back. Stored evidence has nothing else to say which files they were. */
+export const pathsOverBudgetIn = (text: string) => text.match(/^.+?(?= has \d+ lines, over its limit of \d)/gm) ?? [];

@@ -110,6 +110,8 @@ export interface Moved {
   gates: GateName[];
   /** Those of them that were open only by a waiver. */
   waived?: GateName[];
+  /** Whether it went into what was then the last lane. A relocation does not say. */
+  finishes?: boolean;
   /** The lanes behind the card that it has now gone past. */
   skipped?: string[];
 }

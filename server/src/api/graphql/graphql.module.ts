@@ -13,6 +13,7 @@ import { GraphModule } from '../../app/graph/graph.module.js';
 import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { LessonsModule } from '../../app/lessons/lessons.module.js';
 import { MonitorModule } from '../../app/monitor/monitor.module.js';
+import { InsightsModule } from '../../app/insights/insights.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { ReceiptsModule } from '../../app/receipts/receipts.module.js';
 import { RepositoriesModule } from '../../app/repositories/repositories.module.js';
@@ -30,6 +31,7 @@ import { CardChangesResolver } from './card-changes.resolver.js';
 import { CardMutationsResolver } from './card-mutations.resolver.js';
 import { CardQueriesResolver } from './card-queries.resolver.js';
 import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
+import { DashboardResolver } from './dashboard.resolver.js';
 import { DeliveryResolver } from './delivery.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
 import { ForgeResolver } from './forge.resolver.js';
@@ -78,6 +80,7 @@ const DRIVER: MercuriusDriverConfig = {
     InboxModule,
     LessonsModule,
     MonitorModule,
+    InsightsModule,
     PermissionsModule,
     ReceiptsModule,
     RepositoriesModule,
@@ -98,6 +101,7 @@ const DRIVER: MercuriusDriverConfig = {
     CardQueriesResolver,
     CardChangesResolver,
     CardMutationsResolver,
+    DashboardResolver,
     DeliveryResolver,
     DraftsResolver,
     ForgeResolver,

@@ -41,6 +41,9 @@ const COSTS: Record<string, number> = {
   'Query.cardGraph': 4000,
   'Mutation.confirmSplit': 10_000,
   'Mutation.splitCard': 10_000,
+  'Query.dashboard': 10_000,
+  'Query.dashboardCards': 10_000,
+  'Mutation.recountDashboard': 30_000,
   'Query.mergeQueue': 4000,
   // These read every card of a board.
   'Query.boardWorkflow': 5000,
@@ -49,6 +52,7 @@ const COSTS: Record<string, number> = {
   // These run git.
   'CardChange.strip': 10_000,
   'Query.awaitCard': 2000,
+  'Query.budgetHotSpots': 10_000,
   'Query.card': 2000,
   'Query.cardDraft': 2000,
   'Query.checkDraft': 5000,

@@ -5,6 +5,7 @@ import { ChecksModule } from '../checks/checks.module.js';
 import { DeliveryModule } from '../delivery/delivery.module.js';
 import { ForgeModule } from '../forge/forge.module.js';
 import { GraphModule } from '../graph/graph.module.js';
+import { InsightsModule } from '../insights/insights.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
 import { PreviewsModule } from '../previews/previews.module.js';
 import { ReceiptsModule } from '../receipts/receipts.module.js';
@@ -29,6 +30,7 @@ import { Worker } from './worker.js';
     DeliveryModule,
     ForgeModule,
     GraphModule,
+    InsightsModule,
     PermissionsModule,
     PreviewsModule,
     WebhooksModule,

@@ -16,6 +16,7 @@ import { IssueCloser } from '../forge/import.closer.js';
 import { ForgePoller } from '../forge/poller.js';
 import { Publisher } from '../forge/publisher.js';
 import { LinkFollower } from '../graph/link.follower.js';
+import { Counter } from '../insights/counter.js';
 import { Receipts } from '../receipts/receipts.js';
 import { WebhookSender } from '../webhooks/sender.js';
 import { WorkflowKeeper } from '../workflows/workflow.keeper.js';
@@ -47,6 +48,7 @@ export class Worker {
     private readonly retention: Retention,
     private readonly receipts: Receipts,
     private readonly issues: IssueCloser,
+    private readonly counter: Counter,
     private readonly poller: ForgePoller,
     private readonly webhooks: WebhookSender,
     private readonly workflows: WorkflowKeeper,
@@ -96,6 +98,7 @@ export class Worker {
       this.retention.sweep();
       this.receipts.sweep();
       this.issues.sweep();
+      this.counter.sweep();
       await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal: this.alarm.signal })]);
     }
   }

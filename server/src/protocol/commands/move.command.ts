@@ -125,6 +125,7 @@ export function cross(
       commit,
       gates: passed,
       waived,
+      finishes: board.workflow.isLast(to),
       skipped,
     },
     ...(to.builds && !card.begun ? [{ type: 'work_begun' } as const] : []),
