@@ -1,4 +1,5 @@
 import { TestBoard } from '../server/test/support/board.js';
+import { counted } from '../server/test/support/dashboard.js';
 import { STORY } from '../server/test/support/sample.js';
 
 /** A board of copies of one card, each with a story, a label and a line of history, spread over five lanes. */
@@ -18,6 +19,8 @@ export async function largeBoard(sluice, size) {
      UPDATE "Board" SET "lastCardNumber" = $2 WHERE key = $1`,
     [board.key, size],
   );
+  // Otherwise the server would count them for the dashboard while something else is being timed.
+  await counted(board);
   await sluice.sql('VACUUM ANALYZE');
   return board;
 }

@@ -6,6 +6,7 @@ import { CLIENTS } from '../server/test/support/clients.js';
 import { STORY } from '../server/test/support/sample.js';
 import { Sluice } from '../server/test/support/sluice.js';
 import { benchBoardQuery, benchBrowser } from './board.js';
+import { benchDashboard } from './dashboard.js';
 import { benchFitness } from './fitness.js';
 import { benchGates } from './gates.js';
 import { benchLanding } from './landing.js';
@@ -80,6 +81,7 @@ const SECTIONS = {
   diff: () => benchReview(sluice),
   'a long run in the browser': benchLongRun,
   fitness: benchFitness,
+  dashboard: benchDashboard,
 };
 
 try {
