@@ -5,6 +5,7 @@ import { Placard } from '../../ui/states';
 import { BoardScreen } from '../board/board-screen';
 import { useViewer, type BoardSummary } from './viewer';
 
+const DashboardScreen = onDemand(async () => (await import('../dashboard/dashboard-screen')).DashboardScreen);
 const FirstRun = onDemand(async () => (await import('../first-run/first-run')).FirstRun);
 const LessonsScreen = onDemand(async () => (await import('../lessons/lessons-screen')).LessonsScreen);
 const MonitorScreen = onDemand(async () => (await import('../monitor/monitor-screen')).MonitorScreen);
@@ -20,6 +21,7 @@ export function Screen({ board }: { board: BoardSummary | undefined }) {
   if (view === 'settings') return <SettingsScreen board={board} />;
   if (me.isServerAdmin && (view === 'new-board' || boards.length === 0)) return <FirstRun />;
   if (!board) return <NoBoard />;
+  if (view === 'dashboard') return <DashboardScreen key={board.key} board={board} />;
   if (view === 'queue') return <QueueScreen key={board.key} board={board} />;
   if (view === 'monitor') return <MonitorScreen key={board.key} board={board} />;
   if (view === 'lessons') return <LessonsScreen key={board.key} board={board} />;
