@@ -125,9 +125,9 @@ describe('a card that is done', () => {
     expect([names(card, 'stay'), names(card, 'cost'), names(card, 'done')]).toEqual([[''], ['', 'claude'], []]);
   });
 
-  test('as a goal has no cycle time and no cost', () => {
-    const goal = Object.assign(inDev().ran('claude', 1).to('review', 'done').landed(), { isGoal: true });
-    expect(marks(goal, 'done', 'cost')).toEqual([]);
+  test('as a goal has no bounce, no cycle time and no cost', () => {
+    const goal = Object.assign(inDev().ran('claude', 1).to('backlog', 'done').landed(), { isGoal: true });
+    expect(marks(goal, 'bounce', 'done', 'cost')).toEqual([]);
   });
 });
 

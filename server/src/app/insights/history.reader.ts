@@ -3,6 +3,7 @@ import type { Prisma } from '../../infra/database/database.js';
 import type { Progress } from '../../protocol/card.js';
 import type { CardEvent } from '../../protocol/events.js';
 import type { Evidence } from '../../protocol/evidence.js';
+import { isGoal } from '../../protocol/graph/links.js';
 import { COUNTED_EVENTS, type History, type PastRun } from './history.js';
 
 export interface StoredHistory extends Omit<History, 'lastLane'> {
@@ -31,7 +32,7 @@ export async function readHistories(db: Prisma.TransactionClient, ids: string[])
   return cards.map(({ id, number, progress }) => ({
     number,
     repository: progress.repository,
-    isGoal: false,
+    isGoal: isGoal(progress),
     events: eventsOf(id).map(({ data, at }) => ({ ...data, at: at.getTime() })),
     checks: evidenceOf(id).flatMap(({ record, detail }) =>
       record.kind === 'fitness' || record.kind === 'criteria' ? { ...record, detail: detail ?? {} } : [],

@@ -30,7 +30,11 @@ export function journeyMarks(history: History): Mark[] {
     day = Math.max(day, dayOf(event.at));
     places.set(day, placeOf(standing));
   }
-  return [...flowMarks(places), ...bounces, ...doneMarks(standing, history, bounces.length)];
+  // A goal is moved back when it is split, and forward when its sub-cards have done the work.
+  return [
+    ...flowMarks(places),
+    ...(history.isGoal ? [] : [...bounces, ...doneMarks(standing, history, bounces.length)]),
+  ];
 }
 
 const isBounce = ({ direction, to }: Moved, { cameFrom }: Standing) =>
@@ -65,8 +69,8 @@ const wasLast = (lane: string, { lastLane, events }: History) =>
     (one) => one.type === 'moved' && one.direction === 'relocated' && one.from === lane && one.to === lastLane,
   );
 
-function doneMarks({ startedAt, doneAt }: Standing, { isGoal, checks }: History, bounces: number): Mark[] {
-  if (isGoal || startedAt === undefined || doneAt === undefined) return [];
+function doneMarks({ startedAt, doneAt }: Standing, { checks }: History, bounces: number): Mark[] {
+  if (startedAt === undefined || doneAt === undefined) return [];
   const failed = checks.some(({ outcome, forLanding }) => outcome === 'fail' && !forLanding);
   const seconds = Math.max(0, doneAt - startedAt) / 1000;
   return [mark('done', bounces > 0 || failed ? 'reworked' : 'first_pass', doneAt, seconds)];
