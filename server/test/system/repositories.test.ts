@@ -10,6 +10,7 @@ import { Latch } from '../support/latch.js';
 import { verifyReceipt } from '../support/receipts.js';
 import { commit, createRepository, fitnessFile, git, SHOP, UNIT_TESTS } from '../support/repository.js';
 import { APPROVAL } from '../support/sample.js';
+import { DILIGENT, isFinished, READY } from '../support/scenes.js';
 import { ROOT, scratchFolder, writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 
@@ -185,6 +186,25 @@ test('pull requests, issues and webhooks of the same number on two forges do not
   } finally {
     await Promise.all(hubs.map((hub) => hub.stop()));
   }
+});
+
+test('agents take a card through a repository that delivers in its own way, and CI can name it', async () => {
+  const board = await TestBoard.create(sluice, { script: DILIGENT, files: demanding('has_page', 'src/page.html') });
+  const api = createRepository(scratchFolder(sluice.folder));
+  const { key } = await must(add(board, api));
+  expect((await sluice.cli('repo', 'set', key, '--deliver-by', 'pull_request')).stdout).toContain(
+    'no forge is connected',
+  );
+
+  const { runs } = await sluice.until(await board.card({ ...READY, repository: 'api' }), isFinished);
+  expect(runs.map(({ specialist }) => specialist)).toEqual(['dev-executor', 'review-guard', 'pr-publisher']);
+
+  const head = commit(api, { 'notes.md': 'The mirror lacks this commit.\n' });
+  const env = { SLUICE_URL: sluice.url, SLUICE_TOKEN: await sluice.token('ci') };
+  await sluice.cli('fitness', 'run', '--post', '--board', key, { cwd: api, env });
+  expect(await sluice.sql('SELECT "repositoryKey" AS key FROM "CiReport" WHERE commit = $1', [head])).toEqual([
+    { key },
+  ]);
 });
 
 test('a stored board comes through the migration with its connection, its webhook and its results', async () => {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ErrorCode, McpError, type CallToolResult, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isNotNil, mapValues, omit, pickBy } from 'es-toolkit';
+import type { WholeBoard } from '../../app/boards/board.js';
 import { BoardsService } from '../../app/boards/boards.service.js';
 import { ArtifactsService } from '../../app/cards/artifacts.service.js';
 import { CardReader } from '../../app/cards/card.reader.js';
@@ -115,7 +116,10 @@ export class Toolbox {
   }
 
   private async partOf({ boardKey, lane = '', name }: Actor) {
-    const { workflow } = await this.boards.get(boardKey ?? '');
+    const board = await this.boards.get(boardKey ?? '');
+    // Who writes the summary depends on how the card's repository delivers.
+    const plays = ({ workflow }: WholeBoard) => specialistIn(workflow.lane(lane), name)?.id === name;
+    const { workflow } = this.boards.viewsOf(board).find(plays) ?? board;
     return { workflow, specialist: specialistIn(workflow.lane(lane), name) };
   }
 

@@ -61,7 +61,8 @@ export class Policies {
   }
 }
 
-export const noChecks = ({ base }: Board, why: string) => `${base} has no usable checks: ${why}.`;
+export const noChecks = ({ base, repositoryName, repositoryNames }: Board, why: string) =>
+  `${base}${repositoryNames.length > 1 ? ` of ${repositoryName}` : ''} has no usable checks: ${why}.`;
 
 /** The repository's own set-up and checks take over as soon as it has them. */
 async function withKept(own: PolicyFiles, kept: Board['keptFiles']): Promise<PolicyFiles> {

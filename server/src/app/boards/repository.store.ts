@@ -13,6 +13,7 @@ import type { Board, WholeBoard } from './board.js';
 import { BoardsService } from './boards.service.js';
 
 const MAX_REPOSITORIES = 50;
+const TOO_MANY = invalid(`A board has at most ${MAX_REPOSITORIES} repositories.`);
 const CARDS_NAMED = 5;
 
 export interface NewRepository {
@@ -49,6 +50,7 @@ export class RepositoryStore {
     const name = input.name?.trim().toLowerCase() ?? nameOfSource(input.repo);
     const kept = this.boards.viewsOf(board).find((view) => view.repositoryName === name && isRemoved(view));
     const isBack = kept?.repo === input.repo && (input.base ?? kept.base) === kept.base;
+    if (board.repositoryNames.length >= MAX_REPOSITORIES) return TOO_MANY;
     const refusal = isBack ? await this.restore(kept) : await this.copy(board, { ...input, name }, login);
     return refusal ?? this.boards.of({ boardKey: board.key, repository: name });
   }
@@ -147,7 +149,5 @@ function denyAddition(views: Board[], { name, repo, base }: NewRepository & { na
   const present = views.filter((view) => !isRemoved(view));
   const twin = present.find((view) => view.repo === repo && view.base === base);
   if (twin) return conflict(`${twin.key} already has ${twin.base} of that repository, as ${twin.repositoryName}.`);
-  return present.length < MAX_REPOSITORIES
-    ? undefined
-    : invalid(`A board has at most ${MAX_REPOSITORIES} repositories.`);
+  return present.length < MAX_REPOSITORIES ? undefined : TOO_MANY;
 }

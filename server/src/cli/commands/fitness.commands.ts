@@ -87,7 +87,10 @@ function addRun(fitness: Command): void {
     .option('--format <format>', `how scores are drawn: ${FORMATS.join(', ')}`, oneOf(FORMATS), 'text')
     .addOption(new Option('--progress-refresh <rate>').hideHelp())
     .option('--post', "send the report to a Sluice server, as CI's result for HEAD")
-    .option('--board <key>', 'with --post, the board (default: SLUICE_BOARD)')
+    .option(
+      '--board <key>',
+      'with --post, the board, or BOARD/NAME for one of its repositories (default: SLUICE_BOARD)',
+    )
     .option('--commit <sha>', 'with --post, refuse unless HEAD is this commit')
     .addHelpText('after', ABOUT_RUN)
     .action(async (flags: RunFlags, command: Command) => {

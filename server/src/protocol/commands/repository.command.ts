@@ -26,8 +26,7 @@ export function changeRepository(situation: Situation, typed: string | undefined
   ];
 }
 
-export const hasBegun = ({ begun, request, delivery }: Pick<Card, 'begun' | 'request' | 'delivery'>) =>
-  begun || request !== null || delivery !== null;
+const hasBegun = ({ begun, request, delivery }: Card) => begun || request !== null || delivery !== null;
 
 /** For news of a worktree. It says nothing of a card that has meanwhile gone to another repository. */
 export const inRepositoryOf = <Answer>(

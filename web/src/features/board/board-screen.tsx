@@ -6,7 +6,7 @@ import { adjustPlace, usePlace } from '../../ui/place';
 import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
 import { useMoves, type Move } from '../move/use-moves';
 import { SettingsLink } from '../settings/settings-link';
-import { rightsOn, type BoardSummary } from '../workspace/viewer';
+import { rightsOn, useRepositories, type BoardSummary } from '../workspace/viewer';
 import { CHECKS_TROUBLE } from './board.operations';
 import { CardCommands } from './card-commands';
 import { EmptyBoard } from './empty-board';
@@ -22,6 +22,7 @@ import { useReorder } from './use-reorder';
 const CardPanel = onDemand(async () => (await import('../card/card-panel')).CardPanel);
 const MoveDialog = dialogOnDemand(async () => (await import('../move/move-dialog')).MoveDialog);
 const NewCard = dialogOnDemand(async () => (await import('./new-card')).NewCard);
+const ChecksBanner = onDemand(async () => (await import('../repositories/checks-banner')).ChecksBanner);
 const ImportDialog = dialogOnDemand(async () => (await import('../issues/import-dialog')).ImportDialog);
 
 export function BoardScreen({ board }: { board: BoardSummary }) {
@@ -121,6 +122,7 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
 
 function Banners({ live }: { live: LiveBoard }) {
   const { key, cards, offline, problem, paused, settingsChanges } = live;
+  const others = useRepositories(key).slice(1);
   const { checksTrouble: trouble, board } = useQuery(CHECKS_TROUBLE, { key }, String(settingsChanges)).data ?? {};
   return (
     <>
@@ -143,6 +145,9 @@ function Banners({ live }: { live: LiveBoard }) {
           </SettingsLink>
         </Banner>
       )}
+      {others.map((one) => (
+        <ChecksBanner key={one.key} boardKey={key} repository={one} revision={String(settingsChanges)} />
+      ))}
     </>
   );
 }

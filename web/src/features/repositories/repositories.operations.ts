@@ -18,6 +18,12 @@ export const REPOSITORIES = graphql(`
   }
 `);
 
+export const REPOSITORY_TROUBLE = graphql(`
+  query RepositoryTrouble($key: String!) {
+    checksTrouble(key: $key)
+  }
+`);
+
 export const ADD_REPOSITORY = graphql(
   `
     mutation AddRepository($key: String!, $repo: String!, $name: String, $base: String) {
