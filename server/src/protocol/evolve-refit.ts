@@ -10,5 +10,5 @@ export const afterRefit = ({ revision, skipped, handoff, isReopened, hasNewWork 
   skipped,
   handoff,
   ...(isReopened && { delivery: null }),
-  ...(hasNewWork && { session: null, failures: [] }),
+  ...(hasNewWork && { session: null, failures: [], turn: undefined }),
 });

@@ -1,5 +1,6 @@
 import type { Page, WebSocketRoute } from 'playwright-core';
 import { must, TestBoard } from '../../../server/test/support/board.js';
+import { commit, SHOP } from '../../../server/test/support/repository.js';
 import { STORY, workflowWithDevLimit } from '../../../server/test/support/sample.js';
 import { scene } from '../../../server/test/support/scenes.js';
 import { expectAccessible, expectGone, expectShown, Visitor } from '../support/visitor';
@@ -43,6 +44,22 @@ test('all six lanes fit a laptop, with their counts and limits', async () => {
   await expectShown(me.lane('Dev').getByRole('heading', { name: 'Dev 0 / 2' }));
   const last = await me.lane('Blocked').boundingBox();
   expect(last!.x + last!.width).toBeLessThanOrEqual(1280);
+});
+
+test("an open board shows its repository's new lanes, and says why a broken file is not used", async () => {
+  const withLanes = (name: string) => ({
+    '.sluice/workflow.yaml': `id: own\nlanes:\n- id: first\n  name: Backlog\n- id: ${name}\n- id: last\n`,
+  });
+  const board = await TestBoard.create(me.sluice, { files: { ...SHOP, ...withLanes('draft') } });
+  const id = await board.card();
+  await must(board.person.move(id, 'draft'));
+  await me.open(board);
+
+  commit(board.repo, withLanes('write'));
+  await expectShown(me.card('write', id));
+  await expectGone(me.lane('draft'));
+  commit(board.repo, withLanes('last'));
+  await expectShown(me.page.getByText('.sluice/workflow.yaml:6:3: lanes[2].id is already the id of another lane'));
 });
 
 test('a new card keeps its draft through a refusal and a reload, and opens once it is corrected', async () => {

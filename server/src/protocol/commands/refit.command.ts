@@ -38,6 +38,7 @@ export const refitCard = (ongoing: OngoingChange): Command<undefined> => ({
       ...(isReopened && { isReopened }),
       ...(hasNewWork(change, card.lane) && { hasNewWork: true }),
     };
+    const fitted = { ...situation, card: { ...card, skipped, turn: refitted.hasNewWork ? undefined : card.turn } };
     const moved = { from: card.lane, to: lane.id, by, reason, rank: card.rank, gates: [], skipped };
     return accept(
       ...(isReopened ? cancelOrder(card, WHY) : []),
@@ -45,8 +46,8 @@ export const refitCard = (ongoing: OngoingChange): Command<undefined> => ({
       refitted,
       ...(!card.begun && board.workflow.buildLaneUpTo(place, skipped) ? [{ type: 'work_begun' } as const] : []),
       ...(why !== undefined || isReopened
-        ? beginAnew(situation, change, placement, refitted)
-        : goOn({ ...situation, card: { ...card, skipped } }, change, lane)),
+        ? beginAnew(fitted, change, placement, refitted)
+        : goOn(fitted, change, lane)),
     );
   },
 });

@@ -1,4 +1,4 @@
-import { HEADING } from '../card.js';
+import { EDITED_FIELDS } from '../card-input.js';
 import { within, type Path, type Problem } from '../documents/problem.js';
 import { SLUG } from '../documents/schema.js';
 import { GATE_NAMES } from '../gates/gate.js';
@@ -9,8 +9,8 @@ import { spelled, type WorkflowFile } from './file.js';
 
 /** A custom section is a gate, a key of a card's file, and an argument of `update_card`. */
 const TAKEN: readonly string[] = [
-  ...[...GATE_NAMES, 'transition', ...SECTION_NAMES, ...HEADING],
-  ...['comment', 'comments', 'custom', 'mentioned', 'sections', 'id', 'lane', 'status', 'repository', 'constructor'],
+  ...[...GATE_NAMES, 'transition', ...Object.keys(EDITED_FIELDS)],
+  ...['comments', 'custom', 'mentioned', 'sections', 'id', 'lane', 'status', 'repository', 'constructor'],
 ];
 
 /** Every name is defined, once. */
