@@ -7,7 +7,8 @@ import { CARDS_BEHIND, counted, DASHBOARD, HOT_SPOTS } from '../support/dashboar
 import { land } from '../support/delivery.js';
 import { PastCard, storePast } from '../support/past.js';
 import { commit, createRepository, fitnessFile, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../support/repository.js';
-import { ANYWHERE, APPROVAL, REPORT } from '../support/sample.js';
+import { ANYWHERE, APPROVAL, DEFAULT_WORKFLOW, REPORT } from '../support/sample.js';
+import { DILIGENT, isFinished, READY, scene } from '../support/scenes.js';
 import { scratchFolder } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 import { THE_WEEK, workedExample } from '../support/worked-example.js';
@@ -173,6 +174,27 @@ test('a real card is counted as it goes, from its refusals to its landing', asyn
   expect((await ask(HOT_SPOTS, board)).files).toMatchObject([{ path: 'src/long.js', lines: 399, cards: 1 }]);
 });
 
+test('real runs give a landed card its cost, and a new workflow moves the flow and nothing else', async () => {
+  // The last run reports no cost.
+  const spend = (lane) => ({ spend: { tokens: 10, usd: { dev: 1.5, review: 0.25 }[lane] } });
+  const script = DILIGENT.map(({ lane, turns: [steps] }) => scene(lane, [spend(lane), ...steps]));
+  const board = await TestBoard.create(sluice, { script });
+  const id = await board.card(READY);
+  await sluice.until(id, isFinished);
+  expect((await counted(board)).cost.overall).toBeNull();
+  await land(board, id);
+  const before = await counted(board);
+  expect(before.cost.agents).toMatchObject([{ agent: board.key.toLowerCase(), partlyKnown: 1, usdPerCard: 1.75 }]);
+  expect(before.firstPass).toMatchObject({ cards: 1, rate: 1 });
+
+  const change = `mutation ($key: String!, $workflowYaml: String) {
+    changeWorkflow(key: $key, workflowYaml: $workflowYaml, revision: 1) { __typename ... on Refusal { code message } } }`;
+  await must(ask(change, board, { workflowYaml: DEFAULT_WORKFLOW.replace('id: done', 'id: shipped') }));
+  await sluice.until(id, ({ lane }) => lane === 'shipped');
+  const flow = before.flow.map((one) => (one.lane === 'done' ? { ...one, lane: 'shipped' } : one));
+  expect(await counted(board, { until: before.to })).toEqual({ ...before, flow });
+});
+
 test("a repository's figures and files can be seen apart from the others'", async () => {
   const board = await TestBoard.create(sluice, { files: { ...SHOP, ...BUDGETS, 'src/a.js': lines(390) } });
   const repo = createRepository(scratchFolder(sluice.folder), { ...SHOP, ...BUDGETS, 'src/a.js': lines(395) });
@@ -219,7 +241,7 @@ test("a cost that is stored after a run's last event is counted", async () => {
 
 test('a recount that is cut off halfway ends with the same figures, and their lists page through every card', async () => {
   const board = await boardWith([...busyYear(250)]);
-  const year = { range: '52w' };
+  const year = { range: '52w', until: new Date().toISOString().slice(0, 10) };
   const before = await counted(board, year);
 
   const recount = 'mutation ($key: String!) { recountDashboard(boardId: $key) { ... on Recount { cards } } }';

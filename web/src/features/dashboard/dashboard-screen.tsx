@@ -1,6 +1,6 @@
 import { useQuery } from '../../graphql/use-query';
 import { Menu } from '../../ui/menu';
-import { adjustPlace, goTo, PlaceLink, usePlace } from '../../ui/place';
+import { adjustPlace, PlaceLink, usePlace } from '../../ui/place';
 import { usePolling } from '../../ui/reading';
 import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
 import type { BoardSummary } from '../workspace/viewer';
@@ -30,15 +30,10 @@ export function DashboardScreen({ board: { key } }: { board: BoardSummary }) {
   usePolling(true, budgets.reload, REFRESH_MS);
 
   if (!dashboard) {
-    // The address itself may be what is wrong.
-    const retry =
-      problem?.unreachable || asked === JSON.stringify({ key, range: '30d' })
-        ? reload
-        : () => goTo({ view: 'dashboard', board: key });
     return (
       <main className="flex flex-1">
         {problem ? (
-          <Failure title="The dashboard did not load" message={problem.message} retry={retry} />
+          <Failure title="The dashboard did not load" message={problem.message} retry={reload} />
         ) : (
           <Loading what="the dashboard" />
         )}

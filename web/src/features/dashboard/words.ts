@@ -8,7 +8,7 @@ export const FIGURES = {
   first_pass: {
     title: 'First-pass rate',
     rule: 'Of the cards that were done, those that were never sent back and failed no check.',
-    empty: 'No card was done in this period. Each that is will count here, as a first pass or as reworked.',
+    empty: 'No card was done in this period. Done cards will be counted here, as first passes or as reworked.',
   },
   cycle_time: {
     title: 'Cycle time',
@@ -27,7 +27,7 @@ export const FIGURES = {
   },
   bounces: {
     title: 'Bounces',
-    rule: 'Moves back to an earlier lane, by anyone. Leaving a block for the same lane does not count.',
+    rule: 'Moves back to an earlier lane, by anyone. A blocked card that resumes where it was does not count.',
     empty: 'No card was sent back in this period. Each route back will get a bar.',
   },
   flaky: {
