@@ -35,3 +35,10 @@ test('an @ offers names after a space or Chinese text, and not inside an address
   expect(offered('请＠评')).toEqual(['评审员']);
   expect([offered('mail@le'), offered('@ lead'), offered('@lead is')]).toEqual([undefined, undefined, undefined]);
 });
+
+test('a diagram is one piece however long, and is code until its fence closes', () => {
+  const source = 'a --> b\n'.repeat(1000);
+  const kindsOf = (text: string) => [...piecesOf(text)].map(({ kind }) => kind);
+  expect(kindsOf(`\`\`\`Mermaid\r\n${source}\`\`\`\r\nAfter\n~~~js\n1\n~~~`)).toEqual(['diagram', 'prose', 'code']);
+  expect(kindsOf('```mermaid\nflowchart')).toEqual(['code']);
+});

@@ -4,7 +4,7 @@
 export interface Piece {
   /** Where it starts, counted from the same point as `origin`. */
   at: number;
-  kind: 'prose' | 'code';
+  kind: 'prose' | 'code' | 'diagram';
   text: string;
 }
 
@@ -24,7 +24,7 @@ export function* piecesOf(text: string, origin = 0): Generator<Piece> {
   for (const { start, end, kind } of stretchesOf(text)) {
     let from = start;
     for (let mark = start + 2 * STEP - (modulo(origin + start, STEP) || STEP); from < end; mark += STEP) {
-      const to = mark + REACH < end ? breakAfter(text, mark) : end;
+      const to = kind !== 'diagram' && mark + REACH < end ? breakAfter(text, mark) : end;
       const piece = text.slice(from, to);
       if (piece.trim()) yield { at: origin + from, kind, text: piece };
       from = to;
@@ -34,12 +34,13 @@ export function* piecesOf(text: string, origin = 0): Generator<Piece> {
 
 const modulo = (number: number, by: number) => ((number % by) + by) % by;
 
-/** Code that is fenced at the margin never goes through the parser, however long it is. */
+/** Code that is fenced at the margin never goes through the parser, however long it is. A diagram is code until it ends. */
 function* stretchesOf(text: string): Generator<{ start: number; end: number; kind: Piece['kind'] }> {
-  let [start, open] = [0, ''];
+  let [start, open, isDiagram] = [0, '', false];
   for (const { 0: line, 1: fence = '', 2: language = '', index } of text.matchAll(FENCE)) {
     if (open && (!fence.startsWith(open) || language.trim())) continue;
-    yield { start, end: index, kind: open ? 'code' : 'prose' };
+    yield { start, end: index, kind: isDiagram ? 'diagram' : open ? 'code' : 'prose' };
+    isDiagram = !open && /^\s*mermaid(\s|$)/i.test(language);
     [start, open] = [index + line.length + 1, open ? '' : fence];
   }
   yield { start, end: text.length, kind: open ? 'code' : 'prose' };

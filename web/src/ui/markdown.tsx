@@ -4,6 +4,12 @@ import remarkGfm from 'remark-gfm';
 import { Button } from './button';
 import { markMentions } from './markdown-mentions';
 import { isSafeToParse, piecesOf, type Piece } from './markdown-pieces';
+import { onDemand } from './on-demand';
+
+const Diagram = onDemand(
+  async () => (await import('./mermaid/diagram')).Diagram,
+  ({ code }) => code,
+);
 
 const PLUGINS = [remarkGfm];
 
@@ -23,6 +29,13 @@ const COMPONENTS: Components = {
     ) : (
       <span>{children}</span>
     ),
+  // A fence in a list or a quotation is not at the margin, and so comes through the parser.
+  pre: ({ node, children }) => {
+    const code = node?.children.find((child) => child.type === 'element');
+    const source = code?.children.find((child) => child.type === 'text')?.value;
+    const isDiagram = String(code?.properties.className).toLowerCase() === 'language-mermaid';
+    return isDiagram && source ? <MarkdownPiece kind="diagram" text={source} /> : <pre>{children}</pre>;
+  },
   input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
   mark: ({ children }) => <mark className="rounded bg-ink/10 px-1 font-medium text-ink">{children}</mark>,
 };
@@ -55,10 +68,11 @@ export const Markdown = memo(function Markdown({ text, people }: Props) {
 });
 
 export const MarkdownPiece = memo(function MarkdownPiece({ kind, text, people = [] }: Props & Pick<Piece, 'kind'>) {
-  if (kind === 'code') {
-    return (
+  if (kind !== 'prose') {
+    const code = (
       <pre className="rounded-md border bg-sunken p-2.5 font-mono text-xs whitespace-pre-wrap">{text.trimEnd()}</pre>
     );
+    return kind === 'diagram' ? <Diagram source={text} code={code} /> : code;
   }
   if (!isSafeToParse(text)) return <p className="whitespace-pre-wrap">{text.trim()}</p>;
   const mentions = people.length > 0 ? [() => markMentions(people.map(({ name }) => name))] : [];
