@@ -2,7 +2,7 @@ import { mapValues, omit, union } from 'es-toolkit';
 import type { Signature } from './actor.js';
 import type { Card } from './card.js';
 import type { Sections } from './sections.js';
-import { digest, fenced, list } from './text.js';
+import { digest, fenced } from './text.js';
 
 /** Where a card's plan stands. Here the plan is all that says what is to be done: story, plan and custom sections. */
 export interface Planning {
@@ -49,9 +49,11 @@ export function afterPlanEvent(event: PlanEvent, { name }: Signature): Partial<C
   return { planning: { revision, verdict: { revision, by: name, note } }, refusal: null };
 }
 
+export const inWords = (sections: string[]) => new Intl.ListFormat('en-GB').format(sections);
+
 export const narratePlan = (event: PlanEvent, name: string) =>
   event.type === 'plan_approved'
-    ? `${name} approved revision ${event.revision} of the ${list(Object.keys(event.digests))}.`
+    ? `${name} approved revision ${event.revision} of the ${inWords(Object.keys(event.digests))}.`
     : `${name} asked for changes to revision ${event.revision} of the plan.`;
 
 export function briefOnChanges(card: Card): string {

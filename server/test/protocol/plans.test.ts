@@ -8,6 +8,7 @@ import { approveAsked, approvePlan, returnPlan } from '../../src/protocol/comman
 import { GATES } from '../../src/protocol/gates/gates.js';
 import { needsPerson } from '../../src/protocol/inbox.js';
 import { digestsOf } from '../../src/protocol/planning.js';
+import { withPlanApproval } from '../../src/protocol/workflows/plan-approval.js';
 import { workflowOf } from '../support/catalog.js';
 import { DEFAULT_WORKFLOW, PLAN, STORY } from '../support/sample.js';
 import { actor, slotFor, turnEnd, World } from './world.js';
@@ -128,6 +129,14 @@ test('it asks while the next lane is full, so that the card need not wait twice'
   expect(settle(world).card.attention.reason).toBe('plan_approval');
   world.submit(lead, approveAsked());
   expect(settle(world).card.attention.reason).toBe('wip');
+});
+
+test("the board's setting guards only the way into the lane where code is written", () => {
+  const guarded = (settings) =>
+    withPlanApproval(workflowOf(), settings).lanes.flatMap(({ id, entry }) =>
+      entry.includes('plan_approval') ? id : [],
+    );
+  expect([guarded({}), guarded({ plan_approval: true })]).toEqual([[], ['dev']]);
 });
 
 test('a diff names only the sections that differ, and a vast one is told as a rewrite', () => {

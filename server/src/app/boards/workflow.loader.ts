@@ -4,9 +4,11 @@ import type { BoardRow } from '../../infra/database/database.js';
 import type { Mirror } from '../../infra/git/mirror.js';
 import type { Signature } from '../../protocol/actor.js';
 import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
+import type { Settings } from '../../protocol/settings/settings.js';
 import { clip, list } from '../../protocol/text.js';
 import type { Workflow } from '../../protocol/workflow.js';
 import type { Change } from '../../protocol/workflows/change.js';
+import { withPlanApproval } from '../../protocol/workflows/plan-approval.js';
 import { restoreWorkflow } from '../../protocol/workflows/read.js';
 import { isSpecialistPath, loadWorkflow, WORKFLOW_PATH, type LoadedWorkflow } from '../../protocol/workflows/source.js';
 
@@ -89,9 +91,20 @@ export class WorkflowLoader {
     const { workflow, yaml } = this.restore(row);
     const { workflowRevision: revision, workflowTrouble: trouble } = row;
     const origin = row.workflowFollows ? 'repository' : row.workflowSource === null ? 'shipped' : 'custom';
+    // The old one gets it too, or the change would send back every card that is past the gate.
+    const inForce = (one: Workflow) => withPlanApproval(one, row.settings as Settings);
     const stored = row.workflowChange === null ? undefined : (JSON.parse(row.workflowChange) as StoredChange);
-    const change = stored && { revision, was: this.restore(stored).workflow, named: stored.named, by: stored.by };
-    return { workflow, workflowState: { revision, origin, yaml, trouble } satisfies WorkflowState, change };
+    const change = stored && {
+      revision,
+      was: inForce(this.restore(stored).workflow),
+      named: stored.named,
+      by: stored.by,
+    };
+    return {
+      workflow: inForce(workflow),
+      workflowState: { revision, origin, yaml, trouble } satisfies WorkflowState,
+      change,
+    };
   }
 
   private restore({ workflowId, workflowSource: yaml }: Stored): { workflow: Workflow; yaml: string } {

@@ -1,8 +1,8 @@
-import { plannedIn, planningOf } from '../planning.js';
-import { clip, list } from '../text.js';
+import { inWords, plannedIn, planningOf } from '../planning.js';
+import { clip } from '../text.js';
 import { failed, met, missing, stale, type Gate } from './gate.js';
 
-const REMEDY = 'Nothing needs mending. An admin or a member is asked, once the rest is written.';
+const REMEDY = 'Nothing needs mending. Sluice asks an admin or a member.';
 
 export const planApproval: Gate = {
   rule: 'A person approves what is written, as it stands. Sluice asks them.',
@@ -18,7 +18,7 @@ export const planApproval: Gate = {
         'Write the section again, changed so that it answers this.',
       );
     }
-    const ask = `A person must approve the ${list(covered)}.`;
+    const ask = `A person must approve the ${inWords(covered)}.`;
     const finding =
       verdict && !verdict.note
         ? stale(`${ask} ${verdict.by} approved revision ${verdict.revision}, which has been edited since.`, REMEDY)

@@ -25,6 +25,7 @@ const SETTINGS = {
       },
     },
     budgets: { type: 'object', additionalProperties: false, properties: { run: BUDGET, card: BUDGET, day: BUDGET } },
+    plan_approval: { type: 'boolean' },
     supervision: SUPERVISION,
     scheduling: SCHEDULING,
     permissions: PERMISSIONS,
