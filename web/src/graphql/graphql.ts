@@ -11,4 +11,4 @@ export const graphql = initGraphQLTada<{
 /** An operation as it is sent, without its indentation. */
 export const textOf = (document: DocumentNode) => print(document).replace(/\n */g, ' ');
 
-export type { ResultOf, TadaDocumentNode as Operation } from 'gql.tada';
+export type { ResultOf, TadaDocumentNode as Operation, VariablesOf } from 'gql.tada';

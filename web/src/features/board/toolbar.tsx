@@ -2,6 +2,7 @@ import { Pause, Play, Plus } from 'lucide-react';
 import { request } from '../../graphql/request';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
+import { onDemand } from '../../ui/on-demand';
 import { Key } from '../../ui/stamps';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { PAUSE_BOARD, RESUME_BOARD } from './board.operations';
@@ -11,7 +12,10 @@ import type { LiveBoard } from './live-board';
 import type { Voice } from './notices';
 import { SearchBox } from './search-box';
 
+const LaneMenu = onDemand(async () => (await import('./lane-menu')).LaneMenu);
+
 const SCRIPTED_AGENT = 'scripted-demo';
+const LANES_THAT_FIT = 6;
 
 interface Props {
   board: BoardSummary;
@@ -55,6 +59,7 @@ export function Toolbar({ board, live, filter, voice, onLeaveSearch, onNewCard, 
       <h1 className="sr-only">{key}</h1>
       <SearchBox onLeave={onLeaveSearch} />
       <FilterBar board={board} labels={[...live.labels]} filter={filter} />
+      {live.cards && live.cards.lanes.length > LANES_THAT_FIT && <LaneMenu lanes={live.cards.lanes} />}
       <p
         title={notes}
         className={`min-w-0 truncate text-xs text-muted max-md:order-2 max-md:w-full md:flex-1 md:text-right ${isScripted ? '' : 'max-md:hidden'}`}

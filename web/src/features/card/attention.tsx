@@ -33,6 +33,7 @@ const OF_THE_GRAPH = {
 
 const TITLES: Partial<Record<string, string>> = {
   approval: 'Needs approval',
+  plan_approval: 'The plan needs approval',
   blocked: 'Blocked',
   stopped: 'Stopped',
   run_failed: 'The run failed',
@@ -77,15 +78,13 @@ interface Props {
   commit?: string | null;
   readOnly: boolean;
   onApproved?: () => void;
+  /** The answers to a plan, given only where the plan can be read. */
+  planVerdict?: ReactNode;
 }
 
 /** What the card needs from a person, or waits for. */
-export function Attention({
-  card: { id, repository, question, attention, delivery, order },
-  commit,
-  readOnly,
-  onApproved,
-}: Props) {
+export function Attention({ card, commit, readOnly, onApproved, planVerdict }: Props) {
+  const { id, repository, question, attention, delivery, order } = card;
   if (question) return <Question key={question.id} cardId={id} question={question} readOnly={readOnly} />;
   if (!attention) return null;
   const { reason, message, needsPerson } = attention;
@@ -99,6 +98,7 @@ export function Attention({
     if (reason === 'ci') return <StopButton cardId={id} />;
     if (reason === 'approval' && commit)
       return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
+    if (reason === 'plan_approval') return planVerdict;
     if (reason === 'imported') return <Retry cardId={id} look="accent" label="Start" />;
     if (reason === 'issue')
       return (

@@ -13,6 +13,7 @@ import { GraphSection } from '../graph/graph-section';
 import { IssueLine } from '../issues/issue-line';
 import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
+import { PlanVerdict } from '../plan/plan-verdict';
 import { placeOfRun } from '../run/run-facts';
 import { Attention, StartAnyway } from './attention';
 import { CardTabs } from './card-tabs';
@@ -53,6 +54,7 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
   useEffect(() => body.current?.focus(), [isEditing]);
 
   const setEditing = (is: boolean) => adjustPlace({ edit: is ? 'yaml' : undefined }, 'replace');
+  const dismiss = () => moves.dismiss(cardId);
   function close() {
     adjustPlace({ tab: undefined, edit: undefined }, 'replace');
     onClose();
@@ -106,7 +108,14 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
           ) : (
             <Loading what="the card" />
           ))}
-        {data && isEditing && <CardEditor cardId={cardId} revision={revision} onClose={() => setEditing(false)} />}
+        {data && isEditing && (
+          <CardEditor
+            cardId={cardId}
+            revision={revision}
+            mayApprove={data.card.gates.some(({ gate }) => gate === 'plan_approval')}
+            onClose={() => setEditing(false)}
+          />
+        )}
         {data && !isEditing && (
           <div>
             <div className="space-y-3 px-5 pt-4 pb-3">
@@ -115,7 +124,14 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
               {shelving.notice}
               <Activity card={data.card} />
               {data.card.delay && !readOnly && <StartAnyway cardId={cardId} />}
-              <Attention {...asking(data.card, commit)} readOnly={readOnly} onApproved={() => moves.dismiss(cardId)} />
+              <Attention
+                {...asking(data.card, commit)}
+                readOnly={readOnly}
+                onApproved={dismiss}
+                planVerdict={
+                  <PlanVerdict cardId={cardId} revision={data.card.revision} look="accent" onDone={dismiss} />
+                }
+              />
               <Handoff card={data.card} nameOf={moves.nameOf} />
             </div>
             <DeliverySection card={data.card} revision={revision} readOnly={readOnly} isAdmin={isAdmin} />

@@ -1,11 +1,13 @@
 import { adjustPlace, usePlace } from '../../ui/place';
 import { Tabs, type Tab } from '../../ui/tabs';
 import { isFinal } from '../delivery/delivery.operations';
+import { Revisions } from '../plan/revisions';
 import { ChangesSummary } from '../review/changes-summary';
 import type { Card, Evidence } from './card.operations';
 import { Checkpoints } from './checkpoints';
 import { Comments } from './comments';
 import { Criteria } from './criteria';
+import { CustomSections } from './custom-sections';
 import { History } from './history';
 import { Proof } from './proof';
 import { Screenshots } from './screenshots';
@@ -38,7 +40,17 @@ export function CardTabs({ card, evidence, revision, readOnly, isAdmin }: Props)
         </>
       ),
     },
-    { id: 'story', label: 'Story and plan', content: <Request card={card} /> },
+    {
+      id: 'story',
+      label: 'Story and plan',
+      content: (
+        <>
+          <Revisions card={card} asOf={revision} readOnly={readOnly} />
+          <Request card={card} />
+          <CustomSections card={card} readOnly={readOnly} />
+        </>
+      ),
+    },
     {
       id: 'comments',
       label: 'Comments',
@@ -60,7 +72,8 @@ export function CardTabs({ card, evidence, revision, readOnly, isAdmin }: Props)
   ];
   const { tab } = usePlace();
   const isBuilt = evidence.length > 0 || card.gates.some(({ commit }) => commit);
-  const chosen = tabs.find(({ id }) => id === tab)?.id ?? (isBuilt ? 'proof' : 'story');
+  const asksOfPlan = card.attention?.reason === 'plan_approval';
+  const chosen = tabs.find(({ id }) => id === tab)?.id ?? (isBuilt && !asksOfPlan ? 'proof' : 'story');
   return (
     <Tabs
       label="Parts of the card"

@@ -27,6 +27,8 @@ export const CARD = graphql(
         report
         review
         summary
+        sections
+        revision
         attention {
           reason
           message

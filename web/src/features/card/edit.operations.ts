@@ -86,6 +86,7 @@ export const CARD_DRAFT = graphql(`
     cardDraft(cardId: $cardId) {
       yaml
       base
+      revision
       frozen {
         name
         why

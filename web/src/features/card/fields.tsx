@@ -78,6 +78,7 @@ export const STORY: Layout = {
 };
 
 export const PLAN: Layout = {
+  approach: {},
   steps: { view: steps },
   paths: { view: paths },
   verify: { view: rows(({ criterion, command, ...rest }) => ({ lead: textOf(criterion), body: code(command), rest })) },

@@ -1,4 +1,5 @@
 import { ArrowRight } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { Button } from '../../ui/button';
 import { Spinner } from '../../ui/spinner';
 import { Menu } from '../../ui/menu';
@@ -8,6 +9,7 @@ import { GateList, type GateControls } from '../move/gate-list';
 import { Refusal } from '../move/move-notices';
 import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
+import { PlanVerdict } from '../plan/plan-verdict';
 import { ApproveButton } from './approve-button';
 import type { Card } from './card.operations';
 import { Passages } from './passages';
@@ -29,8 +31,11 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
   const { nameOf } = moves;
   const forward = card.moves.find(({ needsReason }) => !needsReason);
   const others = card.moves
-    .filter(({ needsReason }) => needsReason)
-    .map(({ to }) => ({ label: nameOf(to), onSelect: () => moves.askReason({ cardId, from, to }) }));
+    .filter((move) => move !== forward)
+    .map(({ to, needsReason }) => ({
+      label: nameOf(to),
+      onSelect: () => (needsReason ? moves.askReason : moves.send)({ cardId, from, to }),
+    }));
 
   const attempt = moves.attempts.find((one) => one.cardId === cardId);
   const refused = attempt?.state === 'refused' ? attempt : undefined;
@@ -43,14 +48,18 @@ export function Gates({ card, commit, readOnly, isAdmin, moves }: Props) {
   const note = forward && `${tally} for ${nameOf(forward.to)}${waived > 0 ? `, and ${String(waived)} waived` : ''}`;
 
   const dismiss = () => moves.dismiss(cardId);
+  const approvals: Partial<Record<string, ReactNode>> = {
+    approval: commit && <ApproveButton cardId={cardId} commit={commit} look="plain" onDone={dismiss} />,
+    plan_approval: card.revision > 0 && (
+      <PlanVerdict cardId={cardId} revision={card.revision} look="plain" onDone={dismiss} />
+    ),
+  };
   const controls: GateControls = (gate) => {
     if (readOnly || !gates.some((one) => one.gate === gate && isUnmet(one))) return {};
     return {
       beside: isAdmin && <WaiveButton cardId={cardId} name={gate} onDone={dismiss} />,
       // A card that asks for the approval has its button at the top.
-      below: gate === 'approval' && attention?.reason !== 'approval' && commit && (
-        <ApproveButton cardId={cardId} commit={commit} look="plain" onDone={dismiss} />
-      ),
+      below: attention?.reason !== gate && approvals[gate],
     };
   };
 

@@ -62,6 +62,8 @@ export function SplitEditor({ graph: { cardId, draft, proposal, isGoal }, nameOf
       <div className="flex h-64 flex-col overflow-hidden rounded-md border focus-within:border-muted">
         <YamlArea
           ref={area}
+          label="Sub-cards as YAML"
+          takesFocus
           value={text}
           isLocked={busy}
           onText={(typed) => {

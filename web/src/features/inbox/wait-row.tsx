@@ -19,8 +19,11 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
   delivery: GitMerge,
   imported: CircleDot,
   permission: ShieldQuestion,
+  plan_approval: Stamp,
   question: MessageCircleQuestion,
 };
+
+const TO_READ: Partial<Record<string, string>> = { imported: 'Read the card', plan_approval: 'Read the plan' };
 
 export function WaitRow({ wait, isOpen }: { wait: Wait; isOpen: boolean }) {
   const { card, since, question, commit, order } = wait;
@@ -40,7 +43,7 @@ export function WaitRow({ wait, isOpen }: { wait: Wait; isOpen: boolean }) {
       <Attention card={{ ...card, question, order }} commit={commit} readOnly={reason === 'imported'} />
       <div className="flex gap-2">
         {reason === 'approval' && <LinkButton to={{ view: 'review', ...place }}>Review the changes</LinkButton>}
-        <LinkButton to={place}>{reason === 'imported' ? 'Read the card' : 'Open the card'}</LinkButton>
+        <LinkButton to={place}>{TO_READ[reason] ?? 'Open the card'}</LinkButton>
       </div>
     </InboxRow>
   );

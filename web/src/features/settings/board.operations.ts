@@ -6,7 +6,6 @@ export const BOARD_SETTINGS = graphql(`
       key
       repo
       base
-      workflow
       agent
       executor
       manual

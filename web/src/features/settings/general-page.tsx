@@ -10,6 +10,9 @@ import { Facts } from './facts';
 import { Worktrees } from './worktrees';
 
 const MODES = { automatic: 'Automatic', manual: 'Manual: nothing moves by itself' };
+const PLANS = { free: 'As the workflow says', approved: 'A person approves each before any code' };
+const plansOf = ({ settings }: BoardSettings) =>
+  (settings as { plan_approval?: boolean }).plan_approval ? 'approved' : 'free';
 const EXECUTORS: Record<string, string> = { sandbox: 'In the sandbox', host: 'On the host, with no sandbox' };
 
 const OVERLAPS = { avoid: 'Take turns in Dev', ignore: 'Run side by side' };
@@ -29,7 +32,7 @@ export function GeneralPage({ board: summary }: { board: BoardSummary }) {
         {({ board }) => (
           <>
             <Group title="Repository" lead="These were chosen when the board was made.">
-              <Facts of={{ Repository: board.repo, 'Base branch': board.base, Workflow: board.workflow }} />
+              <Facts of={{ Repository: board.repo, 'Base branch': board.base }} />
             </Group>
             <Group
               title="Runs"
@@ -44,6 +47,7 @@ export function GeneralPage({ board: summary }: { board: BoardSummary }) {
                     'Runs at once': String(board.maxRuns),
                     'Cards move': board.manual ? MODES.manual : MODES.automatic,
                     'Overlapping cards': OVERLAPS[overlapsOf(board)],
+                    Plans: PLANS[plansOf(board)],
                     'Commands run': EXECUTORS[board.executor] ?? board.executor,
                   }}
                 />
@@ -68,9 +72,10 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
     mode: board.manual ? 'manual' : 'automatic',
     executor: board.executor,
     overlaps: overlapsOf(board),
+    plans: plansOf(board),
   };
   const { field, save, bar } = useEdits(`general:${key}`, saved, async (changes) => {
-    const { agent, model, maxRuns, mode, executor, overlaps } = changes;
+    const { agent, model, maxRuns, mode, executor, overlaps, plans } = changes;
     const answer = await request(CONFIGURE_BOARD, {
       key,
       agent,
@@ -79,6 +84,7 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
       manual: mode === undefined ? undefined : mode === 'manual',
       settings: {
         model: model === undefined ? undefined : model.trim() || null,
+        plan_approval: plans && plans === 'approved',
         scheduling: overlaps && { avoid_overlaps: overlaps === 'avoid' },
       },
     });
@@ -115,6 +121,9 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
         </Labelled>
         <Labelled label="Overlapping cards" hint="Cards whose plans name the same paths.">
           <Select label="Overlapping cards" options={optionsOf(OVERLAPS)} {...field('overlaps')} />
+        </Labelled>
+        <Labelled label="Plans">
+          <Select label="Plans" options={optionsOf(PLANS)} {...field('plans')} />
         </Labelled>
         {!isConfined && (
           <Labelled

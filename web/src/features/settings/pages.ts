@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { onDemand } from '../../ui/on-demand';
 import { DeliveryPage } from '../delivery/delivery-page';
 import { ForgePage } from '../forge/forge-page';
 import { perRepository } from '../repositories/per-repository';
@@ -17,6 +18,8 @@ import { GeneralPage } from './general-page';
 import { PermissionsPage } from './permissions-page';
 import { SecretsPage } from './secrets-page';
 
+const WorkflowPage = onDemand(async () => (await import('../workflow/workflow-page')).WorkflowPage);
+
 interface SettingsPage<Props> {
   /** Its `page` in the address. */
   id: string;
@@ -29,6 +32,7 @@ interface SettingsPage<Props> {
 export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
   { id: 'general', name: 'General', Page: GeneralPage },
   { id: 'repositories', name: 'Repositories', Page: RepositoriesPage },
+  { id: 'workflow', name: 'Workflow', Page: WorkflowPage },
   { id: 'checks', name: 'Checks', Page: perRepository(ChecksPage) },
   { id: 'delivery', name: 'Delivery', Page: DeliveryPage },
   { id: 'forge', name: 'Forge', Page: perRepository(ForgePage) },

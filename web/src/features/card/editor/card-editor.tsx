@@ -1,4 +1,4 @@
-import { CircleAlert, CircleX, Lock } from 'lucide-react';
+import { Lock } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { useQuery } from '../../../graphql/use-query';
 import { Button } from '../../../ui/button';
@@ -6,12 +6,15 @@ import { useAction } from '../../../ui/form';
 import { Alert, Failure, Loading } from '../../../ui/states';
 import { CARD_DRAFT, type CardDraft, type DraftProblem } from '../edit.operations';
 import { Conflict } from './conflict';
+import { ProblemList } from './problem-list';
 import { useCardDraft } from './use-card-draft';
 import { YamlArea, type YamlAreaHandle } from './yaml-area';
 
 interface Props {
   cardId: string;
   revision: string;
+  /** Its next move needs an approval of the plan. */
+  mayApprove: boolean;
   onClose: () => void;
 }
 
@@ -27,7 +30,7 @@ export function CardEditor(props: Props) {
 
 const NONE: DraftProblem[] = [];
 
-function Editor({ cardId, revision, card, onClose }: Props & { card: CardDraft }) {
+function Editor({ cardId, revision, card, mayApprove, onClose }: Props & { card: CardDraft }) {
   const draft = useCardDraft(cardId, card, revision);
   const { text, isDirty, checked } = draft;
   const area = useRef<YamlAreaHandle>(null);
@@ -38,9 +41,9 @@ function Editor({ cardId, revision, card, onClose }: Props & { card: CardDraft }
     draft.discard();
     onClose();
   }
-  function save() {
+  function save(andApprove = false) {
     setTried(text);
-    if (isDirty) run(draft.save, discard);
+    if (isDirty || andApprove) run(() => draft.save(andApprove), discard);
     else onClose();
   }
 
@@ -67,40 +70,18 @@ function Editor({ cardId, revision, card, onClose }: Props & { card: CardDraft }
       )}
       <YamlArea
         ref={area}
+        label="Card as YAML"
+        takesFocus
         value={text}
         isLocked={busy}
         problems={checked ? (checked.text === text ? checked.problems : undefined) : NONE}
         onText={draft.setText}
-        onSave={save}
+        onSave={() => save()}
         onLeave={onClose}
       />
-      <ul
-        aria-label="Problems"
-        aria-live="polite"
-        className="max-h-36 shrink-0 overflow-y-auto border-t px-3.5 py-1.5 empty:hidden"
-      >
-        {checked?.problems.map((problem, index) => (
-          <li key={index}>
-            <button
-              type="button"
-              className="flex min-h-6 w-full cursor-pointer gap-2 rounded-md px-1.5 py-0.5 text-left text-xs/5 hover:bg-ink/4"
-              onClick={() => area.current?.goTo(problem)}
-            >
-              {problem.blocks ? (
-                <CircleX className="mt-0.75 text-bad" />
-              ) : (
-                <CircleAlert className="mt-0.75 text-muted" />
-              )}
-              <span className="shrink-0 text-muted tabular-nums">{`${problem.line}:${problem.column}`}</span>{' '}
-              <span>
-                {problem.message} {!problem.blocks && <span className="text-muted">· only its gate needs this</span>}
-              </span>
-            </button>
-          </li>
-        ))}
-      </ul>
-      <div className="flex shrink-0 items-center gap-2 border-t px-5 py-2.5">
-        <div className="min-w-0 flex-1">
+      <ProblemList problems={checked?.problems ?? NONE} onChoose={(problem) => area.current?.goTo(problem)} />
+      <div className="flex shrink-0 flex-wrap items-center justify-end gap-2 border-t px-5 py-2.5">
+        <div className="min-w-32 flex-1">
           {refusal && tried === text ? (
             <Alert message={refusal} />
           ) : (
@@ -110,9 +91,19 @@ function Editor({ cardId, revision, card, onClose }: Props & { card: CardDraft }
         <Button look="quiet" onClick={discard}>
           {isDirty ? 'Discard' : 'Cancel'}
         </Button>
-        <Button look="primary" title="Ctrl or ⌘ with Enter" disabled={busy || !isDirty} onClick={save}>
+        <Button
+          look={mayApprove ? 'plain' : 'primary'}
+          title="Ctrl or ⌘ with Enter"
+          disabled={busy || !isDirty}
+          onClick={() => save()}
+        >
           Save
         </Button>
+        {mayApprove && (
+          <Button look="accent" disabled={busy} onClick={() => save(true)}>
+            {isDirty ? 'Save and approve' : 'Approve'}
+          </Button>
+        )}
       </div>
     </section>
   );

@@ -1,14 +1,16 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { refusalIn, request } from '../../../graphql/request';
 import { useDraft } from '../../../ui/draft';
-import { CHECK_DRAFT, UPDATE_CARD, type DraftCheck } from '../edit.operations';
+import { APPROVE_PLAN } from '../../plan/plan.operations';
+import { CHECK_DRAFT, UPDATE_CARD, type CardDraft, type DraftCheck } from '../edit.operations';
 
 const CHECK_AFTER_MS = 300;
 
 /** The text being edited. Until the first keystroke it follows the card, and from then on it remembers what it began from. */
-export function useCardDraft(cardId: string, card: { yaml: string; base: unknown }, revision: string) {
+export function useCardDraft(cardId: string, card: CardDraft, revision: string) {
   const [keptBase, keepBase] = useDraft(`yaml-base:${cardId}`);
   const [keptText, keepText] = useDraft(`yaml:${cardId}`);
+  const [keptRevision, keepRevision] = useDraft(`yaml-revision:${cardId}`);
   const [checked, setChecked] = useState<DraftCheck & { text: string }>();
   const isDirty = keptBase !== '';
   const text = isDirty ? keptText : card.yaml;
@@ -32,6 +34,7 @@ export function useCardDraft(cardId: string, card: { yaml: string; base: unknown
     setChecked(undefined);
     keepText(newText);
     keepBase(base === undefined ? '' : JSON.stringify(base));
+    keepRevision(base === undefined ? '' : String(card.revision));
   }
 
   return {
@@ -42,15 +45,19 @@ export function useCardDraft(cardId: string, card: { yaml: string; base: unknown
     discard: () => replace(''),
     setText: (typed: string) => {
       keepText(typed);
-      if (!isDirty) keepBase(JSON.stringify(card.base));
+      if (isDirty) return;
+      keepBase(JSON.stringify(card.base));
+      keepRevision(String(card.revision));
     },
     /** Answers why it was not saved, or undefined. */
-    save: async (): Promise<string | undefined> => {
+    save: async (andApprove: boolean): Promise<string | undefined> => {
       const { data, problem } = await check();
       if (problem) return problem.message;
       if (data.checkDraft.problems.some(({ blocks }) => blocks)) return 'Not saved. Mend the errors first.';
       if (data.checkDraft.conflict) return 'Not saved. Choose a side first.';
-      return refusalIn(await request(UPDATE_CARD, variables()));
+      if (!andApprove) return refusalIn(await request(UPDATE_CARD, variables()));
+      const seen = isDirty ? Number(keptRevision) : card.revision;
+      return refusalIn(await request(APPROVE_PLAN, { ...variables(), revision: seen }));
     },
   };
 }

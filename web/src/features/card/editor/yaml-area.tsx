@@ -33,18 +33,22 @@ const LOOK = [
   ),
 ];
 
+type Spot = Pick<DraftProblem, 'line' | 'column'>;
+
 /** From a problem's column to the end of its line. One at the end of a line takes the whole line. */
-function rangeOf(text: Text, { line, column }: DraftProblem) {
+function rangeOf(text: Text, { line, column }: Spot) {
   const { from, to } = text.line(Math.min(line, text.lines));
   return { from: from + column - 1 < to ? from + column - 1 : from, to };
 }
 
 export interface YamlAreaHandle {
-  goTo: (problem: DraftProblem) => void;
+  goTo: (spot: Spot) => void;
 }
 
 interface Props {
   ref: Ref<YamlAreaHandle>;
+  label: string;
+  takesFocus?: boolean;
   value: string;
   /** What was typed during a save would be lost when the editor closes. */
   isLocked: boolean;
@@ -56,7 +60,7 @@ interface Props {
 }
 
 /** Tab is left to move the focus. Ctrl or ⌘ with ] and [ indents. */
-export function YamlArea({ ref, value, isLocked, problems, ...handlers }: Props) {
+export function YamlArea({ ref, label, takesFocus, value, isLocked, problems, ...handlers }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const onText = useEffectEvent(handlers.onText);
@@ -77,8 +81,8 @@ export function YamlArea({ ref, value, isLocked, problems, ...handlers }: Props)
       extensions: [
         ...[yaml(), history(), lineNumbers(), EditorView.lineWrapping, LOOK],
         keymap.of([...keys, ...defaultKeymap, ...historyKeymap]),
-        EditorState.changeFilter.of(() => mayChange()),
-        EditorView.contentAttributes.of({ 'aria-label': 'Card as YAML', tabindex: '0' }),
+        EditorState.changeFilter.of((change) => change.annotation(Transaction.remote) ?? mayChange()),
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
         EditorView.updateListener.of(({ transactions, state }) => {
           const isTyped = transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote));
           if (isTyped) onText(state.doc.toString());
@@ -86,9 +90,9 @@ export function YamlArea({ ref, value, isLocked, problems, ...handlers }: Props)
       ],
     });
     view.current = editor;
-    editor.focus();
+    if (takesFocus) editor.focus();
     return () => editor.destroy();
-  }, []);
+  }, [label, takesFocus]);
 
   useEffect(() => {
     const editor = view.current;
@@ -113,9 +117,9 @@ export function YamlArea({ ref, value, isLocked, problems, ...handlers }: Props)
   }, [problems]);
 
   useImperativeHandle(ref, () => ({
-    goTo(problem) {
+    goTo(spot) {
       const editor = view.current;
-      editor?.dispatch({ selection: { anchor: rangeOf(editor.state.doc, problem).from }, scrollIntoView: true });
+      editor?.dispatch({ selection: { anchor: rangeOf(editor.state.doc, spot).from }, scrollIntoView: true });
       editor?.focus();
     },
   }));
