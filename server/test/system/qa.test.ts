@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import which from 'which';
 import { must, TestBoard } from '../support/board.js';
 import { Latch } from '../support/latch.js';
@@ -11,7 +11,8 @@ import { Sluice } from '../support/sluice.js';
 import { processesStartedBy } from './started-by.js';
 
 const SECRET = 'a-secret-of-the-shop';
-const sluice = new Sluice();
+// Not this machine's PATH, where the doctor would find its user's own agents.
+const sluice = new Sluice({ PATH: `${dirname(process.execPath)}:/usr/bin:/bin` });
 const chromium = (sluice.env.SLUICE_CHROMIUM = join(sluice.folder, 'browser'));
 const installChromium = () => symlinkSync(which.sync('chromium'), chromium);
 
@@ -75,6 +76,9 @@ test('in the sandbox, QA drives the preview and nothing else, and the reviewer h
   expect(seen + reviewed).not.toContain(SECRET);
   expect(visits).toEqual([]);
 
+  expect((await sluice.cli('card', 'screenshots', card.id, '--json')).json).toMatchObject([
+    { caption: '10% off gives 18.00', commit: card.delivery.commit, by: 'qa-frontend', stale: null },
+  ]);
   const image = await fetch(`${sluice.url}/api/artifacts/${card.id}.a1`, { headers: sluice.owner.headers });
   expect(Buffer.from(await image.arrayBuffer()).readUInt32BE(16)).toBe(1280);
   expect(processesStartedBy(sluice).filter((line) => /chromium|driver\.js|serve\.js/.test(line))).toEqual([]);
@@ -88,6 +92,12 @@ test('without Chromium a person is told, and after a retry a preview that fails 
   const { id, attention, runs } = await sluice.until(await board.card(CART_CARD), needsPerson);
   expect(attention).toEqual({ reason: 'run_failed', message: expect.stringContaining('Install Chromium') });
   expect(runsOf({ runs })).toEqual(['dev-executor finished', 'qa-frontend machine_fault']);
+
+  const { findings } = (await sluice.cli('doctor', '--json')).json;
+  expect(findings.find(({ check }) => check === 'chromium')).toMatchObject({
+    state: 'failed',
+    message: expect.stringContaining(board.key),
+  });
 
   installChromium();
   await must(board.person.steer('retry', id));

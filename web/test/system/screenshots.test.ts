@@ -44,6 +44,7 @@ test('a question’s choice is answered at one click, from the inbox', async () 
   const id = await board.card();
   await me.signIn();
   await me.page.goto(`${me.sluice.url}/?view=inbox`);
+  await me.page.getByText('Round which way?').click();
   await expectShown(me.button('Up'));
   await expectAccessible(me.page);
   await me.button('To the nearest cent').click();

@@ -34,6 +34,7 @@ export class Preview {
   constructor(
     over: AbortSignal,
     private readonly confine: Confine,
+    private readonly waitMs = WAIT_MS,
   ) {
     this.over = AbortSignal.any([over, this.closer.signal]);
   }
@@ -50,7 +51,7 @@ export class Preview {
     }
     const call = (this.call ??= { steps, result: work(), isLate: false, isDone: false });
     const done = call.result.finally(() => (call.isDone = true));
-    const result = await Promise.race([done, delay(WAIT_MS, 'pending' as const, { ref: false })]);
+    const result = await Promise.race([done, delay(this.waitMs, 'pending' as const, { ref: false })]);
     if (result === 'pending') call.isLate = true;
     else if (this.call === call) this.call = undefined;
     return result;

@@ -17,6 +17,7 @@ import { deliverCard, type Goal } from './card-delivery.js';
 import { showDiff } from './card-diff.js';
 import { importCards } from './card-import.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
+import { showScreenshots } from './card-screenshots.js';
 import { listCards, showCard, showHistory, showTranscript } from './card-readings.js';
 import { addGraphCommands } from './graph.commands.js';
 import { addPlanCommands, revisionNumber } from './plan.commands.js';
@@ -122,6 +123,7 @@ export function addCardCommands(program: Command): void {
     .argument('<path>', "the file, from here or from the worktree's top")
     .action(attachArtifact);
   addGraphCommands(on);
+  on('screenshots', "list a card's screenshots, with their captions and commits").action(showScreenshots);
   on('stop', "end a card's run or claim, and cancel its pending move and its delivery").action(steerCard('stopCard'));
   on('start', 'start an imported card, or one that waits for overlapping paths; the same as retry').action(
     steerCard('retryCard'),

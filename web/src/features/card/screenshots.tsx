@@ -100,7 +100,9 @@ function Enlarged({ shots, address, onShow }: { shots: Shot[]; address: string; 
       <div className="space-y-2" onKeyDown={onKeyDown}>
         <div className="flex flex-wrap items-center gap-2 text-xs text-muted">
           <Commit sha={record.commit} />
-          <span className="min-w-0 flex-1 basis-40 truncate">{[page, record.by].filter(Boolean).join(' · ')}</span>
+          <span className="min-w-0 flex-1 truncate max-sm:basis-3/4">
+            {[page, record.by].filter(Boolean).join(' · ')}
+          </span>
           <Button aria-label="Previous" onClick={() => step(-1)}>
             <ChevronLeft />
           </Button>
