@@ -10,6 +10,7 @@ export const ANY_DEPTH = '';
 export type Shape = string[];
 
 const MOST_SPELLINGS = 64;
+const LONGEST = 200;
 
 /** `[id]` and `(shop)` may be patterns, or parts of a name. */
 const BRACKETS = /\[\[?[\w.^!-]+\]\]?/g;
@@ -41,7 +42,8 @@ const nameOf = (text: string) =>
   text === '**' ? ANY_DEPTH : text.replaceAll('*', ANY_TEXT).replaceAll('?', ANY_CHARACTER);
 
 function spellingsOf(glob: string): string[] | undefined {
-  if (UNUSUAL.test(glob) || /[()[\]]/.test(glob.replace(BRACKETS, '').replace(PARENTHESES, ''))) return undefined;
+  if (glob.length > LONGEST || UNUSUAL.test(glob)) return undefined;
+  if (/[()[\]]/.test(glob.replace(BRACKETS, '').replace(PARENTHESES, ''))) return undefined;
   let spellings = [glob.replace(BRACKETS, '{$&,?}').replace(PARENTHESES, '{$&,$1}')];
   while (spellings.some((one) => ALTERNATIVES.test(one))) {
     spellings = spellings.flatMap(spellOutOnce);

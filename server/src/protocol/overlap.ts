@@ -22,7 +22,7 @@ export interface Overlap {
 }
 
 /** How many runs from further back in the queue a run waits for. Without a limit, small cards could starve a wide one. */
-export const MOST_PASSES = 3;
+const MOST_PASSES = 3;
 const PATHS_KEPT = 20;
 /** The end of the other run frees it. This is only when to look again if that never comes. */
 const LOOK_AGAIN_MS = 60 * 60_000;

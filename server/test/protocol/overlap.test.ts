@@ -87,7 +87,7 @@ describe('two globs', () => {
   });
 
   test('globs that would take too long are taken to overlap', () => {
-    const side = (end) => Array.from({ length: 1000 }, (_, n) => `${'*a'.repeat(400)}${n}${end}?`);
+    const side = (end) => Array.from({ length: 1000 }, (_, n) => `${'*a'.repeat(90)}${n}${end}?`);
     expect(PathSet.ofGlobs(side('x')).meeting(PathSet.ofGlobs(side('y'))).length).toBeGreaterThan(990);
   });
 });

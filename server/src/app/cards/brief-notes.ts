@@ -60,7 +60,7 @@ export class BriefNotes {
     try {
       // A card that was never given a base has no branch, and its first hand-off runs no git for this.
       const tip = card.floor && (await repository.work.findTip(card.id));
-      return tip ? await committedPaths(repository, tip) : [];
+      return tip ? await committedPaths(repository, card.id, tip) : [];
     } catch (error) {
       this.log(error);
       return [];

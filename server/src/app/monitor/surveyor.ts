@@ -43,7 +43,7 @@ export class Surveyor {
         await this.look(card, async (repository) => {
           if (!new Worktree(repository, card.id).isComplete) return {};
           const { commit, uncommitted } = await statusByFile(repository, card.id);
-          return { uncommitted, committed: await committedPaths(repository, commit) };
+          return { uncommitted, committed: await committedPaths(repository, card.id, commit) };
         }),
       );
     }
@@ -58,7 +58,7 @@ export class Surveyor {
       found.push(
         await this.look(card, async (repository) => {
           const tip = (await tipsOf(repository)).get(repository.work.branchOf(card.id));
-          return { committed: tip ? await committedPaths(repository, tip) : [] };
+          return { committed: tip ? await committedPaths(repository, card.id, tip) : [] };
         }),
       );
     }

@@ -6,8 +6,9 @@ import { parseStatus, STATUS_ARGS, type Status } from './status.js';
 const known = new LRUCache<string, string[]>({ maxSize: 100_000, sizeCalculation: ({ length }) => length + 10 });
 
 /** What a card's commit changes since it last met the base. It compares trees, and so touches no index. */
-export async function committedPaths({ mirror, work }: Repository, commit: string): Promise<string[]> {
-  const key = `${work.path} ${commit}`;
+export async function committedPaths({ mirror, work }: Repository, cardId: string, commit: string): Promise<string[]> {
+  // One card's change is the next one's base, once it has landed.
+  const key = `${cardId} ${commit}`;
   const options = ['--name-only', '-z', '--no-renames', '--no-ext-diff'];
   const paths =
     known.get(key) ??

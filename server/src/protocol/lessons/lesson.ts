@@ -46,7 +46,9 @@ export function readLesson({ text, paths }: LessonDraft): LessonDraft | Refusal 
   if (bytes > LESSON_LIMITS.bytes)
     return invalid(`The text has ${bytes} bytes, over the limit of ${LESSON_LIMITS.bytes}.`);
   const stray = draft.paths.find((path) => path.split('/').includes('..') || path.startsWith('!'));
-  return stray ? invalid(`"${stray}" could match no file. Give globs from the repository's root, with no "!".`) : draft;
+  return stray
+    ? invalid(`"${stray}" could match no file. Give globs from the repository's root, with no ".." or leading "!".`)
+    : draft;
 }
 
 /** The same for texts that differ only in letter case, spaces and punctuation. */

@@ -65,15 +65,15 @@ interface EntryProps {
 
 function Entry({ name, heading, detail, action, children }: EntryProps) {
   return (
-    <li aria-label={name} className="space-y-1.5 px-3.5 py-3">
-      <div className="flex flex-wrap items-start gap-x-3 gap-y-1.5">
-        <div className="min-w-0 flex-1 basis-48">
+    <li aria-label={name} className="flex flex-wrap items-start gap-x-3 gap-y-2 px-3.5 py-3">
+      <div className="min-w-0 flex-1 basis-48 space-y-1.5">
+        <div>
           {heading}
           <p className="text-xs/5 text-muted">{detail}</p>
         </div>
-        {action}
+        {children}
       </div>
-      {children}
+      {action}
     </li>
   );
 }
