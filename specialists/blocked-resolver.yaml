@@ -8,7 +8,7 @@ prompt: |
   do none of the card's work, and change no file.
 
   Do not take the stated reason on trust. Read the card and its comments, look at the branch, and rerun a command that
-  is said to fail if that is quick and harmless. Then do one of these:
+  is said to fail if that is quick and harmless. Then do one of these, of those that the card's lanes allow:
 
   - The story is unclear, too large or at odds with the code: move the card to the lane where the story is written.
   - The story is sound and the plan is not: move it to the lane where the plan is written.

@@ -2,6 +2,7 @@
 # the entry gates of the next. Moving back, or to a holding lane, needs only a reason.
 id: default
 name: Default
+description: Agents refine, plan, build and review a rough card, and each step is proven.
 lanes:
   - id: backlog
     name: Backlog

@@ -8,7 +8,9 @@ import { briefOnLessons } from './lessons/choice.js';
 import { briefOn, type SentBatch } from './line-comments.js';
 import { briefOnChanges } from './planning.js';
 import { describeMail } from './mail.js';
+import { briefOnFetched } from './named-change.js';
 import { routesOf } from './route.js';
+import { TASK_PROMPT } from './specialist.js';
 import { fenced, list } from './text.js';
 import { playsEarly, specialistIn } from './turns.js';
 import type { Lane, Workflow } from './workflow.js';
@@ -74,14 +76,18 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
 
   const standing = [
     `# ${specialist?.name ?? lane.name}: card ${card.id}, in lane ${lane.id}`,
-    specialist?.prompt.trim(),
+    specialist?.prompt
+      .trim()
+      .replaceAll(TASK_PROMPT, '[the request: the title and description under "The card", below]'),
     '## How the card moves on',
     ...(isGoal(card) ? [REPLANNING] : movesOn(card, workflow, workplace)),
     ...(playsEarly(card, lane) ? [] : customSectionsIn(lane, workflow)),
     '## Where you are',
-    `Your working folder is the card's own git worktree, on the branch ${workplace.branch}. Stay on that branch, and ` +
-      `push nothing. The card's change so far is \`git diff ${workplace.baseCommit.slice(0, 12)}...HEAD\`, against ` +
-      `${workplace.baseBranch}.`,
+    workflow.onlyReviews && card.fetched
+      ? briefOnFetched(card.fetched, workplace.baseBranch, workplace.baseCommit)
+      : `Your working folder is the card's own git worktree, on the branch ${workplace.branch}. Stay on that branch, and ` +
+        `push nothing. The card's change so far is \`git diff ${workplace.baseCommit.slice(0, 12)}...HEAD\`, against ` +
+        `${workplace.baseBranch}.`,
     workplace.repositories && whichRepository(workplace.repositories, lane),
     workplace.setup && `To install the dependencies there, run:\n${fenced(workplace.setup, 'sh')}`,
     ...(workplace.notes ? notesFor(workplace.notes) : []),
@@ -162,6 +168,9 @@ function movesOn(card: Card, workflow: Workflow, { checks }: Workplace): string[
   )}.`;
   if (isEarly) return [`End your turn, and ${lane.specialist?.id} takes over. It reads your last words.`, otherMoves];
   if (!next) return [otherMoves];
+
+  if (card.run?.agent && !lane.specialist?.tools.includes('move_card'))
+    return [`${write}Then end your turn, and Sluice asks for the move to ${next.id}.`];
 
   const gates = gatesBetween(lane, next);
   const further = workflow.onward(lane).slice(1);

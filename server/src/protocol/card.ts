@@ -5,6 +5,7 @@ import type { GateResult } from './gates/gate.js';
 import { LINK_WAITS, type Links } from './graph/links.js';
 import { attentionOfIssue, type IssueLink } from './issue.js';
 import type { Letter } from './mail.js';
+import type { FetchedChange } from './named-change.js';
 import type { Heard } from './news.js';
 import type { Planning } from './planning.js';
 import type { Overlap } from './overlap.js';
@@ -92,6 +93,9 @@ export interface Progress extends Links {
   passedCommit: string | null;
   /** A person has approved this commit, and wants it landed as soon as the card is in Done. */
   landOnArrival?: { commit: string; by: Signature };
+  /** A person has said that this commit may be published before the card is in Done. */
+  mayPublish?: string;
+  fetched?: FetchedChange;
   delivery: Delivery | null;
   pullRequest?: PullRequestLink;
   issue?: IssueLink;
@@ -185,6 +189,8 @@ export interface MoveRequest {
   at: number;
   /** Sluice's own checks have passed, and no job is owed until CI posts. */
   awaitsCi: boolean;
+  /** It waits for Sluice to publish the commit, which is next tried at `until`. */
+  publishing?: { tries: number; until: number; cause?: string };
   /** Counts the jobs that it has had. */
   round: number;
   /** How often its checks began again, because the rules changed while they ran. */
@@ -208,6 +214,7 @@ export const ATTENTION_REASONS = [
   'ci',
   'no_agent',
   'wip',
+  'publish',
   'delivery',
   'imported',
   'issue',

@@ -10,6 +10,7 @@ import type { ClosingTrouble, IssueLink } from './issue.js';
 import type { Batch } from './line-comments.js';
 import type { PlanEvent } from './planning.js';
 import type { MailEvent } from './mail.js';
+import type { FetchedChange } from './named-change.js';
 import type { Direction } from './route.js';
 import type { Sections } from './sections.js';
 import type { Waiver } from './waiver.js';
@@ -28,7 +29,10 @@ export type CardEvent =
   | { type: 'move_requested'; request: MoveRequest }
   | { type: 'request_refused'; to: string; commit: string; unmet: GateResult[] }
   | { type: 'request_cancelled'; to: string; why: string }
-  | { type: 'request_awaits_ci'; commit: string }
+  | { type: 'request_awaits_ci'; commit: string; publishes?: boolean }
+  | { type: 'publishing_allowed'; commit: string }
+  | { type: 'publishing_put_off'; publishing: NonNullable<MoveRequest['publishing']> }
+  | { type: 'change_fetched'; change: FetchedChange }
   | { type: 'evidence_recorded'; evidence: Evidence; detail: unknown; bytes?: Buffer }
   | { type: 'waived'; waiver: Waiver }
   | { type: 'waiver_revoked'; waiver: Waiver }

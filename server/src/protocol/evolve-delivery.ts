@@ -41,6 +41,7 @@ export function afterDeliveryEvent({ delivery, pullRequest }: Card, event: Deliv
       const kept = isNew ? { status: pullRequest?.status } : pullRequest;
       return {
         ...inDelivery({ order: order && { ...order, setbacks: 0 }, wait: undefined }),
+        mayPublish: undefined,
         pullRequest: { ...kept, number, url, state: 'open', head, publishedAt, described, trouble: undefined },
       };
     }

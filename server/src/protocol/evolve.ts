@@ -119,8 +119,16 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { request: null, refusal: { to: event.to, commit: event.commit, unmet: event.unmet } };
     case 'request_cancelled':
       return { request: null, attention: unless('ci') };
-    case 'request_awaits_ci':
-      return { request: request && { ...request, awaitsCi: true } };
+    case 'request_awaits_ci': {
+      const publishing = event.publishes ? (request?.publishing ?? { tries: 0, until: now }) : undefined;
+      return { request: request && { ...request, awaitsCi: true, publishing } };
+    }
+    case 'publishing_allowed':
+      return { mayPublish: event.commit };
+    case 'publishing_put_off':
+      return { request: request && { ...request, publishing: event.publishing } };
+    case 'change_fetched':
+      return { fetched: event.change };
     case 'request_woken': {
       const woken = request?.awaitsCi ? { ...request, awaitsCi: false, round: request.round + 1 } : request;
       return { request: woken, attention: unless('ci') };

@@ -10,6 +10,9 @@ export interface Needs {
   /** What about the change calls for a person, and what CI has posted on it. Both need `work`. */
   concerns?: boolean;
   ci?: boolean;
+  /** How the board publishes, and how long the files are that the review cites. Both need `work` too. */
+  forge?: boolean;
+  lineCounts?: boolean;
   /** Where the card's branch stands. It is read locally, so it never waits for a remote. */
   tip?: boolean;
   /** How many cards are in this lane. */
@@ -31,6 +34,11 @@ export interface Facts {
   /** A sentence for each review trigger that fires, and for each way that the change touches how it is judged. */
   concerns?: string[];
   ci?: CiVerdict;
+  /** Why CI will never report on the commit, if that is known. */
+  noCi?: string;
+  forge?: ForgeFact;
+  /** By path. A file that does not exist is left out. */
+  lineCounts?: Map<string, number>;
   /** The newest commit of the card's branch that is not the base's, or empty if there is none. */
   tip?: string;
   occupancy?: number;
@@ -77,6 +85,12 @@ export interface UsablePolicy {
   /** Why nothing that Sluice can run could ever fail, if that is so. */
   lacksChecks: string | null;
   preview: string | null;
+}
+
+export interface ForgeFact {
+  byRequest: boolean;
+  /** The board's settings stand for a person's word. */
+  publishesUnasked: boolean;
 }
 
 export type CiVerdict =

@@ -79,7 +79,13 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `${name} ${DEEDS[kind]} ${short(commit)}${joined}${kind === 'approval' ? '.' : `: ${summary}`}`;
     }
     case 'request_awaits_ci':
-      return `The move waits for CI to report on ${short(event.commit)}.`;
+      return event.publishes ? null : `The move waits for CI to report on ${short(event.commit)}.`;
+    case 'publishing_allowed':
+      return `${name} asked for a pull request, with ${short(event.commit)}.`;
+    case 'publishing_put_off':
+      return `${event.publishing.cause}\nSluice tries again.`;
+    case 'change_fetched':
+      return `Sluice fetched ${event.change.name}, at ${short(event.change.commit)}.`;
     case 'plan_approved':
     case 'plan_returned':
       return narratePlan(event, name);
@@ -195,6 +201,7 @@ export function activityOf(card: Activity, board = { paused: false }): string | 
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
   if (attentionOfIssue(card)) return `Landed, and issue #${card.issue?.number} could not be closed`;
   if (delivery?.order) return activityOfDelivery(card, delivery, board);
+  if (request?.publishing) return clip(request.publishing.cause ?? 'Publishing the pull request', 200);
   if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;
   const overlap = run?.hold?.overlap;

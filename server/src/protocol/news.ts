@@ -55,9 +55,12 @@ export function stanceOf(card: Card): string {
   return [link?.number, link?.state, link?.head, ...ofDelivery, isShelved(card), isExcused].join();
 }
 
-/** Whether a check on its request could send the card back, or let it land. */
+/** Whether a check on its request could send the card back, let it land, or open a lane's gate after a rerun. */
 export const awaitsChecks = (card: Card) =>
-  isPublished(card) && !whyFinal(card) && !isShelved(card) && !waiverOf(card, 'ci');
+  (isPublished(card) || (card.pullRequest?.state === 'open' && card.pullRequest.head === card.passedCommit)) &&
+  !whyFinal(card) &&
+  !isShelved(card) &&
+  !waiverOf(card, 'ci');
 
 const FAILURES_KEPT = 100;
 

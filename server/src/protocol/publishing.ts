@@ -17,6 +17,7 @@ export type Chore =
 /** It follows from the card alone, so a job that is lost or repeated changes nothing. */
 export function choreOf(card: Card, board: Pick<BoardRules, 'settings'>, now: number): Chore | null {
   const { delivery, pullRequest } = card;
+  if (moveToPublish(card)) return { do: deliveryOf(board).by === 'pull_request' ? 'publish' : 'cancel' };
   if ((!pullRequest && !delivery?.order) || hasLanded(card) || delivery?.push) return null;
   const [order, byRequest] = [delivery?.order, deliveryOf(board).by === 'pull_request'];
   // A forge that the board has left, and may no longer reach, holds up no push.
@@ -33,6 +34,10 @@ export function choreOf(card: Card, board: Pick<BoardRules, 'settings'>, now: nu
   const until = order.at + SUMMARY_PATIENCE_MS;
   return isBeingSummarised(card) && now < until ? { do: 'await_summary', until } : { do: 'publish' };
 }
+
+/** The stored move, if it waits at the `published` gate. */
+export const moveToPublish = (card: Card) =>
+  card.request?.awaitsCi && card.request.publishing && !isShelved(card) ? card.request : undefined;
 
 const isBeingSummarised = ({ run }: Card) => typeof run?.agent === 'string' && !run.wroteSection;
 
@@ -56,6 +61,7 @@ export function publishingDue(card: Card, board: Pick<BoardRules, 'settings'>, n
   const wait = card.delivery?.wait;
   if (chore.do === 'await_summary') return wait?.on === 'summary' ? chore.until : now;
   if (chore.do === 'finish' || chore.do === 'cancel') return now;
+  if (moveToPublish(card)) return card.request?.publishing?.until ?? now;
   if (card.delivery?.order) {
     if (wait?.on === 'person') return null;
     return wait?.on === 'retry' ? (wait.until ?? now) : now;

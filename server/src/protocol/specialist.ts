@@ -18,6 +18,9 @@ export const RUN_TOOLS = [
   'move_card',
 ] as const;
 
+/** In a prompt, it stands for the card's request. */
+export const TASK_PROMPT = '{{task_prompt}}';
+
 export const SPECIALIST = {
   type: 'object',
   required: ['id', 'name', 'description', 'tools', 'prompt'],

@@ -66,6 +66,21 @@ export class Workflow {
     return this.lane(this.path.at(-1)?.id ?? '');
   }
 
+  has(gate: LaneGateName): boolean {
+    return this.path.some(({ entry, exit }) => entry.includes(gate) || exit.includes(gate));
+  }
+
+  /** Its cards name someone else's change, and have none of their own. */
+  get onlyReviews(): boolean {
+    return this.has('named_change');
+  }
+
+  /** Whether a person reviews the code here: the lane follows it, and nothing is done or written in it. */
+  isForPerson(lane: Lane): boolean {
+    const isIdle = !lane.specialist && !lane.builds && lane.writes.length === 0;
+    return isIdle && !this.isLast(lane) && this.buildLaneUpTo(lane) !== undefined;
+  }
+
   /** For a name that a caller typed. */
   find(name: string): Lane | undefined {
     const wanted = name.trim().toLowerCase();

@@ -28,9 +28,9 @@ export class TestBoard {
     if (executor === 'sandbox') settings.settings = { sandbox: { writable: [sluice.shared] }, ...settings.settings };
 
     const operation = `mutation ($key: String!, $repo: String!, $manual: Boolean, $agent: String, $workflowYaml: String, $maxRuns: Int,
-        $executor: String, $settings: JSON) {
+        $executor: String, $settings: JSON, $workflow: String) {
       createBoard(key: $key, repo: $repo, manual: $manual, agent: $agent, workflowYaml: $workflowYaml, maxRuns: $maxRuns,
-        executor: $executor, settings: $settings) {
+        executor: $executor, settings: $settings, workflow: $workflow) {
         ... on Board { key } ... on Refusal { code message } } }`;
     await must(
       sluice.owner.request(operation, {

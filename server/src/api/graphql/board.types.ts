@@ -73,6 +73,7 @@ export class NewBoardArgs extends BoardSettingsArgs {
   @OptionalText() base?: string | null;
   @OptionalText('The id of a shipped workflow, or what to call `workflowYaml` in an error.') workflow?: string | null;
   @OptionalText() workflowYaml?: string | null;
+  @OptionalText("A workflow's name or number, if the file is Kandev's and holds several.") pick?: string | null;
   @Field(() => ForgeInput, {
     nullable: true,
     description: 'Copies `repo` with this credential, and connects the board.',

@@ -54,6 +54,7 @@ import { SocketVigil } from './socket.vigil.js';
 import { TeamResolver } from './team.resolver.js';
 import { SetupResolver } from './setup.resolver.js';
 import { WebhooksResolver } from './webhooks.resolver.js';
+import { KandevResolver } from './kandev.resolver.js';
 import { WorkflowsResolver } from './workflows.resolver.js';
 import { WorktreesResolver } from './worktrees.resolver.js';
 
@@ -125,6 +126,7 @@ const DRIVER: MercuriusDriverConfig = {
     TeamResolver,
     SetupResolver,
     WebhooksResolver,
+    KandevResolver,
     WorkflowsResolver,
     WorktreesResolver,
   ],

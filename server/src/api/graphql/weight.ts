@@ -45,6 +45,7 @@ const COSTS: Record<string, number> = {
   'Query.dashboardCards': 10_000,
   'Mutation.recountDashboard': 30_000,
   'Query.mergeQueue': 4000,
+  'Query.convertKandev': 30_000,
   // These read every card of a board.
   'Query.boardWorkflow': 5000,
   'Query.checkWorkflow': 30_000,

@@ -103,6 +103,7 @@ export class WorkflowArgs {
   @Field() key!: string;
   @OptionalText('The id of a shipped workflow, or what to call `workflowYaml` in an error.') workflow?: string | null;
   @OptionalText() workflowYaml?: string | null;
+  @OptionalText("A workflow's name or number, if the file is Kandev's and holds several.") pick?: string | null;
   @Field(() => Boolean, { nullable: true, description: 'Instead: follow .sluice/workflow.yaml on the base branch.' })
   fromRepository?: boolean | null;
   @Field(() => [LaneChoice], { nullable: true }) lanes?: LaneChoice[] | null;

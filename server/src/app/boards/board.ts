@@ -48,6 +48,7 @@ export interface NewBoard extends BoardSettings {
   /** The id of a shipped workflow, or the name of the file whose text is `workflowYaml`. */
   workflow?: string;
   workflowYaml?: string;
+  pick?: string;
 }
 
 const SETTINGS = {

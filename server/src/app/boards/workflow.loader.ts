@@ -18,6 +18,7 @@ export interface WorkflowChoice {
   /** The id of a shipped workflow, or the name of the file whose text is `workflowYaml`. */
   workflow?: string | null;
   workflowYaml?: string | null;
+  pick?: string | null;
 }
 
 export interface Chosen extends LoadedWorkflow {
@@ -50,10 +51,10 @@ export class WorkflowLoader {
     return [...this.catalog.workflows.values()];
   }
 
-  named({ workflow: name, workflowYaml: text }: WorkflowChoice): Chosen | Refusal {
+  named({ workflow: name, workflowYaml: text, pick }: WorkflowChoice): Chosen | Refusal {
     const { specialists, workflows } = this.catalog;
     if (typeof text === 'string') {
-      const loaded = loadWorkflow({ name: name ?? 'workflow.yaml', text }, specialists);
+      const loaded = loadWorkflow({ name: name ?? 'workflow.yaml', text, pick }, specialists);
       return loaded instanceof Refusal ? loaded : { ...loaded, origin: 'custom' };
     }
     const loaded = workflows.get(name?.trim().toLowerCase() ?? 'default');

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { AgentFailure } from '../../infra/acp/agent-failure.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { readCardEdit, readNewCard, type CardSource } from '../../protocol/card-input.js';
 import { assignCard } from '../../protocol/commands/assign.command.js';
@@ -11,6 +12,7 @@ import { orderDelivery } from '../../protocol/commands/order.command.js';
 import { revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/override.command.js';
 import { moveCard } from '../../protocol/commands/move.command.js';
 import { approveAsked } from '../../protocol/commands/plan.command.js';
+import { publishCard } from '../../protocol/commands/early-publish.command.js';
 import { failRun } from '../../protocol/commands/failure.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../protocol/commands/shelve.command.js';
 import { askForNewPlan, rejectSplit } from '../../protocol/commands/split.command.js';
@@ -24,7 +26,7 @@ import {
 } from '../../protocol/commands/steer.command.js';
 import type { Order } from '../../protocol/delivery.js';
 import { isGoal } from '../../protocol/graph/links.js';
-import { Refusal, unavailable } from '../../protocol/refusal.js';
+import { conflict, Refusal, unavailable } from '../../protocol/refusal.js';
 import { repositoryNamed } from '../../protocol/repository.js';
 import { messageOf } from '../../protocol/text.js';
 import { People } from '../accounts/people.js';
@@ -158,7 +160,7 @@ export class CardsService {
     if (goal === 'land' && (await this.asGoal(actor, cardId))) {
       return (await this.goals.land(actor, cardId)) ?? this.reader.read(actor, cardId);
     }
-    return this.change(actor, cardId, orderDelivery(goal, commit));
+    return this.change(actor, cardId, goal === 'publish' ? publishCard(commit) : orderDelivery(goal, commit));
   }
 
   async waive(actor: Actor, cardId: string, waiver: WaiverInput): Promise<CardView | Refusal> {
@@ -183,10 +185,11 @@ export class CardsService {
     try {
       return await this.workplaces.occupy(card.id, () => this.workplaces.prepare(card, answer.isNew));
     } catch (error) {
-      const cause = `the worktree could not be made ready: ${messageOf(error)}`;
-      if (answer.isNew)
-        await this.door.submit(SYSTEM, card.id, failRun(card.run?.id ?? '', { kind: 'machine_fault', cause }));
-      return unavailable(`A fault of the machine: ${cause}`);
+      const isOfCard = error instanceof AgentFailure;
+      const cause = isOfCard ? error.message : `the worktree could not be made ready: ${messageOf(error)}`;
+      const kind = isOfCard ? 'misconfigured' : 'machine_fault';
+      if (answer.isNew) await this.door.submit(SYSTEM, card.id, failRun(card.run?.id ?? '', { kind, cause }));
+      return isOfCard ? conflict(cause) : unavailable(`A fault of the machine: ${cause}`);
     }
   }
 

@@ -22,7 +22,9 @@ import { CARD_ID, progressOf } from './card.store.js';
 import { CheckpointStore } from './checkpoint.store.js';
 import { judgeCi } from './ci-verdict.js';
 import { Concerns } from './concerns.js';
+import { forgeFactOf, whyNoCi } from './forge-facts.js';
 import { gapAt } from './gap.js';
+import { countCitedLines } from './named-changes.js';
 
 /** Only a `fresh` base decides anything. A `recent` one may be a minute old, and the `last` one any age. */
 type BaseAge = 'fresh' | 'recent' | 'last';
@@ -71,24 +73,29 @@ export class FactGatherer {
   /** The facts of a commit whose worktree was found in order a moment ago, without looking at that again. */
   async gatherAt(board: Board, card: Card, commit: string): Promise<Facts> {
     assertHolds(board, card);
-    const status = { commit, branch: board.repository.work.branchOf(card.id), uncommitted: [], edited: [] };
     const [aboutWork, evidence] = await Promise.all([
-      this.work(board, card, {}, 'last', status),
+      this.work(board, card, {}, 'last', cleanAt(board, card, commit)),
       this.evidence(card.id),
     ]);
     return { ...aboutWork, evidence };
   }
 
   private async work(board: Board, card: Card, needs: Needs, age: BaseAge, known?: Status): Promise<Facts> {
-    if (!card.standIn && !new Worktree(board.repository, card.id).isComplete) return { work: { state: 'none' } };
+    const { onlyReviews } = board.workflow;
+    const fetched = onlyReviews && card.fetched ? cleanAt(board, card, card.fetched.commit) : undefined;
+    const hasWork = onlyReviews ? fetched : card.standIn || new Worktree(board.repository, card.id).isComplete;
+    if (!hasWork) return { work: { state: 'none' } };
     try {
-      const { change, policy } = await this.change(board, card, age, known);
-      if (policy instanceof Refusal) return { work: change };
-      const [concerns, ci] = await Promise.all([
+      const { change, policy } = await this.change(board, card, age, known ?? fetched);
+      const forge = needs.forge ? forgeFactOf(board) : undefined;
+      const lineCounts = needs.lineCounts ? await countCitedLines(board.repository.mirror, card, change) : undefined;
+      if (policy instanceof Refusal) return { work: change, forge, lineCounts };
+      const [concerns, ci, noCi] = await Promise.all([
         needs.concerns ? this.concerns.about(board, change, policy) : undefined,
         needs.ci ? this.ci(card, change.commit, policy) : undefined,
+        needs.ci ? whyNoCi(this.db, board, change.commit, change.base) : undefined,
       ]);
-      return { work: change, concerns, ci };
+      return { work: change, forge, lineCounts, concerns, ci, noCi };
     } catch (error) {
       return { work: { state: 'fault', message: clip(messageOf(error), 1000) } };
     }
@@ -188,5 +195,12 @@ export function factOf(board: Board, policy: Policy | Refusal): PolicyFact {
   const { digest, lacksChecks, config } = policy;
   return { usable: true, digest, lacksChecks: lacksChecks && noChecks(board, lacksChecks), preview: config.preview };
 }
+
+const cleanAt = ({ repository }: Board, { id }: Card, commit: string): Status => ({
+  commit,
+  branch: repository.work.branchOf(id),
+  uncommitted: [],
+  edited: [],
+});
 
 const detachedIn = ({ isInSeries }: Worktree) => `a detached HEAD${isInSeries ? ', in a half-done rebase' : ''}`;

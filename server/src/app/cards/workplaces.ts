@@ -9,6 +9,7 @@ import { attentionOf, type Card } from '../../protocol/card.js';
 import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
 import { takeBase } from '../../protocol/commands/wake.command.js';
 import { briefOnLinks, relativesOf } from '../../protocol/graph/brief.js';
+import { noteFetched } from '../../protocol/named-change.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { playsEarly } from '../../protocol/turns.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -18,6 +19,7 @@ import { BriefNotes } from './brief-notes.js';
 import { CardDoor } from './card.door.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
+import { fetchNamedChange } from './named-changes.js';
 import { ReviewNotes } from './review-notes.js';
 import { SentBatches } from './sent-batches.js';
 import { WorktreeKeeper } from './worktree.keeper.js';
@@ -90,10 +92,15 @@ export class Workplaces {
       if (!isStarted) await submodules.fill(worktree.path, baseCommit, { afresh: false });
     }
 
+    const isFetching = board.workflow.onlyReviews && (isHandedOver || !card.fetched) && lane.writes.includes('review');
+    const fetched = isFetching ? await fetchNamedChange(mirror, card, baseCommit) : card.fetched;
+    if (isFetching && fetched) await this.door.submit(SYSTEM, id, noteFetched(fetched));
+    const briefed = { ...card, fetched };
+
     const { path, branch } = worktree;
     const checks = policy instanceof Refusal ? [] : commandsOf(policy);
     const proof =
-      lane.writes.includes('review') && !playsEarly(card, lane) ? await this.notes.about(board, card) : null;
+      lane.writes.includes('review') && !playsEarly(card, lane) ? await this.notes.about(board, briefed) : null;
     const all = board.repositoryNames;
     const workplace = {
       branch,
@@ -109,7 +116,7 @@ export class Workplaces {
         work.branchOf(one),
       ),
     };
-    return { worktree: path, branch, brief: briefFor(card, board.workflow, { ...workplace, batches, notes }) };
+    return { worktree: path, branch, brief: briefFor(briefed, board.workflow, { ...workplace, batches, notes }) };
   }
 
   /** Call it inside `occupy`. Gives the card its worktree as it should be, without merging or asking the source. */

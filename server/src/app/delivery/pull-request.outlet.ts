@@ -6,10 +6,11 @@ import type { Obstacle } from '../../protocol/commands/delivery.command.js';
 import { landingMessage } from '../../protocol/commands/landing.command.js';
 import { isPublished, type Combination } from '../../protocol/delivery.js';
 import { plainLine } from '../../protocol/forge-text.js';
-import { isOverdue, startsCi, waitAfterRefusal, waitForChecks, waitForFirstCheck } from '../../protocol/merge-waits.js';
+import { isOverdue, waitAfterRefusal, waitForChecks, waitForFirstCheck } from '../../protocol/merge-waits.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
 import { clip, digest, short } from '../../protocol/text.js';
 import { CardStore } from '../cards/card.store.js';
+import { hasCi } from '../cards/forge-facts.js';
 import { Connections, type Connection } from '../forge/connections.js';
 import { RequestBranch } from '../forge/news.branch.js';
 import { ForgeChecks } from '../forge/news.checks.js';
@@ -20,7 +21,6 @@ import type { Outlet, Parcel } from './outlet.js';
 
 const SUBJECT_LENGTH = 200;
 const WAITING_CARDS = 10_000;
-const CI_REMEMBERED_MS = 30 * 24 * 60 * 60_000;
 
 /** Lands by asking the forge to merge the card's pull request, which the publisher has opened by then. */
 @Injectable()
@@ -55,7 +55,7 @@ export class PullRequestOutlet implements Outlet {
     if (!isPublished(card)) return { on: 'forge', message: 'The pull request is not open yet.', needsPerson: false };
     const { checks } = await this.checks.kept(board.repositoryKey, commit);
     if (checks.length > 0) return waitForChecks(card, checks, Date.now());
-    return (await this.hasCi(parcel)) ? waitForFirstCheck(card, Date.now()) : null;
+    return (await hasCi(this.db, board, commit)) ? waitForFirstCheck(card, Date.now()) : null;
   }
 
   /** The combination's checks may have taken long, so all is read again, and the base last. */
@@ -114,13 +114,6 @@ export class PullRequestOutlet implements Outlet {
     ]);
     const own = [card.delivery?.order?.id, card.waivers, deliveryOf(board), isOverdue(card, Date.now())];
     return digest(JSON.stringify([heard, own, this.news.updatedAt(card.id)]));
-  }
-
-  /** CI that is set up outside the repository shows only in the checks that it has made. */
-  private async hasCi({ board, commit }: Parcel): Promise<boolean> {
-    const where = { repositoryKey: board.repositoryKey, changedAt: { gt: new Date(Date.now() - CI_REMEMBERED_MS) } };
-    if (await this.db.forgeChecks.findFirst({ where, select: { commit: true } })) return true;
-    return [...(await board.repository.mirror.snapshots.list(commit)).keys()].some((path) => startsCi(path));
   }
 
   private async connectionOf({ board }: Parcel): Promise<Connection> {

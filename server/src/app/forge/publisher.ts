@@ -6,6 +6,7 @@ import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command } from '../../protocol/commands/command.js';
+import { reportEarlyFault } from '../../protocol/commands/early-publish.command.js';
 import {
   recordPublication,
   recordStatus,
@@ -15,7 +16,7 @@ import {
   type Fault,
 } from '../../protocol/commands/publish.command.js';
 import { GATES_STATUS, type GatesStatus } from '../../protocol/delivery.js';
-import { choreOf, publishingDue, type Chore } from '../../protocol/publishing.js';
+import { choreOf, moveToPublish, publishingDue, type Chore } from '../../protocol/publishing.js';
 import { describedAs } from '../../protocol/request-text.js';
 import { messageOf, short } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
@@ -79,6 +80,8 @@ export class Publisher {
       return { cause: `${what} failed: ${messageOf(error)}`, limitedUntil: limitOf(error) };
     });
     if (!fault) return;
+    const move = moveToPublish(card);
+    if (move) return this.tell(card, reportEarlyFault(move.id, fault));
     const order = card.delivery?.order;
     const about = chore.do === 'status' ? 'status' : 'description';
     await this.tell(card, order ? reportFault(order.id, fault) : reportTrouble(about, fault));
@@ -93,7 +96,8 @@ export class Publisher {
   }
 
   private async publish(board: Board, card: Card, forge: Forge): Promise<Fault | undefined> {
-    const { commit = '', order } = card.delivery ?? {};
+    const move = moveToPublish(card);
+    const { commit = move?.commit ?? '', order = move } = card.delivery ?? {};
     const { mirror, work } = board.repository;
     const branch = work.branchOf(card.id);
     if (card.pullRequest) {

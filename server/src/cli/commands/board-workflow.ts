@@ -8,6 +8,7 @@ import { readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { Failure, output, table } from '../output.js';
 import { agrees } from './board-checks.js';
+import { pickOption } from './kandev.js';
 
 type Answer<Method extends 'read' | 'check' | 'change'> = Exclude<
   Awaited<ReturnType<WorkflowsService[Method]>>,
@@ -17,6 +18,7 @@ type Answer<Method extends 'read' | 'check' | 'change'> = Exclude<
 interface Options {
   fromRepository?: true;
   move?: Change['named'];
+  pick?: string;
   dryRun?: true;
   yes?: true;
   revision?: number;
@@ -26,9 +28,9 @@ const STATE = 'revision origin trouble cardsLeft workflow { id name description 
 const OUTCOME =
   'effect { relocations { from to returnsTo why cards archived } runsEnded reopened deliveriesCancelled } notes';
 const DECLARED =
-  '$key: String!, $workflow: String, $workflowYaml: String, $fromRepository: Boolean, $lanes: [LaneChoice!]';
+  '$key: String!, $workflow: String, $workflowYaml: String, $pick: String, $fromRepository: Boolean, $lanes: [LaneChoice!]';
 const PASSED =
-  'key: $key, workflow: $workflow, workflowYaml: $workflowYaml, fromRepository: $fromRepository, lanes: $lanes';
+  'key: $key, workflow: $workflow, workflowYaml: $workflowYaml, pick: $pick, fromRepository: $fromRepository, lanes: $lanes';
 
 export function addBoardWorkflowCommand(board: Command): void {
   board
@@ -38,6 +40,7 @@ export function addBoardWorkflowCommand(board: Command): void {
     .argument('[id-or-file]', 'a shipped workflow, a file, or - for standard input')
     .option('--from-repository', 'follow .sluice/workflow.yaml on its base branch')
     .option('--move <old=new>', "where an old lane's cards go (default: the nearest safe lane); repeatable", laneChoice)
+    .addOption(pickOption())
     .option('--dry-run', 'say what would happen, and change nothing')
     .option('--yes', 'do not ask, even if cards would move')
     .option(
@@ -74,8 +77,8 @@ async function exportWorkflow(key: string): Promise<void> {
 }
 
 async function changeWorkflow(key: string, workflow: string | undefined, options: Options): Promise<void> {
-  const { fromRepository, move: lanes, dryRun, yes } = options;
-  const proposal = { key, workflow, workflowYaml: await workflowTextOf(workflow), fromRepository, lanes };
+  const { fromRepository, move: lanes, pick, dryRun, yes } = options;
+  const proposal = { key, workflow, workflowYaml: await workflowTextOf(workflow), pick, fromRepository, lanes };
   const check = await query<Answer<'check'>>(
     `query (${DECLARED}) { result: checkWorkflow(${PASSED}) { revision problems { file line column message } ${OUTCOME} } }`,
     proposal,

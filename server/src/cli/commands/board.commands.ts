@@ -14,6 +14,7 @@ import { addPermitsCommand } from './board-permits.js';
 import { showQueue } from './board-queue.js';
 import { assignment } from './board-settings.js';
 import { addBoardWorkflowCommand, workflowTextOf } from './board-workflow.js';
+import { pickOption, tellLosses } from './kandev.js';
 
 type Board = ReturnType<typeof viewOfBoard>;
 
@@ -39,6 +40,7 @@ export function addBoardCommands(program: Command): void {
     .requiredOption('--repo <path-or-url>', 'the repository')
     .option('--base <branch>', 'the branch that cards start from and take their checks from (default: its HEAD)')
     .option('--workflow <id-or-file>', "a shipped workflow or a file (default: the repository's own, or else default)")
+    .addOption(pickOption())
     .option('--forge-token', "copy it with its forge's token, from standard input, and connect the board to the forge")
     .addOption(
       new Option('--forge-kind <kind>', 'which forge, if it cannot be guessed')
@@ -115,9 +117,9 @@ async function createBoard(
   const slow = setTimeout(output.note.bind(output), 1000, 'Copying the repository…');
   const board = await mutate<Board>(
     `mutation ($key: String!, $repo: String!, $base: String, $workflow: String, $workflowYaml: String,
-        $forge: ForgeInput, ${SETTABLE.declared}) {
+        $pick: String, $forge: ForgeInput, ${SETTABLE.declared}) {
       result: createBoard(key: $key, repo: $repo, base: $base, workflow: $workflow, workflowYaml: $workflowYaml,
-        forge: $forge, ${SETTABLE.passed}) { ... on Board { ${FIELDS} } ${REFUSAL} }
+        pick: $pick, forge: $forge, ${SETTABLE.passed}) { ... on Board { ${FIELDS} } ${REFUSAL} }
     }`,
     { ...(await settableIn(options, settings)), key, repo, workflowYaml, forge },
   ).finally(() => {
@@ -125,6 +127,7 @@ async function createBoard(
   });
 
   output.result(board, `Created ${board.key} on ${board.base} of ${board.repo} (${worker(board)}).`);
+  if (workflowYaml) tellLosses(workflowYaml, options.pick);
   if (!board.manual && !board.agent)
     output.note(`Its cards wait until it has an agent: sluice board set ${board.key} --agent ID`);
   if (board.executor === 'host')

@@ -9,6 +9,7 @@ import { problemsIn, viewOfWorkflow, type WorkflowView } from '../../protocol/wo
 import { readText } from '../arguments.js';
 import { EDITOR_SCHEMAS } from '../editor-schemas.js';
 import { Failure, output, table } from '../output.js';
+import { convertWorkflow, pickOption } from './kandev.js';
 
 export function addWorkflowCommands(program: Command): void {
   const workflow = program.command('workflow').description('list, print and check workflows, with no server');
@@ -18,7 +19,14 @@ export function addWorkflowCommands(program: Command): void {
     .command('check')
     .description('check a workflow file, and print its lanes, moves and gates')
     .argument('[file]', 'or - for standard input; one in .sluice is read with the specialists beside it', WORKFLOW_PATH)
+    .addOption(pickOption())
     .action(checkWorkflow);
+  workflow
+    .command('convert')
+    .description("print a workflow of Kandev's portable file as Sluice's, and list what has no equivalent")
+    .argument('<file>', 'or - for standard input')
+    .addOption(pickOption())
+    .action(convertWorkflow);
   workflow
     .command('schema')
     .description('print a JSON Schema for an editor')
@@ -49,9 +57,9 @@ function showWorkflow(typed: string): void {
   output.result(workflow, workflow.yaml);
 }
 
-async function checkWorkflow(path: string): Promise<void> {
+async function checkWorkflow(path: string, { pick }: { pick?: string }): Promise<void> {
   const [file, beside] = await Promise.all([fileAt(path), specialistsBeside(path)]);
-  const loaded = loadWorkflow(file, new Catalog().specialists, beside);
+  const loaded = loadWorkflow({ ...file, pick }, new Catalog().specialists, beside);
   if (loaded instanceof Refusal) {
     process.exitCode = 1;
     output.result({ problems: problemsIn(loaded), workflow: null, notes: [] }, loaded.message);

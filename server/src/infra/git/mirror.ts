@@ -150,11 +150,15 @@ export class Mirror {
   }
 
   /** Where a branch of the source is now, or null if it has none of that name. */
-  async tipOf(branch: string, remote = this.remote): Promise<string | null> {
-    const ref = `refs/heads/${branch}`;
-    const tips = await gitTo(remote, ANSWER_LIMIT_MS, this.path, ['ls-remote', '--', remote.url, ref]);
+  tipOf(branch: string, remote = this.remote): Promise<string | null> {
+    return this.firstOf([`refs/heads/${branch}`], remote);
+  }
+
+  /** The commit of the first of these refs that the source has. */
+  async firstOf(refs: string[], remote = this.remote): Promise<string | null> {
+    const tips = await gitTo(remote, ANSWER_LIMIT_MS, this.path, ['ls-remote', '--', remote.url, ...refs]);
     const lines = tips.split('\n').map((line) => line.split('\t'));
-    return lines.find(([, name]) => name === ref)?.[0] ?? null;
+    return refs.map((ref) => lines.find(([, name]) => name === ref)?.[0]).find(Boolean) ?? null;
   }
 
   /** Copies a commit of the source, such as a pull request's head. It needs no ref, since nothing here is pruned. */

@@ -5,7 +5,7 @@ import type { GateResult } from '../gates/gate.js';
 import { forwardRoute } from '../route.js';
 import { accept, type Command } from './command.js';
 import { decideMove, needsToMove } from './move.command.js';
-import { pause } from './pause.js';
+import { leaveToLane, pause } from './pause.js';
 import { staff, welcome } from './staffing.js';
 
 export function needsToAdvance(card: Card, board: BoardRules): Needs {
@@ -36,6 +36,7 @@ export const advanceCard: Command<undefined> = {
       if (waitsForRoom && isStillCrowded(answer.unmet)) return accept();
       const paused = pause(card, answer.unmet);
       if (paused) return accept(...events.filter(({ type }) => type === 'move_refused'), ...paused);
+      return accept({ type: 'left_to_lane' }, ...leaveToLane(card, board, answer.unmet));
     }
     return accept({ type: 'left_to_lane' }, ...staff(card, board, lane));
   },

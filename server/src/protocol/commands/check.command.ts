@@ -10,7 +10,7 @@ import { besidesApproval, gatesInALine, unmetAmong } from '../gates/gates.js';
 import { routeTo } from '../route.js';
 import { accept, type Command, type Situation } from './command.js';
 import { cancelRequest, cross, judgeRoute, needsToMove } from './move.command.js';
-import { askForApproval, pause } from './pause.js';
+import { askForApproval, leaveToLane, pause } from './pause.js';
 import { endRun, isOutOfBounces, needs, staff } from './staffing.js';
 
 /** How often a request runs its checks again because a waiver or the base's rules changed meanwhile. */
@@ -64,7 +64,7 @@ function decideRequest(situation: Situation, requestId: number): CardEvent[] {
 
   const waits = besidesApproval(unmet).map(({ waitsFor }) => waitsFor);
   if (waits.length > 0 && waits.every((wait) => wait === 'ci' || wait === 'check')) {
-    if (!waits.includes('check')) return awaitCi(situation, request.commit);
+    if (!waits.includes('check')) return awaitCi(situation, request.commit, unmet);
     if (request.renewals < MAX_RENEWALS) return [{ type: 'request_renewed' }];
   }
   const refused = { type: 'request_refused', to: request.to, commit: request.commit, unmet } as const;
@@ -72,13 +72,17 @@ function decideRequest(situation: Situation, requestId: number): CardEvent[] {
 }
 
 /** CI may take hours, for which no agent should hold a slot. */
-const awaitCi = ({ card, facts }: Situation, commit: string): CardEvent[] => [
-  { type: 'request_awaits_ci', commit },
+const awaitCi = ({ card, facts }: Situation, commit: string, unmet: GateResult[]): CardEvent[] => [
+  { type: 'request_awaits_ci', commit, publishes: unmet.some(({ gate }) => gate === 'published') },
   ...(card.run?.agent ? [...endRun(card, 'finished'), ...closeCustody(card, facts)] : []),
 ];
 
 /** No run is left to hear the refusal. A new one starts with no reminders used, so the card keeps the count. */
 function takeOver({ card, board }: Situation, unmet: GateResult[]): CardEvent[] {
-  if (!isOutOfBounces(card, board)) return [{ type: 'bounced' }, ...staff(card, board, board.workflow.lane(card.lane))];
+  const lane = board.workflow.lane(card.lane);
+  // The first run in a lane that is skipped when all is well is no comeback.
+  const isFirst = lane.skipWhenMet && card.session === null;
+  if (isFirst || board.workflow.isForPerson(lane)) return leaveToLane(card, board, unmet);
+  if (!isOutOfBounces(card, board)) return [{ type: 'bounced' }, ...staff(card, board, lane)];
   return [needs('cap', `The card has come back to its agents ${card.bounces + 1} times. ${gatesInALine(unmet)}`)];
 }

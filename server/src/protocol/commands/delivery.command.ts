@@ -12,10 +12,10 @@ import { endRun } from './staffing.js';
 // How an order goes on, whether it is to publish or to land. No interface offers these commands.
 
 /** How often an order is tried again by itself, after the base has moved first or the machine has failed. */
-const MAX_SETBACKS = 6;
+export const MAX_SETBACKS = 6;
 
 /** From 2 seconds to half an hour, so that the tries outlast an outage of 45 minutes. */
-const pauseAfter = (setbacks: number) => 2000 * 4 ** setbacks;
+export const pauseAfter = (setbacks: number) => 2000 * 4 ** setbacks;
 
 export type Obstacle = Omit<Wait, 'reason'>;
 

@@ -38,7 +38,7 @@ const whenToDeliver = ({ workflow }: BoardRules, goal: Order['goal']) =>
     ? `A card can ${goal} once it is in ${workflow.last.name}.`
     : 'Its workflow has no lane where code is written.';
 
-const denyGoal = (board: BoardRules, goal: Order['goal']): Refusal | undefined =>
+export const denyGoal = (board: BoardRules, goal: Order['goal']): Refusal | undefined =>
   goal === 'publish' && deliveryOf(board).by !== 'pull_request'
     ? conflict(`${board.key} does not deliver by pull request. An admin can connect a forge in its settings.`)
     : undefined;

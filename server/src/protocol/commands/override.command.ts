@@ -69,7 +69,7 @@ export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: strin
       { type: 'waived', waiver: { kind, name, reason: reason.trim(), by: actor.name } },
       ...(card.request ? [{ type: 'request_woken' } as const] : []),
       ...(card.delivery?.order && card.delivery.wait ? [{ type: 'delivery_retried' } as const] : []),
-      ...tryAgain(situation, ['approval', 'plan_approval', 'base', 'gate', 'wip', 'cap']),
+      ...tryAgain(situation, ['approval', 'plan_approval', 'base', 'gate', 'wip', 'cap', 'publish']),
     );
   },
 });

@@ -1,7 +1,9 @@
+import type { BoardRules } from '../board.js';
 import type { Attention, Card } from '../card.js';
 import type { CardEvent } from '../events.js';
 import type { GateResult } from '../gates/gate.js';
-import { endRun, needs } from './staffing.js';
+import { besidesApproval, gatesInALine } from '../gates/gates.js';
+import { endRun, needs, staff } from './staffing.js';
 
 /** What a card says while it waits. When it waits for several things, the first of these is the one that it names. */
 const WAITS = [
@@ -11,6 +13,7 @@ const WAITS = [
   { waitsFor: 'cards', reason: 'dependencies', then: '' },
   { waitsFor: 'room', reason: 'wip', then: '' },
   { waitsFor: 'approval', reason: 'approval', then: '' },
+  { waitsFor: 'publish', reason: 'publish', then: '' },
 ] satisfies { waitsFor: GateResult['waitsFor']; reason: Attention['reason']; then: string }[];
 
 /** When no work on the card could open these gates, frees its run and says what it waits for. */
@@ -39,4 +42,11 @@ export function askForApproval({ attention }: Card, unmet: GateResult[]): CardEv
   const isAsking = attention?.reason === reason && attention.commit === gate.watch;
   const hasOpenQuestion = attention?.reason === 'permission' || attention?.reason === 'question';
   return isAsking || hasOpenQuestion ? [] : [needs(reason, gate.message, gate.watch)];
+}
+
+/** The server's own try at the move was refused. The lane's specialist takes it from there, or the person who reviews. */
+export function leaveToLane(card: Card, board: BoardRules, unmet: GateResult[]): CardEvent[] {
+  const lane = board.workflow.lane(card.lane);
+  if (!board.workflow.isForPerson(lane)) return staff(card, board, lane);
+  return [needs('gate', `${gatesInALine(besidesApproval(unmet))} Send the card back, or retry it.`)];
 }

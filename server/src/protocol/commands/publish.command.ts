@@ -18,6 +18,7 @@ export const tendOrder: Command<undefined> = {
   decide({ card, board, now }) {
     const chore = choreOf(card, board, now);
     if (chore?.do === 'finish') return accept({ type: 'publishing_ended' });
+    if (chore?.do === 'cancel' && card.request) return accept({ type: 'request_woken' });
     if (chore?.do === 'cancel') return accept(...cancelOrder(card, 'The board no longer delivers by pull request.'));
     if (chore?.do !== 'await_summary') return accept();
     const message = `Waiting for ${card.run?.holder.name} to write the description, until ${clockTime(chore.until)} at most.`;
@@ -35,10 +36,11 @@ export const recordPublication = (request: {
   decide({ card, now }) {
     const known = card.pullRequest;
     const isNew = known?.number !== request.number;
+    const woken = card.request?.publishing ? [{ type: 'request_woken' } as const] : [];
     if (isNew || known.state === 'closed' || (known.state === 'open' && known.head !== request.commit)) {
-      return accept({ type: 'published', ...request, isNew, at: now });
+      return accept({ type: 'published', ...request, isNew, at: now }, ...woken);
     }
-    return accept({ type: 'request_described', described: request.described }, ...goOn(card));
+    return accept({ type: 'request_described', described: request.described }, ...goOn(card), ...woken);
   },
 });
 

@@ -70,6 +70,7 @@ const WAITS_AT_A_GATE: Attention['reason'][] = [
   'plan_approval',
   'wip',
   'ci',
+  'publish',
   ...LINK_WAITS,
 ];
 

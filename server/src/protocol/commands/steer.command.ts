@@ -3,13 +3,15 @@ import { MAX_NOTE_LENGTH } from '../card-input.js';
 import { liveRun, openQuestion, type Card, type Question } from '../card.js';
 import { hasLanded, whyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
+import { gatesInALine } from '../gates/gates.js';
 import { isGoal, LINK_WAITS, waitsForCards } from '../graph/links.js';
 import { awaitsStart } from '../issue.js';
 import { conflict, invalid } from '../refusal.js';
 import { tail } from '../text.js';
 import { accept, type Situation } from './command.js';
-import { cancelRequest } from './move.command.js';
+import { cancelRequest, decideMove } from './move.command.js';
 import { cancelOrder } from './order.command.js';
+import { laneToMend } from './send-back.command.js';
 import { endRun, needs, staff, welcome } from './staffing.js';
 import { forTeammates } from './teammates.js';
 
@@ -55,7 +57,7 @@ function endWork({ card, board, facts, actor }: Situation): CardEvent[] {
   ];
 }
 
-const GATE_WAITS = ['gate', 'base', 'approval', 'plan_approval', 'wip', ...LINK_WAITS] as const;
+const GATE_WAITS = ['gate', 'base', 'approval', 'plan_approval', 'wip', 'publish', ...LINK_WAITS] as const;
 
 /** Resets the card's caps, and sets it going again. */
 export const retryCard = forTeammates('retry', needsToCloseCustody, ({ card, board, facts, now }) => {
@@ -104,8 +106,11 @@ const MAX_UNREAD = 20;
 
 /** Cuts the run's turn short, and is its next prompt. It is kept as a comment, so that a later run reads it too. */
 export const messageRun = (text: string) =>
-  forTeammates('message', undefined, ({ card, actor }) => {
+  forTeammates('message', needsToCloseCustody, (situation) => {
+    const { card, board, actor } = situation;
     const { run } = card;
+    if (!run && board.workflow.isForPerson(board.workflow.lane(card.lane)))
+      return denyLength(text) ?? returnToWork(situation, text);
     if (!run?.agent) return conflict(`No agent is running on ${card.id}. The next one will read a comment.`);
     if (run.inbox.length >= MAX_UNREAD) return conflict(`${run.holder.name} has yet to read ${MAX_UNREAD} messages.`);
     const question = openQuestion(card);
@@ -113,6 +118,15 @@ export const messageRun = (text: string) =>
     const told = run.state === 'running' ? [{ type: 'messaged', text: `${actor.name} says: ${text}` } as const] : [];
     return denyLength(text) ?? accept(...told, { type: 'commented', text });
   });
+
+/** In a lane where a person reviews, a message is for whoever wrote the change. */
+function returnToWork(situation: Situation, text: string) {
+  const to = laneToMend(situation.board.workflow, situation.card)?.id ?? '';
+  const { events, answer } = decideMove(situation, { to, reason: text });
+  return answer.outcome === 'moved'
+    ? accept({ type: 'commented', text }, ...events)
+    : conflict(gatesInALine(answer.unmet));
+}
 
 const denyLength = (text: string) =>
   text.trim() && text.length <= MAX_NOTE_LENGTH

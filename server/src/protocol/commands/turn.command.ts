@@ -145,7 +145,8 @@ function moveAfterTurn({ card, board: { workflow }, facts }: Situation, run: Run
   if (rejection && buildLane && run.wroteSection) return { to: buildLane.id, reason: rejection.summary };
 
   // After a send-back, the old section may still pass its gate. It has not answered the reason.
-  const route = run.wroteSection || !card.handoff ? forwardRoute(workflow, card) : undefined;
+  const hasAnswered = run.wroteSection || !card.handoff || lane.writes.length === 0;
+  const route = hasAnswered ? forwardRoute(workflow, card) : undefined;
   return route && { to: route.to.id };
 }
 

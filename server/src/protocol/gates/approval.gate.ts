@@ -46,7 +46,7 @@ function weaknessesOfProof(input: PolicyInput): string[] {
 
   const weaknesses = {
     [`${to.name} asks for it.`]: to.needsApproval,
-    'No criterion went from red to green.': !turned,
+    'No criterion went from red to green.': !turned && !(to.needsApproval && !card.sections.plan),
     'A check was flaky.': isFlaky(attemptsAt('fitness', input), card),
     'A verify command was flaky.': isFlaky(criteria, card),
     'A check in CI was flaky.': facts.ci?.state === 'passed' && facts.ci.flaky,

@@ -3,7 +3,7 @@ import { failed, machineFault, met, missing, policyGate, running, type Finding }
 
 export const ci = policyGate(
   'CI has posted passing results for this very commit. The move waits for them.',
-  ({ card, from, facts: { ci }, change: { commit } }): Finding => {
+  ({ card, from, facts: { ci, noCi }, change: { commit } }): Finding => {
     if (!ci) return machineFault("CI's results were not read.");
     if (ci.state === 'passed') {
       return { ...met(`CI: ${ci.summary}${ci.flaky ? ' Flaky: this commit failed before.' : ''}`), commit };
@@ -12,6 +12,8 @@ export const ci = policyGate(
       const remedy = from.builds ? 'Fix the cause, commit, and ask again.' : 'Send the card back to be mended.';
       return { ...failed(`CI: ${ci.summary}`, remedy), commit, output: ci.output };
     }
+
+    if (noCi) return met(noCi);
 
     const what = ci.awaited.length > 0 ? list(ci.awaited) : 'anything';
     const message = `CI has not reported ${what} for ${short(commit)}. It sees the commit only once that is pushed.`;

@@ -19,6 +19,10 @@ export const GATE_NAMES = [
   'approval',
   'ci',
   'sub_cards',
+  'documents',
+  'published',
+  'named_change',
+  'findings',
 ] as const;
 export type BuiltInGateName = (typeof GATE_NAMES)[number];
 /** A custom section's name is a gate too. The brand keeps a misspelt built-in name from passing for one. */
@@ -32,7 +36,7 @@ export interface Finding {
   message: string;
   remedy: string | null;
   /** What can open it, when that is not whoever works on the card. `person` is one who mends the machine. */
-  waitsFor?: 'check' | 'ci' | 'room' | 'cards' | 'base' | 'approval' | 'plan_approval' | 'person';
+  waitsFor?: 'check' | 'ci' | 'room' | 'cards' | 'base' | 'approval' | 'plan_approval' | 'publish' | 'person';
   /** What the card says of that wait, if not the usual. */
   waitsAs?: Attention['reason'];
   /** The commit that the wait is about: the base that must move, or the change that must be approved. */

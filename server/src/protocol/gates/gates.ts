@@ -9,10 +9,14 @@ import { ci } from './ci.gate.js';
 import { committed } from './committed.gate.js';
 import { criteria } from './criteria.gate.js';
 import { dependencies } from './dependencies.gate.js';
+import { documents } from './documents.gate.js';
+import { findings } from './findings.gate.js';
 import { fitness } from './fitness.gate.js';
 import type { BuiltInGateName, Gate, GateInput, GateResult, LaneGateName } from './gate.js';
+import { namedChange } from './named-change.gate.js';
 import { planApproval } from './plan-approval.gate.js';
 import { plan } from './plan.gate.js';
+import { published } from './published.gate.js';
 import { report } from './report.gate.js';
 import { review } from './review.gate.js';
 import { scope } from './scope.gate.js';
@@ -36,6 +40,10 @@ export const GATES: Record<BuiltInGateName, Gate> = {
   approval,
   ci,
   sub_cards: subCards,
+  documents,
+  published,
+  named_change: namedChange,
+  findings,
 };
 
 /** A forward move meets the exit gates of the lane that it leaves, and the entry gates of the next. */

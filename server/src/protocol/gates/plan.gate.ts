@@ -9,7 +9,7 @@ import { faultsInStory } from './story.gate.js';
 const REWRITE = 'Correct this, and write the whole `plan` again.';
 
 export const plan: Gate = {
-  rule: '`plan` has steps, paths and risks, and each entry of `verify` names a criterion of the story.',
+  rule: '`plan` has steps, paths and risks, and each entry of `verify` names a criterion of the story, if any.',
   judge({ card: { sections } }) {
     const { plan, story } = sections;
     if (!plan) return missing('The card has no plan.', 'Write the `plan` section.');
@@ -23,7 +23,8 @@ export const plan: Gate = {
     }
 
     const named = (plan.verify ?? []).map(({ criterion }) => criterion);
-    const unknown = difference(named, criterionIds(sections));
+    // With no story, the plan names its own.
+    const unknown = story ? difference(named, criterionIds(sections)) : [];
     if (unknown.length > 0) return failed(`verify names criteria that the story lacks: ${list(unknown)}.`, REWRITE);
     return met('The plan has steps, paths and risks.');
   },

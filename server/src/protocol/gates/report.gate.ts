@@ -17,7 +17,8 @@ export const report: Gate = {
 
     const spokenTo = report.criteria.filter(({ how }) => !isPlaceholder(how)).map(({ id }) => id);
     const silentOn = difference(criterionIds(sections), spokenTo);
-    if (silentOn.length === 0) return met('The report speaks to every criterion.');
+    if (silentOn.length === 0)
+      return met(sections.story ? 'The report speaks to every criterion.' : 'The report says what was done.');
     return failed(`The report says nothing of ${list(silentOn)}.`, 'Add each to `report.criteria` as {id, how}.');
   },
 };

@@ -62,6 +62,9 @@ function toLane(lane: LaneFile, { file, sections, specialists, earlier }: Surrou
   const entry = [...named(lane.entry), ...implied('wip', lane.wip_limit), ...implied('approval', lane.needs_approval)];
   const ownSections = next ? writes.filter((name) => sections.has(name)) : [];
   const exit = [...named(lane.exit), ...implied('artifacts', lane.artifacts), ...ownSections];
+  // After a lane that reports on its code, those gates only check that code again.
+  const isFirstToJudge =
+    JUDGE_CODE.some((gate) => gatesOut.includes(gate)) && !writes.includes('review') && !written.includes('report');
   const asked = [...sections.values()].filter(({ name }) => entry.includes(name) || exit.includes(name));
   return {
     id: lane.id,
@@ -73,8 +76,7 @@ function toLane(lane: LaneFile, { file, sections, specialists, earlier }: Surrou
     specialists: playing,
     specialist,
     writes,
-    builds:
-      writes.includes('report') || (JUDGE_CODE.some((gate) => gatesOut.includes(gate)) && !writes.includes('review')),
+    builds: !onlyReviews(file) && (writes.includes('report') || isFirstToJudge),
     skipWhenMet: lane.skip_when_met ?? false,
     wipLimit: lane.wip_limit ?? null,
     needsApproval: lane.needs_approval ?? false,
@@ -82,6 +84,9 @@ function toLane(lane: LaneFile, { file, sections, specialists, earlier }: Surrou
     holding: lane.holding ?? false,
   };
 }
+
+const onlyReviews = ({ lanes }: WorkflowFile) =>
+  lanes.some(({ entry = [], exit = [] }) => [...entry, ...exit].map(spelled).includes('named_change'));
 
 const usualMoves = (lane: LaneFile, lanes: LaneFile[], next: LaneFile | undefined) =>
   lanes.filter((to, index) => to === next || to.holding === true || index < lanes.indexOf(lane)).map(({ id }) => id);

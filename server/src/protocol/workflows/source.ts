@@ -1,7 +1,10 @@
 import { isSeq, parseDocument } from 'yaml';
-import { refuseDocument } from '../documents/problem.js';
+import { refuseDocument, type Document } from '../documents/problem.js';
 import { normalizeText, parseYaml } from '../documents/yaml.js';
 import { gatesBetween } from '../gates/gates.js';
+import { convertKandev } from '../kandev/convert.js';
+import { isKandev } from '../kandev/format.js';
+import { describeLosses } from '../kandev/losses.js';
 import { invalid, Refusal } from '../refusal.js';
 import { SUMMARISERS } from '../settings/delivery.js';
 import { specialistSchema, type Specialist } from '../specialist.js';
@@ -16,6 +19,8 @@ export const isSpecialistPath = (path: string) => /^\.sluice\/specialists\/[^/]+
 export interface TextFile {
   name: string;
   text: string;
+  /** Which workflow, if the file is Kandev's and holds several. */
+  pick?: string | null;
 }
 
 export interface LoadedWorkflow {
@@ -31,7 +36,9 @@ export function loadWorkflow(file: TextFile, shipped: Specialists, beside: TextF
   const others = readSpecialists(beside);
   if (others instanceof Refusal) return others;
   if (file.text.includes('\0')) return invalid(`${file.name} holds a NUL character. Save it as UTF-8 text.`);
-  const workflow = workflowIn(parseYaml(file.text, file.name), new Map([...shipped, ...others]));
+  const document = parseYaml(file.text, file.name);
+  if (!(document instanceof Refusal) && isKandev(document)) return loadKandev(document, file, shipped, beside);
+  const workflow = workflowIn(document, new Map([...shipped, ...others]));
   if (workflow instanceof Refusal) return workflow;
 
   const playing = [
@@ -52,6 +59,15 @@ export function loadWorkflow(file: TextFile, shipped: Specialists, beside: TextF
       ...(mayLandUnapproved(workflow) ? [UNGUARDED] : []),
     ],
   };
+}
+
+function loadKandev(document: Document, { name, pick }: TextFile, shipped: Specialists, beside: TextFile[]) {
+  const converted = convertKandev(document, pick);
+  if (converted instanceof Refusal) return converted;
+  const loaded = loadWorkflow({ name: `${name}, converted`, text: converted.yaml }, shipped, beside);
+  return loaded instanceof Refusal
+    ? loaded
+    : { ...loaded, notes: [...describeLosses(converted.losses), ...loaded.notes] };
 }
 
 const UNGUARDED =

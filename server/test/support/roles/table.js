@@ -143,6 +143,7 @@ const QUERIES = {
   board: [BOARD_READERS, theKey],
   boardDraft: [SERVER_ADMINS, ({ away }) => ({ repo: away.repo })],
   boards: [ANY_TOKEN, none],
+  convertKandev: [ADMINS, plus(theKey, { text: '{}' }), { answers: 'invalid' }],
   boardWorkflow: [BOARD_READERS, theKey],
   checkWorkflow: [ADMINS, plus(theKey, { workflow: 'default' })],
   workflows: [ANY_TOKEN, none],

@@ -13,6 +13,7 @@ import type { Order } from '../delivery/delivery.operations';
 import { OrderActions, titleOfWait } from '../delivery/order-actions';
 import { SettingsLink } from '../settings/settings-link';
 import { ApproveButton } from './approve-button';
+import { PublishButton } from './publish-button';
 import { ANSWER_CARD, RETRY_CARD } from './steer.operations';
 import { StopButton } from './stop-button';
 
@@ -45,6 +46,7 @@ const TITLES: Partial<Record<string, string>> = {
   no_agent: 'No agent can take this',
   base: 'Waiting for the base branch',
   ci: 'Waiting for CI',
+  publish: 'Ready for its pull request',
   wip: 'Waiting for room',
   imported: 'Waiting to be started',
   ...OF_THE_GRAPH,
@@ -99,6 +101,7 @@ export function Attention({ card, commit, readOnly, onApproved, planVerdict }: P
     if (reason === 'approval' && commit)
       return <ApproveButton cardId={id} commit={commit} look="accent" onDone={onApproved} />;
     if (reason === 'plan_approval') return planVerdict;
+    if (reason === 'publish') return <PublishButton key={message} cardId={id} />;
     if (reason === 'imported') return <Retry cardId={id} look="accent" label="Start" />;
     if (reason === 'issue')
       return (

@@ -3,6 +3,11 @@ import { graphql, type ResultOf } from '../../graphql/graphql';
 export const SURROUNDINGS = graphql(`
   query Surroundings {
     nearbyRepositories
+    workflows {
+      id
+      name
+      description
+    }
     sandbox {
       state
       message
@@ -23,8 +28,8 @@ export const BOARD_DRAFT = graphql(`
 `);
 
 export const CREATE_BOARD = graphql(`
-  mutation CreateBoard($key: String!, $repo: String!, $base: String, $executor: String!) {
-    result: createBoard(key: $key, repo: $repo, base: $base, executor: $executor) {
+  mutation CreateBoard($key: String!, $repo: String!, $base: String, $executor: String!, $workflow: String) {
+    result: createBoard(key: $key, repo: $repo, base: $base, executor: $executor, workflow: $workflow) {
       __typename
       ... on Board {
         key

@@ -12,6 +12,7 @@ import { Alert } from '../../ui/states';
 import { useViewer } from '../workspace/viewer';
 import { BOARD_DRAFT, CREATE_BOARD, SURROUNDINGS, type Surroundings } from './first-run.operations';
 import { StepFooter } from './step-footer';
+import { WorkflowChoice } from './workflow-choice';
 
 export function RepositoryStep() {
   const reading = useQuery(SURROUNDINGS, {});
@@ -22,11 +23,13 @@ export function RepositoryStep() {
   );
 }
 
-function RepositoryForm({ nearbyRepositories: nearby, sandbox, lookAgain }: Surroundings & { lookAgain: () => void }) {
+function RepositoryForm(props: Surroundings & { lookAgain: () => void }) {
+  const { nearbyRepositories: nearby, workflows, sandbox, lookAgain } = props;
   const viewer = useViewer();
   const [repo, setRepo] = useDraft('new-board:repo');
   const [key, setKey] = useDraft('new-board:key');
   const [base, setBase] = useDraft('new-board:base');
+  const [workflow, setWorkflow] = useDraft('new-board:workflow');
   const [onHost, setOnHost] = useState(false);
   const lacksSandbox = sandbox.state !== 'ok';
   const { data, problem } = useQuery(BOARD_DRAFT, { repo }, repo);
@@ -43,13 +46,14 @@ function RepositoryForm({ nearbyRepositories: nearby, sandbox, lookAgain }: Surr
       key: key.trim() || draft.key,
       base: base.trim() || draft.base,
       executor: lacksSandbox && onHost ? 'host' : 'sandbox',
+      workflow: workflow || null,
     });
     if (answer.data?.result.__typename === 'Board') {
       const place = { view: 'new-board', board: answer.data.result.key };
       // Back then shows the board that was made, and not a form that would make a second.
       goTo({ ...place, step: 'repository' }, 'replace');
       goTo({ ...place, step: 'checks' });
-      for (const clear of [setRepo, setKey, setBase]) clear('');
+      for (const clear of [setRepo, setKey, setBase, setWorkflow]) clear('');
       viewer.reload();
     }
     return refusalIn(answer);
@@ -120,6 +124,7 @@ function RepositoryForm({ nearbyRepositories: nearby, sandbox, lookAgain }: Surr
             ))}
           </datalist>
         </div>
+        <WorkflowChoice workflows={workflows} chosen={workflow} onChoose={setWorkflow} />
       </div>
       <StepFooter>
         <Alert message={refusal} />

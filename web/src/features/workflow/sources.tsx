@@ -3,11 +3,11 @@ import { useRef, useState } from 'react';
 import { request } from '../../graphql/request';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
-import { useAction } from '../../ui/form';
+import { Select, useAction } from '../../ui/form';
 import { Menu } from '../../ui/menu';
 import { Alert } from '../../ui/states';
 import type { useWorkflowDraft } from './use-workflow-draft';
-import { CHECK_WORKFLOW, type Shipped } from './workflow.operations';
+import { CHECK_WORKFLOW, CONVERT_KANDEV, type Shipped } from './workflow.operations';
 
 const MOST_MB = 2;
 
@@ -22,13 +22,25 @@ export function Sources({ boardKey: key, shipped, draft }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const { busy, refusal, run } = useAction();
   const [offered, setOffered] = useState<Parameters<typeof draft.replace>>();
+  const [several, setSeveral] = useState<{ fileName: string; text: string; names: string[]; pick: string }>();
   const offer: typeof draft.replace = (...source) => (draft.isDirty ? setOffered(source) : draft.replace(...source));
 
-  /** The server turns another tool's file into a workflow. One that does not load is opened as it is, to be mended. */
+  async function convert(fileName: string, text: string, pick?: string) {
+    const { data, problem } = await request(CONVERT_KANDEV, { key, text, fileName, pick });
+    if (problem) return problem.message;
+    const { names, yaml, losses } = data.convertKandev;
+    setSeveral(yaml ? undefined : { fileName, text, names, pick: '1' });
+    const notes = losses.map(({ step, what, instead }) => `${step ?? 'The workflow'}: ${what}. ${instead}`);
+    if (yaml) offer(yaml, { name: fileName, notes });
+    return undefined;
+  }
+
+  /** A file that does not load is opened as it is, to be mended. */
   async function importFile(file: File) {
     if (file.size > MOST_MB * 1024 * 1024) return `${file.name} is larger than the limit of ${MOST_MB} MB.`;
     const text = await file.text().catch(() => undefined);
     if (text === undefined) return `${file.name} cannot be read.`;
+    if (text.includes('kandev_workflow')) return convert(file.name, text);
     const { data, problem } = await request(CHECK_WORKFLOW, { key, workflow: file.name, workflowYaml: text });
     if (problem) return problem.message;
     const { workflow, notes } = data.checkWorkflow;
@@ -55,6 +67,21 @@ export function Sources({ boardKey: key, shipped, draft }: Props) {
           target.value = '';
         }}
       />
+      {several && (
+        <AskDialog
+          title="Which workflow?"
+          action="Import"
+          submit={() => convert(several.fileName, several.text, several.pick)}
+          onClose={() => setSeveral(undefined)}
+        >
+          <Select
+            label="Workflow"
+            options={several.names.map((label, index) => ({ label, value: String(index + 1) }))}
+            value={several.pick}
+            onText={(pick) => setSeveral({ ...several, pick })}
+          />
+        </AskDialog>
+      )}
       {offered && (
         <AskDialog
           title="Replace your draft?"

@@ -119,3 +119,17 @@ export type Saved = ResultOf<typeof BOARD_WORKFLOW>['boardWorkflow'];
 export type Shipped = ResultOf<typeof BOARD_WORKFLOW>['workflows'];
 export type Check = ResultOf<typeof CHECK_WORKFLOW>['checkWorkflow'];
 export type Proposal = Omit<VariablesOf<typeof CHECK_WORKFLOW>, 'key' | 'lanes'>;
+
+export const CONVERT_KANDEV = graphql(`
+  query ConvertKandev($key: String!, $text: String!, $fileName: String!, $pick: String) {
+    convertKandev(key: $key, text: $text, fileName: $fileName, pick: $pick) {
+      names
+      yaml
+      losses {
+        step
+        what
+        instead
+      }
+    }
+  }
+`);
