@@ -83,7 +83,7 @@ export class BoardsResolver {
   async createBoard(@Caller() actor: Actor, @Args() input: NewBoardArgs): Promise<Board | Refusal> {
     const board = await (input.forge
       ? this.forges.copyWith(actor, input.repo, input.forge, (repo, login) =>
-          this.service.create(actor, { ...input, repo }, login),
+          this.service.create(actor, Object.assign(input, { repo }), login),
         )
       : this.service.create(actor, input));
     return board instanceof Refusal ? board : viewOfBoard(board);

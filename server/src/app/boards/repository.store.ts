@@ -51,7 +51,7 @@ export class RepositoryStore {
     const kept = this.boards.viewsOf(board).find((view) => view.repositoryName === name && isRemoved(view));
     const isBack = kept?.repo === input.repo && (input.base ?? kept.base) === kept.base;
     if (board.repositoryNames.length >= MAX_REPOSITORIES) return TOO_MANY;
-    const refusal = isBack ? await this.restore(kept) : await this.copy(board, { ...input, name }, login);
+    const refusal = await (isBack ? this.restore(kept) : this.copy(board, { ...input, name }, login));
     return refusal ?? this.boards.of({ boardKey: board.key, repository: name });
   }
 
