@@ -11,6 +11,7 @@ import { DEFAULT_WORKFLOW, PLAN, STORY } from '../support/sample.js';
 import { build, DILIGENT, move, scene } from '../support/scenes.js';
 import { writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
+import { mirrorOf } from '../support/worktrees.js';
 
 let sluice;
 beforeAll(async () => {
@@ -75,7 +76,7 @@ test('a goal that the refiner splits into a diamond over two repositories lands 
   await must(sluice.owner.request(addition, { key: board.key, repo: site.repo }));
 
   const goal = await board.card({ title: 'Discounts everywhere' });
-  await sluice.until(goal, ({ attention }) => attention?.reason === 'split');
+  await sluice.until(goal, ({ attention }) => attention);
   expect(await titlesOn(board)).toEqual(['Discounts everywhere']);
   expect((await sluice.cli('card', 'graph', goal)).stdout).toMatch(/^3 +tip +proposed +- +site +left, right +tip$/m);
 
@@ -152,7 +153,7 @@ test("archiving a sub-card leaves its goal's worktree untouched, and a new plan 
   const { stdout } = await sluice.cli('card', 'split', goal.id, '-', { input });
   expect(stdout).toMatch(new RegExp(`^2 +${two} +idle +backlog +${board.key}-4 +Two$`, 'm'));
   const saved = await sluice.owner.request('query ($one: String!) { card(cardId: $one) { savedWork } }', { one });
-  expect(git(goal.worktree, 'show', `${saved.savedWork}:src/begun.js`)).toBe('Not committed.');
+  expect(git(mirrorOf(goal.worktree), 'show', `${saved.savedWork}:src/begun.js`)).toBe('Not committed.');
 });
 
 test('a kill in the middle of a confirmation makes no card twice, and one after a landing leaves no card waiting', async () => {

@@ -14,7 +14,7 @@ const boardId = { type: 'string', description: "The board's key, such as SHOP." 
 
 const STRINGS = { type: 'array', items: STRING } as const;
 
-/** Only in outline. A story and a plan are taken too, but their schemas would double the list. */
+/** The schemas of a story and a plan would double the list. */
 const PART = {
   type: 'object',
   required: ['title'],
@@ -25,6 +25,8 @@ const PART = {
     repository: STRING,
     depends_on: STRINGS,
     replaces: STRINGS,
+    story: { type: 'object' },
+    plan: { type: 'object' },
   },
 } as const;
 
@@ -106,7 +108,8 @@ export const TOOLS = {
       'Propose sub-cards for a card that is several stories. A person confirms them, so then end your turn. ' +
       'depends_on holds keys of these cards, or ids. Only a new plan for a goal has replaces and drop.',
     annotations: WRITES,
-    arguments: { cardId, cards: { type: 'array', items: PART }, drop: STRINGS },
+    arguments: { cardId },
+    content: { cards: { type: 'array', items: PART }, drop: STRINGS },
     required: ['cardId', 'cards'],
   },
   set_dependencies: {
@@ -133,7 +136,7 @@ export function describeTool(name: ToolName, specialist?: Specialist, workflow?:
   const properties = specialist
     ? {
         ...omit({ position: {}, cardId: {}, ...tool.arguments }, ['cardId', 'position']),
-        ...pick(content, [specialist.writes ?? 'comment', 'comment']),
+        ...(name === 'update_card' ? pick(content, [specialist.writes ?? 'comment', 'comment']) : content),
       }
     : { ...tool.arguments, ...content };
   const required = tool.required.filter((argument) => argument in properties);

@@ -84,6 +84,10 @@ function newsOf(event: CardEvent, card: Card): News | undefined {
       if (direction === 'relocated' && (card.archived || card.delivery?.landing)) return undefined;
       return ['card.moved', `From ${from} to ${to}${reason ? `: ${reason}` : '.'}`, { from, to, direction, commit }];
     }
+    case 'dependencies_changed':
+      return ['card.edited', 'Changed: dependsOn.', { fields: ['dependsOn'] }];
+    case 'split_made':
+      return ['card.edited', 'Changed: subCards.', { fields: ['subCards'] }];
     case 'commented':
       return ['card.commented', event.text];
     case 'assigned': {

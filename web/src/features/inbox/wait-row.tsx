@@ -4,6 +4,7 @@ import {
   CircleDot,
   GitMerge,
   MessageCircleQuestion,
+  Network,
   ShieldQuestion,
   Stamp,
   type LucideIcon,
@@ -21,6 +22,8 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
   permission: ShieldQuestion,
   plan_approval: Stamp,
   question: MessageCircleQuestion,
+  replan: Network,
+  split: Network,
 };
 
 const TO_READ: Partial<Record<string, string>> = { imported: 'Read the card', plan_approval: 'Read the plan' };
