@@ -86,6 +86,7 @@ test('a goal that the refiner splits into a diamond over two repositories lands 
     ({ lane, attention }) => lane === 'done' || attention?.reason === 'replan',
     170,
   );
+  expect((await sluice.cli('card', 'land', goal, '--wait')).code).toBe(0);
   expect(done).toMatchObject({ lane: 'done', delivery: null, runs: [{ specialist: 'backlog-refiner' }] });
   expect([trailersOn(api.repo), trailersOn(site.repo)]).toEqual([
     [top, left],

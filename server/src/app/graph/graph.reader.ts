@@ -48,6 +48,7 @@ export class GraphReader {
       shown,
       cards.map(({ id }) => id),
     );
+    const isUnasked = (one: Card) => !one.landWhenDone && !one.archived && !countsAsLanded(one, board.workflow);
     return {
       cardId: card.id,
       parent: card.parent ?? null,
@@ -60,7 +61,7 @@ export class GraphReader {
       draft: draftFor(card, subCards, board),
       canSplit: !denyAnySplit(card, board.workflow),
       canAskForPlan: !denyReplan(card, board),
-      canLand: isGoal(card) && !card.landWhenDone && !countsAsLanded(card, board.workflow),
+      canLand: isGoal(card) && [card, ...subCards].some(isUnasked),
       landsFor: hasLanded(card) ? null : (card.landWhenDone?.name ?? null),
     };
   }

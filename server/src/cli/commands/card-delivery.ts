@@ -18,24 +18,21 @@ export const deliverCard =
     if (card.order?.wait && card.order.wait !== card.activity) output.note(card.order.wait);
 
     const state = card.delivery?.state;
-    if (card.subCards.length > 0) {
-      if (wait && card.attention) process.exitCode = 1;
-    } else if (wait && state !== 'landed' && !(goal === 'publish' && state === 'published')) process.exitCode = 1;
+    const isGoalMet = card.subCards.length > 0 && card.gates.every((gate) => gate.state === 'met');
+    if (wait && !isGoalMet && state !== 'landed' && !(goal === 'publish' && state === 'published'))
+      process.exitCode = 1;
   };
 
 async function settled(ordered: CardView): Promise<CardView> {
   const operation = `query ($id: String!, $version: Int!) { result: awaitCard(cardId: $id, version: $version) { ${CARD} } }`;
   let [card, told] = [ordered, ''];
   // The attention may be a question from a run in Done, which is shown in place of the delivery's own.
-  while (
-    card.order ? !(card.order.wait && card.attention) : card.attention?.reason === 'sub_cards' || isAboutToFinish(card)
-  ) {
+  while (card.order ? !(card.order.wait && card.attention) : awaitsSubCards(card)) {
     if (card.activity && card.activity !== told) output.note((told = card.activity));
     card = await query(operation, { id: card.id, version: card.version });
   }
   return card;
 }
 
-/** A goal whose last sub-card has landed has no attention for a moment before it moves. */
-const isAboutToFinish = ({ subCards, attention, moves }: CardView) =>
-  subCards.length > 0 && !attention && moves.length > 0;
+const awaitsSubCards = ({ gates }: CardView) =>
+  gates.some(({ gate, state }) => gate === 'sub_cards' && state === 'missing');

@@ -115,6 +115,7 @@ const andThen = (first: Decision<Refusal | undefined>, more: CardEvent[]) =>
 /** For a goal and each card under it. Unlike an order, it outlasts a send-back. */
 export const landWhenDone = forTeammates('land', undefined, (situation) => {
   const { card, actor } = situation;
+  if (card.reachedAt !== undefined) return accept();
   const ordered = card.delivery ? orderDelivery('land').decide(situation).events : [];
   return accept(...promise(card, signatureOf(actor)), ...ordered);
 });

@@ -72,7 +72,7 @@ function Box({ node, cardId, nameOf, style }: Omit<Props, 'nodes'> & { node: Gra
   const shared = {
     title: [title, note].filter(Boolean).join('\n'),
     style: { ...BOX, ...style },
-    className: `flex flex-col justify-between rounded-md border px-2 py-1 text-xs/4 -outline-offset-1 aria-[current]:border-muted ${look}`,
+    className: `flex flex-col justify-between rounded-md border px-2 py-1.5 text-xs/4 -outline-offset-1 aria-[current]:border-muted ${look}`,
   };
   const content = (
     <>

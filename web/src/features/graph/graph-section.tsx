@@ -1,3 +1,4 @@
+import { Network, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
@@ -57,24 +58,31 @@ export function GraphSection({ cardId, revisionOf, nameOf, readOnly, isFinal }: 
       </Section>
     );
   }
-  if (nodes.length === 0 && !parent && !proposal && !mayDepend) return null;
+  const offers = !proposal && mayDepend && (
+    <div className="-ml-2.5 flex flex-wrap items-center">
+      <Dependencies cardId={cardId} ids={graph.dependsOn} />
+      <Button look="quiet" onClick={() => setDoing('depend')}>
+        <Plus /> Depend on…
+      </Button>
+      {maySplit && (
+        <Button look="quiet" onClick={() => setDoing('split')}>
+          <Network /> Split…
+        </Button>
+      )}
+      {doing === 'depend' && <AddDependency cardId={cardId} onClose={stop} />}
+    </div>
+  );
+  if (nodes.length === 0 && !parent && !proposal) return offers && <div className="border-t px-5 py-1.5">{offers}</div>;
 
   const title = proposal ? (isGoal ? 'Proposed plan' : 'Proposed split') : isGoal ? 'Sub-cards' : 'Dependencies';
   return (
-    <Section title={title} note={parent ? <PartOf goal={parent} /> : nodes.length === 0 && !proposal && 'None'}>
+    <Section title={title} note={parent && <PartOf goal={parent} />}>
       {nodes.length > 0 && <Diagram cardId={cardId} nodes={nodes} nameOf={nameOf} />}
       {hasMore && <p className="text-xs text-muted">Only the nearest {nodes.length} cards are shown.</p>}
       {proposal && <Proposal graph={graph} id={proposal.id} readOnly={readOnly} onEdit={() => setDoing('split')} />}
       <Promised graph={graph} readOnly={readOnly || isFinal} />
       {!proposal && isGoal && !readOnly && <GoalActions graph={graph} onPlan={() => setDoing('split')} />}
-      {!proposal && mayDepend && (
-        <div className="flex flex-wrap items-center gap-2">
-          <Dependencies cardId={cardId} ids={graph.dependsOn} />
-          <Button onClick={() => setDoing('depend')}>Depend on…</Button>
-          {maySplit && <Button onClick={() => setDoing('split')}>Split…</Button>}
-        </div>
-      )}
-      {doing === 'depend' && <AddDependency cardId={cardId} onClose={stop} />}
+      {offers}
     </Section>
   );
 }

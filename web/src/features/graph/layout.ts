@@ -1,7 +1,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
 
 /** Two fit side by side on a phone. */
-export const BOX = { width: 168, height: 76 };
+export const BOX = { width: 168, height: 82 };
 
 interface Point {
   x: number;
@@ -21,7 +21,8 @@ export function layOut<Node extends { id: string; dependsOn: string[] }>(nodes: 
   const tied = new Set(arrows.flatMap(({ from, to }) => [from, to]));
   const graph = new Graph().setGraph({ nodesep: 12, ranksep: 32, edgesep: 8 });
   for (const name of places.values()) if (tied.has(name)) graph.setNode(name, { ...BOX });
-  for (const { from, to } of arrows) graph.setEdge(from, to, {});
+  // The library puts the last arrow out of a card on the left.
+  for (const { from, to } of arrows.toReversed()) graph.setEdge(from, to, {});
   if (tied.size > 0) layout(graph);
 
   const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };

@@ -20,16 +20,6 @@ export function Proposal({ graph: { cardId, nodes, problem, landsFor }, id: prop
   const confirm = (land: boolean) => run(() => request(CONFIRM_SPLIT, { cardId, proposalId, land }).then(refusalIn));
   return (
     <>
-      <dl className="space-y-2">
-        {nodes
-          .filter(({ state }) => state === 'proposed')
-          .map(({ id, title, note }) => (
-            <div key={id}>
-              <dt className="font-medium">{title}</dt>
-              <dd className="whitespace-pre-wrap text-muted">{note ?? 'No description.'}</dd>
-            </div>
-          ))}
-      </dl>
       <Alert message={refusal ?? problem ?? undefined} />
       {!readOnly && (
         <div className="flex flex-wrap gap-2">
@@ -45,6 +35,16 @@ export function Proposal({ graph: { cardId, nodes, problem, landsFor }, id: prop
           <Button onClick={() => setRejecting(true)}>Reject…</Button>
         </div>
       )}
+      <dl className="space-y-2">
+        {nodes
+          .filter(({ state }) => state === 'proposed')
+          .map(({ id, title, note }) => (
+            <div key={id}>
+              <dt className="font-medium">{title}</dt>
+              <dd className="whitespace-pre-wrap text-muted">{note ?? 'No description.'}</dd>
+            </div>
+          ))}
+      </dl>
       {isRejecting && (
         <ReasonDialog
           title="Reject the proposal"

@@ -53,7 +53,7 @@ export function GateList({ gates, controls }: { gates: Gate[]; controls?: GateCo
         .map(({ gate, state, message, commit }) => (
           <li key={gate} className="flex items-start gap-2">
             <StateIcon state={state} />
-            <span className="min-w-18 shrink-0 font-medium">{gate}</span>{' '}
+            <span className="min-w-23 shrink-0 font-medium">{gate}</span>{' '}
             <p className="min-w-0 flex-1 text-muted">
               <Sentence text={message} />
             </p>
