@@ -265,8 +265,7 @@ const SPLITS = [
 /** What ties the card to others, and what becomes of those. A landing is final. */
 const TIES = {
   split(world, a, b) {
-    // Most cards stay whole, so that the usual way to Done is searched too.
-    const split = pick(SPLITS, world.card.subCards || b % 2 ? b : 1);
+    const split = pick(SPLITS, world.card.subCards ? b : 0);
     const unborn = (split.cards.length > 1 ? [2, 3] : [4])
       .slice(0, split.cards.length)
       .map((number) => unbornCard('T', number, { actor: SYSTEM, now: 0 }));
@@ -286,16 +285,17 @@ const TIES = {
 
 test('no sequence with splits and dependencies finds a shorter way to Done or to Dev, or leaves a card silent', () => {
   const tie = fc.constantFrom('befall', 'follow', ...Object.keys(TIES));
-  const sequences = fc.array(fc.tuple(fc.oneof(name, name, name, tie), fc.nat(1000), fc.nat(1000)), {
+  const sequences = fc.array(fc.tuple(fc.oneof(name, name, tie), fc.nat(1000), fc.nat(1000)), {
     maxLength: 150,
     size: 'max',
   });
   const entries = { goal: 0, other: 0 };
-  const noShortcut = fc.property(fc.boolean(), sequences, (manual, sequence) => {
+  const noShortcut = fc.property(fc.boolean(), fc.boolean(), sequences, (manual, staysWhole, sequence) => {
     const world = new World({ manual });
     world.others = Object.fromEntries(OTHERS.map((id) => [id, { id, lane: 'dev' }]));
     for (const [action, a, b] of sequence) {
       const seen = world.log.length;
+      if (action === 'split' && staysWhole) continue;
       if (action in TIES) TIES[action](world, a, b);
       else if (action === 'plod' && world.card.subCards) ACTIONS.work(world, 0);
       else ACTIONS[action](world, a, b);

@@ -139,7 +139,7 @@ test('MCP lists the tools that a token has a use for, and names a bad argument',
   const namesFor = async (client) => (await (await client.connected()).listTools()).tools.map(({ name }) => name);
 
   expect(await namesFor(await board.client('viewer'))).toEqual(['get_card', 'search_cards', 'check_gates']);
-  expect(await namesFor(board.builder)).toHaveLength(9);
+  expect(await namesFor(board.builder)).toHaveLength(11);
   expect((await board.builder.call('move_card', { cardId: 'X-1', lane: 'todo' })).error.message).toContain(
     'targetColumnId is required',
   );
