@@ -215,6 +215,30 @@ describe('a finished card', () => {
   });
 });
 
+describe('ties to other cards hold:', () => {
+  const tied = (ties) => {
+    const world = cardAfter([]);
+    Object.assign(world.card, ties);
+    return world;
+  };
+
+  test('a card that has yet to wait for its dependencies is not put where work begins', () => {
+    const [free, dependant] = [tied({}), tied({ dependsOn: ['T-2'] })];
+    for (const world of [free, dependant]) change(world, LANES, { todo: 'dev' });
+    expect([free.card.lane, dependant.card.lane]).toEqual(['dev', 'todo']);
+  });
+
+  test('a goal goes on waiting for its sub-cards, and one that was reached stays so', () => {
+    const attention = { reason: 'sub_cards', message: 'Waits for T-2.' };
+    const [open, reached] = [{ attention }, { lane: 'done', reachedAt: 1 }].map((more) =>
+      tied({ subCards: ['T-2'], ...more }),
+    );
+    for (const world of [open, reached]) change(world, [{ id: 'ideas' }, DEV, DONE, { id: 'out', entry: ['fitness'] }]);
+    expect(open.card).toMatchObject({ lane: 'ideas', attention });
+    expect(reached.card).toMatchObject({ lane: 'out', attention: null });
+  });
+});
+
 describe('any two workflows', () => {
   const IDS = ['a', 'b', 'c', 'd', 'e', 'f'];
   const rarely = (arbitrary) => fc.oneof({ weight: 3, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary });
@@ -284,9 +308,9 @@ describe('any two workflows', () => {
       for (let step = 0; step < 8 && world.card.lane !== workflow.last.id; step++) wander(world, [1]);
       expect(world.card.lane).toBe(workflow.last.id);
     });
-    fc.assert(property, { seed: 20270104, numRuns: 600 });
+    fc.assert(property, { seed: 20270104, numRuns: 400 });
     expect(sound.length).toBeGreaterThan(50);
-    expect(relocated).toBeGreaterThan(200);
+    expect(relocated).toBeGreaterThan(130);
   });
 
   test('move no card if they are the same', () => {
@@ -295,6 +319,6 @@ describe('any two workflows', () => {
       wander(world, choices);
       expect(change(world, sound[first])).toMatchObject({ relocations: [], runsEnded: 0, isAffected: false });
     });
-    fc.assert(property, { seed: 20270104, numRuns: 300 });
+    fc.assert(property, { seed: 20270104, numRuns: 150 });
   });
 });

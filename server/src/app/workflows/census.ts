@@ -32,14 +32,16 @@ export class Census {
       SELECT lane, archived,
         CASE WHEN lane = ANY(${holding}::text[]) THEN ${part('"handoff":\\{"from":"([^"]*)"')} END AS "from",
         CASE WHEN ${has('"skipped":[')} THEN ${part('"skipped":(\\[[^\\]]*\\])')} END AS skipped,
-        coalesce(state = 'landed' OR (state = 'queued' AND ${has('"push":{"')}), false) AS "isFinal",
+        coalesce(state = 'landed' OR (state = 'queued' AND ${has('"push":{"')}), false) OR ${has('"reachedAt":')}
+          AS "isFinal",
+        ${has('"dependsOn":[')} AS "hasDependencies",
         coalesce(state = 'queued', false) AS "hasOrder",
         NOT ${has('"run":null')} AS "hasRun",
         NOT (${has('"request":null')} AND ${has('"attention":null')}) AS waits,
         count(*)::int AS count ${more}
       FROM "Card" LEFT JOIN "Delivery" ON "cardId" = id
       WHERE "Card"."boardKey" = ${boardKey} ${only}
-      GROUP BY 1, 2, 3, 4, 5, 6, 7, 8`;
+      GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9`;
     return rows.map(({ from, skipped, ids = [], ...cohort }) => ({
       ...cohort,
       from: from ?? undefined,

@@ -2,6 +2,7 @@ import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import type { Card } from '../card.js';
 import { whyFinal } from '../delivery.js';
 import type { CardEvent, Refitted } from '../events.js';
+import { isGoal } from '../graph/links.js';
 import { routeTo } from '../route.js';
 import type { Lane } from '../workflow.js';
 import { hasNewGates, hasNewWork, placeAfter, spotOf } from '../workflows/change.js';
@@ -59,6 +60,8 @@ const isHeld = (card: Card) => isHalted(card) && card.attention?.reason !== 'no_
 function beginAnew(situation: Situation, change: Change, { lane }: Placement, refitted: Refitted): CardEvent[] {
   const { card, board } = situation;
   const ended = endWork(situation, WHY);
+  // What a goal waits for has nothing to do with its lane.
+  if (isGoal(card) && card.attention && !card.run) return ended;
   const isUnblocked = change.was.lane(card.lane).holding && !lane.holding;
   if (isHeld(card) && !isUnblocked && !(lane.holding && !change.was.lane(card.lane).holding)) return ended;
 
@@ -90,7 +93,7 @@ function goOn({ card, board, facts }: Situation, change: Change, lane: Lane): Ca
   const isNewWork = hasNewWork(change, lane.id);
   const isNewGates = hasNewGates(change, lane.id);
   const keepsRequest = request !== null && routeTo(board.workflow, card, request.to)?.direction === 'forward';
-  const waitedInVain = isNewGates && attention !== null && !run && !request && !isHalted(card);
+  const waitedInVain = isNewGates && attention !== null && !run && !request && !isHalted(card) && !isGoal(card);
 
   const events: CardEvent[] = [];
   if (request && !keepsRequest) events.push(cancelRequest(request, WHY));

@@ -3,6 +3,7 @@ import type { Signature } from '../actor.js';
 import type { Card } from '../card.js';
 import { whyFinal } from '../delivery.js';
 import { gatesBetween } from '../gates/gates.js';
+import { isPastWaiting } from '../graph/links.js';
 import { invalid, Refusal } from '../refusal.js';
 import { SUMMARISERS } from '../settings/delivery.js';
 import { clip, list } from '../text.js';
@@ -29,8 +30,9 @@ export interface Spot {
   /** The lane that it was last sent from. It is the card's place while it is in a holding lane. */
   from?: string;
   skipped?: string[];
-  /** It has landed, or may have. */
+  /** It has landed, or may have, or is a goal that has been reached. */
   isFinal: boolean;
+  hasDependencies?: boolean;
 }
 
 export interface Placement {
@@ -46,7 +48,8 @@ export const spotOf = (card: Card): Spot => ({
   lane: card.lane,
   from: card.handoff?.from,
   skipped: card.skipped,
-  isFinal: whyFinal(card) !== undefined,
+  isFinal: whyFinal(card) !== undefined || card.reachedAt !== undefined,
+  hasDependencies: card.dependsOn !== undefined,
 });
 
 export function placeAfter(change: Change, spot: Spot): Placement {
@@ -81,12 +84,18 @@ function placeOnNewPath(
 
   // What was finished under the old rules stays finished, and what has landed can be nowhere else.
   const isFinished = spot.lane === was.last.id && (spot.isFinal || (aim === last && last.id === place.id));
-  const isOpen = (lane: Lane) => (ways.has(lane) || spot.isFinal) && (lane !== last || spot.mayBeLast);
+  const mustWaitFor = (lane: Lane) =>
+    spot.hasDependencies && !isPastWaiting(was, place) && isPastWaiting(workflow, lane);
+  const isOpen = (lane: Lane) =>
+    ((ways.has(lane) && !mustWaitFor(lane)) || spot.isFinal) && (lane !== last || spot.mayBeLast);
   const to = isFinished ? last : (path.slice(0, path.indexOf(aim) + 1).findLast(isOpen) ?? workflow.first);
 
   const behind = path.slice(0, path.indexOf(to));
   const skipped = difference(behind, ways.get(to) ?? behind).map(({ id }) => id);
-  const lacking = difference(gatesOn(trailTo(workflow, aim)), passed);
+  const lacking = [
+    ...difference(gatesOn(trailTo(workflow, aim)), passed),
+    ...(mustWaitFor(aim) ? ['dependencies'] : []),
+  ];
   const whyShort =
     aim === last && !spot.mayBeLast
       ? `${aim.name} is entered only through its gates`
