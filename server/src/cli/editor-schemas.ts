@@ -11,6 +11,7 @@ const CARD_FIELDS: Partial<Record<string, string>> = {
   description: 'The request, in Markdown. Its first fenced yaml block may hold the story.',
   priority: 'More urgent cards get a run slot first.',
   labels: 'Words to filter the board by.',
+  repository: "The name of the board's repository that it works in. By default, the first.",
   story: 'The problem, its acceptance criteria and its INVEST checks. It may be saved unfinished.',
   plan: 'Steps, paths, risks, and a verify command for each criterion. It may be saved unfinished.',
   report: "The author's account of the change. Not for a new card.",

@@ -149,7 +149,6 @@ const REVIEW = {
 
 export const SECTION_SCHEMAS = { story: STORY, plan: PLAN, report: REPORT, review: REVIEW, summary: TEXT };
 export const SECTION_NAMES = ['story', 'plan', 'report', 'review', 'summary'] as const;
-export type SectionName = (typeof SECTION_NAMES)[number];
 
 export type Story = FromSchema<typeof STORY>;
 export type Plan = FromSchema<typeof PLAN>;
