@@ -43,6 +43,8 @@ describe('a run in Dev', () => {
       'attach_artifact',
       'propose_lesson',
       'check_gates',
+      'ask_person',
+      'message_card',
       'move_card',
     ]);
     expect(Object.keys(tools[1].inputSchema.properties)).toEqual(['report', 'comment']);

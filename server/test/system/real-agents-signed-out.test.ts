@@ -33,7 +33,7 @@ test('the doctor starts each in the sandbox, and tells who is not signed in', as
   const { code, json } = await sluice.cli('doctor', '--json');
 
   expect(Object.fromEntries(json.findings.map(({ check, state }) => [check, state]))).toEqual({
-    ...{ git: 'ok', postgres: 'ok', sandbox: 'ok' },
+    ...{ git: 'ok', postgres: 'ok', sandbox: 'ok', chromium: 'ok' },
     ...{ 'claude start': 'ok', 'claude sign-in': 'failed' },
     ...{ 'codex start': 'ok', 'codex sign-in': 'failed' },
     ...{ 'gemini start': 'ok', 'gemini sign-in': 'failed' },

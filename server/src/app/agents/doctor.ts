@@ -40,7 +40,7 @@ export class Doctor {
     const { config, executors } = this;
     const secretsOf = (key: string) => this.secrets.variablesFor(key, 'agents');
     const boards = await this.boards.list(actor);
-    const previewed = one ? [] : await this.previewedAmong(boards.flatMap((board) => this.boards.viewsOf(board)));
+    const previewed = await this.previewedAmong(boards.flatMap((board) => this.boards.viewsOf(board)));
     const work =
       this.ongoing.get(only) ??
       checkup({ config, executors, secretsOf, agents, boards, previewed }).finally(() => this.ongoing.delete(only));
