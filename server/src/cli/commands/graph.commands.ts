@@ -59,7 +59,8 @@ async function split(id: string, file: string, { land, dryRun }: Options & { dry
   if (dryRun) {
     const graph = await readGraph(id, source.yaml);
     if (graph.problem) throw new Failure('invalid', graph.problem);
-    return output.result(graph, tableOf(graph));
+    output.result(graph, tableOf(graph));
+    return;
   }
   const operation = `mutation ($id: String!, $yaml: String, $fileName: String, $land: Boolean) {
     result: splitCard(cardId: $id, yaml: $yaml, fileName: $fileName, land: $land) ${CARD_RESULT}

@@ -22,9 +22,9 @@ import { forTeammates } from './teammates.js';
 // All that comes before a split is made: what a split may be, an agent's proposal, and a person's answers.
 
 /** The first split and the new plans of one goal, an agent's proposals for it, and the goals above a card. */
-export const MAX_ROUNDS = 5;
-export const MAX_PROPOSALS = 10;
-export const MAX_DEPTH = 3;
+const MAX_ROUNDS = 5;
+const MAX_PROPOSALS = 10;
+const MAX_DEPTH = 3;
 
 export const needsToSplit = (card: Card, split: Split): Needs => ({
   ...needsToCloseCustody(card),
@@ -149,7 +149,7 @@ export const rejectSplit = (note: string, proposalId?: number | null) =>
   });
 
 /** The lane, at or before the goal's own, whose specialist can propose a new plan. */
-export function replanningLane(card: Card, workflow: Workflow): Lane | undefined {
+function replanningLane(card: Card, workflow: Workflow): Lane | undefined {
   const reached = workflow.path.slice(0, workflow.path.indexOf(workflow.lane(card.lane)) + 1);
   return reached.findLast(
     ({ id, specialist }) => specialist?.tools.includes('split_card') && !card.skipped?.includes(id),
