@@ -2,9 +2,10 @@ id: architecture
 name: Architecture
 description: An agent writes a design document and no code, and a person approves it.
 lanes:
-  # A card waits here until a person moves it. With skip_when_met: true, it starts at once.
+  # A new card starts at once. Without skip_when_met, it waits here until a person moves it.
   - id: ideas
     name: Ideas
+    skip_when_met: true
 
   - id: planning
     name: Planning

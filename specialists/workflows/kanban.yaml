@@ -1,10 +1,11 @@
 id: kanban
 name: Kanban
-description: A title is enough. An agent does the work, the checks run, and a person reviews it.
+description: A title is enough. An agent works, the checks run, and a person reviews.
 lanes:
-  # A card waits here until a person moves it. With skip_when_met: true, it starts at once.
+  # A new card starts at once. Without skip_when_met, it waits here until a person moves it.
   - id: backlog
     name: Backlog
+    skip_when_met: true
 
   - id: in-progress
     name: In Progress

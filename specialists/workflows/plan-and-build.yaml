@@ -1,10 +1,11 @@
 id: plan-and-build
 name: Plan & Build
-description: An agent plans, and waits for a person to edit and approve the plan before it is built.
+description: An agent plans, a person edits and approves the plan, and an agent builds it.
 lanes:
-  # A card waits here until a person moves it. With skip_when_met: true, it starts at once.
+  # A new card starts at once. Without skip_when_met, it waits here until a person moves it.
   - id: todo
     name: Todo
+    skip_when_met: true
 
   - id: plan
     name: Plan

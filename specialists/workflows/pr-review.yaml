@@ -1,6 +1,6 @@
 id: pr-review
 name: PR Review
-description: An agent reviews the pull request or branch that a card names. Nothing is changed or merged.
+description: An agent reviews a pull request or a branch. Nothing is changed or merged.
 lanes:
   - id: waiting
     name: Waiting

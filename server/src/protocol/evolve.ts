@@ -124,7 +124,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { request: request && { ...request, awaitsCi: true, publishing } };
     }
     case 'publishing_allowed':
-      return { mayPublish: event.commit };
+      return { mayPublish: event.commit, attention: unless('publish') };
     case 'publishing_put_off':
       return { request: request && { ...request, publishing: event.publishing } };
     case 'change_fetched':

@@ -106,7 +106,6 @@ describe('publishing before the last lane', () => {
     world.submit(person, moveCard({ to: 'done' }));
     expect(world.card.request).toBeNull();
 
-    world.git.commit = 'c1';
     world.submit(person, publishCard());
     settle(world);
     expect(chore(world)).toBe('publish');

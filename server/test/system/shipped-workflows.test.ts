@@ -52,7 +52,6 @@ test('Kanban: a title is enough, a message returns the card to work, and only a 
   ];
   const board = await boardOf('kanban', { script: [scene('in-progress', work), ...DILIGENT] });
   const id = await board.card({ title: 'Add discounts' });
-  await must(board.person.move(id, 'In Progress'));
   const before = await once(id, asks('approval'));
   expect(before.lane).toBe('review');
   expect(await historyOf(id)).toMatch(/The move to review was refused\. fitness:/);
@@ -82,7 +81,6 @@ test("Plan & Build: nothing is built until a person approves the plan, whose edi
     ],
   });
   const id = await board.card();
-  await must(board.person.move(id, 'plan'));
   await once(id, (card) => asks('plan_approval')(card) && card.runs.at(-1).state !== 'running');
   expect(await board.person.move(id, 'implementation')).toBeRefusedBy('plan_approval');
 
@@ -99,7 +97,6 @@ test('Architecture: code is refused, and a person approves the document', async 
     script: [scene('planning', work), scene('approved', [update({ summary: 'Done.' })])],
   });
   const id = await board.card();
-  await must(board.person.move(id, 'planning'));
 
   expect((await once(id, asks('approval'))).lane).toBe('review');
   expect(await historyOf(id)).toContain('documents: Not documents: src/discount.js, test/discount.test.js.');
@@ -151,7 +148,7 @@ describe('Feature Dev', () => {
     expect((await deliver(board.builder, id, 'publish')).error.code).toBe('forbidden');
     expect(await forge.headOf(`sluice/${id}`)).toBeFalsy();
 
-    await must(deliver(board.person, id, 'publish'));
+    expect((await sluice.cli('card', 'publish', id, '--wait')).code).toBe(0);
     const waitsForCi = (old) => (card) =>
       card.lane === 'ci-fixup' && /^Waiting for CI/.test(card.activity) && card.pendingMove.commit !== old;
     const { commit: first } = (await once(id, waitsForCi())).pendingMove;

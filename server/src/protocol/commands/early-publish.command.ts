@@ -44,9 +44,9 @@ export const publishCard = (seen?: string | null) =>
     }
     const allowed = { type: 'publishing_allowed', commit } as const;
     // A run that is still at work asks for the move itself.
-    if (card.run?.agent && !isAsking) return accept(allowed);
+    if (card.run?.agent) return accept(allowed);
     const { events } = decideMove({ ...situation, card: { ...card, mayPublish: commit } }, { to: route.to.id });
-    return accept(allowed, ...(isAsking ? [{ type: 'attention_met' } as const] : []), ...events);
+    return accept(allowed, ...events);
   });
 
 /** A rate limit is nobody's failure, and uses up no try. No interface offers this command. */

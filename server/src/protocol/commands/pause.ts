@@ -24,7 +24,7 @@ export function pause(card: Card, unmet: GateResult[]): CardEvent[] | undefined 
     // A person is not asked to approve what has yet to pass its checks.
     if (!obstacle || (waitsFor === 'approval' && unmet.length > 1)) continue;
     const { message, watch, waitsAs = reason } = obstacle;
-    const isAsking = waitsFor === 'approval' || waitsFor === 'plan_approval';
+    const isAsking = waitsFor.endsWith('approval') || (waitsFor === 'publish' && unmet.length === 1);
     const waits = isAsking ? askForApproval(card, unmet) : [needs(waitsAs, message + then, watch)];
     return [...endRun(card, 'paused', message), ...waits];
   }
@@ -32,11 +32,12 @@ export function pause(card: Card, unmet: GateResult[]): CardEvent[] | undefined 
 }
 
 /**
- * The card asks a person, whoever holds it: about its commit when only `approval` is unmet, and about its plan as soon
- * as no work is left, so that the answer is there when another wait ends.
+ * The card asks a person, whoever holds it: about its commit when only `approval` or `published` is unmet, and about its
+ * plan as soon as no work is left, so that the answer is there when another wait ends.
  */
 export function askForApproval({ attention }: Card, unmet: GateResult[]): CardEvent[] {
-  const reason = unmet.length === 1 && unmet[0]?.waitsFor === 'approval' ? 'approval' : 'plan_approval';
+  const only = unmet.length === 1 ? unmet[0]?.waitsFor : undefined;
+  const reason = only === 'approval' || only === 'publish' ? only : 'plan_approval';
   const gate = unmet.find(({ waitsFor }) => waitsFor === reason);
   if (!gate || unmet.some(({ waitsFor }) => !waitsFor)) return [];
   const isAsking = attention?.reason === reason && attention.commit === gate.watch;

@@ -132,7 +132,7 @@ function checkSteps(steps: Step[], path: Problem['path']): Problem[] {
   );
 }
 
-export const actionsOn = ({ events }: Step, event: string) => events?.[event] ?? [];
+const actionsOn = ({ events }: Step, event: string) => events?.[event] ?? [];
 
 export const does = (step: Step, event: string, ...types: string[]) =>
   actionsOn(step, event).some(({ type }) => types.includes(type));
