@@ -191,6 +191,22 @@ test('a workflow comes from a shipped one, a file or the repository, and a membe
   await expectGone(diagram.getByRole('button', { name: /^Step 23/ }));
   await visitor.button('Discard').click();
 
+  const steps = (first: string) =>
+    [first, 'Shipped'].map((name, position) => ({ name, position, color: 'bg-red-500' }));
+  const workflows = ['Icebox', 'Triage'].map((name) => ({ name: `From ${name}`, steps: steps(name) }));
+  const buffer = Buffer.from(JSON.stringify({ version: 1, type: 'kandev_workflow', workflows }));
+  await page.locator('input[type=file]').setInputFiles({ name: 'kandev.json', mimeType: 'application/json', buffer });
+  await dialog().getByRole('combobox').selectOption('From Triage');
+  await dialog().getByRole('button', { name: 'Import' }).click();
+  await expectShown(diagram.getByRole('button', { name: /^Triage/ }));
+  await expectShown(
+    page
+      .getByRole('region', { name: 'About kandev.json' })
+      .getByText(/Lanes have no colour/)
+      .first(),
+  );
+  await visitor.button('Discard').click();
+
   commit(board.repo, { '.sluice/workflow.yaml': long });
   await visitor.button('Follow the repository').click();
   await expectShown(dialog().getByText('No card moves.'));

@@ -134,7 +134,7 @@ function Editor({ board, saved, shipped, reload }: Props) {
         <ChangeDialog
           boardKey={board.key}
           present={saved.workflow}
-          revision={draft.over}
+          revision={proposal.fromRepository ? saved.revision : draft.over}
           proposal={proposal}
           onDone={() => {
             if (!proposal.fromRepository) draft.discard();
