@@ -56,6 +56,7 @@ export interface Workplace {
   notes?: Notes;
   /** What it is told of its goal, its dependencies and its sub-cards. */
   ties?: string;
+  parts?: string;
 }
 
 /** For all of a brief that is not about the card and what has happened to it. Lessons get what the rest leaves. */
@@ -106,6 +107,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
     ...(workplace.proof ? proofFor(workplace.proof) : []),
     ...Object.entries(card.turn?.notes ?? {}).map(([name, note]) => `## What ${name} says it saw\n\n${fenced(note)}`),
     workplace.ties,
+    workplace.parts,
     card.mail && `## From other cards\n\n${describeMail(card.mail)}`,
     CARD_HEADING,
     fenced(toYaml({ ...content, ...(comments.length > 0 && { comments }) }), 'yaml'),

@@ -25,15 +25,17 @@ export const BIRTH_FIELDS = {
 
 type Request = Partial<Heading> & { repository?: string };
 
-export type NewCard = Pick<Heading, 'title'> & Request & Pick<Sections, 'story' | 'plan'>;
+export type NewCard = Pick<Heading, 'title'> & Request & Pick<Sections, 'story' | 'plan'> & { repositories?: string[] };
 export type CardEdit = Request &
   Sections & { comment?: string; describedStory?: Draft; custom?: Record<string, unknown> };
+
+export const REPOSITORIES = { type: 'array', minItems: 1, maxItems: 30, items: HEADING_SCHEMAS.repository };
 
 const newCardSchema = new Schema<NewCard>({
   type: 'object',
   required: ['title'],
   additionalProperties: false,
-  properties: BIRTH_FIELDS,
+  properties: { ...BIRTH_FIELDS, repositories: REPOSITORIES },
 });
 
 export const EDITED_FIELDS = {

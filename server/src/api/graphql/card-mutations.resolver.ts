@@ -31,7 +31,7 @@ export class CardMutationsResolver {
   ) {}
 
   @Mutation(() => CardResult, {
-    description: 'Takes title, description, priority, labels, repository, story and plan.',
+    description: 'Takes title, description, priority, labels, repository or repositories, story and plan.',
   })
   createCard(
     @Caller() actor: Actor,

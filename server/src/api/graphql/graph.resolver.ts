@@ -25,6 +25,14 @@ class GraphNode {
   @Field({ description: "It is none of the goal's own cards." }) isOutside!: boolean;
 }
 
+@ObjectType({ description: 'What a card that spans repositories does in one of them. It is a card itself.' })
+class CardPart {
+  @Field() id!: string;
+  @Field() repository!: string;
+  @Field() branch!: string;
+  @Field() base!: string;
+}
+
 @ObjectType({ description: "An agent's split, which waits for a person." })
 class SplitProposal {
   @Field(() => Int) id!: number;
@@ -38,6 +46,7 @@ class CardGraph {
   @Field() isGoal!: boolean;
   @Field(() => [String]) dependsOn!: string[];
   @Field(() => [GraphNode], { description: 'At most 100, each after those that it depends on.' }) nodes!: GraphNode[];
+  @Field(() => [CardPart], { description: 'For a card that spans repositories, and for each part of one.' }) parts!: CardPart[];
   @Field() hasMore!: boolean;
   @Field(() => SplitProposal, { nullable: true }) proposal!: SplitProposal | null;
   @OptionalText('Why the proposal, or `yaml`, would be refused. `nodes` then leaves it out.') problem!: string | null;
@@ -79,7 +88,7 @@ export class GraphResolver {
   }
 
   @Mutation(() => CardResult, {
-    description: "Takes cards and drop. A person's is made at once, and an agent's proposed.",
+    description: "Takes cards, drop and together. A person's is made at once, and an agent's proposed.",
   })
   splitCard(
     @Caller() actor: Actor,

@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { omit, pick } from 'es-toolkit';
 import { ARTIFACT_FOLDER, ARTIFACT_KINDS } from '../../protocol/artifact.js';
-import { HEADING_SCHEMAS } from '../../protocol/card-input.js';
+import { HEADING_SCHEMAS, REPOSITORIES } from '../../protocol/card-input.js';
 import { outlineOf } from '../../protocol/documents/schema.js';
 import { SECTION_SCHEMAS } from '../../protocol/sections.js';
 import type { Specialist } from '../../protocol/specialist.js';
@@ -49,10 +49,10 @@ export const TOOLS = {
     required: ['boardId'],
   },
   create_card: {
-    description: "Create a card in the board's first lane.",
+    description: "Create a card in the board's first lane. With repositories, it gets a part in each.",
     annotations: WRITES,
     arguments: { boardId },
-    content: { ...HEADING_SCHEMAS, ...pick(SECTION_SCHEMAS, ['story', 'plan']) },
+    content: { ...HEADING_SCHEMAS, repositories: REPOSITORIES, ...pick(SECTION_SCHEMAS, ['story', 'plan']) },
     required: ['boardId', 'title'],
   },
   update_card: {
@@ -106,10 +106,11 @@ export const TOOLS = {
   split_card: {
     description:
       'Propose sub-cards for a card that is several stories. A person confirms them, so then end your turn. ' +
-      'depends_on holds keys of these cards, or ids. Only a new plan for a goal has replaces and drop.',
+      'depends_on holds keys of these cards, or ids. Only a new plan for a goal has replaces and drop. ' +
+'Set together for one change with a card in each of several repositories.',
     annotations: WRITES,
     arguments: { cardId },
-    content: { cards: { type: 'array', items: PART }, drop: STRINGS },
+    content: { cards: { type: 'array', items: PART }, drop: STRINGS, together: { type: 'boolean' } },
     required: ['cardId', 'cards'],
   },
   set_dependencies: {

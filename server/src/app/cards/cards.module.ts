@@ -22,6 +22,7 @@ import { GateStrips } from './gate.strips.js';
 import { Goals } from './goals.js';
 import { MovesService } from './moves.service.js';
 import { PlansService } from './plans.service.js';
+import { Parts } from './parts.js';
 import { ReviewNotes } from './review-notes.js';
 import { SentBatches } from './sent-batches.js';
 import { TalkService } from './talk.service.js';
@@ -42,6 +43,7 @@ const services = [
   WorktreeKeeper,
   Workplaces,
   Goals,
+  Parts,
   CardsService,
   MovesService,
   PlansService,

@@ -26,8 +26,8 @@ import {
 } from '../../protocol/commands/steer.command.js';
 import type { Order } from '../../protocol/delivery.js';
 import { isGoal } from '../../protocol/graph/links.js';
+import { repositoriesOf } from '../../protocol/graph/span.js';
 import { conflict, Refusal, unavailable } from '../../protocol/refusal.js';
-import { repositoryNamed } from '../../protocol/repository.js';
 import { messageOf } from '../../protocol/text.js';
 import { People } from '../accounts/people.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -60,10 +60,14 @@ export class CardsService {
     if (board instanceof Refusal) return board;
     const input = readNewCard(source);
     if (input instanceof Refusal) return input;
-    const repository = repositoryNamed(board, input.repository);
-    if (repository instanceof Refusal) return repository;
+    const names = repositoriesOf(board, input);
+    if (names instanceof Refusal) return names;
     const card = await this.censor.pass(actor, board.key, input);
-    return denyCreation(actorOn(actor, board.key), card) ?? this.change(actor, { newOn: board.key }, createCard(card));
+    const refusal = denyCreation(actorOn(actor, board.key), card);
+    if (refusal) return refusal;
+    if (names.length < 2) return this.change(actor, { newOn: board.key }, createCard({ ...card, repository: names[0] }));
+    const id = await this.goals.span(actor, board.key, card, names);
+    return id instanceof Refusal ? id : this.reader.view(await this.store.get(id));
   }
 
   async edit(actor: Actor, cardId: string, source: CardSource, seen?: Seen): Promise<CardView | Refusal> {
@@ -150,17 +154,17 @@ export class CardsService {
     return this.reader.read(actor, card.id);
   }
 
-  /** With `commit`, only if that is the commit that was proven. To land a goal is to land its sub-cards. */
+  /** With `commit`, only if that is the commit that was proven. To deliver a goal is to deliver its sub-cards. */
   async deliver(
     actor: Actor,
     cardId: string,
     goal: Order['goal'],
     commit?: string | null,
   ): Promise<CardView | Refusal> {
-    if (goal === 'land' && (await this.asGoal(actor, cardId))) {
-      return (await this.goals.land(actor, cardId)) ?? this.reader.read(actor, cardId);
-    }
-    return this.change(actor, cardId, goal === 'publish' ? publishCard(commit) : orderDelivery(goal, commit));
+    const whole = await this.asGoal(actor, cardId);
+    if (!whole) return this.change(actor, cardId, goal === 'publish' ? publishCard(commit) : orderDelivery(goal, commit));
+    const refusal = await (goal === 'land' ? this.goals.land(actor, cardId) : this.goals.publish(actor, whole));
+    return refusal ?? this.reader.read(actor, cardId);
   }
 
   async waive(actor: Actor, cardId: string, waiver: WaiverInput): Promise<CardView | Refusal> {

@@ -11,7 +11,7 @@ import { matcher } from '../../protocol/globs.js';
 import { linkTo, linkToNothing, type Linked } from '../../protocol/graph/linked.js';
 import { linksOf } from '../../protocol/graph/links.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { repositoryKeyOf } from '../../protocol/repository.js';
+import { repositoryKeyOf, shownRepository } from '../../protocol/repository.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
@@ -156,13 +156,14 @@ export class FactGatherer {
   }
 
   /** Another board's card is as good as none, so that nothing of it is told. */
-  async links({ key, workflow }: Board, ids: string[]): Promise<Linked[]> {
+  async links(board: Board, ids: string[]): Promise<Linked[]> {
     if (ids.length === 0) return [];
     const rows = await this.db.card.findMany({
-      where: { boardKey: key, id: { in: ids.filter((id) => CARD_ID.test(id)) } },
+      where: { boardKey: board.key, id: { in: ids.filter((id) => CARD_ID.test(id)) } },
       omit: { description: true, sections: true },
     });
-    const found = new Map(rows.map((row) => [row.id, linkTo({ ...row, ...progressOf(row) }, workflow)]));
+    const linkOf = (row: (typeof rows)[number]) => ({ ...linkTo({ ...row, ...progressOf(row) }, board.workflow), repository: shownRepository(row, board) });
+    const found = new Map(rows.map((row) => [row.id, linkOf(row)]));
     return ids.map((id) => found.get(id) ?? linkToNothing(id));
   }
 

@@ -1,11 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Actor } from '../../protocol/actor.js';
+import type { NewCard } from '../../protocol/card-input.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command, Step } from '../../protocol/commands/command.js';
 import { landWhenDone } from '../../protocol/commands/goal.command.js';
+import { orderDelivery } from '../../protocol/commands/order.command.js';
+import { stepsOfSpan } from '../../protocol/commands/span.command.js';
 import { cancelDelivery } from '../../protocol/commands/steer.command.js';
 import { countsAsLanded } from '../../protocol/graph/linked.js';
-import { Refusal } from '../../protocol/refusal.js';
+import { conflict, Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from './card.door.js';
 import { CardStore } from './card.store.js';
@@ -18,6 +21,22 @@ export class Goals {
     private readonly store: CardStore,
     private readonly boards: BoardsService,
   ) {}
+
+  /** Makes a card that spans these repositories, with all its parts or not at all. Answers with its id. */
+  async span(actor: Actor, boardKey: string, input: NewCard, names: string[]): Promise<string | Refusal> {
+    const [whole, ...parts] = await this.door.conceive(actor, boardKey, names.length + 1);
+    if (!whole) throw new Error('No card was conceived.');
+    return (await this.door.submitAll(actor, () => Promise.resolve(stepsOfSpan(input, names, whole, parts)))) ?? whole.id;
+  }
+
+  /** Opens a pull request for each sub-card that is ready. */
+  publish(actor: Actor, goal: Card): Promise<Refusal | undefined> {
+    return this.door.submitAll(actor, async () => {
+      const ready = (await this.unlandedAmong(goal.subCards ?? [])).filter((card) => card.delivery && !card.archived);
+      if (ready.length === 0) return conflict(`No sub-card of ${goal.id} has a proven commit that has yet to land.`);
+      return ready.map((card): Step => [card, orderDelivery('publish')]);
+    });
+  }
 
   /** Lands the sub-cards that are ready, and the rest as they become so. */
   land(actor: Actor, goalId: string): Promise<Refusal | undefined> {

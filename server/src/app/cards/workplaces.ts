@@ -20,6 +20,7 @@ import { CardDoor } from './card.door.js';
 import { CardHistory } from './card.history.js';
 import { CardStore } from './card.store.js';
 import { fetchNamedChange } from './named-changes.js';
+import { Parts } from './parts.js';
 import { ReviewNotes } from './review-notes.js';
 import { SentBatches } from './sent-batches.js';
 import { WorktreeKeeper } from './worktree.keeper.js';
@@ -44,6 +45,7 @@ export class Workplaces {
     private readonly notes: ReviewNotes,
     private readonly briefNotes: BriefNotes,
     private readonly sent: SentBatches,
+    private readonly parts: Parts,
     private readonly keeper: WorktreeKeeper,
   ) {}
 
@@ -112,6 +114,7 @@ export class Workplaces {
       checks,
       proof,
       comments,
+      parts: await this.parts.brief(card),
       ties: briefOnLinks(card, await this.store.getMany(relativesOf(card)), board.workflow, (one) =>
         work.branchOf(one),
       ),

@@ -19,6 +19,7 @@ import {
 import { refuseFailedCi } from '../../protocol/commands/news.command.js';
 import { CI_PATIENCE_MS } from '../../protocol/commands/wake.command.js';
 import type { Combination, Order } from '../../protocol/delivery.js';
+import { turnToLand } from '../../protocol/graph/span.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
 import { list, messageOf, short } from '../../protocol/text.js';
@@ -26,6 +27,7 @@ import { noChecks, Policies } from '../boards/policies.js';
 import type { Policy } from '../boards/policy.js';
 import { CardDoor } from '../cards/card.door.js';
 import { FactGatherer } from '../cards/fact.gatherer.js';
+import { Parts } from '../cards/parts.js';
 import { CheckRunner } from '../checks/check.runner.js';
 import type { Joined, Outlet, Parcel } from './outlet.js';
 
@@ -45,11 +47,13 @@ export class Lander {
     private readonly policies: Policies,
     private readonly gatherer: FactGatherer,
     private readonly checks: CheckRunner,
+    private readonly parts: Parts,
   ) {}
 
   async land(attempt: Attempt): Promise<void> {
     const { board, card, order, outlet } = attempt;
     if (card.delivery?.push) return this.settle(attempt, card.delivery.push, {});
+    if (await this.yieldsToParts(attempt)) return;
 
     const base = await board.repository.mirror.freshBase();
     const [arrival, joined, policy] = await Promise.all([
@@ -65,6 +69,12 @@ export class Lander {
     if (objection) return this.tell(attempt, objection);
     if (card.delivery?.wait) await this.tell(attempt, holdDelivery(order.id, null));
     await this.checkAndPush(attempt, joined, policy);
+  }
+
+  private async yieldsToParts(attempt: Attempt): Promise<boolean> {
+    const obstacle = turnToLand(attempt.card, await this.parts.of(attempt.card));
+    if (obstacle) await this.tell(attempt, holdDelivery(attempt.order.id, obstacle));
+    return obstacle !== undefined;
   }
 
   private async objectionOfPolicy(attempt: Attempt, policy: Policy | Refusal, base: string) {
@@ -91,7 +101,8 @@ export class Lander {
       policy instanceof Refusal
         ? { results: [], passed: [] }
         : await this.checks.ofCombination(board, card, policy, { commit, ...joined }, signal);
-    if (signal.aborted) return;
+    // Another part may have been sent back while the checks ran.
+    if (signal.aborted || (await this.yieldsToParts(attempt))) return;
 
     const judged = await this.door.submit(
       SYSTEM,

@@ -12,6 +12,7 @@ import { outsideOf, readSplit, type Split } from '../../protocol/graph/split.js'
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardStore } from '../cards/card.store.js';
+import { Parts } from '../cards/parts.js';
 import { Splits } from './splits.js';
 
 const MAX_NODES = 100;
@@ -26,6 +27,7 @@ export class GraphReader {
     private readonly store: CardStore,
     private readonly boards: BoardsService,
     private readonly splits: Splits,
+    private readonly parts: Parts,
   ) {}
 
   /** With `yaml`, as it would be after that split. It tells of other cards, so a run's token is not enough. */
@@ -55,6 +57,7 @@ export class GraphReader {
       isGoal: isGoal(card),
       dependsOn: card.dependsOn ?? [],
       nodes: [...absent.map(nodeOfNothing), ...pictureOf(card, cards, board, sound)],
+      parts: await Promise.all((await this.parts.of(card)).map((part) => this.placeOf(part))),
       hasMore: ids.length > shown.length,
       proposal: proposal ? { id: proposal.id, by: proposal.by } : null,
       problem: plan instanceof Refusal ? plan.message : null,
@@ -64,6 +67,11 @@ export class GraphReader {
       canLand: isGoal(card) && [card, ...subCards].some(isUnasked),
       landsFor: hasLanded(card) ? null : (card.landWhenDone?.name ?? null),
     };
+  }
+
+  private async placeOf(part: Card) {
+    const { repositoryName, repository, base } = await this.boards.of(part);
+    return { id: part.id, repository: repositoryName, branch: repository.work.branchOf(part.id), base };
   }
 
   private async planOf(card: Card, split: Split) {

@@ -16,6 +16,7 @@ interface Fields {
   priority?: string;
   label?: string[];
   repository?: string;
+  repositories?: string[];
   comment?: string;
 }
 

@@ -1,3 +1,4 @@
+import type { GraphView } from '../../app/graph/graph.reader.js';
 import type { PatchView } from '../../app/review/diff.reader.js';
 import type { ChangesView, FileView } from '../../app/review/file-list.js';
 import { spelledOut } from '../../protocol/diff.js';
@@ -15,25 +16,46 @@ const PATCHES = `query ($id: String!, $commit: String, $since: String, $paths: [
   result: patches(cardId: $id, commit: $commit, since: $since, paths: $paths) {
     path leftOut hunks { oldStart oldLines newStart newLines text } } }`;
 
-export async function showDiff(id: string, options: { commit?: string; since?: string; stat?: boolean }) {
-  const changes = await query<ChangesView | null>(CHANGES, { id, commit: options.commit, since: options.since });
-  if (!changes) {
-    output.result(null, 'The card has no branch yet. It gets one when work on it starts.');
+const PARTS = 'query ($id: String!) { result: cardGraph(cardId: $id) { parts { id repository } } }';
+const SUB_CARDS = 'query ($id: String!) { result: card(cardId: $id) { subCards } }';
+
+interface Options {
+  commit?: string;
+  since?: string;
+  stat?: boolean;
+}
+
+/** A card that spans repositories has a group for each. */
+export async function showDiff(id: string, options: Options) {
+  const { subCards } = await query<{ subCards: string[] }>(SUB_CARDS, { id });
+  const { parts } = subCards.length > 0 ? await query<GraphView>(PARTS, { id }) : { parts: [] };
+  if (parts.length === 0 || options.commit || options.since) {
+    const { value, text } = await diffOf(id, options);
+    output.result(value, text);
     return;
   }
+  const groups = await Promise.all(parts.map(async (part) => ({ part, ...(await diffOf(part.id, options)) })));
+  output.result(
+    { parts: groups.map(({ part, value }) => ({ ...part, changes: value })) },
+    groups.map(({ part, text }) => `# ${part.repository}: ${part.id}\n${text}`).join('\n\n'),
+  );
+}
+
+async function diffOf(id: string, options: Options): Promise<{ value: ChangesView | null; text: string }> {
+  const changes = await query<ChangesView | null>(CHANGES, { id, commit: options.commit, since: options.since });
+  if (!changes) return { value: null, text: 'The card has no branch yet. It gets one when work on it starts.' };
   const { commit, since, files, fileCount, added, deleted } = changes;
   const total = `${short(commit)} changes ${fileCount} file${fileCount === 1 ? '' : 's'}: +${added} -${deleted}`;
   if (fileCount > files.length) output.note(`Only the first ${files.length} of ${fileCount} files are shown.`);
   if (options.stat || fileCount === 0) {
     const rows = files.map((file) => [file.status, `+${file.added}`, `-${file.deleted}`, spelledOut(file.path)]);
-    output.result(changes, `${table(rows)}\n${total}`.trim());
-    return;
+    return { value: changes, text: `${table(rows)}\n${total}`.trim() };
   }
 
   const patches = await patchesOf({ id, commit, since }, files);
   const patched = files.map((file) => ({ ...file, leftOut: null, hunks: [], ...patches.get(file.path) }));
   const lines = patched.flatMap((file) => [...headingOf(file), ...bodyOf(file)]);
-  output.result({ ...changes, files: patched }, lines.map(spelledOut).join('\n'));
+  return { value: { ...changes, files: patched }, text: lines.map(spelledOut).join('\n') };
 }
 
 async function patchesOf(asked: object, files: FileView[]) {

@@ -48,9 +48,10 @@ export function addCardCommands(program: Command): void {
     .description('add a card to the first lane')
     .argument('<key>', 'the board')
     .argument(...FILE)
+    .option('--repositories <names>', 'span these, in order, as in api,web', (names) => names.split(','))
     .addHelpText(
       'after',
-      '\nThe file may hold title, description, priority, labels, repository, story and plan. Options win over it.',
+      '\nThe file may hold title, description, priority, labels, repository or repositories, story and plan. Options win over it.',
     )
     .action(addCard);
   card

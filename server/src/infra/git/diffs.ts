@@ -1,9 +1,12 @@
 import { parsePatch } from 'diff';
+import { sumBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import type { Hunk } from '../../protocol/diff.js';
 import { parseListing, type FileChange } from './diff-listing.js';
 import { catFile } from './git.js';
 import { AS_SLUICE, askGit, plainGit } from './plain-git.js';
+
+const MAX_PATCH_LINES = 5000;
 
 /** A commit of a card, and where it left the base branch. */
 export interface Revision {
@@ -35,6 +38,13 @@ export class Diffs {
     const plain = ['--text', '--no-ext-diff', '--no-textconv', '--no-color'];
     const patch = await plainGit(this.mirror, ['diff', ...plain, `--unified=${context}`, oldId, newId]);
     return parsePatch(patch.toString())[0]?.hunks ?? [];
+  }
+
+  /** For a model to read: the list of files, and their changes unless those are very many. */
+  async patch(from: string, to: string): Promise<string> {
+    const lines = sumBy(await this.files(from, to), ({ added, deleted }) => added + deleted);
+    const shown = ['--stat=200', '--stat-count=100', ...(lines > MAX_PATCH_LINES ? [] : ['--patch'])];
+    return askGit(this.mirror, '-c', 'core.bigFileThreshold=200k', 'diff-tree', '-r', '-M', ...shown, from, to);
   }
 
   /** NaN for what is no file's content, such as the commit of a submodule. */

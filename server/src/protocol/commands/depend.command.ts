@@ -5,9 +5,10 @@ import { needsToCloseCustody } from '../authorship.js';
 import type { Card } from '../card.js';
 import { whyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
+import { waitingFor } from '../gates/dependencies.gate.js';
 import { GATES } from '../gates/gates.js';
-import { isIn } from '../graph/linked.js';
 import { isGoal, isPastWaiting, waitsForCards } from '../graph/links.js';
+import { isReadyFor } from '../graph/span.js';
 import { asId, MAX_DEPENDENCIES } from '../graph/split.js';
 import { conflict, forbidden, invalid, notFound, Refusal } from '../refusal.js';
 import { forwardRoute, placeOnPath } from '../route.js';
@@ -17,7 +18,7 @@ import { waiverOf } from '../waiver.js';
 import type { Lane } from '../workflow.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
 import { cancelRequest, cross } from './move.command.js';
-import { needs } from './staffing.js';
+import { needs, quietly } from './staffing.js';
 
 export interface DependencyChange {
   add?: string[] | null;
@@ -56,7 +57,7 @@ export function denyUnknown({ card, facts }: Pick<Situation, 'card' | 'facts'>, 
 }
 
 /** The ids of the board's cards in a story's `depends_on`. All else there, such as `none`, is a note for readers. */
-function namedIn(story: Draft | undefined, boardKey: string): string[] {
+export function namedIn(story: Draft | undefined, boardKey: string): string[] {
   const named = (story?.dependencies_and_sequencing as { depends_on?: string[] | null } | undefined)?.depends_on;
   if (!named?.length) return [];
   const id = new RegExp(`(?<![\\w/-])${boardKey}-[1-9]\\d{0,8}(?![\\w-])`, 'gi');
@@ -90,7 +91,7 @@ function relink(situation: Situation, add: string[], remove: string[]): CardEven
 function returnToWait(situation: Situation, added: string[]): CardEvent[] | Refusal {
   const { card, board, facts } = situation;
   const { workflow } = board;
-  const open = difference(added, facts.links?.filter(isIn).map(({ id }) => id) ?? []);
+  const open = difference(added, facts.links?.filter((link) => isReadyFor(card, link)).map(({ id }) => id) ?? []);
   if (card.version === 0 || open.length === 0) return [];
   if (!isPastWaiting(workflow, placeOnPath(workflow, card))) return [];
   const lane =
@@ -98,8 +99,7 @@ function returnToWait(situation: Situation, added: string[]): CardEvent[] | Refu
   if (workflow.lane(card.lane).holding) {
     return conflict(`${card.id} was blocked past the dependencies gate. Move it to ${lane.name} first.`);
   }
-  const message = `Waits for ${list(open)} to land.`;
-  return [...stepBack(situation, lane, `It now depends on ${list(open)}.`), needs('dependencies', message)];
+  return [...stepBack(situation, lane, `It now depends on ${list(open)}.`), needs('dependencies', waitingFor(card, open))];
 }
 
 /** A move back that is no fault of anyone's work, and so calls no specialist. */
@@ -107,10 +107,9 @@ export function stepBack(situation: Situation, to: Lane, reason: string): CardEv
   const { card, board, actor } = situation;
   const from = board.workflow.lane(card.lane);
   const route = { from, to, direction: from.holding ? 'resume' : 'back' } as const;
-  const quiet = { ...situation, board: { ...board, manual: true } };
   return [
     ...(card.request ? [cancelRequest(card.request, reason)] : []),
-    ...cross(quiet, route, { by: signatureOf(actor), reason }, []),
+    ...cross(quietly(situation), route, { by: signatureOf(actor), reason }, []),
   ];
 }
 

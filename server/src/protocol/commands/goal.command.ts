@@ -2,6 +2,7 @@ import { difference, omit } from 'es-toolkit';
 import { isTeammate, signatureOf, type Signature } from '../actor.js';
 import type { Card } from '../card.js';
 import type { CardEvent } from '../events.js';
+import { waitingFor } from '../gates/dependencies.gate.js';
 import { progressOfGoal } from '../gates/sub-cards.gate.js';
 import { rewire, successorsOf, type Touched } from '../graph/rewiring.js';
 import { retiredBy, type Part, type Split } from '../graph/split.js';
@@ -12,7 +13,7 @@ import { stepBack } from './depend.command.js';
 import { orderDelivery } from './order.command.js';
 import { archiveCard } from './shelve.command.js';
 import { denySplit, needsToSplit, putDown } from './split.command.js';
-import { needs } from './staffing.js';
+import { needs, quietly } from './staffing.js';
 import { forTeammates } from './teammates.js';
 
 // Making a goal's sub-cards, and landing them. The door saves each list of steps whole, or not at all.
@@ -27,22 +28,22 @@ export interface Making extends Touched {
 }
 
 export function stepsOfSplit(making: Making): Step[] {
+  const { goal, split, unborn, landBy } = making;
+  const made = unborn.map(({ id }) => id);
+  return [[goal, becomeGoal(split, made, landBy)], ...stepsOfParts(making)];
+}
+
+/** What a split does to every card but the goal. */
+export function stepsOfParts(making: Making): Step[] {
   const { goal, split, unborn, retiring, dependants, landBy = goal.landWhenDone } = making;
+  const whole = { ...goal, spans: goal.spans ?? split.together };
   const idOf = (name: string) => unborn[split.cards.findIndex(({ key }) => key === name)]?.id ?? name;
   const wiring = rewire(goal, split, making);
   const wiredTo = (name: string) => wiring.get(name)?.map(idOf) ?? [];
   return [
-    [
-      goal,
-      becomeGoal(
-        split,
-        unborn.map(({ id }) => id),
-        landBy,
-      ),
-    ],
     ...split.cards.flatMap((part, place): Step[] => {
       const card = unborn[place];
-      return card ? [[card, bePart(goal, part, wiredTo(part.key), landBy)]] : [];
+      return card ? [[card, bePart(whole, part, wiredTo(part.key), landBy)]] : [];
     }),
     ...retiring.map((card): Step => [card, retire(goal, successorsOf(card, split, retiring).map(idOf))]),
     ...dependants.filter(({ id }) => wiring.has(id)).map((card): Step => [card, dependOn(wiredTo(card.id))]),
@@ -53,7 +54,7 @@ const promise = (card: Pick<Card, 'landWhenDone'>, by: Signature | undefined): C
   by && !card.landWhenDone ? [{ type: 'landing_promised', by }] : [];
 
 /** A goal stays in its lane, unless it would take a place there or pass for a card with code. */
-const becomeGoal = (split: Split, made: string[], landBy?: Signature): Command => ({
+export const becomeGoal = (split: Split, made: string[], landBy?: Signature): Command => ({
   needs: (card) => needsToSplit(card, split),
   decide(situation) {
     const { card, board, facts, actor } = situation;
@@ -70,7 +71,7 @@ const becomeGoal = (split: Split, made: string[], landBy?: Signature): Command =
     const landed = facts.links?.filter(({ id, state }) => kept.includes(id) && state === 'landed') ?? [];
     return accept(
       ...(stays ? putDown(situation, why) : stepBack(situation, workflow.first, why)),
-      { type: 'split_made', made, retired },
+      { type: 'split_made', made, retired, spans: split.together },
       ...promise(card, landBy),
       needs('sub_cards', progressOfGoal(landed.length, kept.length + made.length)),
     );
@@ -81,9 +82,13 @@ const bePart = (goal: Card, part: Part, dependsOn: string[], landBy?: Signature)
   decide(situation) {
     const { priority, labels, repository } = goal;
     const fields = { priority, labels, repository, ...omit(part, ['key', 'depends_on', 'replaces']) };
-    return andThen(createCard(fields).decide(situation), [
-      { type: 'joined_goal', goal: goal.id, depth: (goal.depth ?? 0) + 1, replaces: part.replaces },
+    // Its story and plan are to fit the changes of the parts before it, so it waits for those from the start.
+    const waits = goal.spans && dependsOn.length > 0;
+    const born = createCard(fields).decide(waits ? quietly(situation) : situation);
+    return andThen(born, [
+      { type: 'joined_goal', goal: goal.id, depth: (goal.depth ?? 0) + 1, replaces: part.replaces, isPart: goal.spans },
       ...dependOn(dependsOn).decide(situation).events,
+      ...(waits ? [needs('dependencies', waitingFor({ isPart: true }, dependsOn))] : []),
       ...promise({}, landBy),
     ]);
   },
@@ -109,7 +114,7 @@ const dependOn = (ids: string[]): Command => ({
   },
 });
 
-const andThen = (first: Decision<Refusal | undefined>, more: CardEvent[]) =>
+export const andThen = (first: Decision<Refusal | undefined>, more: CardEvent[]) =>
   first.answer instanceof Refusal ? first : accept(...first.events, ...more);
 
 /** For a goal and each card under it. Unlike an order, it outlasts a send-back. */

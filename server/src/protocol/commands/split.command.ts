@@ -8,6 +8,7 @@ import type { CardEvent } from '../events.js';
 import type { Needs } from '../facts.js';
 import { isIn } from '../graph/linked.js';
 import { isGoal, openProposal, type Proposal } from '../graph/links.js';
+import { denySharing } from '../graph/span.js';
 import { MAX_SUB_CARDS, outsideOf, retiredBy, type Split } from '../graph/split.js';
 import { conflict, forbidden, invalid, Refusal } from '../refusal.js';
 import { repositoryNamed } from '../repository.js';
@@ -38,6 +39,7 @@ export function denyAnySplit(card: Card, workflow: Workflow): Refusal | undefine
   if (whyFinal(card) ?? workflow.isLast(lane)) return conflict(whyFinal(card) ?? `${id} is in ${lane.name} already.`);
   if (card.archived) return conflict(`${id} is archived.`);
   if (pullRequest?.state === 'open') return conflict(`${id} has pull request #${pullRequest.number}. Close it first.`);
+  if (card.isPart) return conflict(`${id} lands together with the rest of ${card.parent}. Give that a new plan instead.`);
   if (depth >= MAX_DEPTH) return conflict(`${id} has ${depth} goals above it, which is the limit.`);
   return rounds >= MAX_ROUNDS ? conflict(`${id} has had ${rounds} plans, which is the limit.`) : undefined;
 }
@@ -52,6 +54,7 @@ export function denySplit(situation: Seen, split: Split): Refusal | undefined {
     denyCount(card, split) ??
     denyTwins(situation, split) ??
     split.cards.map(({ repository }) => repositoryNamed(board, repository)).find((name) => name instanceof Refusal) ??
+    denySharing(card, split, board, situation.facts.links) ??
     denyUnknown(situation, outsideOf(split))
   );
 }

@@ -11,6 +11,7 @@ import type { Specialist } from '../specialist.js';
 import { clip, list } from '../text.js';
 import { hasConditions, whoseTurn } from '../turns.js';
 import type { Lane } from '../workflow.js';
+import type { Situation } from './command.js';
 
 /** Whether agents have sent the card back as often as they may before a person must look. */
 export const isOutOfBounces = (card: Card, board: BoardRules) => card.bounces >= supervisionOf(board).send_backs;
@@ -43,6 +44,9 @@ export function newRun(card: Card, lane: Lane, agent: string | null, playing = l
     denials: 0,
   };
 }
+
+/** As on a manual board, where a card's arrival calls no specialist. */
+export const quietly = (situation: Situation): Situation => ({ ...situation, board: { ...situation.board, manual: true } });
 
 /** Queues the specialist whose turn it is, on a board that starts runs. */
 export function staff(card: Card, board: BoardRules, lane: Lane, facts: Facts = {}): CardEvent[] {

@@ -1,6 +1,10 @@
-import { isIn, linksAmong, troublesOf } from '../graph/linked.js';
+import type { Card } from '../card.js';
+import { linksAmong, troublesOf } from '../graph/linked.js';
+import { isReadyFor } from '../graph/span.js';
 import { list } from '../text.js';
 import { failed, machineFault, met, missing, type Gate } from './gate.js';
+
+export const waitingFor = ({ isPart }: Pick<Card, 'isPart'>, ids: string[]) => `Waits for ${list(ids)}${isPart ? '' : ' to land'}.`;
 
 export const dependencies: Gate = {
   rule: 'Every card that this one depends on has landed. Until then it waits, with nothing for you to mend.',
@@ -9,13 +13,13 @@ export const dependencies: Gate = {
     const { dependsOn = [] } = card;
     const links = linksAmong(dependsOn, facts.links);
     if (!links) return machineFault('the cards that it depends on were not looked at.');
-    const open = links.filter((link) => !isIn(link));
-    if (open.length === 0) return met(links.length > 0 ? `Landed: ${list(dependsOn)}.` : 'It depends on no card.');
+    const open = links.filter((link) => !isReadyFor(card, link));
+    if (open.length === 0) return met(links.length > 0 ? `${card.isPart ? 'Ready' : 'Landed'}: ${list(dependsOn)}.` : 'It depends on no card.');
 
     const troubles = troublesOf(open);
     if (!troubles) {
       const finding = missing(
-        `Waits for ${list(open.map(({ id }) => id))} to land.`,
+        waitingFor(card, open.map(({ id }) => id)),
         'There is nothing to mend. Wait.',
       );
       return { ...finding, waitsFor: 'cards' };

@@ -1,4 +1,5 @@
 import { linksAmong, troublesOf } from '../graph/linked.js';
+import { progressOfSpan } from '../graph/span.js';
 import { failed, machineFault, met, missing, type Gate } from './gate.js';
 
 export const progressOfGoal = (landed: number, all: number) => `${landed} of ${all} sub-cards landed.`;
@@ -11,7 +12,7 @@ export const subCards: Gate = {
     const links = linksAmong(card.subCards, facts.links);
     if (!links) return machineFault('its sub-cards were not looked at.');
     const landed = links.filter(({ state }) => state === 'landed').length;
-    const progress = progressOfGoal(landed, links.length);
+    const progress = card.spans ? progressOfSpan(links) : progressOfGoal(landed, links.length);
     if (landed === links.length) return met(progress);
 
     const troubles = troublesOf(links);

@@ -9,8 +9,8 @@ export type GraphEvent =
   | { type: 'dependencies_changed'; added: string[]; removed: string[]; pinned: string[] }
   | { type: 'split_proposed'; proposal: Proposal }
   | { type: 'split_rejected' }
-  | { type: 'split_made'; made: string[]; retired: string[] }
-  | { type: 'joined_goal'; goal: string; depth: number; replaces: string[] }
+  | { type: 'split_made'; made: string[]; retired: string[]; spans?: true }
+  | { type: 'joined_goal'; goal: string; depth: number; replaces: string[]; isPart?: true }
   | { type: 'retired'; goal: string; successors: string[] }
   | { type: 'replan_asked' }
   | { type: 'goal_reached'; at: number }
@@ -47,14 +47,15 @@ export function afterGraphEvent(card: Card, event: GraphEvent): Partial<Card> {
     case 'split_made':
       return {
         subCards: [...difference(subCards, event.retired), ...event.made],
+        spans: card.spans ?? event.spans,
         rounds: rounds + 1,
         ...{ dependsOn: undefined, pinned: undefined, proposal: undefined, isReplanning: undefined },
         ...{ attention: null, refusal: null, handoff: null, deferred: undefined },
       };
     case 'joined_goal':
-      return { parent: event.goal, depth: event.depth, replaces: unlessEmpty(event.replaces) };
+      return { parent: event.goal, depth: event.depth, isPart: event.isPart, replaces: unlessEmpty(event.replaces) };
     case 'retired':
-      return { parent: undefined, depth: undefined };
+      return { parent: undefined, depth: undefined, isPart: undefined };
     case 'replan_asked':
       return { isReplanning: true, attention: null, handoff: null, failures: [], restarts: 0, session: null };
     case 'goal_reached':
@@ -85,7 +86,7 @@ export function narrateGraph(event: GraphEvent, name: string): string | null {
       if (event.retired.length === 0) return `${name} split the card into ${all(event.made)}.`;
       return `${name} retired ${all(event.retired)}${event.made.length > 0 ? `, and made ${all(event.made)}` : ''}.`;
     case 'joined_goal':
-      return `It is a sub-card of ${event.goal}${event.replaces.length > 0 ? `, in place of ${all(event.replaces)}` : ''}.`;
+      return `It is a ${event.isPart ? 'part' : 'sub-card'} of ${event.goal}${event.replaces.length > 0 ? `, in place of ${all(event.replaces)}` : ''}.`;
     case 'retired':
       return `${name} retired the card in a new plan for ${event.goal}${event.successors.length > 0 ? `. Its work goes on in ${all(event.successors)}` : ''}.`;
     case 'replan_asked':

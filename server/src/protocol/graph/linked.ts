@@ -11,6 +11,10 @@ export interface Linked {
   state: 'underway' | 'landed' | 'unproven' | 'failed' | 'held' | 'lost';
   /** What is wrong, as the end of a sentence that begins with its id. */
   trouble?: string;
+  /** On a board with several. */
+  repository?: string | null;
+  /** The card that spans repositories, if this is a part of one and is ready to land. */
+  provenPartOf?: string;
 }
 
 type Seen = Omit<Card, 'description' | 'priority' | 'labels' | 'sections' | 'repository'>;
@@ -31,6 +35,7 @@ export const countsAsLanded = (card: Pick<Card, 'lane' | 'delivery'>, workflow: 
 export const linkTo = (card: Seen, workflow: Workflow): Linked => ({
   id: card.id,
   title: card.title,
+  ...(card.isPart && card.delivery && !card.archived && { provenPartOf: card.parent }),
   ...standingOf(card, workflow),
 });
 

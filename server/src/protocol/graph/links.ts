@@ -16,6 +16,9 @@ export interface Links {
   replaces?: string[];
   /** A card that has these is a goal. */
   subCards?: string[];
+  /** The goal spans repositories, and each of its sub-cards is its part in one. */
+  spans?: true;
+  isPart?: true;
   /** How often it has been split or given a new plan, and how often an agent has proposed that. */
   rounds?: number;
   proposals?: number;

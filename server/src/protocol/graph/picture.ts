@@ -104,11 +104,11 @@ export function draftFor(card: Card, subCards: Card[], board: BoardRules): strin
   return cards.length > 0 ? asFile({ cards, drop: [] }) : STARTER;
 }
 
-function asFile({ cards, drop }: Split): string {
+function asFile({ cards, drop, together }: Split): string {
   const filled = (fields: object) =>
     pickBy(
       fields,
       (value: unknown) => value !== undefined && value !== '' && !(Array.isArray(value) && value.length === 0),
     );
-  return toYaml(filled({ cards: cards.map(filled), drop }));
+  return toYaml(filled({ cards: cards.map(filled), drop, together }));
 }

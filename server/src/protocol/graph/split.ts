@@ -23,11 +23,14 @@ export interface Part extends NewCard {
 export interface Split {
   cards: Part[];
   drop: string[];
+  /** They are one change that spans repositories. */
+  together?: true;
 }
 
 interface SplitFile {
   cards?: (NewCard & Partial<Part>)[];
   drop?: string[];
+  together?: boolean;
 }
 
 const NAME = { ...TEXT, maxLength: 40 };
@@ -48,6 +51,7 @@ const splitSchema = new Schema<SplitFile>({
       },
     },
     drop: NAMES,
+    together: { type: 'boolean' },
   },
 });
 
@@ -86,7 +90,7 @@ export function readSplit({ yaml, fileName, fields }: CardSource): Split | Refus
       replaces: [...new Set(replaces.map(asId))],
     }),
   );
-  return { cards, drop: (file.drop ?? []).map(asId) };
+  return { cards, drop: (file.drop ?? []).map(asId), ...(file.together && { together: true }) };
 }
 
 /** A key with nothing after it is the same as no key. */

@@ -6,6 +6,7 @@ import { Form, Labelled, Select, TextArea, TextInput, useAction } from '../../ui
 import { goTo, usePlace } from '../../ui/place';
 import { Alert } from '../../ui/states';
 import { CREATE_CARD } from '../card/edit.operations';
+import { AlsoIn } from '../repositories/also-in';
 import { RepositorySelect } from '../repositories/repository-select';
 import type { BoardSummary } from '../workspace/viewer';
 import { assignCard } from './card-changes';
@@ -32,13 +33,17 @@ export function NewCard({ board: { key, people, repositories }, onTrouble, onImp
   const [chosen, setRepository] = useDraft(`new-card:${key}:repository`);
   const place = usePlace();
   const repository = repositories.find(({ name }) => name === (chosen || place.repo))?.name;
+  const [also, setAlso] = useDraft(`new-card:${key}:also`);
+  const first = repository ?? repositories[0]?.name;
+  const others = repositories.map(({ name }) => name).filter((name) => name !== first);
+  const further = also.split(',').filter((name) => others.includes(name));
   const { busy, refusal, run } = useAction();
 
   async function create() {
     const fields = {
       title: title.trim(),
       labels: labelsIn(labels),
-      repository,
+      ...(further.length > 0 ? { repositories: [first, ...further] } : { repository }),
       ...(priority && { priority }),
       ...(description.trim() && { description }),
     };
@@ -46,7 +51,7 @@ export function NewCard({ board: { key, people, repositories }, onTrouble, onImp
     if (answer.data?.result.__typename !== 'Card') return refusalIn(answer);
 
     const { id } = answer.data.result;
-    for (const clear of [setTitle, setDescription, setLabels, setPriority, setAssignee, setRepository]) clear('');
+    for (const clear of [setTitle, setDescription, setLabels, setPriority, setAssignee, setRepository, setAlso]) clear('');
     onClose();
     // The first lane may be scrolled out of view, or a filter may hide the card.
     goTo(placeOfCard(place, key, id));
@@ -91,6 +96,7 @@ export function NewCard({ board: { key, people, repositories }, onTrouble, onImp
           </Labelled>
         </div>
         <RepositorySelect among={repositories} value={repository ?? ''} onText={setRepository} />
+        <AlsoIn among={others} chosen={further} onChoose={(names) => setAlso(names.join())} />
         <Alert message={refusal} />
         <div className="mt-1 flex justify-end gap-2">
           <Button look="quiet" className="mr-auto -ml-2.5" onClick={onImport}>

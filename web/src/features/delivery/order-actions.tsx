@@ -9,6 +9,7 @@ import type { Order } from './delivery.operations';
 const WAITS: Partial<Record<string, { title: string; retry?: string }>> = {
   checkout: { title: 'A checkout is in the way' },
   ci: { title: 'Waiting for CI' },
+  parts: { title: 'Waiting for the other repositories' },
   base: { title: 'Waiting for the base branch', retry: 'Retry' },
   forge: { title: 'Waiting for the forge', retry: 'Retry' },
   retry: { title: 'Waiting to try again', retry: 'Retry now' },

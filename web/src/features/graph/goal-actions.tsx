@@ -7,7 +7,7 @@ import { Alert } from '../../ui/states';
 import { CANCEL_LANDING, LAND_GOAL, REPLAN_GOAL, type Graph } from './graph.operations';
 
 export function GoalActions({ graph, onPlan }: { graph: Graph; onPlan: () => void }) {
-  const { cardId, nodes, canLand, canSplit, canAskForPlan } = graph;
+  const { cardId, nodes, parts, canLand, canSplit, canAskForPlan } = graph;
   const [asking, setAsking] = useState<'land' | 'replan'>();
   const [note, setNote] = useState('');
   const close = () => setAsking(undefined);
@@ -24,14 +24,14 @@ export function GoalActions({ graph, onPlan }: { graph: Graph; onPlan: () => voi
       {canLand && <Button onClick={() => setAsking('land')}>Land all when ready…</Button>}
       {asking === 'land' && (
         <AskDialog
-          title={`Land the sub-cards of ${cardId}?`}
+          title={`Land the ${parts.length > 0 ? 'parts' : 'sub-cards'} of ${cardId}?`}
           action="Land all"
           submit={() => request(LAND_GOAL, { cardId }).then(refusalIn)}
           onDone={close}
           onClose={close}
         >
           <p>
-            Each joins the merge queue as soon as it is Done, and so do those of a later plan. Every gate still applies.
+            {parts.length > 0 ? 'They land one after another, once all are Done.' : 'Each joins the merge queue as soon as it is Done, and so do those of a later plan.'}{' '}Every gate still applies.
           </p>
         </AskDialog>
       )}
@@ -57,12 +57,12 @@ export function GoalActions({ graph, onPlan }: { graph: Graph; onPlan: () => voi
   );
 }
 
-export function Promised({ graph: { cardId, isGoal, landsFor }, readOnly }: { graph: Graph; readOnly: boolean }) {
+export function Promised({ graph: { cardId, isGoal, landsFor, parts }, readOnly }: { graph: Graph; readOnly: boolean }) {
   const { busy, refusal, run } = useAction();
   if (!landsFor) return null;
   return (
     <div className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
-      {landsFor} asked for {isGoal ? 'each sub-card' : 'it'} to land when it is Done.
+      {landsFor} asked for {parts.length > 0 ? 'the parts to land when all are' : `${isGoal ? 'each sub-card' : 'it'} to land when it is`} Done.
       {!readOnly && (
         <Button
           look="quiet"

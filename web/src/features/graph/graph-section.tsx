@@ -8,6 +8,7 @@ import { boardOf, PlaceLink, usePlace } from '../../ui/place';
 import { Section } from '../../ui/section';
 import { Alert, Loading } from '../../ui/states';
 import { placeOfCard } from '../board/filters';
+import { Parts } from '../repositories/parts';
 import { AddDependency, Dependencies } from './dependencies';
 import { GoalActions, Promised } from './goal-actions';
 import { CARD_GRAPH } from './graph.operations';
@@ -74,10 +75,12 @@ export function GraphSection({ cardId, revisionOf, nameOf, readOnly, isFinal }: 
   );
   if (nodes.length === 0 && !parent && !proposal) return offers && <div className="border-t px-5 py-1.5">{offers}</div>;
 
-  const title = proposal ? (isGoal ? 'Proposed plan' : 'Proposed split') : isGoal ? 'Sub-cards' : 'Dependencies';
+  const spans = isGoal && !proposal && graph.parts.length > 0;
+  const ties = spans ? 'Repositories' : isGoal ? 'Sub-cards' : 'Dependencies';
+  const title = proposal ? (isGoal ? 'Proposed plan' : 'Proposed split') : ties;
   return (
     <Section title={title} note={parent && <PartOf goal={parent} />}>
-      {nodes.length > 0 && <Diagram cardId={cardId} nodes={nodes} nameOf={nameOf} />}
+      {spans ? <Parts parts={graph.parts} revisionOf={revisionOf} nameOf={nameOf} /> : nodes.length > 0 && <Diagram cardId={cardId} nodes={nodes} nameOf={nameOf} />}
       {hasMore && <p className="text-xs text-muted">Only the nearest {nodes.length} cards are shown.</p>}
       {proposal && <Proposal graph={graph} id={proposal.id} readOnly={readOnly} onEdit={() => setDoing('split')} />}
       <Promised graph={graph} readOnly={readOnly || isFinal} />

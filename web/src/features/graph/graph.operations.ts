@@ -17,6 +17,12 @@ export const CARD_GRAPH = graphql(`
         dependsOn
         isOutside
       }
+      parts {
+ id
+ repository
+ branch
+ base
+ }
       hasMore
       proposal {
         id

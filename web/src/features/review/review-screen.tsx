@@ -5,6 +5,7 @@ import { adjustPlace, PlaceLink, usePlace, type Place } from '../../ui/place';
 import { Banner, Failure, Loading, Placard } from '../../ui/states';
 import { isFinal } from '../delivery/delivery.operations';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
+import { Groups } from './groups';
 import { MovedNotice } from './moved-notice';
 import { ReviewPage, type Occasion } from './review-page';
 import { CHANGES, NEWEST, REVIEW_STATE, type Revision } from './review.operations';
@@ -14,6 +15,7 @@ export function ReviewScreen({ board }: { board: BoardSummary }) {
   const { card } = usePlace();
   return (
     <main className="flex min-h-0 flex-1 flex-col">
+      {card && board.repositories.length > 1 && <Groups key={`groups of ${card}`} cardId={card} />}
       {card ? (
         <CardReview key={card} board={board} cardId={card} />
       ) : (
