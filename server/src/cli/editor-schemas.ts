@@ -1,7 +1,7 @@
 import { mapValues } from 'es-toolkit';
 import { configSchema } from '../fitness/config.js';
 import { agentSchema } from '../protocol/agent.js';
-import { EDITED_FIELDS } from '../protocol/card-input.js';
+import { EDITED_FIELDS, REPOSITORIES } from '../protocol/card-input.js';
 import { specialistSchema } from '../protocol/specialist.js';
 import { workflowSchema } from '../protocol/workflows/file.js';
 
@@ -12,6 +12,7 @@ const CARD_FIELDS: Partial<Record<string, string>> = {
   priority: 'More urgent cards get a run slot first.',
   labels: 'Words to filter the board by.',
   repository: "The name of the board's repository that it works in. By default, the first.",
+  repositories: 'The names of those that it spans, with first the one that the others build on.',
   story: 'The problem, its acceptance criteria and its INVEST checks. It may be saved unfinished.',
   plan: 'Steps, paths, risks, and a verify command for each criterion. It may be saved unfinished.',
   report: "The author's account of the change. Not for a new card.",
@@ -22,7 +23,7 @@ const CARD_FIELDS: Partial<Record<string, string>> = {
 
 const CARD = {
   type: 'object',
-  properties: mapValues(EDITED_FIELDS, (schema, name) => ({ description: CARD_FIELDS[name], ...schema })),
+  properties: mapValues({ ...EDITED_FIELDS, repositories: REPOSITORIES }, (schema, name) => ({ description: CARD_FIELDS[name], ...schema })),
   additionalProperties: { description: "A custom section of the board's workflow. Not for a new card." },
 };
 

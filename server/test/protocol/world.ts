@@ -10,6 +10,7 @@ import { commandsDigest, subjectOf } from '../../src/protocol/evidence.js';
 import { evolve, unbornCard } from '../../src/protocol/evolve.js';
 import { linkTo, linkToNothing } from '../../src/protocol/graph/linked.js';
 import { linksOf } from '../../src/protocol/graph/links.js';
+import { shownRepository } from '../../src/protocol/repository.js';
 import { NO_USAGE } from '../../src/protocol/usage.js';
 import { waivedMetrics } from '../../src/protocol/waiver.js';
 import { workflowOf } from '../support/catalog.js';
@@ -74,7 +75,9 @@ export class World {
   }
 
   links(ids) {
-    return ids.map((id) => (this.others[id] ? linkTo(this.others[id], this.board.workflow) : linkToNothing(id)));
+    return ids.map((id) => {
+ const other = this.others[id];
+ return other ? { ...linkTo(other, this.board.workflow), repository: shownRepository(other, this.board) } : linkToNothing(id); });
   }
 
   submit(by, command) {

@@ -49,7 +49,7 @@ test('a card over two repositories lands in neither until both are proven, and a
   expect(held.order.wait).toBe(`The parts of ${whole} land together, and ${second} must be proven first.`);
   await shot('building');
   await sluice.until(whole, ({ attention }) => attention.message.startsWith('Partly'));
-  await expectShown(visitor.panel.getByText('Partly landed: in api, and not yet in site.'));
+  await expectShown(visitor.panel.getByText('Partly landed: in api, and not yet in site.').first());
   await expectShown(part('site').getByText('Closed for the release.'));
   expect([trailersOn(api.repo), trailersOn(shop.repo)]).toEqual([[first], []]);
   await expectAccessible(page);

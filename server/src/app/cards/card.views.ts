@@ -44,7 +44,7 @@ export function inBrief(
     title,
     priority,
     labels,
-    repository: shownRepository(card, board),
+    repository: card.spans ? null : shownRepository(card, board),
     assignee: card.assignee ?? null,
     archived,
     paused: card.pausedBy !== undefined,

@@ -4,6 +4,7 @@ import { attentionOf, type Card } from '../card.js';
 import { toYaml } from '../documents/yaml.js';
 import { needsPerson } from '../inbox.js';
 import { activityOf } from '../narration.js';
+import { shownRepository } from '../repository.js';
 import { linkTo, type Linked } from './linked.js';
 import { isGoal, openProposal } from './links.js';
 import { rewire, type Touched } from './rewiring.js';
@@ -36,8 +37,7 @@ function stateOf(card: Card, board: BoardRules): GraphNode['state'] {
 /** These cards as they stand, or as they would if the split were made. Each comes after those that it depends on. */
 export function pictureOf(subject: Card, cards: Card[], board: BoardRules, plan?: Touched & { split: Split }) {
   const wiring = plan && rewire(subject, plan.split, plan);
-  const repositoryOf = (name: string | undefined) =>
-    board.repositoryNames.length > 1 ? (name ?? board.repositoryNames[0] ?? null) : null;
+  const repositoryOf = (repository: string | undefined) => shownRepository({ repository }, board);
   const existing = cards.map((card): GraphNode => {
     const isRetiring = plan?.retiring.some(({ id }) => id === card.id);
     return {
@@ -97,7 +97,8 @@ export function draftFor(card: Card, subCards: Card[], board: BoardRules): strin
   const keyOf = (id: string) => (failed.some((one) => one.id === id) ? `new-${id.toLowerCase()}` : id);
   const cards = failed.map((one) => ({
     key: keyOf(one.id),
-    ...pick(one, ['title', 'description', 'repository']),
+    ...pick(one, ['title', 'description']),
+    repository: shownRepository(one, board) ?? undefined,
     depends_on: (one.dependsOn ?? []).map(keyOf),
     replaces: [one.id],
   }));
