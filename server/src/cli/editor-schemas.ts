@@ -23,7 +23,10 @@ const CARD_FIELDS: Partial<Record<string, string>> = {
 
 const CARD = {
   type: 'object',
-  properties: mapValues({ ...EDITED_FIELDS, repositories: REPOSITORIES }, (schema, name) => ({ description: CARD_FIELDS[name], ...schema })),
+  properties: mapValues({ ...EDITED_FIELDS, repositories: REPOSITORIES }, (schema, name) => ({
+    description: CARD_FIELDS[name],
+    ...schema,
+  })),
   additionalProperties: { description: "A custom section of the board's workflow. Not for a new card." },
 };
 

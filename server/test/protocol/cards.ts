@@ -82,4 +82,3 @@ export class Cards extends World {
   asks = () => Object.keys(this.others).filter((id) => !this.get(id).archived && needsPerson(this.get(id).attention));
   lanes = () => Object.values(this.others).map(({ lane }) => lane);
 }
-

@@ -36,7 +36,7 @@ describe('a card file', () => {
     ['description: Only this.', 'card.yaml:1:1: title is required'],
     [
       'title: A\ntitel: B',
-      'card.yaml:2:1: titel is not allowed here. Use: title, description, priority, labels, story, plan',
+      'card.yaml:2:1: titel is not allowed here. Use: title, description, priority, labels, repository, story, plan, repositories',
     ],
     [
       'title: A\nstory:\n  acceptance_criteria:\n    - id: AC1\n      testable: maybe',

@@ -56,7 +56,10 @@ test('only the first part gets a run, and the next begins once that is proven', 
 
 test("a part's proof frees no card but its siblings", () => {
   const cards = spanning().set('T-3', PROVEN);
-  const story = { ...STORY, dependencies_and_sequencing: { ...STORY.dependencies_and_sequencing, depends_on: ['T-3'] } };
+  const story = {
+    ...STORY,
+    dependencies_and_sequencing: { ...STORY.dependencies_and_sequencing, depends_on: ['T-3'] },
+  };
   const outsider = cards.add({ ...READY, story });
   expect(cards.settle().says(outsider)).toBe('Waits for T-3 to land.');
   expect(cards.on('T-2', person, moveCard({ to: 'done' })).unmet).toMatchObject([{ gate: 'sub_cards' }]);
@@ -91,7 +94,9 @@ test('each part keeps a repository to itself, through a split, an edit and a new
   const cards = spanning();
   expect(cards.on('T-4', person, editCard({ repository: 'api' })).message).toContain('so it stays there');
   expect(cards.split('T-4', { cards: twins }).message).toContain('Give that a new plan instead');
-  expect(cards.split('T-2', { cards: [{ title: 'More', repository: 'api' }] }).message).toContain('two would be in api');
+  expect(cards.split('T-2', { cards: [{ title: 'More', repository: 'api' }] }).message).toContain(
+    'two would be in api',
+  );
 
   cards.land('T-3').on('T-4', person, moveCard({ to: 'blocked', reason: 'The page is gone.' }));
   expect(cards.settle().says('T-2')).toMatch(/^Partly landed: in api, and not yet in shop. T-4 is blocked/);

@@ -76,8 +76,11 @@ export class World {
 
   links(ids) {
     return ids.map((id) => {
- const other = this.others[id];
- return other ? { ...linkTo(other, this.board.workflow), repository: shownRepository(other, this.board) } : linkToNothing(id); });
+      const other = this.others[id];
+      return other
+        ? { ...linkTo(other, this.board.workflow), repository: shownRepository(other, this.board) }
+        : linkToNothing(id);
+    });
   }
 
   submit(by, command) {

@@ -19,11 +19,7 @@ test('a card over two repositories lands in neither until both are proven, and a
   const { page, sluice } = visitor;
   const [shop, api] = [bareRepository(sluice), bareRepository(sluice)];
   const gate = `${sluice.shared}/go`;
-  const script = [
-    ...scenesOf('api', 'rules'),
-    ...scenesOf('site', 'field'),
-    ...DILIGENT,
-  ];
+  const script = [...scenesOf('api', 'rules'), ...scenesOf('site', 'field'), ...DILIGENT];
   const workflowYaml = DEFAULT_WORKFLOW.replace('specialist: done-reporter', '');
   const board = await TestBoard.create(sluice, { script, workflowYaml });
   for (const [name, { repo }] of Object.entries({ api, site: shop })) {

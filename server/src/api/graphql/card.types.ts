@@ -126,7 +126,8 @@ export class CardInBrief {
   @Field() title!: string;
   @Field() priority!: string;
   @Field(() => [String]) labels!: string[];
-  @OptionalText('The name of the one that it works in. Null on a board with only one, and if it spans several.') repository!: string | null;
+  @OptionalText('The name of the one that it works in. Null on a board with only one, and if it spans several.')
+  repository!: string | null;
   @Field(() => Person, { nullable: true }) assignee!: Person | null;
   @Field() archived!: boolean;
   @Field() paused!: boolean;

@@ -46,7 +46,8 @@ class CardGraph {
   @Field() isGoal!: boolean;
   @Field(() => [String]) dependsOn!: string[];
   @Field(() => [GraphNode], { description: 'At most 100, each after those that it depends on.' }) nodes!: GraphNode[];
-  @Field(() => [CardPart], { description: 'For a card that spans repositories, and for each part of one.' }) parts!: CardPart[];
+  @Field(() => [CardPart], { description: 'For a card that spans repositories, and for each part of one.' })
+  parts!: CardPart[];
   @Field() hasMore!: boolean;
   @Field(() => SplitProposal, { nullable: true }) proposal!: SplitProposal | null;
   @OptionalText('Why the proposal, or `yaml`, would be refused. `nodes` then leaves it out.') problem!: string | null;

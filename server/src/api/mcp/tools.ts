@@ -107,7 +107,7 @@ export const TOOLS = {
     description:
       'Propose sub-cards for a card that is several stories. A person confirms them, so then end your turn. ' +
       'depends_on holds keys of these cards, or ids. Only a new plan for a goal has replaces and drop. ' +
-'Set together for one change with a card in each of several repositories.',
+      'Set together for one change with a card in each of several repositories.',
     annotations: WRITES,
     arguments: { cardId },
     content: { cards: { type: 'array', items: PART }, drop: STRINGS, together: { type: 'boolean' } },

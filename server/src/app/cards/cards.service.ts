@@ -65,7 +65,8 @@ export class CardsService {
     const card = await this.censor.pass(actor, board.key, input);
     const refusal = denyCreation(actorOn(actor, board.key), card);
     if (refusal) return refusal;
-    if (names.length < 2) return this.change(actor, { newOn: board.key }, createCard({ ...card, repository: names[0] }));
+    if (names.length < 2)
+      return this.change(actor, { newOn: board.key }, createCard({ ...card, repository: names[0] }));
     const id = await this.goals.span(actor, board.key, card, names);
     return id instanceof Refusal ? id : this.reader.view(await this.store.get(id));
   }
@@ -162,7 +163,8 @@ export class CardsService {
     commit?: string | null,
   ): Promise<CardView | Refusal> {
     const whole = await this.asGoal(actor, cardId);
-    if (!whole) return this.change(actor, cardId, goal === 'publish' ? publishCard(commit) : orderDelivery(goal, commit));
+    if (!whole)
+      return this.change(actor, cardId, goal === 'publish' ? publishCard(commit) : orderDelivery(goal, commit));
     const refusal = await (goal === 'land' ? this.goals.land(actor, cardId) : this.goals.publish(actor, whole));
     return refusal ?? this.reader.read(actor, cardId);
   }

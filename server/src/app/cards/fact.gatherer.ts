@@ -162,7 +162,10 @@ export class FactGatherer {
       where: { boardKey: board.key, id: { in: ids.filter((id) => CARD_ID.test(id)) } },
       omit: { description: true, sections: true },
     });
-    const linkOf = (row: (typeof rows)[number]) => ({ ...linkTo({ ...row, ...progressOf(row) }, board.workflow), repository: shownRepository(row, board) });
+    const linkOf = (row: (typeof rows)[number]) => ({
+      ...linkTo({ ...row, ...progressOf(row) }, board.workflow),
+      repository: shownRepository(row, board),
+    });
     const found = new Map(rows.map((row) => [row.id, linkOf(row)]));
     return ids.map((id) => found.get(id) ?? linkToNothing(id));
   }

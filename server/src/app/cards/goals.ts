@@ -26,7 +26,9 @@ export class Goals {
   async span(actor: Actor, boardKey: string, input: NewCard, names: string[]): Promise<string | Refusal> {
     const [whole, ...parts] = await this.door.conceive(actor, boardKey, names.length + 1);
     if (!whole) throw new Error('No card was conceived.');
-    return (await this.door.submitAll(actor, () => Promise.resolve(stepsOfSpan(input, names, whole, parts)))) ?? whole.id;
+    return (
+      (await this.door.submitAll(actor, () => Promise.resolve(stepsOfSpan(input, names, whole, parts)))) ?? whole.id
+    );
   }
 
   /** Opens a pull request for each sub-card that is ready. */

@@ -99,7 +99,10 @@ function returnToWait(situation: Situation, added: string[]): CardEvent[] | Refu
   if (workflow.lane(card.lane).holding) {
     return conflict(`${card.id} was blocked past the dependencies gate. Move it to ${lane.name} first.`);
   }
-  return [...stepBack(situation, lane, `It now depends on ${list(open)}.`), needs('dependencies', waitingFor(card, open))];
+  return [
+    ...stepBack(situation, lane, `It now depends on ${list(open)}.`),
+    needs('dependencies', waitingFor(card, open)),
+  ];
 }
 
 /** A move back that is no fault of anyone's work, and so calls no specialist. */

@@ -13,7 +13,8 @@ export function changeRepository(situation: Situation, typed: string | undefined
   const repository = repositoryNamed(board, typed);
   if (repository instanceof Refusal) return repository;
   if (repository === card.repository) return [];
-  if (card.isPart) return conflict(`${card.id} is the part of ${card.parent} in ${board.repositoryName}, so it stays there.`);
+  if (card.isPart)
+    return conflict(`${card.id} is the part of ${card.parent} in ${board.repositoryName}, so it stays there.`);
   if (facts.tip === undefined) return unavailable("A fault of the machine: git cannot read the card's branch.");
   if (hasBegun(card) || facts.tip !== '')
     return conflict(`Work on ${card.id} has begun in ${board.repositoryName}, so it stays there. Make a new card.`);

@@ -39,7 +39,8 @@ export function denyAnySplit(card: Card, workflow: Workflow): Refusal | undefine
   if (whyFinal(card) ?? workflow.isLast(lane)) return conflict(whyFinal(card) ?? `${id} is in ${lane.name} already.`);
   if (card.archived) return conflict(`${id} is archived.`);
   if (pullRequest?.state === 'open') return conflict(`${id} has pull request #${pullRequest.number}. Close it first.`);
-  if (card.isPart) return conflict(`${id} lands together with the rest of ${card.parent}. Give that a new plan instead.`);
+  if (card.isPart)
+    return conflict(`${id} lands together with the rest of ${card.parent}. Give that a new plan instead.`);
   if (depth >= MAX_DEPTH) return conflict(`${id} has ${depth} goals above it, which is the limit.`);
   return rounds >= MAX_ROUNDS ? conflict(`${id} has had ${rounds} plans, which is the limit.`) : undefined;
 }

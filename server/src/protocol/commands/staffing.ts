@@ -46,7 +46,10 @@ export function newRun(card: Card, lane: Lane, agent: string | null, playing = l
 }
 
 /** As on a manual board, where a card's arrival calls no specialist. */
-export const quietly = (situation: Situation): Situation => ({ ...situation, board: { ...situation.board, manual: true } });
+export const quietly = (situation: Situation): Situation => ({
+  ...situation,
+  board: { ...situation.board, manual: true },
+});
 
 /** Queues the specialist whose turn it is, on a board that starts runs. */
 export function staff(card: Card, board: BoardRules, lane: Lane, facts: Facts = {}): CardEvent[] {

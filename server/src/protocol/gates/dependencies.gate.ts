@@ -4,7 +4,8 @@ import { isReadyFor } from '../graph/span.js';
 import { list } from '../text.js';
 import { failed, machineFault, met, missing, type Gate } from './gate.js';
 
-export const waitingFor = ({ isPart }: Pick<Card, 'isPart'>, ids: string[]) => `Waits for ${list(ids)}${isPart ? '' : ' to land'}.`;
+export const waitingFor = ({ isPart }: Pick<Card, 'isPart'>, ids: string[]) =>
+  `Waits for ${list(ids)}${isPart ? '' : ' to land'}.`;
 
 export const dependencies: Gate = {
   rule: 'Every card that this one depends on has landed. Until then it waits, with nothing for you to mend.',
@@ -14,12 +15,18 @@ export const dependencies: Gate = {
     const links = linksAmong(dependsOn, facts.links);
     if (!links) return machineFault('the cards that it depends on were not looked at.');
     const open = links.filter((link) => !isReadyFor(card, link));
-    if (open.length === 0) return met(links.length > 0 ? `${card.isPart ? 'Ready' : 'Landed'}: ${list(dependsOn)}.` : 'It depends on no card.');
+    if (open.length === 0)
+      return met(
+        links.length > 0 ? `${card.isPart ? 'Ready' : 'Landed'}: ${list(dependsOn)}.` : 'It depends on no card.',
+      );
 
     const troubles = troublesOf(open);
     if (!troubles) {
       const finding = missing(
-        waitingFor(card, open.map(({ id }) => id)),
+        waitingFor(
+          card,
+          open.map(({ id }) => id),
+        ),
         'There is nothing to mend. Wait.',
       );
       return { ...finding, waitsFor: 'cards' };

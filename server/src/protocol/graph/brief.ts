@@ -35,7 +35,11 @@ export function briefOnLinks(card: Card, relatives: Card[], workflow: Workflow, 
   };
   const [goal] = among(card.parent === undefined ? [] : [card.parent]);
   const ties = {
-    goal: goal && { id: goal.id, title: clip(goal.title, 120), description: goal.description === card.description ? undefined : clip(goal.description, 1500) },
+    goal: goal && {
+      id: goal.id,
+      title: clip(goal.title, 120),
+      description: goal.description === card.description ? undefined : clip(goal.description, 1500),
+    },
     builds_on: card.dependsOn && among(card.dependsOn).map(standing),
     replaces:
       card.replaces &&
@@ -49,8 +53,13 @@ export function briefOnLinks(card: Card, relatives: Card[], workflow: Workflow, 
   if (!Object.values(ties).some(Boolean)) return undefined;
 
   const lines = [
-    goal && !isGoal(card) && !card.isPart && 'This card is one part of a goal. Other cards do the rest, so do only this part.',
-    card.dependsOn && !card.isPart && 'What it builds on lands before its code is written, and may not be in your worktree until then.',
+    goal &&
+      !isGoal(card) &&
+      !card.isPart &&
+      'This card is one part of a goal. Other cards do the rest, so do only this part.',
+    card.dependsOn &&
+      !card.isPart &&
+      'What it builds on lands before its code is written, and may not be in your worktree until then.',
     card.dependsOn && 'In a story, such a dependency makes `independent` a `warning`, not a `fail`.',
     card.replaces && 'It takes the place of retired cards. Take from their branches what is worth keeping.',
   ];

@@ -62,7 +62,9 @@ export function progressOfSpan(parts: Linked[]): string {
   if (rest.length === 0) return `Landed in ${where(parts)}.`;
   if (landed.length > 0) return `Partly landed: in ${where(landed)}, and not yet in ${where(rest)}.`;
   const unproven = parts.filter(({ provenPartOf }) => !provenPartOf);
-  return unproven.length > 0 ? `Not yet proven in ${where(unproven)}.` : `Proven in ${where(parts)}, and ready to land.`;
+  return unproven.length > 0
+    ? `Not yet proven in ${where(unproven)}.`
+    : `Proven in ${where(parts)}, and ready to land.`;
 }
 
 /** Why it is not this part's turn to land. */

@@ -51,7 +51,8 @@ export function NewCard({ board: { key, people, repositories }, onTrouble, onImp
     if (answer.data?.result.__typename !== 'Card') return refusalIn(answer);
 
     const { id } = answer.data.result;
-    for (const clear of [setTitle, setDescription, setLabels, setPriority, setAssignee, setRepository, setAlso]) clear('');
+    for (const clear of [setTitle, setDescription, setLabels, setPriority, setAssignee, setRepository, setAlso])
+      clear('');
     onClose();
     // The first lane may be scrolled out of view, or a filter may hide the card.
     goTo(placeOfCard(place, key, id));

@@ -31,7 +31,10 @@ export function GoalActions({ graph, onPlan }: { graph: Graph; onPlan: () => voi
           onClose={close}
         >
           <p>
-            {parts.length > 0 ? 'They land one after another, once all are Done.' : 'Each joins the merge queue as soon as it is Done, and so do those of a later plan.'}{' '}Every gate still applies.
+            {parts.length > 0
+              ? 'They land one after another, once all are Done.'
+              : 'Each joins the merge queue as soon as it is Done, and so do those of a later plan.'}{' '}
+            Every gate still applies.
           </p>
         </AskDialog>
       )}
@@ -57,12 +60,20 @@ export function GoalActions({ graph, onPlan }: { graph: Graph; onPlan: () => voi
   );
 }
 
-export function Promised({ graph: { cardId, isGoal, landsFor, parts }, readOnly }: { graph: Graph; readOnly: boolean }) {
+export function Promised({
+  graph: { cardId, isGoal, landsFor, parts },
+  readOnly,
+}: {
+  graph: Graph;
+  readOnly: boolean;
+}) {
   const { busy, refusal, run } = useAction();
   if (!landsFor) return null;
   return (
     <div className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
-      {landsFor} asked for {parts.length > 0 ? 'the parts to land when all are' : `${isGoal ? 'each sub-card' : 'it'} to land when it is`} Done.
+      {landsFor} asked for{' '}
+      {parts.length > 0 ? 'the parts to land when all are' : `${isGoal ? 'each sub-card' : 'it'} to land when it is`}{' '}
+      Done.
       {!readOnly && (
         <Button
           look="quiet"

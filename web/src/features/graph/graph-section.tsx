@@ -80,7 +80,11 @@ export function GraphSection({ cardId, revisionOf, nameOf, readOnly, isFinal }: 
   const title = proposal ? (isGoal ? 'Proposed plan' : 'Proposed split') : ties;
   return (
     <Section title={title} note={parent && <PartOf goal={parent} />}>
-      {spans ? <Parts parts={graph.parts} revisionOf={revisionOf} nameOf={nameOf} /> : nodes.length > 0 && <Diagram cardId={cardId} nodes={nodes} nameOf={nameOf} />}
+      {spans ? (
+        <Parts parts={graph.parts} revisionOf={revisionOf} nameOf={nameOf} />
+      ) : (
+        nodes.length > 0 && <Diagram cardId={cardId} nodes={nodes} nameOf={nameOf} />
+      )}
       {hasMore && <p className="text-xs text-muted">Only the nearest {nodes.length} cards are shown.</p>}
       {proposal && <Proposal graph={graph} id={proposal.id} readOnly={readOnly} onEdit={() => setDoing('split')} />}
       <Promised graph={graph} readOnly={readOnly || isFinal} />

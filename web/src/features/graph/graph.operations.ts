@@ -18,11 +18,11 @@ export const CARD_GRAPH = graphql(`
         isOutside
       }
       parts {
- id
- repository
- branch
- base
- }
+        id
+        repository
+        branch
+        base
+      }
       hasMore
       proposal {
         id
