@@ -51,8 +51,10 @@ test('a card over two repositories lands in neither until both are proven, and a
   await expectAccessible(page);
   await shot('partial');
 
-  const events = await sluice.sql(`SELECT "cardId" || ' ' || type AS what FROM "Event" ORDER BY id`);
-  const order = [`${first} delivery_ready`, `${second} run_started`, `${second} delivery_ready`, `${first} push_begun`];
+  const events = await sluice.sql(
+    `SELECT "cardId" || ' ' || coalesce(data->>'to', type) AS what FROM "Event" ORDER BY id`,
+  );
+  const order = [`${first} done`, `${second} run_started`, `${second} done`, `${first} landed`];
   expect([...new Set(events.map(({ what }) => what).filter((what) => order.includes(what)))]).toEqual(order);
   const [prompt] = await sluice.owner.transcript(`${second}.1`);
   expect(prompt.text).toMatch(new RegExp(`${first}, in api:[^]*\\+export const rules = 1;`));
