@@ -60,7 +60,8 @@ test('a card over two repositories lands in neither until both are proven, and a
   expect(prompt.text).toMatch(new RegExp(`${first}, in api:[^]*\\+export const rules = 1;`));
 
   writeFileSync(gate, '');
-  expect((await sluice.cli('card', 'land', whole, '--wait', '--json')).json).toMatchObject({ lane: 'done' });
+  expect((await sluice.cli('card', 'land', whole, '--wait')).code).toBe(0);
+  await sluice.until(whole, ({ lane }) => lane === 'done');
   expect([trailersOn(api.repo), trailersOn(shop.repo)]).toEqual([[first], [second]]);
   expect((await sluice.cli('card', 'diff', whole, '--stat')).stdout).toMatch(
     new RegExp(`^# api: ${first}\\n[^]*src/rules.js[^]*# site: ${second}\\n[^]*src/field.js`),

@@ -1,7 +1,6 @@
 import { SYSTEM } from '../actor.js';
 import type { NewCard } from '../card-input.js';
 import type { Card } from '../card.js';
-import { evolve } from '../evolve.js';
 import { splitAcross } from '../graph/span.js';
 import type { Command, Step } from './command.js';
 import { createCard } from './create.command.js';
@@ -21,7 +20,8 @@ export function stepsOfSpan(input: NewCard, names: string[], whole: Card, unborn
     decide(situation) {
       const created = createCard(input).decide(quietly(situation));
       if (created.answer) return created;
-      const born = asGoal.decide({ ...situation, card: evolve(whole, created.events, situation), actor: SYSTEM });
+      const card = { ...whole, lane: situation.board.workflow.first.id };
+      const born = asGoal.decide({ ...situation, card, actor: SYSTEM });
       return born.answer ? born : andThen(created, born.events);
     },
   };

@@ -3,7 +3,7 @@ import { toYaml } from '../documents/yaml.js';
 import { clip, fenced } from '../text.js';
 
 /** How much of the other parts' changes a brief holds, in all. */
-export const PATCH_ROOM = 16_000;
+const PATCH_ROOM = 16_000;
 
 export interface OtherPart {
   id: string;

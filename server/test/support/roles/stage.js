@@ -8,6 +8,9 @@ import { BROKEN_CHANGE } from '../repository.js';
 import { build, move, READY, scene } from '../scenes.js';
 import { Sluice } from '../sluice.js';
 
+/** The dashboard's, which follow the history by themselves. */
+const COUNTED = ['Mark', 'MarkSum', 'UncountedCard', 'UnseenEvents'];
+
 /** In what the board holds. Nobody outside it may ever be told this word. */
 export const FOR_THE_BOARD = 'boardonly';
 /** In the names of its tokens, invitations and secrets. */
@@ -137,7 +140,7 @@ export class Stage {
     const tables = await this.sluice.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
     const digests = tables
       .map(({ tablename }) => tablename)
-      .filter((table) => !['Outbox', 'TranscriptEntry', 'DailyUsage'].includes(table))
+      .filter((table) => !['Outbox', 'TranscriptEntry', 'DailyUsage', ...COUNTED].includes(table))
       .map((table) => {
         const row = { Run: '(t.id, t.state)', SignIn: 't.hash' }[table] ?? 't';
         const where = table === 'Event' ? `WHERE type NOT IN ('action_refused', 'move_refused')` : '';
