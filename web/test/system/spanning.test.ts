@@ -7,7 +7,6 @@ import { build, DILIGENT, move, scene, update } from '../../../server/test/suppo
 import { expectAccessible, expectShown, Visitor } from '../support/visitor.js';
 
 const visitor = new Visitor();
-const shot = (name) => visitor.page.screenshot({ path: `/tmp/s16/shots/span-${name}.png` });
 
 const scenesOf = (repository, name) =>
   [
@@ -33,7 +32,6 @@ test('a card over two repositories lands in neither until both are proven, and a
   await page.getByLabel('Title').fill('Discount codes');
   await page.getByLabel('Repository', { exact: true }).selectOption('api');
   await page.getByRole('checkbox', { name: 'site' }).check();
-  await shot('new');
   await visitor.button('Create card').click();
   await expectShown(part('site').getByText(`Waits for ${first}.`));
   await visitor.button('Land all when ready…').click();
@@ -43,13 +41,11 @@ test('a card over two repositories lands in neither until both are proven, and a
   setHook(shop.repo, 'pre-receive', `test -e ${gate} || { echo "Closed for the release."; exit 1; }`);
   const held = await deliveryOnce(board.person, first, ({ order }) => order?.wait);
   expect(held.order.wait).toBe(`The parts of ${whole} land together, and ${second} must be proven first.`);
-  await shot('building');
   await sluice.until(whole, ({ attention }) => attention.message.startsWith('Partly'));
   await expectShown(visitor.panel.getByText('Partly landed: in api, and not yet in site.').first());
   await expectShown(part('site').getByText('Closed for the release.'));
   expect([trailersOn(api.repo), trailersOn(shop.repo)]).toEqual([[first], []]);
   await expectAccessible(page);
-  await shot('partial');
 
   const events = await sluice.sql(
     `SELECT "cardId" || ' ' || coalesce(data->>'to', type) AS what FROM "Event" ORDER BY id`,
@@ -71,5 +67,4 @@ test('a card over two repositories lands in neither until both are proven, and a
   await expectShown(page.getByText('export const rules'));
   await page.getByRole('navigation', { name: 'Repositories' }).getByText('site').click();
   await expectShown(page.getByText('export const field'));
-  await shot('diff');
 });
