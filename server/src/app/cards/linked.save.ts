@@ -1,4 +1,4 @@
-import type { Database, Prisma } from '../../infra/database/database.js';
+import { Prisma, type Database } from '../../infra/database/database.js';
 import type { BoardRules } from '../../protocol/board.js';
 import { denyCycle } from '../../protocol/graph/cycle.js';
 import { linksOf } from '../../protocol/graph/links.js';
@@ -23,7 +23,7 @@ export const gainsLinks = (save: Save) =>
 export async function saveLinked(db: Database, board: BoardRules, saves: Save[]): Promise<boolean | Refusal> {
   const work = async (tx: Prisma.TransactionClient) => {
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`${board.key} links`}, 0))`;
-    if (saves.length > 1) await lockInOrder(tx, saves);
+    if (saves.length > 1) await lockInOrder(tx, board, saves);
     for (const save of saves) {
       const saved = await tx.$queryRaw<unknown[]>(saveStatement(board, save, undefined));
       if (saved.length === 0) throw new Undone(false);
@@ -40,8 +40,18 @@ export async function saveLinked(db: Database, board: BoardRules, saves: Save[])
 }
 
 /** Every other save locks its card and then its tallies. Taking both in that order, at the start, rules out a deadlock. */
-async function lockInOrder(tx: Prisma.TransactionClient, saves: Save[]): Promise<void> {
+async function lockInOrder(tx: Prisma.TransactionClient, board: BoardRules, saves: Save[]): Promise<void> {
   const ids = saves.map(({ before }) => before.id);
   await tx.$executeRaw`SELECT FROM "Card" WHERE id = ANY(${ids}::text[]) ORDER BY id FOR NO KEY UPDATE`;
-  await tx.$executeRaw`LOCK TABLE "Tally" IN SHARE ROW EXCLUSIVE MODE`;
+  const places = saves
+    .flatMap(({ before, after }) => (before.version > 0 ? [before, after] : [after]))
+    .map((card) => Prisma.sql`(${card.number}::int, ${card.archived}::boolean, ${card.lane}, ${card.labels}::text[])`);
+  // A row that does not exist yet can be locked only by making it.
+  await tx.$executeRaw`
+    INSERT INTO "Tally" ("boardKey", kind, name, shard, count)
+    SELECT ${board.key}, kind, name, shard, 0
+    FROM (VALUES ${Prisma.join(places)}) AS place (number, archived, lane, labels),
+      tallies_of(number, archived, lane, labels)
+    GROUP BY kind, name, shard ORDER BY kind, name, shard
+    ON CONFLICT ("boardKey", kind, name, shard) DO UPDATE SET count = "Tally".count`;
 }
