@@ -30,7 +30,7 @@ function spanning({ fields, ...options } = {}) {
   return cards.settle();
 }
 
-const turnOf = (cards, id) => turnToLand(cards.get(id), ['T-3', 'T-4'].map(cards.get));
+const turnOf = (cards, id) => turnToLand(cards.get(id), ['T-3', 'T-4'].map(cards.get), cards.board);
 
 test('a new card names each repository once, in any letter case, and is refused with the cause', () => {
   const named = (fields) => repositoriesOf(board().board, { title: 'Codes', ...fields });
@@ -85,6 +85,10 @@ test('no part lands until all are proven, and then each in its turn', () => {
   expect(turnOf(cards, 'T-4')).toMatchObject({ message: 'T-3 lands first.', needsPerson: false });
   expect(turnOf(cards.set('T-3', PROVEN), 'T-4').needsPerson).toBe(true);
   expect(turnOf(cards.land('T-3'), 'T-4')).toBeUndefined();
+});
+
+test('a part that reached the last lane with nothing to deliver holds up no other', () => {
+  expect(turnOf(spanning().set('T-3', { lane: 'done' }).set('T-4', ORDERED), 'T-4')).toBeUndefined();
 });
 
 test('each part keeps a repository to itself, through a split, an edit and a new plan', () => {

@@ -72,7 +72,7 @@ export class Lander {
   }
 
   private async yieldsToParts(attempt: Attempt): Promise<boolean> {
-    const obstacle = turnToLand(attempt.card, await this.parts.of(attempt.card));
+    const obstacle = turnToLand(attempt.card, await this.parts.of(attempt.card), attempt.board);
     if (obstacle) await this.tell(attempt, holdDelivery(attempt.order.id, obstacle));
     return obstacle !== undefined;
   }

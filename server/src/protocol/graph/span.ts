@@ -2,11 +2,11 @@ import { difference, uniq } from 'es-toolkit';
 import type { BoardRules } from '../board.js';
 import type { NewCard } from '../card-input.js';
 import type { Card } from '../card.js';
-import { hasLanded, type Wait } from '../delivery.js';
+import type { Wait } from '../delivery.js';
 import { conflict, invalid, Refusal } from '../refusal.js';
 import { repositoryNamed } from '../repository.js';
 import { clip, list } from '../text.js';
-import { isIn, type Linked } from './linked.js';
+import { countsAsLanded, isIn, type Linked } from './linked.js';
 import { retiredBy, type Split } from './split.js';
 
 // A card that spans repositories is a goal with one part in each. A part builds on the proof of those before it, not on
@@ -68,8 +68,12 @@ export function progressOfSpan(parts: Linked[]): string {
 }
 
 /** Why it is not this part's turn to land. */
-export function turnToLand({ parent, dependsOn = [] }: Card, parts: Card[]): Omit<Wait, 'reason'> | undefined {
-  const open = parts.filter((part) => !hasLanded(part));
+export function turnToLand(
+  { parent, dependsOn = [] }: Card,
+  parts: Card[],
+  { workflow }: BoardRules,
+): Omit<Wait, 'reason'> | undefined {
+  const open = parts.filter((part) => !countsAsLanded(part, workflow));
   const ids = (some: Card[]) => list(some.map(({ id }) => id));
   const unproven = open.filter(({ delivery, archived }) => archived || !delivery);
   if (unproven.length > 0) {
