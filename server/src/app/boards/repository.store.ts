@@ -62,8 +62,10 @@ export class RepositoryStore {
   }
 
   /** An archived card does no work, and cannot be restored while its repository is away. */
-  async denyRemoval({ repositoryKey }: Board): Promise<Refusal | undefined> {
-    const where = { ...partsOf(repositoryKey), archived: false, delivery: { isNot: { state: 'landed' } } };
+  async denyRemoval({ repositoryKey, workflow }: Board): Promise<Refusal | undefined> {
+    const finishedGoal = { lane: workflow.last.id, events: { some: { type: 'split_made' } } };
+    const unfinished = { delivery: { isNot: { state: 'landed' } }, NOT: finishedGoal };
+    const where = { ...partsOf(repositoryKey), archived: false, ...unfinished };
     const [count, cards] = await Promise.all([
       this.db.card.count({ where }),
       this.db.card.findMany({ where, select: { id: true }, orderBy: { number: 'asc' }, take: CARDS_NAMED }),
