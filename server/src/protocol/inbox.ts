@@ -10,6 +10,7 @@ const END_BY_THEMSELVES: Attention['reason'][] = [
   'dependencies',
   'held',
   'sub_cards',
+  'sub_card_asks',
 ];
 
 /** Every other wait, for a red base and a silent CI too, is for someone to see to. */

@@ -252,6 +252,17 @@ describe('a goal', () => {
     expect(cards.on('T-1', admin, moveCard({ to: 'backlog', reason: 'Again.' }))).toBeRefusedBy('transition');
   });
 
+  test('says which card under it waits for a person, and takes no place in the inbox for that', () => {
+    const cards = diamond();
+    cards.split('T-2', { cards: DIAMOND.slice(0, 2) });
+    cards.set('T-6', { attention: { reason: 'approval', message: 'Approve c1.' } });
+    expect(cards.says('T-1')).toBe(
+      '0 of 4 sub-cards landed. T-2 waits for a person: 0 of 2 sub-cards landed. T-6 waits for a person: Approve c1.',
+    );
+    expect(cards.asks()).toEqual(['T-6']);
+    expect(cards.land('T-6').says('T-1')).toBe('0 of 4 sub-cards landed.');
+  });
+
   test('leaves a lane with a limit or with code, delivers nothing of its own, and hands on what it depended on', () => {
     const cards = new Cards({
       workflow: workflowOf(DEFAULT_WORKFLOW.replace('name: Todo', 'name: Todo\n    wip_limit: 1')),

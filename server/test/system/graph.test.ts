@@ -4,7 +4,8 @@ import pg from 'pg';
 import { stringify } from 'yaml';
 import { must, TestBoard } from '../support/board.js';
 import { McpClient } from '../support/clients.js';
-import { land } from '../support/delivery.js';
+import { deliver, land } from '../support/delivery.js';
+import { startGitHub } from '../support/forges/github.js';
 import { bareRepository, feature, featureInDone, planFor, trailersOn } from '../support/landing.js';
 import { git } from '../support/repository.js';
 import { DEFAULT_WORKFLOW, PLAN, STORY } from '../support/sample.js';
@@ -127,6 +128,56 @@ test('of rival edits that would close a cycle together, one is refused with the 
     `${part} → ${after} → ${goal} → ${part}`,
   );
   expect((await board.person.get(part)).story).toBeNull();
+});
+
+test('a card over a forge and a plain repository refuses a hidden cycle, publishes what it can, and lands', async () => {
+  const board = await TestBoard.create(sluice, { repo: bareRepository(sluice).repo });
+  const hub = await startGitHub({ from: bareRepository(sluice).clone });
+  try {
+    const adding = ['repo', 'add', board.key, hub.cloneUrl, '--name', 'api', '--forge-kind', 'github', '--no-try'];
+    expect((await sluice.cli(...adding, { input: hub.token })).stdout).toContain('It delivers by pull request.');
+    const [whole, other] = [await board.card({ repository: 'api' }), await board.card()];
+    const { name } = await sluice.owner.request(`{ repositoryOf(cardId: "${other}") { name } }`);
+    const cards = [
+      { key: 'one', title: 'One' },
+      { title: 'Two', repository: name, depends_on: ['one'] },
+    ];
+    const parts = (await must(split(board.person, whole, { cards, together: true }))).subCards;
+
+    // The first part cannot land until the second is proven, and that would wait for a card that waits for the first.
+    await must(depend(board.person, other, parts[0]));
+    expect((await depend(board.person, parts[1], other)).error?.message).toContain(
+      `${parts[1]} → ${other} → ${whole} → ${parts[1]}`,
+    );
+
+    for (const [place, id] of parts.entries()) {
+      const card = async (fields) => (await must(board.person.update(id, fields))) && id;
+      await featureInDone(Object.assign(Object.create(board), { card }), `part${place}`);
+    }
+    expect((await deliver(board.person, whole, 'land', 'abcdef12')).error?.message).toContain('no commit of its own');
+    expect(await sluice.cli('card', 'publish', whole, '--wait')).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(new RegExp(`^${parts[0]}: http.*/1$`, 'm')),
+    });
+    await must(deliver(board.person, whole));
+    await sluice.until(whole, ({ attention }) => attention.message.startsWith('Landed in'));
+    await must(board.person.move(whole, 'done'));
+    expect(await sluice.cli('repo', 'remove', `${board.key}/api`)).toMatchObject({ code: 0, stderr: '' });
+  } finally {
+    await hub.stop();
+  }
+});
+
+test('waiting for a goal to land ends when a sub-card asks a person', async () => {
+  const board = await TestBoard.create(sluice);
+  const [goal, halves] = [await board.card(), { cards: [{ title: 'One' }, { title: 'Two' }] }];
+  const [one] = (await must(split(board.person, goal, halves))).subCards;
+  await must(board.builder.claim(one));
+  await must(split(board.builder, one, halves));
+  expect(await sluice.cli('card', 'land', goal, '--wait')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining(`${one} waits for a person: builder proposes a split`),
+  });
 });
 
 test("archiving a sub-card leaves its goal's worktree untouched, and a new plan keeps the sub-card's work", async () => {

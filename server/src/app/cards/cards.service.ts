@@ -165,6 +165,7 @@ export class CardsService {
     const whole = await this.asGoal(actor, cardId);
     if (!whole)
       return this.change(actor, cardId, goal === 'publish' ? publishCard(commit) : orderDelivery(goal, commit));
+    if (commit) return conflict(`${whole.id} is a goal, and has no commit of its own. Name none, or name a sub-card.`);
     const refusal = await (goal === 'land' ? this.goals.land(actor, cardId) : this.goals.publish(actor, whole));
     return refusal ?? this.reader.read(actor, cardId);
   }

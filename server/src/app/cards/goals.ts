@@ -4,7 +4,7 @@ import type { NewCard } from '../../protocol/card-input.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command, Step } from '../../protocol/commands/command.js';
 import { landWhenDone } from '../../protocol/commands/goal.command.js';
-import { orderDelivery } from '../../protocol/commands/order.command.js';
+import { denyGoal, orderDelivery } from '../../protocol/commands/order.command.js';
 import { stepsOfSpan } from '../../protocol/commands/span.command.js';
 import { cancelDelivery } from '../../protocol/commands/steer.command.js';
 import { countsAsLanded } from '../../protocol/graph/linked.js';
@@ -31,12 +31,14 @@ export class Goals {
     );
   }
 
-  /** Opens a pull request for each sub-card that is ready. */
+  /** Opens a pull request for each sub-card that is ready, in a repository that delivers by them. */
   publish(actor: Actor, goal: Card): Promise<Refusal | undefined> {
     return this.door.submitAll(actor, async () => {
       const ready = (await this.unlandedAmong(goal.subCards ?? [])).filter((card) => card.delivery && !card.archived);
       if (ready.length === 0) return conflict(`No sub-card of ${goal.id} has a proven commit that has yet to land.`);
-      return ready.map((card): Step => [card, orderDelivery('publish')]);
+      const refusals = await Promise.all(ready.map(async (card) => denyGoal(await this.boards.of(card), 'publish')));
+      const steps = ready.filter((_, place) => !refusals[place]).map((card): Step => [card, orderDelivery('publish')]);
+      return steps.length > 0 ? steps : (refusals[0] ?? []);
     });
   }
 

@@ -17,6 +17,9 @@ import { Splits } from './splits.js';
 
 const MAX_NODES = 100;
 
+/** Asking again sets such a landing going. */
+const isGivenUp = ({ delivery }: Card) => delivery?.wait?.on === 'person';
+
 export type GraphView = Exclude<Awaited<ReturnType<GraphReader['read']>>, Refusal>;
 
 /** Shows a goal's sub-cards, a proposal, or the cards on either side of any other. */
@@ -64,7 +67,7 @@ export class GraphReader {
       draft: draftFor(card, subCards, board),
       canSplit: !denyAnySplit(card, board.workflow),
       canAskForPlan: !denyReplan(card, board),
-      canLand: isGoal(card) && [card, ...subCards].some(isUnasked),
+      canLand: isGoal(card) && ([card, ...subCards].some(isUnasked) || subCards.some(isGivenUp)),
       landsFor: hasLanded(card) ? null : (card.landWhenDone?.name ?? null),
     };
   }

@@ -111,10 +111,11 @@ export const proposeSplit = (split: Split, flaw?: Refusal): Command => ({
     if (refusal) return { events: [], answer: refusal };
 
     const what = isGoal(card) ? 'a new plan' : `a split into ${split.cards.length} cards`;
+    const how = split.together ? ', as one change that spans repositories' : '';
     return accept(
       ...putDown(situation, 'A split was proposed.'),
       { type: 'split_proposed', proposal: { id: card.version + 1, by: actor.name, split } },
-      needs('split', `${actor.name} proposes ${what}. Confirm, edit or reject it.`),
+      needs('split', `${actor.name} proposes ${what}${how}. Confirm, edit or reject it.`),
     );
   },
 });

@@ -16,7 +16,12 @@ export const subCards: Gate = {
     if (landed === links.length) return met(progress);
 
     const troubles = troublesOf(links);
-    if (!troubles) return { ...missing(progress, 'Wait for the rest.'), waitsFor: 'cards', waitsAs: 'sub_cards' };
+    if (!troubles) {
+      const asking = links.find(({ asks }) => asks !== undefined);
+      const message = asking ? `${progress} ${asking.id} waits for a person: ${asking.asks}` : progress;
+      const waitsAs = asking ? 'sub_card_asks' : 'sub_cards';
+      return { ...missing(message, 'Wait for the rest.'), waitsFor: 'cards', waitsAs };
+    }
     const remedy = links.some(({ state }) => state === 'unproven')
       ? 'What has landed cannot be replaced. An admin may waive this gate.'
       : 'A person can mend that, or give the goal a new plan.';

@@ -1,5 +1,6 @@
 import { attentionOf, type Attention, type Card } from '../card.js';
 import { hasLanded } from '../delivery.js';
+import { needsPerson } from '../inbox.js';
 import { clip } from '../text.js';
 import type { Workflow } from '../workflow.js';
 
@@ -11,6 +12,8 @@ export interface Linked {
   state: 'underway' | 'landed' | 'unproven' | 'failed' | 'held' | 'lost';
   /** What is wrong, as the end of a sentence that begins with its id. */
   trouble?: string;
+  /** What it asks of a person, or what a card under it does, while it is underway. */
+  asks?: string;
   /** On a board with several. */
   repository?: string | null;
   /** The card that spans repositories, if this is a part of one and is ready to land. */
@@ -39,7 +42,7 @@ export const linkTo = (card: Seen, workflow: Workflow): Linked => ({
   ...standingOf(card, workflow),
 });
 
-function standingOf(card: Seen, workflow: Workflow): Pick<Linked, 'state' | 'trouble'> {
+function standingOf(card: Seen, workflow: Workflow): Pick<Linked, 'state' | 'trouble' | 'asks'> {
   const unproven = card.delivery?.landing?.unproven;
   if (unproven) return { state: 'unproven', trouble: `landed unproven. ${unproven}` };
   if (countsAsLanded(card, workflow)) return { state: 'landed' };
@@ -54,8 +57,10 @@ function standingOf(card: Seen, workflow: Workflow): Pick<Linked, 'state' | 'tro
     return { state: 'failed', trouble: 'had its pull request closed.' };
   }
   const failure = FAILURES[attention.reason];
-  if (!failure) return { state: 'underway' };
-  return { state: 'failed', trouble: `${failure}: ${clip(attention.message, 300)}` };
+  const message = clip(attention.message, 300);
+  if (failure) return { state: 'failed', trouble: `${failure}: ${message}` };
+  const isAsking = needsPerson(attention) || attention.reason === 'sub_card_asks';
+  return { state: 'underway', ...(isAsking && { asks: message }) };
 }
 
 export const linkToNothing = (id: string): Linked => ({ id, title: '', state: 'lost', trouble: 'does not exist.' });

@@ -48,7 +48,7 @@ export const openProposal = ({ attention, proposal }: Pick<Card, 'attention' | '
   attention?.reason === 'split' ? proposal : undefined;
 
 /** What a card says while it waits for others. The last two ask a person. */
-export const LINK_WAITS = ['dependencies', 'held', 'sub_cards', 'lost_dependency', 'replan'] as const;
+export const LINK_WAITS = ['dependencies', 'held', 'sub_cards', 'sub_card_asks', 'lost_dependency', 'replan'] as const;
 
 export const waitsForCards = (attention: Attention | null) => LINK_WAITS.some((one) => one === attention?.reason);
 

@@ -2,7 +2,6 @@ import { pick, pickBy } from 'es-toolkit';
 import type { BoardRules } from '../board.js';
 import { attentionOf, type Card } from '../card.js';
 import { toYaml } from '../documents/yaml.js';
-import { needsPerson } from '../inbox.js';
 import { activityOf } from '../narration.js';
 import { shownRepository } from '../repository.js';
 import { linkTo, type Linked } from './linked.js';
@@ -26,12 +25,13 @@ export interface GraphNode {
 }
 
 function stateOf(card: Card, board: BoardRules): GraphNode['state'] {
-  const { state } = linkTo(card, board.workflow);
+  const { state, asks } = linkTo(card, board.workflow);
   if (state !== 'underway') return state;
+  if (asks !== undefined) return 'asks';
   const attention = attentionOf(card);
-  if (attention) return needsPerson(attention) ? 'asks' : attention.reason === 'sub_cards' ? 'working' : 'waiting';
+  if (attention) return attention.reason === 'sub_cards' ? 'working' : 'waiting';
   if (card.delivery && !card.delivery.order) return 'ready';
-  return (card.run ?? card.request ?? card.delivery) ? 'working' : 'idle';
+  return card.due || (card.run ?? card.request ?? card.delivery) ? 'working' : 'idle';
 }
 
 /** These cards as they stand, or as they would if the split were made. Each comes after those that it depends on. */

@@ -28,6 +28,7 @@ const OF_THE_GRAPH = {
   held: 'Held by a card that failed',
   lost_dependency: 'A dependency is gone',
   sub_cards: 'Waiting for its sub-cards',
+  sub_card_asks: 'A sub-card needs a person',
   split: 'A split is proposed',
   replan: 'The goal is held up',
 };
