@@ -18,7 +18,7 @@ import type { Waiver } from './waiver.js';
 /** Everything that can happen to a card. Its state is the fold of these, and those that `narrate` tells are its history. */
 export type CardEvent =
   | { type: 'created'; lane: string; heading: Heading; sections: Sections; repository?: string }
-  | { type: 'repository_changed'; repository?: string; from: string; to: string }
+  | { type: 'repository_changed'; repository?: string; from: string; to: string; revision?: number }
   | { type: 'edited'; heading: Partial<Heading>; sections: Sections }
   | { type: 'commented'; text: string; mentioned?: string[] }
   | { type: 'review_sent'; batch: Batch }

@@ -9,7 +9,7 @@ import { afterIssueEvent } from './issue.js';
 import { afterMail } from './mail.js';
 import { afterNews } from './news.js';
 import { afterRefit, keptByRelocation } from './evolve-refit.js';
-import { afterPlanEvent, afterWriting } from './planning.js';
+import { afterPlanEvent, afterRevising, afterWriting } from './planning.js';
 import { lastRank } from './rank.js';
 import type { Waiver } from './waiver.js';
 
@@ -95,8 +95,12 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
         ...afterWriting(card, event.sections, actor),
       };
     case 'repository_changed':
-      // All of these speak of the worktree that it leaves.
-      return { repository: event.repository, floor: null, standIn: undefined, session: null, passedCommit: null };
+      return {
+        repository: event.repository,
+        // All of these speak of the worktree that it leaves.
+        ...{ floor: null, standIn: undefined, session: null, passedCommit: null },
+        ...(event.revision !== undefined && afterRevising(card, event.revision, actor)),
+      };
     case 'edited': {
       const wroteSection = run?.holder.id === actor.id && Object.keys(event.sections).length > 0;
       const sections = Object.keys(event.sections).length > 0 ? { ...card.sections, ...event.sections } : card.sections;

@@ -6,7 +6,7 @@ import { digest, fenced } from './text.js';
 
 /** Where a card's plan stands. Here the plan is all that says what is to be done: story, plan and custom sections. */
 export interface Planning {
-  /** Rises with each change to any of them. */
+  /** Rises with each change to any of them, or to the card's repository. */
   revision: number;
   /** Ids of those who have changed it while the card asked for its approval. */
   editors?: string[];
@@ -38,9 +38,13 @@ export function revisedBy(written: Sections, present: Sections): string[] {
 
 export function afterWriting(card: Card, written: Sections, by: Signature): Partial<Card> {
   if (revisedBy(written, card.sections).length === 0) return {};
-  const { revision, editors = [], verdict } = planningOf(card);
+  return afterRevising(card, planningOf(card).revision + 1, by);
+}
+
+export function afterRevising(card: Card, revision: number, by: Signature): Partial<Card> {
+  const { editors = [], verdict } = planningOf(card);
   const isAsking = card.attention?.reason === 'plan_approval';
-  return { planning: { revision: revision + 1, verdict, editors: isAsking ? union(editors, [by.id]) : undefined } };
+  return { planning: { revision, verdict, editors: isAsking ? union(editors, [by.id]) : undefined } };
 }
 
 export function afterPlanEvent(event: PlanEvent, { name }: Signature): Partial<Card> {

@@ -21,7 +21,12 @@ const [person, lead, builder, reviewer] = [
 const [AC1, AC2] = STORY.acceptance_criteria;
 
 const judge = (gate, sections, facts = {}) =>
-  GATES[gate].judge({ card: { sections, authors: [] }, to: { name: 'Dev', wipLimit: 2 }, facts });
+  GATES[gate].judge({
+    card: { sections, authors: [] },
+    from: { name: 'Todo', writes: ['plan'] },
+    to: { name: 'Dev', wipLimit: 2 },
+    facts,
+  });
 
 function worldInReview() {
   const world = new World({ fields: { story: STORY, plan: PLAN } });

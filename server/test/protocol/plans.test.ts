@@ -68,6 +68,22 @@ test('any later edit makes it stale, even one that is undone, and other changes 
   expect(settle(world).card).toMatchObject({ lane: 'todo', attention: { reason: 'plan_approval' } });
 });
 
+test('an approved plan does not follow its card to another repository', () => {
+  for (const more of [{}, { plan: OTHER_PLAN }]) {
+    const world = asking();
+    world.board.repositoryNames.push('site');
+    world.submit(lead, approvePlan());
+    expect(world.edit(peer, { repository: 'site', ...more })).toBeUndefined();
+    expect(settle(world).card).toMatchObject({ lane: 'todo', attention: { reason: 'plan_approval' } });
+    expect(world.card.planning.revision).toBe(2);
+  }
+
+  const world = asking();
+  world.board.repositoryNames.push('site');
+  world.submit(lead, approvePlan(1, editCard({ repository: 'site' })));
+  expect(settle(world).card).toMatchObject({ lane: 'dev', repository: 'site' });
+});
+
 test('nobody approves a revision that they have not seen', () => {
   const world = asking();
   world.edit(peer, { story: { ...STORY, user_value: 'More.' } });
@@ -120,6 +136,23 @@ test('a lane with no specialist asks by itself, and returns the card to the lane
   expect(world.card).toMatchObject({ lane: 'sign', attention: { reason: 'plan_approval' } });
   world.submit(lead, returnPlan('Shorter.'));
   expect(world.card).toMatchObject({ lane: 'todo', run: { specialist: 'todo-orchestrator' } });
+});
+
+test('a request for changes stays as a comment if the card has no way back to the planner', () => {
+  const ready = '  - { id: ready, exit: [plan_approval], moves: [dev] }\n  - id: dev';
+  const world = asking(DEFAULT_WORKFLOW.replace('  - id: dev', ready));
+  expect(world.submit(lead, returnPlan('Round once.'))).toBeUndefined();
+  expect(world.card.lane).toBe('ready');
+  expect(gateOf(world)).toMatchObject({ state: 'failed', message: expect.stringContaining('Round once.') });
+});
+
+test('a card with nothing to approve, and no lane to write it, says so', () => {
+  const yaml = 'id: w\nlanes: [{id: ideas}, {id: dev, specialist: dev-executor, exit: [committed]}, {id: done}]';
+  const workflow = withPlanApproval(workflowOf(yaml), { plan_approval: true });
+  expect(settle(new World({ workflow, manual: false })).card.attention).toMatchObject({
+    reason: 'gate',
+    message: expect.stringContaining('a story or a plan'),
+  });
 });
 
 test('it asks while the next lane is full, so that the card need not wait twice', () => {

@@ -28,7 +28,7 @@ import {
 } from './board.js';
 import { denyExecutor, denyLoosening, denySandboxPaths } from './executor-choice.js';
 import { RepositoryViews } from './repository.views.js';
-import { denyStrangers, SettingsEditor } from './settings.editor.js';
+import { denyMisfits, SettingsEditor } from './settings.editor.js';
 import { columnsOf, WorkflowLoader, type WorkflowColumns } from './workflow.loader.js';
 
 const ADDED = { repositories: { orderBy: { addedAt: 'asc' } } } as const;
@@ -206,7 +206,7 @@ export class BoardsService {
     if (place instanceof Refusal) return place;
     const chosen =
       named ?? (await this.workflows.unnamed(this.repositories.open(place, { executor: 'sandbox' }).mirror));
-    const workflow = chosen instanceof Refusal ? chosen : (denyStrangers(settings, {}, chosen.workflow) ?? chosen);
+    const workflow = chosen instanceof Refusal ? chosen : (denyMisfits(settings, {}, chosen.workflow) ?? chosen);
     if (workflow instanceof Refusal) return this.repositories.discard(place).then(() => workflow);
 
     const data = {

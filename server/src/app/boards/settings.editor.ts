@@ -8,6 +8,7 @@ import { flawedRules } from '../../protocol/settings/permissions.js';
 import { patched, settingsSchema, type Settings } from '../../protocol/settings/settings.js';
 import { clip, list } from '../../protocol/text.js';
 import type { Workflow } from '../../protocol/workflow.js';
+import { denyUnguardable } from '../../protocol/workflows/plan-approval.js';
 import { AgentsService } from './agents.service.js';
 import type { BoardSettings } from './board.js';
 
@@ -30,7 +31,7 @@ export class SettingsEditor {
     const settings = changed(settingsThatSurvive(present, { agent, settings: draft }));
     if (settings instanceof Refusal) return settings;
     return (
-      (workflow && denyStrangers(settings, present.settings, workflow)) ?? (await this.denyAgents(settings)) ?? settings
+      (workflow && denyMisfits(settings, present.settings, workflow)) ?? (await this.denyAgents(settings)) ?? settings
     );
   }
 
@@ -41,8 +42,12 @@ export class SettingsEditor {
   }
 }
 
+/** Settings that the workflow cannot honour. */
+export const denyMisfits = (settings: Settings, before: Settings, workflow: Workflow) =>
+  denyUnguardable(workflow, settings) ?? denyStrangers(settings, before, workflow);
+
 /** What was set for a specialist of an earlier workflow is kept, and bars no other change. */
-export function denyStrangers({ specialists = {} }: Settings, before: Settings, { lanes }: Workflow) {
+function denyStrangers({ specialists = {} }: Settings, before: Settings, { lanes }: Workflow) {
   const playing = lanes.flatMap((lane) => lane.specialists.map(({ id }) => id));
   // What is set for one of the two must not bar a change to the other way of delivering.
   const summarisers: string[] = Object.values(SUMMARISERS);

@@ -125,9 +125,11 @@ function insertHistory({ after, events, actor, now }: Save): Prisma.Sql[] {
 function insertRevision({ before, after, actor, now }: Save): Prisma.Sql[] {
   const { revision } = planningOf(after);
   if (revision === planningOf(before).revision) return [];
+  const hasMoved = before.version > 0 && after.repository !== before.repository;
+  const changed = [...revisedBy(after.sections, before.sections), ...(hasMoved ? ['repository'] : [])];
   return [
     sql`INSERT INTO "Revision" ("cardId", number, by, at, changed, sections)
-      SELECT id, ${revision}, ${actor.name}, ${new Date(now)}, ${revisedBy(after.sections, before.sections)}::text[],
+      SELECT id, ${revision}, ${actor.name}, ${new Date(now)}, ${changed}::text[],
         ${json(plannedIn(after.sections))} FROM card`,
   ];
 }

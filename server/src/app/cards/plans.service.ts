@@ -6,7 +6,7 @@ import type { CardSource } from '../../protocol/card-input.js';
 import type { Card } from '../../protocol/card.js';
 import { approvePlan, restorePlan, returnPlan } from '../../protocol/commands/plan.command.js';
 import { plannedIn, planningOf, revisedBy, type PlanEvent } from '../../protocol/planning.js';
-import { notFound, Refusal } from '../../protocol/refusal.js';
+import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import type { Sections } from '../../protocol/sections.js';
 import type { CardView } from './card.reader.js';
 import { CardStore } from './card.store.js';
@@ -59,6 +59,7 @@ export class PlansService {
   }
 
   async approve(actor: Actor, cardId: string, seen: number | null | undefined, source: CardSource, base?: unknown) {
+    if (source.yaml?.trim() === '') return invalid('The edit is empty, so nothing was approved.');
     const hasEdit = isNotNil(source.yaml) || isNotNil(source.fields);
     const edit = hasEdit ? await this.cards.editing(actor, cardId, source, { base }) : undefined;
     return this.cards.change(actor, cardId, approvePlan(seen, edit));

@@ -7,6 +7,7 @@ import { castingsFor } from '../../protocol/casting.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
 import { interruptRun } from '../../protocol/commands/failure.command.js';
+import { stopAsking } from '../../protocol/commands/plan.command.js';
 import { explainWait } from '../../protocol/commands/slot.command.js';
 import { jobsOwedTo } from '../../protocol/jobs.js';
 import { repositoryKeyOf } from '../../protocol/repository.js';
@@ -57,11 +58,15 @@ export class Reconciler {
     }
   }
 
-  /** New settings may free a run that is held back: a larger budget, or another agent. */
+  /** New settings may free a run that is held back: a larger budget, or another agent. Or a plan that waits. */
   private async reviewHolds(board: WholeBoard): Promise<void> {
     if (this.seen.has(board)) return;
     const where = { state: 'queued', boardKey: board.key, heldUntil: { not: null } };
     await this.db.run.updateMany({ where, data: { heldUntil: null } });
+    const asking = await this.db.$queryRaw<{ id: string }[]>`
+      SELECT id FROM "Card" WHERE "boardKey" = ${board.key} AND "needsPersonSince" IS NOT NULL
+        AND strpos(progress::text, '"reason":"plan_approval"') > 0`;
+    for (const { id } of asking) await this.door.submit(SYSTEM, id, stopAsking);
     this.seen.add(board);
   }
 

@@ -7,7 +7,7 @@ import { conflict, invalid, Refusal, unavailable } from '../../protocol/refusal.
 import { messageOf } from '../../protocol/text.js';
 import { nameLanes, type Change } from '../../protocol/workflows/change.js';
 import { effectOf, leftoversOf } from '../../protocol/workflows/effect.js';
-import { withPlanApproval } from '../../protocol/workflows/plan-approval.js';
+import { denyUnguardable, withPlanApproval } from '../../protocol/workflows/plan-approval.js';
 import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import {
@@ -116,6 +116,8 @@ export class WorkflowsService {
   }
 
   private async plan(board: WholeBoard, chosen: Chosen, lanes: Change['named']): Promise<Change | Refusal> {
+    const refusal = denyUnguardable(chosen.workflow, board.settings);
+    if (refusal) return refusal;
     if (!board.change) return nameLanes(board.workflow, withPlanApproval(chosen.workflow, board.settings), lanes);
     const left = await this.refitter.cardsLeft(board);
     return conflict(`The last change of the workflow has ${left} cards still to move. Try again when it is done.`);

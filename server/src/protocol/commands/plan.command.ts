@@ -2,10 +2,11 @@ import { isTeammate } from '../actor.js';
 import { needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import type { CardEvent } from '../events.js';
-import { asksForPlanApproval, gatesInALine, unmetAmong } from '../gates/gates.js';
-import { afterWriting, digestsOf, isPlanned, planningOf } from '../planning.js';
+import { evolve } from '../evolve.js';
+import { asksForPlanApproval, gatesBetween, gatesInALine, unmetAmong } from '../gates/gates.js';
+import { digestsOf, isPlanned, planningOf } from '../planning.js';
 import { conflict, forbidden, invalid, Refusal } from '../refusal.js';
-import { forwardRoute } from '../route.js';
+import { forwardRoute, routesOf, routeTo } from '../route.js';
 import { accept, refuse, type Command, type Decision, type Situation } from './command.js';
 import { decideMove, judgeRoute } from './move.command.js';
 import { approveCard, tryAgain } from './override.command.js';
@@ -31,7 +32,7 @@ export const approveAsked = (commit?: string | null, land = false): Command => (
 
 /** With `edit`, it saves that and approves the result, or does neither. */
 export const approvePlan = (seen?: number | null, edit?: Command): Command => ({
-  needs: (card, board) => ({ ...edit?.needs?.(card, board), ...needsToCloseCustody(card) }),
+  needs: (card, board) => ({ ...edit?.needs?.(card, board), tip: true }),
   decide(situation) {
     const { card, actor } = situation;
     if (!isTeammate(actor)) {
@@ -42,9 +43,7 @@ export const approvePlan = (seen?: number | null, edit?: Command): Command => ({
     const edited = edit?.decide(situation) ?? accept();
     if (edited.answer) return edited;
 
-    const written = edited.events.find((event) => event.type === 'edited')?.sections ?? {};
-    const revised = { ...card, sections: { ...card.sections, ...written }, ...afterWriting(card, written, actor) };
-    const approval = approvalOf({ ...situation, card: revised });
+    const approval = approvalOf({ ...situation, card: evolve(card, edited.events, situation) });
     if (approval instanceof Refusal) return deny(approval);
     return accept(...edited.events, approval, ...tryAgain(situation, ['plan_approval', 'cap']));
   },
@@ -79,7 +78,8 @@ export const returnPlan = (note: string, seen?: number | null) =>
     ];
     const { path } = board.workflow;
     const reached = path.slice(0, path.findIndex(({ id }) => id === card.lane) + 1);
-    const to = reached.findLast(({ writes }) => writes.some(isPlanned))?.id ?? card.lane;
+    const isOpen = (id: string) => id === card.lane || routeTo(board.workflow, card, id) !== undefined;
+    const to = reached.findLast(({ id, writes }) => writes.some(isPlanned) && isOpen(id))?.id ?? card.lane;
     if (to === card.lane) return accept(...told, ...beginAgain(situation));
     const { events, answer } = decideMove(situation, { to, reason: `Revision ${revision} of the plan needs changes.` });
     return answer.outcome === 'moved' ? accept(...told, ...events) : conflict(gatesInALine(answer.unmet));
@@ -93,6 +93,17 @@ export const restorePlan = (edit: Command, seen?: number | null): Command =>
     const { events, answer } = edit.decide(situation);
     return answer ?? accept(...events);
   });
+
+/** For a card that asked while the board's setting was on. No interface offers this command. */
+export const stopAsking: Command<undefined> = {
+  needs: needsToCloseCustody,
+  decide(situation) {
+    const isGuarded = routesOf(situation.board.workflow, situation.card).some(
+      ({ from, to, direction }) => direction === 'forward' && gatesBetween(from, to).includes('plan_approval'),
+    );
+    return isGuarded ? accept() : accept(...tryAgain(situation, ['plan_approval']));
+  },
+};
 
 const deny = (answer: Refusal): Decision<Refusal> => ({ events: [], answer });
 

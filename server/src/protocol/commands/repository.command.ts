@@ -1,6 +1,7 @@
 import { closeCustody } from '../authorship.js';
 import type { Card } from '../card.js';
 import type { CardEvent } from '../events.js';
+import { planningOf } from '../planning.js';
 import { conflict, Refusal, unavailable } from '../refusal.js';
 import { repositoryNamed } from '../repository.js';
 import { accept, type Command, type Situation } from './command.js';
@@ -20,10 +21,12 @@ export function changeRepository(situation: Situation, typed: string | undefined
     return conflict(`Work on ${card.id} has begun in ${board.repositoryName}, so it stays there. Make a new card.`);
 
   const names = { from: board.repositoryName, to: typed.trim().toLowerCase() };
+  // A plan's paths and commands mean something else there, so no approval of it holds.
+  const { revision } = planningOf(card);
   return [
     ...endRun(card, 'superseded', `${actor.name} changed the card's repository.`),
     ...closeCustody(card, facts),
-    { type: 'repository_changed', repository, ...names },
+    { type: 'repository_changed', repository, ...names, revision: revision > 0 ? revision + 1 : undefined },
     ...(card.run ? restaff(card, board) : []),
   ];
 }

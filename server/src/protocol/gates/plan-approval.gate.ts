@@ -1,4 +1,4 @@
-import { inWords, plannedIn, planningOf } from '../planning.js';
+import { inWords, isPlanned, plannedIn, planningOf } from '../planning.js';
 import { clip } from '../text.js';
 import { failed, met, missing, stale, type Gate } from './gate.js';
 
@@ -6,9 +6,14 @@ const REMEDY = 'Nothing needs mending. Sluice asks an admin or a member.';
 
 export const planApproval: Gate = {
   rule: 'A person approves what is written, as it stands. Sluice asks them.',
-  judge({ card }) {
+  judge({ card, from }) {
     const covered = Object.keys(plannedIn(card.sections));
-    if (covered.length === 0) return missing('The card has nothing to approve yet.', "Write this lane's section.");
+    if (covered.length === 0) {
+      if (from.writes.some(isPlanned))
+        return missing('The card has nothing to approve yet.', "Write this lane's section.");
+      const message = `The card needs a story or a plan to approve, and ${from.name} writes neither.`;
+      return { ...missing(message, 'A person can write one on the card.'), waitsFor: 'person' };
+    }
 
     const { revision, verdict } = planningOf(card);
     if (verdict?.revision === revision) {

@@ -102,7 +102,8 @@ function Entry({ revision, children }: { revision: Revision; children: ReactNode
         <span className="min-w-0 flex-1">
           {by}{' '}
           <span className="text-muted">
-            {changed.length > 0 && `wrote the ${new Intl.ListFormat('en-GB').format(changed)}`}
+            {changed.length > 0 &&
+              `${changed.includes('repository') ? 'changed' : 'wrote'} the ${new Intl.ListFormat('en-GB').format(changed)}`}
           </span>
         </span>
         {children}
