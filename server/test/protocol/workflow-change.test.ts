@@ -228,6 +228,26 @@ describe('ties to other cards hold:', () => {
     expect([free.card.lane, dependant.card.lane]).toEqual(['dev', 'todo']);
   });
 
+  const waiting = (lanes, ties) => {
+    const world = cardAfter([], { lanes, manual: false });
+    const attention = { reason: 'dependencies', message: 'Waits for T-2.' };
+    Object.assign(world.card, { dependsOn: ['T-2'], run: null, attention, ...ties });
+    return world;
+  };
+  const PLANNED = { id: 'todo', specialist: 'two' };
+
+  test('a card that was taken back to wait gets no run because its lane has a new id', () => {
+    const world = waiting([PLANNED, DEV, DONE], { handoff: { from: 'dev', by: max, reason: 'It now depends.' } });
+    change(world, [{ ...PLANNED, id: 'planning' }, DEV, DONE]);
+    expect(world.card).toMatchObject({ lane: 'planning', run: null, due: true });
+  });
+
+  test.each([{ id: 'ideas' }, { exit: ['story'] }])('a part does not begin before its turn: %j', (edit) => {
+    const world = waiting([PLANNED, DEV, DONE], { isPart: true });
+    change(world, [{ ...PLANNED, ...edit }, DEV, DONE]);
+    expect(world.card).toMatchObject({ run: null, due: false, attention: { reason: 'dependencies' } });
+  });
+
   test('a goal goes on waiting for its sub-cards, and one that was reached stays so', () => {
     const attention = { reason: 'sub_cards', message: 'Waits for T-2.' };
     const [open, reached] = [{ attention }, { lane: 'done', reachedAt: 1 }].map((more) =>

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import pg from 'pg';
 import { parse } from 'yaml';
 import { must, TestBoard } from '../support/board.js';
 import { McpClient } from '../support/clients.js';
 import { commit, createRepository, SHOP } from '../support/repository.js';
-import { move, scene, update } from '../support/scenes.js';
+import { move, READY, scene, update } from '../support/scenes.js';
 import { scratchFolder } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 import { NOTE, PRESS } from '../support/workflows.js';
@@ -149,6 +150,43 @@ test('a change that is cut off by a kill is finished at the next start, and move
   expect(await sluice.sql(moves, [`${board.key}-%`])).toEqual([{ count: 400 }]);
 });
 
+test('a card whose lane has become the last frees no dependant before it is moved back', async () => {
+  const board = await TestBoard.create(sluice, { workflowYaml: lanesOf('todo', 'doing', 'done') });
+  const [first, second] = [await board.card(), await board.card()];
+  await must(board.person.move(first, 'doing'));
+  await sluice.cli('card', 'depend', second, first);
+
+  const lock = new pg.Client(sluice.databaseUrl());
+  await lock.connect();
+  await lock.query(`BEGIN; SELECT FROM "Card" WHERE id = '${first}' FOR NO KEY UPDATE`);
+  const changed = change(board, 1, lanesOf('todo', 'doing'));
+  await untilWorkflow(board, ({ revision }) => revision === 2);
+  const verdict = await board.person.move(second, 'doing');
+  await lock.end();
+  await changed;
+  expect(verdict).toBeRefusedBy('dependencies', 'missing');
+});
+
+describe("the board's plan_approval", () => {
+  test('lets the cards that it held go on once it is turned off', async () => {
+    const board = await TestBoard.create(sluice, { settings: { plan_approval: true } });
+    const id = await board.card(READY);
+    await must(board.person.move(id, 'todo'));
+    await board.person.move(id, 'dev');
+    expect((await board.person.get(id)).attention.reason).toBe('plan_approval');
+    expect((await sluice.cli('card', 'approve', id, '--edit', '-', { input: '\n' })).stderr).toContain('is empty');
+
+    await sluice.cli('board', 'set', board.key, 'plan_approval=false');
+    await sluice.until(id, ({ attention }) => !attention, 10);
+  });
+
+  test('is refused where code is written in the first lane', async () => {
+    const workflowYaml = 'id: w\nlanes: [{id: work, exit: [committed]}, {id: done}]';
+    const created = TestBoard.create(sluice, { workflowYaml, settings: { plan_approval: true } });
+    await expect(created).rejects.toThrow('plan_approval cannot guard work');
+  });
+});
+
 describe("a repository's workflow", () => {
   const PATH = '.sluice/workflow.yaml';
   const OWN = `id: own
@@ -190,8 +228,12 @@ lanes:
       stdout: expect.stringMatching(/^\.sluice\/workflow\.yaml:5:43: [^\n]*\n$/),
     });
 
+    // The workflow in force has no approval gate, so any card could have landed this.
     commit(board.repo, { [PATH]: OWN });
-    await untilWorkflow(board, ({ trouble, workflow }) => !trouble && workflow.lanes[1].id === 'done');
+    const held = await untilWorkflow(board, ({ trouble }) => !trouble?.includes('must be one of'));
+    expect(held).toMatchObject({ revision: 2, trouble: expect.stringContaining('--from-repository') });
+    await sluice.cli('board', 'workflow', board.key, '--from-repository', '--yes');
+    expect(await stateOf(board)).toMatchObject({ trouble: null, workflow: { lanes: [{}, { id: 'done' }] } });
   });
 
   test('that is broken makes no board, and leaves no copy behind', async () => {

@@ -14,6 +14,7 @@ import { Refusal } from '../../protocol/refusal.js';
 import { repositoryKeyOf, shownRepository } from '../../protocol/repository.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import { waivedMetrics } from '../../protocol/waiver.js';
+import { workflowFor } from '../../protocol/workflows/change.js';
 import type { Board } from '../boards/board.js';
 import { noChecks, Policies } from '../boards/policies.js';
 import type { Policy } from '../boards/policy.js';
@@ -162,10 +163,10 @@ export class FactGatherer {
       where: { boardKey: board.key, id: { in: ids.filter((id) => CARD_ID.test(id)) } },
       omit: { description: true, sections: true },
     });
-    const linkOf = (row: (typeof rows)[number]) => ({
-      ...linkTo({ ...row, ...progressOf(row) }, board.workflow),
-      repository: shownRepository(row, board),
-    });
+    const linkOf = (row: (typeof rows)[number]) => {
+      const other = { ...row, ...progressOf(row) };
+      return { ...linkTo(other, workflowFor(other, board)), repository: shownRepository(row, board) };
+    };
     const found = new Map(rows.map((row) => [row.id, linkOf(row)]));
     return ids.map((id) => found.get(id) ?? linkToNothing(id));
   }

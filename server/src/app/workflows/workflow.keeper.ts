@@ -4,9 +4,11 @@ import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { clip, messageOf } from '../../protocol/text.js';
+import { denyUnguardable } from '../../protocol/workflows/plan-approval.js';
+import { mayLandUnapproved } from '../../protocol/workflows/source.js';
 import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { WorkflowLoader } from '../boards/workflow.loader.js';
+import { WorkflowLoader, type Chosen } from '../boards/workflow.loader.js';
 import { Refitter } from './refitter.js';
 import { WorkflowsService } from './workflows.service.js';
 
@@ -56,11 +58,19 @@ export class WorkflowKeeper {
     const found = await this.loader.inRepository(mirror, base);
     if (found instanceof Refusal) await this.noteTrouble(board, found.message);
     else if (found.yaml === board.workflowState.yaml) await this.noteTrouble(board, null);
+    else await this.take(board, found);
+    this.looks.set(board.workflowState, { base });
+  }
+
+  private async take(board: WholeBoard, found: Chosen): Promise<void> {
+    const objection = mayLandUnapproved(board.workflow)
+      ? `It has no approval gate, so a card may have written the new one on ${board.first.base}. An admin can read that, and take it with: sluice board workflow ${board.key} --from-repository`
+      : denyUnguardable(found.workflow, board.settings)?.message;
+    if (objection) await this.noteTrouble(board, objection);
     else {
       const changed = await this.service.adopt(SYSTEM, board, found, []);
       if (!(changed instanceof Refusal)) await this.refitter.finish(changed);
     }
-    this.looks.set(board.workflowState, { base });
   }
 
   private async noteTrouble(board: WholeBoard, why: string | null): Promise<WholeBoard> {

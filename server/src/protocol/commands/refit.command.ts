@@ -2,7 +2,7 @@ import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import type { Card } from '../card.js';
 import { whyFinal } from '../delivery.js';
 import type { CardEvent, Refitted } from '../events.js';
-import { isGoal } from '../graph/links.js';
+import { isGoal, waitsForCards } from '../graph/links.js';
 import { routeTo } from '../route.js';
 import type { Lane } from '../workflow.js';
 import { hasNewGates, hasNewWork, placeAfter, spotOf } from '../workflows/change.js';
@@ -56,12 +56,21 @@ export const refitCard = (ongoing: OngoingChange): Command<undefined> => ({
 /** A stop, a cap or a block is a person's to lift, whatever the workflow. */
 const isHeld = (card: Card) => isHalted(card) && card.attention?.reason !== 'no_agent';
 
+/** A part is not even refined until the parts before it are proven. */
+const awaitsTurn = (card: Card, { was }: Change) =>
+  card.isPart === true && card.lane === was.first.id && waitsForCards(card.attention);
+
+/** The lane's work was handed in, and the card waits to move on. */
+const hasHandedIn = ({ run, request, due, attention }: Card) =>
+  !run && (request !== null || due || (attention !== null && attention.reason !== 'no_agent'));
+
 /** The card's lane or place is another, so whatever was under way was for the old one. */
 function beginAnew(situation: Situation, change: Change, { lane }: Placement, refitted: Refitted): CardEvent[] {
   const { card, board } = situation;
   const ended = endWork(situation, WHY);
   // What a goal waits for has nothing to do with its lane.
   if (isGoal(card) && card.attention && !card.run) return ended;
+  if (awaitsTurn(card, change) && !lane.holding) return ended;
   const isUnblocked = change.was.lane(card.lane).holding && !lane.holding;
   if (isHeld(card) && !isUnblocked && !(lane.holding && !change.was.lane(card.lane).holding)) return ended;
 
@@ -74,7 +83,7 @@ function beginAnew(situation: Situation, change: Change, { lane }: Placement, re
     if (board.manual) return [];
     // Nobody expects agents to set to work on everything that a board has ever finished.
     if (refitted.isReopened) return [needs('stopped', `${WHY} The card is no longer finished. Retry it to go on.`)];
-    if (card.handoff) return staff(freed, board, lane);
+    if (card.handoff && !hasHandedIn(card)) return staff(freed, board, lane);
     return lane.specialist && isDoneWith(card, change, lane) ? [{ type: 'fell_due' }] : welcome(freed, board, lane);
   };
   return [...ended, { type: 'work_ended' }, ...next()];
@@ -84,7 +93,7 @@ function beginAnew(situation: Situation, change: Change, { lane }: Placement, re
 function isDoneWith(card: Card, { was }: Change, lane: Lane): boolean {
   const placeOf = (id: string) => was.path.findIndex((one) => one.id === id);
   if (placeOf(lane.id) >= 0) return placeOf(lane.id) < placeOf(card.lane);
-  return lane.exit.length > 0 && (card.request !== null || card.due || card.attention !== null) && !card.run;
+  return lane.exit.length > 0 && hasHandedIn(card);
 }
 
 /** The card stays where it is. What is under way goes on, unless it no longer fits. */
@@ -93,7 +102,8 @@ function goOn({ card, board, facts }: Situation, change: Change, lane: Lane): Ca
   const isNewWork = hasNewWork(change, lane.id);
   const isNewGates = hasNewGates(change, lane.id);
   const keepsRequest = request !== null && routeTo(board.workflow, card, request.to)?.direction === 'forward';
-  const waitedInVain = isNewGates && attention !== null && !run && !request && !isHalted(card) && !isGoal(card);
+  const goesOnWaiting = isHalted(card) || isGoal(card) || awaitsTurn(card, change);
+  const waitedInVain = isNewGates && attention !== null && !run && !request && !goesOnWaiting;
 
   const events: CardEvent[] = [];
   if (request && !keepsRequest) events.push(cancelRequest(request, WHY));

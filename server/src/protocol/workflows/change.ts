@@ -1,5 +1,6 @@
 import { compact, difference, maxBy, sumBy } from 'es-toolkit';
 import type { Signature } from '../actor.js';
+import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
 import { whyFinal } from '../delivery.js';
 import { gatesBetween } from '../gates/gates.js';
@@ -51,6 +52,10 @@ export const spotOf = (card: Card): Spot => ({
   isFinal: whyFinal(card) !== undefined || card.reachedAt !== undefined,
   hasDependencies: card.dependsOn !== undefined,
 });
+
+/** Until a card is fitted, its lane means what it did. One that has become the last does not make it finished. */
+export const workflowFor = (card: Pick<Card, 'workflowRevision'>, { workflow, change }: BoardRules) =>
+  change && card.workflowRevision !== change.revision ? change.was : workflow;
 
 export function placeAfter(change: Change, spot: Spot): Placement {
   const { was, workflow } = change;

@@ -73,7 +73,7 @@ function loadKandev(document: Document, { name, pick }: TextFile, shipped: Speci
 const UNGUARDED =
   'The last lane can be entered with no approval gate, so a card can change its checks, or .sluice, with no person asked.';
 
-function mayLandUnapproved(workflow: Workflow): boolean {
+export function mayLandUnapproved(workflow: Workflow): boolean {
   const { path, last } = workflow;
   const isUnguarded = (lane: Lane) =>
     workflow.buildLaneUpTo(lane) &&

@@ -87,7 +87,7 @@ function Editor({ board, saved, shipped, reload }: Props) {
         <Button onClick={() => download('workflow.yaml', text)}>
           <Download /> Export
         </Button>
-        {isAdmin && saved.origin !== 'repository' && (
+        {isAdmin && (saved.origin !== 'repository' || saved.trouble) && (
           <Button onClick={() => setProposal({ fromRepository: true })}>Follow the repository</Button>
         )}
       </div>
