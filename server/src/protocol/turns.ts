@@ -20,23 +20,21 @@ export const hasConditions = ({ specialists }: Lane) => specialists.slice(0, -1)
 /** Who plays next. Without facts about the work, a specialist with a condition only goes on with a turn that it began. */
 export function whoseTurn(card: Card, lane: Lane, facts: Facts, turn: string | undefined): Specialist | null {
   const reached = lane.specialists.findIndex(({ id }) => id === turn);
-  const isDue = ({ when }: Specialist, place: number) => {
+  const isDue = ({ id, when }: Specialist, place: number) => {
     if (!when) return place >= reached;
     if (!changeIn(facts)) return place === reached;
-    return place === reached ? canBeShown(card, facts) : lacksScreenshot(card, facts);
+    return lacksScreenshot(card, facts, place === reached ? id : undefined);
   };
   return lane.specialists.slice(0, -1).find(isDue) ?? lane.specialist;
 }
 
-function canBeShown(card: Card, facts: Facts): boolean {
+/** The condition `ui_changed`. The screenshots of whoever is still `playing` do not count, so that it may finish its turn. */
+export function lacksScreenshot(card: Card, facts: Facts, playing?: string): boolean {
   const change = changeIn(facts);
-  if (!change?.touchesUi || waiverOf(card, 'artifacts')) return false;
-  return change.policy.usable && change.policy.preview !== null;
-}
-
-/** The condition `ui_changed`. */
-export const lacksScreenshot = (card: Card, facts: Facts) =>
-  canBeShown(card, facts) &&
-  !evidenceOf('artifact', facts).some(
-    ({ commit, artifact }) => artifact.kind === 'screenshot' && commit === changeIn(facts)?.commit,
+  if (!change?.touchesUi || !change.policy.usable || change.policy.preview === null) return false;
+  const isShown = evidenceOf('artifact', facts).some(
+    ({ commit, artifact, by }) =>
+      artifact.kind === 'screenshot' && commit === change.commit && !(by.role === 'run' && by.name === playing),
   );
+  return !isShown && !waiverOf(card, 'artifacts');
+}

@@ -1,6 +1,7 @@
 import { SYSTEM } from '../../src/protocol/actor.js';
 import { briefFor } from '../../src/protocol/brief.js';
 import { attachArtifact } from '../../src/protocol/commands/attach.command.js';
+import { stopForMachine } from '../../src/protocol/commands/browse.command.js';
 import { claimCard } from '../../src/protocol/commands/claim.command.js';
 import { failRun } from '../../src/protocol/commands/failure.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
@@ -15,7 +16,7 @@ const PNG = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR IDAT IEND....', 'latin1')
 const WORKPLACE = { branch: 'b', baseBranch: 'main', baseCommit: 'a', checks: [], comments: [] };
 const SHOWN = { touchesUi: true, preview: 'npm start' };
 
-const holder = ({ card }) => actor(card.run.id, 'run');
+const holder = ({ card }) => ({ ...actor(card.run.id, 'run'), ...card.run.holder });
 const tell = (world, command, ...rest) => world.submit(SYSTEM, command(world.card.run.id, ...rest));
 const shoot = (world, by = holder(world)) =>
   world.submit(by, attachArtifact({ kind: 'screenshot', name: 'a.png', bytes: PNG }));
@@ -107,6 +108,18 @@ test('a retry calls QA again only for a commit that has no screenshot', () => {
     start(world);
   }
   expect(started(world)).toEqual(['qa-frontend', 'review-guard', 'qa-frontend']);
+});
+
+test('where no browser starts, a person’s own screenshot takes the card on to the reviewer', () => {
+  const world = inReview();
+  for (const mend of [() => {}, () => shoot(world, person)]) {
+    start(world);
+    tell(world, stopForMachine, 'There is no Chromium on PATH.');
+    mend();
+    world.submit(person, retryCard);
+  }
+  start(world);
+  expect(started(world)).toEqual(['qa-frontend', 'qa-frontend', 'review-guard']);
 });
 
 test('an outside agent that claims the lane does all of it', () => {

@@ -20,11 +20,13 @@ export const mayBrowse: Command<Refusal | Change> = {
   },
 };
 
+const WAYS_ON = 'Then retry the card. To do without the preview, first add a screenshot with sluice card attach.';
+
 /** It uses up no attempt, and a retry goes on with the run's session. */
 export const stopForMachine = (runId: string, cause: string): Command<undefined> => ({
   decide({ card }) {
     if (card.run?.id !== runId) return accept();
-    const message = `A fault of the machine keeps ${card.run.holder.name} from the preview: ${cause}\nThen retry the card.`;
+    const message = `A fault of the machine keeps ${card.run.holder.name} from the preview: ${cause}\n${WAYS_ON}`;
     return accept(...endRun(card, 'machine_fault', message), needs('run_failed', message));
   },
 });
