@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { SYSTEM } from '../../src/protocol/actor.js';
 import { briefFor } from '../../src/protocol/brief.js';
 import { denySteps } from '../../src/protocol/browsing.js';
+import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { mayBrowse } from '../../src/protocol/commands/browse.command.js';
 import { claimCard } from '../../src/protocol/commands/claim.command.js';
 import { interruptRun } from '../../src/protocol/commands/failure.command.js';
@@ -39,6 +40,21 @@ describe('a question', () => {
     world.submit(person, answerQuestion('Sideways'));
     tell(world, slotFor);
     expect(tell(world, turnEnd)).toEqual({ do: 'prompt', text: 'Sideways' });
+  });
+
+  test('keeps its run from moving the card on until it has heard the answer', () => {
+    const world = new World({ manual: false });
+    world.submit(SYSTEM, advanceCard);
+    tell(world, slotFor);
+    world.edit(actor(world.card.run.id, 'run'), { story: STORY });
+    own(world, askPerson('Up or down?'));
+    expect(own(world, moveCard({ to: 'todo' }))).toBeRefusedBy('transition');
+    world.submit(person, answerQuestion('Down'));
+    expect(own(world, moveCard({ to: 'todo' }))).toBeRefusedBy('transition');
+
+    tell(world, slotFor);
+    tell(world, turnEnd);
+    expect(own(world, moveCard({ to: 'todo' })).outcome).toBe('moved');
   });
 
   test.each(['before', 'after'])('that is answered %s a restart reaches the same session', (when) => {

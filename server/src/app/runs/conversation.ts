@@ -28,7 +28,7 @@ export class Conversation {
   private session?: AgentSession;
   private turn?: { text: string; ended: Promise<unknown> };
   private denial: string | null = null;
-  /** A prompt that gave way to a person's message. It goes with the next, since some agents forget a cancelled turn. */
+  /** A prompt that gave way to a message or a question. It goes with the next, since some agents forget a cancelled turn. */
   private unfinished = '';
 
   constructor(
@@ -46,7 +46,8 @@ export class Conversation {
   see(card: Card): void {
     if (card.version > this.card.version) this.card = card;
     if (hasNews(this.card)) this.cutShort();
-    if (this.card.run?.question?.kind === 'question') this.endTurnSoon();
+    const question = this.card.run?.question;
+    if (question?.kind === 'question') this.endTurnSoon(question.text);
   }
 
   async say(session: AgentSession, news: string): Promise<Omit<TurnEnd, 'listedTools'>> {
@@ -75,9 +76,13 @@ export class Conversation {
     if (this.turn && this.card.lane !== this.run.card.lane) await Promise.race([this.turn.ended, delay(LAST_WORD_MS)]);
   }
 
-  private endTurnSoon(): void {
+  private endTurnSoon(question: string): void {
     const { turn } = this;
-    const end = () => turn && turn === this.turn && void this.session?.cancel();
+    const end = () => {
+      if (!turn || turn !== this.turn || !this.card.run?.question || this.unfinished) return;
+      this.cutShort();
+      this.unfinished += `In it you asked a person:\n\n${question}\n\nThe answer:\n\n`;
+    };
     setTimeout(end, AFTER_ASKING_MS).unref();
   }
 

@@ -50,6 +50,9 @@ export function transition(
       'End your turn, and the next specialist takes over.',
     );
   }
+  if (route.direction === 'forward' && actor.role === 'run' && card.run?.question?.kind === 'question') {
+    return failed('You have yet to hear the answer to your question.', 'End your turn: it will be your next prompt.');
+  }
   if (route.direction !== 'forward' && !move.reason?.trim()) {
     return failed(`A move to ${target.name} needs a reason.`, 'Give one. Whoever works on the card next reads it.');
   }
