@@ -82,7 +82,7 @@ export class Preview {
     const trouble = isAmiss ? await server.trouble() : undefined;
     if (sighting && !trouble) return sighting;
     await this.stop();
-    return trouble ?? conflict('The page froze or crashed the browser. Another call starts both afresh.');
+    return trouble ?? conflict('The browser crashed, or took too long over these steps. Another call starts afresh.');
   }
 
   /** Settles when its processes are gone. */

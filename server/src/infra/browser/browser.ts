@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { withTimeout } from 'es-toolkit';
 import type { Sighting, Step } from '../../protocol/browsing.js';
 import { tail } from '../../protocol/text.js';
 import type { ContainedProcess } from '../executors/contained-process.js';
@@ -8,7 +9,7 @@ import { BrowserFault } from './chromium.js';
 
 const DRIVER = join(import.meta.dirname, 'driver.js');
 
-/** Every step has a time limit of its own. This one is for a page that has frozen the browser. */
+/** Every step has a time limit of its own. This one is for a whole call, and for a browser that no longer answers. */
 const LONGEST_PLAY_MS = 180_000;
 const CLOSING_MS = 2_000;
 
@@ -28,7 +29,7 @@ export class Browser {
     const executor = confine({ writable: [], for: { id: 'chromium', command: chromium } });
     const launch = { command: process.execPath, args: [DRIVER, chromium, String(port)], cwd: '/', env: {} };
     const browser = new Browser(await executor.start(launch));
-    over.addEventListener('abort', browser.end);
+    over.addEventListener('abort', () => void browser.close());
     if (!over.aborted && (await browser.lines.next()).value === 'ready') return browser;
     await browser.close();
     throw new BrowserFault(`${chromium} did not start: ${browser.errors.trim()}`);
@@ -36,11 +37,9 @@ export class Browser {
 
   /** Undefined if the browser froze or died, and is gone. */
   async play(steps: Step[]): Promise<Sighting | undefined> {
-    const timer = setTimeout(this.end, LONGEST_PLAY_MS);
     this.driver.child.stdin.write(`${JSON.stringify(steps)}\n`);
-    const { value: line } = await this.lines.next();
-    clearTimeout(timer);
-    if (line) return JSON.parse(line) as Sighting;
+    const line = await withTimeout(() => this.lines.next(), LONGEST_PLAY_MS).catch(() => undefined);
+    if (line?.value) return JSON.parse(line.value) as Sighting;
     await this.close();
     return undefined;
   }
@@ -48,6 +47,4 @@ export class Browser {
   async close(): Promise<void> {
     await this.driver.end(CLOSING_MS);
   }
-
-  private readonly end = () => void this.close();
 }

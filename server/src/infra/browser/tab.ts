@@ -1,11 +1,14 @@
+import { withTimeout } from 'es-toolkit';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { viewportOf, type Sighting, type Step } from '../../protocol/browsing.js';
 import { inert, messageOf } from '../../protocol/text.js';
 
 /** A development server builds a page when it is first asked for. */
-const TIMEOUT_MS = { step: 5_000, open: 30_000, quiet: 2_000 };
+const TIMEOUT_MS = { step: 5_000, open: 30_000, quiet: 2_000, frozen: 10_000 };
 const MAX_PROBLEMS = 20;
 const LARGEST_PNG_BYTES = 1024 * 1024;
+
+const FROZEN = 'The page has stopped responding, and was closed. The next step has a new one.';
 
 /** As a line of the outline has it: `button "Save"`. */
 const ROLE_AND_NAME = /^(?:- )?([a-z]+) "(.*)"/;
@@ -61,17 +64,34 @@ export class Tab {
         break;
       }
     }
-    const outline = await this.page.locator('body').ariaSnapshot().catch(messageOf);
+    const page = this.place();
+    const isFrozen = await this.closeIfFrozen();
+    if (isFrozen) failure = [failure, FROZEN].filter(Boolean).join('\n');
+    const outline = isFrozen ? '' : await this.page.locator('body').ariaSnapshot().catch(messageOf);
     const problems = [...this.problems.untold];
     this.problems.untold.clear();
-    return { shots, failure, page: this.place(), outline, problems };
+    return { shots, failure, page, outline, problems };
+  }
+
+  /** A page that is stuck in a script cannot even be left, and would fail every later step. */
+  private async closeIfFrozen(): Promise<boolean> {
+    const { page } = this;
+    // An error is an answer too: the page may be on its way to another.
+    const probe = () => Promise.allSettled([page.evaluate('0')]);
+    const isFrozen = await withTimeout(probe, TIMEOUT_MS.frozen).then(
+      () => false,
+      () => true,
+    );
+    if (isFrozen) await page.close();
+    return isFrozen;
   }
 
   private async act({ do: action, on, value = '' }: Step): Promise<void> {
     const { page } = this;
     if (action === 'open') await this.visit(value);
     else if (action === 'viewport') await page.setViewportSize(viewportOf(value) ?? { width: 0, height: 0 });
-    else if (action === 'press') await (on ? this.find(on) : page.keyboard).press(value);
+    else if (action === 'press' && on) await this.find(on).press(value);
+    else if (action === 'press') await withTimeout(() => page.keyboard.press(value), TIMEOUT_MS.step);
     else if (action === 'click') await this.find(on).click();
     else if (action === 'fill') await fill(this.find(on), value);
     else await waitFor(value.trim() ? this.find(on).getByText(value) : this.find(on));
