@@ -1,5 +1,6 @@
-import { jest } from '@jest/globals';
 import { Conversation } from '../../src/app/runs/conversation.js';
+
+const { jest } = import.meta;
 
 beforeAll(() => jest.useFakeTimers());
 afterAll(() => jest.useRealTimers());
