@@ -121,6 +121,8 @@ test('the palette finds a card and runs commands, and the chosen theme stays', a
   await choose('运费', '免运费');
   await expectShown(visitor.panel.getByText(id).first());
   await choose('dark', 'Dark theme');
+  // A command runs only once the palette has closed.
+  await page.waitForFunction(() => localStorage.theme);
   await page.reload();
   await expectShown(visitor.panel);
   expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(14, 15, 17)');
