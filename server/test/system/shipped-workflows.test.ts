@@ -135,6 +135,27 @@ describe('Feature Dev', () => {
     expect(git(board.repo, 'branch', '--list', 'sluice/*')).toBe('');
   });
 
+  test('ci is met in a repository with no CI, and waits once the base names a metric for CI', async () => {
+    const lanes = '[{id: work, exit: [committed, published]}, {id: ci, exit: [ci]}, {id: done}]';
+    const settings = { delivery: { by: 'pull_request' } };
+    const board = await TestBoard.create(sluice, { workflowYaml: `id: early\nlanes: ${lanes}`, settings });
+    const id = await board.card();
+    commit((await must(board.builder.claim(id))).worktree, GOOD_CHANGE);
+    await sluice.cli('card', 'waive', id, 'published', '--reason', 'It has no forge.');
+    await must(board.builder.move(id, 'ci'));
+    await must(board.person.move(id, 'done'));
+
+    const metric = { name: 'e2e', command: 'true', execution_scope: 'ci' };
+    commit(board.repo, {
+      'fitness/ci.md': `---\n${JSON.stringify({ dimension: 'ci', weight: 1, metrics: [metric] })}\n---\n`,
+    });
+    await must(board.person.move(id, 'ci', { reason: 'Once more.' }));
+    const asked = board.person.move(id, 'done');
+    expect((await once(id, (card) => card.lane === 'done' || /^Waiting for CI/.test(card.activity))).lane).toBe('ci');
+    await must(board.person.steer('stop', id));
+    await asked;
+  });
+
   test("pushes at a person's word, and has a fix for CI reviewed before it pushes that", async () => {
     const board = await boardOf('feature-dev', {
       script,

@@ -94,7 +94,7 @@ export class FactGatherer {
       const [concerns, ci, noCi] = await Promise.all([
         needs.concerns ? this.concerns.about(board, change, policy) : undefined,
         needs.ci ? this.ci(card, change.commit, policy) : undefined,
-        needs.ci ? whyNoCi(this.db, board, change.commit, change.base) : undefined,
+        needs.ci ? whyNoCi(this.db, board, policy, change) : undefined,
       ]);
       return { work: change, forge, lineCounts, concerns, ci, noCi };
     } catch (error) {
