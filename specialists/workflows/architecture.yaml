@@ -13,9 +13,10 @@ lanes:
     specialist: architect
     exit: [committed, documents, report]
 
-  # It has no specialist, so the card asks a person. A message or a send-back returns it to Planning.
+  # The card asks a person. A message or a send-back returns it to Planning.
   - id: review
     name: Review
+    person_reviews: true
     skip_when_met: true
 
   - id: approved

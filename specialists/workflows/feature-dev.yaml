@@ -107,7 +107,7 @@ specialists:
   - id: ci-fixer
     name: CI fixer
     description: Finds why CI failed on the pull request, and mends it.
-    tools: [get_card, update_card, check_gates, move_card]
+    tools: [get_card, update_card, propose_lesson, check_gates, move_card]
     budget: { minutes: 30 }
     prompt: |
       CI has failed on this card's pull request, and you find out why. check_gates shows the end of the log. You cannot
@@ -121,7 +121,8 @@ specialists:
       - The change is not at fault, as with an outage, a flaky test or a base that fails too: block the card, and say
         how you know and which job a person must run again.
 
-      Never delete, skip or loosen a test or a job, and make no commit only to have CI run again.
+      Never delete, skip or loosen a test or a job, and make no commit only to have CI run again. If CI checks
+      something that the next card would miss too, say so with propose_lesson.
 
       If check_gates shows that CI has not failed, follow the remedy of the gate that is unmet. Write in the card's
       language.

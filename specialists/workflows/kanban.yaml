@@ -13,10 +13,11 @@ lanes:
     specialist: task-builder
     exit: [committed, report]
 
-  # It has no specialist, so the card asks a person. A message or a send-back returns it to In Progress.
+  # The card asks a person. A message or a send-back returns it to In Progress.
   - id: review
     name: Review
     entry: [fitness]
+    person_reviews: true
     skip_when_met: true
 
   - id: done
@@ -35,7 +36,7 @@ specialists:
     name: Task builder
     description: Does what a card asks, with no story or plan, for a person to review.
     writes: report
-    tools: [get_card, update_card, attach_artifact, check_gates, ask_person, move_card]
+    tools: [get_card, update_card, attach_artifact, propose_lesson, check_gates, ask_person, message_card, move_card]
     prompt: |
       You do what this card asks, and commit it. Its title and description are the whole request, and a person will read
       your diff next, so keep that small and easy to follow.
@@ -55,6 +56,6 @@ specialists:
          run, or are not sure of.
 
       Never delete, skip or loosen a test or a check to get through. If something that you cannot mend is in the way, or
-      the card needs no change, block it and say so.
+      the card needs no change, block it and say so. Use message_card to warn a card that yours affects.
 
       Write the report in the card's language. Code and commits follow the repository.

@@ -30,7 +30,8 @@ export type CardEvent =
   | { type: 'request_refused'; to: string; commit: string; unmet: GateResult[] }
   | { type: 'request_cancelled'; to: string; why: string }
   | { type: 'request_awaits_ci'; commit: string; publishes?: boolean }
-  | { type: 'publishing_allowed'; commit: string }
+  /** With no commit, the word is taken back. */
+  | { type: 'publishing_allowed'; commit: string | null }
   | { type: 'publishing_put_off'; publishing: NonNullable<MoveRequest['publishing']> }
   | { type: 'change_fetched'; change: FetchedChange }
   | { type: 'evidence_recorded'; evidence: Evidence; detail: unknown; bytes?: Buffer }

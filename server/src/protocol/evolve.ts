@@ -128,7 +128,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { request: request && { ...request, awaitsCi: true, publishing } };
     }
     case 'publishing_allowed':
-      return { mayPublish: event.commit, attention: unless('publish') };
+      return { mayPublish: event.commit ?? undefined, attention: unless('publish') };
     case 'publishing_put_off':
       return { request: request && { ...request, publishing: event.publishing } };
     case 'change_fetched':
@@ -311,6 +311,7 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit, 
     due: false,
     deferred: undefined,
     passedCommit: commit ?? card.passedCommit,
+    mayPublish: undefined,
     landOnArrival: direction === 'forward' ? card.landOnArrival : undefined,
     heard: card.heard && direction === 'forward' ? { ...card.heard, push: undefined } : card.heard,
     delivery: null,

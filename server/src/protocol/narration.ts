@@ -81,7 +81,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'request_awaits_ci':
       return event.publishes ? null : `The move waits for CI to report on ${short(event.commit)}.`;
     case 'publishing_allowed':
-      return `${name} asked for a pull request, with ${short(event.commit)}.`;
+      return event.commit && `${name} asked for a pull request, with ${short(event.commit)}.`;
     case 'publishing_put_off':
       return `${event.publishing.cause}\nSluice tries again.`;
     case 'change_fetched':

@@ -20,6 +20,8 @@ export interface Lane {
   writes: string[];
   /** Whether code is written here. */
   builds: boolean;
+  /** Whether a person's message sends the card back to where its code was written. */
+  personReviews: boolean;
   skipWhenMet: boolean;
   wipLimit: number | null;
   /** Whether a person must approve every card that enters. */
@@ -75,12 +77,6 @@ export class Workflow {
     return this.has('named_change');
   }
 
-  /** Whether a person reviews the code here: the lane follows it, and nothing is done or written in it. */
-  isForPerson(lane: Lane): boolean {
-    const isIdle = !lane.specialist && !lane.builds && lane.writes.length === 0;
-    return isIdle && !this.isLast(lane) && this.buildLaneUpTo(lane) !== undefined;
-  }
-
   /** For a name that a caller typed. */
   find(name: string): Lane | undefined {
     const wanted = name.trim().toLowerCase();
@@ -124,6 +120,9 @@ export class Workflow {
   }
 }
 
+/** Neither a run nor a claim has anything to do here, so only a person would notice a card that stays. */
+export const hasNoWork = ({ specialist, builds, writes }: Lane) => !specialist && !builds && writes.length === 0;
+
 const bareLane = (id: string): Lane => ({
   id,
   name: id,
@@ -135,6 +134,7 @@ const bareLane = (id: string): Lane => ({
   specialist: null,
   writes: [],
   builds: false,
+  personReviews: false,
   skipWhenMet: false,
   wipLimit: null,
   needsApproval: false,

@@ -29,7 +29,7 @@ test('an import keeps order, limits and prompts, and its last lane needs checks 
   expect(workflow.lanes).toMatchObject([
     { name: 'Icebox', skipWhenMet: true, specialist: null },
     { name: 'Making', wipLimit: 2, builds: true, exit: ['committed', 'report', 'fitness'] },
-    { name: 'Second look', builds: false, skipWhenMet: true },
+    { name: 'Second look', builds: false, personReviews: true, skipWhenMet: true },
     { name: 'Shipped', entry: ['committed', 'fitness', 'approval'], needsApproval: true },
   ]);
   const card = { ...new World({ workflow }).card, lane: 'making' };

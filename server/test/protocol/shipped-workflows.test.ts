@@ -7,12 +7,12 @@ import { settleRequest } from '../../src/protocol/commands/check.command.js';
 import { publishCard, reportEarlyFault } from '../../src/protocol/commands/early-publish.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
 import { recordPublication, tendOrder } from '../../src/protocol/commands/publish.command.js';
-import { stopCard } from '../../src/protocol/commands/steer.command.js';
+import { messageRun, retryCard, stopCard } from '../../src/protocol/commands/steer.command.js';
 import { GATES } from '../../src/protocol/gates/gates.js';
 import { changeNamedBy } from '../../src/protocol/named-change.js';
 import { choreOf } from '../../src/protocol/publishing.js';
 import { workflowOf } from '../support/catalog.js';
-import { actor, World } from './world.js';
+import { actor, slotFor, World } from './world.js';
 
 const FOLDER = new URL('../../../specialists/workflows/', import.meta.url);
 const shipped = (name) => workflowOf(readFileSync(new URL(name, FOLDER), 'utf8'));
@@ -56,6 +56,72 @@ test.each(['requirements.txt', 'docs/page.mdx', 'docs/fitness/tests.md', '.sluic
   },
 );
 
+test.each(['documents', 'findings', 'published'])('%s stays shut when git fails', (gate) => {
+  const judged = GATES[gate].judge({ facts: { work: { state: 'fault', message: 'git failed' } } });
+  expect(judged).toMatchObject({ state: 'missing', message: expect.stringContaining('fault of the machine') });
+});
+
+test("published stays shut when the board's way of delivering is unknown", () => {
+  const judged = GATES.published.judge({ card: {}, facts: { work: work('a.js') } });
+  expect(judged).toMatchObject({ state: 'missing', message: expect.stringContaining('fault of the machine') });
+});
+
+describe('a lane with no specialist', () => {
+  const flowWith = (keys, last = 'entry: [committed]') =>
+    workflowOf(`id: own\nlanes: [{id: dev, exit: [report]}, {id: second, ${keys}}, {id: done, ${last}}]`);
+  const messageIn = (workflow) => {
+    const world = new World({ workflow });
+    world.card = { ...world.card, lane: 'second' };
+    world.submit(person, messageRun('Round half up.'));
+    return world.card.lane;
+  };
+
+  test('is one where code is written if its way out judges code, unless a person reviews there', () => {
+    expect(flowWith('exit: [fitness]').lane('second').builds).toBe(true);
+    expect(flowWith('name: Polish').lane('second').builds).toBe(true);
+    expect(flowWith('person_reviews: true').lane('second').builds).toBe(false);
+  });
+
+  test('is left at a message only where a person reviews', () => {
+    expect(messageIn(flowWith('name: Staging', 'name: Done'))).toBe('second');
+    expect(messageIn(flowWith('person_reviews: true'))).toBe('dev');
+  });
+
+  test.each([
+    '{id: a, person_reviews: true}, {id: b, exit: [report]}, {id: c}',
+    '{id: a, exit: [report]}, {id: b, person_reviews: true, specialist: review-guard}, {id: c}',
+    '{id: a, exit: [report]}, {id: b, person_reviews: true}',
+  ])('person_reviews is refused in %s', (lanes) => {
+    expect(workflowOf(`id: own\nlanes: [${lanes}]`).message).toContain('person_reviews needs a lane');
+  });
+
+  test('asks a person when an agent sends a card back to it, and a retry goes on', () => {
+    const world = new World({ workflow: shipped('kanban.yaml'), manual: false });
+    world.submit(SYSTEM, advanceCard);
+    const { id, holder } = world.card.run;
+    world.submit(SYSTEM, slotFor(id));
+    world.submit(
+      { ...actor(holder.id, 'run'), cardId: world.card.id },
+      moveCard({ to: 'backlog', reason: 'Unclear.' }),
+    );
+    expect(world.card).toMatchObject({ lane: 'backlog', attention: { message: expect.stringContaining('Unclear.') } });
+
+    world.submit(person, retryCard);
+    world.submit(SYSTEM, advanceCard);
+    expect(world.card.lane).toBe('in-progress');
+  });
+
+  test('says why a card cannot skip it', () => {
+    const workflow = workflowOf('id: own\nlanes: [{id: a, skip_when_met: true, exit: [documents]}, {id: b}]');
+    const world = new World({ workflow, manual: false });
+    world.commit('green');
+    world.submit(SYSTEM, advanceCard);
+    expect(world.card.attention.message).toBe(
+      'documents: Not documents: src/discount.js. Mend that, and retry the card.',
+    );
+  });
+});
+
 const nitpick = { kind: 'nitpick', file: './a.js', line: 3, text: 'Name the unit.' };
 
 test.each([
@@ -80,7 +146,8 @@ test.each([
 });
 
 describe('publishing before the last lane', () => {
-  const FLOW = 'id: early\nlanes: [{id: work, skip_when_met: true, exit: [committed, published]}, {id: done}]';
+  const FLOW = `id: early
+lanes: [{id: work, skip_when_met: true, exit: [committed, published]}, {id: done}, {id: blocked, holding: true}]`;
 
   function worldAtGate(publishesUnasked) {
     const world = new World({
@@ -111,6 +178,17 @@ describe('publishing before the last lane', () => {
     expect(chore(world)).toBe('publish');
     world.submit(person, stopCard);
     expect(chore(world)).toBeUndefined();
+    world.submit(person, retryCard);
+    world.submit(person, moveCard({ to: 'done' }));
+    expect([world.card.attention?.reason, world.card.request]).toEqual(['publish', null]);
+  });
+
+  test('forgets that word when the card is blocked', () => {
+    const world = worldAtGate(false);
+    world.submit(person, publishCard());
+    for (const to of ['blocked', 'work']) world.submit(person, moveCard({ to, reason: 'Not yet.' }));
+    world.submit(person, moveCard({ to: 'done' }));
+    expect([world.card.attention?.reason, world.card.request]).toEqual(['publish', null]);
   });
 
   test('goes on once the request is open, or the board no longer delivers by one', () => {

@@ -8,6 +8,7 @@ import { changeIn, type Facts } from '../facts.js';
 import type { GateName, GateResult } from '../gates/gate.js';
 import { besidesApproval, gatesInALine, unmetAmong } from '../gates/gates.js';
 import { routeTo } from '../route.js';
+import { hasNoWork } from '../workflow.js';
 import { accept, type Command, type Situation } from './command.js';
 import { cancelRequest, cross, judgeRoute, needsToMove } from './move.command.js';
 import { askForApproval, leaveToLane, pause } from './pause.js';
@@ -82,7 +83,7 @@ function takeOver({ card, board }: Situation, unmet: GateResult[]): CardEvent[] 
   const lane = board.workflow.lane(card.lane);
   // The first run in a lane that is skipped when all is well is no comeback.
   const isFirst = lane.skipWhenMet && card.session === null;
-  if (isFirst || board.workflow.isForPerson(lane)) return leaveToLane(card, board, unmet);
+  if (isFirst || hasNoWork(lane)) return leaveToLane(card, board, unmet);
   if (!isOutOfBounces(card, board)) return [{ type: 'bounced' }, ...staff(card, board, lane)];
   return [needs('cap', `The card has come back to its agents ${card.bounces + 1} times. ${gatesInALine(unmet)}`)];
 }

@@ -11,6 +11,7 @@ import { isGoal } from '../graph/links.js';
 import { lastRank, rankIn } from '../rank.js';
 import { routeTo, skippedAfter, type Route } from '../route.js';
 import { clip } from '../text.js';
+import { hasNoWork } from '../workflow.js';
 import type { Command, Decision, Situation } from './command.js';
 import { beginDelivery } from './order.command.js';
 import { askForApproval } from './pause.js';
@@ -151,6 +152,9 @@ function arrive(
   if (!board.manual && !isPerson(by) && isOutOfBounces(card, board)) {
     const message = `The card has been sent back ${card.bounces + 1} times. The last reason: ${clip(reason, 2000)}`;
     return [needs('cap', message)];
+  }
+  if (!board.manual && by.role === 'run' && hasNoWork(to)) {
+    return [needs('gate', `${by.name} sent the card back: ${clip(reason, 2000)}\nRetry the card to go on.`)];
   }
   return staff(card, board, to);
 }

@@ -3,6 +3,7 @@ import type { Attention, Card } from '../card.js';
 import type { CardEvent } from '../events.js';
 import type { GateResult } from '../gates/gate.js';
 import { besidesApproval, gatesInALine } from '../gates/gates.js';
+import { hasNoWork } from '../workflow.js';
 import { endRun, needs, staff } from './staffing.js';
 
 /** What a card says while it waits. When it waits for several things, the first of these is the one that it names. */
@@ -45,9 +46,12 @@ export function askForApproval({ attention }: Card, unmet: GateResult[]): CardEv
   return isAsking || hasOpenQuestion ? [] : [needs(reason, gate.message, gate.watch)];
 }
 
-/** The server's own try at the move was refused. The lane's specialist takes it from there, or the person who reviews. */
+/** The server's own try at the move was refused. The lane's specialist takes it from there, or else a person. */
 export function leaveToLane(card: Card, board: BoardRules, unmet: GateResult[]): CardEvent[] {
   const lane = board.workflow.lane(card.lane);
-  if (!board.workflow.isForPerson(lane)) return staff(card, board, lane);
-  return [needs('gate', `${gatesInALine(besidesApproval(unmet))} Send the card back, or retry it.`)];
+  if (!hasNoWork(lane)) return staff(card, board, lane);
+  const way = board.workflow.buildLaneUpTo(lane)
+    ? 'Send the card back, or retry it.'
+    : 'Mend that, and retry the card.';
+  return [needs('gate', `${gatesInALine(besidesApproval(unmet))} ${way}`)];
 }

@@ -50,6 +50,7 @@ function endWork({ card, board, facts, actor }: Situation): CardEvent[] {
   const message = `Stopped by ${actor.name}.`;
   return [
     ...(request ? [cancelRequest(request, message)] : []),
+    ...(card.mayPublish ? [{ type: 'publishing_allowed', commit: null } as const] : []),
     ...endRun(card, 'stopped', message),
     ...closeCustody(card, facts),
     // On a manual board, ending a claim just frees the card. A stopped run must stay stopped if the board changes.
@@ -109,8 +110,7 @@ export const messageRun = (text: string) =>
   forTeammates('message', needsToCloseCustody, (situation) => {
     const { card, board, actor } = situation;
     const { run } = card;
-    if (!run && board.workflow.isForPerson(board.workflow.lane(card.lane)))
-      return denyLength(text) ?? returnToWork(situation, text);
+    if (!run && board.workflow.lane(card.lane).personReviews) return denyLength(text) ?? returnToWork(situation, text);
     if (!run?.agent) return conflict(`No agent is running on ${card.id}. The next one will read a comment.`);
     if (run.inbox.length >= MAX_UNREAD) return conflict(`${run.holder.name} has yet to read ${MAX_UNREAD} messages.`);
     const question = openQuestion(card);

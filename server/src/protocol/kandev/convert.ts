@@ -52,6 +52,7 @@ interface LaneFile {
   entry?: LaneGateName[];
   specialist?: string;
   skip_when_met?: true;
+  person_reviews?: true;
   wip_limit?: number;
   needs_approval?: true;
   exit?: LaneGateName[];
@@ -70,7 +71,13 @@ export function convertKandev(document: Document, choice?: string | null): Conve
   const parts = steps.map((step, index) => {
     const [role = 'wait', names] = [roles[index], named(step.name)];
     const specialist = specialistFor(workflow, step, role, names);
-    const lane = { ...names, ...gatesFor(step, role, isCoded), ...(index < start && skips(role)) };
+    const isForPerson = role === 'wait' && roles.slice(0, index).some(writesCode) && index < steps.length - 1;
+    const lane = {
+      ...names,
+      ...gatesFor(step, role, isCoded),
+      ...(index < start && skips(role)),
+      ...(isForPerson && { person_reviews: true as const }),
+    };
     const lost = lossesOfStep(step, role, { steps, roles, index, specialist: idOfSpecialist(names) });
     return { lane: { ...lane, specialist: hasAgent(role) ? specialist?.id : undefined }, specialist, lost };
   });
@@ -134,7 +141,7 @@ function specialistFor(workflow: Portable, step: Step, role: Role, names: Names)
     name: names.name,
     description: `Plays the step ${names.name}.`,
     writes,
-    tools: ['get_card', 'update_card', 'check_gates', 'move_card'],
+    tools: ['get_card', 'update_card', 'check_gates', 'ask_person', 'move_card'],
     prompt: `${compact([workflow.prompt?.trim(), own || TASK_PROMPT, duty]).join('\n\n')}\n`,
   };
 }
@@ -155,9 +162,8 @@ function withEnds(own: LaneFile[], named: (name: string) => Names, isCoded: bool
   if (!isCoded) return { lanes, added };
 
   const [before, last] = lanes.splice(-2) as [LaneFile, LaneFile];
-  const isForPerson = !before.exit && lanes.some(({ exit }) => exit?.includes('committed'));
   lanes.push(
-    { ...before, ...(isForPerson && { skip_when_met: true }) },
+    { ...before, ...(before.person_reviews && { skip_when_met: true }) },
     { ...last, entry: ['committed', 'fitness'], needs_approval: true },
   );
   return { lanes, added };

@@ -62,9 +62,11 @@ function toLane(lane: LaneFile, { file, sections, specialists, earlier }: Surrou
   const entry = [...named(lane.entry), ...implied('wip', lane.wip_limit), ...implied('approval', lane.needs_approval)];
   const ownSections = next ? writes.filter((name) => sections.has(name)) : [];
   const exit = [...named(lane.exit), ...implied('artifacts', lane.artifacts), ...ownSections];
-  // After a lane that reports on its code, those gates only check that code again.
-  const isFirstToJudge =
-    JUDGE_CODE.some((gate) => gatesOut.includes(gate)) && !writes.includes('review') && !written.includes('report');
+  const personReviews = lane.person_reviews ?? false;
+  // Once the code is reported on, a lane that has a job of its own only has that code checked again.
+  const hasOwnJob = written.includes('report') && (specialist !== null || ownSections.length > 0);
+  const takesCode =
+    JUDGE_CODE.some((gate) => gatesOut.includes(gate)) && !writes.includes('review') && !hasOwnJob && !personReviews;
   const asked = [...sections.values()].filter(({ name }) => entry.includes(name) || exit.includes(name));
   return {
     id: lane.id,
@@ -76,7 +78,8 @@ function toLane(lane: LaneFile, { file, sections, specialists, earlier }: Surrou
     specialists: playing,
     specialist,
     writes,
-    builds: !onlyReviews(file) && (writes.includes('report') || isFirstToJudge),
+    builds: !onlyReviews(file) && (writes.includes('report') || takesCode),
+    personReviews,
     skipWhenMet: lane.skip_when_met ?? false,
     wipLimit: lane.wip_limit ?? null,
     needsApproval: lane.needs_approval ?? false,

@@ -34,6 +34,7 @@ const LANE = {
       description: 'Who works on a card here, or several who do so in turn. Without one, a person or a claim does.',
     },
     skip_when_met: { type: 'boolean', description: 'Move on without a run if the gates are already met.' },
+    person_reviews: { type: 'boolean', description: 'A person reviews the code here, and a message sends it back.' },
     wip_limit: { type: 'integer', minimum: 1, maximum: 1_000_000, description: 'The most cards that it lets in.' },
     needs_approval: { type: 'boolean', description: 'A person must approve the commit of every card that enters.' },
     artifacts: {

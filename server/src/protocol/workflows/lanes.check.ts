@@ -1,5 +1,5 @@
 import type { Problem } from '../documents/problem.js';
-import type { Workflow } from '../workflow.js';
+import { hasNoWork, type Workflow } from '../workflow.js';
 import { spelled, type LaneFile, type WorkflowFile } from './file.js';
 
 /** Each lane's settings suit its place. */
@@ -19,6 +19,9 @@ export function checkLanes({ lanes }: WorkflowFile, workflow: Workflow): Problem
     if (given.exit?.map(spelled).includes('wip')) forbid(['exit'], 'cannot hold wip, which is an entry gate');
     if (lane.specialists.slice(0, -1).some(({ writes }) => writes)) {
       forbid(['specialist'], 'has one that writes a section, which only the last may');
+    }
+    if (lane.personReviews && !(hasNoWork(lane) && workflow.buildLaneUpTo(lane) && !workflow.isLast(lane))) {
+      forbid(['person_reviews'], 'needs a lane between the code and the last, with no specialist and no section');
     }
     if (lane.holding) {
       const gates = ['entry', 'exit', 'wip_limit', 'needs_approval', 'artifacts', 'skip_when_met'] as const;
