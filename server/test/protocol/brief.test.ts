@@ -45,6 +45,11 @@ test.each(['todo', 'dev', 'review'])('lessons fill the brief in %s, and keep it 
 
   expect(brief).toContain('- Lesson 20.');
   expect(Buffer.byteLength(brief)).toBeLessThan(4096);
+
+  const longest = { ...notes, lessons: ['x'.repeat(400)] };
+  const other = briefFor({ ...new World().card, lane }, workflowOf(), { ...WORKPLACE, notes: longest });
+  expect(other).toContain(longest.lessons[0]);
+  expect(Buffer.byteLength(other)).toBeLessThan(4096);
 });
 
 describe.each([...SPECIALISTS.values()])('$id', (specialist) => {

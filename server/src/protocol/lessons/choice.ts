@@ -3,7 +3,7 @@ import { PathSet } from '../path-set.js';
 import { fenced } from '../text.js';
 import type { LessonDraft } from './lesson.js';
 
-/** In bytes. Even the longest prompt leaves the least, or its specialist would never be told a lesson. */
+/** In bytes. Even the longest prompt leaves the least. */
 const ROOM = { least: 350, most: 1500 };
 
 const STEPS_A_LESSON = 100_000;
@@ -29,10 +29,10 @@ const depthOf = (glob: string) => glob.split('/').filter((name) => !name.include
 const sectionOf = (lessons: string[]) =>
   `## Lessons from earlier cards\n\n${fenced(lessons.map((text) => `- ${text}`).join('\n'))}`;
 
-/** As many as fit in the bytes that the brief has to spare. None is cut short. */
+/** The first, or a long one might never be told, and as many more as fit in the bytes to spare. None is cut short. */
 export function briefOnLessons(lessons: string[], spare: number): string {
   const room = clamp(spare, ROOM.least, ROOM.most);
-  const kept: string[] = [];
-  for (const lesson of lessons) if (Buffer.byteLength(sectionOf([...kept, lesson])) <= room) kept.push(lesson);
+  const kept = lessons.slice(0, 1);
+  for (const next of lessons.slice(1)) if (Buffer.byteLength(sectionOf([...kept, next])) <= room) kept.push(next);
   return kept.length > 0 ? sectionOf(kept) : '';
 }

@@ -45,7 +45,7 @@ export function LessonDialog({ board: { key, repositories }, lesson, onSent, onC
       <Labelled label="Lesson" hint="A rule in a sentence or two. Briefs have room for only a few.">
         <TextArea label="Lesson" rows={4} placeholder="Money is in whole cents. Round half up." {...field('text')} />
       </Labelled>
-      <Labelled label="Paths" hint="A glob a line. With none, it goes into every brief.">
+      <Labelled label="Paths" hint="A glob a line. With none, it applies to every card.">
         <TextArea
           label="Paths"
           placeholder="src/billing/**"
