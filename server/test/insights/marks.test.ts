@@ -178,6 +178,10 @@ describe('cost', () => {
     ]);
   });
 
+  test('stays within what the sums can hold, whatever an agent reports', () => {
+    expect(costs(inDev().ran('claude', 1e25))[0]).toEqual(['', 'cost', 1e9]);
+  });
+
   test('is not put in doubt by a run that could not start, but is by one that crashed', () => {
     expect(costs(inDev().ran('claude', null, 'failed_to_start').ran('claude', 2))[0]).toEqual(['', 'cost', 2]);
     expect(costs(inDev().ran('claude', null, 'crashed').ran('claude', 2))[0]).toEqual(['', 'part_cost', 2]);

@@ -7,6 +7,9 @@ const OUTSIDE = 'outside agents';
 
 const BEFORE_ANY_WORK: string[] = ['failed_to_start', 'not_signed_in'] satisfies RunEnding[];
 
+/** An agent may report any number, and one that overflowed the sums would keep the board from being counted. */
+const MOST_USD = 1e9;
+
 const mayHaveCost = ({ state, tokens, usd }: PastRun) =>
   tokens !== null || usd !== null || !BEFORE_ANY_WORK.includes(state);
 
@@ -21,7 +24,7 @@ export function costMarks({ events, runs, isGoal }: History): Mark[] {
   return [ALL, ...uniq(bills.map(({ agent }) => agent))].map((name) => {
     const costs = bills.filter(({ agent }) => name === ALL || agent === name).map(({ usd }) => usd);
     const known = sumBy(costs, (usd) => usd ?? 0);
-    return mark(kindOf(costs), name, landing.at, known);
+    return mark(kindOf(costs), name, landing.at, Math.min(known, MOST_USD));
   });
 }
 
