@@ -91,6 +91,8 @@ async function inBrowser(sluice, { key }) {
     while (rounds.length < ROUNDS) {
       const page = await browser.newPage({ storageState: await context.storageState() });
       await page.goto(`${sluice.url}/?view=inbox&board=${key}`, { waitUntil: 'networkidle' });
+      // A quiet network may come before the app has started, and it would then put its own address back.
+      await page.getByRole('heading', { name: 'Inbox' }).waitFor();
       const charts = await page.evaluate(follow, [
         `/?view=dashboard&board=${key}&range=52w`,
         '[aria-label="Budget hot spots"] li',

@@ -12,7 +12,7 @@ import type { Scope } from './scope.js';
 
 /** The share of its budget from which a file is near it. */
 const NEAR = 0.9;
-const FILES_AT_ONCE = 500;
+const FILES_AT_ONCE = 2000;
 
 export interface HotSpot {
   repository: string;

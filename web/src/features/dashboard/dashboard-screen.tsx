@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { Menu } from '../../ui/menu';
 import { adjustPlace, PlaceLink, usePlace } from '../../ui/place';
@@ -57,14 +58,7 @@ export function DashboardScreen({ board: { key } }: { board: BoardSummary }) {
         >
           <div className="mx-auto grid max-w-6xl gap-3 px-3 py-6 md:gap-4 md:px-8 @3xl:grid-cols-2">
             <Heading dashboard={dashboard} range={range} />
-            <Flow dashboard={dashboard} />
-            <FirstPass dashboard={dashboard} />
-            <CycleTime dashboard={dashboard} />
-            <Ranking dashboard={dashboard} figure="gates" thing="refusal" />
-            <Bounces dashboard={dashboard} />
-            <Fitness dashboard={dashboard} />
-            <Ranking dashboard={dashboard} figure="flaky" thing="flaky result" />
-            <Costs dashboard={dashboard} />
+            <Charts dashboard={dashboard} />
             <Budgets
               hotSpots={budgets.data?.budgetHotSpots}
               problem={budgets.problem?.message}
@@ -84,6 +78,22 @@ export function DashboardScreen({ board: { key } }: { board: BoardSummary }) {
     </>
   );
 }
+
+/** They are not drawn again when the hot spots arrive, or a list of cards opens. */
+const Charts = memo(function Charts({ dashboard }: { dashboard: Dashboard }) {
+  return (
+    <>
+      <Flow dashboard={dashboard} />
+      <FirstPass dashboard={dashboard} />
+      <CycleTime dashboard={dashboard} />
+      <Ranking dashboard={dashboard} figure="gates" thing="refusal" />
+      <Bounces dashboard={dashboard} />
+      <Fitness dashboard={dashboard} />
+      <Ranking dashboard={dashboard} figure="flaky" thing="flaky result" />
+      <Costs dashboard={dashboard} />
+    </>
+  );
+});
 
 function Heading({ dashboard: { from, to, repositories }, range }: { dashboard: Dashboard; range: string }) {
   const place = usePlace();

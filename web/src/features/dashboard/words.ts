@@ -49,7 +49,10 @@ export const FIGURES = {
 
 export type FigureName = keyof typeof FIGURES;
 
-export const number = (value: number) => value.toLocaleString('en', { maximumFractionDigits: 1 });
+/** `toLocaleString` would build one of these for each of a page's thousand numbers. */
+const NUMBER = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
+
+export const number = (value: number) => NUMBER.format(value);
 
 export const some = (count: number, thing: string) => `${number(count)} ${thing}${count === 1 ? '' : 's'}`;
 
