@@ -1,9 +1,9 @@
 import { must, TestBoard } from '../../../server/test/support/board.js';
 import { Latch } from '../../../server/test/support/latch.js';
-import { commit } from '../../../server/test/support/repository.js';
+import { commit, createRepository, SHOP } from '../../../server/test/support/repository.js';
 import { PLAN, REJECTION, STORY } from '../../../server/test/support/sample.js';
 import { scene } from '../../../server/test/support/scenes.js';
-import { writeFiles } from '../../../server/test/support/scratch.js';
+import { scratchFolder, writeFiles } from '../../../server/test/support/scratch.js';
 import { expectAccessible, expectGone, expectShown, Visitor } from '../support/visitor.js';
 
 const visitor = new Visitor();
@@ -21,6 +21,8 @@ test('a person finds proposals from the inbox, accepts one edited, dismisses one
   const board = await TestBoard.create(sluice);
   const findings = [...REJECTION.findings, { kind: 'bug', text: 'It prints <b>NaN</b> for an empty cart.' }];
   const { id } = await board.cardReviewed({ review: { ...REJECTION, findings } });
+  const repo = createRepository(scratchFolder(sluice.folder), SHOP);
+  await must((await sluice.cli('repo', 'add', board.key, repo, '--name', 'api', '--json')).json);
   await visitor.open(board);
 
   await page.getByRole('link', { name: 'Inbox', exact: true }).click();
@@ -47,14 +49,14 @@ test('a person finds proposals from the inbox, accepts one edited, dismisses one
 
   await page.keyboard.press('c');
   await page.getByRole('textbox', { name: 'Lesson' }).fill('Money is in cents.');
-  await page.keyboard.press('Control+Enter');
+  await page.getByRole('combobox', { name: 'Repository' }).selectOption('api');
+  await page.getByRole('textbox', { name: 'Lesson' }).press('Control+Enter');
   const own = group('Accepted').getByRole('listitem').filter({ hasText: 'Everywhere' });
+  await expectShown(own.getByText('api', { exact: true }));
+  expect((await must(board.reviewer.claim(id))).brief).toContain('```\n- Clamp a discount to 100%.\n```');
   await own.getByRole('button', { name: 'Remove' }).click();
   await visitor.button('Remove').click();
   await expectGone(own);
-
-  const { brief } = await must(board.reviewer.claim(id));
-  expect(brief).toContain('```\n- Clamp a discount to 100%.\n```');
 });
 
 test('the monitor follows edits as they are made, and starts a delayed card beside the one that it waits for', async () => {
@@ -84,6 +86,15 @@ test('the monitor follows edits as they are made, and starts a delayed card besi
   await page.goBack();
   await expectShown(group('Overlaps').getByRole('group', { name: 'Both changed' }).getByText('src/total.js'));
   await expectGone(group('Delayed'));
+
+  const last = await board.card({ title: 'Last', story: STORY, plan: { ...PLAN, paths: ['src/other.js'] } });
+  await expectShown(group('Delayed').getByRole('link', { name: last }));
+  await page.goto(`${sluice.url}/?view=settings&board=${board.key}`);
+  await page.getByRole('combobox', { name: 'Overlapping cards' }).selectOption('Run side by side');
+  await page.getByRole('button', { name: /^Save/ }).click();
+  await sluice.until(last, ({ activity }) => activity === 'dev-executor is working');
+  await page.goBack();
+  await expectShown(group('At work').getByRole('link', { name: last }));
 
   await page.context().setOffline(true);
   await expectShown(page.getByText('What you see may be out of date.'));
