@@ -88,5 +88,5 @@ async function restore(id: string, number: number): Promise<void> {
     `mutation ($id: String!, $number: Int!) { result: restorePlan(cardId: $id, number: $number) ${CARD_RESULT} }`,
     { id, number },
   );
-  output.result(card, `The plan of ${card.id} is at revision ${card.revision}, which holds what ${number} did.`);
+  output.result(card, `The plan of ${card.id} is at revision ${card.revision}, with the sections that ${number} had.`);
 }

@@ -2,9 +2,8 @@ import { isTeammate } from '../actor.js';
 import { needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import type { CardEvent } from '../events.js';
-import { evolve } from '../evolve.js';
 import { asksForPlanApproval, gatesBetween, gatesInALine, unmetAmong } from '../gates/gates.js';
-import { digestsOf, isPlanned, planningOf } from '../planning.js';
+import { afterWriting, digestsOf, isPlanned, planningOf } from '../planning.js';
 import { conflict, forbidden, invalid, Refusal } from '../refusal.js';
 import { forwardRoute, routesOf, routeTo } from '../route.js';
 import { accept, refuse, type Command, type Decision, type Situation } from './command.js';
@@ -43,7 +42,11 @@ export const approvePlan = (seen?: number | null, edit?: Command): Command => ({
     const edited = edit?.decide(situation) ?? accept();
     if (edited.answer) return edited;
 
-    const approval = approvalOf({ ...situation, card: evolve(card, edited.events, situation) });
+    const written = edited.events.find((event) => event.type === 'edited')?.sections ?? {};
+    const revision = edited.events.find((event) => event.type === 'repository_changed')?.revision;
+    const planning = revision === undefined ? afterWriting(card, written, actor) : { planning: { revision } };
+    const revised = { ...card, sections: { ...card.sections, ...written }, ...planning };
+    const approval = approvalOf({ ...situation, card: revised });
     if (approval instanceof Refusal) return deny(approval);
     return accept(...edited.events, approval, ...tryAgain(situation, ['plan_approval', 'cap']));
   },
