@@ -167,7 +167,7 @@ test('a submodule that the base gains is there for the agent and the checks, wit
 test("pruning in one card's sandbox leaves the other cards' worktrees alone", async () => {
   const script = [scene('dev', [{ run: 'git worktree prune' }, ...build(), move('blocked', 'Pruned.')])];
   const board = await inSandbox({ script, manual: true });
-  const { id, worktree } = await board.cardInDev();
+  const { id, worktree } = await board.cardInDev({ paths: ['elsewhere.js'] });
   await sluice.cli('board', 'set', board.key, '--automatic');
   await sluice.until(await board.card(READY), ({ lane }) => lane === 'blocked');
 

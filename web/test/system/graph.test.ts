@@ -53,10 +53,15 @@ test('a person rejects one proposal, confirms the next, follows the graph, and g
   await visitor.button('Write a new plan').click();
   await expectShown(node(api).getByText('To be retired'));
   const editor = visitor.section('New plan').getByRole('textbox');
-  await editor.fill(`cards: [{ key: new, title: Price at checkout, replaces: [${api}], depends_on: [${checkout}] }]`);
+  // Typed over a selection, the text would keep that selection's colour until the editor draws it again.
+  const write = async (text) => {
+    for (const key of ['ControlOrMeta+a', 'Delete']) await editor.press(key);
+    await page.keyboard.insertText(text);
+  };
+  await write(`cards: [{ key: new, title: Price at checkout, replaces: [${api}], depends_on: [${checkout}] }]`);
   await expectShown(page.getByRole('alert').getByText(`new → ${checkout} → new`));
   await expectAccessible(page);
-  await editor.fill(`cards: [{ title: Price at checkout, replaces: [${api}], depends_on: [${rules}] }]`);
+  await write(`cards: [{ title: Price at checkout, replaces: [${api}], depends_on: [${rules}] }]`);
   await page.keyboard.press('Control+Enter');
   await expectShown(node(successor));
   await expectGone(node(api));

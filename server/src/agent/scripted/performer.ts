@@ -42,7 +42,7 @@ export class Performer {
     await mcp.connect(new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers } }));
 
     const [{ structuredContent }] = await Promise.all([mcp.callTool({ name: 'get_card' }), mcp.listTools()]);
-    const card = structuredContent as unknown as Played;
+    const card = structuredContent as Played;
     const turns = findScene(scriptPath, card)?.turns ?? [NO_SCENE];
     return new Performer(sessionId, turns, cwd, { name: server.name, client: mcp }, client);
   }
