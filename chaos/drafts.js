@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { git } from '../server/test/support/repository.js';
@@ -20,7 +21,7 @@ export class Drafts {
   /** Call it just before a blow. It only reads. */
   note(cardIds) {
     for (const worktree of cardIds.map((id) => join(this.folder, 'worktrees', id))) {
-      if (!existsSync(join(worktree, DRAFTS))) continue;
+      if (!existsSync(join(worktree, DRAFTS)) || !hasHead(worktree)) continue;
       const written = readdirSync(join(worktree, DRAFTS));
       const committed = listAt(worktree, 'HEAD');
       const earlier = this.#seen.get(basename(worktree)) ?? [];
@@ -34,6 +35,9 @@ export class Drafts {
     return [...(this.#seen.get(cardId) ?? [])].filter((name) => !delivered.includes(name));
   }
 }
+
+/** One that is still being made can hold the base's drafts before git can read it. */
+const hasHead = (worktree) => spawnSync('git', ['rev-parse', '--verify', 'HEAD'], { cwd: worktree }).status === 0;
 
 const listAt = (repository, commit) =>
   git(repository, 'ls-tree', '--name-only', commit, `${DRAFTS}/`)

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { keyBy, omit } from 'es-toolkit';
@@ -248,4 +249,18 @@ describe('failing closed', () => {
     renameSync(`${sluice.folder}/aside`, path);
     expect(await board.reviewer.move(card.id, 'done')).toMatchObject({ outcome: 'moved' });
   });
+});
+
+test('a database that fails under a check is no finding, and the move goes through once it is back', async () => {
+  const board = await TestBoard.create(sluice);
+  const { id } = await board.cardBuilt();
+  await sluice.sql('ALTER TABLE "CheckResult" RENAME TO "Away"');
+  const moving = board.builder.move(id, 'review');
+  const logged = async () => {
+    while (!sluice.errors.includes('CheckResult')) await once(sluice.process.stderr, 'data');
+  };
+  await Promise.race([logged(), moving]);
+  await sluice.sql('ALTER TABLE "Away" RENAME TO "CheckResult"');
+
+  expect(await moving).toMatchObject({ outcome: 'moved' });
 });

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
+import { throwOutage } from '../../infra/database/outage.js';
 import type { RepositoryKey } from '../../protocol/repository.js';
 
 const KEPT_MS = 30 * 24 * 60 * 60_000;
@@ -13,7 +14,9 @@ export class ResultStore {
   async find<Result>(repositoryKey: RepositoryKey, keys: string[], since = 0): Promise<Map<string, Result>> {
     if (keys.length === 0) return new Map();
     const at = { gt: new Date(Math.max(since, Date.now() - KEPT_MS)) };
-    const rows = await this.db.checkResult.findMany({ where: { repositoryKey, key: { in: keys }, at } });
+    const rows = await this.db.checkResult
+      .findMany({ where: { repositoryKey, key: { in: keys }, at } })
+      .catch(throwOutage);
     return new Map(rows.map(({ key, result }) => [key, result as Result]));
   }
 
@@ -29,6 +32,8 @@ export class ResultStore {
       INSERT INTO "CheckResult" ("repositoryKey", key, result, at)
       SELECT DISTINCT ON (key) ${repositoryKey}, key, text::json, ${new Date()}::timestamptz
       FROM unnest(${keys}::text[], ${texts}::text[]) AS kept (key, text)
-      ON CONFLICT ("repositoryKey", key) DO UPDATE SET (result, at) = (excluded.result, excluded.at)`;
+      ON CONFLICT ("repositoryKey", key) DO UPDATE SET (result, at) = (excluded.result, excluded.at)`.catch(
+      throwOutage,
+    );
   }
 }
