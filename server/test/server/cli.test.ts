@@ -124,7 +124,7 @@ describe('exit status 1 comes with the cause', () => {
     ['board create NEW --executor host --repo REPO --base absent', 'absent not found'],
     ['board create NEW --repo REPO --agent absent', 'no agent "absent"'],
     ['board create NEW --repo REPO --workflow bad-flow.yaml', 'bad-flow.yaml:2:1: lanes needs at least 2 items'],
-    ['board create NEW --repo REPO --executor container', 'no container executor'],
+    ['board create NEW --repo REPO --executor container', 'needs an image'],
   ])('%s', async (command, cause) => {
     const answer = await cli(...command.replace('REPO', repo).split(' '), '--json');
 

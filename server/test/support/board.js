@@ -25,7 +25,7 @@ export class TestBoard {
     board.repo = repo ?? createRepository(scratchFolder(sluice.folder), files);
     const agent = script ? await board.addScriptedAgent(script) : settings.agent;
 
-    if (executor === 'sandbox') settings.settings = { sandbox: { writable: [sluice.shared] }, ...settings.settings };
+    if (executor !== 'host') settings.settings = { sandbox: { writable: [sluice.shared] }, ...settings.settings };
 
     const operation = `mutation ($key: String!, $repo: String!, $manual: Boolean, $agent: String, $workflowYaml: String, $maxRuns: Int,
         $executor: String, $settings: JSON, $workflow: String) {

@@ -61,7 +61,7 @@ export class BoardSettingsArgs {
   @OptionalText() agent?: string | null;
   @Field(() => Boolean, { nullable: true }) manual?: boolean | null;
   @OptionalInt() maxRuns?: number | null;
-  @OptionalText('sandbox or host') executor?: string | null;
+  @OptionalText('sandbox, container or host') executor?: string | null;
   @OptionalText("Merged into the board's settings. Null takes a setting away.") settingsYaml?: string | null;
   @OptionalText('What to call `settingsYaml` in an error.') settingsFileName?: string | null;
   @OptionalJson('The same as fields, merged in after `settingsYaml`.') settings?: unknown;

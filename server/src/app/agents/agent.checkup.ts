@@ -9,6 +9,7 @@ import { startAgent } from '../../infra/acp/start-agent.js';
 import type { Config } from '../../infra/config/config.js';
 import type { Executors } from '../../infra/executors/executors.js';
 import { signInAdvice, type Agent } from '../../protocol/agent.js';
+import type { ContainerSettings } from '../../protocol/settings/container.js';
 import type { ExecutorName } from '../../protocol/settings/sandbox.js';
 import { list, messageOf } from '../../protocol/text.js';
 import type { AgentView } from '../boards/agents.service.js';
@@ -21,6 +22,7 @@ export interface Trial {
   config: Config;
   executors: Executors;
   executor: ExecutorName;
+  container?: ContainerSettings;
   /** A board's secrets for its agents, where an agent's key may be. */
   secretsOf: (boardKey: string) => Promise<Record<string, string>>;
 }
@@ -33,7 +35,9 @@ export async function checkAgent(agent: AgentView, trial: Trial): Promise<Findin
     if (boards.length === 0) return [found(start, 'unused', 'It is not installed, and no board uses it.', advice)];
     return [failed(start, `${agent.command} is not installed, and is used by ${list(boards)}.`, advice ?? '')];
   }
-  const where = trial.executor === 'host' ? 'on the host' : 'in the sandbox';
+  const where = { host: 'on the host', sandbox: 'in the sandbox', container: `in ${trial.container?.image}` }[
+    trial.executor
+  ];
   const started = found(start, 'ok', `${path}${version ? ` (${version})` : ''} starts ${where}.`, advice);
   try {
     return [started, signInFinding(signIn, agent, await trySession(agent, trial))];
@@ -48,12 +52,12 @@ export async function checkAgent(agent: AgentView, trial: Trial): Promise<Findin
   }
 }
 
-async function trySession(agent: AgentView, { config, executors, executor, secretsOf }: Trial) {
+async function trySession(agent: AgentView, { config, executors, executor, container, secretsOf }: Trial) {
   const secrets = agent.boards[0] ? await secretsOf(agent.boards[0]) : {};
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-doctor-')));
   let session: AgentSession | undefined;
   try {
-    const confine = (found: Agent) => executors.get(executor, { writable: [cwd], for: found });
+    const confine = (found: Agent) => executors.get(executor, { writable: [cwd], for: found }, { container });
     const process = await startAgent(agent, {
       server: config,
       cwd,

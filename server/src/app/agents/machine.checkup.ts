@@ -6,7 +6,10 @@ import { promisify } from 'node:util';
 import pg from 'pg';
 import { CHROMIUM_REMEDY, findChromium } from '../../infra/browser/chromium.js';
 import { findBinaries } from '../../infra/database/postgres-binaries.js';
+import { probeContainer } from '../../infra/executors/container/probe.js';
+import type { Executors } from '../../infra/executors/executors.js';
 import { probeSandbox } from '../../infra/executors/sandbox/probe.js';
+import type { ContainerSettings } from '../../protocol/settings/container.js';
 import { list, messageOf } from '../../protocol/text.js';
 import { failed, found, type Finding } from './finding.js';
 
@@ -84,4 +87,13 @@ export async function checkSandbox(home: string, isNeeded: boolean): Promise<Fin
   if (probe.works) return found('sandbox', 'ok', `${probe.name} works.`);
   if (isNeeded) return failed('sandbox', probe.cause, `${probe.remedy}.`);
   return found('sandbox', 'unused', `${probe.cause}. No board uses it.`, `${probe.remedy}.`);
+}
+
+export async function checkContainer(executors: Executors, key: string, settings?: ContainerSettings) {
+  const [check, probe] = [`${key} container`, await probeContainer(executors, settings)];
+  if (!probe.works) return failed(check, probe.cause, 'Mend the engine or the image (see docs/containers.md).');
+  const starts = `${settings?.image} starts in ${probe.name}`;
+  if (probe.isLimited) return found(check, 'ok', `${starts}.`);
+  const remedy = "Give the engine's user the memory, cpu and pids controllers of cgroups 2.";
+  return found(check, 'unknown', `${starts}, but its limits do not seem to hold.`, remedy);
 }

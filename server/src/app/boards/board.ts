@@ -4,7 +4,7 @@ import type { BoardRules } from '../../protocol/board.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
 import type { RepositoryKey } from '../../protocol/repository.js';
 import type { DeliverySettings } from '../../protocol/settings/delivery.js';
-import type { ExecutorName } from '../../protocol/settings/sandbox.js';
+import { EXECUTOR_NAMES, type ExecutorName } from '../../protocol/settings/sandbox.js';
 import type { WorkflowState } from './workflow.loader.js';
 
 /** A board with no repository chosen. It cannot reach git, so no card is judged in the wrong one by oversight. */
@@ -34,7 +34,7 @@ export interface BoardSettings {
   agent?: string;
   manual?: boolean;
   maxRuns?: number;
-  executor?: ExecutorName | 'container';
+  executor?: ExecutorName;
   /** Merged into the board's settings: first the YAML, then the fields. */
   settingsYaml?: string;
   settingsFileName?: string;
@@ -55,7 +55,7 @@ const SETTINGS = {
   agent: TEXT,
   manual: { type: 'boolean' },
   maxRuns: { type: 'integer', minimum: 1, maximum: 1000 },
-  executor: { enum: ['sandbox', 'container', 'host'] },
+  executor: { enum: EXECUTOR_NAMES },
   settings: { type: 'object' },
 };
 

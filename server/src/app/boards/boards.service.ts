@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { isNotNil, pickBy } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Database, type BoardRow, type RepositoryRow } from '../../infra/database/database.js';
+import { Executors } from '../../infra/executors/executors.js';
 import { withoutCredentials } from '../../infra/git/git.js';
 import type { Remote } from '../../infra/git/remote.js';
 import { Repositories } from '../../infra/git/repositories.js';
@@ -13,6 +14,7 @@ import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { partsOf, repositoryKeyOf, repositoryNamed, type InRepository } from '../../protocol/repository.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
+import { EXECUTOR_NAMES } from '../../protocol/settings/sandbox.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import type { Workflow } from '../../protocol/workflow.js';
 import { AgentsService } from './agents.service.js';
@@ -26,7 +28,7 @@ import {
   type NewBoard,
   type WholeBoard,
 } from './board.js';
-import { denyExecutor, denyLoosening, denySandboxPaths } from './executor-choice.js';
+import { denyContainer, denyImageless, denyLoosening, denySandbox, denySandboxPaths } from './executor-choice.js';
 import { RepositoryViews } from './repository.views.js';
 import { denyMisfits, SettingsEditor } from './settings.editor.js';
 import { columnsOf, WorkflowLoader, type WorkflowColumns } from './workflow.loader.js';
@@ -49,6 +51,7 @@ export class BoardsService {
     private readonly editor: SettingsEditor,
     private readonly repositories: Repositories,
     private readonly views: RepositoryViews,
+    private readonly executors: Executors,
     private readonly config: Config,
   ) {}
 
@@ -229,12 +232,15 @@ export class BoardsService {
     workflow?: Workflow,
   ) {
     const { home } = this.config;
-    const settings =
-      (await denyExecutor(change.executor, home)) ?? (await this.editor.apply(present, change, workflow));
+    const settings = await this.editor.apply(present, change, workflow);
     if (settings instanceof Refusal) return settings;
+    const next = { executor: change.executor, settings };
     return (
-      denyLoosening(actor, present, { executor: change.executor, settings }) ??
+      denyLoosening(actor, present, next) ??
+      denyImageless(present, next) ??
       denySandboxPaths(home, settings.sandbox, present.settings.sandbox) ??
+      (await denySandbox(next.executor, home)) ??
+      (await denyContainer(this.executors, present, next)) ??
       settings
     );
   }
@@ -247,7 +253,7 @@ export class BoardsService {
 
   private remember(row: BoardRow, added = this.added.get(row.key) ?? []): Board {
     const { key, agent, manual, paused, maxRuns } = row;
-    const executor: Board['executor'] = row.executor === 'host' ? 'host' : 'sandbox';
+    const executor = EXECUTOR_NAMES.find((name) => name === row.executor) ?? 'sandbox';
     const settings = row.settings as Board['settings'];
     const common = { key, agent, executor, manual, paused, maxRuns, settings, ...this.workflows.of(row) };
     const views = this.views.of(common, row, added);

@@ -1,16 +1,18 @@
 import { difference, isEqual } from 'es-toolkit';
+import { probeContainer } from '../../infra/executors/container/probe.js';
+import type { Executors } from '../../infra/executors/executors.js';
 import { expanded, look, realPathOf } from '../../infra/executors/sandbox/paths.js';
 import { probeSandbox } from '../../infra/executors/sandbox/probe.js';
 import { isWithin } from '../../infra/executors/sandbox/rules.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { forbidden, invalid, unavailable, type Refusal } from '../../protocol/refusal.js';
-import type { SandboxSettings } from '../../protocol/settings/sandbox.js';
+import type { ExecutorName, SandboxSettings } from '../../protocol/settings/sandbox.js';
+import type { Settings } from '../../protocol/settings/settings.js';
 import { clip } from '../../protocol/text.js';
-import type { BoardSettings } from './board.js';
 
 interface Confinement {
-  executor?: BoardSettings['executor'];
-  settings: { sandbox?: SandboxSettings };
+  executor?: ExecutorName;
+  settings: Pick<Settings, 'sandbox' | 'container'>;
 }
 
 /** Whoever lets a board's commands out of the sandbox can read the owner's token, and so has every board. */
@@ -18,6 +20,11 @@ export function denyLoosening(actor: Actor, present: Confinement, next: Confinem
   if (!denyAdmin(actor, null)) return undefined;
   if (next.executor === 'host' && present.executor !== 'host')
     return forbidden('Only an admin of the whole server may move a board out of the sandbox.');
+  if (next.executor === 'sandbox' && present.executor === 'container')
+    return forbidden('Only an admin of the whole server may move a board out of its container.');
+  // The engine has other people's images, and an image's git is trusted with the mirror.
+  if (!isEqual(next.settings.container ?? {}, present.settings.container ?? {}))
+    return forbidden("Only an admin of the whole server may change a container's image or limits.");
   // Even taking a path away can loosen it: a readable one may be guarding part of a writable one.
   return isEqual(next.settings.sandbox ?? {}, present.settings.sandbox ?? {})
     ? undefined
@@ -25,14 +32,29 @@ export function denyLoosening(actor: Actor, present: Confinement, next: Confinem
 }
 
 /** Nothing falls back to `host`: a person must name it. */
-export async function denyExecutor(name: BoardSettings['executor'], home: string): Promise<Refusal | undefined> {
-  if (name === 'container') return invalid('This version of Sluice has no container executor. Use sandbox or host.');
+export async function denySandbox(name: ExecutorName | undefined, home: string): Promise<Refusal | undefined> {
   const probe = name === 'sandbox' ? await probeSandbox(home) : undefined;
   if (!probe || probe.works) return undefined;
   return unavailable(
     `There is no working sandbox on this machine: ${clip(probe.cause, 500)}. ${probe.remedy}, ` +
       "or pass --executor host to run this board's agents and checks with all your user's rights.",
   );
+}
+
+export function denyImageless(present: Confinement, { executor = present.executor, settings }: Confinement) {
+  if (executor !== 'container' || settings.container?.image) return undefined;
+  return invalid(
+    'The container executor needs an image with git and bash in it: set container.image, or pass --image.',
+  );
+}
+
+/** Tries the container only when it is chosen or changed, so that a broken engine blocks no other change. */
+export async function denyContainer(executors: Executors, present: Confinement, next: Confinement) {
+  const { container } = next.settings;
+  const isNew = next.executor === 'container' || !isEqual(container, present.settings.container);
+  if (!isNew || (next.executor ?? present.executor) !== 'container') return undefined;
+  const probe = await probeContainer(executors, container);
+  return probe.works ? undefined : unavailable(`The container does not work on this machine: ${probe.cause}`);
 }
 
 /** Looks only at the paths that are new, so that one which has since been deleted blocks no other change. */

@@ -20,7 +20,8 @@ export class RepositoryViews {
     const repositoryNames = [first, ...added.filter(({ removedAt }) => !removedAt)].map(({ name }) => name);
     const whole = { ...common, repositoryNames, first: { repo: row.repo, base: row.base } };
     const sources = compact([row, ...added].map(({ repo }) => folderOf(repo)));
-    const confinement = { executor: common.executor, settings: common.settings.sandbox, sources };
+    const { sandbox, container } = common.settings;
+    const confinement = { executor: common.executor, settings: sandbox, container, sources };
 
     const viewFrom = (place: typeof first | RepositoryRow): Board => {
       const deliverBy = place.deliverBy as DeliverySettings['by'] | null;

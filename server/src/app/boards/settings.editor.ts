@@ -3,6 +3,7 @@ import { compact, difference, union } from 'es-toolkit';
 import { settingsThatSurvive, type Cast } from '../../protocol/casting.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
+import { flawedImage } from '../../protocol/settings/container.js';
 import { SUMMARISERS } from '../../protocol/settings/delivery.js';
 import { flawedRules } from '../../protocol/settings/permissions.js';
 import { patched, settingsSchema, type Settings } from '../../protocol/settings/settings.js';
@@ -11,6 +12,8 @@ import type { Workflow } from '../../protocol/workflow.js';
 import { denyUnguardable } from '../../protocol/workflows/plan-approval.js';
 import { AgentsService } from './agents.service.js';
 import type { BoardSettings } from './board.js';
+
+const flawsOf = (settings: Settings) => [...flawedRules(settings), ...flawedImage(settings)];
 
 /** Merges an admin's changes into a board's settings, and checks the result as a whole. */
 @Injectable()
@@ -21,9 +24,9 @@ export class SettingsEditor {
     const file = parseYaml(change.settingsYaml ?? '', change.settingsFileName ?? 'settings');
     if (file instanceof Refusal) return file;
     const changed = (from: Settings) => {
-      const withFile = settingsSchema.read({ ...file, value: patched(from, file.value ?? {}) }, flawedRules);
+      const withFile = settingsSchema.read({ ...file, value: patched(from, file.value ?? {}) }, flawsOf);
       if (withFile instanceof Refusal) return withFile;
-      return settingsSchema.read({ value: patched(withFile, change.settings ?? {}) }, flawedRules);
+      return settingsSchema.read({ value: patched(withFile, change.settings ?? {}) }, flawsOf);
     };
     const draft = changed(present.settings);
     if (draft instanceof Refusal) return draft;

@@ -46,8 +46,10 @@ export class Previews {
   /** The run can browse while it is played. This settles once whatever that started is gone. */
   async during(run: Viewer, play: (preview: Preview) => Promise<void>): Promise<void> {
     const { executor, settings } = run.board;
+    // The browser is this machine's, and not in a board's image.
+    const forBrowser = executor === 'host' ? 'host' : 'sandbox';
     const preview = new Preview(run.over, (access) =>
-      this.executors.get(executor, access, { settings: settings.sandbox }),
+      this.executors.get(forBrowser, access, { settings: settings.sandbox }),
     );
     this.live.set(run.runId, { run, preview });
     try {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
+import { merge } from 'es-toolkit';
 import { stringify } from 'yaml';
 import type { BoardSettings, NewBoard, viewOfBoard } from '../../app/boards/board.js';
 import { FORGE_KINDS } from '../../infra/forges/forge.js';
@@ -29,7 +30,7 @@ const SETTABLE = {
   passed: SETTABLE_TYPES.map(([name]) => `${name}: $${name}`).join(', '),
 };
 
-type SetOptions = BoardSettings & { automatic?: true; settingsFile?: string };
+type SetOptions = BoardSettings & { automatic?: true; settingsFile?: string; image?: string };
 
 export function addBoardCommands(program: Command): void {
   const board = program.command('board').description('create, list and configure boards');
@@ -59,9 +60,10 @@ export function addBoardCommands(program: Command): void {
       .option('--settings-file <file>', 'a YAML file of settings to merge in, or - for standard input')
       .option(
         '--executor <name>',
-        "where its agents and checks run: sandbox (on a new board), or host, with all your user's rights",
+        "where its agents and checks run: sandbox (on a new board), container, or host, with all your user's rights",
         oneOf(['sandbox', 'container', 'host']),
       )
+      .option('--image <name>', 'the image of the container executor, with git and bash in it')
       .option('--agent <id>', 'the agent that plays its specialists; see `sluice agent list`')
       .option('--max-runs <n>', 'how many runs work at once (3 on a new board)', wholeNumber(1, 1000))
       .option('--manual', 'start no runs, and move no card unasked');
@@ -156,10 +158,11 @@ async function showBoard(key: string): Promise<void> {
   output.result(board, stringify(board).trimEnd());
 }
 
-async function settableIn({ settingsFile, ...options }: SetOptions, settings: object | undefined) {
+async function settableIn({ settingsFile, image, ...options }: SetOptions, settings: object | undefined) {
   const settingsYaml = settingsFile === undefined ? undefined : await readText(settingsFile);
   // With no assignments, commander gives an empty list.
-  return { ...options, settings: { ...settings }, settingsYaml, settingsFileName: settingsFile };
+  const patch = merge({ ...settings }, image === undefined ? {} : { container: { image } });
+  return { ...options, settings: patch, settingsYaml, settingsFileName: settingsFile };
 }
 
 async function listBoards(): Promise<void> {

@@ -12,7 +12,7 @@ export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
     .description(
-      "check git, Postgres, the sandbox, Chromium, the forges, and each agent's start and sign-in; it calls no model",
+      "check git, Postgres, the sandbox, containers, Chromium, the forges, and each agent's start and sign-in; it calls no model",
     )
     .action(doctor);
 }

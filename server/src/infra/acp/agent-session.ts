@@ -6,6 +6,7 @@ import { OutputEnds } from '../../protocol/output-ends.js';
 import { messageOf } from '../../protocol/text.js';
 import type { ToolUse } from '../../protocol/tool-use.js';
 import type { ContainedProcess, Exit } from '../executors/contained-process.js';
+import { SandboxFault } from '../executors/sandbox/enclosure.js';
 import { AgentFailure } from './agent-failure.js';
 import { failureOfError, failureOfExit, failureOfTurn } from './diagnosis.js';
 import { openSession, type Opening } from './opening.js';
@@ -148,8 +149,9 @@ export class AgentSession {
     if (cause instanceof acp.RequestError || !this.connection.signal.aborted) {
       return failureOfError(this.agent, cause, Date.now());
     }
-    const exit = describeExit(await this.process.end(500), cause);
-    return failureOfExit(this.agent, exit, this.stderr.toString(), Date.now());
+    const exit = await this.process.end(500);
+    if (!exit.started && exit.cause instanceof SandboxFault) throw exit.cause;
+    return failureOfExit(this.agent, describeExit(exit, cause), this.stderr.toString(), Date.now());
   }
 }
 

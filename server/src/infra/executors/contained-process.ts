@@ -9,12 +9,19 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
   /** The command is a sandbox, which writes to descriptor 3 once it is set up. */
   sandbox?: { groupOf: (pid: number) => number | undefined };
+  /** The command is an engine's client, whose container is no descendant of it. */
+  container?: {
+    entered: () => Promise<boolean>;
+    /** Removes the container, and gives its fault if it had one. `printed` is the client's standard error. */
+    finish: (code: number | null, printed?: string) => Promise<Error | undefined>;
+  };
 }
 
 export class NeverEntered extends Error {
   override message = 'it ended before it ran the command';
 }
 
+/** A command whose container failed under it counts as not started. */
 export type Exit = { started: true; code: number | null; signal: string | null } | { started: false; cause: Error };
 
 type Spawn<Child> = (command: string, args: readonly string[], options: SpawnOptionsWithoutStdio) => Child;
@@ -32,10 +39,11 @@ export class ContainedProcess<Child extends ChildProcess = ChildProcessWithoutNu
   private exited = false;
   private isEnding = false;
 
-  constructor({ command, args, cwd, env, sandbox }: Launch, tag: string, spawn: Spawn<Child>) {
+  constructor({ command, args, cwd, env, sandbox, container }: Launch, tag: string, spawn: Spawn<Child>) {
     this.sandbox = sandbox;
     const bystanders = noteBystanders();
-    this.child = spawn(command, args, { cwd, env: { ...env, [TAG_VARIABLE]: tag }, detached: true });
+    // An engine's own helpers would inherit the tag, and some of them serve other containers too.
+    this.child = spawn(command, args, { cwd, env: container ? env : { ...env, [TAG_VARIABLE]: tag }, detached: true });
     // Writing to a command that has died fails with EPIPE. Its exit says more, and is reported through `gone`.
     this.child.stdin?.on('error', () => undefined);
 
@@ -43,8 +51,11 @@ export class ContainedProcess<Child extends ChildProcess = ChildProcessWithoutNu
       const [yes, no] = [resolve.bind(null, true), resolve.bind(null, false)];
       this.child.once('error', no);
       if (sandbox) this.child.stdio[3]?.on('data', yes).on('error', no).on('close', no);
+      else if (container) resolve(container.entered());
       else this.child.once('spawn', yes);
     });
+    // An engine that hangs has no other end.
+    if (container) void this.entered.then((hasEntered) => (hasEntered ? undefined : this.end(0)));
 
     this.gone = new Promise<Exit>((resolve) => {
       this.child.once('error', (cause) => {
@@ -56,6 +67,10 @@ export class ContainedProcess<Child extends ChildProcess = ChildProcessWithoutNu
     }).then(async (exit): Promise<Exit> => {
       this.signalGroup('SIGKILL');
       this.exited = true;
+      if (container) {
+        const cause = await container.finish(exit.started ? exit.code : null);
+        return cause ? { started: false, cause } : exit;
+      }
       await endTagged(tag, bystanders());
       const wasStopped = exit.started && this.isEnding;
       return !sandbox || wasStopped || (await this.entered) ? exit : { started: false, cause: new NeverEntered() };

@@ -1,11 +1,17 @@
-import { pickBy } from 'es-toolkit';
+import { omitBy, pickBy } from 'es-toolkit';
+
+/** These name programs, locales and certificates of this machine. */
+const LOCAL = [
+  /^(PATH|SHELL|TMPDIR|LANG|LANGUAGE|LC_\w+)$/,
+  /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE|GIT_SSL_CAINFO)$/,
+  /^(JAVA_HOME|GOROOT|GOPATH|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR)$/,
+];
 
 /** What any command needs in order to find its tools and the network. Credentials are not among them. */
 const COMMON = [
-  /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|LC_\w+|XDG_(CACHE|CONFIG|DATA|STATE)_HOME)$/,
+  ...LOCAL,
+  /^(HOME|USER|LOGNAME|TERM|TZ|XDG_(CACHE|CONFIG|DATA|STATE)_HOME)$/,
   /^(https?_proxy|no_proxy)$/i,
-  /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE|GIT_SSL_CAINFO)$/,
-  /^(JAVA_HOME|GOROOT|GOPATH|CARGO_HOME|RUSTUP_HOME|PYENV_ROOT|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR)$/,
 ];
 
 /** Where package managers find their mirrors. An address can hold a password, and is then left out. */
@@ -21,3 +27,7 @@ const isCommon = (name: string, value = '') =>
 /** The part of the server's environment that a command may see. */
 export const allowedEnvironment = (alsoNamed: readonly string[] = []): NodeJS.ProcessEnv =>
   pickBy(process.env, (value, name) => (alsoNamed.includes(name) && name !== NEVER) || isCommon(name, value));
+
+/** For a container, where the image's own values hold instead. */
+export const withoutLocal = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  omitBy(env, (value, name) => value === process.env[name] && LOCAL.some((one) => one.test(name)));

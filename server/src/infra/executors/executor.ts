@@ -1,4 +1,4 @@
-import { execFile, spawn } from 'node:child_process';
+import { execFile, spawn, type ExecFileException } from 'node:child_process';
 import { promisify } from 'node:util';
 import { noop } from 'es-toolkit';
 import type { Place, Watch } from '../../fitness/commands/shell.js';
@@ -14,11 +14,13 @@ const QUICK_COMMAND = { timeout: 120_000, maxBuffer: 64 * 1024 * 1024, killSigna
 /** A sandbox that fails exits as a failing command does. This line runs inside it, and so tells the two apart. */
 const REPORT_ENTRY = 'echo >&3 && exec "$@" 3>&-';
 
-/** Starts commands with an allow-listed environment, in a sandbox if it is given one and otherwise on the host. */
+/** Starts commands with an allow-listed environment, in a sandbox or a container if it is given one and otherwise on the host. */
 export class Executor {
   constructor(
     private readonly newTag: () => string,
     private readonly sandbox?: (launch: Launch) => Enclosure,
+    /** A container is passed no descriptor, and tells of its start in its own way. */
+    private readonly reportsEntry = sandbox !== undefined,
   ) {}
 
   /** `passEnv` names variables of the server's that it may see, beyond the common ones. It throws if nothing starts. */
@@ -53,11 +55,19 @@ export class Executor {
   /** The standard output of a short command that starts nothing lasting. It throws if the command fails. */
   async read(asked: Launch): Promise<string> {
     const { launch, release } = this.enclose(asked);
-    const { command, args, cwd, env } = launch;
+    const { command, args, cwd, env, container } = launch;
     try {
-      return (await promisify(execFile)(command, args, { ...QUICK_COMMAND, cwd, env })).stdout;
+      const { stdout } = await promisify(execFile)(command, args, { ...QUICK_COMMAND, cwd, env });
+      const fault = await container?.finish(0);
+      if (fault) throw fault;
+      return stdout;
     } catch (cause) {
-      const { stdout = '', stderr = '', code, signal } = cause as Partial<Record<string, string>>;
+      const { stdout = '', stderr = '', code, signal } = cause as ExecFileException;
+      const fault = await container?.finish(
+        typeof code === 'number' ? code : null,
+        stderr.trim() || 'its engine did not answer',
+      );
+      if (fault) throw fault;
       if (this.sandbox && /^(bwrap|sandbox-exec): /.test(stderr)) throw new SandboxFault(stderr.trim());
       throw new Error(`${stdout}${stderr}`.trim() || `${asked.command} failed (${code ?? signal}).`, { cause });
     } finally {
@@ -76,7 +86,7 @@ export class Executor {
     try {
       const env = { ...allowedEnvironment(passEnv), PORT: String(held.port), ...asked.env };
       const reporting = { command: '/bin/sh', args: ['-c', REPORT_ENTRY, 'sh', asked.command, ...asked.args] };
-      const enclosure = this.enclose({ ...asked, ...(this.sandbox && reporting), env });
+      const enclosure = this.enclose({ ...asked, ...(this.reportsEntry && reporting), env });
       const release = () => {
         enclosure.release();
         held.release();

@@ -2,12 +2,13 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import type { ExecutorName, SandboxSettings } from '../../protocol/settings/sandbox.js';
+import type { ExecutorName } from '../../protocol/settings/sandbox.js';
 import { messageOf } from '../../protocol/text.js';
 import { CheckoutPool } from '../checkouts/checkout-pool.js';
 import { LocalFiles } from '../checkouts/local-files.js';
 import { Config } from '../config/config.js';
 import { Executors, type Confine } from '../executors/executors.js';
+import type { Grounds } from '../executors/sandbox/sandbox.js';
 import { Mirror } from './mirror.js';
 import type { Remote } from './remote.js';
 import { Submodules } from './submodules.js';
@@ -22,9 +23,8 @@ export interface RepositoryPlace {
 }
 
 /** Where a board's commands run. */
-export interface Confinement {
+export interface Confinement extends Pick<Grounds, 'settings' | 'container'> {
   executor: ExecutorName;
-  settings?: SandboxSettings;
   /** The folders of all the board's repositories that are on this machine. */
   sources?: string[];
 }
@@ -113,8 +113,8 @@ export class Repositories {
       caches: inside('caches'),
     };
     return (access) => {
-      const { executor = 'sandbox', settings, sources } = this.confinements.get(folder) ?? {};
-      return this.executors.get(executor, access, { ...grounds, settings, sources });
+      const { executor = 'sandbox', ...chosen } = this.confinements.get(folder) ?? {};
+      return this.executors.get(executor, access, { ...grounds, ...chosen });
     };
   }
 }

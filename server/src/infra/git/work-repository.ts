@@ -68,9 +68,11 @@ export class WorkRepository {
 
   /** Copies a commit into the mirror. An agent can make this repository point at any other, so it is read in the executor. */
   async sendToMirror(commit: string, ref: string): Promise<void> {
-    const asked = { command: 'git', args: ['upload-pack'], cwd: this.path, env: {} };
+    const asked = { command: 'git', args: ['upload-pack'], cwd: this.path, env: { GIT_PROTOCOL: 'version=2' } };
     const { launch, release } = this.confine({ writable: [], readable: [this.path] }).enclose(asked);
-    const bare = ['env', '-i', `PATH=${launch.env.PATH}`, 'GIT_PROTOCOL=version=2'];
+    // A list of processes shows these, and a proxy's address may hold a password. An engine's client is given none.
+    const kept = launch.container ? launch.env : { PATH: launch.env.PATH, ...asked.env };
+    const bare = ['env', '-i', ...Object.entries(kept).map(([name, value]) => `${name}=${value}`)];
     const uploadPack = [...bare, launch.command, ...launch.args];
     await fetchThrough(uploadPack, this.mirror.path, this.path, `+${commit}:${ref}`).finally(release);
   }

@@ -12,4 +12,6 @@ export const SANDBOX = {
 /** Paths on the server's machine that a board's agents and checks get, or do not get, beyond the usual. */
 export type SandboxSettings = FromSchema<typeof SANDBOX>;
 
-export type ExecutorName = 'sandbox' | 'host';
+export const EXECUTOR_NAMES = ['sandbox', 'container', 'host'] as const;
+
+export type ExecutorName = (typeof EXECUTOR_NAMES)[number];

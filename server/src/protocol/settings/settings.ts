@@ -2,6 +2,7 @@ import { isPlainObject } from 'es-toolkit';
 import type { FromSchema } from 'json-schema-to-ts';
 import { Schema, SLUG, TEXT } from '../documents/schema.js';
 import { BUDGET } from './budget.js';
+import { CONTAINER } from './container.js';
 import { DELIVERY } from './delivery.js';
 import { PERMISSIONS } from './permissions.js';
 import { SANDBOX } from './sandbox.js';
@@ -30,6 +31,7 @@ const SETTINGS = {
     scheduling: SCHEDULING,
     permissions: PERMISSIONS,
     sandbox: SANDBOX,
+    container: CONTAINER,
     worktrees: WORKTREES,
     delivery: DELIVERY,
   },

@@ -28,8 +28,22 @@ export const BOARD_DRAFT = graphql(`
 `);
 
 export const CREATE_BOARD = graphql(`
-  mutation CreateBoard($key: String!, $repo: String!, $base: String, $executor: String!, $workflow: String) {
-    result: createBoard(key: $key, repo: $repo, base: $base, executor: $executor, workflow: $workflow) {
+  mutation CreateBoard(
+    $key: String!
+    $repo: String!
+    $base: String
+    $executor: String!
+    $workflow: String
+    $settings: JSON
+  ) {
+    result: createBoard(
+      key: $key
+      repo: $repo
+      base: $base
+      executor: $executor
+      workflow: $workflow
+      settings: $settings
+    ) {
       __typename
       ... on Board {
         key

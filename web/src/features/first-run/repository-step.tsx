@@ -30,8 +30,10 @@ function RepositoryForm(props: Surroundings & { lookAgain: () => void }) {
   const [key, setKey] = useDraft('new-board:key');
   const [base, setBase] = useDraft('new-board:base');
   const [workflow, setWorkflow] = useDraft('new-board:workflow');
+  const [image, setImage] = useDraft('new-board:image');
   const [onHost, setOnHost] = useState(false);
   const lacksSandbox = sandbox.state !== 'ok';
+  const executor = image.trim() ? 'container' : lacksSandbox && onHost ? 'host' : 'sandbox';
   const { data, problem } = useQuery(BOARD_DRAFT, { repo }, repo);
   const proposed = problem ? undefined : data?.boardDraft;
   const { busy, refusal, run } = useAction();
@@ -45,7 +47,8 @@ function RepositoryForm(props: Surroundings & { lookAgain: () => void }) {
       repo: draft.repo,
       key: key.trim() || draft.key,
       base: base.trim() || draft.base,
-      executor: lacksSandbox && onHost ? 'host' : 'sandbox',
+      executor,
+      settings: executor === 'container' ? { container: { image: image.trim() } } : null,
       workflow: workflow || null,
     });
     if (answer.data?.result.__typename === 'Board') {
@@ -53,7 +56,7 @@ function RepositoryForm(props: Surroundings & { lookAgain: () => void }) {
       // Back then shows the board that was made, and not a form that would make a second.
       goTo({ ...place, step: 'repository' }, 'replace');
       goTo({ ...place, step: 'checks' });
-      for (const clear of [setRepo, setKey, setBase, setWorkflow]) clear('');
+      for (const clear of [setRepo, setKey, setBase, setWorkflow, setImage]) clear('');
       viewer.reload();
     }
     return refusalIn(answer);
@@ -125,10 +128,20 @@ function RepositoryForm(props: Surroundings & { lookAgain: () => void }) {
           </datalist>
         </div>
         <WorkflowChoice workflows={workflows} chosen={workflow} onChoose={setWorkflow} />
+        <Labelled label="Container image" hint="Optional. Agents and checks then run in it, with Podman or Docker.">
+          <TextInput
+            label="Container image"
+            placeholder="docker.io/library/node:24"
+            spellCheck={false}
+            autoCapitalize="off"
+            value={image}
+            onText={setImage}
+          />
+        </Labelled>
       </div>
       <StepFooter>
         <Alert message={refusal} />
-        <Button look="primary" type="submit" disabled={!repo.trim() || (lacksSandbox && !onHost)}>
+        <Button look="primary" type="submit" disabled={!repo.trim() || (lacksSandbox && executor === 'sandbox')}>
           {busy && <Spinner />} {busy ? 'Copying the repository…' : 'Create board'}
         </Button>
       </StepFooter>

@@ -6,6 +6,7 @@ import { Reading } from '../../ui/reading';
 import { rightsOn, useViewer, type BoardSummary } from '../workspace/viewer';
 import { AGENT_CHOICES, BOARD_SETTINGS, CONFIGURE_BOARD, type BoardSettings } from './board.operations';
 import { SaveBar, useEdits } from './edits';
+import { containerPatch, containerTexts, ExecutorFields, whereCommandsRun } from './executor-fields';
 import { Facts } from './facts';
 import { Worktrees } from './worktrees';
 
@@ -13,7 +14,6 @@ const MODES = { automatic: 'Automatic', manual: 'Manual: nothing moves by itself
 const PLANS = { free: 'As the workflow says', approved: 'A person approves each before any code' };
 const plansOf = ({ settings }: BoardSettings) =>
   (settings as { plan_approval?: boolean }).plan_approval ? 'approved' : 'free';
-const EXECUTORS: Record<string, string> = { sandbox: 'In the sandbox', host: 'On the host, with no sandbox' };
 
 const OVERLAPS = { avoid: 'Take turns in Dev', ignore: 'Run side by side' };
 
@@ -48,7 +48,7 @@ export function GeneralPage({ board: summary }: { board: BoardSummary }) {
                     'Cards move': board.manual ? MODES.manual : MODES.automatic,
                     'Overlapping cards': OVERLAPS[overlapsOf(board)],
                     Plans: PLANS[plansOf(board)],
-                    'Commands run': EXECUTORS[board.executor] ?? board.executor,
+                    'Commands run': whereCommandsRun(board),
                   }}
                 />
               )}
@@ -71,6 +71,7 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
     maxRuns: String(board.maxRuns),
     mode: board.manual ? 'manual' : 'automatic',
     executor: board.executor,
+    ...containerTexts(board),
     overlaps: overlapsOf(board),
     plans: plansOf(board),
   };
@@ -84,6 +85,7 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
       manual: mode === undefined ? undefined : mode === 'manual',
       settings: {
         model: model === undefined ? undefined : model.trim() || null,
+        container: containerPatch(changes),
         plan_approval: plans && plans === 'approved',
         scheduling: overlaps && { avoid_overlaps: overlaps === 'avoid' },
       },
@@ -97,7 +99,6 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
     label: found ? name : `${name} (not installed)`,
   }));
   const present = { value: saved.agent, label: board.agent ?? 'None yet' };
-  const isOnHost = field('executor').value === 'host';
   const isConfined = board.executor !== 'host' && !viewer.me.isServerAdmin;
 
   return (
@@ -125,14 +126,7 @@ function RunsForm({ board, onSaved }: { board: BoardSettings; onSaved: () => voi
         <Labelled label="Plans">
           <Select label="Plans" options={optionsOf(PLANS)} {...field('plans')} />
         </Labelled>
-        {!isConfined && (
-          <Labelled
-            label="Commands run"
-            hint={isOnHost && "Agents and checks have all the rights of the server's user."}
-          >
-            <Select label="Commands run" options={optionsOf(EXECUTORS)} {...field('executor')} />
-          </Labelled>
-        )}
+        {!isConfined && <ExecutorFields field={field} />}
       </div>
       <SaveBar {...bar} />
     </Form>

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Agent } from '../../../protocol/agent.js';
+import type { ContainerSettings } from '../../../protocol/settings/container.js';
 import type { SandboxSettings } from '../../../protocol/settings/sandbox.js';
 import { messageOf } from '../../../protocol/text.js';
 import type { Launch } from '../contained-process.js';
@@ -14,6 +15,9 @@ import { secretsOfCheckout, shownWithoutSecrets, survey, type Survey } from './s
 
 /** How soon a toolchain that was just installed is seen. */
 const SURVEY_MS = 5_000;
+
+/** What an image has its own of. A package that npm installed there is no part of the system. */
+const IN_IMAGE = /^\/(usr|s?bin|lib\d*|etc|nix|gnu)(?!.*\/node_modules\/)(\/|$)/;
 
 /** What one command may reach. */
 export interface Access {
@@ -30,6 +34,7 @@ export interface Access {
 /** What all of a board's commands have in common. */
 export interface Grounds {
   settings?: SandboxSettings;
+  container?: ContainerSettings;
   /** The objects that its checkouts and worktrees borrow. */
   borrowed?: readonly string[];
   /** The user's own copies of the board's repositories, where they are on this machine. */
@@ -45,29 +50,36 @@ export class Sandbox {
     this.surveys = new LRUCache({ max: 1, ttl: SURVEY_MS, memoMethod: () => survey(home, agentsState) });
   }
 
-  around(launch: Launch, access: Access, grounds: Grounds): Enclosure {
+  /** With `inImage`, the system and the toolchains are an image's, and not this machine's. */
+  around(launch: Launch, access: Access, grounds: Grounds, inImage?: typeof enclose): Enclosure {
+    const box = inImage ?? enclose;
+    const rulesWith = (more: string[]) =>
+      this.rulesAround(launch, { ...access, writable: [...access.writable, ...more] }, grounds, inImage !== undefined);
     try {
       const caches = access.for && grounds.caches && join(grounds.caches, access.for === 'check' ? 'checks' : 'agents');
-      if (!caches) return enclose(launch, this.rulesAround(launch, access, grounds));
+      if (!caches) return box(launch, rulesWith([]));
       mkdirSync(caches, { recursive: true });
-      const rules = this.rulesAround(launch, { ...access, writable: [...access.writable, caches] }, grounds);
-      return enclose({ ...launch, env: { ...launch.env, ...cacheVariables(caches) } }, rules);
+      return box({ ...launch, env: { ...launch.env, ...cacheVariables(caches) } }, rulesWith([caches]));
     } catch (error) {
       throw error instanceof SandboxFault ? error : new SandboxFault(messageOf(error));
     }
   }
 
   /** Of two rules for one path, the later holds. */
-  private rulesAround({ env }: Launch, access: Access, { settings, borrowed = [], sources = [] }: Grounds): Rule[] {
+  private rulesAround({ env }: Launch, access: Access, grounds: Grounds, hasImage: boolean): Rule[] {
+    const { settings, borrowed = [], sources = [] } = grounds;
     const machine = this.surveys.memo('machine');
     const agent = access.for === 'check' ? undefined : access.for;
     const { readable, writable, hidden } = (access.for && settings) ?? {};
     const unwanted = rulesFor('hide', expanded(hidden));
     const secrets = [...rulesFor('hide', sources.flatMap(secretsOfCheckout)), ...machine.secrets];
-    const found = [...(access.for ? machine.tools : []), ...(agent ? programOf(agent, env, machine, secrets) : [])];
+    const program = agent ? programOf(agent, env, machine, secrets) : [];
+    const found = hasImage
+      ? program.filter(({ path }) => !IN_IMAGE.test(path))
+      : [...(access.for ? machine.tools : []), ...program];
     const rules = [
       ...rulesFor('hide', sources),
-      ...machine.system,
+      ...(hasImage ? [] : machine.system),
       ...outside(found, unwanted),
       ...secrets,
       ...machine.private,
