@@ -33,6 +33,19 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' },
   },
   {
+    files: ['server/src/**/*.ts'],
+    ignores: ['server/src/infra/config/paths.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'MemberExpression[object.type="MetaProperty"][property.name=/name$/]',
+          message: 'The build moves this code into a bundle. Find the file with shipped().',
+        },
+      ],
+    },
+  },
+  {
     // Decisions are pure: time and chance come in as arguments.
     files: ['server/src/protocol/**/*.ts'],
     rules: {

@@ -6,16 +6,9 @@ import { pathToFileURL } from 'node:url';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
 import { createAjv } from '../server/dist/protocol/documents/validator.js';
+import { BUILT, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
 
-const [SOURCE, BUILT] = ['src', 'dist'].map((folder) => join(import.meta.dirname, '../server', folder));
 const ENTRY = 'cli/commands/fitness.commands';
-
-/** These hold state or classes that the rest of the CLI shares, or find files by their own place. */
-const SHARED = ['cli/output.js', 'infra/config/paths.js', 'infra/config/setup-error.js'];
-
-const BANNER = `// Holds parts of ajv, es-toolkit (MIT) and yaml (ISC), whose licences are in their packages.
-import { createRequire } from 'node:module';
-const require = createRequire(import.meta.url);`;
 
 /** `validators` is the source that stands in for validator.ts. */
 async function bundle(outfile, validators) {
@@ -29,14 +22,10 @@ async function bundle(outfile, validators) {
     });
   }
   await build({
+    ...OPTIONS,
     entryPoints: [join(SOURCE, `${ENTRY}.ts`)],
     outfile,
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
     external: ['commander'],
-    banner: { js: BANNER },
     plugins: [{ name: 'fitness', setup }],
   });
 }

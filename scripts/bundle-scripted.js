@@ -1,19 +1,10 @@
 // Every run of the sample and of the tests starts the scripted agent anew. As one file, it starts in half the time.
 import { join } from 'node:path';
 import { build } from 'esbuild';
-
-const server = join(import.meta.dirname, '../server');
+import { BUILT, OPTIONS, SOURCE } from './bundle-options.js';
 
 await build({
-  entryPoints: [join(server, 'src/agent/scripted/main.ts')],
-  outfile: join(server, 'dist/agent/scripted/main.js'),
-  bundle: true,
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  banner: {
-    js: `// Holds parts of the ACP and MCP SDKs, yaml and their dependencies, whose licences are in their packages.
-import { createRequire } from 'node:module';
-const require = createRequire(import.meta.url);`,
-  },
+  ...OPTIONS,
+  entryPoints: [join(SOURCE, 'agent/scripted/main.ts')],
+  outfile: join(BUILT, 'agent/scripted/main.js'),
 });

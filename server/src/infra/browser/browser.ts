@@ -1,13 +1,13 @@
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { withTimeout } from 'es-toolkit';
 import type { Sighting, Step } from '../../protocol/browsing.js';
 import { tail } from '../../protocol/text.js';
+import { shipped } from '../config/paths.js';
 import type { ContainedProcess } from '../executors/contained-process.js';
 import type { Confine } from '../executors/executors.js';
 import { BrowserFault } from './chromium.js';
 
-const DRIVER = join(import.meta.dirname, 'driver.js');
+const DRIVER = shipped('server/dist/infra/browser/driver.js');
 
 /** Every step has a time limit of its own. This one is for a whole call, and for a browser that no longer answers. */
 const LONGEST_PLAY_MS = 180_000;

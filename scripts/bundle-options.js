@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+
+export const ROOT = join(import.meta.dirname, '..');
+export const [SOURCE, BUILT] = ['src', 'dist'].map((folder) => join(ROOT, 'server', folder));
+
+/** These hold state or classes that the rest of the CLI shares, or find files by their own place. */
+export const SHARED = ['cli/output.js', 'infra/config/paths.js', 'infra/config/setup-error.js'];
+
+/** What esbuild is told for every bundle. */
+export const OPTIONS = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  banner: {
+    js: `// Holds parts of the packages that the comments below name, whose licences are in those packages.
+import { createRequire as requireFrom } from 'node:module';
+const require = requireFrom(import.meta.url);`,
+  },
+};

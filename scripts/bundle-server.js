@@ -1,0 +1,45 @@
+// Finding and reading over 3,000 modules would take two fifths of a server's start. So this replaces the module that
+// starts it with one file that does the same. A stack trace names the same functions, and in the file a comment above
+// each module's code gives its path.
+import { writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { build } from 'esbuild';
+import { BUILT, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
+
+const outfile = join(BUILT, 'cli/up.js');
+
+/** These load native code, WebAssembly or threads from beside their own files. */
+const INSTALLED = ['@node-rs/argon2', '@prisma/client', 'pino'];
+
+/** Nest can use these, and Sluice does not install them. */
+const ABSENT = [
+  ...['@nestjs/microservices', '@nestjs/platform-express', '@nestjs/websockets', '@apollo/subgraph'],
+  ...['@fastify/multipart', '@fastify/view', '@mercuriusjs/*', 'class-transformer', 'class-validator', 'ts-morph'],
+];
+
+/** Takes each module as tsc wrote it, since Nest needs the types of constructors' parameters, which esbuild drops. */
+function setup(plugin) {
+  plugin.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+    const module = join(resolveDir.replace(SOURCE, BUILT), path);
+    if (!module.startsWith(BUILT)) return undefined;
+    const staysApart = SHARED.includes(relative(BUILT, module));
+    return staysApart ? { external: true, path: `./${relative(dirname(outfile), module)}` } : { path: module };
+  });
+}
+
+const { outputFiles } = await build({
+  ...OPTIONS,
+  entryPoints: [join(SOURCE, 'cli/up.ts')],
+  outfile,
+  write: false,
+  // Node's own conditions alone, so that each package gives the files that it would give Node.
+  conditions: [],
+  // Nest names GraphQL's types after their classes.
+  keepNames: true,
+  external: [...INSTALLED, ...ABSENT],
+  plugins: [{ name: 'server', setup }],
+});
+
+// V8 keeps the source in memory, at two bytes a letter if one comment or pattern holds a letter beyond Latin-1.
+const escape = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(outfile, outputFiles[0].text.replace(/[\u0080-\uffff]/g, escape));
