@@ -17,7 +17,7 @@ export const expectGone = (locator: Locator) => expect(locator.waitFor({ state: 
 
 /** axe finds no serious or critical violation on the screen as it is now, in either theme. */
 export async function expectAccessible(page: Page) {
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
@@ -34,12 +34,15 @@ export class Visitor {
   page!: Page;
   private browser?: Browser;
 
-  /** `env` is the server's, and `args` are the browser's. */
-  constructor({ env = {}, args = (): string[] => [] } = {}) {
+  /**
+   * `env` is the server's, and `args` are the browser's. The headless shell is Chromium without its own windows and
+   * menus, and takes half the time. It shows no notifications.
+   */
+  constructor({ env = {}, args = (): string[] => [], program = 'chromium-headless-shell' } = {}) {
     let crashes: Error[];
     beforeAll(async () => {
       this.sluice = await Sluice.start(env);
-      this.browser = await chromium.launch({ executablePath: await which('chromium'), args: [...QUIET, ...args()] });
+      this.browser = await chromium.launch({ executablePath: await which(program), args: [...QUIET, ...args()] });
     });
     beforeEach(async () => {
       crashes = [];

@@ -2,7 +2,7 @@ import { must, TestBoard } from '../../../server/test/support/board.js';
 import { GOOD_CHANGE } from '../../../server/test/support/repository.js';
 import { expectAccessible, expectGone, expectShown, Visitor } from '../support/visitor.js';
 
-const visitor = new Visitor();
+const visitor = new Visitor({ program: 'chromium' });
 
 const row = (cardId) => visitor.page.getByRole('listitem', { name: cardId, exact: true });
 const titleBecomes = (title) => visitor.page.waitForFunction((wanted) => document.title === wanted, title);
