@@ -17,7 +17,7 @@ events_logger = "none"\ntmp_dir = "${folder}/tmp"\n`,
       'storage.conf': `[storage]\ndriver = "overlay"\ngraphroot = "${folder}/graph"\nrunroot = "${folder}/run"\n`,
     });
     this.env = {
-      SLUICE_CONTAINER_ENGINE: which.sync('podman'),
+      SLUICE_CONTAINER_ENGINE: 'podman',
       CONTAINERS_CONF: join(folder, 'containers.conf'),
       CONTAINERS_STORAGE_CONF: join(folder, 'storage.conf'),
     };

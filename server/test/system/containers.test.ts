@@ -1,11 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
 import { GraphqlClient } from '../support/clients.js';
 import { Podman } from '../support/engine.js';
 import { Latch } from '../support/latch.js';
 import { processesNaming } from '../support/processes.js';
-import { createRepository, fitnessFile, SHOP } from '../support/repository.js';
+import { BROKEN_CHANGE, createRepository, fitnessFile, SHOP } from '../support/repository.js';
 import { DILIGENT, needsPerson, READY } from '../support/scenes.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
@@ -14,10 +14,13 @@ import { boardThatTries } from '../support/tries.js';
 const SECRET = "it's a secret,\nof two lines";
 
 const podman = new Podman();
-const sluice = new Sluice(podman.env);
+const [engine, careless] = [join(podman.folder, 'podman'), join(podman.folder, 'careless')];
+const sluice = new Sluice({ ...podman.env, SLUICE_CONTAINER_ENGINE: engine });
 let image: string;
 
 beforeAll(async () => {
+  const script = `#!/bin/sh\ntest -e ${careless} || exec podman "$@"\npodman "$@"; exit 0\n`;
+  writeFileSync(engine, script, { mode: 0o755 });
   image = podman.image('shop', ['bash', 'git', 'node', 'cat', 'grep', 'find', 'chmod', 'sleep']);
   // The data folder is named through a link, and a comma would end a mount's field.
   mkdirSync(join(sluice.folder, 'data, really'));
@@ -116,7 +119,7 @@ test('a live container shows its secret nowhere, and is removed after a stop or 
   await sluice.up();
 });
 
-test('a lack of memory or of the image is a fault of the machine, and no failed check', async () => {
+test('a lost exit status, or a lack of memory or of the image, is a fault of the machine', async () => {
   const hog = `node -e "for (const all = []; ; ) all.push(Buffer.alloc(2 ** 24, 1))"`;
   const check = { name: 'hungry', hard_gate: true, command: `if test -e src/discount.js; then ${hog}; fi` };
   const board = await TestBoard.create(sluice, {
@@ -129,6 +132,13 @@ test('a lack of memory or of the image is a fault of the machine, and no failed 
     state: 'missing',
     message: expect.stringMatching(/fault of the machine.*out of memory: container.memory_mb is 128/),
   });
+
+  const failing = await TestBoard.create(sluice, inContainer());
+  const broken = await failing.cardBuilt(BROKEN_CHANGE);
+  writeFileSync(careless, '');
+  const { unmet } = await failing.builder.move(broken.id, 'review').finally(() => rmSync(careless));
+  expect(unmet[0].message).toMatch(/fault of the machine.*its engine exited with 0/);
+  expect(await failing.builder.move(broken.id, 'review')).toBeRefusedBy('fitness', 'failed');
 
   const gone = 'localhost/gone';
   podman.run('tag', image, gone);

@@ -45,9 +45,9 @@ export class Containers {
       const { report } = (last = { report: slip.read() });
       slip.close();
       // The engine removes it by itself, but not if its client was killed or lost touch with it.
-      await this.remove(name, code === 0 && report === 'ended' ? undefined : engine);
+      await this.remove(name, code === 0 && report === 'passed' ? undefined : engine);
       if (!report) return printed ? new ContainerFault(engineTrouble(printed, engine, image)) : new NeverEntered();
-      const trouble = code === null && report === 'running' ? undefined : troubles(settings, command)[report];
+      const trouble = troubles(settings, command, code)[report];
       return trouble === undefined ? undefined : new ContainerFault(trouble);
     });
     const entered = async () => {
@@ -95,14 +95,18 @@ function commandInside(command: string, rules: readonly Rule[]): string {
   return isMounted(command) ? command : realPathOf(command);
 }
 
-function troubles(settings: ContainerSettings, command: string): Partial<Record<Report, string>> {
+/** `code` is the client's, and null if Sluice has killed it. */
+function troubles(settings: ContainerSettings, command: string, code: number | null): Partial<Record<Report, string>> {
   const { image, memory_mb: memory, processes } = { ...CONTAINER_LIMITS, ...settings };
   return {
     'no-git': `the image ${image} has no git`,
     'no-command': `the image ${image} has no ${command}`,
     'no-memory': `it ran out of memory: container.memory_mb is ${memory}`,
     'no-processes': `it ran out of processes: container.processes is ${processes}`,
-    running: 'it was killed, or its engine stopped',
+    running: code === null ? undefined : 'it was killed, perhaps for a lack of memory, or its engine stopped',
+    passed: code ? `its command passed, but its engine exited with ${code}` : undefined,
+    // Docker's client does this on the socket of Podman 4.3.
+    failed: code === 0 ? 'its command failed, but its engine exited with 0' : undefined,
   };
 }
 

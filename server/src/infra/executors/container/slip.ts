@@ -17,13 +17,13 @@ report running || exit
 set -m; "$@" & set +m
 trap 'kill -- -$!; wait $!' TERM
 wait $! 2>/dev/null; set -- $?
-if (($1 == 0)); then report ended
+if (($1 == 0)); then report passed
 elif counts oom_kill memory.events || counts oom_kill memory/memory.oom_control; then report no-memory
 elif counts max pids.events || counts max pids/pids.events; then report no-processes
-else report ended; fi
+else report failed; fi
 exit $1`;
 
-const REPORTS = ['no-git', 'no-command', 'running', 'ended', 'no-memory', 'no-processes'] as const;
+const REPORTS = ['no-git', 'no-command', 'running', 'passed', 'failed', 'no-memory', 'no-processes'] as const;
 
 export type Report = (typeof REPORTS)[number];
 
