@@ -1,12 +1,11 @@
 import 'reflect-metadata';
 import fastifyCookie from '@fastify/cookie';
-import { Module } from '@nestjs/common';
+import { Module, type DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { WebhookReceiver } from '../app/forge/webhook.receiver.js';
 import type { Config } from '../infra/config/config.js';
 import { MaskedLogger } from '../infra/fault-log.js';
-import { InfraModule } from '../infra/infra.module.js';
 import { GraphqlModule } from './graphql/graphql.module.js';
 import { SocketEndpoint } from './graphql/socket.endpoint.js';
 import { MAX_BODY_BYTES, refuseUnreadable } from './http/errors.js';
@@ -29,9 +28,9 @@ const HEADERS = {
 class ApiModule {}
 
 /** The HTTP server, not yet listening: GraphQL, MCP, sign-in and the web app. */
-export async function createApp(config: Config): Promise<NestFastifyApplication> {
+export async function createApp(config: Config, infra: DynamicModule): Promise<NestFastifyApplication> {
   const app = await NestFactory.create<NestFastifyApplication>(
-    { module: ApiModule, imports: [InfraModule.with(config)] },
+    { module: ApiModule, imports: [infra] },
     new FastifyAdapter({
       bodyLimit: MAX_BODY_BYTES,
       forceCloseConnections: true,

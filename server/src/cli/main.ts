@@ -21,6 +21,8 @@ Exit status: 0 done, 1 refused or failed, 2 wrong usage.`;
 const COMMANDS = new Map(
   Object.entries({
     up: async () => (await import('./commands/up.command.js')).addUpCommand,
+    serve: async () => (await import('./commands/up.command.js')).addServeCommand,
+    worker: async () => (await import('./commands/up.command.js')).addWorkerCommand,
     board: async () => (await import('./commands/board.commands.js')).addBoardCommands,
     workflow: async () => (await import('./commands/workflow.commands.js')).addWorkflowCommands,
     repo: async () => (await import('./commands/repo.commands.js')).addRepoCommands,

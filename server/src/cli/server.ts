@@ -9,9 +9,11 @@ import { BoardsService } from '../app/boards/boards.service.js';
 import { Worker } from '../app/runs/worker.js';
 import { SAMPLE_BOARD } from '../app/setup/sample.js';
 import { Config } from '../infra/config/config.js';
+import type { Role } from '../infra/config/role.js';
 import { removeServerFile, writeServerFile } from '../infra/config/server-file.js';
 import { SetupError } from '../infra/config/setup-error.js';
 import type { ServerLock } from '../infra/database/server-lock.js';
+import { InfraModule } from '../infra/infra.module.js';
 import type { Actor } from '../protocol/actor.js';
 import { Refusal } from '../protocol/refusal.js';
 import { runDemo } from './demo/demo.js';
@@ -21,7 +23,10 @@ import { StandIn } from './stand-in.js';
 /** How long a stop waits on a database that is lost. A query to a machine that has vanished hangs for many minutes. */
 const LET_GO_MS = 10_000;
 
+const BACK = 'The database is back, and work goes on.';
+
 export interface UpOptions {
+  role: Role;
   port: number;
   demo?: true;
   exitWhenDone?: true;
@@ -48,16 +53,16 @@ export class Server {
   /** Serves until `ended` settles or the lock is lost, which it throws. Every agent is stopped, however this ends. */
   async serve(lock: ServerLock, ended: Promise<unknown>): Promise<void> {
     await lock.migrate();
-    const config = new Config(this.home, lock.url);
-    const app = await createApp(config);
+    const config = new Config(this.home, lock.url, this.options.role);
+    const app = await createApp(config, InfraModule.with(config, lock));
     const worker = app.get(Worker);
     try {
       config.url = await this.listen(app, config.listenAddress);
       await worker.start();
-      const owner = await this.announce(app, config);
+      const owner = config.role.serves ? await this.announce(app, config) : this.announceWorker(config);
 
       const { demo: hasDemo, exitWhenDone = false } = this.options;
-      const demo = hasDemo && runDemo(app, owner, { mustFinish: exitWhenDone });
+      const demo = hasDemo && owner && runDemo(app, owner, { mustFinish: exitWhenDone });
       const lost = lock.lost.then((outage) => Promise.reject(outage));
       await Promise.race([ended, lost, exitWhenDone ? demo : Promise.all([demo, ended])]);
     } catch (error) {
@@ -97,7 +102,9 @@ export class Server {
 
   private async announce(app: NestFastifyApplication, config: Config): Promise<Actor> {
     const { home, url } = config;
-    const { actor, secret } = await app.get(TokensService).renewOwner(this.ownerSecret);
+    // The owner is one, whichever of a team's servers is asked.
+    const ownerSecret = config.isAlone ? this.ownerSecret : newSecret('token', config.secretKey.derive('owner'));
+    const { actor, secret } = await app.get(TokensService).renewOwner(ownerSecret);
     const link =
       this.starts === 0 && (await app.get(SignInService).createLink(actor, this.options.demo && SAMPLE_BOARD));
     if (link instanceof Refusal) throw new Error(link.message);
@@ -111,9 +118,16 @@ export class Server {
       const greeting = `Sluice is running at ${url}, with its data in ${home}.\n${invitation} (this link signs in once): ${link.url}`;
       output.result({ url, signIn: link.url }, greeting);
     } else {
-      output.note('The database is back, and work goes on.');
+      output.note(BACK);
     }
     return actor;
+  }
+
+  private announceWorker(config: Config): undefined {
+    const { name, nodeId: id, url, home } = config;
+    config.ready = true;
+    if (this.starts++ > 0) output.note(BACK);
+    else output.result({ id, name, url }, `The worker ${name} has joined the team, with its data in ${home}.`);
   }
 
   /** Without the lock it must take no request, even if its other connections work. */

@@ -4,11 +4,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { noop } from 'es-toolkit';
 import { countSetting } from '../infra/config/config.js';
-import { dataFolder } from '../infra/config/paths.js';
+import { readRedisUrl } from '../infra/config/network.js';
+import { dataFolder, setting } from '../infra/config/paths.js';
+import type { Role } from '../infra/config/role.js';
+import { SecretKey } from '../infra/config/secret-key.js';
 import { SetupError } from '../infra/config/setup-error.js';
 import { DatabaseHost } from '../infra/database/database-host.js';
 import { Outage } from '../infra/database/outage.js';
 import { faultLog } from '../infra/fault-log.js';
+import { checkRedis } from '../infra/team/redis.js';
 import { output } from './output.js';
 import { Server, type UpOptions } from './server.js';
 
@@ -36,6 +40,7 @@ export async function up(options: UpOptions): Promise<void> {
   process.stderr.on('error', noop);
 
   const home = dataFolder();
+  await checkTeam(options.role, home);
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const [database, server] = [new DatabaseHost(home), new Server(home, options)];
   try {
@@ -45,6 +50,18 @@ export async function up(options: UpOptions): Promise<void> {
     await database.stop();
     stop.abort();
   }
+}
+
+async function checkTeam({ serves, works }: Role, home: string): Promise<void> {
+  const lacking = serves && works ? [] : ['DATABASE_URL', 'REDIS_URL'].filter((name) => !setting(name));
+  if (lacking.length > 0) {
+    const names = lacking.map((name) => `SLUICE_${name}`).join(' and ');
+    throw new SetupError(`A team's ${serves ? 'server' : 'worker'} needs ${names}. On one machine, use: sluice up`);
+  }
+  const url = readRedisUrl();
+  if (!url) return;
+  new SecretKey(home).derive('print');
+  await checkRedis(url);
 }
 
 async function outliveOutages(database: DatabaseHost, server: Server, stopping: AbortSignal): Promise<void> {

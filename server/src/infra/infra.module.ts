@@ -3,18 +3,26 @@ import { Catalog } from './config/catalog.js';
 import { Config } from './config/config.js';
 import { Shutdown } from './config/shutdown.js';
 import { Database } from './database/database.js';
+import { ServerLock } from './database/server-lock.js';
 import { Executors } from './executors/executors.js';
+import { PackStore } from './git/pack.store.js';
 import { Repositories } from './git/repositories.js';
 import { JobQueue } from './queue/job-queue.js';
+import { Bus } from './team/bus.js';
+import { Calls } from './team/calls.js';
+import { Locks } from './team/locks.js';
+import { Nodes } from './team/nodes.js';
+import { Notices } from './team/notices.js';
 
 @Module({})
 export class InfraModule {
-  static with(config: Config): DynamicModule {
-    const services = [Shutdown, Catalog, Database, Executors, Repositories, JobQueue];
+  static with(config: Config, lock: ServerLock): DynamicModule {
+    const team = [Nodes, Notices, Locks, Bus, Calls];
+    const services = [Shutdown, Catalog, Database, Executors, PackStore, Repositories, JobQueue, ...team];
     return {
       module: InfraModule,
       global: true,
-      providers: [{ provide: Config, useValue: config }, ...services],
+      providers: [{ provide: Config, useValue: config }, { provide: ServerLock, useValue: lock }, ...services],
       exports: [Config, ...services],
     };
   }

@@ -74,6 +74,8 @@ export interface Progress extends Links {
   /** The newest base that Sluice gave the card's branch. The branch may not go back behind it. */
   floor: string | null;
   standIn?: StandIn;
+  /** The id of the node whose disk holds its worktree. Without one, any worker may take it. */
+  worker?: string;
   /** Whether the card has ever been in the lane where code is written. */
   begun: boolean;
   /** The agent that last changed the criteria or their commands after that. */

@@ -1,5 +1,8 @@
-/** Why a checkpoint was taken: after an agent's turn, or before Sluice itself changed or removed the worktree. */
-export type CheckpointCause = 'turn' | 'merge' | 'rollback' | 'reclaim';
+/**
+ * Why a checkpoint was taken: after an agent's turn, before Sluice itself changed or removed the worktree, or as the card
+ * left its worker. A `stray` holds what a worker still had after that. No work goes on from it unless a person says so.
+ */
+export type CheckpointCause = 'turn' | 'merge' | 'rollback' | 'reclaim' | 'handover' | 'stray';
 
 /**
  * A checkpoint that stands for the card's work until the worktree has been set to it. Gates judge it meanwhile, so a
@@ -7,7 +10,7 @@ export type CheckpointCause = 'turn' | 'merge' | 'rollback' | 'reclaim';
  */
 export interface StandIn {
   checkpoint: number;
-  why: Exclude<CheckpointCause, 'turn'>;
+  why: Exclude<CheckpointCause, 'turn' | 'stray'>;
   /** How many files it holds that no commit does. */
   uncommitted: number;
 }
@@ -17,4 +20,4 @@ export const checkpointRef = (cardId: string, number: number) => `refs/checkpoin
 
 /** The ref that holds a card's uncommitted files while it has no worktree. */
 export const savedWorkOf = (cardId: string, standIn: StandIn | undefined) =>
-  standIn?.why === 'reclaim' && standIn.uncommitted > 0 ? checkpointRef(cardId, standIn.checkpoint) : null;
+  (standIn?.why === 'reclaim' || standIn?.why === 'handover') && standIn.uncommitted > 0 ? checkpointRef(cardId, standIn.checkpoint) : null;

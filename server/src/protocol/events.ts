@@ -40,6 +40,7 @@ export type CardEvent =
   | { type: 'base_changed' }
   | { type: 'rolled_back'; standIn: StandIn; commit: string; undo: number }
   | { type: 'worktree_reclaimed'; standIn: StandIn; ref: string }
+  | { type: 'worker_released'; name: string; how: 'drained' | 'gone'; standIn?: StandIn }
   | { type: 'run_queued'; run: Run }
   | { type: 'turn_given'; specialist: string; after?: { name: string; note: string } }
   /** `beside` holds the runs that were building when its paths were found free. */
@@ -145,6 +146,7 @@ type Bookkeeping =
   | { type: 'base_taken'; commit: string }
   | { type: 'merge_begun'; standIn: StandIn }
   | { type: 'worktree_settled' }
+  | { type: 'worker_assigned'; worker: string }
   | { type: 'work_begun' }
   | { type: 'work_ended' }
   | { type: 'criteria_rewritten'; by: string }

@@ -164,6 +164,11 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { standIn: event.standIn };
     case 'worktree_settled':
       return { standIn: undefined };
+    case 'worker_assigned':
+      return { worker: event.worker };
+    case 'worker_released':
+      // An agent keeps its sessions on the machine where it ran.
+      return { worker: undefined, standIn: event.standIn, session: null };
     case 'work_begun':
       return { begun: true };
     case 'work_ended':

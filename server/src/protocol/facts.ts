@@ -49,7 +49,8 @@ export interface Facts {
   links?: Linked[];
 }
 
-type Work = { state: 'none' } | { state: 'fault'; message: string } | Change;
+/** A fault that `isPassing` is that the database or the card's worker does not answer, which says nothing of the card. */
+type Work = { state: 'none' } | { state: 'fault'; message: string; isPassing?: boolean } | Change;
 
 export interface Change {
   state: 'found';

@@ -7,8 +7,8 @@ import type { InRepository } from './repository.js';
 
 /** A job only wakes a worker, which reads what to do from the database. So one that runs twice is harmless. */
 export type Job =
-  | { kind: 'advance'; id: string; cardId: string }
-  | { kind: 'check'; id: string; cardId: string; requestId: number }
+  | { kind: 'advance'; id: string; cardId: string; worker?: string }
+  | { kind: 'check'; id: string; cardId: string; requestId: number; worker?: string }
   | { kind: 'dispatch'; id: string; boardKey: string }
   | { kind: 'webhook'; id: string; targetIds: string[] }
   | { kind: 'links'; id: string; boardKey: string }
@@ -28,11 +28,13 @@ export function jobsOwedTo({
   request,
   run,
   delivery,
+  worker,
 }: Progress & Pick<Card, 'id' | 'boardKey' | 'lane'>): Job[] {
   const jobs: Job[] = [];
-  if (due) jobs.push({ kind: 'advance', id: `advance-${cardId}-${lane}`, cardId });
+  if (due) jobs.push({ kind: 'advance', id: `advance-${cardId}-${lane}`, cardId, worker });
   if (request && !request.awaitsCi) {
-    jobs.push({ kind: 'check', id: `check-${cardId}-${request.id}-${request.round}`, cardId, requestId: request.id });
+    const id = `check-${cardId}-${request.id}-${request.round}`;
+    jobs.push({ kind: 'check', id, cardId, requestId: request.id, worker });
   }
   if (run && wantsSlot(run))
     jobs.push({ kind: 'dispatch', id: `dispatch-${run.id}-${run.question?.id ?? 0}`, boardKey });
@@ -57,7 +59,9 @@ export function waitsFor(card: Card): WaitsFor | null {
 
 /** The jobs that follow from one change to a card. */
 export function jobsAfter(board: BoardRules, before: Card, after: Card, now: number): Job[] {
-  const sent = jobsOwedTo(before).map(({ id }) => id);
+  // What was sent to a worker that has lost the card must go to another.
+  const isReleased = before.worker !== undefined && after.worker === undefined;
+  const sent = isReleased ? [] : jobsOwedTo(before).map(({ id }) => id);
   const jobs = jobsOwedTo(after).filter(({ id }) => !sent.includes(id));
 
   const freedSlot = holdsSlot(before.run) && !holdsSlot(after.run);

@@ -97,6 +97,10 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `${name} rolled back to checkpoint ${event.standIn.checkpoint}, on ${short(event.commit)}. Checkpoint ${event.undo} holds what was there before.`;
     case 'worktree_reclaimed':
       return `${name} reclaimed the worktree.${event.standIn.uncommitted > 0 ? ` Its uncommitted work is in ${event.ref}.` : ''}`;
+    case 'worker_released': {
+      const from = event.standIn ? ` It goes on from checkpoint ${event.standIn.checkpoint}.` : '';
+      return `The worker ${event.name} ${event.how === 'gone' ? 'is gone' : 'has handed the card over'}.${from}`;
+    }
     case 'base_changed':
       return 'The base branch or its checks have changed, so the card tries again.';
     case 'run_started':
@@ -151,6 +155,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'base_taken':
     case 'merge_begun':
     case 'worktree_settled':
+    case 'worker_assigned':
     case 'work_begun':
     case 'work_ended':
     case 'criteria_rewritten':

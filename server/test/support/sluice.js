@@ -36,7 +36,9 @@ export class Sluice {
     for (const folder of [this.env.HOME, this.shared]) mkdirSync(folder, { recursive: true });
   }
 
+  /** With SLUICE_TEST_TEAM set it is two servers and a worker, which shows whatever holds only in one process. */
   static async start(env, ...args) {
+    if (process.env.SLUICE_TEST_TEAM) return (await import('./team.js')).Team.start(env);
     const sluice = new Sluice(env);
     await sluice.up(...args);
     return sluice;

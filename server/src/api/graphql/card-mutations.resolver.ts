@@ -1,6 +1,7 @@
 import { Args, Int, Mutation, Resolver } from '@nestjs/graphql';
 import { ArtifactsService } from '../../app/cards/artifacts.service.js';
 import { CardsService } from '../../app/cards/cards.service.js';
+import { Claims } from '../../app/cards/claims.js';
 import { MovesService } from '../../app/cards/moves.service.js';
 import type { Actor } from '../../protocol/actor.js';
 import type { Refusal } from '../../protocol/refusal.js';
@@ -26,6 +27,7 @@ const waiverIn = ({ name, isMetric }: WaiverArgs) => ({ kind: isMetric ? 'metric
 export class CardMutationsResolver {
   constructor(
     private readonly cards: CardsService,
+    private readonly claims: Claims,
     private readonly moves: MovesService,
     private readonly artifacts: ArtifactsService,
   ) {}
@@ -62,7 +64,7 @@ export class CardMutationsResolver {
 
   @Mutation(() => ClaimResult)
   claimCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Claim | Refusal> {
-    return this.cards.claim(actor, cardId);
+    return this.claims.claim(actor, cardId);
   }
 
   @Mutation(() => CardResult, {

@@ -213,6 +213,8 @@ export class Claim {
   @Field() worktree!: string;
   @Field() branch!: string;
   @Field() brief!: string;
+  @Field(() => String, { nullable: true, description: 'In a team, the worker on whose machine the worktree is.' })
+  worker?: string;
 }
 
 @ObjectType()

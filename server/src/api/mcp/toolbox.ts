@@ -7,6 +7,7 @@ import { ArtifactsService } from '../../app/cards/artifacts.service.js';
 import { CardReader } from '../../app/cards/card.reader.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import { CardsService } from '../../app/cards/cards.service.js';
+import { Claims } from '../../app/cards/claims.js';
 import { MovesService } from '../../app/cards/moves.service.js';
 import { Splits } from '../../app/graph/splits.js';
 import { LessonProposer } from '../../app/lessons/lesson.proposer.js';
@@ -75,6 +76,7 @@ export class Toolbox {
 
   constructor(
     private readonly cards: CardsService,
+    private readonly claims: Claims,
     private readonly moves: MovesService,
     private readonly talk: TalkService,
     private readonly previews: Previews,
@@ -135,7 +137,7 @@ export class Toolbox {
       case 'update_card':
         return shape(await this.cards.edit(actor, cardId, { fields: omit(args, ['cardId']) }), savedResult);
       case 'claim_card':
-        return shape(await this.cards.claim(actor, cardId), handoverResult);
+        return shape(await this.claims.claim(actor, cardId), handoverResult);
       case 'attach_artifact':
         return shape(await this.artifacts.attach(actor, cardId, { kind, path }), artifactResult);
       case 'propose_lesson':

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AgentsService } from './agents.service.js';
 import { BoardsService } from './boards.service.js';
 import { Censor } from './censor.js';
+import { Placement } from './placement.js';
 import { Policies } from './policies.js';
 import { RepositoryStore } from './repository.store.js';
 import { RepositoryViews } from './repository.views.js';
@@ -20,7 +21,8 @@ import { WorkflowLoader } from './workflow.loader.js';
     Policies,
     SecretStore,
     Censor,
+    Placement,
   ],
-  exports: [WorkflowLoader, RepositoryStore, BoardsService, AgentsService, Policies, SecretStore, Censor],
+  exports: [WorkflowLoader, RepositoryStore, BoardsService, AgentsService, Policies, SecretStore, Censor, Placement],
 })
 export class BoardsModule {}

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { range } from 'es-toolkit';
+import { Outage } from '../../infra/database/outage.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
@@ -7,13 +8,12 @@ import { denyArchived, type Command, type Step } from '../../protocol/commands/c
 import { refitCard } from '../../protocol/commands/refit.command.js';
 import type { CardEvent, Stamp } from '../../protocol/events.js';
 import { evolve, unbornCard } from '../../protocol/evolve.js';
-import { asksAnew, stirsInbox } from '../../protocol/inbox.js';
 import { jobsAfter } from '../../protocol/jobs.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { jobsFor, Subscriptions } from '../webhooks/subscriptions.js';
-import { CardFeed, EVERY_CARD, INBOX_TOPIC } from './card.feed.js';
+import { CardFeed, EVERY_CARD } from './card.feed.js';
 import type { Save } from './card.statement.js';
 import { CardStore } from './card.store.js';
 import { FactGatherer } from './fact.gatherer.js';
@@ -129,6 +129,9 @@ export class CardDoor {
 
   private async decide<Answer>(actor: Actor, board: Board, before: Card, command: Command<Answer>, askedIn: string) {
     const facts = await this.gatherer.gather(board, before, command.needs?.(before, board) ?? {});
+    // A caller can be told to try again. The server would hold it against the card, and its job comes again anyway.
+    if (actor.role === 'system' && facts.work?.state === 'fault' && facts.work.isPassing)
+      throw new Outage(`${before.id} must wait: ${facts.work.message}`);
     const stamp = { actor: actorOn(actor, board.key), now: Date.now() };
     const { events, answer } = command.decide({ card: before, board, facts, askedIn, ...stamp });
     return { board, before, stamp, events, answer };
@@ -156,9 +159,7 @@ export class CardDoor {
     for (const { before, after: card, events, jobs, actor, now } of saves) {
       if (events.length === 0) continue;
       this.queue.relay(jobs);
-      const change = { board, before, card, events, asksAnew: asksAnew(before, card), actor, now };
-      for (const topic of [card.id, card.boardKey, EVERY_CARD]) this.feed.publish(topic, change);
-      if (stirsInbox(before, card, events)) this.feed.publish(INBOX_TOPIC, change);
+      this.feed.announce({ board, before, card, events, actor, now });
     }
     return true;
   }

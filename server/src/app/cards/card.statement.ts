@@ -92,10 +92,10 @@ function writeCard({ before, after, now }: Save, condition: Prisma.Sql | undefin
   const sinceBefore = needsPerson(attentionOf(after)) ? raw('"needsPersonSince"') : raw('NULL');
   const since = asksAnew(before, after) ? sql`${new Date(now)}::timestamptz` : sinceBefore;
   const state = sql`${version}, ${lane}, ${rank}, ${json(omit(after, COLUMNS))}, ${waitsFor(after)}, ${since},
-    ${after.archived}, ${after.assignee?.id ?? null}`;
+    ${after.archived}, ${after.assignee?.id ?? null}, ${after.worker ?? null}`;
   const content = () =>
     sql`${title}, ${description}, ${priority}, ${labels}::text[], ${json(sections)}, ${after.repository ?? null}`;
-  const stateColumns = raw('version, lane, rank, progress, "waitsFor", "needsPersonSince", archived, "assigneeId"');
+  const stateColumns = raw('version, lane, rank, progress, "waitsFor", "needsPersonSince", archived, "assigneeId", "workerId"');
   const contentColumns = raw('title, description, priority, labels, sections, repository');
   if (before.version === 0) {
     return sql`INSERT INTO "Card" (id, "boardKey", number, ${stateColumns}, ${contentColumns})

@@ -14,8 +14,10 @@ import { CardReader } from './card.reader.js';
 import { CardSearch } from './card.search.js';
 import { CardStore } from './card.store.js';
 import { CardWatch } from './card.watch.js';
+import { CardWorkers } from './card.workers.js';
 import { CardsService } from './cards.service.js';
 import { CheckpointStore } from './checkpoint.store.js';
+import { Claims } from './claims.js';
 import { Concerns } from './concerns.js';
 import { FactGatherer } from './fact.gatherer.js';
 import { GateStrips } from './gate.strips.js';
@@ -25,6 +27,7 @@ import { PlansService } from './plans.service.js';
 import { Parts } from './parts.js';
 import { ReviewNotes } from './review-notes.js';
 import { SentBatches } from './sent-batches.js';
+import { Sight } from './sight.js';
 import { TalkService } from './talk.service.js';
 import { Workplaces } from './workplaces.js';
 import { WorktreeKeeper } from './worktree.keeper.js';
@@ -41,7 +44,10 @@ const services = [
   SentBatches,
   CheckpointStore,
   WorktreeKeeper,
+  Sight,
+  CardWorkers,
   Workplaces,
+  Claims,
   Goals,
   Parts,
   CardsService,

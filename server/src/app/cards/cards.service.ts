@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { AgentFailure } from '../../infra/acp/agent-failure.js';
-import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
+import { actorOn, type Actor } from '../../protocol/actor.js';
 import { readCardEdit, readNewCard, type CardSource } from '../../protocol/card-input.js';
 import { assignCard } from '../../protocol/commands/assign.command.js';
-import { claimCard } from '../../protocol/commands/claim.command.js';
 import { refuse, type Command } from '../../protocol/commands/command.js';
 import { createCard, denyCreation } from '../../protocol/commands/create.command.js';
 import { changeDependencies, type DependencyChange } from '../../protocol/commands/depend.command.js';
@@ -13,7 +11,6 @@ import { revokeWaiver, waive, type WaiverInput } from '../../protocol/commands/o
 import { moveCard } from '../../protocol/commands/move.command.js';
 import { approveAsked } from '../../protocol/commands/plan.command.js';
 import { publishCard } from '../../protocol/commands/early-publish.command.js';
-import { failRun } from '../../protocol/commands/failure.command.js';
 import { archiveCard, pauseCard, restoreCard, resumeCard } from '../../protocol/commands/shelve.command.js';
 import { askForNewPlan, rejectSplit } from '../../protocol/commands/split.command.js';
 import {
@@ -27,8 +24,7 @@ import {
 import type { Order } from '../../protocol/delivery.js';
 import { isGoal } from '../../protocol/graph/links.js';
 import { repositoriesOf } from '../../protocol/graph/span.js';
-import { conflict, Refusal, unavailable } from '../../protocol/refusal.js';
-import { messageOf } from '../../protocol/text.js';
+import { conflict, Refusal } from '../../protocol/refusal.js';
 import { People } from '../accounts/people.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Censor } from '../boards/censor.js';
@@ -38,7 +34,6 @@ import { CardDoor, type Target } from './card.door.js';
 import { CardReader, type CardView } from './card.reader.js';
 import { CardStore } from './card.store.js';
 import { Goals } from './goals.js';
-import { Workplaces, type Handover } from './workplaces.js';
 
 /** What callers can do to a card, other than move it. Each parses its input and goes through the door. */
 @Injectable()
@@ -50,7 +45,6 @@ export class CardsService {
     private readonly censor: Censor,
     private readonly store: CardStore,
     private readonly reader: CardReader,
-    private readonly workplaces: Workplaces,
     private readonly people: People,
     private readonly goals: Goals,
   ) {}
@@ -182,22 +176,6 @@ export class CardsService {
 
   revokeWaiver(actor: Actor, cardId: string, waiver: Omit<WaiverInput, 'reason'>): Promise<CardView | Refusal> {
     return this.change(actor, cardId, revokeWaiver(waiver));
-  }
-
-  async claim(actor: Actor, cardId: string): Promise<Handover | Refusal> {
-    const result = await this.door.submit(actor, cardId, claimCard);
-    if (result instanceof Refusal) return result;
-    const { card, answer } = result;
-    if (answer instanceof Refusal) return answer;
-    try {
-      return await this.workplaces.occupy(card.id, () => this.workplaces.prepare(card, answer.isNew));
-    } catch (error) {
-      const isOfCard = error instanceof AgentFailure;
-      const cause = isOfCard ? error.message : `the worktree could not be made ready: ${messageOf(error)}`;
-      const kind = isOfCard ? 'misconfigured' : 'machine_fault';
-      if (answer.isNew) await this.door.submit(SYSTEM, card.id, failRun(card.run?.id ?? '', { kind, cause }));
-      return isOfCard ? conflict(cause) : unavailable(`A fault of the machine: ${cause}`);
-    }
   }
 
   private async asGoal(actor: Actor, cardId: string) {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isEqual } from 'es-toolkit';
-import { Database, type CheckpointRow } from '../../infra/database/database.js';
+import { Config } from '../../infra/config/config.js';
+import { Database, type CheckpointRow, type Prisma } from '../../infra/database/database.js';
 import { forget, keep, snapshotOf } from '../../infra/git/checkpoint-commits.js';
 import { survey } from '../../infra/git/checkpoint-survey.js';
 import type { Worktree } from '../../infra/git/worktree.js';
@@ -8,6 +9,7 @@ import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import type { Card } from '../../protocol/card.js';
 import { checkpointRef, type CheckpointCause } from '../../protocol/checkpoint.js';
+import type { Board } from '../boards/board.js';
 
 const MAX_CHECKPOINTS = 100;
 
@@ -23,7 +25,10 @@ export class CheckpointStore {
   readonly taken = new Broadcast<number>();
   private readonly mutex = new KeyedMutex();
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly config: Config,
+  ) {}
 
   /** The checkpoint that holds the worktree as it is now. That is the last one, if nothing has changed since. */
   save(card: Card, worktree: Worktree, why: CheckpointCause, runId?: string): Promise<Checkpoint> {
@@ -54,11 +59,29 @@ export class CheckpointStore {
   }
 
   /** The last in the card's repository. The commits of any other are in another mirror. */
-  last({ id: cardId, repository }: Card): Promise<Checkpoint | null> {
+  last(card: Card): Promise<Checkpoint | null> {
     return this.db.checkpoint.findFirst({
-      where: { cardId, repository: repository ?? null },
+      where: ownOf(card),
       orderBy: { number: 'desc' },
     });
+  }
+
+  /** The worktree has been set to this one, so it is the newest of the card's work again. */
+  async noteRestored({ cardId, number }: Checkpoint): Promise<void> {
+    await this.db.checkpoint.update({ where: { cardId_number: { cardId, number } }, data: { heldAt: new Date() } });
+  }
+
+  /** What another worker would go on from. A commit that was judged in the middle of a turn becomes a checkpoint now. */
+  async newestWork(card: Card, { repository: { vault, work } }: Board): Promise<Checkpoint | null> {
+    const [held, seen] = await Promise.all([
+      this.db.checkpoint.findFirst({ where: ownOf(card), orderBy: [{ heldAt: 'desc' }, { number: 'desc' }] }),
+      vault.newest(card.id, work.seenRefOf(card.id)),
+    ]);
+    if (!seen || (held && (held.commit === seen.commit || held.heldAt > seen.at))) return held;
+    const number = await this.nextNumber(card.id);
+    await vault.alias(card.id, checkpointRef(card.id, number), seen);
+    const state = { commit: seen.commit, files: seen.commit, branch: work.branchOf(card.id), uncommitted: 0 };
+    return this.add(card, { number, why: 'handover', fingerprint: '', ...state });
   }
 
   list(cardId: string): Promise<Omit<Checkpoint, 'paths' | 'edited'>[]> {
@@ -81,18 +104,33 @@ export class CheckpointStore {
       return this.db.checkpoint.update({ where, data: { fingerprint } });
     }
 
-    const { _max: highest } = await this.db.checkpoint.aggregate({ where: { cardId }, _max: { number: true } });
-    const number = (highest.number ?? 0) + 1;
+    const number = await this.nextNumber(cardId);
     await keep(worktree, snapshot, checkpointRef(cardId, number));
     const changes = {
       uncommitted: found.uncommitted.length,
       paths: found.uncommitted.slice(0, MAX_PATHS),
       edited: found.edited.slice(0, MAX_PATHS),
     };
-    const checkpoint = await this.db.checkpoint.create({
-      data: { cardId, number, repository: card.repository, runId, why, fingerprint, ...state, ...changes },
-    });
-    this.taken.publish(cardId, number);
+    const cause = (await this.isStillHere(cardId)) ? why : 'stray';
+    return this.add(card, { number, runId, why: cause, fingerprint, ...state, ...changes });
+  }
+
+  /** A worker that was taken for gone may only have been slow. */
+  private async isStillHere(id: string): Promise<boolean> {
+    const { isAlone, nodeId } = this.config;
+    return isAlone || (await this.db.card.count({ where: { id, workerId: nodeId } })) > 0;
+  }
+
+  private async nextNumber(cardId: string): Promise<number> {
+    const { _max: highest } = await this.db.checkpoint.aggregate({ where: { cardId }, _max: { number: true } });
+    return (highest.number ?? 0) + 1;
+  }
+
+  private async add({ id: cardId, repository }: Card, data: Omit<Prisma.CheckpointCreateManyInput, 'cardId'>) {
+    const checkpoint = await this.db.checkpoint.create({ data: { cardId, repository, ...data } });
+    this.taken.publish(cardId, checkpoint.number);
     return checkpoint;
   }
 }
+
+const ownOf = ({ id, repository }: Card) => ({ cardId: id, repository: repository ?? null, why: { not: 'stray' } });

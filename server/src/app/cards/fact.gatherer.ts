@@ -1,8 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { FitnessReport } from '../../fitness/report.js';
 import { Database } from '../../infra/database/database.js';
-import type { Status } from '../../infra/git/status.js';
-import { Worktree } from '../../infra/git/worktree.js';
+import { isOutage } from '../../infra/database/outage.js';
 import type { Card } from '../../protocol/card.js';
 import type { Evidence } from '../../protocol/evidence.js';
 import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.js';
@@ -20,12 +19,12 @@ import { noChecks, Policies } from '../boards/policies.js';
 import type { Policy } from '../boards/policy.js';
 import { buildersOn } from './builders.js';
 import { CARD_ID, progressOf } from './card.store.js';
-import { CheckpointStore } from './checkpoint.store.js';
 import { judgeCi } from './ci-verdict.js';
 import { Concerns } from './concerns.js';
 import { forgeFactOf, whyNoCi } from './forge-facts.js';
 import { gapAt } from './gap.js';
 import { countCitedLines } from './named-changes.js';
+import { cleanAt, Sight, type Sighting } from './sight.js';
 
 /** Only a `fresh` base decides anything. A `recent` one may be a minute old, and the `last` one any age. */
 type BaseAge = 'fresh' | 'recent' | 'last';
@@ -50,7 +49,7 @@ export class FactGatherer {
     private readonly db: Database,
     private readonly policies: Policies,
     private readonly concerns: Concerns,
-    private readonly checkpoints: CheckpointStore,
+    private readonly sight: Sight,
   ) {}
 
   async gather(board: Board, card: Card, needs: Needs, age: BaseAge = 'fresh'): Promise<Facts> {
@@ -58,7 +57,7 @@ export class FactGatherer {
     const boardKey = board.key;
     const [aboutWork, tip, evidence, occupancy, gap, slotsTaken, builders, links] = await Promise.all([
       needs.work ? this.work(board, card, needs, age) : undefined,
-      needs.tip ? this.tip(board, card.id) : undefined,
+      needs.tip ? this.tip(board, card) : undefined,
       needs.work ? this.evidence(card.id) : undefined,
       needs.occupancyOf
         ? this.db.card.count({ where: { boardKey, archived: false, lane: needs.occupancyOf } })
@@ -75,19 +74,25 @@ export class FactGatherer {
   async gatherAt(board: Board, card: Card, commit: string): Promise<Facts> {
     assertHolds(board, card);
     const [aboutWork, evidence] = await Promise.all([
-      this.work(board, card, {}, 'last', cleanAt(board, card, commit)),
+      this.work(board, card, {}, 'last', cleanAt(commit)),
       this.evidence(card.id),
     ]);
     return { ...aboutWork, evidence };
   }
 
-  private async work(board: Board, card: Card, needs: Needs, age: BaseAge, known?: Status): Promise<Facts> {
+  private async work(board: Board, card: Card, needs: Needs, age: BaseAge, known?: Sighting): Promise<Facts> {
     const { onlyReviews } = board.workflow;
-    const fetched = onlyReviews && card.fetched ? cleanAt(board, card, card.fetched.commit) : undefined;
-    const hasWork = onlyReviews ? fetched : card.standIn || new Worktree(board.repository, card.id).isComplete;
+    const fetched = onlyReviews && card.fetched ? cleanAt(card.fetched.commit) : undefined;
+    const hasWork = onlyReviews ? fetched : this.sight.mayHaveWork(board, card);
     if (!hasWork) return { work: { state: 'none' } };
     try {
-      const { change, policy } = await this.change(board, card, age, known ?? fetched);
+      const [base, seen] = await Promise.all([
+        // Once the base holds the card's change, that can be told only from the base before it.
+        card.delivery?.landing?.onto ?? inTime(board.repository.mirror[`${age}Base`]()),
+        known ?? fetched ?? this.sight.look(card),
+      ]);
+      if (!seen) return { work: { state: 'none' } };
+      const { change, policy } = await this.change(board, card, base, seen);
       const forge = needs.forge ? forgeFactOf(board) : undefined;
       const lineCounts = needs.lineCounts ? await countCitedLines(board.repository.mirror, card, change) : undefined;
       if (policy instanceof Refusal) return { work: change, forge, lineCounts };
@@ -98,32 +103,23 @@ export class FactGatherer {
       ]);
       return { work: change, forge, lineCounts, concerns, ci, noCi };
     } catch (error) {
-      return { work: { state: 'fault', message: clip(messageOf(error), 1000) } };
+      const isPassing = isOutage(error) || undefined;
+      return { work: { state: 'fault', message: clip(messageOf(error), 1000), isPassing } };
     }
   }
 
-  private async change(board: Board, card: Card, age: BaseAge, known?: Status) {
+  private async change(board: Board, card: Card, base: string, seen: Sighting) {
     const { id: cardId, floor } = card;
     const pushed = card.heard?.push;
-    const { mirror, work } = board.repository;
-    const branch = work.branchOf(cardId);
-    const [base, { uncommitted, edited, ...head }] = await Promise.all([
-      // Once the base holds the card's change, that can be told only from the base before it.
-      card.delivery?.landing?.onto ?? inTime(mirror[`${age}Base`]()),
-      known ?? this.status(board, card),
-    ]);
-    const offBranch =
-      head.branch === branch ? null : (head.branch ?? detachedIn(new Worktree(board.repository, cardId)));
-    const commit = offBranch ? await work.tipOf(cardId) : head.commit;
-    const [examined, policy] = await Promise.all([
-      mirror.examine(commit, base, { work, branch }),
-      this.policies.at(board, base),
-    ]);
+    const { mirror, vault } = board.repository;
+    const { commit } = seen;
+    await vault.bring(cardId);
+    const [examined, policy] = await Promise.all([mirror.examine(commit, base), this.policies.at(board, base)]);
 
     const config = policy instanceof Refusal ? undefined : policy.config;
     const isUi = config?.preview ? matcher(config.ui) : undefined;
     const change = {
-      ...{ state: 'found' as const, commit, base, ...examined, uncommitted, edited, offBranch },
+      ...{ state: 'found' as const, base, ...seen, ...examined },
       dropped: await mirror.dropped(floor, base, examined.mergeBase),
       unmerged: pushed && !(await mirror.merges.holds(commit, pushed)) ? pushed : undefined,
       touchesUi: examined.files.some(({ path }) => isUi?.(path)),
@@ -131,17 +127,6 @@ export class FactGatherer {
       policy: factOf(board, policy),
     };
     return { change, policy };
-  }
-
-  /** That of the worktree, or of the checkpoint that stands in for it. */
-  private async status({ repository }: Board, { id, standIn }: Card): Promise<Status> {
-    const isReclaimed = standIn?.why === 'reclaim';
-    if (!standIn || (isReclaimed && new Worktree(repository, id).isComplete)) return repository.work.status(id);
-    const [{ commit, paths, edited }, tip] = await Promise.all([
-      this.checkpoints.get(id, standIn.checkpoint),
-      isReclaimed ? repository.work.findTip(id) : undefined,
-    ]);
-    return { commit: tip ?? commit, branch: repository.work.branchOf(id), uncommitted: paths, edited };
   }
 
   async ci(card: Card, commit: string, policy: Policy): Promise<CiVerdict> {
@@ -172,11 +157,11 @@ export class FactGatherer {
   }
 
   /** Undefined if git fails, and whatever needed it is then refused. */
-  private async tip({ repository: { mirror, work } }: Board, cardId: string): Promise<string | undefined> {
+  private async tip(board: Board, card: Card): Promise<string | undefined> {
     try {
-      return await work.ownTipOf(cardId, await mirror.lastBase());
+      return await this.sight.ownTip(board, card);
     } catch (error) {
-      this.logger.warn(`Could not read the branch of ${cardId}: ${messageOf(error)}`);
+      this.logger.warn(`Could not read the branch of ${card.id}: ${messageOf(error)}`);
       return undefined;
     }
   }
@@ -200,12 +185,3 @@ export function factOf(board: Board, policy: Policy | Refusal): PolicyFact {
   const { digest, lacksChecks, config } = policy;
   return { usable: true, digest, lacksChecks: lacksChecks && noChecks(board, lacksChecks), preview: config.preview };
 }
-
-const cleanAt = ({ repository }: Board, { id }: Card, commit: string): Status => ({
-  commit,
-  branch: repository.work.branchOf(id),
-  uncommitted: [],
-  edited: [],
-});
-
-const detachedIn = ({ isInSeries }: Worktree) => `a detached HEAD${isInSeries ? ', in a half-done rebase' : ''}`;

@@ -1,4 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
+import { Outage } from '../../infra/database/outage.js';
 import { Worktree } from '../../infra/git/worktree.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { settled } from '../../infra/settled.js';
@@ -29,6 +31,8 @@ export interface Handover {
   worktree: string;
   branch: string;
   brief: string;
+  /** In a team, the name of the worker on whose machine the worktree is. */
+  worker?: string;
 }
 
 /** Makes a card's worktree ready for whoever takes the card, whether a run or a claim. */
@@ -47,6 +51,7 @@ export class Workplaces {
     private readonly sent: SentBatches,
     private readonly parts: Parts,
     private readonly keeper: WorktreeKeeper,
+    private readonly config: Config,
   ) {}
 
   /** One at a time for a card, so that the last run's processes are gone before the next holder gets the worktree. */
@@ -55,9 +60,9 @@ export class Workplaces {
   }
 
   /** Call it inside `occupy`. `isNew` is false for a holder that is already at work there. */
-  async prepare({ id }: Card, isNew: boolean): Promise<Handover> {
+  async prepare({ id }: Pick<Card, 'id'>, isNew: boolean): Promise<Handover> {
     const { board, card, worktree } = await this.open(id);
-    const { mirror, work, submodules } = board.repository;
+    const { mirror, vault, work, submodules } = board.repository;
     const lane = board.workflow.lane(card.lane);
     const wasReady = worktree.isComplete && !card.standIn;
     const isHandedOver = isNew || !wasReady;
@@ -96,7 +101,10 @@ export class Workplaces {
 
     const isFetching = board.workflow.onlyReviews && (isHandedOver || !card.fetched) && lane.writes.includes('review');
     const fetched = isFetching ? await fetchNamedChange(mirror, card, baseCommit) : card.fetched;
-    if (isFetching && fetched) await this.door.submit(SYSTEM, id, noteFetched(fetched));
+    if (isFetching && fetched) {
+      await vault.keep(id, `refs/fetched/${id}`, fetched.commit);
+      await this.door.submit(SYSTEM, id, noteFetched(fetched));
+    }
     const briefed = { ...card, fetched };
 
     const { path, branch } = worktree;
@@ -148,6 +156,8 @@ export class Workplaces {
   /** The card is read afresh, since whoever had the worktree last may have reclaimed it or rolled it back. */
   private async open(cardId: string) {
     const card = await this.store.get(cardId);
+    const isHere = card.worker ? card.worker === this.config.nodeId : card.standIn?.why !== 'handover';
+    if (!isHere) throw new Outage(`${cardId} is no longer on ${this.config.name}.`);
     const board = await this.boards.of(card);
     const worktree = new Worktree(board.repository, cardId);
     await worktree.mend();

@@ -25,15 +25,18 @@ export class WorktreeKeeper {
   async ensure(card: Card, worktree: Worktree, base: Promise<string>): Promise<boolean> {
     const { standIn } = card;
     const wanted = standIn && (await this.checkpoints.get(card.id, standIn.checkpoint));
-    const isReclaimed = standIn?.why === 'reclaim';
-    const isStarted = !worktree.isComplete && (await this.make(card, worktree, base, isReclaimed ? wanted : undefined));
+    const { isComplete } = worktree;
+    if (wanted || !isComplete) await worktree.repository.vault.bring(card.id);
+    const isMadeFromIt = standIn?.why === 'reclaim' || (standIn?.why === 'handover' && !isComplete);
+    const isStarted = !isComplete && (await this.make(card, worktree, base, isMadeFromIt ? wanted : undefined));
     if (!wanted) return isStarted;
 
-    if (!isReclaimed) {
-      const present = await this.checkpoints.save(card, worktree, standIn.why);
+    if (!isMadeFromIt) {
+      const present = await this.checkpoints.save(card, worktree, standIn.why === 'handover' ? 'stray' : standIn.why);
       await restore(worktree, wanted, present);
       await worktree.repository.submodules.fill(worktree.path, await base, { afresh: false });
     }
+    await this.checkpoints.noteRestored(wanted);
     await this.tell(card, settleWorktree);
     return false;
   }
@@ -69,7 +72,8 @@ export class WorktreeKeeper {
   private async make(card: Card, worktree: Worktree, fresh: Promise<string>, saved?: Checkpoint): Promise<boolean> {
     const { work, submodules } = worktree.repository;
     const [base, tip, last] = await Promise.all([fresh, work.findTip(card.id), this.checkpoints.last(card)]);
-    const start = tip ?? last?.commit ?? base;
+    // The branch that this worker has is from before another worker had the card.
+    const start = (card.standIn?.why === 'handover' ? saved?.commit : tip) ?? last?.commit ?? base;
     await worktree.make(start, async () => {
       if (saved) await putBack(worktree, saved, start);
       await submodules.fill(worktree.path, base, { afresh: false });

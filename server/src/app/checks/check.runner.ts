@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { omit } from 'es-toolkit';
-import { Outage } from '../../infra/database/outage.js';
+import { isOutage } from '../../infra/database/outage.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
@@ -149,7 +149,7 @@ async function check(exam: Examination, { facts, kinds }: Due): Promise<CheckRes
     }
   } catch (error) {
     // That is no finding. The request is still stored, so its job is sent again.
-    if (error instanceof Outage) throw error;
+    if (isOutage(error)) throw error;
     // What has let one check down would let the next down too.
     const mishap = { ...mask.fields(mishapOf(error, exam)), detail: {} };
     const unchecked = kinds.filter((kind) => !results.some((result) => result.kind === kind));

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
-import { throwOutage } from '../../infra/database/outage.js';
 import type { RepositoryKey } from '../../protocol/repository.js';
 
 const KEPT_MS = 30 * 24 * 60 * 60_000;
@@ -15,8 +14,7 @@ export class ResultStore {
     if (keys.length === 0) return new Map();
     const at = { gt: new Date(Math.max(since, Date.now() - KEPT_MS)) };
     const rows = await this.db.checkResult
-      .findMany({ where: { repositoryKey, key: { in: keys }, at } })
-      .catch(throwOutage);
+      .findMany({ where: { repositoryKey, key: { in: keys }, at } });
     return new Map(rows.map(({ key, result }) => [key, result as Result]));
   }
 
@@ -32,8 +30,6 @@ export class ResultStore {
       INSERT INTO "CheckResult" ("repositoryKey", key, result, at)
       SELECT DISTINCT ON (key) ${repositoryKey}, key, text::json, ${new Date()}::timestamptz
       FROM unnest(${keys}::text[], ${texts}::text[]) AS kept (key, text)
-      ON CONFLICT ("repositoryKey", key) DO UPDATE SET (result, at) = (excluded.result, excluded.at)`.catch(
-      throwOutage,
-    );
+      ON CONFLICT ("repositoryKey", key) DO UPDATE SET (result, at) = (excluded.result, excluded.at)`;
   }
 }

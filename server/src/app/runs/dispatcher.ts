@@ -7,6 +7,7 @@ import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { giveSlot } from '../../protocol/commands/slot.command.js';
+import { onWorker } from '../../protocol/commands/worker.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { newSecret } from '../accounts/secret.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -52,7 +53,7 @@ export class Dispatcher {
     const full: string[] = [];
     while (!this.shutdown.signal.aborted) {
       const mayStart = this.live.size < this.config.maxAgents;
-      const [next] = await this.queue.first(1, { equals: boardKey, notIn: full }, { mayStart });
+      const [next] = await this.queue.first(1, { equals: boardKey, notIn: full }, { mayStart, worker: this.config.nodeId });
       if (!next) return;
       if (!(await this.offerSlot(next.cardId, next.id))) full.push(next.boardKey);
     }
@@ -63,7 +64,8 @@ export class Dispatcher {
     const [spent, pauses] = await Promise.all([this.ledger.spent(await this.store.get(cardId)), this.pauses.current()]);
     const { secret: token, hash } = newSecret('run');
     const tomorrow = new Date().setHours(24, 0, 0, 0);
-    const result = await this.door.submit(SYSTEM, cardId, giveSlot(runId, hash, { spent, pauses, tomorrow }));
+    const offer = giveSlot(runId, hash, { spent, pauses, tomorrow });
+    const result = await this.door.submit(SYSTEM, cardId, onWorker(this.config.nodeId, offer, 'done'));
     if (result instanceof Refusal || result.answer === 'full') return false;
     const { card, answer: casting } = result;
     if (casting === 'done') return true;

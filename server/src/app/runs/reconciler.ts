@@ -32,10 +32,9 @@ export class Reconciler {
     private readonly config: Config,
   ) {}
 
-  /** For a server that has just started. No other shares its database, so it need not wait for leases or locks. */
+  /** For a node that has just started. It plays no run yet, so it need not wait for the leases of those that it had. */
   async recover(): Promise<void> {
-    await this.queue.forgetAll();
-    await this.interruptRuns({}, 'died');
+    await this.interruptRuns({ card: { OR: [{ workerId: null }, { workerId: this.config.nodeId }] } }, 'died');
   }
 
   async reconcile(): Promise<void> {

@@ -15,15 +15,22 @@ const ORDER = [
 /** Worked out on each look, so that no end of a run can be missed, whatever job is lost. */
 const FREED = { heldBy: { is: { NOT: AT_WORK } } } satisfies Prisma.RunWhereInput;
 
+interface Taker {
+  mayStart?: boolean;
+  /** Leaves out the cards that other workers hold. */
+  worker?: string;
+}
+
 /** The order in which runs get a slot. Those that have their answer from a person go before any that have yet to start. */
 @Injectable()
 export class RunQueue {
   constructor(private readonly db: Database) {}
 
-  async first(take: number, boardKey: Prisma.RunWhereInput['boardKey'], { mayStart = true } = {}) {
+  async first(take: number, boardKey: Prisma.RunWhereInput['boardKey'], { mayStart = true, worker }: Taker = {}) {
+    const AND = worker ? [{ card: { OR: [{ workerId: null }, { workerId: worker }] } }] : [];
     const inOrder = (where: Prisma.RunWhereInput) =>
       this.db.run.findMany({
-        where: { ...where, boardKey },
+        where: { ...where, boardKey, AND },
         select: { id: true, cardId: true, boardKey: true },
         orderBy: ORDER,
         take,

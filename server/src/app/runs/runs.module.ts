@@ -14,7 +14,10 @@ import { WorkflowsModule } from '../workflows/workflows.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
 import { AgentPauses } from './agent-pauses.js';
 import { Dispatcher } from './dispatcher.js';
+import { JobRouter } from './job.router.js';
+import { Leader } from './leader.js';
 import { Ledger } from './ledger.js';
+import { Orphans } from './orphans.js';
 import { Reconciler } from './reconciler.js';
 import { RunDriver } from './run.driver.js';
 import { RunQueue } from './run.queue.js';
@@ -38,7 +41,7 @@ import { Worker } from './worker.js';
     WorkflowsModule,
     WorktreesModule,
   ],
-  providers: [AgentPauses, Dispatcher, Ledger, Reconciler, RunDriver, RunQueue, SessionOpener, Transcripts, Worker],
+  providers: [AgentPauses, Dispatcher, JobRouter, Leader, Ledger, Orphans, Reconciler, RunDriver, RunQueue, SessionOpener, Transcripts, Worker],
   exports: [AgentPauses, Ledger, RunQueue, Transcripts, Worker],
 })
 export class RunsModule {}

@@ -1,42 +1,37 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { noop } from 'es-toolkit';
+import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Executors } from '../../infra/executors/executors.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
-import { faultLog } from '../../infra/fault-log.js';
+import { Bus } from '../../infra/team/bus.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { repositoryKeyOf } from '../../protocol/repository.js';
-import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
 import { MergeQueue } from '../delivery/merge-queue.js';
-import { IssueCloser } from '../forge/import.closer.js';
-import { ForgePoller } from '../forge/poller.js';
 import { Publisher } from '../forge/publisher.js';
 import { LinkFollower } from '../graph/link.follower.js';
-import { Counter } from '../insights/counter.js';
-import { Receipts } from '../receipts/receipts.js';
 import { WebhookSender } from '../webhooks/sender.js';
-import { WorkflowKeeper } from '../workflows/workflow.keeper.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
+import { JobRouter } from './job.router.js';
+import { Leader } from './leader.js';
 import { Reconciler } from './reconciler.js';
 
-const RECONCILE_EVERY_MS = 3_000;
+const SWEEP_EVERY_MS = 3_000;
 
-/** The part of the server that works by itself: it takes jobs, and reconciles. */
+/** The part of a node that works by itself: it joins the team, takes jobs, and leads when that falls to it. */
 @Injectable()
 export class Worker {
-  private readonly log = faultLog('worker');
-  private reconciling?: Promise<void>;
-  /** Cuts short the rest between two rounds. */
-  private alarm = new AbortController();
+  private sweeps?: NodeJS.Timeout;
 
   constructor(
     private readonly queue: JobQueue,
-    private readonly boards: BoardsService,
+    private readonly router: JobRouter,
     private readonly door: CardDoor,
     private readonly checks: CheckRunner,
     private readonly follower: BaseFollower,
@@ -46,20 +41,21 @@ export class Worker {
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
     private readonly retention: Retention,
-    private readonly receipts: Receipts,
-    private readonly issues: IssueCloser,
-    private readonly counter: Counter,
-    private readonly poller: ForgePoller,
     private readonly webhooks: WebhookSender,
-    private readonly workflows: WorkflowKeeper,
+    private readonly leader: Leader,
+    private readonly nodes: Nodes,
+    private readonly bus: Bus,
     private readonly executors: Executors,
+    private readonly config: Config,
     private readonly shutdown: Shutdown,
   ) {}
 
   async start(): Promise<void> {
+    await this.nodes.join();
+    await this.bus.connect();
     await this.executors.endLeftovers();
     await this.reconciler.recover();
-    await this.queue.start({
+    await this.queue.start((job) => this.router.route(job), {
       advance: async ({ cardId }) => {
         await this.door.submit(SYSTEM, cardId, advanceCard);
       },
@@ -74,32 +70,20 @@ export class Worker {
       },
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });
-    // A board that is resumed should get going at once.
-    this.boards.onChange(() => this.alarm.abort());
-    await this.poller.start();
-    this.reconciling = this.keepReconciling(this.shutdown.signal);
+    this.nodes.onLook(() => this.nodes.leads && !this.shutdown.signal.aborted && this.leader.begin());
+    await this.nodes.become({ state: 'up' });
+    if (!this.config.role.works) return;
+    this.retention.sweep();
+    this.sweeps = setInterval(() => this.retention.sweep(), SWEEP_EVERY_MS);
   }
 
-  /** Stops every agent and check. Their cards go on at the next start. */
+  /** Stops every agent and check. Their cards go on at the next start, or on another worker. */
   async stop(): Promise<void> {
     this.shutdown.abort();
-    this.alarm.abort();
-    await this.reconciling;
-    await Promise.all([this.queue.stop(), this.dispatcher.idle(), this.poller.stop(), this.webhooks.idle()]);
-  }
-
-  private async keepReconciling(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      this.alarm = new AbortController();
-      await this.workflows.sweep().catch(this.log);
-      await this.reconciler.reconcile().catch(this.log);
-      await this.links.follow().catch(this.log);
-      await this.webhooks.reconcile().catch(this.log);
-      this.retention.sweep();
-      this.receipts.sweep();
-      this.issues.sweep();
-      this.counter.sweep();
-      await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal: this.alarm.signal })]);
-    }
+    clearInterval(this.sweeps);
+    await this.leader.stop();
+    await Promise.all([this.queue.stop(), this.dispatcher.idle()]);
+    // Without the database it cannot say so, and is then missed only when it stays away.
+    await this.nodes.become({ state: 'left' }).catch(noop);
   }
 }

@@ -1,33 +1,69 @@
 import type { Command } from 'commander';
-import { wholeNumber } from '../arguments.js';
+import type { Role } from '../../infra/config/role.js';
+import { repeated, wholeNumber } from '../arguments.js';
 import type { UpOptions } from '../server.js';
 
 const DEFAULT_PORT = 7420;
 
-const ABOUT = `
+const OF_SERVERS = `  SLUICE_PUBLIC_URL       the address that people use, behind a proxy
+  SLUICE_TRUSTED_PROXIES  the addresses or ranges whose X-Forwarded-For is believed
+  SLUICE_LISTEN           the IP address to listen on (default: 127.0.0.1)`;
+
+const OF_TEAMS = `  SLUICE_DATABASE_URL     the team's Postgres
+  SLUICE_REDIS_URL        the team's Redis
+  SLUICE_SECRET_KEY       the team's key, as from: openssl rand -hex 32
+  SLUICE_HOME             a data folder that no other server or worker uses`;
+
+const ABOUT_UP = `
 It keeps its data, and a Postgres of its own, in SLUICE_HOME. Stop it with Ctrl-C: cards go on at the next start.
 
 Environment:
   SLUICE_DATABASE_URL     use this Postgres instead
   SLUICE_DATABASE_WAIT    how many seconds to wait for a database that has gone away (default: 600)
   SLUICE_POSTGRES         the folder with the initdb to use, or "packaged"
-  SLUICE_PUBLIC_URL       the address that people use, behind a proxy
-  SLUICE_TRUSTED_PROXIES  the addresses or ranges whose X-Forwarded-For is believed
-  SLUICE_LISTEN           the IP address to listen on (default: 127.0.0.1)
+  SLUICE_REDIS_URL        be one of a team, which other servers and workers can join
+${OF_SERVERS}
   SLUICE_MAX_AGENTS       the most agent processes alive at once (default: 16)`;
 
+interface Options extends Omit<UpOptions, 'role'> {
+  name?: string;
+  label?: string[];
+  capacity?: number;
+}
+
+function addNodeCommand(program: Command, name: string, role: Role): Command {
+  const command = program
+    .command(name)
+    .option('--port <n>', 'the port, or 0 for any free one', wholeNumber(0, 65535), role.serves ? DEFAULT_PORT : 0)
+    .option('--name <name>', "what the team calls it (default: the machine's name)")
+    .action(async ({ name, label: labels, capacity, ...options }: Options) => {
+      if (options.exitWhenDone && !options.demo) command.error('error: --exit-when-done needs --demo');
+      // Only these commands load the server, so that the others start quickly.
+      const { up } = await import('../up.js');
+      await up({ ...options, role: { ...role, name, labels, capacity } });
+    });
+  if (!role.works) return command;
+  return command
+    .option('--label <label>', 'something that boards may ask of a worker; may be repeated', repeated)
+    .option('--capacity <n>', 'the most agents alive at once (default: SLUICE_MAX_AGENTS, or 16)', wholeNumber(1, 10_000));
+}
+
 export function addUpCommand(program: Command): void {
-  program
-    .command('up')
+  addNodeCommand(program, 'up', { serves: true, works: true })
     .description('start the server, the web app and a worker, on one loopback port')
-    .option('--port <n>', 'the port, or 0 for any free one', wholeNumber(0, 65535), DEFAULT_PORT)
     .option('--demo', 'also run the sample board, with a scripted agent')
     .option('--exit-when-done', "with --demo, exit once the sample's cards are Done")
-    .addHelpText('after', ABOUT)
-    .action(async (options: UpOptions, command: Command) => {
-      if (options.exitWhenDone && !options.demo) command.error('error: --exit-when-done needs --demo');
-      // Only this command loads the server, so that the others start quickly.
-      const { up } = await import('../up.js');
-      await up(options);
-    });
+    .addHelpText('after', ABOUT_UP);
+}
+
+export function addServeCommand(program: Command): void {
+  addNodeCommand(program, 'serve', { serves: true, works: false })
+    .description("start one of a team's servers: the API and the web app, with no agents")
+    .addHelpText('after', `\nEnvironment:\n${OF_TEAMS}\n${OF_SERVERS}`);
+}
+
+export function addWorkerCommand(program: Command): void {
+  addNodeCommand(program, 'worker', { serves: false, works: true })
+    .description("start one of a team's workers, which runs agents and checks")
+    .addHelpText('after', `\nEnvironment:\n${OF_TEAMS}`);
 }

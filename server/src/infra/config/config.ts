@@ -1,6 +1,8 @@
-import { readListenAddress, readPublicUrl, readTrustedProxies } from './network.js';
+import { hostname } from 'node:os';
+import { readListenAddress, readPublicUrl, readRedisUrl, readTrustedProxies } from './network.js';
 import { readOidcSettings } from './oidc-settings.js';
 import { setting } from './paths.js';
+import { nodeIdIn, type Role } from './role.js';
 import { SecretKey } from './secret-key.js';
 import { SetupError } from './setup-error.js';
 
@@ -15,14 +17,29 @@ export class Config {
   readonly isTrustedProxy = readTrustedProxies();
   readonly oidc = readOidcSettings();
   /** The most agent processes alive at once, across boards, including those that wait for a person. */
-  readonly maxAgents = countSetting('MAX_AGENTS', 16);
+  readonly maxAgents: number;
   readonly secretKey: SecretKey;
+  readonly redisUrl = readRedisUrl();
+  /** It is no team's, and no other process uses its database. */
+  readonly isAlone = this.redisUrl === undefined;
+  /** How long a worker may be away before its cards go to others. */
+  readonly workerPatienceMs = countSetting('WORKER_WAIT', 30) * 1000;
+  /** What the team calls this node. */
+  readonly name: string;
+  private id?: string;
 
   constructor(
     readonly home: string,
     readonly databaseUrl: string,
+    readonly role: Role = { serves: true, works: true },
   ) {
     this.secretKey = new SecretKey(home);
+    this.maxAgents = role.capacity ?? countSetting('MAX_AGENTS', 16);
+    this.name = role.name ?? hostname();
+  }
+
+  get nodeId(): string {
+    return (this.id ??= nodeIdIn(this.home));
   }
 
   link(path: string): string {

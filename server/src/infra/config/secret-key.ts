@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setting } from './paths.js';
@@ -12,7 +12,7 @@ export class SecretKey {
   /** Where it is, for a message. */
   readonly source: string;
   private readonly file: string;
-  private readonly given: Buffer | undefined;
+  private given: Buffer | undefined;
 
   constructor(home: string) {
     const text = setting('SECRET_KEY');
@@ -40,6 +40,15 @@ export class SecretKey {
     } catch {
       return undefined;
     }
+  }
+
+  /** A secret that every node of the team works out alike. A team's key is never made here: each would make its own. */
+  derive(purpose: string): string {
+    this.given ??= this.find();
+    if (this.given) return createHmac('sha256', this.given).update(purpose).digest('hex');
+    throw new SetupError(
+      'A team shares one key. Set SLUICE_SECRET_KEY to the same value for every server and worker, as from: openssl rand -hex 32',
+    );
   }
 
   private find(): Buffer | undefined {

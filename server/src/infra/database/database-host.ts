@@ -1,4 +1,6 @@
+import { readRedisUrl } from '../config/network.js';
 import { setting } from '../config/paths.js';
+import { nodeIdIn } from '../config/role.js';
 import { readServerFile } from '../config/server-file.js';
 import { SetupError } from '../config/setup-error.js';
 import { LocalPostgres } from './local-postgres.js';
@@ -18,19 +20,23 @@ export class DatabaseHost {
     return this.postgres instanceof LocalPostgres;
   }
 
-  /** Starts or reaches Postgres, and makes sure that no other Sluice is using it. */
+  /** Starts or reaches Postgres, and makes sure that no other Sluice is using it, but for the rest of its team. */
   async lock(stopping: AbortSignal): Promise<ServerLock> {
     const { postgres, home } = this;
     const { url, isAdopted } =
       postgres instanceof LocalPostgres ? await postgres.start(stopping) : { url: postgres, isAdopted: true };
     this.isOursToStop ||= !isAdopted;
 
-    const lock = await ServerLock.take(url, stopping);
+    const teamNodeId = readRedisUrl() && nodeIdIn(home);
+    const lock = await ServerLock.take(url, stopping, teamNodeId);
     this.isOursToStop = lock !== undefined;
     if (lock) return lock;
     const other = readServerFile(home);
     const where = other && other.pid !== process.pid ? `in ${home}, at ${other.url}` : 'on this database';
-    throw new SetupError(`Sluice is already running ${where}.`);
+    if (!teamNodeId) throw new SetupError(`Sluice is already running ${where}.`);
+    throw new SetupError(
+      `Sluice is already running in ${home}, or without SLUICE_REDIS_URL on this database. Each server and worker needs a SLUICE_HOME of its own.`,
+    );
   }
 
   async stop(): Promise<void> {

@@ -12,6 +12,7 @@ export type {
   Checkpoint as CheckpointRow,
   ForgeConnection as ConnectionRow,
   Invitation as InvitationRow,
+  KeptRef as KeptRefRow,
   Repository as RepositoryRow,
   Token as TokenRow,
   WebhookMessage as WebhookMessageRow,

@@ -20,8 +20,12 @@ const CREATE_LEDGER = `
     applied_steps_count integer NOT NULL DEFAULT 0
   )`;
 
-/** Applies the migrations that the database lacks: all of them, or none. */
-export async function migrate(client: Client, folder = shipped('prisma/migrations')): Promise<void> {
+/** Applies the migrations that the database lacks: all of them, or none. `beforeChange` may throw to refuse them. */
+export async function migrate(
+  client: Client,
+  folder = shipped('prisma/migrations'),
+  beforeChange?: () => Promise<void>,
+): Promise<void> {
   const names = readdirSync(folder)
     .filter((name) => /^\d/.test(name))
     .sort();
@@ -39,6 +43,7 @@ export async function migrate(client: Client, folder = shipped('prisma/migration
         `The database is newer than this Sluice: it has the migration ${unknown.name}. Upgrade Sluice.`,
       );
     }
+    if (rows.length < names.length) await beforeChange?.();
     for (const name of names) {
       const sql = readFileSync(join(folder, name, 'migration.sql'), 'utf8');
       const applied = rows.find((row) => row.name === name);

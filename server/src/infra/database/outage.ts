@@ -1,9 +1,8 @@
-import { messageOf } from '../../protocol/text.js';
 import { SetupError } from '../config/setup-error.js';
 
-/** The database is out of reach, for a cause that may pass. */
+/** The database, Redis or another node is out of reach, for a cause that may pass. */
 export class Outage extends SetupError {}
 
-export function throwOutage(error: unknown): never {
-  throw new Outage(messageOf(error));
-}
+/** Prisma stamps its version on whatever a query fails with. Neither kind says anything of the work in hand. */
+export const isOutage = (error: unknown) =>
+  error instanceof Outage || (error instanceof Error && 'clientVersion' in error);

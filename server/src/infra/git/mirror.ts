@@ -24,9 +24,11 @@ const OWN_BASE = 'refs/own-base';
 
 type CommitFacts = Pick<Change, 'tree' | 'mergeBase' | 'baseTree' | 'files'>;
 
-interface CardBranch {
-  work: { sendToMirror: (commit: string, ref: string) => Promise<void> };
-  branch: string;
+export interface Upkeep {
+  /** Makes this node's copies, unless it has them. */
+  copy: (source: Remote) => Promise<void>;
+  /** Hears of a base that is new to this node, before anyone is given it. */
+  onNewBase: (commit: string, previous: string) => Promise<void>;
 }
 
 /** The trusted copy of a board's repository. Base, policy and check checkouts come from here, never from a worktree. */
@@ -42,11 +44,15 @@ export class Mirror {
   private remote: Remote;
   private known?: { commit: string; at: number; from: Remote };
   private nextLook?: Promise<string>;
+  private copied?: Promise<void>;
+  private isBehind = false;
+  private catchingUp?: Promise<unknown>;
 
   constructor(
     readonly path: string,
     private readonly ownSource: string,
     readonly baseBranch: string,
+    private readonly upkeep: Upkeep,
   ) {
     this.remote = { url: ownSource };
     this.snapshots = new Snapshots(path);
@@ -83,32 +89,39 @@ export class Mirror {
     this.nextLook ??= this.mutex.run('base', async () => {
       this.nextLook = undefined;
       const from = this.remote;
+      const previous = await this.heldBase();
       const commit = await this.fetchBase(from);
+      if (commit !== previous) await this.upkeep.onNewBase(commit, previous);
       this.known = { commit, at: Date.now(), from };
       return commit;
     });
     return this.nextLook;
   }
 
-  /** The base as it was last fetched. This never waits for the source. */
+  /** The base as it was last fetched. This waits for the source only if another node has seen a newer one. */
   async lastBase(): Promise<string> {
-    return this.known?.commit ?? (await git(this.path, 'rev-parse', `refs/heads/${this.baseBranch}`)).trim();
+    if (this.isBehind) this.catchingUp = Promise.allSettled([this.freshBase()]);
+    this.isBehind = false;
+    await this.catchingUp;
+    return this.heldBase();
+  }
+
+  /** Another node has seen this base. With none named, it may have seen any. */
+  hearOfBase(commit?: string): void {
+    this.isBehind ||= commit === undefined || commit !== this.known?.commit;
   }
 
   recentBase(): Promise<string> {
     const { known } = this;
     const recent = known?.from.url === this.source && !isAbsolute(this.source) && Date.now() - known.at < SHOWN_BASE_MS;
-    return recent ? Promise.resolve(known.commit) : this.freshBase();
+    return recent ? this.lastBase() : this.freshBase();
   }
 
-  /** Fetches a card's commit from the work repository, and says how it stands to the base. */
-  async examine(commit: string, base: string, from: CardBranch): Promise<CommitFacts> {
+  /** How a card's commit stands to the base. */
+  async examine(commit: string, base: string): Promise<CommitFacts> {
     const cached = this.commits.get(commit + base);
     if (cached) return cached;
 
-    // This ref only tells the next fetch what is already here. What was proven is the card's `delivery.commit`.
-    const ref = `refs/examined/${from.branch}`;
-    await this.mutex.run(ref, () => from.work.sendToMirror(commit, ref));
     const mergeBase = await this.mergeBaseOf(base, commit);
     if (!mergeBase)
       throw new Error(`the branch shares no history with ${this.baseBranch}, and must be rebased onto it.`);
@@ -156,6 +169,7 @@ export class Mirror {
 
   /** The commit of the first of these refs that the source has. */
   async firstOf(refs: string[], remote = this.remote): Promise<string | null> {
+    await this.copy();
     const tips = await gitTo(remote, ANSWER_LIMIT_MS, this.path, ['ls-remote', '--', remote.url, ...refs]);
     const lines = tips.split('\n').map((line) => line.split('\t'));
     return refs.map((ref) => lines.find(([, name]) => name === ref)?.[0]).find(Boolean) ?? null;
@@ -164,6 +178,7 @@ export class Mirror {
   /** Copies a commit of the source, such as a pull request's head. It needs no ref, since nothing here is pruned. */
   async fetchCommit(commit: string, remote = this.remote): Promise<void> {
     if (!/^([\da-f]{40}|[\da-f]{64})$/.test(commit)) throw new Error('a commit must be named by its whole id.');
+    await this.copy();
     const args = ['fetch', '--verbose', '--no-tags', '--no-write-fetch-head', '--', remote.url, commit];
     await gitTo(remote, SILENCE_LIMIT_MS, this.path, args);
   }
@@ -192,12 +207,27 @@ export class Mirror {
   }
 
   async has(commit: string): Promise<boolean> {
-    return (await git(this.path, 'rev-list', '-1', '--ignore-missing', commit, '--')) !== '';
+    await this.copy();
+    return (await askGit(this.path, 'rev-list', '-1', '--ignore-missing', commit, '--')) !== '';
   }
 
   /** Unlike `merge-base`, this does not fail for two commits that have none. */
   async mergeBaseOf(one: string, other: string): Promise<string | null> {
     return /^\^(\w+)/m.exec(await git(this.path, 'rev-parse', `${one}...${other}`))?.[1] ?? null;
+  }
+
+  /** One that fails is tried again by the next caller. */
+  private copy(): Promise<void> {
+    return (this.copied ??= this.upkeep.copy(this.remote).catch((error: unknown) => {
+      this.copied = undefined;
+      throw error;
+    }));
+  }
+
+  private async heldBase(): Promise<string> {
+    if (this.known) return this.known.commit;
+    await this.copy();
+    return askGit(this.path, 'rev-parse', `refs/heads/${this.baseBranch}`);
   }
 
   private async fetchBase(from: Remote): Promise<string> {

@@ -1,4 +1,9 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { PassThrough, type Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { isOutage } from '../database/outage.js';
 
 const TIME_LIMIT_MS = 30_000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -28,3 +33,22 @@ export function plainGit(mirror: string, args: string[], harmlessCode?: number):
 
 /** What it prints, as text. */
 export const askGit = async (mirror: string, ...args: string[]) => (await plainGit(mirror, args)).toString().trim();
+
+const PIPE_LIMIT_MS = 600_000;
+
+/** The same, for what is too large to hold in memory. */
+export async function pipeGit(
+  mirror: string,
+  args: string[],
+  input: Iterable<string> | AsyncIterable<Uint8Array>,
+  output: Writable = new PassThrough().resume(),
+): Promise<void> {
+  const child = spawn('git', ['--git-dir=.', ...args], { env: ENVIRONMENT, cwd: mirror, timeout: PIPE_LIMIT_MS });
+  const piping = Promise.allSettled([pipeline(input, child.stdin), pipeline(child.stdout, output)]);
+  const [stderr] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  // A git that fails breaks its pipes, and its own words say more than that.
+  const broken = (await piping).find((one) => one.status === 'rejected');
+  if (broken && isOutage(broken.reason)) throw broken.reason;
+  if (child.exitCode !== 0) throw new Error(stderr.trim() || `git ${args[0]} was cut short.`);
+  if (broken) throw broken.reason;
+}

@@ -31,12 +31,12 @@ export class WorkRepository {
     this.path = join(folder, 'work.git');
   }
 
-  async create(): Promise<void> {
+  async create(path: string): Promise<void> {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
     // A worktree's entry is written, and its stale locks are found, as files.
     const asFiles = ['-c', 'init.defaultRefFormat=files'];
-    await git(this.folder, ...asFiles, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, this.path);
-    await this.mirror.lendObjectsTo(this.path);
+    await git(this.folder, ...asFiles, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, path);
+    await this.mirror.lendObjectsTo(path);
   }
 
   worktreeOf(cardId: string): string {
@@ -46,6 +46,11 @@ export class WorkRepository {
   branchOf(cardId: string): string {
     // Git cannot hold both a branch `sluice` and branches under `sluice/`.
     return `sluice${this.mirror.baseBranch.toLowerCase() === 'sluice' ? '-' : '/'}${cardId}`;
+  }
+
+  /** In the mirror: the tip of the card's branch, when it was last judged. */
+  seenRefOf(cardId: string): string {
+    return `refs/examined/${this.branchOf(cardId)}`;
   }
 
   /** For commands that write to this repository and one card's worktree: an agent's, or else Sluice's own. */

@@ -181,7 +181,7 @@ export class Worktree {
     await Promise.all([
       breakStaleLocks(this.root, own, [this.path, work.path]),
       breakStaleLocks(this.root, locksIn(work.path, shared), [this.root]),
-      breakStaleLocks(this.root, locksIn(mirror.path, [...shared, `refs/examined/${this.branch}`]), [mirror.path]),
+      breakStaleLocks(this.root, locksIn(mirror.path, [...shared, work.seenRefOf(this.cardId)]), [mirror.path]),
     ]);
   }
 }

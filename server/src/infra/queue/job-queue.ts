@@ -1,13 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { createPostgresBackend, Queue, Worker } from 'bullmq';
 import { LRUCache } from 'lru-cache';
 import type { Job } from '../../protocol/jobs.js';
 import { messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { Database } from '../database/database.js';
 import { faultLog } from '../fault-log.js';
+import { onPostgres, onRedis, type Backend, type Producer } from './backends.js';
 
 export type JobHandlers = { [Kind in Job['kind']]: (job: Extract<Job, { kind: Kind }>) => Promise<void> };
+
+/** The ids of the nodes that a job is to wake. With none it is dropped, and the reconciler sends it again. */
+export type Route = (job: Job) => Promise<string[]>;
 
 /** Checks and remotes take minutes, so they have their own queue and never hold up a hand-off. */
 const QUEUE_OF = {
@@ -23,46 +26,43 @@ const QUEUE_OF = {
 const CONCURRENCY = { cards: 8, checks: 100 };
 const QUEUE_NAMES = ['cards', 'checks'] as const;
 
-/** Carries jobs from the outbox to BullMQ, and from BullMQ to their handlers. */
+/** Carries jobs from the outbox to BullMQ, and from BullMQ to their handlers. Each node has queues of its own. */
 @Injectable()
 export class JobQueue {
   private readonly log = faultLog('jobs');
   /** Each of BullMQ's connections reports the same outage. */
   private readonly justLogged = new LRUCache<string, true>({ max: 20, ttl: 5_000 });
-  private readonly connection;
-  private readonly queues;
-  private workers: { close: () => Promise<void> }[] = [];
+  private readonly backend: Backend;
+  private readonly producers = new Map<string, Producer>();
+  /** BullMQ knows these too, unless Redis has been emptied. */
+  private readonly inHand = new Map<string, Promise<void>>();
+  private stopConsumers: (() => Promise<void>)[] = [];
+  private route?: Route;
   private closing = false;
 
   constructor(
-    config: Config,
+    private readonly config: Config,
     private readonly db: Database,
   ) {
-    this.connection = { connectionString: config.databaseUrl, migrate: true, max: 4 };
-    // A failed job is dropped, not retried: the reconciler sends it again for as long as the card needs it.
-    const options = { connection: this.connection, defaultJobOptions: { removeOnComplete: true, removeOnFail: true } };
-    this.queues = QUEUE_NAMES.map((name) => new Queue(name, options, createPostgresBackend).on('error', this.report));
+    const { redisUrl, databaseUrl } = config;
+    this.backend = redisUrl ? onRedis(redisUrl, this.report) : onPostgres(databaseUrl, this.report);
   }
 
-  async start(handlers: JobHandlers): Promise<void> {
-    await Promise.all(this.queues.map((queue) => queue.waitUntilReady()));
-    const handle = ({ data }: { data: Job }) => (handlers[data.kind] as (job: Job) => Promise<void>)(data);
-    // The short lock lets a job whose end could not be recorded be taken up again within seconds.
-    const options = { connection: this.connection, lockDuration: 10_000, stalledInterval: 3_000, runRetryDelay: 1_000 };
-    const workers = QUEUE_NAMES.map((name) =>
-      new Worker(name, handle, { ...options, concurrency: CONCURRENCY[name] }, createPostgresBackend)
-        .on('error', this.report)
-        .on('failed', (_, error) => {
-          this.report(error);
-        }),
+  /** Jobs that this node had before a restart would keep their ids taken until their locks ran out, so they go. */
+  async start(route: Route, handlers: JobHandlers): Promise<void> {
+    const { nodeId } = this.config;
+    await this.backend.connect();
+    await this.forget(nodeId).catch(this.report);
+    this.route = route;
+    const handle = (job: Job) => this.once(job, handlers[job.kind] as (job: Job) => Promise<void>);
+    this.stopConsumers = await Promise.all(
+      QUEUE_NAMES.map((name) => this.backend.consume(`${name}-${nodeId}`, CONCURRENCY[name], handle)),
     );
-    this.workers = workers;
-    await Promise.all(workers.map((worker) => worker.waitUntilReady()));
   }
 
-  /** A job that a dead worker held would keep its id taken until its lock ran out. */
-  async forgetAll(): Promise<void> {
-    await Promise.all(this.queues.map((queue) => queue.obliterate({ force: true })));
+  /** Drops every job that waits for this node. */
+  async forget(nodeId: string): Promise<void> {
+    await Promise.all(QUEUE_NAMES.map((name) => this.producerOf(`${name}-${nodeId}`).obliterate({ force: true })));
   }
 
   /** Sends jobs that were just saved to the outbox. If this fails they stay there, for `drainOutbox`. */
@@ -77,20 +77,39 @@ export class JobQueue {
 
   /** BullMQ ignores a job whose id it already holds. */
   async send(jobs: Job[]): Promise<void> {
-    if (this.closing || jobs.length === 0) return;
-    for (const queue of this.queues) {
-      const own = jobs.filter(({ kind }) => QUEUE_OF[kind] === queue.name);
-      if (own.length > 0)
-        await queue.addBulk(own.map((job) => ({ name: job.kind, data: job, opts: { jobId: job.id } })));
+    const { route } = this;
+    if (this.closing || jobs.length === 0 || !route || !this.backend.isConnected()) return;
+    const byQueue = new Map<string, Parameters<Producer['addBulk']>[0]>();
+    for (const job of jobs) {
+      for (const name of (await route(job)).map((nodeId) => `${QUEUE_OF[job.kind]}-${nodeId}`)) {
+        const own = byQueue.get(name) ?? [];
+        byQueue.set(name, own);
+        own.push({ name: job.kind, data: job, opts: { jobId: job.id } });
+      }
     }
+    await Promise.all([...byQueue].map(([name, own]) => this.producerOf(name).addBulk(own)));
     await this.db.$executeRaw`DELETE FROM "Outbox" WHERE id = ANY(${jobs.map(({ id }) => id)}::text[])`;
   }
 
   /** Takes no more jobs, and waits for those in hand. */
   async stop(): Promise<void> {
     this.closing = true;
-    await Promise.all(this.workers.map((worker) => worker.close()));
-    await Promise.all(this.queues.map((queue) => queue.close()));
+    await Promise.all(this.stopConsumers.map((stop) => stop()));
+    await Promise.allSettled(this.inHand.values());
+    await Promise.all([...this.producers.values()].map((producer) => producer.close()));
+    this.backend.disconnect();
+  }
+
+  private producerOf(name: string): Producer {
+    const producer = this.producers.get(name) ?? this.backend.producer(name);
+    this.producers.set(name, producer);
+    return producer;
+  }
+
+  private once(job: Job, handle: (job: Job) => Promise<void>): Promise<void> {
+    const work = this.inHand.get(job.id) ?? handle(job).finally(() => this.inHand.delete(job.id));
+    this.inHand.set(job.id, work);
+    return work;
   }
 
   private readonly report = (error: unknown) => {

@@ -88,15 +88,18 @@ export function outOfBudget({ card, board }: Situation, { scope, measure, messag
 const INTERRUPTIONS = {
   stopped: { ending: 'interrupted', message: 'The server was stopped.' },
   died: { ending: 'interrupted', message: 'The server died.' },
+  gone: { ending: 'interrupted', message: 'Its worker is gone.' },
   lost: { ending: 'lease_lost', message: 'Its worker stopped renewing its lease.' },
 } as const;
 
 /** Nothing plays the run any more. A new one carries on in the same worktree, and the same session if it can. */
 export const interruptRun = (runId: string, how: keyof typeof INTERRUPTIONS) =>
-  ifHolding(runId, ({ card, board }) => {
+  ifHolding(runId, (situation) => interruption(situation, how));
+
+export function interruption({ card, board }: Situation, how: keyof typeof INTERRUPTIONS): CardEvent[] {
     const { ending, message } = INTERRUPTIONS[how];
     const ended = endRun(card, ending, message);
     if (how === 'stopped') return [...ended, ...restaff(card, board)];
     const capped = needs('cap', `The card's run has been cut short ${card.restarts + 1} times. ${message}`);
     return [...ended, { type: 'restarted' }, ...(card.restarts < MAX_RESTARTS ? restaff(card, board) : [capped])];
-  });
+}

@@ -33,13 +33,13 @@ export function changeRepository(situation: Situation, typed: string | undefined
 
 const hasBegun = ({ begun, request, delivery }: Card) => begun || request !== null || delivery !== null;
 
-/** For news of a worktree. It says nothing of a card that has meanwhile gone to another repository. */
+/** For news of a worktree. It says nothing of a card that has meanwhile gone to another repository or worker. */
 export const inRepositoryOf = <Answer>(
-  { repository }: Pick<Card, 'repository'>,
+  { repository, worker }: Pick<Card, 'repository' | 'worker'>,
   command: Command<Answer>,
 ): Command<Answer | undefined> => ({
   ...command,
-  decide: (situation) => (situation.card.repository === repository ? command.decide(situation) : accept()),
+  decide: (situation) => (situation.card.repository === repository && situation.card.worker === worker ? command.decide(situation) : accept()),
 });
 
 export const denyRemovedRepository = ({ card: { id, repository }, board }: Situation) =>

@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
+import { Calls, Unreachable } from '../../infra/team/calls.js';
+import { SYSTEM } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
+import { assignWorker, releaseCard, type Release } from '../../protocol/commands/worker.command.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { BoardsService } from '../boards/boards.service.js';
+import { Placement } from '../boards/placement.js';
+import { CardDoor } from './card.door.js';
+import { CardStore } from './card.store.js';
+import { CheckpointStore } from './checkpoint.store.js';
+
+/** Gives cards to workers and takes them away again, and carries work on a worktree to the worker that holds it. */
+@Injectable()
+export class CardWorkers {
+  constructor(
+    private readonly door: CardDoor,
+    private readonly store: CardStore,
+    private readonly boards: BoardsService,
+    private readonly checkpoints: CheckpointStore,
+    private readonly placement: Placement,
+    private readonly calls: Calls,
+    private readonly config: Config,
+  ) {}
+
+  /** A call that runs on its card's worker. A card that has none is first given one. */
+  define<Args extends unknown[], Result>(name: string, handler: (cardId: string, ...args: Args) => Promise<Result>) {
+    const call = this.calls.define<[string, ...Args], Result>(name, handler);
+    return async (cardId: string, ...args: Args) => call(await this.assigned(cardId), cardId, ...args);
+  }
+
+  /** The card's worker, or else the one that it would get. That is this node where it can be. */
+  candidateFor({ id, worker }: Card): string | undefined {
+    const { nodeId } = this.config;
+    return worker ?? (this.placement.fit().some((node) => node.id === nodeId) ? nodeId : this.placement.choose(id));
+  }
+
+  /** Answers whether it did. The card goes on from the newest of its work that was saved. */
+  async release(card: Card, { name, how }: Pick<Release, 'name' | 'how'>): Promise<boolean> {
+    const newest = card.standIn ? null : await this.checkpoints.newestWork(card, await this.boards.of(card));
+    const saved = newest ? { checkpoint: newest.number, uncommitted: newest.uncommitted } : undefined;
+    const result = await this.door.submit(SYSTEM, card.id, releaseCard({ card, name, how, saved }));
+    return !(result instanceof Refusal) && result.answer;
+  }
+
+  private async assigned(cardId: string): Promise<string> {
+    const card = await this.store.get(cardId);
+    const candidate = this.candidateFor(card);
+    if (candidate === undefined) throw new Unreachable(`No worker can take ${cardId}.`);
+    if (card.worker !== undefined) return card.worker;
+    const result = await this.door.submit(SYSTEM, cardId, assignWorker(candidate));
+    if (result instanceof Refusal) throw new Error(result.message);
+    return result.card.worker ?? candidate;
+  }
+}

@@ -1,0 +1,142 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream, existsSync } from 'node:fs';
+import { appendFile, mkdir, readFile, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { short } from '../../protocol/text.js';
+import { KeyedMutex } from '../keyed-mutex.js';
+import type { Mirror } from './mirror.js';
+import type { KeptRef, PackStore } from './pack.store.js';
+import { askGit, pipeGit } from './plain-git.js';
+import { breakStaleLocks } from './stale-locks.js';
+
+const MAX_PACK_BYTES = 1024 ** 3;
+
+/** Stands where a card's id would, for bases that the source has dropped. */
+const OLD_BASES = 'old-bases';
+
+interface Setting {
+  folder: string;
+  store: PackStore;
+  /** Then nobody else adds to the store, and a card need be brought only once. */
+  isAlone: boolean;
+}
+
+/**
+ * Keeps in Postgres what a mirror holds beyond the base, card by card. So a mirror is only a cache: any node can copy the
+ * base from the source and bring a card's commits, and the database alone has all the work that has not landed.
+ */
+export class Vault {
+  private readonly turns = new KeyedMutex();
+  private readonly known = new LRUCache<string, KeptRef[]>({ max: 2000 });
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly setting: Setting,
+  ) {}
+
+  /** Gives the mirror every commit and ref that any node has kept for the card, and the newest base that any has seen. */
+  bring(cardId: string): Promise<KeptRef[]> {
+    return this.turns.run(cardId, () => this.bringNow(cardId));
+  }
+
+  /** Records that a ref names this commit, unless that is known. The mirror must hold both once `fetch` is done. */
+  keep(cardId: string, ref: string, commit: string, fetch?: () => Promise<void>): Promise<void> {
+    return this.turns.run(cardId, async () => {
+      const earlier = await this.bringNow(cardId);
+      if (earlier.findLast((one) => one.ref === ref)?.commit === commit) return;
+      await fetch?.();
+      await this.store(cardId, { ref, commit, base: await this.mirror.lastBase() }, earlier);
+    });
+  }
+
+  /** The commit that a ref was last kept at. This and `alias` need no mirror, and so no source. */
+  async newest(cardId: string, ref: string): Promise<KeptRef | undefined> {
+    return (await this.setting.store.list(this.setting.folder, cardId)).findLast((one) => one.ref === ref);
+  }
+
+  /** Another ref for a commit that is kept. */
+  async alias(cardId: string, ref: string, { commit, base }: KeptRef): Promise<void> {
+    await this.setting.store.put({ folder: this.setting.folder, cardId, ref, commit, base });
+    this.known.delete(cardId);
+  }
+
+  /** Cards may be built on a base that the source has dropped, and which a new node could then get from nowhere. */
+  keepOldBase(commit: string, base: string): Promise<void> {
+    return this.store(OLD_BASES, { ref: `refs/old-bases/${commit}`, commit, base }, []);
+  }
+
+  private async store(cardId: string, kept: Pick<KeptRef, 'ref' | 'commit' | 'base'>, earlier: KeptRef[]) {
+    const { folder, store } = this.setting;
+    const held = [kept.base, ...earlier.map(({ commit }) => commit)];
+    const file = held.includes(kept.commit) ? undefined : join(this.mirror.path, `objects/tmp_${randomUUID()}`);
+    try {
+      if (file) await this.pack(kept.commit, held, file);
+      this.known.delete(cardId);
+      const row = await store.put({ folder, cardId, ...kept }, file);
+      await this.noteBrought(cardId, row);
+      this.known.set(cardId, [...earlier, row]);
+    } finally {
+      if (file) await rm(file, { force: true });
+    }
+  }
+
+  private async pack(commit: string, held: string[], file: string): Promise<void> {
+    const revisions = [commit, ...held.map((one) => `^${one}`)].map((line) => `${line}\n`);
+    const args = ['pack-objects', '--quiet', '--revs', '--thin', '--delta-base-offset', '--stdout'];
+    await pipeGit(this.mirror.path, args, revisions, createWriteStream(file));
+    if ((await stat(file)).size > MAX_PACK_BYTES) throw new Error(`${short(commit)} adds more than 1 GB to the branch.`);
+  }
+
+  private async bringNow(cardId: string): Promise<KeptRef[]> {
+    const { folder, store, isAlone } = this.setting;
+    await this.mirror.lastBase();
+    const known = this.known.get(cardId);
+    if (known && isAlone) return known;
+    const all = await store.list(folder, cardId);
+    if (all.length > 0 && all.length !== known?.length) {
+      const file = this.listOf(cardId);
+      const brought = existsSync(file) ? (await readFile(file, 'utf8')).split('\n') : [];
+      for (const kept of all.filter((one) => !brought.includes(lineOf(one)))) await this.unpack(cardId, kept);
+    }
+    this.known.set(cardId, all);
+    return all;
+  }
+
+  private async unpack(cardId: string, kept: KeptRef): Promise<void> {
+    const { path } = this.mirror;
+    await this.reachBase(cardId, kept.base);
+    if (kept.hasPack) await pipeGit(path, ['unpack-objects', '-q'], this.setting.store.read(kept.id));
+    await breakStaleLocks(path, [join(path, `${kept.ref}.lock`)], [path]);
+    await askGit(path, 'update-ref', kept.ref, kept.commit);
+    await this.noteBrought(cardId, kept);
+  }
+
+  private async reachBase(cardId: string, base: string): Promise<void> {
+    const { mirror } = this;
+    if (await mirror.has(base)) return;
+    await mirror.freshBase();
+    if (cardId !== OLD_BASES && !(await mirror.has(base))) await this.bringOldBases();
+    if (!(await mirror.has(base))) await mirror.fetchCommit(base);
+  }
+
+  /** Newest first, since each was packed against the base that replaced it. */
+  private bringOldBases(): Promise<void> {
+    return this.turns.run(OLD_BASES, async () => {
+      const all = await this.setting.store.list(this.setting.folder, OLD_BASES);
+      for (const kept of all.reverse()) await this.unpack(OLD_BASES, kept);
+    });
+  }
+
+  /** A list, because an unpacking that was cut short leaves a commit without its files. */
+  private async noteBrought(cardId: string, kept: KeptRef): Promise<void> {
+    await mkdir(dirname(this.listOf(cardId)), { recursive: true });
+    await appendFile(this.listOf(cardId), `${lineOf(kept)}\n`);
+  }
+
+  private listOf(cardId: string): string {
+    return join(this.mirror.path, 'brought', cardId);
+  }
+}
+
+const lineOf = ({ id, commit }: KeptRef) => `${id} ${commit}`;

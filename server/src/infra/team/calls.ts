@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Refusal } from '../../protocol/refusal.js';
+import { messageOf } from '../../protocol/text.js';
+import { Config } from '../config/config.js';
+import { Shutdown } from '../config/shutdown.js';
+import { isOutage, Outage } from '../database/outage.js';
+import { Bus } from './bus.js';
+import { Nodes } from './nodes.js';
+
+/** Another node gave no answer. It may or may not have done what it was asked. */
+export class Unreachable extends Outage {}
+
+type Handler<Args extends unknown[], Result> = (...args: Args) => Promise<Result>;
+
+interface Request {
+  id: string;
+  from: string;
+  name: string;
+  args: unknown[];
+}
+
+type Reply = { id: string } & ({ value: unknown } | { refusal: Refusal } | { error: string; isOutage: boolean });
+
+interface Waiting {
+  nodeId: string;
+  since: number;
+  settle: (reply: Reply | undefined) => void;
+}
+
+/**
+ * Asks one node for something that only it can do. Arguments and results cross as JSON, but for a `Refusal`, and an
+ * undefined argument arrives as null. A call waits for as long as that node is there. To this node it is a plain call.
+ */
+@Injectable()
+export class Calls {
+  private readonly handlers = new Map<string, Handler<never, unknown>>();
+  private readonly waiting = new Map<string, Waiting>();
+
+  constructor(
+    private readonly config: Config,
+    private readonly bus: Bus,
+    private readonly nodes: Nodes,
+    private readonly shutdown: Shutdown,
+  ) {
+    const { nodeId: own } = config;
+    bus.listen<Request>(`calls:${own}`, (request) => void this.serve(request));
+    bus.listen<Reply>(`replies:${own}`, (reply) => this.waiting.get(reply.id)?.settle(reply));
+    bus.onGap((cutOff) => this.giveUp(({ nodeId }) => cutOff === own || cutOff === nodeId));
+    nodes.onLook((beganAt) => this.giveUp(({ nodeId, since }) => since < beganAt && !nodes.find(nodeId)?.isPresent));
+    shutdown.signal.addEventListener('abort', () => this.giveUp(() => true));
+  }
+
+  /** Every node defines the same calls, as its services are made. */
+  define<Args extends unknown[], Result>(name: string, handler: Handler<Args, Result>) {
+    if (this.handlers.has(name)) throw new Error(`The call ${name} is defined twice`);
+    this.handlers.set(name, handler);
+    return (nodeId: string, ...args: Args): Promise<Result> =>
+      nodeId === this.config.nodeId ? handler(...args) : (this.ask(nodeId, name, args) as Promise<Result>);
+  }
+
+  /** The same, for what only the leading server does. */
+  defineOnLeader<Args extends unknown[], Result>(name: string, handler: Handler<Args, Result>): Handler<Args, Result> {
+    const call = this.define(name, handler);
+    return async (...args) => {
+      const leaderId = this.nodes.leads ? this.config.nodeId : this.nodes.leader?.id;
+      if (leaderId === undefined) throw new Unreachable('No server leads the team at the moment.');
+      return call(leaderId, ...args);
+    };
+  }
+
+  private async ask(nodeId: string, name: string, args: unknown[]): Promise<unknown> {
+    const id = randomUUID();
+    const reply = await new Promise<Reply | undefined>((settle) => {
+      if (this.shutdown.signal.aborted) return settle(undefined);
+      this.waiting.set(id, { nodeId, since: performance.now(), settle });
+      const request: Request = { id, from: this.config.nodeId, name, args };
+      void this.bus.tell(`calls:${nodeId}`, request).then((reached) => reached === 0 && settle(undefined));
+    }).finally(() => this.waiting.delete(id));
+
+    if (!reply) throw new Unreachable(`${this.nodes.find(nodeId)?.name ?? 'The worker'} does not answer.`);
+    if ('error' in reply) throw reply.isOutage ? new Unreachable(reply.error) : new Error(reply.error);
+    if ('refusal' in reply) return new Refusal(reply.refusal.code, reply.refusal.message, reply.refusal.gate);
+    return reply.value;
+  }
+
+  private async serve({ id, from, name, args }: Request): Promise<void> {
+    let reply: Reply;
+    try {
+      const handler = this.handlers.get(name);
+      if (!handler) throw new Error(`${this.config.name} runs another version of Sluice, which has no call ${name}.`);
+      const value = await handler(...(args as never));
+      reply = value instanceof Refusal ? { id, refusal: value } : { id, value };
+    } catch (error) {
+      reply = { id, error: messageOf(error), isOutage: isOutage(error) || this.shutdown.signal.aborted };
+    }
+    await this.bus.tell(`replies:${from}`, reply);
+  }
+
+  private giveUp(isLost: (call: Waiting) => boolean): void {
+    for (const call of this.waiting.values()) if (isLost(call)) call.settle(undefined);
+  }
+}

@@ -1,0 +1,170 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { isEqual } from 'es-toolkit';
+import { LEASE_MS } from '../../protocol/card.js';
+import { Config } from '../config/config.js';
+import { VERSION } from '../config/paths.js';
+import { SetupError } from '../config/setup-error.js';
+import { Shutdown } from '../config/shutdown.js';
+import { IS_PRESENT, ServerLock } from '../database/server-lock.js';
+import { faultLog } from '../fault-log.js';
+import { KeyedMutex } from '../keyed-mutex.js';
+import { Broadcast } from '../queue/broadcast.js';
+import { Notices } from './notices.js';
+
+const BEAT_MS = 2_000;
+
+export interface Node {
+  id: string;
+  name: string;
+  serves: boolean;
+  works: boolean;
+  leads: boolean;
+  state: 'starting' | 'up' | 'draining' | 'left';
+  /** What a worker says that it can do. */
+  offer: object;
+  version: string;
+  startedAt: Date;
+  seenAt: Date;
+  /** Its process is connected to the database at this moment. */
+  isPresent: boolean;
+  /** By the database's clock. */
+  silentMs: number;
+}
+
+type Standing = Pick<Node, 'state' | 'leads' | 'offer'>;
+
+const ROSTER = `SELECT id, name, serves, works, leads, state, offer, version, "startedAt", "seenAt",
+    extract(epoch FROM now() - "seenAt")::float * 1000 AS "silentMs",
+    state <> 'left' AND (id = $1 OR ${IS_PRESENT}) AS "isPresent"
+  FROM "Node" ORDER BY name, id`;
+
+/** The servers and workers on this database, this process's place among them, and which of them leads. */
+@Injectable()
+export class Nodes {
+  /** As of the last heartbeat, or the last time that one came, went or changed. */
+  all: Node[] = [];
+  private readonly log = faultLog('team');
+  private readonly turns = new KeyedMutex();
+  private readonly looks = new Broadcast<number>();
+  private readonly joinedAt = performance.now();
+  private standing: Standing = { state: 'starting', leads: false, offer: {} };
+  private told?: Standing;
+
+  constructor(
+    private readonly config: Config,
+    private readonly lock: ServerLock,
+    private readonly notices: Notices,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  /** Once true, it stays so for as long as the database's lock is held. */
+  get leads(): boolean {
+    return this.standing.leads;
+  }
+
+  get leader(): Node | undefined {
+    return this.all.find(({ leads, isPresent }) => leads && isPresent);
+  }
+
+  find(id: string): Node | undefined {
+    return this.all.find((node) => node.id === id);
+  }
+
+  /**
+   * Whether its cards should go to others. After an outage of the database every node has been silent, so silence
+   * counts only for as long as this node has been here to hear it.
+   */
+  isGone({ id, state, isPresent, silentMs }: Node): boolean {
+    if (id === this.config.nodeId || isPresent) return false;
+    if (this.config.isAlone || state === 'left') return true;
+    return Math.min(silentMs, performance.now() - this.joinedAt) > this.config.workerPatienceMs;
+  }
+
+  /** Hears of each new roster, and when the look at it began, by `performance.now()`. */
+  onLook(listener: (beganAt: number) => void): void {
+    this.looks.listen('roster', listener);
+  }
+
+  async join(): Promise<void> {
+    const { config, lock } = this;
+    await this.enrol();
+    await this.beat();
+    if (config.isAlone) return;
+    // A process that is frozen or cut off must lose its locks, or it would lead for ever.
+    await lock.query(`SET idle_session_timeout = ${LEASE_MS}`);
+    this.notices.listen('nodes', () => void this.look().catch(this.report));
+    void this.keepBeating();
+  }
+
+  /** The others hear of it at once. */
+  async become(change: Partial<Pick<Standing, 'state' | 'offer'>>): Promise<void> {
+    this.standing = { ...this.standing, ...change };
+    await this.beat();
+  }
+
+  /** The roster as it is now. */
+  look(): Promise<Node[]> {
+    return this.turns.run('look', async () => {
+      const beganAt = performance.now();
+      this.all = await this.lock.query<Node>(ROSTER, [this.config.nodeId]);
+      this.looks.publish('roster', beganAt);
+      return this.all;
+    });
+  }
+
+  private async enrol(): Promise<void> {
+    const { nodeId, name, role, isAlone, secretKey } = this.config;
+    const print = isAlone ? null : secretKey.derive('print');
+    // One at a time, so that two that start together cannot each bring a key of their own.
+    await this.lock.query(`SELECT pg_advisory_lock(hashtextextended('enrol', 1))`);
+    const [stranger] = await this.lock.query<{ name: string }>(
+      `SELECT name FROM "Node" WHERE id <> $1 AND "keyPrint" <> $2 AND state <> 'left' AND ${IS_PRESENT}`,
+      [nodeId, print],
+    );
+    if (stranger) {
+      throw new SetupError(`${secretKey.source} holds another key than ${stranger.name} has. A team shares one key.`);
+    }
+    await this.lock.query(
+      `INSERT INTO "Node" AS node (id, name, serves, works, version, "keyPrint") VALUES ($1, $2, $3, $4, $5, $6)
+       ON CONFLICT (id) DO UPDATE SET (name, serves, works, version, "keyPrint", state, leads, "startedAt") =
+         ($2, $3, $4, $5, $6, DEFAULT, DEFAULT, DEFAULT)`,
+      [nodeId, name, role.serves, role.works, VERSION, print],
+    );
+    await this.lock.query(`SELECT pg_advisory_unlock(hashtextextended('enrol', 1))`);
+  }
+
+  private async keepBeating(): Promise<void> {
+    // It goes on during the stop, for Postgres must not take that for silence.
+    while (this.standing.state !== 'left') {
+      await delay(BEAT_MS, undefined, { ref: false });
+      await this.beat().catch(this.report);
+    }
+  }
+
+  private async beat(): Promise<void> {
+    await this.turns.run('beat', async () => {
+      if (await this.winsLead()) this.standing = { ...this.standing, leads: true };
+      const { standing } = this;
+      await this.lock.query(`UPDATE "Node" SET (state, leads, offer, "seenAt") = ($2, $3, $4, now()) WHERE id = $1`, [
+        this.config.nodeId,
+        standing.state,
+        standing.leads,
+        JSON.stringify(standing.offer),
+      ]);
+      if (!isEqual(standing, this.told)) await this.notices.tell('nodes', this.config.nodeId);
+      this.told = standing;
+    });
+    await this.look();
+  }
+
+  private async winsLead(): Promise<boolean> {
+    if (this.leads || !this.config.role.serves || this.standing.state !== 'up') return false;
+    const sql = `SELECT pg_try_advisory_lock(hashtextextended('lead', 1)) AS won`;
+    return (await this.lock.query<{ won: boolean }>(sql))[0]?.won === true;
+  }
+
+  private readonly report = (error: unknown) => {
+    if (!this.shutdown.signal.aborted) this.log(error);
+  };
+}

@@ -1,0 +1,36 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Config } from '../config/config.js';
+import { ServerLock } from '../database/server-lock.js';
+import { Broadcast } from '../queue/broadcast.js';
+
+/**
+ * Says that something which nodes remember has changed. Notices go through Postgres and come on the lock's connection,
+ * so a node hears every one, its own too, or else starts again with nothing remembered. A node that is alone hears none.
+ */
+@Injectable()
+export class Notices implements OnModuleInit {
+  private readonly heard = new Broadcast<string>();
+
+  constructor(
+    private readonly config: Config,
+    private readonly lock: ServerLock,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    if (this.config.isAlone) return;
+    this.lock.onNotification((payload) => {
+      const [topic = '', ...key] = payload.split(' ');
+      this.heard.publish(topic, key.join(' '));
+    });
+    await this.lock.query('LISTEN sluice');
+  }
+
+  /** A topic is one word. A trigger can say the same, with `pg_notify('sluice', 'TOPIC KEY')`. */
+  async tell(topic: string, key: string): Promise<void> {
+    if (!this.config.isAlone) await this.lock.query(`SELECT pg_notify('sluice', $1)`, [`${topic} ${key}`]);
+  }
+
+  listen(topic: string, listener: (key: string) => void): void {
+    this.heard.listen(topic, listener);
+  }
+}
