@@ -20,4 +20,6 @@ export const checkpointRef = (cardId: string, number: number) => `refs/checkpoin
 
 /** The ref that holds a card's uncommitted files while it has no worktree. */
 export const savedWorkOf = (cardId: string, standIn: StandIn | undefined) =>
-  (standIn?.why === 'reclaim' || standIn?.why === 'handover') && standIn.uncommitted > 0 ? checkpointRef(cardId, standIn.checkpoint) : null;
+  (standIn?.why === 'reclaim' || standIn?.why === 'handover') && standIn.uncommitted > 0
+    ? checkpointRef(cardId, standIn.checkpoint)
+    : null;

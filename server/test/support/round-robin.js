@@ -9,9 +9,13 @@ export class RoundRobin {
   ports = [];
   #turn = 0;
   #sockets = new Set();
-  #server = createServer((asked, answer) => this.#pass(asked, answer).catch(() => answer.writeHead(502).end()))
+  #server = createServer({ keepAliveTimeout: 120_000 }, (asked, answer) =>
+    this.#pass(asked, answer).catch(() => answer.writeHead(502).end()),
+  )
     .on('upgrade', (asked, socket) => this.#upgrade(asked, socket).catch(() => socket.destroy()))
-    .on('connection', (socket) => this.#sockets.add(socket.on('error', noop).on('close', () => this.#sockets.delete(socket))));
+    .on('connection', (socket) =>
+      this.#sockets.add(socket.on('error', noop).on('close', () => this.#sockets.delete(socket))),
+    );
 
   async listen(port = 0) {
     await once(this.#server.listen(port, '127.0.0.1'), 'listening');

@@ -76,7 +76,8 @@ export class Team extends Sluice {
     this.proxy = await new RoundRobin().listen(this.url && Number(new URL(this.url).port));
     this.url = this.proxy.url;
     this.settings = {
-      SLUICE_SECRET_KEY: this.env.SLUICE_SECRET_KEY ?? this.settings?.SLUICE_SECRET_KEY ?? randomBytes(32).toString('hex'),
+      SLUICE_SECRET_KEY:
+        this.env.SLUICE_SECRET_KEY ?? this.settings?.SLUICE_SECRET_KEY ?? randomBytes(32).toString('hex'),
       SLUICE_PUBLIC_URL: this.env.SLUICE_PUBLIC_URL ?? this.url,
       SLUICE_DATABASE_URL: url,
       SLUICE_REDIS_URL: this.redis.url,

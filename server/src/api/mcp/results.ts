@@ -59,7 +59,10 @@ export function browseResult(viewing: Viewing | 'pending'): CallToolResult {
 export const gatesResult = (gates: GateView[]) => result({ gates }, standing(gates));
 
 export const handoverResult = (handover: Handover) =>
-  result(handover, `Work in the folder ${handover.worktree}${handover.worker ? `, on the machine of the worker ${handover.worker}` : ''}\n\n${handover.brief}`);
+  result(
+    handover,
+    `Work in the folder ${handover.worktree}${handover.worker ? `, on the machine of the worker ${handover.worker}` : ''}\n\n${handover.brief}`,
+  );
 
 export function pageResult(page: CardPage): CallToolResult {
   const lines = page.cards.map(({ id, lane, title }) => `${id} [${lane}] ${title}`);

@@ -37,7 +37,9 @@ export class CardFeed extends Broadcast<CardChange> {
     super();
     const log = faultLog('feed');
     bus.listen<Omit<Saved, 'board'>>('cards', (saved) => {
-      this.relayed = this.relayed.then(async () => this.hear({ ...saved, board: await boards.of(saved.card) })).catch(log);
+      this.relayed = this.relayed
+        .then(async () => this.hear({ ...saved, board: await boards.of(saved.card) }))
+        .catch(log);
     });
   }
 

@@ -95,7 +95,9 @@ function writeCard({ before, after, now }: Save, condition: Prisma.Sql | undefin
     ${after.archived}, ${after.assignee?.id ?? null}, ${after.worker ?? null}`;
   const content = () =>
     sql`${title}, ${description}, ${priority}, ${labels}::text[], ${json(sections)}, ${after.repository ?? null}`;
-  const stateColumns = raw('version, lane, rank, progress, "waitsFor", "needsPersonSince", archived, "assigneeId", "workerId"');
+  const stateColumns = raw(
+    'version, lane, rank, progress, "waitsFor", "needsPersonSince", archived, "assigneeId", "workerId"',
+  );
   const contentColumns = raw('title, description, priority, labels, sections, repository');
   if (before.version === 0) {
     return sql`INSERT INTO "Card" (id, "boardKey", number, ${stateColumns}, ${contentColumns})

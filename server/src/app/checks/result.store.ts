@@ -13,8 +13,7 @@ export class ResultStore {
   async find<Result>(repositoryKey: RepositoryKey, keys: string[], since = 0): Promise<Map<string, Result>> {
     if (keys.length === 0) return new Map();
     const at = { gt: new Date(Math.max(since, Date.now() - KEPT_MS)) };
-    const rows = await this.db.checkResult
-      .findMany({ where: { repositoryKey, key: { in: keys }, at } });
+    const rows = await this.db.checkResult.findMany({ where: { repositoryKey, key: { in: keys }, at } });
     return new Map(rows.map(({ key, result }) => [key, result as Result]));
   }
 

@@ -53,7 +53,11 @@ export class Dispatcher {
     const full: string[] = [];
     while (!this.shutdown.signal.aborted) {
       const mayStart = this.live.size < this.config.maxAgents;
-      const [next] = await this.queue.first(1, { equals: boardKey, notIn: full }, { mayStart, worker: this.config.nodeId });
+      const [next] = await this.queue.first(
+        1,
+        { equals: boardKey, notIn: full },
+        { mayStart, worker: this.config.nodeId },
+      );
       if (!next) return;
       if (!(await this.offerSlot(next.cardId, next.id))) full.push(next.boardKey);
     }

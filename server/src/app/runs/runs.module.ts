@@ -41,7 +41,20 @@ import { Worker } from './worker.js';
     WorkflowsModule,
     WorktreesModule,
   ],
-  providers: [AgentPauses, Dispatcher, JobRouter, Leader, Ledger, Orphans, Reconciler, RunDriver, RunQueue, SessionOpener, Transcripts, Worker],
+  providers: [
+    AgentPauses,
+    Dispatcher,
+    JobRouter,
+    Leader,
+    Ledger,
+    Orphans,
+    Reconciler,
+    RunDriver,
+    RunQueue,
+    SessionOpener,
+    Transcripts,
+    Worker,
+  ],
   exports: [AgentPauses, Ledger, RunQueue, Transcripts, Worker],
 })
 export class RunsModule {}

@@ -45,7 +45,11 @@ function addNodeCommand(program: Command, name: string, role: Role): Command {
   if (!role.works) return command;
   return command
     .option('--label <label>', 'something that boards may ask of a worker; may be repeated', repeated)
-    .option('--capacity <n>', 'the most agents alive at once (default: SLUICE_MAX_AGENTS, or 16)', wholeNumber(1, 10_000));
+    .option(
+      '--capacity <n>',
+      'the most agents alive at once (default: SLUICE_MAX_AGENTS, or 16)',
+      wholeNumber(1, 10_000),
+    );
 }
 
 export function addUpCommand(program: Command): void {

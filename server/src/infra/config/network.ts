@@ -19,7 +19,9 @@ export function readRedisUrl(): string | undefined {
   const text = setting('REDIS_URL');
   if (text === undefined || (/^rediss?:\/\//.test(text) && URL.canParse(text))) return text;
   // It is not quoted, since it may hold a password.
-  throw new SetupError('SLUICE_REDIS_URL must be an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS.');
+  throw new SetupError(
+    'SLUICE_REDIS_URL must be an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS.',
+  );
 }
 
 export function readListenAddress(): string {

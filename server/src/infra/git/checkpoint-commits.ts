@@ -55,7 +55,11 @@ export async function snapshotOf(worktree: Worktree, found: Survey, lastTip: str
 }
 
 /** Copies it into the mirror, where no agent can touch it and every worktree can read it, and into the vault. */
-export async function keep({ repository: { mirror, work, vault }, cardId }: Worktree, { files }: Snapshot, ref: string) {
+export async function keep(
+  { repository: { mirror, work, vault }, cardId }: Worktree,
+  { files }: Snapshot,
+  ref: string,
+) {
   await breakStaleLocks(mirror.path, [join(mirror.path, `${ref}.lock`)], [mirror.path]);
   await work.sendToMirror(files, ref);
   await vault.keep(cardId, ref, files);

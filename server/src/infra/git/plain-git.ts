@@ -46,9 +46,9 @@ export async function pipeGit(
   const child = spawn('git', ['--git-dir=.', ...args], { env: ENVIRONMENT, cwd: mirror, timeout: PIPE_LIMIT_MS });
   const piping = Promise.allSettled([pipeline(input, child.stdin), pipeline(child.stdout, output)]);
   const [stderr] = await Promise.all([text(child.stderr), once(child, 'close')]);
-  // A git that fails breaks its pipes, and its own words say more than that.
-  const broken = (await piping).find((one) => one.status === 'rejected');
-  if (broken && isOutage(broken.reason)) throw broken.reason;
+  // Git closes its input once it has read enough, or has failed. So a broken pipe there says nothing.
+  const [fed, drained] = await piping;
+  if (fed.status === 'rejected' && isOutage(fed.reason)) throw fed.reason;
+  if (drained.status === 'rejected') throw drained.reason;
   if (child.exitCode !== 0) throw new Error(stderr.trim() || `git ${args[0]} was cut short.`);
-  if (broken) throw broken.reason;
 }

@@ -85,7 +85,8 @@ export class Vault {
     const revisions = [commit, ...held.map((one) => `^${one}`)].map((line) => `${line}\n`);
     const args = ['pack-objects', '--quiet', '--revs', '--thin', '--delta-base-offset', '--stdout'];
     await pipeGit(this.mirror.path, args, revisions, createWriteStream(file));
-    if ((await stat(file)).size > MAX_PACK_BYTES) throw new Error(`${short(commit)} adds more than 1 GB to the branch.`);
+    if ((await stat(file)).size > MAX_PACK_BYTES)
+      throw new Error(`${short(commit)} adds more than 1 GB to the branch.`);
   }
 
   private async bringNow(cardId: string): Promise<KeptRef[]> {

@@ -43,7 +43,10 @@ export function onPostgres(connectionString: string, report: Report): Backend {
 export function onRedis(url: string, report: Report): Backend {
   // The bus says when Redis is lost, and once is enough.
   const sending = redisAt(url, { lazyConnect: true, commandTimeout: 10_000 }).on('error', noop);
-  const taking = redisAt(url, { lazyConnect: true, enableOfflineQueue: true, maxRetriesPerRequest: null }).on('error', noop);
+  const taking = redisAt(url, { lazyConnect: true, enableOfflineQueue: true, maxRetriesPerRequest: null }).on(
+    'error',
+    noop,
+  );
   const isConnected = () => sending.status === 'ready';
   const unlessLost: Report = (error) => isConnected() && report(error);
   const common = { prefix: 'sluice', skipVersionCheck: true };

@@ -80,7 +80,8 @@ export class Bus implements OnApplicationShutdown {
         stop();
         const left = (this.listeners.get(channel) ?? 1) - 1;
         if (left > 0) this.listeners.set(channel, left);
-        else if (this.listeners.delete(channel)) this.link?.receiver.unsubscribe(this.link.prefix + channel).catch(noop);
+        else if (this.listeners.delete(channel))
+          this.link?.receiver.unsubscribe(this.link.prefix + channel).catch(noop);
       },
     };
   }

@@ -97,9 +97,9 @@ export const interruptRun = (runId: string, how: keyof typeof INTERRUPTIONS) =>
   ifHolding(runId, (situation) => interruption(situation, how));
 
 export function interruption({ card, board }: Situation, how: keyof typeof INTERRUPTIONS): CardEvent[] {
-    const { ending, message } = INTERRUPTIONS[how];
-    const ended = endRun(card, ending, message);
-    if (how === 'stopped') return [...ended, ...restaff(card, board)];
-    const capped = needs('cap', `The card's run has been cut short ${card.restarts + 1} times. ${message}`);
-    return [...ended, { type: 'restarted' }, ...(card.restarts < MAX_RESTARTS ? restaff(card, board) : [capped])];
+  const { ending, message } = INTERRUPTIONS[how];
+  const ended = endRun(card, ending, message);
+  if (how === 'stopped') return [...ended, ...restaff(card, board)];
+  const capped = needs('cap', `The card's run has been cut short ${card.restarts + 1} times. ${message}`);
+  return [...ended, { type: 'restarted' }, ...(card.restarts < MAX_RESTARTS ? restaff(card, board) : [capped])];
 }

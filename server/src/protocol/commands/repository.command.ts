@@ -39,7 +39,8 @@ export const inRepositoryOf = <Answer>(
   command: Command<Answer>,
 ): Command<Answer | undefined> => ({
   ...command,
-  decide: (situation) => (situation.card.repository === repository && situation.card.worker === worker ? command.decide(situation) : accept()),
+  decide: (situation) =>
+    situation.card.repository === repository && situation.card.worker === worker ? command.decide(situation) : accept(),
 });
 
 export const denyRemovedRepository = ({ card: { id, repository }, board }: Situation) =>
