@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { isEqual } from 'es-toolkit';
 import { LEASE_MS } from '../../protocol/card.js';
+import { NO_OFFER, type Offer } from '../../protocol/offer.js';
 import { Config } from '../config/config.js';
 import { VERSION } from '../config/paths.js';
 import { SetupError } from '../config/setup-error.js';
@@ -21,8 +22,7 @@ export interface Node {
   works: boolean;
   leads: boolean;
   state: 'starting' | 'up' | 'draining' | 'left';
-  /** What a worker says that it can do. */
-  offer: object;
+  offer: Offer;
   version: string;
   startedAt: Date;
   seenAt: Date;
@@ -48,7 +48,7 @@ export class Nodes {
   private readonly turns = new KeyedMutex();
   private readonly looks = new Broadcast<number>();
   private readonly joinedAt = performance.now();
-  private standing: Standing = { state: 'starting', leads: false, offer: {} };
+  private standing: Standing = { state: 'starting', leads: false, offer: NO_OFFER };
   private told?: Standing;
 
   constructor(
@@ -107,7 +107,8 @@ export class Nodes {
   look(): Promise<Node[]> {
     return this.turns.run('look', async () => {
       const beganAt = performance.now();
-      this.all = await this.lock.query<Node>(ROSTER, [this.config.nodeId]);
+      const rows = await this.lock.query<Node>(ROSTER, [this.config.nodeId]);
+      this.all = rows.map((node) => ({ ...node, offer: { ...NO_OFFER, ...node.offer } }));
       this.looks.publish('roster', beganAt);
       return this.all;
     });

@@ -1,0 +1,23 @@
+/** A repository that a worker cannot copy, so that it takes none of its cards. */
+export interface Trouble {
+  /** As `repositoryKeyOf` gives it. */
+  repository: string;
+  message: string;
+}
+
+/** What a worker says that it can do. */
+export interface Offer {
+  labels: string[];
+  /** How many agents it runs at once. */
+  capacity: number;
+  /** The ids of the agents that are installed on it. */
+  agents: string[];
+  /** The executors that work on it. */
+  executors: string[];
+  /** How many agents it is running, as of its last heartbeat. */
+  running: number;
+  troubles: Trouble[];
+}
+
+/** A server's, and a worker's until it has looked around. */
+export const NO_OFFER: Offer = { labels: [], capacity: 0, agents: [], executors: [], running: 0, troubles: [] };
