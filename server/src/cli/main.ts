@@ -22,7 +22,7 @@ const COMMANDS = new Map(
   Object.entries({
     up: async () => (await import('./commands/up.command.js')).addUpCommand,
     serve: async () => (await import('./commands/up.command.js')).addServeCommand,
-    worker: async () => (await import('./commands/up.command.js')).addWorkerCommand,
+    worker: async () => (await import('./commands/worker.commands.js')).addWorkerCommands,
     board: async () => (await import('./commands/board.commands.js')).addBoardCommands,
     workflow: async () => (await import('./commands/workflow.commands.js')).addWorkflowCommands,
     repo: async () => (await import('./commands/repo.commands.js')).addRepoCommands,

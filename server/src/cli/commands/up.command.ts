@@ -31,9 +31,9 @@ interface Options extends Omit<UpOptions, 'role'> {
   capacity?: number;
 }
 
-function addNodeCommand(program: Command, name: string, role: Role): Command {
+function addNodeCommand(program: Command, name: string, role: Role, isDefault = false): Command {
   const command = program
-    .command(name)
+    .command(name, { isDefault })
     .option('--port <n>', 'the port, or 0 for any free one', wholeNumber(0, 65535), role.serves ? DEFAULT_PORT : 0)
     .option('--name <name>', "what the team calls it (default: the machine's name)")
     .action(async ({ name, label: labels, capacity, ...options }: Options) => {
@@ -66,8 +66,8 @@ export function addServeCommand(program: Command): void {
     .addHelpText('after', `\nEnvironment:\n${OF_TEAMS}\n${OF_SERVERS}`);
 }
 
-export function addWorkerCommand(program: Command): void {
-  addNodeCommand(program, 'worker', { serves: false, works: true })
+export function addWorkerStart(worker: Command): Command {
+  return addNodeCommand(worker, 'start', { serves: false, works: true }, true)
     .description("start one of a team's workers, which runs agents and checks")
     .addHelpText('after', `\nEnvironment:\n${OF_TEAMS}`);
 }
