@@ -1,15 +1,17 @@
 import { Injectable } from '@nestjs/common';
+import { pick, uniq } from 'es-toolkit';
 import { localDay } from '../../fitness/waiver.js';
-import { Database } from '../../infra/database/database.js';
+import { Database, Prisma } from '../../infra/database/database.js';
 import type { Actor } from '../../protocol/actor.js';
-import { LEASE_MS } from '../../protocol/card.js';
+import { LEASE_MS, type Card } from '../../protocol/card.js';
 import { Refusal } from '../../protocol/refusal.js';
 import type { Spent } from '../../protocol/spending.js';
 import { NO_USAGE, usageIn, type Usage } from '../../protocol/usage.js';
 import { BoardsService } from '../boards/boards.service.js';
 
-const MEASURES = { seconds: true, tokens: true, usd: true } as const;
 const DAYS_SHOWN = 31;
+
+type Spender = Pick<Card, 'id' | 'boardKey' | 'retriedAt'>;
 
 /** What runs have used, and whether their workers are still there. */
 @Injectable()
@@ -20,34 +22,60 @@ export class Ledger {
   ) {}
 
   /**
-   * Renews the run's lease, and stores its totals. The day gains only what is new, so saying it twice is harmless. A
-   * lease that has run out stays lost, since the run's calls may have been refused meanwhile.
+   * Renews the runs' leases, and stores their totals. The day gains only what is new, so saying it twice is harmless. A
+   * lease that has run out stays lost, since the run's calls may have been refused meanwhile. Answers which it stored.
    */
-  async record(runId: string, { seconds, tokens, usd }: Usage): Promise<void> {
+  async record(totals: Map<string, Usage>): Promise<string[]> {
     const [now, until] = [new Date(), new Date(Date.now() + LEASE_MS)];
-    await this.db.$executeRaw`
-      WITH was AS (SELECT id, seconds, tokens, usd FROM "Run" WHERE id = ${runId} FOR NO KEY UPDATE),
-      gain AS (
-        UPDATE "Run" run SET (seconds, tokens, usd) = (${seconds}, ${tokens}, ${usd}),
+    const column = (measure: keyof Usage) => [...totals.values()].map((used) => used[measure]);
+    // To wait for one row while holding others could deadlock with a save of several cards.
+    const unlessBusy = totals.size > 1 ? Prisma.raw('SKIP LOCKED') : Prisma.empty;
+    const rows = await this.db.$queryRaw<{ id: string }[]>`
+      WITH was AS (
+        SELECT id, seconds, tokens, usd FROM "Run" WHERE id = ANY(${[...totals.keys()]}::text[])
+        FOR NO KEY UPDATE ${unlessBusy}
+      ), gain AS (
+        UPDATE "Run" run SET (seconds, tokens, usd) = (total.seconds, total.tokens, total.usd),
           "leaseUntil" = CASE WHEN "leaseUntil" > ${now} THEN ${until} ELSE "leaseUntil" END
-        FROM was WHERE run.id = was.id
-        RETURNING run."boardKey", run.seconds - was.seconds AS seconds,
+        FROM was JOIN unnest(${[...totals.keys()]}::text[], ${column('seconds')}::float[], ${column('tokens')}::float[],
+          ${column('usd')}::float[]) AS total (id, seconds, tokens, usd) USING (id)
+        WHERE run.id = was.id
+        RETURNING run.id, run."boardKey", run.seconds - was.seconds AS seconds,
           run.tokens - coalesce(was.tokens, 0) AS tokens, run.usd - coalesce(was.usd, 0) AS usd
+      ), days AS (
+        INSERT INTO "DailyUsage" AS so_far ("boardKey", day, seconds, tokens, usd)
+        SELECT "boardKey", ${localDay()}, sum(seconds), sum(tokens), sum(usd) FROM gain
+        WHERE seconds > 0 OR tokens > 0 OR usd > 0 GROUP BY "boardKey" ORDER BY "boardKey"
+        ON CONFLICT ("boardKey", day) DO UPDATE SET seconds = so_far.seconds + excluded.seconds,
+          tokens = coalesce(so_far.tokens + excluded.tokens, so_far.tokens, excluded.tokens),
+          usd = coalesce(so_far.usd + excluded.usd, so_far.usd, excluded.usd)
       )
-      INSERT INTO "DailyUsage" AS sum ("boardKey", day, seconds, tokens, usd)
-      SELECT "boardKey", ${localDay()}, seconds, tokens, usd FROM gain WHERE seconds > 0 OR tokens > 0 OR usd > 0
-      ON CONFLICT ("boardKey", day) DO UPDATE SET seconds = sum.seconds + excluded.seconds,
-        tokens = coalesce(sum.tokens + excluded.tokens, sum.tokens, excluded.tokens),
-        usd = coalesce(sum.usd + excluded.usd, sum.usd, excluded.usd)`;
+      SELECT id FROM gain`;
+    return rows.map(({ id }) => id);
   }
 
   /** What counts against a new run's budgets: the card's runs since a person last retried it, and the board's day. */
-  async spent({ id, boardKey, retriedAt }: { id: string; boardKey: string; retriedAt: number }): Promise<Spent> {
-    const [{ _sum: card }, day] = await Promise.all([
-      this.db.run.aggregate({ where: { cardId: id, queuedAt: { gte: new Date(retriedAt) } }, _sum: MEASURES }),
-      this.db.dailyUsage.findUnique({ where: { boardKey_day: { boardKey, day: localDay() } }, select: MEASURES }),
+  async spent(card: Spender): Promise<Spent> {
+    return (await this.spentByEach([card]))(card);
+  }
+
+  async spentByEach(cards: Spender[]): Promise<(card: Spender) => Spent> {
+    const boardKey = { in: uniq(cards.map((card) => card.boardKey)) };
+    const [sums, days] = await Promise.all([
+      this.db.$queryRaw<(Usage & { id: string })[]>`
+        SELECT card.id, sum(seconds) AS seconds, sum(tokens) AS tokens, sum(usd) AS usd
+        FROM (SELECT DISTINCT ON (id) * FROM unnest(${cards.map(({ id }) => id)}::text[],
+          ${cards.map(({ retriedAt }) => retriedAt)}::float[]) AS card (id, since) ORDER BY id, since DESC) card
+        JOIN "Run" ON "cardId" = card.id AND "queuedAt" >= to_timestamp(since / 1000) GROUP BY card.id`,
+      this.db.dailyUsage.findMany({ where: { boardKey, day: localDay() } }),
     ]);
-    return { run: NO_USAGE, card: { ...card, seconds: card.seconds ?? 0 }, day: day ?? NO_USAGE };
+    const byCard = new Map(sums.map(({ id, ...sum }) => [id, sum]));
+    const byBoard = new Map(days.map((day) => [day.boardKey, pick(day, ['seconds', 'tokens', 'usd'])]));
+    return (card) => ({
+      run: NO_USAGE,
+      card: byCard.get(card.id) ?? NO_USAGE,
+      day: byBoard.get(card.boardKey) ?? NO_USAGE,
+    });
   }
 
   /** What the card's runs have cost since its session began. A resumed agent counts that in its total. */

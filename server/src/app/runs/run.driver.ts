@@ -25,7 +25,7 @@ import { Previews } from '../previews/previews.js';
 import { Checkpoints } from '../worktrees/checkpoints.js';
 import { AgentPauses } from './agent-pauses.js';
 import { Conversation } from './conversation.js';
-import { Lease } from './lease.js';
+import { Leases } from './lease.js';
 import { Ledger } from './ledger.js';
 import type { LiveRun, StartedRun } from './live-run.js';
 import { SessionOpener } from './session.opener.js';
@@ -50,6 +50,7 @@ export class RunDriver {
     private readonly transcripts: Transcripts,
     private readonly opener: SessionOpener,
     private readonly ledger: Ledger,
+    private readonly leases: Leases,
     private readonly pauses: AgentPauses,
     private readonly shutdown: Shutdown,
   ) {}
@@ -58,7 +59,7 @@ export class RunDriver {
   async drive(run: StartedRun): Promise<void> {
     const { card, runId, token } = run;
     const { port, release } = await holdPort();
-    const lease = new Lease(this.ledger, card, runId);
+    const lease = this.leases.take(card, runId);
     try {
       const board = await this.boards.of(card);
       const mask = (await this.policies.maskOf(board)).and(token);
@@ -75,7 +76,7 @@ export class RunDriver {
       await this.door.submit(SYSTEM, card.id, interruptRun(runId, this.shutdown.signal.aborted ? 'stopped' : 'lost'));
     } finally {
       release();
-      await lease.release();
+      await this.leases.release(lease);
     }
   }
 

@@ -16,6 +16,7 @@ import { AgentPauses } from './agent-pauses.js';
 import { Dispatcher } from './dispatcher.js';
 import { JobRouter } from './job.router.js';
 import { Leader } from './leader.js';
+import { Leases } from './lease.js';
 import { Ledger } from './ledger.js';
 import { Orphans } from './orphans.js';
 import { Reconciler } from './reconciler.js';
@@ -46,6 +47,7 @@ import { Worker } from './worker.js';
     Dispatcher,
     JobRouter,
     Leader,
+    Leases,
     Ledger,
     Orphans,
     Reconciler,
