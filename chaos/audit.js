@@ -1,14 +1,7 @@
 import { trailersOn } from '../server/test/support/landing.js';
 import { git } from '../server/test/support/repository.js';
+import { OVERLAPPING_RUNS } from '../server/test/support/overlapping-runs.js';
 import { within } from './wait.js';
-
-const OVERLAPS = `
-  WITH span AS (
-    SELECT "Run".id, "Run"."cardId", tstzrange(at, "endedAt") AS time
-    FROM "Event" JOIN "Run" ON "Run".id = data->>'runId' WHERE type = 'run_started'
-  )
-  SELECT a."cardId" FROM span a JOIN span b ON a."cardId" = b."cardId" AND a.id < b.id AND a.time && b.time
-  UNION SELECT "cardId" FROM span GROUP BY "cardId", id HAVING count(*) > 1`;
 
 /** What can be judged only once the storm is over, with the server still up. */
 export async function auditData({ target, writer, drafts, report }) {
@@ -38,7 +31,8 @@ export async function auditData({ target, writer, drafts, report }) {
     if (length !== 1) report.violation('writes', `${id} has "${text}" ${length} times.`);
   }
 
-  for (const { cardId } of await target.sql(OVERLAPS)) report.violation('twice', `${cardId} had two runs at once.`);
+  for (const { cardId } of await target.sql(OVERLAPPING_RUNS))
+    report.violation('twice', `${cardId} had two runs at once.`);
   report.runs = await target.sql('SELECT state, count(*)::int FROM "Run" GROUP BY state ORDER BY count DESC');
 }
 

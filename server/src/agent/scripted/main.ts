@@ -1,34 +1,5 @@
 // An ACP agent whose choices come from a script instead of a model. Usage: node main.js SCRIPT.yaml
-import { randomUUID } from 'node:crypto';
-import { Readable, Writable } from 'node:stream';
-import * as acp from '@agentclientprotocol/sdk';
-import { Performer } from './performer.js';
+import { playFor } from './connection.js';
 
-const [scriptPath = 'script.yaml'] = process.argv.slice(2);
-let performer: Performer | undefined;
-
-const connection: acp.AgentConnection = acp
-  .agent({ name: 'sluice-scripted' })
-  .onRequest(acp.methods.agent.initialize, () => ({
-    protocolVersion: acp.PROTOCOL_VERSION,
-    agentCapabilities: { mcpCapabilities: { http: true }, sessionCapabilities: { resume: {} } },
-  }))
-  .onRequest(acp.methods.agent.session.new, async ({ params }) => {
-    // The doctor opens a session with no card behind it, and never prompts.
-    if (params.mcpServers.length === 0) return { sessionId: randomUUID() };
-    performer = await Performer.begin(scriptPath, { ...params, sessionId: randomUUID() }, connection.client);
-    return { sessionId: performer.sessionId };
-  })
-  // It remembers nothing, so it plays its scene from the top.
-  .onRequest(acp.methods.agent.session.resume, async ({ params }) => {
-    performer = await Performer.begin(scriptPath, params, connection.client);
-    return {};
-  })
-  .onRequest(acp.methods.agent.session.prompt, async () => ({ stopReason: (await performer?.takeTurn()) ?? 'refusal' }))
-  .onNotification(acp.methods.agent.session.cancel, () => performer?.cancel())
-  .connect(
-    acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>),
-  );
-
-await connection.closed;
+await playFor(process.stdin, process.stdout, process.argv[2] ?? 'script.yaml');
 process.exit();
