@@ -12,7 +12,7 @@ const ROUNDS = 9;
 const SETTLING_MS = 1200;
 const SCREEN = { width: 1920, height: 1080 };
 
-const LANES = `query ($key: String!) { board(key: $key) { cursor paused queue labels lanes { id name count wipLimit
+export const LANES = `query ($key: String!) { board(key: $key) { cursor paused queue labels lanes { id name count wipLimit
   page(first: 25) { nextCursor cards { id title lane rank version priority labels archived paused activity
     assignee { id name } attention { needsPerson } } } } } }`;
 

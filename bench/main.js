@@ -6,6 +6,7 @@ import { CLIENTS } from '../server/test/support/clients.js';
 import { STORY } from '../server/test/support/sample.js';
 import { Sluice } from '../server/test/support/sluice.js';
 import { benchBoardQuery, benchBrowser } from './board.js';
+import { benchCrowd } from './crowd.js';
 import { benchDashboard } from './dashboard.js';
 import { benchFitness } from './fitness.js';
 import { benchGates } from './gates.js';
@@ -82,6 +83,7 @@ const SECTIONS = {
   'a long run in the browser': benchLongRun,
   fitness: benchFitness,
   dashboard: benchDashboard,
+  'a crowd of runs': benchCrowd,
 };
 
 try {
