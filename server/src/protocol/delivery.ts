@@ -32,7 +32,7 @@ export interface Order {
 export interface Wait {
   reason: 'delivery';
   /** `retry` ends at `until`, `base` when the base is no longer `commit`, and `person` only when a person retries. */
-  on: 'checkout' | 'base' | 'ci' | 'summary' | 'parts' | 'forge' | 'retry' | 'person';
+  on: 'checkout' | 'base' | 'ci' | 'summary' | 'parts' | 'forge' | 'worker' | 'retry' | 'person';
   message: string;
   /** Whether it is shown as the card's attention. */
   needsPerson: boolean;

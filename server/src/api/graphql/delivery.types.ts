@@ -13,7 +13,8 @@ export class Order {
   @Field() by!: string;
   @Field() at!: string;
   @OptionalText('Why it is not being carried out now.') wait!: string | null;
-  @OptionalText('What ends the wait: checkout, base, ci, summary, forge, retry or person.') waitsOn!: string | null;
+  @OptionalText('What ends the wait: checkout, base, ci, summary, parts, forge, worker, retry or person.') waitsOn!:
+    string | null;
   @Field({ description: 'The base is being moved, and it is too late to stop that.' }) isPushing!: boolean;
 }
 

@@ -4,7 +4,6 @@ import { isOutage } from '../../infra/database/outage.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';
-import { checksToLand, earlierPasses, type Findings } from '../../protocol/commands/landing.command.js';
 import type { Combination } from '../../protocol/delivery.js';
 import { commandsDigest, evidenceOf, hasFailed, subjectOf, type CheckFinding } from '../../protocol/evidence.js';
 import { changeIn, type Change, type Facts } from '../../protocol/facts.js';
@@ -69,25 +68,18 @@ export class CheckRunner {
 
   /** Checks the files that the base would hold if the card landed on it. The caller records what they found. */
   async ofCombination(
-    board: Board,
-    card: Card,
-    policy: Policy,
-    { onto, ...joined }: Combination & Pick<Change, 'files'>,
+    asked: Pick<Due, 'board' | 'card' | 'policy' | 'kinds'>,
+    { onto, ...joined }: Combination & Pick<Change, 'files' | 'baseTree'>,
     signal: AbortSignal,
-  ): Promise<Findings> {
-    const [baseTree, evidence] = await Promise.all([
-      board.repository.mirror.merges.treeOf(onto),
-      this.gatherer.evidence(card.id),
-    ]);
-    const passed = earlierPasses(card, evidence, { tree: joined.tree, baseTree, policy: policy.digest });
-    const kinds = checksToLand(card, board).filter((kind) => !passed.some((record) => record.kind === kind));
-    if (kinds.length === 0) return { results: [], passed };
-    const change = { ...joined, base: onto, mergeBase: onto, baseTree, policy: factOf(board, policy) };
-    const due = { board, card, facts: { evidence }, change, policy, kinds, forLanding: true } as const;
-    const results = await this.turns.take(board, policy.config.concurrency, async () =>
-      signal.aborted ? [] : this.examine(due, signal, (found) => Promise.resolve(found)),
+  ): Promise<CheckResult[]> {
+    const { board, card, policy } = asked;
+    const change = { ...joined, base: onto, mergeBase: onto, policy: factOf(board, policy) };
+    const facts = { evidence: await this.gatherer.evidence(card.id) };
+    return this.turns.take(board, policy.config.concurrency, async () =>
+      signal.aborted
+        ? []
+        : this.examine({ ...asked, facts, change, forLanding: true }, signal, (found) => Promise.resolve(found)),
     );
-    return { results, passed };
   }
 
   /** Null if there is nothing to run, in which case the gates say why. */

@@ -3,6 +3,7 @@ import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
 import { ChecksModule } from '../checks/checks.module.js';
 import { ForgeModule } from '../forge/forge.module.js';
+import { CombinationChecker } from './combination.checker.js';
 import { Lander } from './lander.js';
 import { MergeQueue } from './merge-queue.js';
 import { PullRequestOutlet } from './pull-request.outlet.js';
@@ -11,7 +12,7 @@ import { QueueReader } from './queue.reader.js';
 
 @Module({
   imports: [BoardsModule, CardsModule, ChecksModule, ForgeModule],
-  providers: [Lander, MergeQueue, PullRequestOutlet, PushOutlet, QueueReader],
+  providers: [CombinationChecker, Lander, MergeQueue, PullRequestOutlet, PushOutlet, QueueReader],
   exports: [MergeQueue, QueueReader],
 })
 export class DeliveryModule {}

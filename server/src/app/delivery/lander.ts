@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit';
 import { limitOf } from '../../infra/forges/forge.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Command } from '../../protocol/commands/command.js';
 import { holdDelivery } from '../../protocol/commands/delivery.command.js';
@@ -28,7 +29,7 @@ import type { Policy } from '../boards/policy.js';
 import { CardDoor } from '../cards/card.door.js';
 import { FactGatherer } from '../cards/fact.gatherer.js';
 import { Parts } from '../cards/parts.js';
-import { CheckRunner } from '../checks/check.runner.js';
+import { CombinationChecker } from './combination.checker.js';
 import type { Joined, Outlet, Parcel } from './outlet.js';
 
 /** One try at landing one card. */
@@ -46,12 +47,14 @@ export class Lander {
     private readonly door: CardDoor,
     private readonly policies: Policies,
     private readonly gatherer: FactGatherer,
-    private readonly checks: CheckRunner,
+    private readonly checker: CombinationChecker,
     private readonly parts: Parts,
+    private readonly nodes: Nodes,
   ) {}
 
   async land(attempt: Attempt): Promise<void> {
     const { board, card, order, outlet } = attempt;
+    await board.repository.vault.bring(card.id);
     if (card.delivery?.push) return this.settle(attempt, card.delivery.push, {});
     if (await this.yieldsToParts(attempt)) return;
 
@@ -97,17 +100,18 @@ export class Lander {
     const parents = deliveryOf(board).method === 'merge' ? [joined.onto, attempt.commit] : [joined.onto];
     const commit = await board.repository.mirror.merges.commit(joined.tree, parents, landingMessage(card));
     const combination = { commit, ...pick(joined, ['tree', 'onto']), by: deliveryOf(board).by };
-    const { results, passed } =
+    const found =
       policy instanceof Refusal
         ? { results: [], passed: [] }
-        : await this.checks.ofCombination(board, card, policy, { commit, ...joined }, signal);
+        : await this.checker.check(attempt, order.id, policy, { commit, ...joined });
     // Another part may have been sent back while the checks ran.
-    if (signal.aborted || (await this.yieldsToParts(attempt))) return;
+    if (!found || signal.aborted || (await this.yieldsToParts(attempt))) return;
 
+    await this.nodes.confirmLead();
     const judged = await this.door.submit(
       SYSTEM,
       card.id,
-      judgeCombination(order.id, board.base, combination, results, passed),
+      judgeCombination(order.id, board.base, combination, found.results, found.passed),
     );
     if (judged instanceof Refusal || judged.card.delivery?.push?.commit !== commit) return;
     const miss = await outlet.land(attempt, { commit, ...joined }).then((obstacle) => ({ obstacle }), missOf);
@@ -127,6 +131,7 @@ export class Lander {
   }
 
   private async tell({ card }: Attempt, command: Command<undefined>): Promise<void> {
+    await this.nodes.confirmLead();
     await this.door.submit(SYSTEM, card.id, command);
   }
 }

@@ -5,8 +5,12 @@ import { Database } from '../../infra/database/database.js';
 import { ForgeError, limitOf } from '../../infra/forges/forge.js';
 import { folderOf } from '../../infra/git/own-checkout.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Unreachable } from '../../infra/team/calls.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
-import { isShelved, type Card } from '../../protocol/card.js';
+import type { Card } from '../../protocol/card.js';
+import { holdDelivery } from '../../protocol/commands/delivery.command.js';
+import { mayGoOn, stillLands, waitForWorker } from '../../protocol/commands/landing.command.js';
 import { reportFault } from '../../protocol/commands/publish.command.js';
 import { isPublishing } from '../../protocol/publishing.js';
 import { deliveriesIn, type RepositoryKey } from '../../protocol/repository.js';
@@ -17,6 +21,7 @@ import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
 import { CardWatch } from '../cards/card.watch.js';
+import { CombinationChecker } from './combination.checker.js';
 import { Lander } from './lander.js';
 import type { Outlet } from './outlet.js';
 import { PullRequestOutlet } from './pull-request.outlet.js';
@@ -41,8 +46,10 @@ export class MergeQueue {
     private readonly watch: CardWatch,
     private readonly door: CardDoor,
     private readonly lander: Lander,
+    private readonly checker: CombinationChecker,
     private readonly push: PushOutlet,
     private readonly pullRequest: PullRequestOutlet,
+    private readonly nodes: Nodes,
     private readonly shutdown: Shutdown,
   ) {}
 
@@ -82,7 +89,7 @@ export class MergeQueue {
   /** A card that loses a race for the base keeps its place, and tries again. */
   private async serve(card: Card): Promise<Card> {
     const board = await this.boards.of(card);
-    if (this.shutdown.signal.aborted || !(await isWorthATry(board, card, this.outletOf(board, card)))) return card;
+    if (this.shutdown.signal.aborted || !(await this.isWorthATry(board, card))) return card;
     await this.repositories.run(await identityOf(board.repository.mirror.source), () => {
       this.atWork.set(board.repositoryKey, card.id);
       return this.attempt(board, card).finally(() => this.atWork.delete(board.repositoryKey));
@@ -91,18 +98,28 @@ export class MergeQueue {
     return after.version !== card.version && !after.delivery?.wait ? this.serve(after) : after;
   }
 
+  private async isWorthATry(board: Board, card: Card): Promise<boolean> {
+    const { commit = '', order, wait } = card.delivery ?? {};
+    if (order?.goal !== 'land' || !mayGoOn(board, card) || wait?.on === 'person') return false;
+    if (isPublishing(card, board)) return false;
+    if (wait?.on === 'ci' || wait?.on === 'forge')
+      return (await this.outletOf(board, card).hasNews?.({ board, card, commit })) ?? true;
+    if (wait?.on === 'base')
+      return (await board.repository.mirror.recentBase().catch(() => wait.commit)) !== wait.commit;
+    if (wait?.on === 'worker') return (await this.checker.workerFor(board, card)) !== undefined;
+    return (wait?.until ?? 0) <= Date.now();
+  }
+
   private attempt(board: Board, { id, delivery }: Card): Promise<void> {
-    const isWanted = (card: Card) => card.delivery?.order?.id === delivery?.order?.id && mayGoOn(board, card);
-    return this.watch.during(id, isWanted, async (card, signal) => {
+    return this.watch.during(id, stillLands(board, delivery?.order?.id), async (card, signal) => {
       const { commit, order } = card.delivery ?? {};
       if (!commit || !order) return;
       try {
         const latest = this.boards.latest(board);
         await this.lander.land({ board: latest, card, commit, order, outlet: this.outletOf(latest, card), signal });
       } catch (error) {
-        const cause = error instanceof ForgeError ? error.message : `A fault of the machine: ${messageOf(error)}`;
-        const fault = { cause, limitedUntil: limitOf(error) };
-        if (!signal.aborted) await this.door.submit(SYSTEM, id, reportFault(order.id, fault));
+        await this.nodes.confirmLead();
+        if (!signal.aborted) await this.door.submit(SYSTEM, id, afterError(order.id, error));
       }
     });
   }
@@ -118,14 +135,9 @@ async function identityOf(source: string): Promise<string> {
   return folder === undefined ? source : realpath(folder).catch(() => folder);
 }
 
-/** No pause holds up finding out what became of a push. */
-const mayGoOn = (board: Board, card: Card) => card.delivery?.push !== undefined || !(board.paused || isShelved(card));
-
-async function isWorthATry(board: Board, card: Card, outlet: Outlet): Promise<boolean> {
-  const { commit = '', order, wait } = card.delivery ?? {};
-  if (order?.goal !== 'land' || !mayGoOn(board, card) || wait?.on === 'person') return false;
-  if (isPublishing(card, board)) return false;
-  if (wait?.on === 'ci' || wait?.on === 'forge') return (await outlet.hasNews?.({ board, card, commit })) ?? true;
-  if (wait?.on === 'base') return (await board.repository.mirror.recentBase().catch(() => wait.commit)) !== wait.commit;
-  return (wait?.until ?? 0) <= Date.now();
+/** A worker or a Redis that is lost uses up no try. */
+function afterError(orderId: number, error: unknown) {
+  if (error instanceof Unreachable) return holdDelivery(orderId, waitForWorker(error.message));
+  const cause = error instanceof ForgeError ? error.message : `A fault of the machine: ${messageOf(error)}`;
+  return reportFault(orderId, { cause, limitedUntil: limitOf(error) });
 }

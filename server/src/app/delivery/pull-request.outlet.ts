@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { omit } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { Database } from '../../infra/database/database.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import type { Obstacle } from '../../protocol/commands/delivery.command.js';
 import { landingMessage } from '../../protocol/commands/landing.command.js';
 import { isPublished, type Combination } from '../../protocol/delivery.js';
@@ -37,6 +38,7 @@ export class PullRequestOutlet implements Outlet {
     private readonly checks: ForgeChecks,
     private readonly remarks: ForgeRemarks,
     private readonly news: ForgeNews,
+    private readonly nodes: Nodes,
   ) {}
 
   /** It calls no forge, so a card may wait for days at the cost of the poll alone. */
@@ -79,6 +81,7 @@ export class PullRequestOutlet implements Outlet {
     if (unfinished || (await board.repository.mirror.freshBase()) !== onto) return unfinished;
 
     const message = landingMessage({ ...card, title: plainLine(card.title, SUBJECT_LENGTH) });
+    await this.nodes.confirmLead();
     const answer = await forge.merge(number, { head: commit, method: deliveryOf(board).method, message });
     if (answer.outcome === 'merged') return null;
     if (answer.outcome === 'head_moved') throw new Error(changed);

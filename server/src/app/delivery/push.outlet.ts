@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { landingRef } from '../../infra/git/merges.js';
 import {
   folderOf,
   receiverFor,
@@ -6,6 +7,7 @@ import {
   takeBackFiles,
   type CheckoutState,
 } from '../../infra/git/own-checkout.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import type { Obstacle } from '../../protocol/commands/delivery.command.js';
 import type { Combination } from '../../protocol/delivery.js';
 import { messageOf, tail } from '../../protocol/text.js';
@@ -27,6 +29,8 @@ const waitForCheckout = (inTheWay: string): Obstacle => ({
 /** Lands with `git push`: to a remote, a bare repository or a person's own checkout. */
 @Injectable()
 export class PushOutlet implements Outlet {
+  constructor(private readonly nodes: Nodes) {}
+
   async showToCi({ board, card, commit }: Parcel): Promise<void> {
     const { mirror, work } = board.repository;
     await mirror.push(commit, work.branchOf(card.id));
@@ -39,11 +43,12 @@ export class PushOutlet implements Outlet {
 
   async land(parcel: Parcel, combination: Combination & Joined): Promise<Obstacle | null> {
     const { board, card } = parcel;
-    const { mirror } = board.repository;
-    await mirror.merges.note(card.id, combination.commit);
+    const { mirror, vault } = board.repository;
+    await vault.note(card.id, landingRef(card.id, combination.commit), combination.commit);
     const checkouts = await survey(parcel, combination);
     if (checkouts && 'inTheWay' in checkouts) return waitForCheckout(checkouts.inTheWay);
     const receivePack = checkouts && (await receiverFor(checkouts));
+    await this.nodes.confirmLead();
     try {
       await mirror.push(combination.commit, board.base, { from: combination.onto, receivePack });
       return null;
@@ -57,7 +62,10 @@ export class PushOutlet implements Outlet {
   }
 
   async arrivalOf({ board, card }: Parcel, base: string) {
-    const arrival = await board.repository.mirror.merges.arrivalOf(card.id, base);
+    const { mirror, vault } = board.repository;
+    // The push may be that of a server which led before.
+    await vault.bring(card.id);
+    const arrival = await mirror.merges.arrivalOf(card.id, base);
     return arrival && { ...arrival, unproven: null };
   }
 }

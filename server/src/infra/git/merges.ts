@@ -6,6 +6,9 @@ import { AS_SLUICE, askGit, plainGit } from './plain-git.js';
 /** A commit that took a card's change into the base. */
 export type Arrival = Combination & Pick<Landing, 'method'>;
 
+/** Every commit that is pushed for a card is noted first, so that it is known again however late it arrives. */
+export const landingRef = (cardId: string, commit: string) => `refs/landings/${cardId}/${commit}`;
+
 /** Joins cards' commits with the base, in the mirror and with no checkout. */
 export class Merges {
   constructor(private readonly mirror: string) {}
@@ -25,11 +28,6 @@ export class Merges {
     return askGit(this.mirror, ...AS_SLUICE, 'commit-tree', '-m', message, ...lineage, tree);
   }
 
-  /** Every commit that is pushed for a card is noted first, so that it is known again however late it arrives. */
-  async note(cardId: string, commit: string): Promise<void> {
-    await askGit(this.mirror, 'update-ref', `refs/landings/${cardId}/${commit}`, commit);
-  }
-
   /** The noted commit that the base holds, if it holds one. */
   async arrivalOf(cardId: string, base: string): Promise<Arrival | null> {
     const format = '--format=%(objectname) %(tree) %(parent)';
@@ -39,7 +37,7 @@ export class Merges {
       '--count=1',
       `--merged=${base}`,
       format,
-      `refs/landings/${cardId}/`,
+      landingRef(cardId, ''),
     );
     const [commit, tree, onto, merged] = line.split(' ');
     return commit && tree && onto ? { commit, tree, onto, method: merged ? 'merge' : 'squash' } : null;

@@ -50,6 +50,11 @@ export class Vault {
     });
   }
 
+  /** The same, for a commit that the mirror holds already. */
+  note(cardId: string, ref: string, commit: string): Promise<void> {
+    return this.keep(cardId, ref, commit, () => this.point(ref, commit));
+  }
+
   /** The commit that a ref was last kept at. This and `alias` need no mirror, and so no source. */
   async newest(cardId: string, ref: string): Promise<KeptRef | undefined> {
     return (await this.setting.store.list(this.setting.folder, cardId)).findLast((one) => one.ref === ref);
@@ -108,9 +113,14 @@ export class Vault {
     const { path } = this.mirror;
     await this.reachBase(cardId, kept.base);
     if (kept.hasPack) await pipeGit(path, ['unpack-objects', '-q'], this.setting.store.read(kept.id));
-    await breakStaleLocks(path, [join(path, `${kept.ref}.lock`)], [path]);
-    await askGit(path, 'update-ref', kept.ref, kept.commit);
+    await this.point(kept.ref, kept.commit);
     await this.noteBrought(cardId, kept);
+  }
+
+  private async point(ref: string, commit: string): Promise<void> {
+    const { path } = this.mirror;
+    await breakStaleLocks(path, [join(path, `${ref}.lock`)], [path]);
+    await askGit(path, 'update-ref', ref, commit);
   }
 
   private async reachBase(cardId: string, base: string): Promise<void> {

@@ -67,6 +67,12 @@ export class Nodes {
     return this.all.find(({ leads, isPresent }) => leads && isPresent);
   }
 
+  /** For just before a deed that cannot be taken back. A server that was frozen has lost the lead, and may not know yet. */
+  async confirmLead(): Promise<void> {
+    const outage = this.config.isAlone ? undefined : await this.lock.outage();
+    if (outage) throw outage;
+  }
+
   find(id: string): Node | undefined {
     return this.all.find((node) => node.id === id);
   }

@@ -27,6 +27,13 @@ export function checksToLand(card: Card, { workflow }: BoardRules): CheckEvidenc
 
 export const landingNeedsCi = (card: Card, board: BoardRules) => deliveryOf(board).ci && !waiverOf(card, 'ci');
 
+/** No pause holds up finding out what became of a push. */
+export const mayGoOn = (board: BoardRules, card: Card) =>
+  card.delivery?.push !== undefined || !(board.paused || isShelved(card));
+
+export const stillLands = (board: BoardRules, orderId: number | undefined) => (card: Card) =>
+  card.delivery?.order?.id === orderId && mayGoOn(board, card);
+
 export const sendBackToMend = (orderId: number, reason: string) =>
   forOrder(orderId, (situation) => returnToMend(situation, reason));
 
@@ -39,6 +46,13 @@ export const waitForBase = (base: string, why: string): Obstacle => ({
   message: `${why} The card tries again when the base branch moves.`,
   needsPerson: true,
   commit: base,
+});
+
+/** It is nobody's failure, and uses up no try. */
+export const waitForWorker = (why: string): Obstacle => ({
+  on: 'worker',
+  message: `Waiting for a worker. ${why}`,
+  needsPerson: false,
 });
 
 export interface Findings {

@@ -5,11 +5,12 @@ import { Alert } from '../../ui/states';
 import { CANCEL_DELIVERY, RETRY_CARD } from '../card/steer.operations';
 import type { Order } from './delivery.operations';
 
-/** Sluice watches a checkout and CI by itself, so asking it to try again would do nothing. */
+/** Sluice watches a checkout, CI and workers by itself, so asking it to try again would do nothing. */
 const WAITS: Partial<Record<string, { title: string; retry?: string }>> = {
   checkout: { title: 'A checkout is in the way' },
   ci: { title: 'Waiting for CI' },
   parts: { title: 'Waiting for the other repositories' },
+  worker: { title: 'Waiting for a worker' },
   base: { title: 'Waiting for the base branch', retry: 'Retry' },
   forge: { title: 'Waiting for the forge', retry: 'Retry' },
   retry: { title: 'Waiting to try again', retry: 'Retry now' },
