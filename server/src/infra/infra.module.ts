@@ -9,6 +9,7 @@ import { PackStore } from './git/pack.store.js';
 import { Repositories } from './git/repositories.js';
 import { JobQueue } from './queue/job-queue.js';
 import { Bus } from './team/bus.js';
+import { Caches } from './team/caches.js';
 import { Calls } from './team/calls.js';
 import { Locks } from './team/locks.js';
 import { Nodes } from './team/nodes.js';
@@ -17,7 +18,7 @@ import { Notices } from './team/notices.js';
 @Module({})
 export class InfraModule {
   static with(config: Config, lock: ServerLock): DynamicModule {
-    const team = [Nodes, Notices, Locks, Bus, Calls];
+    const team = [Nodes, Notices, Locks, Bus, Calls, Caches];
     const services = [Shutdown, Catalog, Database, Executors, PackStore, Repositories, JobQueue, ...team];
     return {
       module: InfraModule,

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { isNotNil, pickBy } from 'es-toolkit';
+import { isNotNil, omit, pickBy } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
-import { Database, type BoardRow, type RepositoryRow } from '../../infra/database/database.js';
+import { Database, type Prisma } from '../../infra/database/database.js';
 import { Executors } from '../../infra/executors/executors.js';
 import { withoutCredentials } from '../../infra/git/git.js';
 import type { Remote } from '../../infra/git/remote.js';
 import { Repositories } from '../../infra/git/repositories.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
-import { Broadcast } from '../../infra/queue/broadcast.js';
+import type { Cache } from '../../infra/team/cache.js';
+import { Caches } from '../../infra/team/caches.js';
 import { actorOn, boardKeyOf, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
 import type { Cast } from '../../protocol/casting.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
@@ -35,13 +35,15 @@ import { columnsOf, WorkflowLoader, type WorkflowColumns } from './workflow.load
 
 const ADDED = { repositories: { orderBy: { addedAt: 'asc' } } } as const;
 
+interface Known {
+  print: string;
+  views: [Board, ...Board[]];
+}
+
 @Injectable()
 export class BoardsService {
   /** Every change to a card reads its board, and only this service changes one. */
-  private readonly known = new Map<string, [Board, ...Board[]]>();
-  private readonly added = new Map<string, RepositoryRow[]>();
-  private readonly mutex = new KeyedMutex();
-  private readonly changes = new Broadcast<WholeBoard>();
+  private readonly known: Cache<Known | undefined>;
   private denyPullRequests?: (board: Board) => Promise<Refusal | undefined>;
 
   constructor(
@@ -53,7 +55,10 @@ export class BoardsService {
     private readonly views: RepositoryViews,
     private readonly executors: Executors,
     private readonly config: Config,
-  ) {}
+    caches: Caches,
+  ) {
+    this.known = caches.of('board', (key, before) => this.read(key, before));
+  }
 
   /** The board that a caller named, if their token covers it. */
   async open(actor: Actor, boardId: string): Promise<WholeBoard | Refusal> {
@@ -91,7 +96,7 @@ export class BoardsService {
 
   /** From each of its repositories, first first. Those that were removed, and are kept for their cards, are among them. */
   viewsOf({ key }: WholeBoard): Board[] {
-    return this.known.get(key) ?? [];
+    return this.known.peek(key)?.views ?? [];
   }
 
   /** The board as it is now, for whoever has held it for a while. */
@@ -111,7 +116,7 @@ export class BoardsService {
     const key = input.key.toUpperCase();
     if (!BOARD_KEY.test(key))
       return invalid('A board key is a letter and then up to 15 letters or digits, as in SHOP.');
-    return this.mutex.run(key, () => this.insert(actor, key, input, login));
+    return this.known.change(key, () => this.insert(actor, key, input, login));
   }
 
   /** `isTried` is for a caller who has just tried the forge for pull requests. */
@@ -128,17 +133,16 @@ export class BoardsService {
     const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;
 
-    const { key, workflow } = board;
-    return this.mutex.run(key, async () => {
+    const { key } = board;
+    return this.known.change(key, async () => {
       const present = await this.of({ boardKey: key });
-      const settings = await this.settingsAfter(actor, present, input, workflow);
+      const settings = await this.settingsAfter(actor, present, input, present.workflow);
       if (settings instanceof Refusal) return settings;
       const turnsToForge = deliveryOf(present).by === 'push' && deliveryOf({ settings }).by === 'pull_request';
       const refusal = turnsToForge && !isTried && (await this.denyPullRequests?.(present));
       if (refusal) return refusal;
       const { executor, manual, maxRuns } = input;
-      const data = { agent: agent?.id, executor, manual, maxRuns, settings };
-      return this.remember(await this.db.board.update({ where: { key }, data }));
+      return this.update(key, { agent: agent?.id, executor, manual, maxRuns, settings });
     });
   }
 
@@ -146,15 +150,12 @@ export class BoardsService {
     const board = await this.open(actor, boardId);
     if (board instanceof Refusal) return board;
     const { key } = board;
-    return (
-      denyOutsider(actorOn(actor, key)) ??
-      this.mutex.run(key, async () => this.remember(await this.db.board.update({ where: { key }, data: { paused } })))
-    );
+    return denyOutsider(actorOn(actor, key)) ?? this.known.change(key, () => this.update(key, { paused }));
   }
 
-  /** Hears of every change to a board's settings or pause, once it is saved. */
+  /** Hears of every change to a board's settings or pause, once it is saved, whichever node made it. */
   onChange(listener: (board: WholeBoard) => void): void {
-    this.changes.listen('any', listener);
+    this.known.onChange(({ views }) => listener(views[0]));
   }
 
   /** Is asked before a change of settings makes a board deliver by pull request, and may refuse it. */
@@ -173,20 +174,26 @@ export class BoardsService {
 
   /** In its turn among the changes to the board, which is then read again. */
   changeRepositories<T>(key: string, change: () => Promise<T>): Promise<T> {
-    return this.mutex.run(key, async () => {
-      const answer = await change();
-      const { repositories, ...row } = await this.db.board.findUniqueOrThrow({ where: { key }, include: ADDED });
-      if (!(answer instanceof Refusal)) this.remember(row, repositories);
-      return answer;
-    });
+    return this.known.change(key, change);
   }
 
   /** Undefined if the board's workflow is no longer at that revision. */
   saveWorkflow(key: string, workflowRevision: number, data: Partial<WorkflowColumns>) {
-    return this.mutex.run(key, async () => {
-      const [row] = await this.db.board.updateManyAndReturn({ where: { key, workflowRevision }, data });
-      return row && this.remember(row);
+    return this.known.change(key, async () => {
+      const { count } = await this.db.board.updateMany({ where: { key, workflowRevision }, data });
+      return count > 0 ? this.reread(key) : undefined;
     });
+  }
+
+  /** The board from its first repository, as the database has it now. */
+  reread(key: string): Promise<Board> {
+    this.known.outdate(key);
+    return this.of({ boardKey: key });
+  }
+
+  private async update(key: string, data: Prisma.BoardUpdateInput): Promise<Board> {
+    await this.db.board.update({ where: { key }, data });
+    return this.reread(key);
   }
 
   private async insert(actor: Actor, key: string, input: NewBoard, login: Remote['login']): Promise<Board | Refusal> {
@@ -222,7 +229,8 @@ export class BoardsService {
       maxRuns: input.maxRuns ?? DEFAULT_MAX_RUNS,
       settings,
     };
-    return this.remember(await this.db.board.create({ data }));
+    await this.db.board.create({ data });
+    return this.of({ boardKey: key });
   }
 
   private async settingsAfter(
@@ -246,21 +254,21 @@ export class BoardsService {
   }
 
   private async find(key: string): Promise<Board | undefined> {
-    if (this.known.has(key) || !BOARD_KEY.test(key)) return this.known.get(key)?.[0];
-    const row = await this.db.board.findUnique({ where: { key }, include: ADDED });
-    return this.known.get(key)?.[0] ?? (row ? this.remember(row, row.repositories) : undefined);
+    return BOARD_KEY.test(key) ? (await this.known.get(key))?.views[0] : undefined;
   }
 
-  private remember(row: BoardRow, added = this.added.get(row.key) ?? []): Board {
-    const { key, agent, manual, paused, maxRuns } = row;
+  /** A node hears of its own changes too, so a row that is read again may be the one that it knows. */
+  private async read(key: string, before: Known | undefined): Promise<Known | undefined> {
+    const found = await this.db.board.findUnique({ where: { key }, include: ADDED });
+    if (!found) return undefined;
+    const print = JSON.stringify(omit(found, ['lastCardNumber']));
+    if (print === before?.print) return before;
+
+    const { repositories: added, ...row } = found;
+    const { agent, manual, paused, maxRuns } = row;
     const executor = EXECUTOR_NAMES.find((name) => name === row.executor) ?? 'sandbox';
     const settings = row.settings as Board['settings'];
     const common = { key, agent, executor, manual, paused, maxRuns, settings, ...this.workflows.of(row) };
-    const views = this.views.of(common, row, added);
-    const isChange = this.known.has(key);
-    this.known.set(key, views);
-    this.added.set(key, added);
-    if (isChange) this.changes.publish('any', views[0]);
-    return views[0];
+    return { print, views: this.views.of(common, row, added) };
   }
 }

@@ -4,7 +4,8 @@ import type { SecretKey } from '../../infra/config/secret-key.js';
 import { SetupError } from '../../infra/config/setup-error.js';
 import { Database } from '../../infra/database/database.js';
 import { hideFromLog } from '../../infra/fault-log.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import type { Cache } from '../../infra/team/cache.js';
+import { Caches } from '../../infra/team/caches.js';
 import { MOST_SECRETS, type Recipients } from '../../protocol/permissions/board-secret.js';
 import { conflict, notFound, unavailable, type Refusal } from '../../protocol/refusal.js';
 import { formsOf, Mask } from '../../protocol/secrets.js';
@@ -25,29 +26,30 @@ interface Opened {
   value: string | undefined;
 }
 
-/** Boards' secrets. Only this changes them, so each board's are read and decrypted once. */
+/** Boards' secrets. Each board's are read and decrypted once, and again when they change. */
 @Injectable()
 export class SecretStore {
   private readonly key: SecretKey;
-  private readonly opened = new Map<string, Opened[]>();
+  private readonly opened: Cache<Opened[]>;
   /** Only ever added to, since a live run still holds a value that was replaced. */
   private readonly hidden = new Map<string, string[]>();
-  private readonly mutex = new KeyedMutex();
 
   constructor(
     private readonly db: Database,
     config: Config,
+    caches: Caches,
   ) {
     this.key = config.secretKey;
+    this.opened = caches.of('secrets', (boardKey) => this.load(boardKey));
   }
 
   async list(boardKey: string): Promise<SecretLabel[]> {
-    return (await this.of(boardKey)).map(({ label }) => label);
+    return (await this.opened.get(boardKey)).map(({ label }) => label);
   }
 
   /** It also hides the secrets that are set later. */
   async maskOf(boardKey: string): Promise<Mask> {
-    await this.of(boardKey);
+    await this.opened.get(boardKey);
     return new Mask(this.hiddenOf(boardKey));
   }
 
@@ -100,25 +102,18 @@ export class SecretStore {
     name: string,
     make: (present: SecretLabel | undefined, count: number) => Promise<SecretLabel | Refusal>,
   ): Promise<SecretLabel | Refusal> {
-    return this.mutex.run(boardKey, async () => {
-      const all = await this.load(boardKey);
+    return this.opened.change(boardKey, async (all) => {
       try {
         return await make(all.find(({ label }) => label.name === name)?.label, all.length);
       } catch (error) {
         if (error instanceof SetupError) return unavailable(error.message);
         throw error;
-      } finally {
-        this.opened.delete(boardKey);
       }
     });
   }
 
   private async givenTo(boardKey: string, who: Recipients): Promise<Opened[]> {
-    return (await this.of(boardKey)).filter(({ label }) => label.givenTo === who || label.givenTo === 'both');
-  }
-
-  private async of(boardKey: string): Promise<Opened[]> {
-    return this.opened.get(boardKey) ?? this.mutex.run(boardKey, () => this.load(boardKey));
+    return (await this.opened.get(boardKey)).filter(({ label }) => label.givenTo === who || label.givenTo === 'both');
   }
 
   private async load(boardKey: string): Promise<Opened[]> {
@@ -129,7 +124,7 @@ export class SecretStore {
     });
     for (const { value } of all) if (value) this.hide(boardKey, value);
     // A key that is put back is then found with no restart.
-    if (all.every(({ label }) => label.usable)) this.opened.set(boardKey, all);
+    if (!all.every(({ label }) => label.usable)) this.opened.outdate(boardKey);
     return all;
   }
 

@@ -69,6 +69,18 @@ export class Calls {
     };
   }
 
+  /** The same, for what every node must do. One that joins later has nothing from before to undo. */
+  defineOnAll<Args extends unknown[], Result>(name: string, handler: Handler<Args, Result>): Handler<Args, Result[]> {
+    const call = this.define(name, handler);
+    return async (...args) => {
+      if (this.config.isAlone) return [await handler(...args)];
+      const present = (await this.nodes.look()).filter(({ isPresent }) => isPresent);
+      const answers = present.map(({ id }) => call(id, ...args));
+      await Promise.allSettled(answers);
+      return Promise.all(answers);
+    };
+  }
+
   private async ask(nodeId: string, name: string, args: unknown[]): Promise<unknown> {
     const id = randomUUID();
     const reply = await new Promise<Reply | undefined>((settle) => {

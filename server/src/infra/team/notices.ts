@@ -25,9 +25,14 @@ export class Notices implements OnModuleInit {
     await this.lock.query('LISTEN sluice');
   }
 
-  /** A topic is one word. A trigger can say the same, with `pg_notify('sluice', 'TOPIC KEY')`. */
+  /** A topic is one word. A trigger can say the same, with `notify_change('TOPIC', 'COLUMN')`. */
   async tell(topic: string, key: string): Promise<void> {
     if (!this.config.isAlone) await this.lock.query(`SELECT pg_notify('sluice', $1)`, [`${topic} ${key}`]);
+  }
+
+  /** Postgres sends the notices of earlier commits before it answers a query. So taking one of the `Locks` does this too. */
+  async catchUp(): Promise<void> {
+    if (!this.config.isAlone) await this.lock.query('SELECT 1');
   }
 
   listen(topic: string, listener: (key: string) => void): void {
