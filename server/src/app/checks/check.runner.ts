@@ -13,7 +13,6 @@ import { waivedMetrics } from '../../protocol/waiver.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
-import type { Policy } from '../boards/policy.js';
 import { SecretStore } from '../boards/secret.store.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
