@@ -14,6 +14,7 @@ import { InboxModule } from '../../app/inbox/inbox.module.js';
 import { LessonsModule } from '../../app/lessons/lessons.module.js';
 import { MonitorModule } from '../../app/monitor/monitor.module.js';
 import { InsightsModule } from '../../app/insights/insights.module.js';
+import { OperationsModule } from '../../app/operations/operations.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { ReceiptsModule } from '../../app/receipts/receipts.module.js';
 import { RepositoriesModule } from '../../app/repositories/repositories.module.js';
@@ -34,6 +35,7 @@ import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
 import { DashboardResolver } from './dashboard.resolver.js';
 import { DeliveryResolver } from './delivery.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
+import { FleetResolver } from './fleet.resolver.js';
 import { ForgeResolver } from './forge.resolver.js';
 import { GraphResolver } from './graph.resolver.js';
 import { IssuesResolver } from './issues.resolver.js';
@@ -82,6 +84,7 @@ const DRIVER: MercuriusDriverConfig = {
     LessonsModule,
     MonitorModule,
     InsightsModule,
+    OperationsModule,
     PermissionsModule,
     ReceiptsModule,
     RepositoriesModule,
@@ -105,6 +108,7 @@ const DRIVER: MercuriusDriverConfig = {
     DashboardResolver,
     DeliveryResolver,
     DraftsResolver,
+    FleetResolver,
     ForgeResolver,
     GraphResolver,
     InboxResolver,

@@ -50,6 +50,7 @@ const COSTS: Record<string, number> = {
   'Query.boardWorkflow': 5000,
   'Query.checkWorkflow': 30_000,
   'Mutation.changeWorkflow': 30_000,
+  'Query.workers': 5000,
   // These run git.
   'CardChange.strip': 10_000,
   'Query.awaitCard': 2000,

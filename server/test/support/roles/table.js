@@ -198,6 +198,8 @@ const QUERIES = {
   webhookEventTypes: [ADMINS, theBoard],
   webhookLog: [ADMINS, theBoard],
   webhooks: [ADMINS, theBoard],
+  isTeam: [SERVER_ADMINS, none],
+  workers: [SERVER_ADMINS, none],
   worktrees: [BOARD_READERS, theBoard],
 };
 

@@ -9,6 +9,7 @@ import { MembersPage } from '../team/members-page';
 import { PeoplePage } from '../team/people-page';
 import { TokensPage } from '../team/tokens-page';
 import { WebhooksPage } from '../webhooks/webhooks-page';
+import { WorkersPage } from '../workers/workers-page';
 import type { BoardSummary } from '../workspace/viewer';
 import { AgentsPage } from './agents-page';
 import { AuditPage } from './audit-page';
@@ -47,6 +48,7 @@ export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
 
 export const SERVER_PAGES: SettingsPage<object>[] = [
   { id: 'agents', name: 'Agents', forAdmins: true, Page: AgentsPage },
+  { id: 'workers', name: 'Workers', forAdmins: true, Page: WorkersPage },
   { id: 'people', name: 'People', forAdmins: true, Page: PeoplePage },
   { id: 'all-tokens', name: 'All tokens', forAdmins: true, Page: TokensPage },
   { id: 'account', name: 'Account', Page: AccountPage },

@@ -1,0 +1,66 @@
+import { useQuery } from '../../graphql/use-query';
+import { Group, Page, Rows } from '../../ui/page';
+import { Reading, usePolling } from '../../ui/reading';
+import { Sentence } from '../../ui/sentence';
+import { WorkerRow } from './worker-row';
+import { WORKERS, type Worker } from './workers.operations';
+
+const LOOK_EVERY_MS = 2000;
+
+const TO_JOIN =
+  'run `sluice worker` on any machine, with the team’s `SLUICE_DATABASE_URL`, `SLUICE_REDIS_URL` and `SLUICE_SECRET_KEY`.';
+const TO_FORM_A_TEAM = `This Sluice works alone. To add a worker, start it again with \`SLUICE_REDIS_URL\`. Then ${TO_JOIN}`;
+
+const isMissing = ({ state }: Worker) => state === 'gone' || state === 'left';
+
+export function WorkersPage() {
+  const reading = useQuery(WORKERS, {});
+  // Silence is no event, so no feed could tell that a worker is away.
+  usePolling(!reading.problem?.unreachable, reading.reload, LOOK_EVERY_MS);
+  const rowsOf = (some: Worker[]) => some.map((one) => <WorkerRow key={one.id} worker={one} />);
+
+  return (
+    <Page title="Workers" lead="The machines that run agents and checks, and the servers that they work for.">
+      <Reading of={reading} what="the workers">
+        {({ isTeam, workers: all }) => {
+          const [missing, present] = [all.filter(isMissing), all.filter((one) => !isMissing(one))];
+          const [workers, servers] = [present.filter(({ works }) => works), present.filter(({ works }) => !works)];
+          return (
+            <>
+              <Group title="At work" lead={loadOf(workers)}>
+                <Rows empty={<Sentence text={`No worker is up, so no agent or check runs. To add one, ${TO_JOIN}`} />}>
+                  {rowsOf(workers)}
+                </Rows>
+                {workers.length > 0 && (
+                  <p className="text-xs/5 text-muted">
+                    <Sentence text={isTeam ? `To add a worker, ${TO_JOIN}` : TO_FORM_A_TEAM} />
+                  </p>
+                )}
+              </Group>
+              {servers.length > 0 && (
+                <Group
+                  title="Servers"
+                  lead="The one that leads lands cards and sends webhooks. Any can take its place."
+                >
+                  <Rows>{rowsOf(servers)}</Rows>
+                </Group>
+              )}
+              {missing.length > 0 && (
+                <Group title="No longer here" lead="Each joins again when it is started on the same data folder.">
+                  <Rows>{rowsOf(missing)}</Rows>
+                </Group>
+              )}
+            </>
+          );
+        }}
+      </Reading>
+    </Page>
+  );
+}
+
+function loadOf(workers: Worker[]): string | undefined {
+  const up = workers.filter(({ state }) => state === 'up');
+  if (up.length < 2) return undefined;
+  const sum = (count: (worker: Worker) => number) => up.reduce((total, one) => total + count(one), 0);
+  return `${sum(({ runs }) => runs.length)} of ${sum(({ capacity }) => capacity)} runs, on ${up.length} workers that are up.`;
+}
