@@ -19,6 +19,13 @@ export const ordinaryUser = () =>
     ? NOBODY
     : undefined;
 
+/**
+ * A test's server ends before most of what V8 would optimise has paid for the work, which is a fifth of its CPU time.
+ * With this, only the hottest code is optimised. Later Nodes have no such flag, and benchmarks run without it.
+ */
+const SHORT_LIVED =
+  process.env.JEST_WORKER_ID && parseInt(process.versions.node) === 20 ? ['--interrupt-budget=1500000'] : [];
+
 /** The built server as a real process, with a real Postgres, in a scratch folder and a clean environment. */
 export class Sluice {
   /** What it has printed to standard error. */
@@ -46,7 +53,8 @@ export class Sluice {
 
   /** Starts it, or starts it again, and waits until it is ready. */
   async up(...args) {
-    this.process = spawn(this.node, [CLI, 'up', '--json', '--port', '0', ...args], {
+    const flags = this.node === process.execPath ? SHORT_LIVED : [];
+    this.process = spawn(this.node, [...flags, CLI, 'up', '--json', '--port', '0', ...args], {
       env: this.env,
       ...this.user,
     });
