@@ -3,7 +3,7 @@
 // each module's code gives its path.
 import { writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { BUILT, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
 
 const outfile = join(BUILT, 'cli/up.js');
@@ -34,12 +34,23 @@ const { outputFiles } = await build({
   write: false,
   // Node's own conditions alone, so that each package gives the files that it would give Node.
   conditions: [],
-  // Nest names GraphQL's types after their classes.
+  // For stack traces, and because Nest names GraphQL's types after their classes.
   keepNames: true,
   external: [...INSTALLED, ...ABSENT],
   plugins: [{ name: 'server', setup }],
 });
 
-// V8 keeps the source in memory, at two bytes a letter if one comment or pattern holds a letter beyond Latin-1.
-const escape = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync(outfile, outputFiles[0].text.replace(/[\u0080-\uffff]/g, escape));
+/** V8 keeps the source in memory, so a package's module loses its comments and indentation. */
+async function shrink(code) {
+  const heading = /^\/\/ node_modules\/.*\n/.exec(code)?.[0];
+  return heading ? heading + (await transform(code, { minifyWhitespace: true, lineLimit: 120 })).code : code;
+}
+
+/** One letter beyond Latin-1, in a comment or a pattern, would make V8 keep two bytes for every letter. */
+const toAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+// To set a function's name costs memory, and esbuild would set all 12,000, though it has changed few.
+const text = outputFiles[0].text.replace('var __name = (target, value) =>', '$& target.name === value ? target :');
+const modules = text.split(/^(?=\/\/ (?:node_modules|server)\/)/m);
+writeFileSync(outfile, toAscii((await Promise.all(modules.map(shrink))).join('')));

@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { setFlagsFromString } from 'node:v8';
 import fastifyCookie from '@fastify/cookie';
 import { Module, type DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
@@ -29,6 +30,8 @@ class ApiModule {}
 
 /** The HTTP server, not yet listening: GraphQL, MCP, sign-in and the web app. */
 export async function createApp(config: Config, infra: DynamicModule): Promise<NestFastifyApplication> {
+  // What builds the app runs once. Optimising it would take a sixth of the start's CPU time, and 15 MB.
+  setFlagsFromString('--no-opt');
   const app = await NestFactory.create<NestFastifyApplication>(
     { module: ApiModule, imports: [infra] },
     new FastifyAdapter({
@@ -41,6 +44,7 @@ export async function createApp(config: Config, infra: DynamicModule): Promise<N
     { logger: new MaskedLogger(), abortOnError: false, bodyParser: false },
   );
   const fastify = app.getHttpAdapter().getInstance();
+  fastify.addHook('onReady', () => setFlagsFromString('--opt'));
   fastify.addHook('onRoute', (route) => void (route.errorHandler ??= refuseUnreadable));
   // That leaves JSON, which another site's page cannot send without asking first.
   fastify.removeContentTypeParser('text/plain');
