@@ -6,13 +6,14 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { WebhookReceiver } from '../app/forge/webhook.receiver.js';
 import type { Config } from '../infra/config/config.js';
-import { MaskedLogger } from '../infra/fault-log.js';
+import { hushFaults, NEST_LOGGER } from '../infra/fault-log.js';
 import { GraphqlModule } from './graphql/graphql.module.js';
 import { SocketEndpoint } from './graphql/socket.endpoint.js';
 import { MAX_BODY_BYTES, refuseUnreadable } from './http/errors.js';
 import { serveForgeWebhook } from './http/forge-webhook.js';
 import { Gatekeeper } from './http/gatekeeper.js';
 import { HttpModule } from './http/http.module.js';
+import { meterRequests } from './http/request.meter.js';
 import { serveWebApp } from './http/web-app.js';
 import { McpModule } from './mcp/mcp.module.js';
 
@@ -32,6 +33,7 @@ class ApiModule {}
 export async function createApp(config: Config, infra: DynamicModule): Promise<NestFastifyApplication> {
   // What builds the app runs once. Optimising it would take a sixth of the start's CPU time, and 15 MB.
   setFlagsFromString('--no-opt');
+  hushFaults(false);
   const app = await NestFactory.create<NestFastifyApplication>(
     { module: ApiModule, imports: [infra] },
     new FastifyAdapter({
@@ -41,7 +43,7 @@ export async function createApp(config: Config, infra: DynamicModule): Promise<N
       exposeHeadRoutes: false,
       trustProxy: config.isTrustedProxy,
     }),
-    { logger: new MaskedLogger(), abortOnError: false, bodyParser: false },
+    { logger: NEST_LOGGER, abortOnError: false, bodyParser: false },
   );
   const fastify = app.getHttpAdapter().getInstance();
   fastify.addHook('onReady', () => setFlagsFromString('--opt'));
@@ -52,6 +54,7 @@ export async function createApp(config: Config, infra: DynamicModule): Promise<N
   await app.get(SocketEndpoint).attachTo(fastify);
   const gatekeeper = app.get(Gatekeeper);
   fastify.addHook('onRequest', (request, reply) => gatekeeper.admit(request, reply.headers(HEADERS)));
+  meterRequests(fastify);
   await serveForgeWebhook(fastify, app.get(WebhookReceiver));
   await serveWebApp(fastify);
   return app;

@@ -13,6 +13,8 @@ export class Failure extends Error {
 
 export const output = {
   json: false,
+  /** A server's standard error is its log, which then takes the notes and the failure. */
+  log: undefined as ((level: 'warn' | 'error', text: string) => void) | undefined,
 
   /** The command's answer: `value` for a script, or `text` for a person. */
   result(value: unknown, text: string): void {
@@ -26,12 +28,14 @@ export const output = {
 
   /** Progress and hints, which a script never wants mixed into the answer. */
   note(text: string): void {
-    process.stderr.write(`${inert(text)}\n`);
+    if (this.log) this.log('warn', text);
+    else process.stderr.write(`${inert(text)}\n`);
   },
 
   failure({ code, message, gate }: Failure): void {
     process.exitCode = 1;
-    this.note(`sluice: ${gate ? `${gate}: ` : ''}${message}`);
+    if (this.log) this.log('error', message);
+    else this.note(`sluice: ${gate ? `${gate}: ` : ''}${message}`);
     if (this.json) this.result({ error: { code, message, gate } }, '');
   },
 };

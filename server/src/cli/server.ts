@@ -1,5 +1,4 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Logger } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { createApp } from '../api/create-app.js';
 import { newSecret } from '../app/accounts/secret.js';
@@ -13,6 +12,7 @@ import type { Role } from '../infra/config/role.js';
 import { removeServerFile, writeServerFile } from '../infra/config/server-file.js';
 import { SetupError } from '../infra/config/setup-error.js';
 import type { ServerLock } from '../infra/database/server-lock.js';
+import { hushFaults } from '../infra/fault-log.js';
 import { InfraModule } from '../infra/infra.module.js';
 import type { Actor } from '../protocol/actor.js';
 import { Refusal } from '../protocol/refusal.js';
@@ -133,7 +133,7 @@ export class Server {
   /** Without the lock it must take no request, even if its other connections work. */
   private stepAside(app: NestFastifyApplication, host: string): void {
     // Everything in hand is about to fail for the one cause. The next app turns the log on again.
-    Logger.overrideLogger(false);
+    hushFaults(true);
     app.getHttpServer().close().closeAllConnections();
     if (this.port !== 0) this.standIn.take(this.port, host);
   }

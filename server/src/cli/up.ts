@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { noop } from 'es-toolkit';
@@ -12,6 +13,7 @@ import { SetupError } from '../infra/config/setup-error.js';
 import { DatabaseHost } from '../infra/database/database-host.js';
 import { Outage } from '../infra/database/outage.js';
 import { faultLog } from '../infra/fault-log.js';
+import { log, openLog } from '../infra/log.js';
 import { checkRedis } from '../infra/team/redis.js';
 import { output } from './output.js';
 import { Server, type UpOptions } from './server.js';
@@ -39,13 +41,18 @@ export async function up(options: UpOptions): Promise<void> {
   // A log whose reader has gone is no reason to stop, and to log that would fail in the same way, for ever.
   process.stderr.on('error', noop);
 
+  const { name = hostname(), serves, works } = options.role;
+  openLog(name, serves && works ? 'warn' : 'info');
   const home = dataFolder();
   await checkTeam(options.role, home);
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const [database, server] = [new DatabaseHost(home), new Server(home, options)];
+  output.log = (level, text) => log(level, 'server', text);
   try {
     await outliveOutages(database, server, stop.signal);
   } finally {
+    // Why it could not start is the command's answer, for whoever has just typed it.
+    if (server.starts === 0) output.log = undefined;
     server.close();
     await database.stop();
     stop.abort();

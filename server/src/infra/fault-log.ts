@@ -1,41 +1,30 @@
-import { ConsoleLogger, Logger } from '@nestjs/common';
-import { credentialsIn, Mask } from '../protocol/secrets.js';
+import type { LoggerService } from '@nestjs/common';
+import { noop } from 'es-toolkit';
+import { messageOf } from '../protocol/text.js';
+import { log, type About } from './log.js';
 
-/** Hides the credentials in the server's own environment, some of which agents are given. */
-export const serverMask = new Mask(credentialsIn(process.env));
+export { hideFromLog, serverMask } from './log.js';
 
-let logMask = serverMask;
+let areHushed = false;
 
-/** A process has one log, so this holds for all that it writes from now on. */
-export function hideFromLog(mask: Mask): void {
-  logMask = logMask.and(mask);
+/** For a time when everything in hand fails for one cause, which has been told. */
+export function hushFaults(hushed: boolean): void {
+  areHushed = hushed;
 }
 
-/** Whatever Sluice or Nest logs goes through here. */
-export class MaskedLogger extends ConsoleLogger {
-  constructor() {
-    super({ logLevels: ['error', 'warn'] });
-  }
-
-  override error(...parts: [unknown, ...unknown[]]): void {
-    super.error(...masked(parts));
-  }
-
-  override warn(...parts: [unknown, ...unknown[]]): void {
-    super.warn(...masked(parts));
-  }
+/** Logs a bug or an outage by its message and stack alone: a database error carries its whole connection. */
+export function faultLog(context: string, about?: About): (error: unknown) => void {
+  return (error) => {
+    if (areHushed) return;
+    log('error', context, messageOf(error), { ...about, stack: error instanceof Error ? error.stack : undefined });
+  };
 }
 
-function masked([message, ...rest]: [unknown, ...unknown[]]): [unknown, ...unknown[]] {
-  const hide = (part: unknown) => (part === undefined ? part : logMask.text(stackOf(part)));
-  return [hide(message), ...rest.map(hide)];
-}
+/** Nest names the context last. What it says of its own start is of no use to an operator. */
+export const NEST_LOGGER: LoggerService = {
+  log: noop,
+  warn: (message: unknown, ...rest: unknown[]) => log('warn', contextIn(rest), messageOf(message)),
+  error: (error: unknown, ...rest: unknown[]) => faultLog(contextIn(rest))(error),
+};
 
-/** A database error carries its whole connection, which is not for a log. */
-const stackOf = (error: unknown) => (error instanceof Error ? (error.stack ?? error.message) : String(error));
-
-/** Logs a bug or an outage by its stack alone. */
-export function faultLog(context: string): (error: unknown) => void {
-  const logger = new Logger(context);
-  return (error) => logger.error(stackOf(error));
-}
+const contextIn = (rest: unknown[]) => rest.findLast((one) => typeof one === 'string') ?? 'server';

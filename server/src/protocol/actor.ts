@@ -2,7 +2,7 @@ import { forbidden, type Refusal } from './refusal.js';
 import { clip } from './text.js';
 
 export const PERSON_ROLES = ['admin', 'member', 'viewer'] as const;
-export const TOKEN_ROLES = [...PERSON_ROLES, 'agent', 'ci'] as const;
+export const TOKEN_ROLES = [...PERSON_ROLES, 'agent', 'ci', 'metrics'] as const;
 export type PersonRole = (typeof PERSON_ROLES)[number];
 export type TokenRole = (typeof TOKEN_ROLES)[number];
 
@@ -41,7 +41,7 @@ export const isPerson = ({ role }: Signature) => role === 'admin' || role === 'm
 /** A person who may change cards. */
 export const isTeammate = ({ role }: Signature) => role === 'admin' || role === 'member';
 
-export const isReadOnly = ({ role }: Signature) => role === 'viewer' || role === 'ci';
+export const isReadOnly = ({ role }: Signature) => role === 'viewer' || role === 'ci' || role === 'metrics';
 
 /** The actor, with the role that they have on this board. It does not say that they may open it: `denyBoard` does. */
 export const actorOn = (actor: Actor, boardKey: string): Actor =>

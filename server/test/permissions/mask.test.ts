@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { hideFromLog, MaskedLogger } from '../../src/infra/fault-log.js';
+import { faultLog, hideFromLog } from '../../src/infra/fault-log.js';
 import { OutputEnds } from '../../src/protocol/output-ends.js';
 import { credentialsIn, formsOf, Mask } from '../../src/protocol/secrets.js';
 import { clip, tail } from '../../src/protocol/text.js';
@@ -60,7 +60,7 @@ test("the server's log hides them in an error and in its stack", () => {
   const write = import.meta.jest.spyOn(process.stderr, 'write').mockReturnValue(true);
   hideFromLog(mask);
   const error = new Error(`refused ${SECRET}`);
-  new MaskedLogger().error(error, error.stack, 'checks');
+  faultLog('checks')(error);
   const logged = write.mock.calls.join();
   write.mockRestore();
 

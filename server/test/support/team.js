@@ -21,7 +21,9 @@ class Member {
   async start() {
     const { team, command, name, home } = this;
     const args = [CLI, command, '--json', '--port', '0', '--name', name, ...this.args];
-    this.process = spawn(team.node, args, { env: { ...team.env, ...team.settings, SLUICE_HOME: home, ...this.env } });
+    this.process = spawn(team.node, args, {
+      env: { SLUICE_LOG_LEVEL: 'warn', ...team.env, ...team.settings, SLUICE_HOME: home, ...this.env },
+    });
     this.process.stderr.setEncoding('utf8').on('data', (chunk) => {
       this.errors += chunk;
       team.errors += `${name}: ${chunk}`;

@@ -203,6 +203,6 @@ describe("a team's Postgres", () => {
     await sluice.sql(`DROP DATABASE ${name} WITH (FORCE)`);
     mend();
     expect((await guest.exited)[0]).toBe(1);
-    expect(guest.errors).toContain(`database "${name}" does not exist`);
+    expect(guest.errors).toContain(`database \\"${name}\\" does not exist`);
   });
 });

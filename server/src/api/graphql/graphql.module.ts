@@ -64,7 +64,7 @@ const DRIVER: MercuriusDriverConfig = {
   driver: MercuriusDriver,
   autoSchemaFile: true,
   sortSchema: true,
-  context: ({ actor }: FastifyRequest) => ({ actor }),
+  context: (request: FastifyRequest) => ({ actor: request.actor, request }),
   graphql: { parseOptions: PARSING },
   // Mercurius remembers the queries that it has validated, so a known one is not weighed again.
   hooks: { preValidation: refuseExcess },

@@ -12,7 +12,9 @@ declare module 'fastify' {
   }
 }
 
-const NEEDS_TOKEN = /^\/(graphql$|mcp$|api\/)/;
+const NEEDS_TOKEN = /^\/(graphql$|mcp$|metrics$|api\/)/;
+/** A balancer or a scraper asks by whatever address it knows. None of these takes a cookie. */
+const PROBES = ['/healthz', '/livez', '/metrics'];
 /** The routes that the web app uses, and that so take its cookie. */
 const FOR_BROWSERS = ['/graphql', '/api/artifacts/:id'];
 
@@ -31,22 +33,29 @@ export class Gatekeeper {
     const route = request.routeOptions.url ?? '';
     // A forge calls by whatever name a tunnel or a container has for this machine. It gets nothing without a signature.
     if (FORGE_WEBHOOKS.includes(route)) return undefined;
-    // A load balancer asks by whatever address it knows.
-    const objection = route === '/healthz' ? undefined : this.site.objectTo(request);
+    const objection = PROBES.includes(route) ? undefined : this.site.objectTo(request);
     if (objection) return turnAway(reply, 403, objection);
     if (!NEEDS_TOKEN.test(route)) return undefined;
 
     const { authorization } = request.headers;
     const cookie = takesCookie(request) ? this.site.session(request) : undefined;
-    if (authorization !== undefined) request.actor = await this.bearer(authorization);
+    if (authorization !== undefined) request.actor = await this.holderOf(authorization);
     else if (cookie) request.actor = await this.access.ofCookie(cookie);
+    if (request.actor?.role === 'metrics' && route !== '/metrics')
+      return turnAway(reply, 403, 'This token reads only /metrics.');
 
     // A WebSocket may bring its token in its first message instead, and is closed if it does not.
     if (request.actor || (route === '/graphql' && request.method === 'GET' && request.ws)) return undefined;
     return turnAway(reply.header('www-authenticate', 'Bearer'), 401, NO_TOKEN);
   }
 
+  /** For a WebSocket's first message. */
   async bearer(authorization: string): Promise<Actor | undefined> {
+    const actor = await this.holderOf(authorization);
+    return actor?.role === 'metrics' ? undefined : actor;
+  }
+
+  private async holderOf(authorization: string): Promise<Actor | undefined> {
     const secret = /^bearer +(\S+)$/i.exec(authorization.trim())?.[1];
     return secret ? this.access.ofToken(secret) : undefined;
   }

@@ -1,7 +1,6 @@
 import { Controller, Get, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { SignInService } from '../../app/accounts/sign-in.service.js';
-import { Config } from '../../infra/config/config.js';
 import { Visitors } from './visitors.js';
 
 @Controller()
@@ -9,14 +8,7 @@ export class HttpController {
   constructor(
     private readonly signIn: SignInService,
     private readonly visitors: Visitors,
-    private readonly config: Config,
   ) {}
-
-  @Get('healthz')
-  health(@Res() reply: FastifyReply): void {
-    const { ready } = this.config;
-    void reply.code(ready ? 200 : 503).send({ status: ready ? 'ok' : 'unavailable' });
-  }
 
   @Get('login')
   async login(@Query() query: Record<string, unknown>, @Res() reply: FastifyReply): Promise<void> {

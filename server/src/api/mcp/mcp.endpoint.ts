@@ -11,6 +11,7 @@ import { Ledger } from '../../app/runs/ledger.js';
 import { VERSION } from '../../infra/config/paths.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Toolbox } from './toolbox.js';
+import { TOOL_NAMES } from './tools.js';
 
 const PROTOCOL_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
 
@@ -39,10 +40,11 @@ export class McpEndpoint implements OnModuleInit {
     });
   }
 
-  private async handle({ actor, headers, body }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+  private async handle(asked: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    const { actor, headers, body } = asked;
     if (!actor) throw new Error('The gatekeeper let through a request with no token');
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-    await this.serverFor(actor).connect(transport);
+    await this.serverFor(actor, asked).connect(transport);
 
     const request = new Request('http://sluice/mcp', {
       method: 'POST',
@@ -56,15 +58,16 @@ export class McpEndpoint implements OnModuleInit {
   }
 
   /** The tools differ by token and are described in JSON Schema, so they are served below the SDK's own registry. */
-  private serverFor(actor: Actor) {
+  private serverFor(actor: Actor, asked: FastifyRequest) {
     const { server } = new McpServer({ name: 'sluice', version: VERSION }, this.options);
     server.setRequestHandler(ListToolsRequestSchema, async () => {
       const [tools] = await Promise.all([this.toolbox.list(actor), this.ledger.noteToolsListed(actor)]);
       return { tools };
     });
-    server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-      this.toolbox.call(actor, params.name, params.arguments),
-    );
+    server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
+      asked.operation = TOOL_NAMES.find((name) => name === params.name);
+      return this.toolbox.call(actor, params.name, params.arguments);
+    });
     return server;
   }
 }

@@ -72,8 +72,6 @@ const ARGUMENTS = mapValues(TOOLS, (tool) => {
 
 @Injectable()
 export class Toolbox {
-  private readonly log = faultLog('mcp');
-
   constructor(
     private readonly cards: CardsService,
     private readonly claims: Claims,
@@ -112,7 +110,7 @@ export class Toolbox {
     try {
       return await this.use(actor, tool, args);
     } catch (error) {
-      this.log(error);
+      faultLog('mcp', { card: ownCard, run: actor.role === 'run' ? actor.id : undefined, tool })(error);
       return refusalResult(unavailable('A fault of the machine, not of this call. The cause is in the server’s log.'));
     }
   }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type TokenRow } from '../../infra/database/database.js';
 import { adminScopeOf, denyAdmin, TOKEN_ROLES, type Actor, type TokenRole } from '../../protocol/actor.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
-import { conflict, notFound, Refusal } from '../../protocol/refusal.js';
+import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Access } from './access.js';
@@ -39,6 +39,7 @@ export class TokensService {
       if (board instanceof Refusal) return board;
       const input = denyAdmin(actor, board?.key ?? null) ?? newTokenSchema.read({ value: { name, role } });
       if (input instanceof Refusal) return input;
+      if (board && input.role === 'metrics') return invalid('Metrics are of the whole server, so name no board.');
 
       const { secret, hash } = newSecret('token');
       const data = { id: newId(), ...input, hash, boardKey: board?.key, makerId: actor.id, madeBy: actor.name };

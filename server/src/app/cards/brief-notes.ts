@@ -17,8 +17,6 @@ const EVENTS_SEARCHED = 100;
 /** What a brief tells from beyond the card: the lessons for its paths, and who else is at work on them. */
 @Injectable()
 export class BriefNotes {
-  private readonly log = faultLog('briefs');
-
   constructor(private readonly db: Database) {}
 
   async about(board: Board, card: Card): Promise<Notes> {
@@ -62,7 +60,7 @@ export class BriefNotes {
       const tip = card.floor && (await repository.work.findTip(card.id));
       return tip ? await committedPaths(repository, card.id, tip) : [];
     } catch (error) {
-      this.log(error);
+      faultLog('briefs', { card: card.id })(error);
       return [];
     }
   }

@@ -28,6 +28,8 @@ export const EVERY_CARD = '*';
 export class CardFeed extends Broadcast<CardChange> {
   /** The keys of boards on which a save went unanswered. It may have been committed, and nobody has heard of it. */
   readonly doubts = new Broadcast<string>();
+  /** Only what this node has saved, for what must be told once in the whole team. */
+  readonly savedHere = new Broadcast<Saved>();
   private relayed = Promise.resolve();
 
   constructor(
@@ -45,6 +47,7 @@ export class CardFeed extends Broadcast<CardChange> {
 
   /** For the door. Every node hears of it. */
   announce(saved: Saved): void {
+    this.savedHere.publish(EVERY_CARD, saved);
     this.hear(saved);
     const events = saved.events.map((event) => ('bytes' in event ? { ...event, bytes: undefined } : event));
     void this.bus.tell('cards', { ...saved, board: undefined, events });

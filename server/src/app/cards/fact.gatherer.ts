@@ -1,7 +1,8 @@
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import type { FitnessReport } from '../../fitness/report.js';
 import { Database } from '../../infra/database/database.js';
 import { isOutage } from '../../infra/database/outage.js';
+import { log } from '../../infra/log.js';
 import type { Card } from '../../protocol/card.js';
 import type { Evidence } from '../../protocol/evidence.js';
 import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.js';
@@ -43,8 +44,6 @@ function inTime(base: Promise<string>): Promise<string> {
 /** Asks git and the database what a decision needs to know, outside any transaction. */
 @Injectable()
 export class FactGatherer {
-  private readonly logger = new Logger('git');
-
   constructor(
     private readonly db: Database,
     private readonly policies: Policies,
@@ -161,7 +160,7 @@ export class FactGatherer {
     try {
       return await this.sight.ownTip(board, card);
     } catch (error) {
-      this.logger.warn(`Could not read the branch of ${card.id}: ${messageOf(error)}`);
+      log('warn', 'git', `Could not read the branch: ${messageOf(error)}`, { card: card.id });
       return undefined;
     }
   }

@@ -14,8 +14,6 @@ import { CheckpointStore, type Checkpoint } from './checkpoint.store.js';
 /** Brings a worktree to the state that its card says it has, wherever a crash cut the last try. */
 @Injectable()
 export class WorktreeKeeper {
-  private readonly log = faultLog('worktrees');
-
   constructor(
     private readonly door: CardDoor,
     private readonly checkpoints: CheckpointStore,
@@ -43,7 +41,7 @@ export class WorktreeKeeper {
 
   /** Merges the base into the card's branch. Returns git's words if that did not finish, and leaves any conflict. */
   async merge(card: Card, worktree: Worktree, base: string, name?: string): Promise<string | null> {
-    const before = await this.checkpoints.save(card, worktree, 'merge').catch(this.log);
+    const before = await this.checkpoints.save(card, worktree, 'merge').catch(faultLog('worktrees', { card: card.id }));
     if (before && before.branch !== worktree.branch)
       return `The worktree is on ${before.branch ?? 'a detached HEAD'}, not on ${worktree.branch}.`;
     // Going back to a checkpoint that lacks something would lose it.

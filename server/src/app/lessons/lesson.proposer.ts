@@ -21,8 +21,6 @@ const CAUSE_LENGTH = 500;
 /** Puts lessons before a person: those that agents propose, and those whose words a setback already holds. */
 @Injectable()
 export class LessonProposer {
-  private readonly log = faultLog('lessons');
-
   constructor(
     private readonly store: LessonStore,
     private readonly cards: CardStore,
@@ -35,7 +33,8 @@ export class LessonProposer {
     feed.listen(EVERY_CARD, ({ card, events }) => {
       for (const event of events) {
         const drafts = lessonsIn(event, card);
-        if (drafts.length > 0) this.draw(card, drafts, setbackIn(event) ?? '').catch(this.log);
+        if (drafts.length > 0)
+          this.draw(card, drafts, setbackIn(event) ?? '').catch(faultLog('lessons', { card: card.id }));
       }
     });
   }

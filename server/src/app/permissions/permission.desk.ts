@@ -41,7 +41,6 @@ const FAULT: Decision = {
 @Injectable()
 export class PermissionDesk {
   private readonly turns = new KeyedMutex();
-  private readonly log = faultLog('permissions');
 
   constructor(
     private readonly db: Database,
@@ -55,7 +54,7 @@ export class PermissionDesk {
   /** Nothing is allowed that is not on record. */
   async rule(asker: Asker, use: ToolUse, withdrawn: AbortSignal): Promise<Ruling> {
     const fault = (error: unknown) => {
-      this.log(error);
+      faultLog('permissions', { run: asker.runId })(error);
       return FAULT;
     };
     const made = await this.decide(asker, use, withdrawn).catch(fault);

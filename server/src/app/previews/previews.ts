@@ -33,7 +33,6 @@ interface Viewer {
 /** Shows a run its card's commit in a browser, and attaches the screenshots that it asks for. */
 @Injectable()
 export class Previews {
-  private readonly log = faultLog('previews');
   private readonly live = new Map<string, { run: Viewer; preview: Preview }>();
 
   constructor(
@@ -107,7 +106,8 @@ export class Previews {
   private async giveUp({ card, runId, mask, over }: Viewer, error: unknown): Promise<Refusal> {
     const remedy = error instanceof BrowserFault ? `\n${CHROMIUM_REMEDY}` : '';
     const cause = clip(mask.text(messageOf(error)), 2000) + remedy;
-    if (!over.aborted) await this.door.submit(SYSTEM, card.id, stopForMachine(runId, cause)).catch(this.log);
+    if (!over.aborted)
+      await this.door.submit(SYSTEM, card.id, stopForMachine(runId, cause)).catch(faultLog('previews', { run: runId }));
     return unavailable(`A fault of the machine, not of the change: ${cause}`);
   }
 }

@@ -83,7 +83,7 @@ export class Dispatcher {
   private play(run: StartedRun): void {
     const played = this.driver
       .drive(run)
-      .catch(this.log)
+      .catch(faultLog('runs', { run: run.runId }))
       .then(() => {
         const wasAtLimit = this.live.size >= this.config.maxAgents;
         this.live.delete(run.runId);

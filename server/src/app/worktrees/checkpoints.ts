@@ -21,8 +21,6 @@ const viewOfCheckpoint = (checkpoint: Omit<Checkpoint, 'paths' | 'edited'>) => (
 /** Snapshots of a card's worktree, which a person can go back to. */
 @Injectable()
 export class Checkpoints {
-  private readonly log = faultLog('checkpoints');
-
   constructor(
     private readonly boards: BoardsService,
     private readonly cards: CardStore,
@@ -37,7 +35,7 @@ export class Checkpoints {
       const { number } = await this.store.save(card, worktree, 'turn', runId);
       await this.store.trim(card, worktree, number);
     } catch (error) {
-      this.log(error);
+      faultLog('checkpoints', { run: runId })(error);
     }
   }
 

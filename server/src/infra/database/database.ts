@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { PrismaPg } from '@prisma/adapter-pg';
+import pg from 'pg';
 import { Config } from '../config/config.js';
 import { PrismaClient } from './generated/client.js';
 
@@ -21,10 +22,18 @@ export type {
 
 @Injectable()
 export class Database extends PrismaClient implements OnApplicationShutdown {
+  readonly pool: pg.Pool;
+
   constructor(config: Config) {
     // Prisma writes times without an offset, so the session must read them as UTC.
-    const pool = { connectionString: config.databaseUrl, max: 10, options: '-c TimeZone=UTC' };
-    super({ adapter: new PrismaPg(pool, { statementNameGenerator: ({ sql }) => hash('sha1', sql) }) });
+    const pool = new pg.Pool({ connectionString: config.databaseUrl, max: 10, options: '-c TimeZone=UTC' });
+    super({
+      adapter: new PrismaPg(pool, {
+        disposeExternalPool: true,
+        statementNameGenerator: ({ sql }) => hash('sha1', sql),
+      }),
+    });
+    this.pool = pool;
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -5,6 +5,8 @@ import { messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { Database } from '../database/database.js';
 import { faultLog } from '../fault-log.js';
+import type { About } from '../log.js';
+import { timer } from '../metrics.js';
 import { onPostgres, onRedis, type Backend, type Producer } from './backends.js';
 
 export type JobHandlers = { [Kind in Job['kind']]: (job: Extract<Job, { kind: Kind }>) => Promise<void> };
@@ -26,10 +28,11 @@ const QUEUE_OF = {
 const CONCURRENCY = { cards: 8, checks: 100 };
 const QUEUE_NAMES = ['cards', 'checks'] as const;
 
+const JOBS = timer('job', 'Jobs that were carried out.', ['kind', 'outcome']);
+
 /** Carries jobs from the outbox to BullMQ, and from BullMQ to their handlers. Each node has queues of its own. */
 @Injectable()
 export class JobQueue {
-  private readonly log = faultLog('jobs');
   /** Each of BullMQ's connections reports the same outage. */
   private readonly justLogged = new LRUCache<string, true>({ max: 20, ttl: 5_000 });
   private readonly backend: Backend;
@@ -46,6 +49,10 @@ export class JobQueue {
   ) {
     const { redisUrl, databaseUrl } = config;
     this.backend = redisUrl ? onRedis(redisUrl, this.report) : onPostgres(databaseUrl, this.report);
+  }
+
+  get countInHand(): number {
+    return this.inHand.size;
   }
 
   /** Jobs that this node had before a restart would keep their ids taken until their locks ran out, so they go. */
@@ -107,14 +114,27 @@ export class JobQueue {
   }
 
   private once(job: Job, handle: (job: Job) => Promise<void>): Promise<void> {
-    const work = this.inHand.get(job.id) ?? handle(job).finally(() => this.inHand.delete(job.id));
+    const work = this.inHand.get(job.id) ?? this.carryOut(job, handle).finally(() => this.inHand.delete(job.id));
     this.inHand.set(job.id, work);
     return work;
   }
 
-  private readonly report = (error: unknown) => {
+  /** One that fails is not tried again: the reconciler sends another, for as long as it is needed. */
+  private async carryOut(job: Job, handle: (job: Job) => Promise<void>): Promise<void> {
+    const stop = JOBS.startTimer({ kind: job.kind });
+    try {
+      await handle(job);
+      stop({ outcome: 'done' });
+    } catch (error) {
+      stop({ outcome: 'failed' });
+      const { boardKey: board, cardId: card } = job as { boardKey?: string; cardId?: string };
+      this.report(error, { board, card, job: job.kind });
+    }
+  }
+
+  private readonly report = (error: unknown, about?: About) => {
     if (this.closing || this.justLogged.has(messageOf(error))) return;
     this.justLogged.set(messageOf(error), true);
-    this.log(error);
+    faultLog('jobs', about)(error);
   };
 }

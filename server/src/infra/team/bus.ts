@@ -5,6 +5,7 @@ import { digest, messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { ServerLock } from '../database/server-lock.js';
 import { faultLog } from '../fault-log.js';
+import { log } from '../log.js';
 import { Broadcast } from '../queue/broadcast.js';
 import { redisAt } from './redis.js';
 
@@ -107,6 +108,7 @@ export class Bus implements OnApplicationShutdown {
   private async resume(): Promise<void> {
     if (!this.isConnected) return;
     await this.subscribe([...this.listeners.keys()]);
+    if (this.isDown) log('warn', 'redis', 'Redis is back.');
     this.isDown = false;
     this.gaps.publish('gap', this.config.nodeId);
     await this.tell('gap', this.config.nodeId);

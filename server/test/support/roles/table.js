@@ -356,6 +356,7 @@ const REPORT = { dimensions: [{ name: 'tests', weight: 100, results: [{ name: 'e
 export const ROUTES = {
   'GET /api/artifacts/:id': [CARD_READERS, ({ cardId }) => ({ id: `${cardId}.a1` })],
   'GET /api/boards/:key/audit': [TEAM, theKey],
+  'GET /metrics': [SERVER_ADMINS, none],
   'POST /api/boards/:key/fitness': [
     ['ci token'],
     ({ key, built }) => ({ key, body: { commit: built.commit, report: REPORT } }),
@@ -367,6 +368,7 @@ export const OPEN_ROUTES = [
   'GET /auth/oidc/callback',
   'GET /auth/ways',
   'GET /healthz',
+  'GET /livez',
   'GET /login',
   'POST /api/boards/:key/forge/webhook',
   'POST /api/boards/:key/forge/webhook/:repository',

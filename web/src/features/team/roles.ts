@@ -10,6 +10,7 @@ export const TOKEN_ROLES = [
   role('agent', 'Agent', 'An outside agent, which claims a card and does that lane’s work.'),
   role('ci', 'CI', 'Reads, and posts the results of checks.'),
   ...PERSON_ROLES,
+  role('metrics', 'Metrics', 'Reads /metrics for Prometheus, and nothing else.'),
 ];
 
 export const roleNamed = (name: string) => TOKEN_ROLES.find(({ value }) => value === name) ?? role(name, name, '');

@@ -107,7 +107,11 @@ function NewTokenDialog({ boardKey, reload, onClose }: { boardKey?: string; relo
         <TextInput label="Name" required value={name} onText={setName} />
       </Labelled>
       {!boardKey && <BoardField everywhere="Every board, present and future" value={board} onText={setBoard} />}
-      <RoleField roles={TOKEN_ROLES} value={role} onText={setRole} />
+      <RoleField
+        roles={TOKEN_ROLES.filter(({ value }) => !boardKey || value !== 'metrics')}
+        value={role}
+        onText={setRole}
+      />
     </AskDialog>
   );
 }
