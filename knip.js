@@ -8,7 +8,13 @@ export default {
   workspaces: {
     '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js'] },
     server: {
-      entry: ['src/cli/main.ts', 'src/agent/scripted/main.ts', 'src/infra/browser/driver.ts', 'test/**/*.test.ts'],
+      entry: [
+        'src/cli/main.ts',
+        'src/agent/scripted/main.ts',
+        'src/infra/browser/driver.ts',
+        'src/cli/ssh/far/*.ts',
+        'test/**/*.test.ts',
+      ],
     },
     'server/test/system/forge-apis': { entry: ['gitlab-tour.ts'], ignoreDependencies: ['@octokit/openapi'] },
     web: { entry: ['public/*.js', 'test/**/*.test.ts'] },

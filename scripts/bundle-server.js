@@ -17,6 +17,14 @@ const ABSENT = [
   ...['@fastify/multipart', '@fastify/view', '@mercuriusjs/*', 'class-transformer', 'class-validator', 'ts-morph'],
 ];
 
+// The browser's driver is a process of its own. As one file, it too can be brought to a machine with no node_modules.
+await build({
+  ...OPTIONS,
+  entryPoints: [join(SOURCE, 'infra/browser/driver.ts')],
+  outfile: join(BUILT, 'infra/browser/driver.js'),
+  external: ['playwright-core'],
+});
+
 /** Takes each module as tsc wrote it, since Nest needs the types of constructors' parameters, which esbuild drops. */
 function setup(plugin) {
   plugin.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { hash, verify } from '@node-rs/argon2';
 import { Database, type AccountRow } from '../../infra/database/database.js';
 import { denyPassword, emailKeyOf, readEmail } from '../../protocol/account.js';
 import { forbidden, Refusal } from '../../protocol/refusal.js';
@@ -12,6 +11,9 @@ export const WRONG_PASSWORD = forbidden('The email or the password is wrong.');
 /** For argon2id, which is the library's default. */
 const COST = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
 
+/** It is native code, which a worker that was brought over SSH neither has nor needs. */
+const argon2 = () => import('@node-rs/argon2');
+
 /** Input methods and systems encode the same text in different ways. */
 const normal = (password: string) => password.normalize('NFKC');
 
@@ -22,7 +24,7 @@ export class Passwords {
   constructor(private readonly db: Database) {}
 
   async hashNew(password: string, email: string): Promise<string | Refusal> {
-    return denyPassword(password, email) ?? hash(normal(password), COST);
+    return denyPassword(password, email) ?? (await argon2()).hash(normal(password), COST);
   }
 
   /** An unknown email is counted, timed and answered as a wrong password is. */
@@ -37,6 +39,7 @@ export class Passwords {
 
   judge(guesser: Guesser, account: AccountRow | null, password: string): Promise<boolean | Refusal> {
     return this.attempts.judge(guesser, async () => {
+      const { hash, verify } = await argon2();
       if (account?.passwordHash) return verify(account.passwordHash, normal(password));
       await hash(normal(password), COST);
       return false;

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
 import { CHROMIUM_REMEDY, findChromium } from '../../infra/browser/chromium.js';
+import { isOlder, OLDEST_GIT } from '../../infra/config/versions.js';
 import { findBinaries } from '../../infra/database/postgres-binaries.js';
 import { probeContainer } from '../../infra/executors/container/probe.js';
 import type { Executors } from '../../infra/executors/executors.js';
@@ -14,12 +15,6 @@ import { list, messageOf } from '../../protocol/text.js';
 import { failed, found, type Finding } from './finding.js';
 
 const LIMIT_MS = 10_000;
-
-/** The first that merges with no checkout. */
-const OLDEST_GIT = '2.38';
-
-const isOlder = (version: string, than: string) =>
-  version.replace(/^\D+/, '').localeCompare(than, 'en', { numeric: true }) < 0;
 
 async function versionOf(program: string): Promise<string> {
   return (await promisify(execFile)(program, ['--version'], { timeout: LIMIT_MS })).stdout.trim();

@@ -42,7 +42,11 @@ function addNodeCommand(program: Command, name: string, role: Role, isDefault = 
       const { up } = await import('../up.js');
       await up({ ...options, role: { ...role, name, labels, capacity } });
     });
-  if (!role.works) return command;
+  return role.works ? addOfferOptions(command) : command;
+}
+
+/** What a worker offers to the team. */
+export function addOfferOptions(command: Command): Command {
   return command
     .option('--label <label>', 'something that boards may ask of a worker; may be repeated', repeated)
     .option(

@@ -44,8 +44,13 @@ export class SecretKey {
 
   /** A secret that every node of the team works out alike. A team's key is never made here: each would make its own. */
   derive(purpose: string): string {
+    return createHmac('sha256', this.ofTeam()).update(purpose).digest('hex');
+  }
+
+  /** The key itself, to hand to a new node. */
+  ofTeam(): Buffer {
     this.given ??= this.find();
-    if (this.given) return createHmac('sha256', this.given).update(purpose).digest('hex');
+    if (this.given) return this.given;
     throw new SetupError(
       'A team shares one key. Set SLUICE_SECRET_KEY to the same value for every server and worker, as from: openssl rand -hex 32',
     );

@@ -44,11 +44,8 @@ export class LocalPostgres {
     let launches = 0;
     let failure: unknown;
     for (;;) {
-      const { port, isAlive } = this.postmaster();
-      if (isAlive && port) {
-        const password = fs.readFileSync(join(this.data, 'password'), 'utf8');
-        return { url: `postgresql://sluice:${password}@127.0.0.1:${port}/postgres`, isAdopted: launches === 0 };
-      }
+      const url = urlOf(this.data);
+      if (url) return { url, isAdopted: launches === 0 };
       if (launches === MAX_LAUNCHES) throw new SetupError(`Postgres did not start:\n${this.lastWords(failure)}`);
       if (launches++ > 0) await delay(RELAUNCH_MS);
       stopping.throwIfAborted();
@@ -57,9 +54,9 @@ export class LocalPostgres {
   }
 
   async stop(): Promise<void> {
-    if (this.postmaster().isAlive) {
+    if (postmasterOf(this.data).isAlive) {
       await this.run('pg_ctl', 'stop', '-D', this.data, '-m', 'fast').catch((error: unknown) => {
-        if (this.postmaster().isAlive) throw new SetupError(`Postgres did not stop: ${messageOf(error)}`);
+        if (postmasterOf(this.data).isAlive) throw new SetupError(`Postgres did not stop: ${messageOf(error)}`);
       });
     }
     this.clearRemains();
@@ -96,33 +93,45 @@ export class LocalPostgres {
    */
   private clearRemains(): void {
     const orphans = processesOf(this.data);
-    if (this.postmaster().isAlive) return;
+    if (postmasterOf(this.data).isAlive) return;
     for (const pid of orphans) signal(pid, 'SIGKILL');
     fs.rmSync(join(this.data, PID_FILE), { force: true });
   }
 
-  private postmaster(): { port: string | undefined; isAlive: boolean } {
-    const [pid, , , port] = this.read(PID_FILE).split('\n');
-    return { port, isAlive: isPostmasterOf(this.data, Number(pid)) };
-  }
-
   private lastWords(failure: unknown): string {
-    return tail(this.read(LOG), 1500) || messageOf(failure);
-  }
-
-  private read(name: string): string {
-    try {
-      return fs.readFileSync(join(this.data, name), 'utf8');
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
-      throw error;
-    }
+    return tail(readIn(this.data, LOG), 1500) || messageOf(failure);
   }
 
   /** The user's own PG* variables are left out: they describe some other database. */
   private run(program: string, ...args: string[]) {
     const env = { PATH: process.env.PATH, LC_ALL: 'C' };
     return promisify(execFile)(join(this.binaries, program), args, { ...postgresUser, cwd: this.cluster, env });
+  }
+}
+
+/** The address of the Postgres in a data folder, if it is running. Asking changes nothing there. */
+export function runningPostgresIn(home: string): string | undefined {
+  const data = join(home, 'postgres/data');
+  return fs.existsSync(data) ? urlOf(fs.realpathSync(data)) : undefined;
+}
+
+function urlOf(data: string): string | undefined {
+  const { port, isAlive } = postmasterOf(data);
+  if (!isAlive || !port) return undefined;
+  return `postgresql://sluice:${fs.readFileSync(join(data, 'password'), 'utf8')}@127.0.0.1:${port}/postgres`;
+}
+
+function postmasterOf(data: string): { port: string | undefined; isAlive: boolean } {
+  const [pid, , , port] = readIn(data, PID_FILE).split('\n');
+  return { port, isAlive: isPostmasterOf(data, Number(pid)) };
+}
+
+function readIn(data: string, name: string): string {
+  try {
+    return fs.readFileSync(join(data, name), 'utf8');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+    throw error;
   }
 }
 
