@@ -16,16 +16,16 @@ interface Setup extends Pick<Trial, 'config' | 'executors' | 'secretsOf'> {
 
 /** Looks at all that runs depend on, in this process's environment. It needs no server. */
 export async function checkup({ agents, boards, previewed = [], ...rest }: Setup): Promise<Finding[]> {
-  const { home, databaseUrl } = rest.config;
+  const { home, databaseUrl, role } = rest.config;
   const areAllOnHost = (some: Setup['boards']) => some.length > 0 && some.every((one) => one.executor === 'host');
-  const contained = boards.filter(({ executor }) => executor === 'container');
+  const contained = boards.filter(({ executor }) => role.works && executor === 'container');
   // The browser of a preview runs in the sandbox, also for a board that has a container.
   const needsSandbox = ({ key, executor }: Setup['boards'][number]) =>
     executor === 'sandbox' || (executor === 'container' && previewed.includes(key));
   const [git, postgres, sandbox, chromium, ...containers] = await Promise.all([
     checkGit(),
     checkPostgres(home, databaseUrl),
-    checkSandbox(home, boards.length === 0 || boards.some(needsSandbox)),
+    checkSandbox(home, role.works && (boards.length === 0 || boards.some(needsSandbox))),
     checkChromium(previewed),
     ...contained.map(({ key, settings }) => checkContainer(rest.executors, key, settings.container)),
   ]);

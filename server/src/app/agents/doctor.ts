@@ -12,7 +12,7 @@ import { Policies } from '../boards/policies.js';
 import { SecretStore } from '../boards/secret.store.js';
 import { Connections } from '../forge/connections.js';
 import { checkup } from './checkup.js';
-import type { Finding } from './finding.js';
+import { found, type Finding } from './finding.js';
 import { checkForges } from './forge.checkup.js';
 import { checkSandbox } from './machine.checkup.js';
 
@@ -53,7 +53,11 @@ export class Doctor {
   }
 
   async examineSandbox(actor: Actor): Promise<Finding | Refusal> {
-    return denyAdmin(actor, null) ?? checkSandbox(this.config.home, true);
+    const { home, isAlone } = this.config;
+    return (
+      denyAdmin(actor, null) ??
+      (isAlone ? checkSandbox(home, true) : found('sandbox', 'ok', 'Each worker has its own.'))
+    );
   }
 
   /** A board whose policy cannot be read runs no preview, and says why by itself. */

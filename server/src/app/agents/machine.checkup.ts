@@ -81,7 +81,7 @@ export async function checkSandbox(home: string, isNeeded: boolean): Promise<Fin
   const probe = await probeSandbox(home);
   if (probe.works) return found('sandbox', 'ok', `${probe.name} works.`);
   if (isNeeded) return failed('sandbox', probe.cause, `${probe.remedy}.`);
-  return found('sandbox', 'unused', `${probe.cause}. No board uses it.`, `${probe.remedy}.`);
+  return found('sandbox', 'unused', `${probe.cause}. No board uses it here.`, `${probe.remedy}.`);
 }
 
 export async function checkContainer(executors: Executors, key: string, settings?: ContainerSettings) {

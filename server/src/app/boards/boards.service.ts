@@ -28,7 +28,7 @@ import {
   type NewBoard,
   type WholeBoard,
 } from './board.js';
-import { denyContainer, denyImageless, denyLoosening, denySandbox, denySandboxPaths } from './executor-choice.js';
+import { denyBroken, denyImageless, denyLoosening, denySandboxPaths } from './executor-choice.js';
 import { RepositoryViews } from './repository.views.js';
 import { denyMisfits, SettingsEditor } from './settings.editor.js';
 import { columnsOf, WorkflowLoader, type WorkflowColumns } from './workflow.loader.js';
@@ -239,16 +239,14 @@ export class BoardsService {
     change: BoardSettings,
     workflow?: Workflow,
   ) {
-    const { home } = this.config;
     const settings = await this.editor.apply(present, change, workflow);
     if (settings instanceof Refusal) return settings;
     const next = { executor: change.executor, settings };
     return (
       denyLoosening(actor, present, next) ??
       denyImageless(present, next) ??
-      denySandboxPaths(home, settings.sandbox, present.settings.sandbox) ??
-      (await denySandbox(next.executor, home)) ??
-      (await denyContainer(this.executors, present, next)) ??
+      denySandboxPaths(this.config, settings.sandbox, present.settings.sandbox) ??
+      (await denyBroken(this.config, this.executors, present, next)) ??
       settings
     );
   }

@@ -1,4 +1,5 @@
 import { difference, isEqual } from 'es-toolkit';
+import type { Config } from '../../infra/config/config.js';
 import { probeContainer } from '../../infra/executors/container/probe.js';
 import type { Executors } from '../../infra/executors/executors.js';
 import { expanded, look, realPathOf } from '../../infra/executors/sandbox/paths.js';
@@ -31,8 +32,19 @@ export function denyLoosening(actor: Actor, present: Confinement, next: Confinem
     : forbidden('Only an admin of the whole server may change what the sandbox shows.');
 }
 
+/** A team's commands run on its workers, each of which says what works there. */
+export async function denyBroken(
+  { home, isAlone }: Config,
+  executors: Executors,
+  present: Confinement,
+  next: Confinement,
+) {
+  if (!isAlone) return undefined;
+  return (await denySandbox(next.executor, home)) ?? denyContainer(executors, present, next);
+}
+
 /** Nothing falls back to `host`: a person must name it. */
-export async function denySandbox(name: ExecutorName | undefined, home: string): Promise<Refusal | undefined> {
+async function denySandbox(name: ExecutorName | undefined, home: string): Promise<Refusal | undefined> {
   const probe = name === 'sandbox' ? await probeSandbox(home) : undefined;
   if (!probe || probe.works) return undefined;
   return unavailable(
@@ -49,7 +61,7 @@ export function denyImageless(present: Confinement, { executor = present.executo
 }
 
 /** Tries the container only when it is chosen or changed, so that a broken engine blocks no other change. */
-export async function denyContainer(executors: Executors, present: Confinement, next: Confinement) {
+async function denyContainer(executors: Executors, present: Confinement, next: Confinement) {
   const { container } = next.settings;
   const isNew = next.executor === 'container' || !isEqual(container, present.settings.container);
   if (!isNew || (next.executor ?? present.executor) !== 'container') return undefined;
@@ -58,17 +70,17 @@ export async function denyContainer(executors: Executors, present: Confinement, 
 }
 
 /** Looks only at the paths that are new, so that one which has since been deleted blocks no other change. */
-export function denySandboxPaths(home: string, next: SandboxSettings = {}, present: SandboxSettings = {}) {
+export function denySandboxPaths(config: Config, next: SandboxSettings = {}, present: SandboxSettings = {}) {
   for (const key of ['readable', 'writable', 'hidden'] as const) {
     for (const path of difference(next[key] ?? [], present[key] ?? [])) {
-      const fault = faultIn(path, key, home);
+      const fault = faultIn(path, key, config);
       if (fault) return invalid(`sandbox.${key}: ${JSON.stringify(clip(path, 200))} ${fault}.`);
     }
   }
   return undefined;
 }
 
-function faultIn(written: string, key: keyof SandboxSettings, home: string): string | undefined {
+function faultIn(written: string, key: keyof SandboxSettings, { home, isAlone }: Config): string | undefined {
   const [path] = expanded([written]);
   if (!path || !/^[/~]\P{Cc}*$/u.test(written)) return 'must be a path that starts with / or ~/';
   if (!look(path) && written.includes('*')) return 'is a glob, and must name one file or folder';
@@ -76,7 +88,7 @@ function faultIn(written: string, key: keyof SandboxSettings, home: string): str
   const holds = (...folders: string[]) => expanded(folders).some((folder) => isWithin(realPathOf(folder), real));
   if (holds('/proc') || isWithin(real, '/proc') || real === '/dev') return 'would undo the sandbox';
   if (key === 'hidden') return holds('/bin/sh') ? 'holds the shell, without which nothing runs' : undefined;
-  if (!look(path)) return "does not exist on the server's machine";
+  if (isAlone && !look(path)) return "does not exist on the server's machine";
   if ([home, `${home}/postgres`].some((data) => isWithin(real, realPathOf(data)))) return "is in Sluice's data folder";
   if (holds('/tmp', '/run')) return "holds other programs' sockets. Name a folder inside it";
   return key === 'writable' && holds('~') ? 'holds the whole home folder. Name a folder inside it' : undefined;
