@@ -3,8 +3,8 @@ export default {
   ignore: ['demo/**', 'server/test/fitness/cases/**'],
   // scripts/build.js starts it by its path.
   ignoreDependencies: ['turbo'],
-  // The first makes a test's certificate, and the second is only named in a test's sample.
-  ignoreBinaries: ['openssl', 'pytest'],
+  // The system tests run these, but for pytest, which is only named in a test's sample.
+  ignoreBinaries: ['docker-compose', 'ldd', 'openssl', 'podman', 'pytest', 'redis-server', 'umount'],
   workspaces: {
     '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js'] },
     server: {
