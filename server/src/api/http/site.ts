@@ -11,6 +11,8 @@ const SESSION = 'sluice';
  */
 @Injectable()
 export class Site {
+  private teamMark?: string;
+
   constructor(private readonly config: Config) {}
 
   /** Why the request is refused, whatever token it brings. */
@@ -57,12 +59,13 @@ export class Site {
     return reply.clearCookie(plain, flags(false));
   }
 
-  /** Browsers share cookies between ports, so the names keep two servers on one machine apart. */
+  /** Browsers share cookies between ports, so the names keep two Sluices on one machine apart. A team is one. */
   private namesOf(name: string) {
-    const { publicUrl, url } = this.config;
+    const { publicUrl, url, isAlone, secretKey } = this.config;
     const port = publicUrl?.port;
+    const own = isAlone ? new URL(url).port : (this.teamMark ??= secretKey.derive('cookie').slice(0, 8));
     return {
-      plain: `${name}_${port || new URL(url).port}`,
+      plain: `${name}_${port || own}`,
       secure: publicUrl?.protocol === 'https:' ? `__Host-${name}${port ? `_${port}` : ''}` : undefined,
     };
   }

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Database, type Prisma } from '../../infra/database/database.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
+import { Caches } from '../../infra/team/caches.js';
+import { Notices } from '../../infra/team/notices.js';
 import type { Actor } from '../../protocol/actor.js';
 import { forbidden, type Refusal } from '../../protocol/refusal.js';
 import { digest } from '../../protocol/text.js';
@@ -16,13 +17,18 @@ const TRANSACTION = { maxWait: 30_000, timeout: 30_000 };
 /** Says who a secret stands for, and is the one way that this changes. */
 @Injectable()
 export class Access {
-  /** Hears of each change at once. A topic is the id of an account, a token or a session. */
+  /** Hears of each change at once, whichever node made it. A topic is the id of an account, a token or a session. */
   readonly feed = new Broadcast<undefined>();
   /** Saves queries on each call. A change replaces it, so a lookup that raced the change fills only the old one. */
   private recent = newCache();
-  private readonly mutex = new KeyedMutex();
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly caches: Caches,
+    private readonly notices: Notices,
+  ) {
+    notices.listen('access', (id) => this.forget(id));
+  }
 
   ofToken(secret: string): Promise<Actor | undefined> {
     const hash = digest(secret);
@@ -43,12 +49,12 @@ export class Access {
 
   /** Changes go one at a time, so none acts on a power, a name or a link that a rival is just taking away. */
   change<T>(work: (change: AccessChange) => Promise<T>): Promise<T> {
-    return this.mutex.run('access', () => this.commit(work));
+    return this.caches.change('access', () => this.commit(work));
   }
 
   /** `work` is given the actor as they are when its turn comes. */
   changeAs<T>(asker: Actor, work: (change: AccessChange, actor: Actor) => Promise<T>): Promise<T | Refusal> {
-    return this.mutex.run('access', async () => {
+    return this.caches.change('access', async () => {
       const actor = await this.current(asker);
       return actor ? this.commit((change) => work(change, actor)) : forbidden('Your access has just been revoked.');
     });
@@ -57,12 +63,20 @@ export class Access {
   private async commit<T>(work: (change: AccessChange) => Promise<T>): Promise<T> {
     const touched = new Set<string>();
     try {
-      return await this.db.$transaction((tables) => work(new AccessChange(tables, touched)), TRANSACTION);
+      return await this.db.$transaction(async (tables) => {
+        const answer = await work(new AccessChange(tables, touched));
+        await this.notices.tellWith(tables, 'access', [...touched]);
+        return answer;
+      }, TRANSACTION);
     } finally {
       // Also after a failure, which may be only the loss of a commit's answer.
-      if (touched.size > 0) this.recent = newCache();
-      for (const id of touched) this.feed.publish(id, undefined);
+      for (const id of touched) this.forget(id);
     }
+  }
+
+  private forget(id: string): void {
+    this.recent = newCache();
+    this.feed.publish(id, undefined);
   }
 
   private async recall(key: string, find: () => Promise<Actor | undefined>): Promise<Actor | undefined> {

@@ -1,10 +1,24 @@
-import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { RateLimiterMemory, RateLimiterPostgres, type RateLimiterAbstract } from 'rate-limiter-flexible';
+import type { Database } from '../../infra/database/database.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { digest } from '../../protocol/text.js';
 
 const WINDOW_SECONDS = 15 * 60;
 
-const limit = (points: number) => new RateLimiterMemory({ points, duration: WINDOW_SECONDS });
+type Limit = (keyPrefix: string, points: number) => RateLimiterAbstract;
+
+export const inMemory: Limit = (keyPrefix, points) =>
+  new RateLimiterMemory({ keyPrefix, points, duration: WINDOW_SECONDS });
+
+/** For a team. In Redis, a flush or a restart would give every guesser new tries. */
+export function inPostgres(db: Database): Limit {
+  const query = async ({ text, values }: { text: string; values: unknown[] }) => {
+    const rows = await db.$queryRawUnsafe<{ points: number; expire: bigint }[]>(text, ...values);
+    return { rows: rows.map(({ points, expire }) => ({ points, expire: Number(expire) })) };
+  };
+  const store = { storeClient: { query }, storeType: 'pool', tableName: 'Attempt', tableCreated: true };
+  return (keyPrefix, points) => new RateLimiterPostgres({ ...store, keyPrefix, points, duration: WINDOW_SECONDS });
+}
 
 export class TooManyAttempts extends Refusal {
   constructor(readonly seconds: number) {
@@ -18,10 +32,17 @@ export type Guesser = { address: string; email: string } | { known: string };
 
 /** Counts wrong passwords. A known browser has a count of its own, so no stranger can use up its tries. */
 export class Attempts {
-  private readonly ofAddress = limit(30);
-  private readonly ofAddressOnAccount = limit(5);
-  private readonly onAccount = limit(20);
-  private readonly ofKnownBrowser = limit(10);
+  private readonly ofAddress;
+  private readonly ofAddressOnAccount;
+  private readonly onAccount;
+  private readonly ofKnownBrowser;
+
+  constructor(limit: Limit) {
+    this.ofAddress = limit('address', 30);
+    this.ofAddressOnAccount = limit('pair', 5);
+    this.onAccount = limit('account', 20);
+    this.ofKnownBrowser = limit('browser', 10);
+  }
 
   /** Counts before it asks `isRight`, so that guesses sent at once cannot all slip under the limit. */
   async judge(guesser: Guesser, isRight: () => Promise<boolean>): Promise<boolean | TooManyAttempts> {
@@ -35,10 +56,10 @@ export class Attempts {
     return true;
   }
 
-  /** In this order, an address that has had its tries adds nothing more to the account's count, or to memory. */
-  private countsOf(guesser: Guesser): [RateLimiterMemory, string][] {
-    if ('known' in guesser) return [[this.ofKnownBrowser, guesser.known]];
-    const [network, account] = [networkOf(guesser.address), digest(guesser.email)];
+  /** In this order, an address that has had its tries adds nothing more to the account's count, or to the store. */
+  private countsOf(guesser: Guesser): [RateLimiterAbstract, string][] {
+    if ('known' in guesser) return [[this.ofKnownBrowser, digest(guesser.known)]];
+    const [network, account] = [digest(networkOf(guesser.address)), digest(guesser.email)];
     return [
       [this.ofAddress, network],
       [this.ofAddressOnAccount, `${network} ${account}`],

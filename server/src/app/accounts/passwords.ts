@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
 import { Database, type AccountRow } from '../../infra/database/database.js';
 import { denyPassword, emailKeyOf, readEmail } from '../../protocol/account.js';
 import { forbidden, Refusal } from '../../protocol/refusal.js';
 import type { Tables } from './account.js';
-import { Attempts, type Guesser } from './attempts.js';
+import { Attempts, inMemory, inPostgres, type Guesser } from './attempts.js';
 import { isMarkOf, type Visitor } from './visitor.js';
 
 export const WRONG_PASSWORD = forbidden('The email or the password is wrong.');
@@ -19,9 +20,14 @@ const normal = (password: string) => password.normalize('NFKC');
 
 @Injectable()
 export class Passwords {
-  private readonly attempts = new Attempts();
+  private readonly attempts: Attempts;
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    config: Config,
+  ) {
+    this.attempts = new Attempts(config.isAlone ? inMemory : inPostgres(db));
+  }
 
   async hashNew(password: string, email: string): Promise<string | Refusal> {
     return denyPassword(password, email) ?? (await argon2()).hash(normal(password), COST);

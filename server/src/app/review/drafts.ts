@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { omit, sumBy } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Locks } from '../../infra/team/locks.js';
 import { actorOn, isTeammate, type Actor } from '../../protocol/actor.js';
 import { MAX_NOTE_LENGTH } from '../../protocol/card-input.js';
 import type { Card } from '../../protocol/card.js';
@@ -41,8 +41,6 @@ export interface BatchInput extends Asked {
 /** A person's line comments, which only they see until they send them all. */
 @Injectable()
 export class Drafts {
-  private readonly mutex = new KeyedMutex();
-
   constructor(
     private readonly db: Database,
     private readonly store: CardStore,
@@ -50,6 +48,7 @@ export class Drafts {
     private readonly sent: SentBatches,
     private readonly comparisons: Comparisons,
     private readonly policies: Policies,
+    private readonly locks: Locks,
   ) {}
 
   /** The batch is what says that a comment was sent. Its draft may outlive it, if the server stopped in between. */
@@ -123,7 +122,7 @@ export class Drafts {
     if (card instanceof Refusal) return card;
     if (!isTeammate(actorOn(actor, card.boardKey))) return forbidden('Only an admin or a member can comment on lines.');
     if (!ID.test(id)) return BAD_ID;
-    return this.mutex.run(card.id, async () => {
+    return this.locks.run(`drafts ${card.id}`, async () => {
       const batches = await this.sent.all(card.id);
       const drafts = await this.of(card.id, actor.id, batches);
       return make(

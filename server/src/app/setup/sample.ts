@@ -6,7 +6,7 @@ import { Config } from '../../infra/config/config.js';
 import { shipped } from '../../infra/config/paths.js';
 import { Database } from '../../infra/database/database.js';
 import { git } from '../../infra/git/git.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Locks } from '../../infra/team/locks.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
 import { AgentsService } from '../boards/agents.service.js';
@@ -22,21 +22,20 @@ export const sampleCards = () => parse(readFileSync(shipped('demo/cards.yaml'), 
 /** A small shop, three cards, and an agent that follows a script. */
 @Injectable()
 export class Sample {
-  private readonly mutex = new KeyedMutex();
-
   constructor(
     private readonly db: Database,
     private readonly agents: AgentsService,
     private readonly boards: BoardsService,
     private readonly cards: CardsService,
     private readonly config: Config,
+    private readonly locks: Locks,
   ) {}
 
   /** Makes only what is missing, so a second call changes nothing, and one that was cut short is finished. */
   async start(actor: Actor): Promise<WholeBoard | Refusal> {
     return (
       denyAdmin(actor, null) ??
-      this.mutex.run(SAMPLE_BOARD, async () => {
+      this.locks.run('sample', async () => {
         const board = await this.ensureBoard(actor);
         if (board instanceof Refusal) return board;
         const made = await this.db.card.count({ where: { boardKey: board.key } });

@@ -1,5 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Config } from '../config/config.js';
+import type { Prisma } from '../database/database.js';
 import { ServerLock } from '../database/server-lock.js';
 import { Broadcast } from '../queue/broadcast.js';
 
@@ -28,6 +29,12 @@ export class Notices implements OnModuleInit {
   /** A topic is one word. A trigger can say the same, with `notify_change('TOPIC', 'COLUMN')`. */
   async tell(topic: string, key: string): Promise<void> {
     if (!this.config.isAlone) await this.lock.query(`SELECT pg_notify('sluice', $1)`, [`${topic} ${key}`]);
+  }
+
+  /** They are heard if and when the transaction commits. */
+  async tellWith(transaction: Prisma.TransactionClient, topic: string, keys: string[]): Promise<void> {
+    if (this.config.isAlone || keys.length === 0) return;
+    await transaction.$executeRaw`SELECT pg_notify('sluice', ${topic} || ' ' || key) FROM unnest(${keys}::text[]) key`;
   }
 
   /** Postgres sends the notices of earlier commits before it answers a query. So taking one of the `Locks` does this too. */
