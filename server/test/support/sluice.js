@@ -96,9 +96,9 @@ export class Sluice {
   }
 
   /** A GraphQL subscription, as an async iterator. */
-  subscribe(query, variables, token = this.ownerToken) {
+  subscribe(query, variables, token = this.ownerToken, server = this.url) {
     const connectionParams = token ? { authorization: `Bearer ${token}` } : undefined;
-    const url = `${this.url.replace('http', 'ws')}/graphql`;
+    const url = `${server.replace('http', 'ws')}/graphql`;
     return createClient({ url, webSocketImpl: WebSocket, connectionParams, retryAttempts: 0 }).iterate({
       query,
       variables,

@@ -1,5 +1,5 @@
 import { Parent, ResolveField, Resolver } from '@nestjs/graphql';
-import type { BoardNews } from '../../app/cards/board.journal.js';
+import type { BoardNews } from '../../app/cards/board.news.js';
 import { GateStrips } from '../../app/cards/gate.strips.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Caller } from './caller.js';

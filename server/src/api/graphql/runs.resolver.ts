@@ -64,7 +64,8 @@ export class RunsResolver {
 
   @Subscription(() => [TranscriptEntry], {
     resolve: identity,
-    description: 'New entries. The first batch is empty, and says that the watch has begun.',
+    description:
+      'New entries. An empty batch comes first, and again if some may have been missed: read `transcript` then.',
   })
   async transcriptGrew(
     @Caller() actor: Actor,

@@ -63,7 +63,7 @@ export class WorktreesResolver {
 
   @Subscription(() => Int, {
     resolve: identity,
-    description: 'The number of each new checkpoint. The first message is 0, and says that the watch has begun.',
+    description: 'The number of each new checkpoint. A 0 comes first, and again if some may have been missed.',
   })
   async checkpointTaken(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<AsyncIterator<number>> {
     return orThrow(await this.snapshots.watch(actor, cardId));

@@ -1,48 +1,25 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { identity } from 'es-toolkit';
+import { LRUCache } from 'lru-cache';
+import { Config } from '../../infra/config/config.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
+import { Calls } from '../../infra/team/calls.js';
+import { Notices } from '../../infra/team/notices.js';
 import type { Actor } from '../../protocol/actor.js';
-import type { BoardRules } from '../../protocol/board.js';
-import { wantsSlot, type Card } from '../../protocol/card.js';
-import type { CardEvent } from '../../protocol/events.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { clip } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { CardFeed, EVERY_CARD, type CardChange } from './card.feed.js';
-import { inBrief, lineOf, type CardInBrief, type HistoryLine } from './card.views.js';
+import { newsOf, NOTHING, type BoardNews } from './board.news.js';
+import { CardFeed, EVERY_CARD } from './card.feed.js';
+import type { CardInBrief } from './card.views.js';
 
 /** Past this many, loading the board again costs less than the replay. */
 const KEPT = 500;
-const TEXT_LENGTH = 200;
+/** The same, for the wait on the server that gave a cursor. */
+const PATIENCE_MS = 2_000;
 
-const PRESENCE = ['created', 'archived', 'restored'] as const;
-
-export interface BoardNews {
-  cursor: string;
-  replays: boolean | null;
-  boardChanged: boolean;
-  card: CardInBrief | null;
-  change: (typeof PRESENCE)[number] | 'moved' | 'changed' | null;
-  sameGates: boolean;
-  sameQueue: boolean;
-  /** The card's new gates are worth sending along: an edit of its sections, heard as it happens. */
-  bringsStrip: boolean;
-  movedFrom: string | null;
-  lines: HistoryLine[];
-}
-
-const NOTHING = {
-  replays: null,
-  boardChanged: false,
-  card: null,
-  change: null,
-  sameGates: false,
-  sameQueue: false,
-  bringsStrip: false,
-  movedFrom: null,
-  lines: [],
-};
+const CURSOR = /^(\w{1,40})\.(\w{1,40})\.(\d{1,15})$/;
 
 interface Log {
   /** Tells this log's cursors from those of another board, or of an earlier process. */
@@ -52,19 +29,40 @@ interface Log {
   newest: BoardNews[];
 }
 
-/** Numbers what happens on each board and keeps the last of it, so that a watcher can go on where it was cut off. */
+/**
+ * Numbers what happens on each board and keeps the last of it, so that a watcher can go on where it was cut off. Each
+ * server numbers by itself, so a cursor names its server, and that one is asked what came after it.
+ */
 @Injectable()
 export class BoardJournal {
   private readonly logs = new Map<string, Log>();
   private readonly watchers = new Broadcast<BoardNews>();
+  private readonly lastTold = new LRUCache<string, CardInBrief>({ max: 2000 });
+  private readonly replayOn;
 
   constructor(
     private readonly boards: BoardsService,
+    private readonly config: Config,
     feed: CardFeed,
+    calls: Calls,
+    notices: Notices,
   ) {
-    feed.listen(EVERY_CARD, (change) => this.record(change.card.boardKey, newsOf(change, boards.latest(change.board))));
+    feed.share(
+      'news',
+      (change) => newsOf(change, boards.latest(change.board)),
+      (news) => this.record(news.card.boardId, { ...news, card: this.newestOf(news.card) }),
+    );
     boards.onChange(({ key }) => this.record(key, { boardChanged: true }));
-    feed.doubts.listen(EVERY_CARD, (key) => this.record(key, { boardChanged: true }));
+    feed.doubts.listen(EVERY_CARD, (boardKey) => {
+      for (const key of boardKey === null ? this.logs.keys() : [boardKey]) this.record(key, { boardChanged: true });
+    });
+    this.replayOn = calls.define('replay', async (boardKey: string, logId: string, place: number) => {
+      // The asker may have heard of a change to the board that is still on its way here.
+      await notices.catchUp();
+      await boards.get(boardKey);
+      const log = this.logOf(boardKey);
+      return log.id === logId ? since(log, place) : undefined;
+    });
   }
 
   /** A greeting, then what has happened since the cursor if all of that is still known, then each new change. */
@@ -72,22 +70,43 @@ export class BoardJournal {
     const board = await this.boards.open(actor, boardId);
     if (board instanceof Refusal) return board;
     const log = this.logOf(board.key);
-    const missed = after ? missedSince(log, after) : undefined;
+    const askedAt = log.length;
+    const replayed = after ? await this.replay(board.key, after) : undefined;
+    const ids = new Set(replayed?.map(({ id }) => id));
+    const meanwhile = since(log, askedAt)?.filter(({ id }) => id === null || !ids.has(id));
+    const backlog = replayed && meanwhile && [...replayed, ...meanwhile];
     // A watcher that is cut off again in the middle of the replay must not skip the rest of it.
-    const cursor = cursorAt(log, log.length - (missed?.length ?? 0));
-    const greeting = { ...NOTHING, cursor, replays: missed !== undefined };
-    return this.watchers.stream<BoardNews>(board.key, greeting, identity, missed);
+    const cursor = backlog && after ? after : this.cursorOf(board.key);
+    const greeting = { ...NOTHING, cursor, replays: backlog !== undefined };
+    return this.watchers.stream<BoardNews>(board.key, greeting, identity, { backlog });
   }
 
   /** The cursor of the board's newest change. */
   cursorOf(boardKey: string): string {
-    const log = this.logOf(boardKey);
-    return cursorAt(log, log.length);
+    const { id, length } = this.logOf(boardKey);
+    return `${this.config.nodeId}.${id}.${length}`;
+  }
+
+  /** Redis keeps one order for all, so whatever this server heard before it asked, the other has heard when it answers. */
+  private async replay(boardKey: string, cursor: string): Promise<BoardNews[] | undefined> {
+    const [, nodeId, logId = '', place] = CURSOR.exec(cursor) ?? [];
+    if (!nodeId) return undefined;
+    const answer = this.replayOn(nodeId, boardKey, logId, Number(place)).catch(() => undefined);
+    return Promise.race([answer, delay(PATIENCE_MS, undefined, { ref: false })]);
+  }
+
+  /** Two nodes' changes to a card can arrive in either order. The late one must not turn the card back. */
+  private newestOf(card: CardInBrief): CardInBrief {
+    const told = this.lastTold.get(card.id);
+    if (told && told.version > card.version) return told;
+    this.lastTold.set(card.id, card);
+    return card;
   }
 
   private record(boardKey: string, what: Partial<BoardNews>): void {
     const log = this.logOf(boardKey);
-    const news = { ...NOTHING, ...what, cursor: cursorAt(log, ++log.length) };
+    log.length++;
+    const news = { ...NOTHING, ...what, cursor: this.cursorOf(boardKey) };
     if (log.newest.push({ ...news, bringsStrip: false }) > KEPT) log.newest.shift();
     this.watchers.publish(boardKey, news);
   }
@@ -99,37 +118,7 @@ export class BoardJournal {
   }
 }
 
-const cursorAt = ({ id }: Log, place: number) => `${id}.${place}`;
-
-function missedSince({ id, length, newest }: Log, cursor: string): BoardNews[] | undefined {
-  const [, logId, place] = /^(\w+)\.(\d{1,15})$/.exec(cursor) ?? [];
-  const count = length - Number(place);
-  return logId === id && count >= 0 && count <= newest.length ? newest.slice(newest.length - count) : undefined;
-}
-
-const shorten = (text: string) => clip(text, TEXT_LENGTH);
-
-const leavesGates = (event: CardEvent) =>
-  event.type === 'edited'
-    ? Object.keys(event.sections).length === 0
-    : ['commented', 'assigned', 'reordered', 'claim_renewed'].includes(event.type);
-
-const leavesQueue = (before: Card, after: Card) =>
-  (!wantsSlot(before.run) && !wantsSlot(after.run)) ||
-  (before.run === after.run && before.priority === after.priority && before.rank === after.rank);
-
-function newsOf({ before, card, events, actor, now }: CardChange, board: BoardRules): Partial<BoardNews> {
-  const { attention, ...brief } = inBrief(card, board);
-  const movedFrom = events.find((event) => event.type === 'moved')?.from ?? null;
-  return {
-    card: { ...brief, attention: attention && { ...attention, message: shorten(attention.message) } },
-    change: PRESENCE.find((type) => events.some((event) => event.type === type)) ?? (movedFrom ? 'moved' : 'changed'),
-    sameGates: events.every(leavesGates),
-    sameQueue: leavesQueue(before, card),
-    bringsStrip: events.some((event) => event.type === 'edited' && !leavesGates(event)),
-    movedFrom,
-    lines: events
-      .map((event) => lineOf(event, actor, new Date(now)))
-      .flatMap((line) => (line.text ? { ...line, text: shorten(line.text) } : [])),
-  };
+function since({ length, newest }: Log, place: number): BoardNews[] | undefined {
+  const count = length - place;
+  return count >= 0 && count <= newest.length ? newest.slice(newest.length - count) : undefined;
 }

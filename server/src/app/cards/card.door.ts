@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { range } from 'es-toolkit';
 import { Outage } from '../../infra/database/outage.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
+import { Calls } from '../../infra/team/calls.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { denyArchived, type Command, type Step } from '../../protocol/commands/command.js';
@@ -13,7 +14,7 @@ import { conflict, Refusal } from '../../protocol/refusal.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { jobsFor, Subscriptions } from '../webhooks/subscriptions.js';
-import { CardFeed, EVERY_CARD } from './card.feed.js';
+import { CardFeed } from './card.feed.js';
 import type { Save } from './card.statement.js';
 import { CardStore } from './card.store.js';
 import { FactGatherer } from './fact.gatherer.js';
@@ -41,6 +42,8 @@ interface Outcome<Answer> {
 /** The one way that a card changes, whoever asks. */
 @Injectable()
 export class CardDoor {
+  /** Waits until no node can save under an earlier workflow of the board, and those saves that have begun are over. */
+  readonly settled: (boardKey: string) => Promise<unknown>;
   private readonly saving = new Set<Promise<unknown>>();
 
   constructor(
@@ -50,7 +53,13 @@ export class CardDoor {
     private readonly feed: CardFeed,
     private readonly queue: JobQueue,
     private readonly webhooks: Subscriptions,
-  ) {}
+    calls: Calls,
+  ) {
+    this.settled = calls.defineOnAll('settle', async (boardKey: string) => {
+      await boards.reread(boardKey);
+      await Promise.allSettled(this.saving);
+    });
+  }
 
   /** Reads, gathers facts, decides, and saves if the card is still the version that was judged. If not, starts over. */
   async submit<Answer>(actor: Actor, target: Target, command: Command<Answer>): Promise<Outcome<Answer> | Refusal> {
@@ -102,11 +111,6 @@ export class CardDoor {
     return range(last - count + 1, last + 1).map((number) => unbornCard(boardKey, number, stamp));
   }
 
-  /** Waits for the saves that are on their way to the database. */
-  async settled(): Promise<void> {
-    await Promise.allSettled(this.saving);
-  }
-
   private async read(actor: Actor, target: Target): Promise<Card | Refusal> {
     if (typeof target === 'string') return this.store.open(actor, target);
     const stamp = { actor: actorOn(actor, target.newOn), now: Date.now() };
@@ -117,7 +121,10 @@ export class CardDoor {
   private async judge<Answer>(actor: Actor, card: Card, command: Command<Answer>, askedIn: string) {
     const refusal = denyArchived(card, actor, command);
     if (refusal) return refusal;
-    const board = await this.boards.of(card);
+    let board = await this.boards.of(card);
+    // Another node has fitted the card to a workflow that this one is about to hear of.
+    if ((card.workflowRevision ?? 0) > board.workflowState.revision)
+      board = await this.boards.reread(board.key).then(() => this.boards.of(card));
     const { change } = board;
     if (change && card.version > 0 && card.workflowRevision !== change.revision) {
       const refitted = await this.decide(SYSTEM, board, card, refitCard(change), askedIn);
@@ -151,7 +158,7 @@ export class CardDoor {
     this.saving.add(saving);
     const isSaved = await saving
       .catch((error: unknown) => {
-        this.feed.doubts.publish(EVERY_CARD, board.key);
+        this.feed.doubt(board.key);
         throw error;
       })
       .finally(() => this.saving.delete(saving));

@@ -6,7 +6,8 @@ import { forget, keep, snapshotOf } from '../../infra/git/checkpoint-commits.js'
 import { survey } from '../../infra/git/checkpoint-survey.js';
 import type { Worktree } from '../../infra/git/worktree.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
-import { Broadcast } from '../../infra/queue/broadcast.js';
+import { Bus } from '../../infra/team/bus.js';
+import { Relay } from '../../infra/team/relay.js';
 import type { Card } from '../../protocol/card.js';
 import { checkpointRef, type CheckpointCause } from '../../protocol/checkpoint.js';
 import type { Board } from '../boards/board.js';
@@ -22,13 +23,16 @@ export type Checkpoint = CheckpointRow;
 @Injectable()
 export class CheckpointStore {
   /** A checkpoint is no change to its card, so the card's feed does not tell of it. A topic is a card's id. */
-  readonly taken = new Broadcast<number>();
+  readonly taken: Relay<number>;
   private readonly mutex = new KeyedMutex();
 
   constructor(
     private readonly db: Database,
     private readonly config: Config,
-  ) {}
+    bus: Bus,
+  ) {
+    this.taken = new Relay<number>(bus, 'checkpoints', 0);
+  }
 
   /** The checkpoint that holds the worktree as it is now. That is the last one, if nothing has changed since. */
   save(card: Card, worktree: Worktree, why: CheckpointCause, runId?: string): Promise<Checkpoint> {

@@ -10,7 +10,7 @@ import { closingDue, type IssueLink } from '../../protocol/issue.js';
 import { partsOf } from '../../protocol/repository.js';
 import { messageOf } from '../../protocol/text.js';
 import { CardDoor } from '../cards/card.door.js';
-import { CardFeed, EVERY_CARD } from '../cards/card.feed.js';
+import { CardFeed } from '../cards/card.feed.js';
 import { CardStore } from '../cards/card.store.js';
 import { Connections, KEY_IS_LOST } from './connections.js';
 import { sourceOf } from './import.address.js';
@@ -30,9 +30,11 @@ export class IssueCloser {
     private readonly shutdown: Shutdown,
     feed: CardFeed,
   ) {
-    feed.listen(EVERY_CARD, ({ card, before }) => {
-      if (closingDue(card) !== null && closingDue(before) === null) this.sweep();
-    });
+    feed.share(
+      'closing',
+      ({ card, before }) => (closingDue(card) !== null && closingDue(before) === null) || undefined,
+      () => this.sweep(),
+    );
   }
 
   /** Nothing need wait for it, since it may be cut off at any step. */

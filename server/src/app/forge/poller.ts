@@ -4,7 +4,7 @@ import { Shutdown } from '../../infra/config/shutdown.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { stanceOf } from '../../protocol/news.js';
 import type { RepositoryKey } from '../../protocol/repository.js';
-import { CardFeed, EVERY_CARD, type CardChange } from '../cards/card.feed.js';
+import { CardFeed, type CardChange } from '../cards/card.feed.js';
 import { Connections, KEY_IS_LOST } from './connections.js';
 import { ForgeHealth } from './forge.health.js';
 import { PollRound, type Lead } from './poll.round.js';
@@ -37,14 +37,15 @@ export class ForgePoller {
     private readonly connections: Connections,
     private readonly health: ForgeHealth,
     private readonly round: PollRound,
-    private readonly feed: CardFeed,
+    feed: CardFeed,
     private readonly shutdown: Shutdown,
-  ) {}
+  ) {
+    feed.share('leads', leadsIn, ({ repositoryKey, leads }) => this.hint(repositoryKey, leads));
+  }
 
   async start(): Promise<void> {
     await this.connections.load();
     this.connections.onChange((repositoryKey) => this.pollNow(repositoryKey));
-    this.feed.listen(EVERY_CARD, (change) => this.hint(change.board.repositoryKey, leadsIn(change)));
     for (const { repositoryKey } of this.connections.labels()) this.pollNow(repositoryKey);
   }
 
@@ -116,15 +117,16 @@ export class ForgePoller {
 }
 
 /** News that came too early for a card is read again when the card is ready for it. */
-function leadsIn({ before, card, events }: CardChange): Lead[] {
+function leadsIn({ board: { repositoryKey }, before, card, events }: CardChange) {
   const hasTurned = card.pullRequest?.state === 'open' && stanceOf(card) !== stanceOf(before);
   const commits = events.flatMap((event) => {
     if (event.type === 'request_awaits_ci') return event.commit;
     // The check that refused the move may have been run again since it was read.
     return event.type === 'move_refused' ? (event.unmet.find(({ gate }) => gate === 'ci')?.commit ?? []) : [];
   });
-  return [
+  const leads: Lead[] = [
     ...(hasTurned ? [{ about: 'card', cardId: card.id } as const] : []),
     ...commits.map((commit) => ({ about: 'commit', commit }) as const),
   ];
+  return leads.length > 0 ? { repositoryKey, leads } : undefined;
 }

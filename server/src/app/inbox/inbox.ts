@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { omit, pick } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
+import { Broadcast } from '../../infra/queue/broadcast.js';
 import { actorOn, denyBoard, isPerson, isTeammate, type Actor } from '../../protocol/actor.js';
 import { openQuestion, type Card, type Priority } from '../../protocol/card.js';
-import { mentionsAmong } from '../../protocol/inbox.js';
+import { asksAnew, mentionsAmong, stirsInbox } from '../../protocol/inbox.js';
 import { activityOf } from '../../protocol/narration.js';
 import { forbidden, invalid, type Refusal } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { CardFeed, INBOX_TOPIC, type CardChange } from '../cards/card.feed.js';
+import { CardFeed, EVERY_CARD, type CardChange } from '../cards/card.feed.js';
 import { progressOf } from '../cards/card.store.js';
 import { inBrief, viewOfOrder } from '../cards/card.views.js';
 
@@ -18,6 +19,17 @@ const NEWS_LENGTH = 200;
 interface InboxChange {
   /** What has newly come to wait, for a notification. */
   news: { cardId: string; title: string; text: string } | null;
+}
+
+/** A change that may alter someone's inbox. */
+interface Stir {
+  boardKey: string;
+  cardId: string;
+  title: string;
+  byId: string;
+  mentions: { personId: string; text: string }[];
+  /** What the card asks that it did not ask before. */
+  asks: string | null;
 }
 
 /** Whose inbox it is, the boards that they can see, and those of them on which they can act. */
@@ -38,11 +50,17 @@ const denyAgent = (actor: Actor) =>
 /** What waits for a person, across boards: cards that they can see to, and comments that name them. */
 @Injectable()
 export class Inbox {
+  /** Null when changes may have gone unheard. */
+  private readonly stirs = new Broadcast<Stir | null>();
+
   constructor(
     private readonly db: Database,
     private readonly boards: BoardsService,
-    private readonly feed: CardFeed,
-  ) {}
+    feed: CardFeed,
+  ) {
+    feed.share('inbox', stirOf, (stir) => this.stirs.publish(EVERY_CARD, stir));
+    feed.doubts.listen(EVERY_CARD, () => this.stirs.publish(EVERY_CARD, null));
+  }
 
   async open(actor: Actor): Promise<Reach | Refusal> {
     const sees = (await this.boards.list(actor)).map(({ key }) => key);
@@ -99,8 +117,8 @@ export class Inbox {
   watch(actor: Actor) {
     return (
       denyAgent(actor) ??
-      this.feed.stream<InboxChange>(INBOX_TOPIC, { news: null }, (change) =>
-        denyBoard(actor, change.card.boardKey) ? undefined : { news: newsFor(actor, change) },
+      this.stirs.stream<InboxChange>(EVERY_CARD, { news: null }, (stir) =>
+        stir && denyBoard(actor, stir.boardKey) ? undefined : { news: stir && newsFor(actor, stir) },
       )
     );
   }
@@ -109,9 +127,23 @@ export class Inbox {
 /** A block's reason does not say that it is one, and a notification shows no lane. */
 const askingOf = (card: Card) => `${card.attention?.reason === 'blocked' ? 'Blocked: ' : ''}${activityOf(card) ?? ''}`;
 
+function stirOf({ before, card, events, actor }: CardChange): Stir | undefined {
+  if (!stirsInbox(before, card, events)) return undefined;
+  return {
+    boardKey: card.boardKey,
+    cardId: card.id,
+    title: card.title,
+    byId: actor.id,
+    mentions: mentionsAmong(events).map(({ personId, text }) => ({
+      personId,
+      text: clip(`${actor.name}: ${text}`, NEWS_LENGTH),
+    })),
+    asks: asksAnew(before, card) ? clip(askingOf(card), NEWS_LENGTH) : null,
+  };
+}
+
 /** Nobody is told of what they did themselves. */
-function newsFor(reader: Actor, { card, events, actor, asksAnew }: CardChange): InboxChange['news'] {
-  const mention = mentionsAmong(events).find(({ personId }) => personId === reader.id);
-  const text = mention ? `${actor.name}: ${mention.text}` : asksAnew && canAct(reader, card.boardKey) && askingOf(card);
-  return text && actor.id !== reader.id ? { cardId: card.id, title: card.title, text: clip(text, NEWS_LENGTH) } : null;
+function newsFor(reader: Actor, { boardKey, cardId, title, byId, mentions, asks }: Stir): InboxChange['news'] {
+  const text = mentions.find(({ personId }) => personId === reader.id)?.text ?? (canAct(reader, boardKey) && asks);
+  return text && byId !== reader.id ? { cardId, title, text } : null;
 }

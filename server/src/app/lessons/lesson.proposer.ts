@@ -30,7 +30,7 @@ export class LessonProposer {
     private readonly notes: BriefNotes,
     feed: CardFeed,
   ) {
-    feed.listen(EVERY_CARD, ({ card, events }) => {
+    feed.listenHere(EVERY_CARD, ({ card, events }) => {
       for (const event of events) {
         const drafts = lessonsIn(event, card);
         if (drafts.length > 0)

@@ -18,7 +18,7 @@ const RELEASES = counter('cards_released', 'Cards that left a worker that draine
 @Injectable()
 export class CardLog {
   constructor(feed: CardFeed) {
-    feed.savedHere.listen(EVERY_CARD, ({ card, events, actor }) => {
+    feed.listenHere(EVERY_CARD, ({ card, events, actor }) => {
       for (const event of events) tell(card, event, actor, note(card.boardKey, event));
     });
   }

@@ -57,9 +57,7 @@ export class Receipts {
     feed: CardFeed,
   ) {
     feed.doubts.listen(EVERY_CARD, () => (this.nextSweepAt = 0));
-    feed.listen(EVERY_CARD, ({ events }) => {
-      if (events.some(({ type }) => type === 'landed')) this.nextSweepAt = 0;
-    });
+    feed.onEvent('landed', () => (this.nextSweepAt = 0));
   }
 
   publicKey(): PublicKey | Refusal {

@@ -16,7 +16,6 @@ import { specialistIn } from '../../protocol/turns.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { CardDoor } from '../cards/card.door.js';
-import { CardFeed } from '../cards/card.feed.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { Workplaces } from '../cards/workplaces.js';
 import { PermissionDesk } from '../permissions/permission.desk.js';
@@ -39,7 +38,6 @@ const BROWSER_IS_READY = 'The browser has your answer now. Call browse with no s
 export class RunDriver {
   constructor(
     private readonly door: CardDoor,
-    private readonly feed: CardFeed,
     private readonly watch: CardWatch,
     private readonly workplaces: Workplaces,
     private readonly checkpoints: Checkpoints,
@@ -92,7 +90,7 @@ export class RunDriver {
       rule: (use, withdrawn) =>
         this.desk.rule({ board: this.boards.latest(board), cardId: card.id, runId, mask }, use, withdrawn),
     });
-    const stopListening = this.feed.listen(card.id, (change) => conversation.see(change.card));
+    const stopListening = this.watch.follow(card.id, (now) => conversation.see(now));
     let session: AgentSession | undefined;
     try {
       const opened = await this.opener.open(run, conversation.listener);

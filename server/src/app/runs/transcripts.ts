@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
-import { Broadcast } from '../../infra/queue/broadcast.js';
+import { Bus } from '../../infra/team/bus.js';
+import { Relay } from '../../infra/team/relay.js';
 import type { Actor } from '../../protocol/actor.js';
 import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import type { Mask } from '../../protocol/secrets.js';
@@ -21,12 +22,15 @@ export type NumberedEntry = TranscriptEntry & { seq: number };
 
 @Injectable()
 export class Transcripts {
-  private readonly live = new Broadcast<NumberedEntry[]>();
+  private readonly live: Relay<NumberedEntry[]>;
 
   constructor(
     private readonly db: Database,
     private readonly cards: CardStore,
-  ) {}
+    bus: Bus,
+  ) {
+    this.live = new Relay<NumberedEntry[]>(bus, 'transcript', []);
+  }
 
   writerFor(runId: string, mask: Mask): TranscriptWriter {
     let count = 0;
@@ -60,10 +64,10 @@ export class Transcripts {
     return rows.map(numbered);
   }
 
-  /** New entries, in batches. The first batch is empty, and says that the watch has begun. */
+  /** New entries, in batches. An empty one says that the watch has begun, or begun again after a gap. */
   async watch(actor: Actor, runId: string) {
     const id = await this.open(actor, runId);
-    return id instanceof Refusal ? id : this.live.stream<NumberedEntry[]>(id, [], (entries) => entries);
+    return id instanceof Refusal ? id : this.live.watch(id);
   }
 
   /** A run's id is its card's id and a count, as in SHOP-12.3. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { chunk, sumBy } from 'es-toolkit';
 import { Shutdown } from '../../infra/config/shutdown.js';
+import { Calls } from '../../infra/team/calls.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { accept } from '../../protocol/commands/command.js';
 import { Refusal } from '../../protocol/refusal.js';
@@ -20,15 +21,29 @@ const NOTHING_ELSE = { decide: () => accept() };
 @Injectable()
 export class Refitter {
   private readonly underWay = new Map<string, Promise<void>>();
+  private readonly finishOnLeader;
 
   constructor(
     private readonly boards: BoardsService,
     private readonly door: CardDoor,
     private readonly census: Census,
     private readonly shutdown: Shutdown,
-  ) {}
+    calls: Calls,
+  ) {
+    this.finishOnLeader = calls.defineOnLeader('refit', async (key: string) =>
+      this.finishHere(await boards.reread(key)),
+    );
+  }
 
-  finish(board: WholeBoard): Promise<void> {
+  async finish(board: WholeBoard): Promise<void> {
+    if (board.change) await this.finishOnLeader(board.key);
+  }
+
+  async cardsLeft(board: WholeBoard): Promise<number> {
+    return sumBy(await this.cohortsLeft(board), ({ count }) => count);
+  }
+
+  private finishHere(board: WholeBoard): Promise<void> {
     if (!board.change) return Promise.resolve();
     const name = `${board.key} ${board.change.revision}`;
     const work = this.underWay.get(name) ?? this.refit(board).finally(() => this.underWay.delete(name));
@@ -36,13 +51,9 @@ export class Refitter {
     return work;
   }
 
-  async cardsLeft(board: WholeBoard): Promise<number> {
-    return sumBy(await this.cohortsLeft(board), ({ count }) => count);
-  }
-
   private async refit(board: WholeBoard): Promise<void> {
     // A save that was judged by the old workflow may yet put a card in one of its lanes.
-    await this.door.settled();
+    await this.door.settled(board.key);
     const cohorts = await this.cohortsLeft(board);
     const urgency = ({ hasRun, archived }: (typeof cohorts)[number]) => (hasRun ? 0 : archived ? 2 : 1);
     const ids = cohorts.sort((one, other) => urgency(one) - urgency(other)).flatMap((cohort) => cohort.ids);

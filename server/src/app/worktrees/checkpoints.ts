@@ -42,7 +42,7 @@ export class Checkpoints {
   /** The number of each new one, after a 0 that says that the watch has begun. */
   async watch(actor: Actor, cardId: string) {
     const card = await this.cards.open(actor, cardId);
-    return card instanceof Refusal ? card : this.store.taken.stream<number>(card.id, 0, (number) => number);
+    return card instanceof Refusal ? card : this.store.taken.watch(card.id);
   }
 
   /** Oldest first. */

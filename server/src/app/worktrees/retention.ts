@@ -8,7 +8,7 @@ import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { notFound, Refusal } from '../../protocol/refusal.js';
 import type { Board, WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { CardFeed, EVERY_CARD } from '../cards/card.feed.js';
+import { CardFeed } from '../cards/card.feed.js';
 import { CardStore } from '../cards/card.store.js';
 import { Workplaces } from '../cards/workplaces.js';
 import { Inventory, type Holding } from './inventory.js';
@@ -54,9 +54,7 @@ export class Retention {
     private readonly shutdown: Shutdown,
     feed: CardFeed,
   ) {
-    feed.listen(EVERY_CARD, ({ events }) => {
-      this.hasNewlyArchived ||= events.some(({ type }) => type === 'archived');
-    });
+    feed.onEvent('archived', () => (this.hasNewlyArchived = true));
   }
 
   /** Starts a sweep if one is due. Nothing need wait for it, since it may be cut off at any step. */

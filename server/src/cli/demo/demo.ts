@@ -24,7 +24,7 @@ export async function runDemo(app: INestApplicationContext, owner: Actor, { must
   const listCards = async () => must(await app.get(CardSearch).search(owner, { boardId: SAMPLE_BOARD })).cards;
 
   output.say(INTRODUCTION);
-  const stopNarrating = feed.listen(SAMPLE_BOARD, tell);
+  const stopNarrating = feed.listenHere(SAMPLE_BOARD, tell);
   must(await app.get(Sample).start(owner));
   const samples = sampleCards();
 

@@ -1,7 +1,10 @@
 import { SetupError } from '../config/setup-error.js';
 
 /** The database, Redis or another node is out of reach, for a cause that may pass. */
-export class Outage extends SetupError {}
+export class Outage extends SetupError {
+  /** GraphQL passes these on to the caller. */
+  readonly extensions = { code: 'unavailable' };
+}
 
 /** Prisma stamps its version on whatever a query fails with. Neither kind says anything of the work in hand. */
 export const isOutage = (error: unknown) =>

@@ -1,4 +1,5 @@
 import { EventEmitter, on } from 'node:events';
+import { once } from 'es-toolkit';
 
 /** If a connection breaks between a commit and its answer, the change is saved and nobody is told. */
 const LOOK_ANYWAY_MS = 10_000;
@@ -18,6 +19,11 @@ export class Broadcast<Message> {
   listen(topic: string, listener: (message: Message) => void): () => void {
     this.emitter.on(`#${topic}`, listener);
     return () => this.emitter.off(`#${topic}`, listener);
+  }
+
+  /** Those that have a listener. */
+  topics(): string[] {
+    return this.emitter.eventNames().map((name) => String(name).slice(1));
   }
 
   /** Looks now, and again after each message, until `look` finds something or `signal` aborts. */
@@ -48,12 +54,16 @@ export class Broadcast<Message> {
     topic: string,
     greeting: Shaped,
     shape: (message: Message) => Shaped | undefined,
-    backlog: Shaped[] = [],
+    { backlog = [], onEnd }: { backlog?: Shaped[]; onEnd?: () => void } = {},
   ): AsyncIterableIterator<Shaped> {
     const inbox = new EventEmitter();
     const messages = on(inbox, 'message') as AsyncIterableIterator<[Shaped]>;
     let waiting = 1 + backlog.length;
-    const stop = this.listen(topic, (message) => {
+    const stop = once(() => {
+      stopListening();
+      onEnd?.();
+    });
+    const stopListening = this.listen(topic, (message) => {
       const shaped = shape(message);
       if (shaped === undefined) return;
       if (++waiting <= MAX_WAITING) {

@@ -7,10 +7,13 @@ import { ServerLock } from '../database/server-lock.js';
 import { faultLog } from '../fault-log.js';
 import { log } from '../log.js';
 import { Broadcast } from '../queue/broadcast.js';
+import { Nodes } from './nodes.js';
 import { redisAt } from './redis.js';
 
 const PING_MS = 2_000;
 const SILENCE_MS = 10_000;
+/** While Redis is away, this is how often a gap is told again. */
+const GAP_EVERY_MS = 10_000;
 
 interface Link {
   sender: Redis;
@@ -31,11 +34,15 @@ export class Bus implements OnApplicationShutdown {
   private readonly listeners = new Map<string, number>();
   private link?: Link;
   private isDown = false;
+  private outage?: NodeJS.Timeout;
 
   constructor(
     private readonly config: Config,
     private readonly lock: ServerLock,
+    nodes: Nodes,
   ) {
+    // A node that is killed may have saved what it never told.
+    nodes.onDeparture((nodeId) => this.gaps.publish('gap', nodeId));
     this.listen<string>('gap', (nodeId) => this.gaps.publish('gap', nodeId));
   }
 
@@ -55,7 +62,7 @@ export class Bus implements OnApplicationShutdown {
     const pings = setInterval(() => both.forEach((redis) => void redis.ping().catch(noop)), PING_MS).unref();
     this.link = { sender, receiver, pings, prefix: `sluice:${digest(first?.id ?? '').slice(0, 12)}:` };
 
-    for (const redis of both) redis.on('error', this.report).on('close', this.noteGap);
+    for (const redis of both) redis.on('error', this.lose).on('close', () => this.lose('the connection was closed'));
     receiver.on('messageBuffer', (channel: Buffer, sealed: Buffer) => this.receive(channel.toString(), sealed));
     await Promise.allSettled(both.map((redis) => redis.connect()));
     for (const redis of both) redis.on('ready', () => void this.resume());
@@ -96,6 +103,7 @@ export class Bus implements OnApplicationShutdown {
     const { link } = this;
     this.link = undefined;
     clearInterval(link?.pings);
+    clearInterval(this.outage);
     link?.sender.disconnect();
     link?.receiver.disconnect();
   }
@@ -106,12 +114,14 @@ export class Bus implements OnApplicationShutdown {
   }
 
   private async resume(): Promise<void> {
-    if (!this.isConnected) return;
     await this.subscribe([...this.listeners.keys()]);
-    if (this.isDown) log('warn', 'redis', 'Redis is back.');
+    if (!this.isConnected) return;
+    const wasDown = this.isDown;
+    if (wasDown) log('warn', 'redis', 'Redis is back.');
     this.isDown = false;
-    this.gaps.publish('gap', this.config.nodeId);
-    await this.tell('gap', this.config.nodeId);
+    clearInterval(this.outage);
+    this.noteGap();
+    if (wasDown) await this.tell('gap', this.config.nodeId);
   }
 
   private receive(name: string, sealed: Buffer): void {
@@ -126,14 +136,13 @@ export class Bus implements OnApplicationShutdown {
     }
   }
 
-  private readonly noteGap = () => {
-    if (this.isDown || !this.link) return;
-    this.report('the connection was closed');
-    this.gaps.publish('gap', this.config.nodeId);
-  };
+  private readonly noteGap = () => this.gaps.publish('gap', this.config.nodeId);
 
-  private readonly report = (error: unknown) => {
-    if (!this.isDown) this.log(`Lost Redis: ${messageOf(error)}. Jobs and live updates wait until it is back.`);
+  private readonly lose = (error: unknown) => {
+    if (this.isDown || !this.link) return;
     this.isDown = true;
+    this.log(`Lost Redis: ${messageOf(error)}. Jobs wait until it is back, and live updates are slower.`);
+    this.outage = setInterval(this.noteGap, GAP_EVERY_MS).unref();
+    this.noteGap();
   };
 }

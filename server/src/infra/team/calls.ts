@@ -82,15 +82,18 @@ export class Calls {
   }
 
   private async ask(nodeId: string, name: string, args: unknown[]): Promise<unknown> {
+    if (this.shutdown.signal.aborted) throw new Unreachable(`${this.config.name} is stopping.`);
     const id = randomUUID();
     const reply = await new Promise<Reply | undefined>((settle) => {
-      if (this.shutdown.signal.aborted) return settle(undefined);
       this.waiting.set(id, { nodeId, since: performance.now(), settle });
       const request: Request = { id, from: this.config.nodeId, name, args };
       void this.bus.tell(`calls:${nodeId}`, request).then((reached) => reached === 0 && settle(undefined));
     }).finally(() => this.waiting.delete(id));
 
-    if (!reply) throw new Unreachable(`${this.nodes.find(nodeId)?.name ?? 'The worker'} does not answer.`);
+    if (!reply) {
+      const why = this.bus.isConnected ? 'does not answer' : 'cannot be asked, because Redis is out of reach';
+      throw new Unreachable(`${this.nodes.find(nodeId)?.name ?? 'The worker'} ${why}.`);
+    }
     if ('error' in reply) throw reply.isOutage ? new Unreachable(reply.error) : new Error(reply.error);
     if ('refusal' in reply) return new Refusal(reply.refusal.code, reply.refusal.message, reply.refusal.gate);
     return reply.value;

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { isEqual } from 'es-toolkit';
+import { differenceBy, isEqual } from 'es-toolkit';
 import { LEASE_MS } from '../../protocol/card.js';
 import { NO_OFFER, type Offer } from '../../protocol/offer.js';
 import { Config } from '../config/config.js';
@@ -90,6 +90,17 @@ export class Nodes {
   /** Hears of each new roster, and when the look at it began, by `performance.now()`. */
   onLook(listener: (beganAt: number) => void): void {
     this.looks.listen('roster', listener);
+  }
+
+  /** Hears of each process that was present and is no longer, even if the node has started again since. */
+  onDeparture(listener: (nodeId: string) => void): void {
+    let present: Node[] = [];
+    this.onLook(() => {
+      const before = present;
+      present = this.all.filter(({ isPresent }) => isPresent);
+      for (const { id } of differenceBy(before, present, (node) => `${node.id} ${node.startedAt.getTime()}`))
+        listener(id);
+    });
   }
 
   async join(): Promise<void> {
