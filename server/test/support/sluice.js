@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { createClient } from 'graphql-ws';
 import pg from 'pg';
 import WebSocket from 'ws';
+import { copyBlankCluster } from './blank-cluster.js';
 import { GraphqlClient } from './clients.js';
 import { ROOT, scratchFolder } from './scratch.js';
 
@@ -25,6 +26,9 @@ export const ordinaryUser = () =>
  */
 const SHORT_LIVED =
   process.env.JEST_WORKER_ID && parseInt(process.versions.node) === 20 ? ['--interrupt-budget=1500000'] : [];
+
+/** With one of these, or by `new Sluice` and `up`, a test gets a true first start. */
+const CHOOSES_POSTGRES = ['PATH', 'SLUICE_HOME', 'SLUICE_POSTGRES', 'SLUICE_DATABASE_URL'];
 
 /** The built server as a real process, with a real Postgres, in a scratch folder and a clean environment. */
 export class Sluice {
@@ -47,6 +51,7 @@ export class Sluice {
   static async start(env, ...args) {
     if (process.env.SLUICE_TEST_TEAM) return (await import('./team.js')).Team.start(env);
     const sluice = new Sluice(env);
+    if (!CHOOSES_POSTGRES.some((name) => env?.[name])) await copyBlankCluster(sluice.home);
     await sluice.up(...args);
     return sluice;
   }
