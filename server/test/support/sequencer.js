@@ -1,8 +1,20 @@
 import { basename } from 'node:path';
 import Sequencer from '@jest/test-sequencer';
 
-/** Small files that take minutes. With no timings yet, Jest goes by size, and would end on one of these alone. */
-const SLOW = ['real-agents', 'chaos', 'lifecycle', 'roles', 'processes'];
+/** Files that take long for their size. With no timings yet, Jest goes by size, and would end on one of these alone. */
+const SLOW = [
+  'real-agents',
+  'chaos',
+  'lifecycle',
+  'roles',
+  'processes',
+  'outage',
+  'restarts',
+  'waiting',
+  'real-agents-signed-out',
+  'python',
+  'spanning',
+];
 
 const isSlow = ({ path }) => SLOW.includes(basename(path, '.test.ts'));
 
