@@ -128,7 +128,7 @@ test('a worker reached through ssh finishes a card, across a dropped connection,
   const itsWorker = `$(grep -las '${sshd.home}/.*/far/worke[r]' /proc/[0-9]*/cmdline | sed s/cmdline/environ/)`;
   const spy = `(pwd; env; cat ${itsWorker} /dev/null) > ${seen}`;
   const script = [scene('dev', [{ run: spy }, { run: latch.command }, ...build(), move('review')]), ...DILIGENT];
-  const id = await (await TestBoard.create(team, { script })).card(READY);
+  const id = await (await TestBoard.create(team, { script, executor: 'host' })).card(READY);
   await latch.reached();
 
   const secrets = [team.settings.SLUICE_SECRET_KEY, team.redis.password, new URL(team.databaseUrl()).password];

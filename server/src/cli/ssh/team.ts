@@ -18,7 +18,7 @@ export function readTeam() {
   function databaseUrl(): string {
     const url = setting('DATABASE_URL') ?? runningPostgresIn(home);
     if (url) return url;
-    throw new SetupError(`A worker needs SLUICE_DATABASE_URL, or a \`sluice up\` that is running in ${home}.`);
+    throw new SetupError(`No Postgres is running in ${home}. Start \`sluice up\` there, or set SLUICE_DATABASE_URL.`);
   }
   const key = new SecretKey(home);
   return {

@@ -1,6 +1,6 @@
-import { Check, Copy } from 'lucide-react';
-import { useRef, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '../../ui/button';
+import { CopyButton, NOT_COPIED, useCopy } from '../../ui/copy';
 import { Dialog } from '../../ui/dialog';
 
 const LOOPBACK_LINK = /^http:\/\/(127\.|localhost\b|\[::1\])/;
@@ -14,19 +14,7 @@ interface Props {
 
 /** A link or a token that the server will never show again. */
 export function SecretDialog({ title, secret, onClose, children }: Props) {
-  const [copy, setCopy] = useState<'done' | 'failed'>();
-  const shown = useRef<HTMLElement>(null);
-
-  async function copySecret() {
-    try {
-      await navigator.clipboard.writeText(secret);
-      setCopy('done');
-    } catch {
-      // A page served over plain HTTP has no clipboard.
-      if (shown.current) getSelection()?.selectAllChildren(shown.current);
-      setCopy('failed');
-    }
-  }
+  const { state, shown, copy } = useCopy(secret);
   return (
     <Dialog title={title} firm onClose={onClose}>
       <p className="text-muted">{children}</p>
@@ -40,11 +28,9 @@ export function SecretDialog({ title, secret, onClose, children }: Props) {
       )}
       <div className="flex items-center justify-end gap-2">
         <p role="status" className="mr-auto text-xs text-muted">
-          {copy === 'failed' ? 'The browser would not copy it. It is selected for you.' : 'It is shown only this once.'}
+          {state === 'failed' ? NOT_COPIED : 'It is shown only this once.'}
         </p>
-        <Button look="primary" onClick={() => void copySecret()}>
-          {copy === 'done' ? <Check /> : <Copy />} {copy === 'done' ? 'Copied' : 'Copy'}
-        </Button>
+        <CopyButton look="primary" isDone={state === 'done'} onCopy={copy} />
         <Button onClick={onClose}>Done</Button>
       </div>
     </Dialog>

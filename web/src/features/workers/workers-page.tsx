@@ -1,15 +1,11 @@
 import { useQuery } from '../../graphql/use-query';
 import { Group, Page, Rows } from '../../ui/page';
 import { Reading, usePolling } from '../../ui/reading';
-import { Sentence } from '../../ui/sentence';
+import { AddWorker } from './add-worker';
 import { WorkerRow } from './worker-row';
 import { WORKERS, type Worker } from './workers.operations';
 
 const LOOK_EVERY_MS = 2000;
-
-const TO_JOIN =
-  'run `sluice worker` on any machine, with the team’s `SLUICE_DATABASE_URL`, `SLUICE_REDIS_URL` and `SLUICE_SECRET_KEY`.';
-const TO_FORM_A_TEAM = `This Sluice works alone. To add a worker, start it again with \`SLUICE_REDIS_URL\`. Then ${TO_JOIN}`;
 
 const isMissing = ({ state }: Worker) => state === 'gone' || state === 'left';
 
@@ -28,14 +24,7 @@ export function WorkersPage() {
           return (
             <>
               <Group title="At work" lead={loadOf(workers)}>
-                <Rows empty={<Sentence text={`No worker is up, so no agent or check runs. To add one, ${TO_JOIN}`} />}>
-                  {rowsOf(workers)}
-                </Rows>
-                {workers.length > 0 && (
-                  <p className="text-xs/5 text-muted">
-                    <Sentence text={isTeam ? `To add a worker, ${TO_JOIN}` : TO_FORM_A_TEAM} />
-                  </p>
-                )}
+                <Rows empty="No worker is up, so no agent or check runs. Add one below.">{rowsOf(workers)}</Rows>
               </Group>
               {servers.length > 0 && (
                 <Group
@@ -50,6 +39,7 @@ export function WorkersPage() {
                   <Rows>{rowsOf(missing)}</Rows>
                 </Group>
               )}
+              <AddWorker isTeam={isTeam} />
             </>
           );
         }}
