@@ -5,6 +5,7 @@ import { newSecret } from '../app/accounts/secret.js';
 import { SignInService } from '../app/accounts/sign-in.service.js';
 import { TokensService } from '../app/accounts/tokens.service.js';
 import { BoardsService } from '../app/boards/boards.service.js';
+import { Drain } from '../app/runs/drain.js';
 import { Worker } from '../app/runs/worker.js';
 import { SAMPLE_BOARD } from '../app/setup/sample.js';
 import { Config } from '../infra/config/config.js';
@@ -40,12 +41,15 @@ export class Server {
   /** How often it has become ready. */
   starts = 0;
   private port: number;
+  /** While it is a team's worker that is up. */
+  private drainer?: Drain;
   private readonly ownerSecret = newSecret('token');
   private readonly standIn = new StandIn();
 
   constructor(
     private readonly home: string,
     private readonly options: UpOptions,
+    private readonly stop: () => void,
   ) {
     this.port = options.port;
   }
@@ -55,11 +59,14 @@ export class Server {
     await lock.migrate();
     const config = new Config(this.home, lock.url, this.options.role);
     const app = await createApp(config, InfraModule.with(config, lock));
-    const worker = app.get(Worker);
+    const [worker, drain] = [app.get(Worker), app.get(Drain)];
+    drain.onDrained = this.stop;
     try {
       config.url = await this.listen(app, config.listenAddress);
       await worker.start();
-      const owner = config.role.serves ? await this.announce(app, config) : this.announceWorker(config);
+      if (drain.applies) this.drainer = drain;
+      if (!config.role.serves) this.announceWorker(config);
+      const owner = config.role.serves && (await this.announce(app, config));
 
       const { demo: hasDemo, exitWhenDone = false } = this.options;
       const demo = hasDemo && owner && runDemo(app, owner, { mustFinish: exitWhenDone });
@@ -71,9 +78,16 @@ export class Server {
       throw outage ?? error;
     } finally {
       config.ready = false;
-      const stopped = worker.stop().finally(() => app.close());
+      const stopped = worker.stop({ handsOver: this.drainer !== undefined }).finally(() => app.close());
+      this.drainer = undefined;
       await Promise.race([stopped, lock.lost.then(() => delay(LET_GO_MS, undefined, { ref: false }))]);
     }
+  }
+
+  /** Stops, once a team's worker has let its work end. */
+  drain(): void {
+    if (this.drainer) this.drainer.begin();
+    else this.stop();
   }
 
   close(): void {
@@ -123,7 +137,7 @@ export class Server {
     return actor;
   }
 
-  private announceWorker(config: Config): undefined {
+  private announceWorker(config: Config): void {
     const { name, nodeId: id, url, home } = config;
     config.ready = true;
     if (this.starts++ > 0) output.note(BACK);
@@ -134,6 +148,8 @@ export class Server {
   private stepAside(app: NestFastifyApplication, host: string): void {
     // Everything in hand is about to fail for the one cause. The next app turns the log on again.
     hushFaults(true);
+    // It keeps its cards, and goes on with them when the database is back.
+    this.drainer = undefined;
     app.getHttpServer().close().closeAllConnections();
     if (this.port !== 0) this.standIn.take(this.port, host);
   }

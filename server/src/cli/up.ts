@@ -26,7 +26,11 @@ const STOP_SECONDS = 30;
 /** Runs the server until a signal. Whatever was started is stopped again, however this ends. */
 export async function up(options: UpOptions): Promise<void> {
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+  const home = dataFolder();
+  const server = new Server(home, options, () => stop.abort());
+  let signals = 0;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(signal, () => (signals++ === 0 && signal === 'SIGTERM' ? server.drain() : stop.abort()));
   stop.signal.addEventListener('abort', () => setTimeout(abandonStop, STOP_SECONDS * 1000).unref());
   // On a large machine V8 lets the heap grow fourfold between collections, which a server left running should not.
   setFlagsFromString('--heap-growing-percent=50');
@@ -43,10 +47,9 @@ export async function up(options: UpOptions): Promise<void> {
 
   const { name = hostname(), serves, works } = options.role;
   openLog(name, serves && works ? 'warn' : 'info');
-  const home = dataFolder();
   await checkTeam(options.role, home);
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  const [database, server] = [new DatabaseHost(home), new Server(home, options)];
+  const database = new DatabaseHost(home);
   output.log = (level, text) => log(level, 'server', text);
   try {
     await outliveOutages(database, server, stop.signal);

@@ -47,6 +47,12 @@ export const isReadOnly = ({ role }: Signature) => role === 'viewer' || role ===
 export const actorOn = (actor: Actor, boardKey: string): Actor =>
   actor.roles ? { ...actor, role: actor.roles.get(boardKey) ?? 'viewer', boardKey } : actor;
 
+/** The same, with nothing of other boards, so that it can go to another node as JSON. */
+export const actorOnlyOn = (actor: Actor, boardKey: string): Actor => ({
+  ...actorOn(actor, boardKey),
+  roles: undefined,
+});
+
 export function denyBoard(actor: Actor, boardKey: string): Refusal | undefined {
   if (actor.cardId !== null) return forbidden(`This token covers only the card ${actor.cardId}.`);
   if (actor.roles) {

@@ -76,6 +76,8 @@ export interface Progress extends Links {
   standIn?: StandIn;
   /** The id of the node whose disk holds its worktree. Without one, any worker may take it. */
   worker?: string;
+  /** Why no worker of the team gets on with its run or its move, as the leader last saw it. */
+  workerWait?: string;
   /** Whether the card has ever been in the lane where code is written. */
   begun: boolean;
   /** The agent that last changed the criteria or their commands after that. */

@@ -29,7 +29,10 @@ export function castingsFor({ agent: boardAgent, settings }: Cast, specialist: S
 }
 
 /** Those that still have an attempt at the specialist of the card's run. */
-export function castingsLeft({ lane, run, failures }: Card, board: BoardRules): Casting[] {
+export function castingsLeft(
+  { lane, run, failures }: Pick<Card, 'lane' | 'run' | 'failures'>,
+  board: BoardRules,
+): Casting[] {
   return castingsFor(board, specialistIn(board.workflow.lane(lane), run?.specialist)).filter(({ agent }) => {
     const own = failures.filter((failure) => failure.agent === agent);
     return own.length <= supervisionOf(board).retries && !own.some(({ isFinal }) => isFinal);

@@ -147,6 +147,7 @@ type Bookkeeping =
   | { type: 'merge_begun'; standIn: StandIn }
   | { type: 'worktree_settled' }
   | { type: 'worker_assigned'; worker: string }
+  | { type: 'worker_awaited'; why?: string }
   | { type: 'work_begun' }
   | { type: 'work_ended' }
   | { type: 'criteria_rewritten'; by: string }

@@ -168,11 +168,13 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { worker: event.worker };
     case 'worker_released':
       // An agent keeps its sessions on the machine where it ran.
-      return { worker: undefined, standIn: event.standIn, session: null };
+      return { worker: undefined, workerWait: undefined, standIn: event.standIn, session: null };
+    case 'worker_awaited':
+      return { workerWait: event.why };
     case 'work_begun':
       return { begun: true };
     case 'work_ended':
-      return { attention: null, refusal: null, due: false, deferred: undefined };
+      return { attention: null, refusal: null, due: false, deferred: undefined, workerWait: undefined };
     case 'criteria_rewritten':
       return { rewrittenBy: event.by };
     case 'run_queued':
@@ -188,6 +190,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'run_started':
       return {
         attention: unless('day_budget', 'usage_limit'),
+        workerWait: undefined,
         ...inRun({ state: 'running', agent: event.agent, hold: null }),
       };
     case 'run_held':

@@ -156,6 +156,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'merge_begun':
     case 'worktree_settled':
     case 'worker_assigned':
+    case 'worker_awaited':
     case 'work_begun':
     case 'work_ended':
     case 'criteria_rewritten':
@@ -206,6 +207,7 @@ export function activityOf(card: Activity, board = { paused: false }): string | 
     return clip(`${attention.reason === 'permission' ? 'Asks permission: ' : ''}${attention.message}`, 200);
   if (attentionOfIssue(card)) return `Landed, and issue #${card.issue?.number} could not be closed`;
   if (delivery?.order) return activityOfDelivery(card, delivery, board);
+  if (card.workerWait && (request ? !request.awaitsCi : due || wantsSlot(run))) return clip(card.workerWait, 300);
   if (request?.publishing) return clip(request.publishing.cause ?? 'Publishing the pull request', 200);
   if (request?.awaitsCi) return `Waiting for CI to report on ${short(request.commit)}`;
   if (request) return `Checking ${short(request.commit)} for ${request.to}`;

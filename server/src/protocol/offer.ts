@@ -21,3 +21,9 @@ export interface Offer {
 
 /** A server's, and a worker's until it has looked around. */
 export const NO_OFFER: Offer = { labels: [], capacity: 0, agents: [], executors: [], running: 0, troubles: [] };
+
+export const MOST_LABELS = 20;
+export const LABEL_PATTERN = '^[A-Za-z0-9][A-Za-z0-9._:=/-]{0,62}$';
+
+/** Letter case makes no other label. */
+export const tidyLabels = (labels: string[] = []) => [...new Set(labels.map((label) => label.toLowerCase()))].sort();

@@ -17,9 +17,10 @@ import { workflowOf } from '../support/catalog.js';
 
 export const actor = (id, role) => ({ id, name: id, role, boardKey: null, cardId: null });
 
-export const slotFor = (runId, { pauses = [], card, day } = {}) =>
+export const slotFor = (runId, { pauses = [], card, day, agents } = {}) =>
   giveSlot(runId, 'hash', {
     pauses,
+    agents,
     spent: { run: NO_USAGE, card: { ...NO_USAGE, ...card }, day: { ...NO_USAGE, ...day } },
     tomorrow: 86_400_000,
   });

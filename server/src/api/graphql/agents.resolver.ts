@@ -46,10 +46,12 @@ class Agent extends AgentDetails {
   @Field() command!: string;
   @OptionalText('The npm package that holds its command, at an exact version.') package?: string;
   @Field(() => Int, { nullable: true, description: 'The oldest major version of Node that runs it.' }) node?: number;
-  @OptionalText('Where its command is on the server. Null if it is not installed.') path!: string | null;
+  @OptionalText('Where its command is, on the server or on the first worker that has it. Null if it is not installed.')
+  path!: string | null;
   @OptionalText('Known only if Sluice installed it.') version!: string | null;
   @OptionalText('What to do, if it is missing or is not the pinned version.') advice!: string | null;
   @Field(() => [String], { description: 'The keys of the boards that use it.' }) boards!: string[];
+  @OptionalTexts('The names of the workers that have it. Null unless this is a team.') workers?: string[];
 }
 
 @ObjectType()
@@ -99,7 +101,7 @@ export class AgentsResolver {
   }
 
   @ResolveField(() => Boolean)
-  installing(@Parent() { id }: AgentView): boolean {
+  installing(@Parent() { id }: AgentView): Promise<boolean> {
     return this.installer.isInstalling(id);
   }
 
@@ -114,7 +116,9 @@ export class AgentsResolver {
     return pause && { until: new Date(pause.until).toISOString(), message: pause.message };
   }
 
-  @Mutation(() => AgentResult, { description: "Installs its pinned package in the server's data folder, and waits." })
+  @Mutation(() => AgentResult, {
+    description: "Installs its pinned package in the server's data folder, or in each worker's, and waits.",
+  })
   installAgent(@Caller() actor: Actor, @Args('id') id: string): Promise<Agent | Refusal> {
     return this.installer.install(actor, id);
   }

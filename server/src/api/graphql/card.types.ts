@@ -162,6 +162,7 @@ export class Card extends CardInBrief {
   @Field(() => Delay, { nullable: true, description: '`retryCard` starts it anyway.' }) delay!: Delay | null;
   @Field(() => [Waiver]) waivers!: Waiver[];
   @OptionalText('The ref that holds its uncommitted files while its worktree is reclaimed.') savedWork!: string | null;
+  @OptionalText('In a team, the name of the worker that holds its worktree.') worker!: string | null;
   @Field(() => PendingMove, { nullable: true }) pendingMove!: PendingMove | null;
   @Field(() => [AllowedMove]) moves!: AllowedMove[];
   @Field(() => [Run], { description: 'The last 50, oldest first.' }) runs!: Run[];

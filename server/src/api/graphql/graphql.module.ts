@@ -57,6 +57,7 @@ import { TeamResolver } from './team.resolver.js';
 import { SetupResolver } from './setup.resolver.js';
 import { WebhooksResolver } from './webhooks.resolver.js';
 import { KandevResolver } from './kandev.resolver.js';
+import { WorkersResolver } from './workers.resolver.js';
 import { WorkflowsResolver } from './workflows.resolver.js';
 import { WorktreesResolver } from './worktrees.resolver.js';
 
@@ -131,6 +132,7 @@ const DRIVER: MercuriusDriverConfig = {
     SetupResolver,
     WebhooksResolver,
     KandevResolver,
+    WorkersResolver,
     WorkflowsResolver,
     WorktreesResolver,
   ],

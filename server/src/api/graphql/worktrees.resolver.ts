@@ -18,7 +18,11 @@ class Checkpoint {
   @Field() at!: string;
   @Field({ description: "Where the card's branch stood." }) commit!: string;
   @Field({ description: "The ref in the board's mirror that holds it." }) ref!: string;
-  @Field({ description: 'After a `turn`, or before a `merge` of the base, a `rollback` or a `reclaim`.' }) why!: string;
+  @Field({
+    description:
+      'After a `turn`; before a `merge` of the base, a `rollback`, a `reclaim` or a `handover`; or `stray`, for what a worker still had once the card had left it.',
+  })
+  why!: string;
   @Field(() => Int, { description: 'How many files differed from the commit.' }) uncommitted!: number;
   @Field(() => [String], { description: 'What it could not hold, and why.' }) omitted!: string[];
 }
@@ -27,6 +31,7 @@ class Checkpoint {
 class Worktree {
   @Field() cardId!: string;
   @Field() lane!: string;
+  @OptionalText('In a team, the name of the worker on whose disk it is.') worker!: string | null;
   @Field() path!: string;
   @Field(() => Float, { description: 'On disk, with ignored files.' }) bytes!: number;
   @OptionalText('Null while the card has a run, a claim or a pending move.') idleSince!: string | null;

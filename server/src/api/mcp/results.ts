@@ -24,7 +24,7 @@ export const refusalResult = (refusal: Refusal) =>
   result({ error: { code: refusal.code, message: refusal.message, gate: refusal.gate } }, refusal.toString(), true);
 
 export const cardResult = (card: CardView) =>
-  result(card, toYaml(omit(card, ['rank', 'runs', 'usage', 'history', 'activity'])));
+  result(card, toYaml(omit(card, ['rank', 'runs', 'usage', 'history', 'activity', 'worker'])));
 
 export const savedResult = (card: CardView) =>
   result(card, `Saved ${card.id}, in ${card.lane}. The gates of its next move:\n${standing(card.gates)}`);

@@ -1,26 +1,40 @@
 import { Injectable } from '@nestjs/common';
-import { filterAsync, uniq } from 'es-toolkit';
+import { difference, filterAsync, uniq } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Executors } from '../../infra/executors/executors.js';
 import { serverMask } from '../../infra/fault-log.js';
-import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import { Calls } from '../../infra/team/calls.js';
+import { denyAdmin, SYSTEM, type Actor } from '../../protocol/actor.js';
+import { tidyLabels } from '../../protocol/offer.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { AgentsService } from '../boards/agents.service.js';
+import { AgentsService, type AgentView } from '../boards/agents.service.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { SecretStore } from '../boards/secret.store.js';
 import { Connections } from '../forge/connections.js';
 import { checkup } from './checkup.js';
-import { found, type Finding } from './finding.js';
+import { failed, found, type Finding } from './finding.js';
 import { checkForges } from './forge.checkup.js';
 import { checkSandbox } from './machine.checkup.js';
 
-/** The checkup as the server makes it, since runs get the server's PATH and keys and not those of whoever asks. */
+const NO_WORKER = failed('workers', 'None is taking work.', 'Start one with: sluice worker');
+
+/** Each names the worker that it is from. */
+function findingsIn(answers: { worker: string | null; answer: Finding[] | Refusal }[]): Finding[] {
+  if (answers.length === 0) return [NO_WORKER];
+  return answers.flatMap(({ worker, answer }) => {
+    const findings = answer instanceof Refusal ? [failed('checkup', answer.message, "Read the worker's log.")] : answer;
+    return findings.map((finding) => (worker ? { ...finding, check: `${finding.check} on ${worker}` } : finding));
+  });
+}
+
+/** The checkup as workers make it, since runs get their PATH and keys and not those of whoever asks. */
 @Injectable()
 export class Doctor {
   /** By the one agent that is looked at, or by null for all. */
   private readonly ongoing = new Map<string | null, Promise<Finding[]>>();
+  private readonly checkups;
 
   constructor(
     private readonly agents: AgentsService,
@@ -30,22 +44,21 @@ export class Doctor {
     private readonly connections: Connections,
     private readonly executors: Executors,
     private readonly config: Config,
-  ) {}
+    calls: Calls,
+  ) {
+    this.checkups = calls.defineOnWorkers('checkup', this.examineHere.bind(this));
+  }
 
-  /** Those who ask while one is under way share it. */
   async examine(actor: Actor, only: string | null = null): Promise<Finding[] | Refusal> {
     const one = denyAdmin(actor, null) ?? (only === null ? null : await this.agents.find(only));
     if (one instanceof Refusal) return one;
     const agents = one ? [await this.agents.view(one)] : await this.agents.views();
-    const { config, executors } = this;
-    const secretsOf = (key: string) => this.secrets.variablesFor(key, 'agents');
-    const boards = await this.boards.list(actor);
-    const previewed = await this.previewedAmong(boards.flatMap((board) => this.boards.viewsOf(board)));
-    const work =
-      this.ongoing.get(only) ??
-      checkup({ config, executors, secretsOf, agents, boards, previewed }).finally(() => this.ongoing.delete(only));
-    this.ongoing.set(only, work);
-    const findings = (await Promise.all([work, one ? [] : checkForges(this.connections)])).flat();
+    const [boards, ofWorkers, ofForges] = await Promise.all([
+      this.boards.list(actor),
+      this.checkups(agents, only),
+      one ? [] : checkForges(this.connections),
+    ]);
+    const findings = [...findingsIn(ofWorkers), ...ofForges];
     // An agent that fails to start may print its key.
     const masks = await Promise.all(boards.map(({ key }) => this.secrets.maskOf(key)));
     const mask = masks.reduce((all, one) => all.and(one), serverMask);
@@ -58,6 +71,28 @@ export class Doctor {
       denyAdmin(actor, null) ??
       (isAlone ? checkSandbox(home, true) : found('sandbox', 'ok', 'Each worker has its own.'))
     );
+  }
+
+  /** Those who ask while one is under way share it. */
+  private examineHere(agents: AgentView[], only: string | null): Promise<Finding[]> {
+    const work = this.ongoing.get(only) ?? this.lookAt(agents).finally(() => this.ongoing.delete(only));
+    this.ongoing.set(only, work);
+    return work;
+  }
+
+  /** A worker need not have an agent that another has, nor be fit for a board that asks for other labels. */
+  private async lookAt(all: AgentView[]): Promise<Finding[]> {
+    const { config, executors } = this;
+    const labels = tidyLabels(config.role.labels);
+    const boards = (await this.boards.list(SYSTEM)).filter(
+      ({ settings }) => config.isAlone || difference(tidyLabels(settings.workers?.labels), labels).length === 0,
+    );
+    const agents = all
+      .map((agent) => ({ ...agent, ...this.agents.presenceHere(agent) }))
+      .filter(({ path, workers = [] }) => path !== null || workers.length === 0);
+    const secretsOf = (key: string) => this.secrets.variablesFor(key, 'agents');
+    const previewed = await this.previewedAmong(boards.flatMap((board) => this.boards.viewsOf(board)));
+    return checkup({ config, executors, secretsOf, agents, boards, previewed });
   }
 
   /** A board whose policy cannot be read runs no preview, and says why by itself. */

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { isNotNil, pickBy, uniqBy } from 'es-toolkit';
-import { Adapters, type Presence } from '../../infra/adapters/adapters.js';
+import { Adapters, installAdvice, type Presence } from '../../infra/adapters/adapters.js';
 import { Catalog } from '../../infra/config/catalog.js';
 import { Config } from '../../infra/config/config.js';
 import { Database } from '../../infra/database/database.js';
+import { Calls } from '../../infra/team/calls.js';
+import { Notices } from '../../infra/team/notices.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { laidOver, readAgent, type Agent } from '../../protocol/agent.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
@@ -17,19 +19,29 @@ export interface NewAgent extends Partial<Agent> {
   fileName?: string | null;
 }
 
-export type AgentView = Agent & Presence & { boards: string[] };
+/** In a team it is as present as on the first worker that has it, and `workers` names all that do. */
+export type AgentView = Agent & Presence & { boards: string[]; workers?: string[] };
+
+/** Only a card's worktree can tell whether such a command is there. */
+const isInRepository = ({ command }: Agent) => command.includes('/') && !command.startsWith('/');
 
 /** The agents that ship with Sluice, and those that an admin added. An added one replaces a shipped one of its id. */
 @Injectable()
 export class AgentsService {
   private readonly adapters: Adapters;
+  private readonly presences;
 
   constructor(
     private readonly db: Database,
     private readonly catalog: Catalog,
-    { home }: Config,
+    private readonly notices: Notices,
+    private readonly config: Config,
+    calls: Calls,
   ) {
-    this.adapters = new Adapters(home);
+    this.adapters = new Adapters(config.home);
+    this.presences = calls.defineOnWorkers('agents', (agents: Agent[]) =>
+      Promise.resolve(agents.map((agent) => this.presenceHere(agent))),
+    );
   }
 
   /** It names a command that the server will run, so only an admin of the whole server may. */
@@ -38,6 +50,7 @@ export class AgentsService {
     if (definition instanceof Refusal) return definition;
     const { id } = definition;
     await this.db.agent.upsert({ where: { id }, create: { id, definition }, update: { definition } });
+    await this.notices.tell('agents', id);
     return this.view(laidOver(this.catalog.agents.get(id), definition));
   }
 
@@ -52,6 +65,7 @@ export class AgentsService {
       );
     }
     const { count } = await this.db.agent.deleteMany({ where: { id: agent.id } });
+    await this.notices.tell('agents', agent.id);
     return count > 0 ? view : conflict(`${agent.id} ships with Sluice, and cannot be removed.`);
   }
 
@@ -61,12 +75,22 @@ export class AgentsService {
   }
 
   async views(): Promise<AgentView[]> {
-    const [agents, castings] = await Promise.all([this.all(), this.castings()]);
-    return agents.map((agent) => this.viewOf(agent, castings));
+    const agents = await this.all();
+    return agents.map(await this.viewerOf(agents));
   }
 
   async view(agent: Agent): Promise<AgentView> {
-    return this.viewOf(agent, await this.castings());
+    return (await this.viewerOf([agent]))(agent, 0);
+  }
+
+  presenceHere(agent: Agent): Presence {
+    return this.adapters.presenceOf(agent);
+  }
+
+  async installedHere(): Promise<string[]> {
+    return (await this.all())
+      .filter((agent) => isInRepository(agent) || this.presenceHere(agent).path)
+      .map(({ id }) => id);
   }
 
   async find(id: string): Promise<Agent | Refusal> {
@@ -89,9 +113,18 @@ export class AgentsService {
     return uniqBy([...added, ...this.catalog.agents.values()], ({ id }) => id);
   }
 
-  private viewOf(agent: Agent, castings: { key: string; agents: unknown[] }[]): AgentView {
-    const boards = castings.filter(({ agents }) => agents.includes(agent.id)).map(({ key }) => key);
-    return { ...agent, ...this.adapters.presenceOf(agent), boards };
+  private async viewerOf(agents: Agent[]) {
+    const [castings, answers] = await Promise.all([this.castings(), this.presences(agents)]);
+    return (agent: Agent, index: number): AgentView => {
+      const boards = castings.filter((casting) => casting.agents.includes(agent.id)).map(({ key }) => key);
+      const found = answers.flatMap(({ worker, answer }) => {
+        const presence = answer instanceof Refusal ? undefined : answer[index];
+        return presence?.path ? [{ worker, presence }] : [];
+      });
+      const presence = found[0]?.presence ?? { path: null, version: null, advice: installAdvice(agent) };
+      const workers = this.config.isAlone ? undefined : found.flatMap(({ worker }) => worker ?? []);
+      return { ...agent, ...presence, boards, workers };
+    };
   }
 
   /** The agents that each board names, anywhere in its settings. */

@@ -6,6 +6,7 @@ import { Placement } from './placement.js';
 import { Policies } from './policies.js';
 import { RepositoryStore } from './repository.store.js';
 import { RepositoryViews } from './repository.views.js';
+import { Scout } from './scout.js';
 import { SecretStore } from './secret.store.js';
 import { SettingsEditor } from './settings.editor.js';
 import { WorkflowLoader } from './workflow.loader.js';
@@ -22,7 +23,18 @@ import { WorkflowLoader } from './workflow.loader.js';
     SecretStore,
     Censor,
     Placement,
+    Scout,
   ],
-  exports: [WorkflowLoader, RepositoryStore, BoardsService, AgentsService, Policies, SecretStore, Censor, Placement],
+  exports: [
+    WorkflowLoader,
+    RepositoryStore,
+    BoardsService,
+    AgentsService,
+    Policies,
+    SecretStore,
+    Censor,
+    Placement,
+    Scout,
+  ],
 })
 export class BoardsModule {}

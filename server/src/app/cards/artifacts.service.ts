@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
 import { readInside } from '../../infra/git/worktree-file.js';
-import type { Actor } from '../../protocol/actor.js';
+import { actorOnlyOn, type Actor } from '../../protocol/actor.js';
 import { ARTIFACT_KINDS, MAX_ARTIFACT_BYTES, type ArtifactKind } from '../../protocol/artifact.js';
 import { attachArtifact, mayAttach } from '../../protocol/commands/attach.command.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
@@ -12,8 +12,14 @@ import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
 import { CardDoor } from './card.door.js';
 import { CardStore } from './card.store.js';
+import { CardWorkers } from './card.workers.js';
 
-const attachmentSchema = new Schema<{ kind: ArtifactKind; path: string }>({
+interface Attachment {
+  kind: ArtifactKind;
+  path: string;
+}
+
+const attachmentSchema = new Schema<Attachment>({
   type: 'object',
   required: ['kind', 'path'],
   properties: { kind: { enum: ARTIFACT_KINDS }, path: { ...TEXT, maxLength: 4096 } },
@@ -22,30 +28,26 @@ const attachmentSchema = new Schema<{ kind: ArtifactKind; path: string }>({
 /** Takes screenshots and logs from a card's worktree, and gives them back. */
 @Injectable()
 export class ArtifactsService {
+  private readonly takeOnWorker;
+
   constructor(
     private readonly db: Database,
     private readonly door: CardDoor,
     private readonly store: CardStore,
     private readonly boards: BoardsService,
     private readonly policies: Policies,
-  ) {}
+    workers: CardWorkers,
+  ) {
+    this.takeOnWorker = workers.define('attach', this.take.bind(this));
+  }
 
   async attach(actor: Actor, cardId: string, given: { kind: string; path: string }): Promise<{ id: string } | Refusal> {
     const allowed = await this.door.submit(actor, cardId, mayAttach);
     if (allowed instanceof Refusal) return allowed;
     const attachment = allowed.answer ?? attachmentSchema.read({ value: { ...given } });
     if (attachment instanceof Refusal) return attachment;
-
-    const { id } = allowed.card;
-    const board = await this.boards.of(allowed.card);
-    const file = await readInside(board.repository.work.worktreeOf(id), attachment.path, MAX_ARTIFACT_BYTES);
-    if (file instanceof Refusal) return invalid(file.message, 'artifacts');
-
-    const { kind } = attachment;
-    const isText = kind === 'log' && isUtf8(file.bytes);
-    const bytes = isText ? Buffer.from((await this.policies.maskOf(board)).text(file.bytes.toString())) : file.bytes;
-    const result = await this.door.submit(actor, id, attachArtifact({ kind, name: file.name, bytes }));
-    return result instanceof Refusal ? result : result.answer;
+    const { id, boardKey } = allowed.card;
+    return this.takeOnWorker(id, actorOnlyOn(actor, boardKey), attachment);
   }
 
   /** An artifact's id is its card's id and a count, as in SHOP-12.a3. */
@@ -55,5 +57,17 @@ export class ArtifactsService {
     if (card instanceof Refusal) return card;
     const artifact = await this.db.artifact.findUnique({ where: { id: `${card.id}.a${count}` } });
     return artifact ?? notFound(`There is no artifact ${clip(artifactId, 40)}.`);
+  }
+
+  private async take(id: string, actor: Actor, attachment: Attachment): Promise<{ id: string } | Refusal> {
+    const board = await this.boards.of(await this.store.get(id));
+    const file = await readInside(board.repository.work.worktreeOf(id), attachment.path, MAX_ARTIFACT_BYTES);
+    if (file instanceof Refusal) return invalid(file.message, 'artifacts');
+
+    const { kind } = attachment;
+    const isText = kind === 'log' && isUtf8(file.bytes);
+    const bytes = isText ? Buffer.from((await this.policies.maskOf(board)).text(file.bytes.toString())) : file.bytes;
+    const result = await this.door.submit(actor, id, attachArtifact({ kind, name: file.name, bytes }));
+    return result instanceof Refusal ? result : result.answer;
   }
 }

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit';
+import { Config } from '../../infra/config/config.js';
 import { Database } from '../../infra/database/database.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM, type Actor } from '../../protocol/actor.js';
 import { openQuestion, type Card } from '../../protocol/card.js';
 import { savedWorkOf } from '../../protocol/checkpoint.js';
@@ -31,6 +33,8 @@ export class CardReader {
     private readonly boards: BoardsService,
     private readonly gatherer: FactGatherer,
     private readonly history: CardHistory,
+    private readonly nodes: Nodes,
+    private readonly config: Config,
   ) {}
 
   async read(actor: Actor, cardId: string): Promise<CardView | Refusal> {
@@ -69,6 +73,7 @@ export class CardReader {
       delay: viewOfDelay(card),
       waivers: card.waivers,
       savedWork: savedWorkOf(id, card.standIn),
+      worker: (!this.config.isAlone && card.worker && this.nodes.find(card.worker)?.name) || null,
       pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),
       moves: movesOf(board.workflow, card),
       runs,

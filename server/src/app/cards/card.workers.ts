@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
-import { Calls, Unreachable } from '../../infra/team/calls.js';
+import { Calls } from '../../infra/team/calls.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { assignWorker, releaseCard, type Release } from '../../protocol/commands/worker.command.js';
@@ -24,16 +24,26 @@ export class CardWorkers {
     private readonly config: Config,
   ) {}
 
-  /** A call that runs on its card's worker. A card that has none is first given one. */
+  /** A call that runs on its card's worker. A card that has none is first given one, if any is fit. */
   define<Args extends unknown[], Result>(name: string, handler: (cardId: string, ...args: Args) => Promise<Result>) {
     const call = this.calls.define<[string, ...Args], Result>(name, handler);
-    return async (cardId: string, ...args: Args) => call(await this.assigned(cardId), cardId, ...args);
+    return async (cardId: string, ...args: Args) => {
+      const worker = await this.assigned(cardId);
+      return worker instanceof Refusal ? worker : call(worker, cardId, ...args);
+    };
   }
 
   /** The card's worker, or else the one that it would get. That is this node where it can be. */
-  candidateFor({ id, worker }: Card): string | undefined {
-    const { nodeId } = this.config;
-    return worker ?? (this.placement.fit().some((node) => node.id === nodeId) ? nodeId : this.placement.choose(id));
+  async candidateFor(card: Card): Promise<string | Refusal> {
+    return card.worker ?? this.placement.pick(await this.boards.of(card), card.id, this.config.nodeId);
+  }
+
+  /** A live run keeps its card here, fit or not, and would wait for ever for checks that went elsewhere. */
+  async mayCheckHere(cardId: string): Promise<boolean> {
+    if (this.config.isAlone) return true;
+    const card = await this.store.get(cardId);
+    const isLiveHere = card.worker === this.config.nodeId && card.run?.state === 'running';
+    return isLiveHere || this.placement.isFitHere(await this.boards.of(card));
   }
 
   /** Answers whether it did. The card goes on from the newest of its work that was saved. */
@@ -44,13 +54,11 @@ export class CardWorkers {
     return !(result instanceof Refusal) && result.answer;
   }
 
-  private async assigned(cardId: string): Promise<string> {
+  private async assigned(cardId: string): Promise<string | Refusal> {
     const card = await this.store.get(cardId);
-    const candidate = this.candidateFor(card);
-    if (candidate === undefined) throw new Unreachable(`No worker can take ${cardId}.`);
-    if (card.worker !== undefined) return card.worker;
+    const candidate = await this.candidateFor(card);
+    if (candidate instanceof Refusal || card.worker !== undefined) return candidate;
     const result = await this.door.submit(SYSTEM, cardId, assignWorker(candidate));
-    if (result instanceof Refusal) throw new Error(result.message);
-    return result.card.worker ?? candidate;
+    return result instanceof Refusal ? result : (result.card.worker ?? candidate);
   }
 }

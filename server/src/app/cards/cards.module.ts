@@ -22,6 +22,7 @@ import { Concerns } from './concerns.js';
 import { FactGatherer } from './fact.gatherer.js';
 import { GateStrips } from './gate.strips.js';
 import { Goals } from './goals.js';
+import { Handovers } from './handovers.js';
 import { MovesService } from './moves.service.js';
 import { PlansService } from './plans.service.js';
 import { Parts } from './parts.js';
@@ -47,6 +48,7 @@ const services = [
   Sight,
   CardWorkers,
   Workplaces,
+  Handovers,
   Claims,
   Goals,
   Parts,

@@ -7,6 +7,7 @@ import { survey } from '../../infra/git/checkpoint-survey.js';
 import type { Worktree } from '../../infra/git/worktree.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Bus } from '../../infra/team/bus.js';
+import { Locks } from '../../infra/team/locks.js';
 import { Relay } from '../../infra/team/relay.js';
 import type { Card } from '../../protocol/card.js';
 import { checkpointRef, type CheckpointCause } from '../../protocol/checkpoint.js';
@@ -28,6 +29,7 @@ export class CheckpointStore {
 
   constructor(
     private readonly db: Database,
+    private readonly locks: Locks,
     private readonly config: Config,
     bus: Bus,
   ) {
@@ -77,15 +79,15 @@ export class CheckpointStore {
 
   /** What another worker would go on from. A commit that was judged in the middle of a turn becomes a checkpoint now. */
   async newestWork(card: Card, { repository: { vault, work } }: Board): Promise<Checkpoint | null> {
+    const wasRestored = { heldAt: { gt: this.db.checkpoint.fields.at } };
+    const where = { ...ownOf(card), why: undefined, OR: [{ why: { not: 'stray' } }, wasRestored] };
     const [held, seen] = await Promise.all([
-      this.db.checkpoint.findFirst({ where: ownOf(card), orderBy: [{ heldAt: 'desc' }, { number: 'desc' }] }),
+      this.db.checkpoint.findFirst({ where, orderBy: [{ heldAt: 'desc' }, { number: 'desc' }] }),
       vault.newest(card.id, work.seenRefOf(card.id)),
     ]);
     if (!seen || (held && (held.commit === seen.commit || held.heldAt > seen.at))) return held;
-    const number = await this.nextNumber(card.id);
-    await vault.alias(card.id, checkpointRef(card.id, number), seen);
     const state = { commit: seen.commit, files: seen.commit, branch: work.branchOf(card.id), uncommitted: 0 };
-    return this.add(card, { number, why: 'handover', fingerprint: '', ...state });
+    return this.add(card, { why: 'handover', fingerprint: '', ...state }, (ref) => vault.alias(card.id, ref, seen));
   }
 
   list(cardId: string): Promise<Omit<Checkpoint, 'paths' | 'edited'>[]> {
@@ -108,15 +110,17 @@ export class CheckpointStore {
       return this.db.checkpoint.update({ where, data: { fingerprint } });
     }
 
-    const number = await this.nextNumber(cardId);
-    await keep(worktree, snapshot, checkpointRef(cardId, number));
+    const cause = (await this.isStillHere(cardId)) ? why : 'stray';
+    const same = cause === 'stray' && (await this.db.checkpoint.findFirst({ where: { cardId, ...snapshot, branch } }));
+    if (same) return { ...same, omitted };
+
     const changes = {
       uncommitted: found.uncommitted.length,
       paths: found.uncommitted.slice(0, MAX_PATHS),
       edited: found.edited.slice(0, MAX_PATHS),
     };
-    const cause = (await this.isStillHere(cardId)) ? why : 'stray';
-    return this.add(card, { number, runId, why: cause, fingerprint, ...state, ...changes });
+    const data = { runId, why: cause, fingerprint, ...state, ...changes };
+    return this.add(card, data, (ref) => keep(worktree, snapshot, ref));
   }
 
   /** A worker that was taken for gone may only have been slow. */
@@ -125,13 +129,18 @@ export class CheckpointStore {
     return isAlone || (await this.db.card.count({ where: { id, workerId: nodeId } })) > 0;
   }
 
-  private async nextNumber(cardId: string): Promise<number> {
-    const { _max: highest } = await this.db.checkpoint.aggregate({ where: { cardId }, _max: { number: true } });
-    return (highest.number ?? 0) + 1;
-  }
-
-  private async add({ id: cardId, repository }: Card, data: Omit<Prisma.CheckpointCreateManyInput, 'cardId'>) {
-    const checkpoint = await this.db.checkpoint.create({ data: { cardId, repository, ...data } });
+  /** One at a time across the team, since a worker may save a stray while another works on the card. */
+  private async add(
+    { id: cardId, repository }: Card,
+    data: Omit<Prisma.CheckpointCreateManyInput, 'cardId' | 'number'>,
+    keepAs: (ref: string) => Promise<void>,
+  ) {
+    const checkpoint = await this.locks.run(`checkpoints of ${cardId}`, async () => {
+      const { _max: highest } = await this.db.checkpoint.aggregate({ where: { cardId }, _max: { number: true } });
+      const number = (highest.number ?? 0) + 1;
+      await keepAs(checkpointRef(cardId, number));
+      return this.db.checkpoint.create({ data: { cardId, repository, number, ...data } });
+    });
     this.taken.publish(cardId, checkpoint.number);
     return checkpoint;
   }

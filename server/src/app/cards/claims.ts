@@ -10,9 +10,9 @@ import { messageOf } from '../../protocol/text.js';
 import { CardDoor } from './card.door.js';
 import { CardStore } from './card.store.js';
 import { CardWorkers } from './card.workers.js';
+import { Handovers } from './handovers.js';
 import { Workplaces, type Handover } from './workplaces.js';
 
-const NO_WORKER = unavailable('No worker is there to hold the card’s worktree. Start one with: sluice worker');
 const OVERTAKEN = conflict('The card has just gone to a worker. Claim it again.');
 
 /** Lets an outside agent or a person take a card's present lane, in a worktree on the card's worker. */
@@ -25,6 +25,7 @@ export class Claims {
     private readonly store: CardStore,
     private readonly workers: CardWorkers,
     private readonly workplaces: Workplaces,
+    private readonly handovers: Handovers,
     private readonly config: Config,
   ) {
     this.prepare = workers.define('claim', (cardId, isNew: boolean) => this.prepareHere(cardId, isNew));
@@ -33,14 +34,15 @@ export class Claims {
   async claim(actor: Actor, cardId: string): Promise<Handover | Refusal> {
     const found = await this.store.open(actor, cardId);
     if (found instanceof Refusal) return found;
-    const worker = this.workers.candidateFor(found);
-    if (worker === undefined) return NO_WORKER;
+    const worker = await this.workers.candidateFor(await this.handovers.leaveUnfit(found));
+    if (worker instanceof Refusal) return worker;
     const result = await this.door.submit(actor, found.id, onWorker(worker, claimCard, OVERTAKEN));
     if (result instanceof Refusal) return result;
     const { card, answer } = result;
     if (answer instanceof Refusal) return answer;
 
-    const made = await this.prepare(card.id, answer.isNew).catch(failureOf);
+    const prepared = await this.prepare(card.id, answer.isNew).catch(failureOf);
+    const made = prepared instanceof Refusal ? failureOf(prepared.message) : prepared;
     if ('worktree' in made) return made;
     if (answer.isNew) await this.door.submit(SYSTEM, card.id, failRun(card.run?.id ?? '', made));
     return made.kind === 'misconfigured' ? conflict(made.cause) : unavailable(`A fault of the machine: ${made.cause}`);

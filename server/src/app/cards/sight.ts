@@ -43,15 +43,22 @@ export class Sight {
   async look(card: Card): Promise<Sighting | null> {
     const { id, standIn } = card;
     // A reclaimed worktree leaves its branch behind, which may yet be moved.
-    if (standIn && standIn.why !== 'reclaim') return this.saved(id, standIn);
+    if (standIn && (standIn.why !== 'reclaim' || this.isNowhere(card))) return this.saved(id, standIn);
     return this.lookOn(this.workerOf(card), subjectOf(card));
   }
 
   /** The tip of the card's branch, or empty if there is no branch or the base already holds all of it. */
   async ownTip({ repository: { mirror, vault } }: Board, card: Card): Promise<string> {
-    if (card.standIn?.why !== 'handover') return this.tipOn(this.workerOf(card), subjectOf(card));
+    if (card.standIn?.why !== 'handover' && !this.isNowhere(card))
+      return this.tipOn(this.workerOf(card), subjectOf(card));
+    if (!card.standIn) return '';
     const [{ commit }] = await Promise.all([this.saved(card.id, card.standIn), vault.bring(card.id)]);
     return (await mirror.merges.holds(await mirror.lastBase(), commit)) ? '' : commit;
+  }
+
+  /** It has no worker, and this node has no worktrees, nor perhaps an executor to look for one with. */
+  private isNowhere({ worker }: Card): boolean {
+    return worker === undefined && !this.config.role.works;
   }
 
   private workerOf({ worker }: Card): string {

@@ -10,6 +10,7 @@ import { briefFor } from '../../protocol/brief.js';
 import { attentionOf, type Card } from '../../protocol/card.js';
 import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
 import { takeBase } from '../../protocol/commands/wake.command.js';
+import { hasLeft } from '../../protocol/commands/worker.command.js';
 import { briefOnLinks, relativesOf } from '../../protocol/graph/brief.js';
 import { noteFetched } from '../../protocol/named-change.js';
 import { Refusal } from '../../protocol/refusal.js';
@@ -156,8 +157,7 @@ export class Workplaces {
   /** The card is read afresh, since whoever had the worktree last may have reclaimed it or rolled it back. */
   private async open(cardId: string) {
     const card = await this.store.get(cardId);
-    const isHere = card.worker ? card.worker === this.config.nodeId : card.standIn?.why !== 'handover';
-    if (!isHere) throw new Outage(`${cardId} is no longer on ${this.config.name}.`);
+    if (hasLeft(card, this.config.nodeId)) throw new Outage(`${cardId} is no longer on ${this.config.name}.`);
     const board = await this.boards.of(card);
     const worktree = new Worktree(board.repository, cardId);
     await worktree.mend();

@@ -11,6 +11,6 @@ import { Turns } from './turns.js';
 @Module({
   imports: [BoardsModule, CardsModule],
   providers: [BaseFollower, CheckRunner, CiService, ProposalsService, ResultStore, Turns],
-  exports: [BaseFollower, CheckRunner, CiService, ProposalsService],
+  exports: [BaseFollower, CheckRunner, CiService, ProposalsService, Turns],
 })
 export class ChecksModule {}

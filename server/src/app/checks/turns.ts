@@ -7,6 +7,10 @@ import type { Board } from '../boards/board.js';
 export class Turns {
   private readonly queues = new Map<string, Semaphore>();
 
+  get isBusy(): boolean {
+    return [...this.queues.values()].some(({ available, capacity }) => available < capacity);
+  }
+
   /** The work is told whether it had to wait. */
   async take<T>({ repo }: Board, concurrency: number, work: (waited: boolean) => Promise<T>): Promise<T> {
     const key = `${concurrency} ${repo}`;

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { sortBy } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { landingRef } from '../../infra/git/merges.js';
 import { Calls, Unreachable } from '../../infra/team/calls.js';
@@ -29,7 +28,6 @@ interface Task {
 @Injectable()
 export class CombinationChecker {
   private readonly checkOn;
-  private readonly greet;
 
   constructor(
     private readonly boards: BoardsService,
@@ -42,7 +40,6 @@ export class CombinationChecker {
     calls: Calls,
   ) {
     this.checkOn = calls.define('combination', (task: Task) => this.checkHere(task));
-    this.greet = calls.define('greet', () => Promise.resolve(true));
   }
 
   /** Null if the checks were cut short, which says nothing. Throws `Unreachable` if it has no worker, or loses it. */
@@ -64,13 +61,9 @@ export class CombinationChecker {
   }
 
   /** The card's own comes first, as it has the commits and the installed dependencies. */
-  async workerFor(_board: Board, card: Card): Promise<string | undefined> {
-    if (this.config.isAlone) return this.config.nodeId;
-    const preferred = [this.placement.choose(card.id), card.worker];
-    // One that Postgres shows as present may be cut off from Redis.
-    for (const { id } of sortBy(this.placement.fit(), [(node) => -preferred.lastIndexOf(node.id)]))
-      if (await this.greet(id).catch(() => false)) return id;
-    return undefined;
+  async workerFor(board: Board, card: Card): Promise<string | undefined> {
+    const worker = await this.placement.pick(board, card.id, card.worker);
+    return worker instanceof Refusal ? undefined : worker;
   }
 
   private async checkHere({ card: subject, orderId, combination, kinds }: Task): Promise<CheckResult[] | null> {

@@ -6,6 +6,7 @@ import { Nodes, type Node } from '../../infra/team/nodes.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import type { Offer } from '../../protocol/offer.js';
 import type { Refusal } from '../../protocol/refusal.js';
+import { Scout } from '../boards/scout.js';
 
 /** One that is `away` keeps its cards, in case it comes back. One that is `gone` has been away too long. */
 export const NODE_STATES = ['starting', 'up', 'draining', 'away', 'gone', 'left'] as const;
@@ -34,6 +35,7 @@ export class Fleet {
   constructor(
     private readonly db: Database,
     private readonly nodes: Nodes,
+    private readonly scout: Scout,
     private readonly config: Config,
   ) {}
 
@@ -47,6 +49,7 @@ export class Fleet {
   }
 
   private async views(): Promise<NodeView[]> {
+    if (this.config.isAlone) await this.scout.lookAround();
     const [all, runs, held] = await Promise.all([
       this.nodes.look(),
       this.db.$queryRaw<(LiveRun & { workerId: string | null })[]>`

@@ -14,6 +14,7 @@ import type { Board } from '../boards/board.js';
 import { Policies } from '../boards/policies.js';
 import { SecretStore } from '../boards/secret.store.js';
 import { CardDoor } from '../cards/card.door.js';
+import { CardWorkers } from '../cards/card.workers.js';
 import { Bench } from '../checks/bench.js';
 import { Setup } from '../checks/setup.js';
 import { Preview, type BrowseResult, type Viewing } from './preview.js';
@@ -34,13 +35,19 @@ interface Viewer {
 @Injectable()
 export class Previews {
   private readonly live = new Map<string, { run: Viewer; preview: Preview }>();
+  private readonly browseOnWorker;
 
   constructor(
     private readonly door: CardDoor,
     private readonly policies: Policies,
     private readonly secrets: SecretStore,
     private readonly executors: Executors,
-  ) {}
+    workers: CardWorkers,
+  ) {
+    this.browseOnWorker = workers.define('browse', (_, actor: Actor, change: Change, steps: Step[]) =>
+      this.browseHere(actor, change, steps),
+    );
+  }
 
   /** The run can browse while it is played. This settles once whatever that started is gone. */
   async during(run: Viewer, play: (preview: Preview) => Promise<void>): Promise<void> {
@@ -63,7 +70,10 @@ export class Previews {
     const allowed = await this.door.submit(actor, cardId, mayBrowse);
     if (allowed instanceof Refusal) return allowed;
     const change = allowed.answer;
-    if (change instanceof Refusal) return change;
+    return change instanceof Refusal ? change : this.browseOnWorker(allowed.card.id, actor, change, steps);
+  }
+
+  private async browseHere(actor: Actor, change: Change, steps: Step[]): Promise<BrowseResult> {
     const { run, preview } = this.live.get(actor.id) ?? {};
     if (!run || !preview) return forbidden('This run has ended.');
     const work = () => this.view(actor, run, preview, change, steps).catch((error: unknown) => this.giveUp(run, error));

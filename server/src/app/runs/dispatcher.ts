@@ -1,95 +1,142 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database } from '../../infra/database/database.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { faultLog } from '../../infra/fault-log.js';
+import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Calls, Unreachable } from '../../infra/team/calls.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
+import type { Card } from '../../protocol/card.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
-import { giveSlot } from '../../protocol/commands/slot.command.js';
-import { onWorker } from '../../protocol/commands/worker.command.js';
+import { demandOf, hasRoom, seatFor, type Candidate } from '../../protocol/placement.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { newSecret } from '../accounts/secret.js';
 import { BoardsService } from '../boards/boards.service.js';
+import { Placement } from '../boards/placement.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
 import { AgentPauses } from './agent-pauses.js';
-import { Ledger } from './ledger.js';
-import type { StartedRun } from './live-run.js';
-import { RunDriver } from './run.driver.js';
 import { RunQueue } from './run.queue.js';
+import { Runner, type Uptake } from './runner.js';
 
-/** Gives what has come free on a board to the cards that wait for it: places in a lane, and run slots. */
+/** How long the whole line waits for one worker's answer. */
+const ANSWER_MS = 5_000;
+
+/** A run may be recast and then start. One that comes up still more often is held back by its worker's clock. */
+const MOST_OFFERS = 3;
+
+/**
+ * Gives what has come free on a board to the cards that wait for it: places in a lane, and run slots. In a team only the
+ * leader does, so that there is one line.
+ */
 @Injectable()
 export class Dispatcher {
   private readonly log = faultLog('runs');
   private readonly mutex = new KeyedMutex();
-  /** The runs whose agents this process has started, until their processes are gone. */
-  private readonly live = new Map<string, Promise<void>>();
+  /** The workers that still owe an answer. */
+  private readonly slow = new Set<string>();
+  private readonly takeOn;
+  private lastTakers = '';
 
   constructor(
     private readonly db: Database,
     private readonly door: CardDoor,
     private readonly store: CardStore,
     private readonly queue: RunQueue,
-    private readonly ledger: Ledger,
     private readonly pauses: AgentPauses,
     private readonly boards: BoardsService,
-    private readonly driver: RunDriver,
+    private readonly placement: Placement,
+    private readonly runner: Runner,
+    private readonly nodes: Nodes,
     private readonly config: Config,
     private readonly shutdown: Shutdown,
-  ) {}
+    calls: Calls,
+  ) {
+    this.takeOn = calls.define('take', (cardId: string, runId: string) => runner.take(cardId, runId));
+    const wake = config.isAlone ? () => this.startRuns() : calls.defineOnLeader('dispatch', () => this.startRuns());
+    runner.onRoom = () => void wake().catch(this.report);
+    if (!config.isAlone) nodes.onLook(() => this.followRoster());
+  }
 
   async dispatch(boardKey: string): Promise<void> {
-    await this.mutex.run('runs', () => this.startRuns(boardKey));
+    await this.startRuns(boardKey);
     await this.mutex.run(`lanes of ${boardKey}`, () => this.fillLanes(boardKey));
   }
 
   async idle(): Promise<void> {
-    await this.mutex.run('runs', () => Promise.all(this.live.values()));
+    await this.mutex.run('runs', () => this.runner.idle());
   }
 
-  private async startRuns(boardKey?: string): Promise<void> {
+  private startRuns(boardKey?: string): Promise<void> {
+    return this.mutex.run('runs', () => (this.config.isAlone ? this.startHere(boardKey) : this.startAcross(boardKey)));
+  }
+
+  private async startHere(boardKey?: string): Promise<void> {
     const full: string[] = [];
     while (!this.shutdown.signal.aborted) {
-      const mayStart = this.live.size < this.config.maxAgents;
-      const [next] = await this.queue.first(
-        1,
-        { equals: boardKey, notIn: full },
-        { mayStart, worker: this.config.nodeId },
-      );
+      const [next] = await this.queue.first(1, { equals: boardKey, notIn: full }, this.runner.hasRoom && {});
       if (!next) return;
-      if (!(await this.offerSlot(next.cardId, next.id))) full.push(next.boardKey);
+      if ((await this.runner.take(next.cardId, next.id)) !== 'done') full.push(next.boardKey);
     }
   }
 
-  /** False if the board has no slot to offer. */
-  private async offerSlot(cardId: string, runId: string): Promise<boolean> {
-    const [spent, pauses] = await Promise.all([this.ledger.spent(await this.store.get(cardId)), this.pauses.current()]);
-    const { secret: token, hash } = newSecret('run');
-    const tomorrow = new Date().setHours(24, 0, 0, 0);
-    const offer = giveSlot(runId, hash, { spent, pauses, tomorrow });
-    const result = await this.door.submit(SYSTEM, cardId, onWorker(this.config.nodeId, offer, 'done'));
-    if (result instanceof Refusal || result.answer === 'full') return false;
-    const { card, answer: casting } = result;
-    if (casting === 'done') return true;
+  private async startAcross(boardKey?: string): Promise<void> {
+    const full: string[] = [];
+    const passed: Card[] = [];
+    const skipped: string[] = [];
+    const offers = new Map<string, number>();
+    const closed = new Set(this.slow);
+    while (!this.shutdown.signal.aborted) {
+      // One that has declined counts as full, and not as away, lest its cards go to a fallback agent.
+      const workers = (await this.placement.loadedWorkers()).map((worker) =>
+        closed.has(worker.id) ? { ...worker, load: { runs: Infinity, parked: 0 } } : worker,
+      );
+      const open = workers.filter((worker) => worker.standing === 'up' && hasRoom(worker)).map(({ id }) => id);
+      const starts = open.length > 0 && { workers: open, unlike: passed };
+      const [next] = await this.queue.first(1, { equals: boardKey, notIn: full }, starts, skipped);
+      if (!next) return;
 
-    this.play({ ...casting, card, runId, token });
-    // Only a person's retry starts an agent that is paused, and it speaks for the other cards too.
-    if (pauses.some(({ agent }) => agent === casting.agent)) await this.pauses.lift(casting.agent);
-    return true;
+      const card = await this.store.get(next.cardId);
+      if (card.run?.id !== next.id) continue;
+      const worker = await this.workerFor(card, workers);
+      offers.set(next.id, (offers.get(next.id) ?? 0) + 1);
+      if (worker === undefined || closed.has(worker) || (offers.get(next.id) ?? 0) > MOST_OFFERS) {
+        skipped.push(next.id);
+        const isLikeOthers = worker === undefined && card.worker === undefined && card.failures.length === 0;
+        if (isLikeOthers) passed.push(card);
+        continue;
+      }
+      const uptake = await this.offer(worker, card.id, next.id);
+      if (uptake === 'full') full.push(next.boardKey);
+      if (uptake === 'declined') closed.add(worker);
+    }
   }
 
-  private play(run: StartedRun): void {
-    const played = this.driver
-      .drive(run)
-      .catch(faultLog('runs', { run: run.runId }))
-      .then(() => {
-        const wasAtLimit = this.live.size >= this.config.maxAgents;
-        this.live.delete(run.runId);
-        if (wasAtLimit) this.mutex.run('runs', () => this.startRuns()).catch(this.log);
-      });
-    this.live.set(run.runId, played);
+  private async workerFor(card: Card, workers: Candidate[]): Promise<string | undefined> {
+    // Its agent is alive, and needs only the board's slot.
+    if (card.run?.parked) return card.worker;
+    const [board, pauses] = await Promise.all([this.boards.of(card), this.pauses.current()]);
+    const paused = pauses.filter(({ since }) => since > card.retriedAt).map(({ agent }) => agent);
+    return seatFor(card, workers, demandOf(board, card, paused))?.id;
+  }
+
+  /** A start that comes late is still held to the board's limit, by the save. */
+  private offer(worker: string, cardId: string, runId: string): Promise<Uptake> {
+    this.slow.add(worker);
+    const answer = this.takeOn(worker, cardId, runId)
+      .catch((error: unknown): Uptake => (this.report(error), 'declined'))
+      .finally(() => this.slow.delete(worker));
+    return Promise.race([answer, delay<Uptake>(ANSWER_MS, 'declined', { ref: false })]);
+  }
+
+  /** A worker that is new, or can do more than before, should get going at once. */
+  private followRoster(): void {
+    if (!this.nodes.leads) return;
+    const up = this.placement.workers().filter(({ standing }) => standing === 'up');
+    const takers = JSON.stringify(up.map(({ id, offer }) => [id, { ...offer, running: 0 }]));
+    if (takers !== this.lastTakers) this.startRuns().catch(this.report);
+    this.lastTakers = takers;
   }
 
   private async fillLanes(boardKey: string): Promise<void> {
@@ -103,4 +150,9 @@ export class Dispatcher {
       }
     }
   }
+
+  /** The reconciler makes up for a node that gave no answer. */
+  private readonly report = (error: unknown) => {
+    if (!(error instanceof Unreachable)) this.log(error);
+  };
 }

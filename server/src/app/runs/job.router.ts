@@ -3,7 +3,9 @@ import { compact } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Nodes } from '../../infra/team/nodes.js';
 import type { Job } from '../../protocol/jobs.js';
+import { BoardsService } from '../boards/boards.service.js';
 import { Placement } from '../boards/placement.js';
+import { CardStore } from '../cards/card.store.js';
 
 /** Says which nodes a job wakes. */
 @Injectable()
@@ -11,25 +13,25 @@ export class JobRouter {
   constructor(
     private readonly nodes: Nodes,
     private readonly placement: Placement,
+    private readonly boards: BoardsService,
+    private readonly cards: CardStore,
     private readonly config: Config,
   ) {}
 
-  route(job: Job): Promise<string[]> {
-    return Promise.resolve(this.config.isAlone ? [this.config.nodeId] : compact(this.nodesFor(job)));
+  async route(job: Job): Promise<string[]> {
+    return this.config.isAlone ? [this.config.nodeId] : compact([await this.nodeFor(job)]);
   }
 
-  private nodesFor(job: Job): (string | undefined)[] {
+  private async nodeFor(job: Job): Promise<string | undefined> {
     const leader = this.nodes.leader?.id;
     switch (job.kind) {
-      case 'dispatch':
-        return this.nodes.all.filter(({ works, isPresent }) => works && isPresent).map(({ id }) => id);
       case 'advance':
-        return [job.worker ?? leader];
+        return job.worker ?? leader;
       case 'check':
         // It needs no worktree, but its verdict does.
-        return [job.worker ?? this.placement.choose(job.cardId)];
+        return job.worker ?? this.placement.choose(await this.boards.of(await this.cards.get(job.cardId)), job.cardId);
       default:
-        return [leader];
+        return leader;
     }
   }
 }

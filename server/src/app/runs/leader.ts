@@ -12,6 +12,7 @@ import { WebhookSender } from '../webhooks/sender.js';
 import { WorkflowKeeper } from '../workflows/workflow.keeper.js';
 import { Orphans } from './orphans.js';
 import { Reconciler } from './reconciler.js';
+import { WorkerWaits } from './worker.waits.js';
 
 const RECONCILE_EVERY_MS = 3_000;
 
@@ -28,6 +29,7 @@ export class Leader {
     private readonly links: LinkFollower,
     private readonly orphans: Orphans,
     private readonly reconciler: Reconciler,
+    private readonly waits: WorkerWaits,
     private readonly receipts: Receipts,
     private readonly issues: IssueCloser,
     private readonly counter: Counter,
@@ -58,6 +60,7 @@ export class Leader {
       await this.orphans.release().catch(this.log);
       await this.workflows.sweep().catch(this.log);
       await this.reconciler.reconcile().catch(this.log);
+      await this.waits.review().catch(this.log);
       await this.links.follow().catch(this.log);
       await this.webhooks.reconcile().catch(this.log);
       this.receipts.sweep();

@@ -2,12 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Database } from '../../infra/database/database.js';
 import { faultLog } from '../../infra/fault-log.js';
-import { Nodes } from '../../infra/team/nodes.js';
+import { JobQueue } from '../../infra/queue/job-queue.js';
+import { Nodes, type Node } from '../../infra/team/nodes.js';
+import { hasLanded } from '../../protocol/delivery.js';
 import { CardStore } from '../cards/card.store.js';
 import { CardWorkers } from '../cards/card.workers.js';
 
 /** A worker may have had thousands of cards, and the rest of the leader's round must not wait for them all. */
 const IN_ONE_ROUND = 200;
+
+/** How long a node that is gone stays on the roster. It can come back after that too. */
+const REMEMBERED_MS = 24 * 60 * 60_000;
 
 /** Releases the cards of workers that are gone, so that others take them up. */
 @Injectable()
@@ -19,6 +24,7 @@ export class Orphans {
     private readonly nodes: Nodes,
     private readonly store: CardStore,
     private readonly workers: CardWorkers,
+    private readonly queue: JobQueue,
     private readonly config: Config,
   ) {}
 
@@ -26,15 +32,34 @@ export class Orphans {
     const all = this.config.isAlone ? this.nodes.all : await this.nodes.look();
     // A data folder that is now only a server's will never look at its worktrees again.
     const gone = all.filter((node) => this.nodes.isGone(node) || !node.works);
-    if (gone.length === 0) return;
+    if (gone.length === 0 || (await this.releaseSome(gone)) > 0) return;
+    for (const node of gone.filter(({ silentMs }) => silentMs > REMEMBERED_MS)) await this.remove(node);
+  }
+
+  /** Releases all its cards now, and drops its row and its queues. False if it has come back, or still has a card. */
+  async remove(node: Node): Promise<boolean> {
+    while ((await this.releaseSome([node])) > 0) if (this.nodes.find(node.id)?.isPresent) return false;
+    if (!(await this.nodes.remove(node.id))) return false;
+    await this.queue.forget(node.id).catch(this.log);
+    return true;
+  }
+
+  /** Answers how many. */
+  private async releaseSome(gone: Node[]): Promise<number> {
     const rows = await this.db.$queryRaw<{ id: string }[]>`
       SELECT id FROM "Card" card WHERE "workerId" = ANY(${gone.map(({ id }) => id)}::text[])
       ORDER BY archived OR EXISTS (SELECT FROM "Delivery" WHERE "cardId" = card.id AND state = 'landed')
       LIMIT ${IN_ONE_ROUND}`;
+    let count = 0;
     for (const { id } of rows) {
       const card = await this.store.get(id);
-      const name = gone.find((node) => node.id === card.worker)?.name;
-      if (name !== undefined) await this.workers.release(card, { name, how: 'gone' }).catch(this.log);
+      const node = gone.find((one) => one.id === card.worker);
+      if (!node) continue;
+      // A worker that drains leaves the cards that are over to this.
+      const isOver = (card.archived || hasLanded(card)) && !card.run;
+      const how = isOver && node.state === 'left' ? 'drained' : 'gone';
+      if (await this.workers.release(card, { name: node.name, how }).catch(this.log)) count++;
     }
+    return count;
   }
 }

@@ -71,8 +71,9 @@ export class Reconciler {
 
   /** The dispatcher looks only at the first in line, so what the others say would go out of date. */
   private async explainWaits(): Promise<void> {
-    const parked = await this.db.run.count({ where: { state: 'running', agent: { not: null }, holdsSlot: false } });
-    const isJammed = parked >= this.config.maxAgents;
+    const parked = { state: 'running', agent: { not: null }, holdsSlot: false };
+    // In a team a jam is one worker's, and `WorkerWaits` tells of it.
+    const isJammed = this.config.isAlone && (await this.db.run.count({ where: parked })) >= this.config.maxAgents;
     // Matched as text, because Postgres's JSON operators fail on some strings that a card may hold.
     const upToDate = isJammed ? '"hold":{"reason":"max_agents"' : '"hold":null';
     const runs = await this.db.$queryRaw<{ id: string; cardId: string }[]>`

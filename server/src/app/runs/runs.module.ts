@@ -14,6 +14,7 @@ import { WorkflowsModule } from '../workflows/workflows.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
 import { AgentPauses } from './agent-pauses.js';
 import { Dispatcher } from './dispatcher.js';
+import { Drain } from './drain.js';
 import { JobRouter } from './job.router.js';
 import { Leader } from './leader.js';
 import { Leases } from './lease.js';
@@ -22,9 +23,12 @@ import { Orphans } from './orphans.js';
 import { Reconciler } from './reconciler.js';
 import { RunDriver } from './run.driver.js';
 import { RunQueue } from './run.queue.js';
+import { Runner } from './runner.js';
 import { SessionOpener } from './session.opener.js';
 import { Transcripts } from './transcripts.js';
+import { WorkerAdmin } from './worker.admin.js';
 import { Worker } from './worker.js';
+import { WorkerWaits } from './worker.waits.js';
 
 @Module({
   imports: [
@@ -45,6 +49,7 @@ import { Worker } from './worker.js';
   providers: [
     AgentPauses,
     Dispatcher,
+    Drain,
     JobRouter,
     Leader,
     Leases,
@@ -53,10 +58,13 @@ import { Worker } from './worker.js';
     Reconciler,
     RunDriver,
     RunQueue,
+    Runner,
     SessionOpener,
     Transcripts,
     Worker,
+    WorkerAdmin,
+    WorkerWaits,
   ],
-  exports: [AgentPauses, Ledger, RunQueue, Transcripts, Worker],
+  exports: [AgentPauses, Ledger, RunQueue, Transcripts, Worker, WorkerAdmin],
 })
 export class RunsModule {}

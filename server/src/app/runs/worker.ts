@@ -3,13 +3,16 @@ import { noop } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Executors } from '../../infra/executors/executors.js';
+import { faultLog } from '../../infra/fault-log.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { Bus } from '../../infra/team/bus.js';
 import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { repositoryKeyOf } from '../../protocol/repository.js';
+import { Scout } from '../boards/scout.js';
 import { CardDoor } from '../cards/card.door.js';
+import { CardWorkers } from '../cards/card.workers.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
 import { MergeQueue } from '../delivery/merge-queue.js';
@@ -18,6 +21,7 @@ import { LinkFollower } from '../graph/link.follower.js';
 import { WebhookSender } from '../webhooks/sender.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
+import { Drain } from './drain.js';
 import { JobRouter } from './job.router.js';
 import { Leader } from './leader.js';
 import { Reconciler } from './reconciler.js';
@@ -43,6 +47,9 @@ export class Worker {
     private readonly retention: Retention,
     private readonly webhooks: WebhookSender,
     private readonly leader: Leader,
+    private readonly scout: Scout,
+    private readonly workers: CardWorkers,
+    private readonly drain: Drain,
     private readonly nodes: Nodes,
     private readonly bus: Bus,
     private readonly executors: Executors,
@@ -55,11 +62,15 @@ export class Worker {
     await this.bus.connect();
     await this.executors.endLeftovers();
     await this.reconciler.recover();
+    await this.scout.start();
+    if (this.drain.applies) await this.retention.adopt();
     await this.queue.start((job) => this.router.route(job), {
       advance: async ({ cardId }) => {
         await this.door.submit(SYSTEM, cardId, advanceCard);
       },
-      check: ({ cardId, requestId }) => this.checks.settle(cardId, requestId),
+      check: async ({ cardId, requestId }) => {
+        if (await this.workers.mayCheckHere(cardId)) await this.checks.settle(cardId, requestId);
+      },
       follow: (job) => this.follower.follow(repositoryKeyOf(job)),
       land: (job) => this.mergeQueue.work(repositoryKeyOf(job)),
       links: ({ boardKey }) => this.links.follow(boardKey),
@@ -77,12 +88,13 @@ export class Worker {
     this.sweeps = setInterval(() => this.retention.sweep(), SWEEP_EVERY_MS);
   }
 
-  /** Stops every agent and check. Their cards go on at the next start, or on another worker. */
-  async stop(): Promise<void> {
+  /** Stops every agent and check. Their cards go on at the next start, or with `handsOver` on another worker. */
+  async stop({ handsOver }: { handsOver: boolean }): Promise<void> {
     this.shutdown.abort();
     clearInterval(this.sweeps);
     await this.leader.stop();
     await Promise.all([this.queue.stop(), this.dispatcher.idle()]);
+    if (handsOver && this.drain.applies) await this.drain.finish().catch(faultLog('workers'));
     // Without the database it cannot say so, and is then missed only when it stays away.
     await this.nodes.become({ state: 'left' }).catch(noop);
   }

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
 import { Database } from '../../infra/database/database.js';
 import { Worktree } from '../../infra/git/worktree.js';
 import type { Progress } from '../../protocol/card.js';
+import { hasLeft } from '../../protocol/commands/worker.command.js';
 import { denyBusy } from '../../protocol/commands/worktree.command.js';
 import { repositoryKeyOf, type RepositoryKey } from '../../protocol/repository.js';
 import { retentionMs } from '../../protocol/settings/worktrees.js';
@@ -16,8 +18,9 @@ export interface Holding {
   lane: string;
   version: number;
   standIn: Progress['standIn'];
+  worker: Progress['worker'];
   isFinished: boolean;
-  /** Null while the card has a run, a claim or a pending move. */
+  /** Null while the card has a run, a claim or a pending move here. One that has left this worker is due at once. */
   idle: { since: Date; until: Date } | null;
 }
 
@@ -32,7 +35,10 @@ interface Row {
 
 @Injectable()
 export class Inventory {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly config: Config,
+  ) {}
 
   /** It starts from the folders, so its cost follows the number of worktrees and not that of cards. */
   async of({ key, repositoryKey, repository, workflow, settings }: Board): Promise<Holding[]> {
@@ -46,10 +52,20 @@ export class Inventory {
       const { id, lane, version, archived, lastEventAt: since } = row;
       const progress = progressOf(row);
       const isFinished = workflow.isLast(workflow.lane(lane));
-      const until = new Date(since.getTime() + (archived ? 0 : retentionMs(settings.worktrees, isFinished)));
-      const idle = denyBusy({ id, ...progress }) ? null : { since, until };
+      const isStray = hasLeft(progress, this.config.nodeId);
+      const until = new Date(since.getTime() + (archived || isStray ? 0 : retentionMs(settings.worktrees, isFinished)));
+      const idle = !isStray && denyBusy({ id, ...progress }) ? null : { since, until };
       const standIn = repositoryKeyOf({ boardKey: key, ...progress }) === repositoryKey ? progress.standIn : undefined;
-      return { worktree: new Worktree(repository, id), repositoryKey, lane, version, standIn, isFinished, idle };
+      return {
+        worktree: new Worktree(repository, id),
+        repositoryKey,
+        lane,
+        version,
+        standIn,
+        worker: progress.worker,
+        isFinished,
+        idle,
+      };
     });
   }
 }

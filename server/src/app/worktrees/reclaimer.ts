@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { uniq } from 'es-toolkit';
+import { Config } from '../../infra/config/config.js';
 import { committedRepositories, overlookedFiles } from '../../infra/git/checkpoint-gaps.js';
 import type { Worktree } from '../../infra/git/worktree.js';
 import { processesIn } from '../../infra/processes-in.js';
@@ -7,6 +8,7 @@ import type { Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { savedWorkOf } from '../../protocol/checkpoint.js';
 import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
+import { hasLeft } from '../../protocol/commands/worker.command.js';
 import { denyBusy, reclaimWorktree } from '../../protocol/commands/worktree.command.js';
 import { conflict, Refusal, unavailable } from '../../protocol/refusal.js';
 import { partsOf, repositoryKeyOf } from '../../protocol/repository.js';
@@ -25,13 +27,14 @@ export class Reclaimer {
     private readonly cards: CardStore,
     private readonly checkpoints: CheckpointStore,
     private readonly workplaces: Workplaces,
+    private readonly config: Config,
   ) {}
 
   /** Answers why it stays, or the ref of its uncommitted work if there was any. The folder is then in the trash. */
   async reclaim(actor: Actor, holding: Holding): Promise<Refusal | { savedWork: string | null }> {
     const { cardId } = holding.worktree;
     const refusal =
-      denyBusy(await this.cards.get(cardId)) ??
+      this.denyBusyHere(await this.cards.get(cardId)) ??
       (await this.workplaces
         .occupy(cardId, () => this.remove(actor, holding))
         .catch((error: unknown) => unavailable(`A fault of the machine: ${clip(messageOf(error), 1000)}`)));
@@ -55,7 +58,7 @@ export class Reclaimer {
   private async remove(actor: Actor, holding: Holding): Promise<Refusal | undefined> {
     const [{ worktree }, { card, isLeft }] = [holding, await this.cardOf(holding)];
     const refusal =
-      denyBusy(card) ??
+      this.denyBusyHere(card) ??
       (await denyInUse(worktree)) ??
       ((await worktree.holdsNothing()) ? undefined : await this.save(actor, card, worktree, isLeft));
     if (!refusal) await worktree.remove();
@@ -65,22 +68,41 @@ export class Reclaimer {
   private async save(actor: Actor, card: Card, worktree: Worktree, isLeft: boolean): Promise<Refusal | undefined> {
     await worktree.mend();
     if (!worktree.isComplete) return conflict('The folder is not a git worktree, so its files cannot be saved.');
+    if (hasLeft(card, this.config.nodeId)) return this.saveStray(card, worktree);
     if (!isLeft) await this.workplaces.settle(card.id);
     if (worktree.isInSeries) return conflict('A rebase or a cherry-pick is under way in it.');
 
     const saved = await this.checkpoints.save(card, worktree, 'reclaim');
     if (saved.branch !== worktree.branch)
       return conflict(`It is on ${saved.branch ?? 'a detached HEAD'}, not on the card's branch.`);
-    const unsaved = [
-      ...saved.omitted,
-      ...(await committedRepositories(worktree)),
-      ...(await overlookedFiles(worktree)),
-    ];
-    if (unsaved.length > 0) return conflict(`A checkpoint cannot hold ${unsaved.join('; ')}.`);
+    const refusal = await denyUnsaved(worktree, saved.omitted);
+    if (refusal) return refusal;
 
     const result = await this.door.submit(actor, card.id, inRepositoryOf(card, reclaimWorktree(saved, card.runCount)));
     return result instanceof Refusal ? result : result.answer;
   }
+
+  /** The card has gone on without this worktree, so its state is left alone. */
+  private async saveStray(card: Card, worktree: Worktree): Promise<Refusal | undefined> {
+    const saved = (await holdsNews(worktree)) ? await this.checkpoints.save(card, worktree, 'stray') : undefined;
+    return denyUnsaved(worktree, saved?.omitted ?? []);
+  }
+
+  private denyBusyHere(card: Card): Refusal | undefined {
+    return hasLeft(card, this.config.nodeId) ? undefined : denyBusy(card);
+  }
+}
+
+async function holdsNews({ repository: { mirror, vault, work }, cardId, branch }: Worktree): Promise<boolean> {
+  const { commit, ...status } = await work.status(cardId);
+  if (status.uncommitted.length > 0 || status.branch !== branch) return true;
+  if ((await vault.bring(cardId)).some((kept) => kept.commit === commit)) return false;
+  return !(await mirror.has(commit)) || !(await mirror.merges.holds(await mirror.lastBase(), commit));
+}
+
+async function denyUnsaved(worktree: Worktree, omitted: string[]): Promise<Refusal | undefined> {
+  const unsaved = [...omitted, ...(await committedRepositories(worktree)), ...(await overlookedFiles(worktree))];
+  return unsaved.length > 0 ? conflict(`A checkpoint cannot hold ${unsaved.join('; ')}.`) : undefined;
 }
 
 async function denyInUse({ path }: Worktree): Promise<Refusal | undefined> {

@@ -1,13 +1,17 @@
 import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { diskUse } from '../../infra/disk-use.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { Trash } from '../../infra/git/trash.js';
-import { actorOn, boardKeyOf, SYSTEM, type Actor } from '../../protocol/actor.js';
+import { Calls } from '../../infra/team/calls.js';
+import { actorOn, actorOnlyOn, boardKeyOf, SYSTEM, type Actor } from '../../protocol/actor.js';
+import { assignWorker } from '../../protocol/commands/worker.command.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { notFound, Refusal } from '../../protocol/refusal.js';
 import type { Board, WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
+import { CardDoor } from '../cards/card.door.js';
 import { CardFeed } from '../cards/card.feed.js';
 import { CardStore } from '../cards/card.store.js';
 import { Workplaces } from '../cards/workplaces.js';
@@ -22,6 +26,8 @@ const TRY_AGAIN_MS = 60 * 60_000;
 export interface WorktreeView {
   cardId: string;
   lane: string;
+  /** In a team, the name of the worker on whose disk it is. */
+  worker: string | null;
   path: string;
   bytes: number;
   idleSince: string | null;
@@ -37,23 +43,36 @@ export interface Reclaimed {
 
 const isDue = ({ idle }: Holding) => idle !== null && idle.until.getTime() <= Date.now();
 
+/** What every worker said, unless one of them failed. */
+function joined<T>(answers: { answer: T[] | Refusal }[]): T[] | Refusal {
+  const all = answers.flatMap<T | Refusal>(({ answer }) => answer);
+  return all.find((one) => one instanceof Refusal) ?? (all as T[]);
+}
+
 /** Decides which worktrees go, by the board's settings or at a person's word, and shows what they take up. */
 @Injectable()
 export class Retention {
   private readonly log = faultLog('worktrees');
   private readonly kept = new Map<string, { why: string; version: number; at: number }>();
+  private readonly listOnWorkers;
+  private readonly reclaimOnWorkers;
   private nextSweepAt = 0;
   private hasNewlyArchived = false;
 
   constructor(
     private readonly boards: BoardsService,
+    private readonly door: CardDoor,
     private readonly cards: CardStore,
     private readonly inventory: Inventory,
     private readonly reclaimer: Reclaimer,
     private readonly workplaces: Workplaces,
+    private readonly config: Config,
     private readonly shutdown: Shutdown,
+    calls: Calls,
     feed: CardFeed,
   ) {
+    this.listOnWorkers = calls.defineOnWorkers('worktrees', (boardKey: string) => this.listHere(boardKey));
+    this.reclaimOnWorkers = calls.defineOnWorkers('reclaim', this.reclaimHere.bind(this));
     feed.onEvent('archived', () => (this.hasNewlyArchived = true));
   }
 
@@ -71,17 +90,7 @@ export class Retention {
   async list(actor: Actor, boardId: string): Promise<WorktreeView[] | Refusal> {
     const board = await this.boards.open(actor, boardId);
     if (board instanceof Refusal) return board;
-    return Promise.all(
-      (await this.holdingsOn(board)).map(async (holding) => ({
-        cardId: holding.worktree.cardId,
-        lane: holding.lane,
-        path: holding.worktree.path,
-        bytes: await diskUse(holding.worktree.path),
-        idleSince: holding.idle?.since.toISOString() ?? null,
-        goesAt: holding.idle?.until.toISOString() ?? null,
-        keptBecause: this.lastRefusalOf(holding)?.why ?? null,
-      })),
-    );
+    return joined(await this.listOnWorkers(board.key));
   }
 
   /** One card's worktree, or those of a board that are finished or due. */
@@ -93,10 +102,43 @@ export class Retention {
       (target.includes('-') ? await this.cards.open(actor, target) : undefined);
     if (card instanceof Refusal) return card;
 
-    const chosen = (await this.holdingsOn(board)).filter((one) =>
-      card ? one.worktree.cardId === card.id : one.isFinished || isDue(one),
+    const results = joined(await this.reclaimOnWorkers(actorOnlyOn(actor, board.key), board.key, card?.id ?? null));
+    const isNone = card && !(results instanceof Refusal) && results.length === 0;
+    return isNone
+      ? notFound(`${card.id} has no worktree${this.config.isAlone ? '' : ' on a worker that is up'}.`)
+      : results;
+  }
+
+  /** For a node that joins a team. Worktrees that it made before cards had workers must not be left behind. */
+  async adopt(): Promise<void> {
+    for (const board of await this.boards.list(SYSTEM)) {
+      for (const { worktree, worker, standIn } of await this.holdingsOn(board)) {
+        if (worker === undefined && standIn?.why !== 'handover')
+          await this.door.submit(SYSTEM, worktree.cardId, assignWorker(this.config.nodeId));
+      }
+    }
+  }
+
+  private async listHere(boardKey: string): Promise<WorktreeView[]> {
+    return Promise.all(
+      (await this.holdingsOn(await this.boards.get(boardKey))).map(async (holding) => ({
+        cardId: holding.worktree.cardId,
+        lane: holding.lane,
+        worker: this.config.isAlone ? null : this.config.name,
+        path: holding.worktree.path,
+        bytes: await diskUse(holding.worktree.path),
+        idleSince: holding.idle?.since.toISOString() ?? null,
+        goesAt: holding.idle?.until.toISOString() ?? null,
+        keptBecause: this.lastRefusalOf(holding)?.why ?? null,
+      })),
     );
-    if (card && chosen.length === 0) return notFound(`${card.id} has no worktree.`);
+  }
+
+  private async reclaimHere(actor: Actor, boardKey: string, cardId: string | null): Promise<Reclaimed[]> {
+    const board = await this.boards.get(boardKey);
+    const chosen = (await this.holdingsOn(board)).filter((one) =>
+      cardId ? one.worktree.cardId === cardId : one.isFinished || isDue(one),
+    );
     return this.reclaimAll(actor, this.boards.viewsOf(board), chosen);
   }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ignoredInTheWay, overlookedFiles } from '../../infra/git/checkpoint-gaps.js';
-import type { Actor } from '../../protocol/actor.js';
+import { actorOnlyOn, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { refuse } from '../../protocol/commands/command.js';
 import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
@@ -11,12 +11,15 @@ import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardReader, type CardView } from '../cards/card.reader.js';
 import { CardStore } from '../cards/card.store.js';
+import { CardWorkers } from '../cards/card.workers.js';
 import { CheckpointStore } from '../cards/checkpoint.store.js';
 import { Workplaces } from '../cards/workplaces.js';
 
 /** Sets a card's branch and files back to a checkpoint. */
 @Injectable()
 export class Rollbacks {
+  private readonly restoreOnWorker;
+
   constructor(
     private readonly boards: BoardsService,
     private readonly door: CardDoor,
@@ -24,7 +27,12 @@ export class Rollbacks {
     private readonly reader: CardReader,
     private readonly checkpoints: CheckpointStore,
     private readonly workplaces: Workplaces,
-  ) {}
+    workers: CardWorkers,
+  ) {
+    this.restoreOnWorker = workers.define('roll back', (id, actor: Actor, card: Card, number: number) =>
+      workplaces.occupy(id, () => this.restore(actor, card, number)),
+    );
+  }
 
   async rollBack(actor: Actor, cardId: string, number: number): Promise<CardView | Refusal> {
     // A live run would keep this waiting for the worktree, so the door is asked before that, and again after.
@@ -38,9 +46,9 @@ export class Rollbacks {
     const { card, answer } = asked;
     const refusal =
       answer ??
-      (await this.workplaces
-        .occupy(card.id, () => this.restore(actor, card, number))
-        .catch((error: unknown) => unavailable(`A fault of the machine: ${messageOf(error)}`)));
+      (await this.restoreOnWorker(card.id, actorOnlyOn(actor, card.boardKey), card, number).catch((error: unknown) =>
+        unavailable(`A fault of the machine: ${messageOf(error)}`),
+      ));
     return refusal ?? this.reader.view(await this.cards.get(card.id));
   }
 
@@ -56,6 +64,8 @@ export class Rollbacks {
     const worktree = await this.workplaces.settle(card.id);
     if (worktree.repository !== (await this.boards.of(card)).repository)
       return conflict(`${card.id} has changed its repository meanwhile. Look at it again.`);
+    // Another worker may have saved it since this one took the card.
+    await worktree.repository.vault.bring(card.id);
     const present = await this.checkpoints.save(card, worktree, 'rollback');
     const unsaved = [
       ...present.omitted,

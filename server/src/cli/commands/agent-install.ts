@@ -5,6 +5,7 @@ import { dataFolder, setting } from '../../infra/config/paths.js';
 import { readServerFile } from '../../infra/config/server-file.js';
 import { SetupError } from '../../infra/config/setup-error.js';
 import { list } from '../../protocol/text.js';
+import { mutate, REFUSAL } from '../client.js';
 import { Failure, output } from '../output.js';
 import { agrees } from './board-checks.js';
 import { knownAgents } from './known-agents.js';
@@ -43,8 +44,15 @@ function isServerHere(): boolean {
   return url === undefined || url === readServerFile(dataFolder())?.url;
 }
 
+function installOnWorkers({ id, package: name }: AgentView) {
+  output.note(`Installing ${name} on every worker…`);
+  const operation = `mutation ($id: String!) { result: installAgent(id: $id) { ... on Agent { path version } ${REFUSAL} } }`;
+  return mutate<Pick<AgentView, 'path' | 'version'>>(operation, { id });
+}
+
 async function install(agent: AgentView) {
   if (!agent.package) throw new Failure('invalid', `${agent.id} names no package. Install ${agent.command} yourself.`);
+  if (agent.workers) return installOnWorkers(agent);
   if (!isServerHere()) {
     throw new Failure('invalid', 'SLUICE_URL names another server. Run this on its machine, with its SLUICE_HOME.');
   }

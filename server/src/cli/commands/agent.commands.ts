@@ -3,6 +3,7 @@ import { isAbsolute, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { AgentView, NewAgent } from '../../app/boards/agents.service.js';
 import type { Agent } from '../../protocol/agent.js';
+import { list } from '../../protocol/text.js';
 import { readText, repeated } from '../arguments.js';
 import { mutate, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
@@ -75,7 +76,8 @@ async function addAgent(first: string, words: string[], options: AddOptions, sel
     input,
   );
   output.result(agent, `Added the agent ${agent.id}: ${commandLine(agent)}`);
-  if (agent.path === null) output.note(`The server does not find ${agent.command}. ${agent.advice}`);
+  if (agent.path === null)
+    output.note(`${agent.workers ? 'No worker finds' : 'The server does not find'} ${agent.command}. ${agent.advice}`);
 }
 
 async function removeAgent(id: string): Promise<void> {
@@ -86,8 +88,9 @@ async function removeAgent(id: string): Promise<void> {
 async function listAgents(): Promise<void> {
   const { agents, hasServer } = await knownAgents();
   const rows = agents.map((agent) => {
-    const { id, path, version, boards } = agent;
-    return [id, path ? (version ?? 'yes') : 'no', boards.join(','), commandLine(agent)];
+    const { id, path, version, boards, workers } = agent;
+    const where = workers ? ` on ${list(workers, 3)}` : '';
+    return [id, path ? (version ?? 'yes') + where : 'no', boards.join(','), commandLine(agent)];
   });
   const advice = agents.flatMap((agent) => (agent.advice ? [`${agent.id}: ${agent.advice}`] : []));
   const columns = [['ID', 'INSTALLED', 'BOARDS', 'COMMAND'], ...rows];

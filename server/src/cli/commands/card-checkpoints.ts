@@ -6,13 +6,18 @@ import { localTime } from '../local-time.js';
 import { output, table } from '../output.js';
 import { CARD_RESULT } from './card-changes.js';
 
+function occasionOf(why: string, runId: string | null): string {
+  if (why === 'stray') return 'left on a former worker';
+  return runId ? `after a turn of ${runId}` : `before a ${why}`;
+}
+
 export async function showCheckpoints(id: string): Promise<void> {
   const checkpoints = await query<CheckpointView[]>(
     'query ($id: String!) { result: checkpoints(cardId: $id) { number runId at commit ref why uncommitted omitted } }',
     { id },
   );
   const rows = checkpoints.map(({ number, at, runId, why, commit, uncommitted, ref }) => [
-    ...[String(number), localTime(at), runId ? `after a turn of ${runId}` : `before a ${why}`],
+    ...[String(number), localTime(at), occasionOf(why, runId)],
     ...[short(commit), String(uncommitted), ref],
   ]);
   const gaps = checkpoints.flatMap(({ number, omitted }) => omitted.map((gap) => `Checkpoint ${number} lacks ${gap}.`));

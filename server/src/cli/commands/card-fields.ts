@@ -10,7 +10,7 @@ export const CARD_IN_BRIEF = `id boardId lane version title priority labels ${ST
 export const CARD = `
   id boardId lane version title description priority labels story plan report review summary sections revision
   gates { ${GATE} } ${STATE} question { id kind text choices } waivers { kind name reason by } savedWork
-  delay { cardId paths }
+  delay { cardId paths } worker
   provenCommit goals order { goal by at wait } pullRequest { number url state head }
   landing { commit tree onto method by at unproven }
   issue { number url author closed trouble }

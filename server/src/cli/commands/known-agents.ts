@@ -4,7 +4,7 @@ import { dataFolder, setting } from '../../infra/config/paths.js';
 import { query } from '../client.js';
 import { Failure } from '../output.js';
 
-export const AGENT_FIELDS = 'id name command args env state mode package node path version advice boards';
+export const AGENT_FIELDS = 'id name command args env state mode package node path version advice boards workers';
 
 /** Whether this is the data folder's own server not running. One that SLUICE_URL names is expected to. */
 export const isNoServer = (error: unknown) =>

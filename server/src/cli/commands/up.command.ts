@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import type { Role } from '../../infra/config/role.js';
-import { repeated, wholeNumber } from '../arguments.js';
+import { LABEL_PATTERN, MOST_LABELS } from '../../protocol/offer.js';
+import { wholeNumber } from '../arguments.js';
 import type { UpOptions } from '../server.js';
 
 const DEFAULT_PORT = 7420;
@@ -13,6 +14,8 @@ const OF_TEAMS = `  SLUICE_DATABASE_URL     the team's Postgres
   SLUICE_REDIS_URL        the team's Redis
   SLUICE_SECRET_KEY       the team's key, as from: openssl rand -hex 32
   SLUICE_HOME             a data folder that no other server or worker uses`;
+
+const OF_WORKERS = `  SLUICE_DRAIN_SECONDS    how long runs and checks may go on after SIGTERM (default: 600)`;
 
 const ABOUT_UP = `
 It keeps its data, and a Postgres of its own, in SLUICE_HOME. Stop it with Ctrl-C: cards go on at the next start.
@@ -31,11 +34,25 @@ interface Options extends Omit<UpOptions, 'role'> {
   capacity?: number;
 }
 
+function nodeName(text: string): string {
+  if (/^[\p{L}\p{N}][\p{L}\p{N}._@-]{0,63}$/u.test(text.trim())) return text.trim();
+  throw new InvalidArgumentError('It must be up to 64 letters, digits and . _ @ -, and begin with a letter or digit.');
+}
+
+function labelList(text: string, earlier: string[] = []): string[] {
+  const labels = [...earlier, ...text.split(',').map((label) => label.trim())];
+  if (labels.length > MOST_LABELS) throw new InvalidArgumentError(`A worker has at most ${MOST_LABELS} labels.`);
+  if (labels.every((label) => new RegExp(LABEL_PATTERN).test(label))) return labels;
+  throw new InvalidArgumentError(
+    'A label is up to 63 letters, digits and . _ : = / -, and begins with a letter or digit.',
+  );
+}
+
 function addNodeCommand(program: Command, name: string, role: Role, isDefault = false): Command {
   const command = program
     .command(name, { isDefault })
     .option('--port <n>', 'the port, or 0 for any free one', wholeNumber(0, 65535), role.serves ? DEFAULT_PORT : 0)
-    .option('--name <name>', "what the team calls it (default: the machine's name)")
+    .option('--name <name>', "what the team calls it (default: the machine's name)", nodeName)
     .action(async ({ name, label: labels, capacity, ...options }: Options) => {
       if (options.exitWhenDone && !options.demo) command.error('error: --exit-when-done needs --demo');
       // Only these commands load the server, so that the others start quickly.
@@ -48,7 +65,7 @@ function addNodeCommand(program: Command, name: string, role: Role, isDefault = 
 /** What a worker offers to the team. */
 export function addOfferOptions(command: Command): Command {
   return command
-    .option('--label <label>', 'something that boards may ask of a worker; may be repeated', repeated)
+    .option('--label <label>', 'something that boards may ask of a worker; may be repeated', labelList)
     .option(
       '--capacity <n>',
       'the most agents alive at once (default: SLUICE_MAX_AGENTS, or 16)',
@@ -73,5 +90,5 @@ export function addServeCommand(program: Command): void {
 export function addWorkerStart(worker: Command): Command {
   return addNodeCommand(worker, 'start', { serves: false, works: true }, true)
     .description("start one of a team's workers, which runs agents and checks")
-    .addHelpText('after', `\nEnvironment:\n${OF_TEAMS}`);
+    .addHelpText('after', `\nEnvironment:\n${OF_TEAMS}\n${OF_WORKERS}`);
 }

@@ -20,15 +20,17 @@ export function addWorktreeCommands(program: Command): void {
 
 async function listWorktrees(key: string): Promise<void> {
   const worktrees = await query<WorktreeView[]>(
-    'query ($key: String!) { result: worktrees(boardId: $key) { cardId lane path bytes idleSince goesAt keptBecause } }',
+    'query ($key: String!) { result: worktrees(boardId: $key) { cardId lane worker path bytes idleSince goesAt keptBecause } }',
     { key },
   );
-  const rows = worktrees.map(({ cardId, lane, bytes, idleSince, goesAt, keptBecause }) => [
+  const rows = worktrees.map(({ cardId, lane, bytes, idleSince, goesAt, keptBecause, worker }) => [
     ...[cardId, lane, sizeOf(bytes), idleSince ? localTime(idleSince) : 'in use'],
     keptBecause ? `Kept. ${keptBecause}` : goesAt ? localTime(goesAt) : '',
+    ...(worker ? [worker] : []),
   ]);
   const total = sizeOf(worktrees.reduce((sum, { bytes }) => sum + bytes, 0));
-  const text = table([['CARD', 'LANE', 'SIZE', 'IDLE SINCE', 'GOES'], ...rows, ['Total', '', total]]);
+  const where = worktrees.some(({ worker }) => worker) ? ['WORKER'] : [];
+  const text = table([['CARD', 'LANE', 'SIZE', 'IDLE SINCE', 'GOES', ...where], ...rows, ['Total', '', total]]);
   output.result(worktrees, rows.length > 0 ? text : 'No worktrees.');
 }
 

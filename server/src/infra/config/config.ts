@@ -24,6 +24,8 @@ export class Config {
   readonly isAlone = this.redisUrl === undefined;
   /** How long a worker may be away before its cards go to others. */
   readonly workerPatienceMs = countSetting('WORKER_WAIT', 30) * 1000;
+  /** How long a worker that drains lets its runs and checks go on. */
+  readonly drainMs = countSetting('DRAIN_SECONDS', 600) * 1000;
   /** What the team calls this node. */
   readonly name: string;
   private id?: string;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Refusal } from '../../protocol/refusal.js';
+import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { Shutdown } from '../config/shutdown.js';
@@ -12,6 +12,12 @@ import { Nodes } from './nodes.js';
 export class Unreachable extends Outage {}
 
 type Handler<Args extends unknown[], Result> = (...args: Args) => Promise<Result>;
+
+interface WorkerAnswer<Result> {
+  /** Its name. Null for a node that is alone. */
+  worker: string | null;
+  answer: Result | Refusal;
+}
 
 interface Request {
   id: string;
@@ -77,6 +83,20 @@ export class Calls {
       const present = (await this.nodes.look()).filter(({ isPresent }) => isPresent);
       const answers = present.map(({ id }) => call(id, ...args));
       await Promise.allSettled(answers);
+      return Promise.all(answers);
+    };
+  }
+
+  /** The same, for what each worker that is taking work has its own answer to. One that fails costs only its own. */
+  defineOnWorkers<Args extends unknown[], Result>(name: string, handler: Handler<Args, Result>) {
+    const call = this.define(name, handler);
+    return async (...args: Args): Promise<WorkerAnswer<Result>[]> => {
+      if (this.config.isAlone) return [{ worker: null, answer: await handler(...args) }];
+      const workers = this.nodes.all.filter(({ works, isPresent, state }) => works && isPresent && state === 'up');
+      const answers = workers.map(async ({ id, name: worker }) => ({
+        worker,
+        answer: await call(id, ...args).catch((error: unknown) => unavailable(messageOf(error))),
+      }));
       return Promise.all(answers);
     };
   }

@@ -63,6 +63,14 @@ export class Nodes {
     return this.standing.leads;
   }
 
+  get state(): Node['state'] {
+    return this.standing.state;
+  }
+
+  get offer(): Offer {
+    return this.standing.offer;
+  }
+
   get leader(): Node | undefined {
     return this.all.find(({ leads, isPresent }) => leads && isPresent);
   }
@@ -120,12 +128,38 @@ export class Nodes {
     await this.beat();
   }
 
+  /** The same, if that changes anything. */
+  async amendOffer(change: Partial<Offer>): Promise<void> {
+    const offer = { ...this.offer, ...change };
+    if (!isEqual(offer, this.offer)) await this.become({ offer });
+  }
+
+  /** It changes with every run, so the others hear of it only with the heartbeat. */
+  noteRunning(running: number): void {
+    this.standing = { ...this.standing, offer: { ...this.offer, running } };
+  }
+
+  /** Drops the row of one that is gone. False if it is back, or still has a card. */
+  async remove(id: string): Promise<boolean> {
+    const rows = await this.lock.query(
+      `DELETE FROM "Node" WHERE id = $1 AND (state = 'left' OR NOT ${IS_PRESENT})
+        AND NOT EXISTS (SELECT FROM "Card" WHERE "workerId" = $1) RETURNING id`,
+      [id],
+    );
+    await this.notices.tell('nodes', id);
+    await this.look();
+    return rows.length > 0;
+  }
+
   /** The roster as it is now. */
   look(): Promise<Node[]> {
     return this.turns.run('look', async () => {
       const beganAt = performance.now();
       const rows = await this.lock.query<Node>(ROSTER, [this.config.nodeId]);
-      this.all = rows.map((node) => ({ ...node, offer: { ...NO_OFFER, ...node.offer } }));
+      this.all = rows.map((node) => ({
+        ...node,
+        offer: node.id === this.config.nodeId ? this.offer : { ...NO_OFFER, ...node.offer },
+      }));
       this.looks.publish('roster', beganAt);
       return this.all;
     });
@@ -170,8 +204,9 @@ export class Nodes {
         standing.leads,
         JSON.stringify(standing.offer),
       ]);
-      if (!isEqual(standing, this.told)) await this.notices.tell('nodes', this.config.nodeId);
-      this.told = standing;
+      const news = { ...standing, offer: { ...standing.offer, running: 0 } };
+      if (!isEqual(news, this.told)) await this.notices.tell('nodes', this.config.nodeId);
+      this.told = news;
     });
     await this.look();
   }

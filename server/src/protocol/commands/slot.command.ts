@@ -25,10 +25,12 @@ export interface Limits {
   spent: Spent;
   /** When the board's day begins again. */
   tomorrow: number;
+  /** Those that a team's worker can start now. A node that is alone tries any. */
+  agents?: string[];
 }
 
 /** A casting means that its agent is now to be launched. */
-type Outcome = Casting | 'full' | 'done';
+type Outcome = Casting | 'full' | 'declined' | 'done';
 
 const done = (...events: CardEvent[]): Decision<Outcome> => ({ events, answer: 'done' });
 
@@ -62,7 +64,7 @@ export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Comm
       const message = `${over.message} The card goes on at midnight, or when budgets.day.${over.measure} is raised.`;
       return done(...hold(card, { reason: 'day_budget', until: limits.tomorrow }, message));
     }
-    return over ? done(...outOfBudget(situation, over)) : start(situation, run, tokenHash, limits.pauses);
+    return over ? done(...outOfBudget(situation, over)) : start(situation, run, tokenHash, limits);
   },
 });
 
@@ -93,11 +95,13 @@ function recast({ card, board, facts }: Situation, run: Run): CardEvent[] {
   ];
 }
 
-function start(situation: Situation, run: Run, tokenHash: string, allPauses: AgentPause[]): Decision<Outcome> {
+function start(situation: Situation, run: Run, tokenHash: string, limits: Limits): Decision<Outcome> {
   const { card, board, facts, now } = situation;
-  const castings = castingsLeft(card, board);
+  const left = castingsLeft(card, board);
+  const castings = left.filter(({ agent }) => limits.agents?.includes(agent) ?? true);
+  if (left.length > 0 && castings.length === 0) return { events: [], answer: 'declined' };
   // A person who retries the card may know that the limit has been lifted.
-  const pauses = allPauses.filter(
+  const pauses = limits.pauses.filter(
     ({ agent, since, until }) => since > card.retriedAt && until > now && castings.some((one) => one.agent === agent),
   );
   const casting = castings.find(({ agent }) => !pauses.some((pause) => pause.agent === agent));

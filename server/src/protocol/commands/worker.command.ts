@@ -7,6 +7,10 @@ import { endRun, restaff } from './staffing.js';
 
 // A card stays with the worker that holds its worktree, from the first time that it needs one.
 
+/** Whether a worktree on this node is no longer the card's own. A card that never had a worker has only the one. */
+export const hasLeft = ({ worker, standIn }: Pick<Card, 'worker' | 'standIn'>, nodeId: string) =>
+  worker === undefined ? standIn?.why === 'handover' : worker !== nodeId;
+
 const takes = ({ type }: CardEvent) => type === 'run_started' || type === 'claimed';
 
 /** If the command starts a run or a claim, the card is this worker's from then on. Another's card gets `otherwise`. */
@@ -28,6 +32,11 @@ export const assignWorker = (worker: string): Command<undefined> => ({
 
 const assignment = (card: Card, worker: string): CardEvent[] =>
   card.worker === undefined ? [{ type: 'worker_assigned', worker }] : [];
+
+/** It says nothing of a card that has changed since `version`, which may no longer wait. */
+export const noteWorkerWait = (version: number, why: string | undefined): Command<undefined> => ({
+  decide: ({ card }) => (card.version === version ? accept({ type: 'worker_awaited', why }) : accept()),
+});
 
 export interface Release {
   /** As it was when its newest work was looked for. */

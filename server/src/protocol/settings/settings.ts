@@ -8,6 +8,7 @@ import { PERMISSIONS } from './permissions.js';
 import { SANDBOX } from './sandbox.js';
 import { SCHEDULING } from './scheduling.js';
 import { SUPERVISION } from './supervision.js';
+import { WORKERS } from './workers.js';
 import { WORKTREES } from './worktrees.js';
 
 const CASTING = { model: TEXT, mode: TEXT, fallback: SLUG } as const;
@@ -32,6 +33,7 @@ const SETTINGS = {
     permissions: PERMISSIONS,
     sandbox: SANDBOX,
     container: CONTAINER,
+    workers: WORKERS,
     worktrees: WORKTREES,
     delivery: DELIVERY,
   },

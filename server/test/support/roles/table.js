@@ -251,6 +251,8 @@ const MUTATIONS = {
   ],
   dismissMentions: [ANY_PERSON, () => ({ ids: ['1'] })],
   importIssues: [TEAM, plus(theBoard, { issues: ['1'] }), { answers: 'conflict' }],
+  drainWorker: [SERVER_ADMINS, () => ({ id: 'nobody' }), { answers: 'not_found' }],
+  removeWorker: [SERVER_ADMINS, () => ({ id: 'nobody' }), { answers: 'not_found' }],
   installAgent: [
     SERVER_ADMINS,
     (stage) => stage.do('addAgent', agent(stage), { fields: '... on Agent { id }' }),

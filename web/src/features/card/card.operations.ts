@@ -14,6 +14,7 @@ export const CARD = graphql(
         priority
         labels
         repository
+        worker
         activity
         subCards
         archived

@@ -17,6 +17,8 @@ const OCCASIONS: Partial<Record<string, string>> = {
   merge: 'Before merging the base',
   rollback: 'Before a rollback',
   reclaim: 'Before the worktree was reclaimed',
+  handover: 'Before leaving its worker',
+  stray: 'Left on a former worker',
 };
 
 function useCheckpoints(cardId: string) {

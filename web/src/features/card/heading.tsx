@@ -1,4 +1,4 @@
-import { Flag, FolderGit2, Plus, UserRound, X } from 'lucide-react';
+import { Flag, FolderGit2, Plus, Server, UserRound, X } from 'lucide-react';
 import { useState } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button } from '../../ui/button';
@@ -37,6 +37,7 @@ export function Heading({ card, readOnly, reload }: { card: Card; readOnly: bool
               <FolderGit2 /> <span className="mr-2">{repository}</span>
             </>
           )}
+          <WorkerName card={card} />
           {labels.map((label) => (
             <Tag key={label}>{label}</Tag>
           ))}
@@ -67,10 +68,25 @@ export function Heading({ card, readOnly, reload }: { card: Card; readOnly: bool
         </Menu>
         <RepositoryMenu card={card} run={choosing.run} reload={reload} />
         <Labels labels={labels} save={save} />
+        <span className="ml-2.5 flex min-w-0">
+          <WorkerName card={card} />
+        </span>
       </div>
       <Alert message={choosing.refusal} />
       {trouble}
     </div>
+  );
+}
+
+function WorkerName({ card: { worker } }: { card: Card }) {
+  if (!worker) return null;
+  return (
+    <span
+      title="The worker that holds its worktree"
+      className="mr-2 flex min-w-0 items-center gap-1.5 text-xs text-muted"
+    >
+      <Server /> <span className="sr-only">Worker:</span> <span className="max-w-40 truncate">{worker}</span>
+    </span>
   );
 }
 
