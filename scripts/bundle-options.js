@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
-export const ROOT = join(import.meta.dirname, '..');
+const ROOT = join(import.meta.dirname, '..');
 export const [SOURCE, BUILT] = ['src', 'dist'].map((folder) => join(ROOT, 'server', folder));
 
 /** These hold state or classes that the rest of the CLI shares, or find files by their own place. */
