@@ -30,6 +30,7 @@ import { CardDoor } from '../cards/card.door.js';
 import { FactGatherer } from '../cards/fact.gatherer.js';
 import { Parts } from '../cards/parts.js';
 import { CombinationChecker } from './combination.checker.js';
+import { EarlierLanding } from './earlier-landing.js';
 import type { Joined, Outlet, Parcel } from './outlet.js';
 
 /** One try at landing one card. */
@@ -48,6 +49,7 @@ export class Lander {
     private readonly policies: Policies,
     private readonly gatherer: FactGatherer,
     private readonly checker: CombinationChecker,
+    private readonly earlier: EarlierLanding,
     private readonly parts: Parts,
     private readonly nodes: Nodes,
   ) {}
@@ -59,12 +61,14 @@ export class Lander {
     if (await this.yieldsToParts(attempt)) return;
 
     const base = await board.repository.mirror.freshBase();
-    const [arrival, joined, policy] = await Promise.all([
+    const [arrival, earlier, joined, policy] = await Promise.all([
       outlet.arrivalOf(attempt, base).then((own) => own ?? mergedByHand(attempt, base)),
+      this.earlier.on(attempt, base, order.id),
       join(attempt, base),
       this.policies.at(board, base),
     ]);
     if (arrival) return this.tell(attempt, confirmLanding(order.id, arrival));
+    if (earlier) return this.tell(attempt, earlier);
     if (typeof joined === 'string') return this.tell(attempt, sendBackToMend(order.id, joined));
 
     const objection =
