@@ -54,6 +54,7 @@ const COSTS: Record<string, number> = {
   // These run git.
   'CardChange.strip': 10_000,
   'Query.awaitCard': 2000,
+  'Mutation.saveWork': 30_000,
   'Query.budgetHotSpots': 10_000,
   'Query.card': 2000,
   'Query.cardDraft': 2000,

@@ -3,6 +3,7 @@ import { identity } from 'es-toolkit';
 import { Checkpoints } from '../../app/worktrees/checkpoints.js';
 import { Retention } from '../../app/worktrees/retention.js';
 import { Rollbacks } from '../../app/worktrees/rollbacks.js';
+import { WorkSaver } from '../../app/worktrees/work.saver.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
@@ -20,7 +21,7 @@ class Checkpoint {
   @Field({ description: "The ref in the board's mirror that holds it." }) ref!: string;
   @Field({
     description:
-      'After a `turn`; before a `merge` of the base, a `rollback`, a `reclaim` or a `handover`; or `stray`, for what a worker still had once the card had left it.',
+      'After a `turn`; for a `backup`; before a `merge` of the base, a `rollback`, a `reclaim` or a `handover`; or `stray`, for what a worker still had once the card had left it.',
   })
   why!: string;
   @Field(() => Int, { description: 'How many files differed from the commit.' }) uncommitted!: number;
@@ -53,12 +54,20 @@ class Reclamation {
 
 const ReclaimResult = orRefusal('ReclaimResult', Reclamation);
 
+@ObjectType()
+class SavedWork {
+  @Field(() => [String], { description: 'What could not be saved, and why.' }) gaps!: string[];
+}
+
+const SaveWorkResult = orRefusal('SaveWorkResult', SavedWork);
+
 @Resolver()
 export class WorktreesResolver {
   constructor(
     private readonly snapshots: Checkpoints,
     private readonly rollbacks: Rollbacks,
     private readonly retention: Retention,
+    private readonly saver: WorkSaver,
   ) {}
 
   @Query(() => [Checkpoint], { description: 'Oldest first.' })
@@ -83,6 +92,13 @@ export class WorktreesResolver {
     @Args('checkpoint', { type: () => Int }) checkpoint: number,
   ): Promise<Card | Refusal> {
     return this.rollbacks.rollBack(actor, cardId, checkpoint);
+  }
+
+  @Mutation(() => SaveWorkResult, {
+    description: "Takes a checkpoint of every unlanded card's worktree, on every worker. A backup begins with it.",
+  })
+  saveWork(@Caller() actor: Actor): Promise<SavedWork | Refusal> {
+    return this.saver.saveAll(actor);
   }
 
   @Query(() => [Worktree], { description: 'It measures each folder, which can take seconds.' })

@@ -77,6 +77,15 @@ export class CheckpointStore {
     await this.db.checkpoint.update({ where: { cardId_number: { cardId, number } }, data: { heldAt: new Date() } });
   }
 
+  /**
+   * This one is the worktree as it was at `at`, and no later. An agent may have gone on while it was being saved, and a
+   * commit that was judged meanwhile must stay the newer.
+   */
+  async noteHeld({ cardId, number }: Checkpoint, at: Date): Promise<void> {
+    const OR = [{ heldAt: { lt: at } }, { why: 'backup' }];
+    await this.db.checkpoint.updateMany({ where: { cardId, number, why: { not: 'stray' }, OR }, data: { heldAt: at } });
+  }
+
   /** What another worker would go on from. A commit that was judged in the middle of a turn becomes a checkpoint now. */
   async newestWork(card: Card, { repository: { vault, work } }: Board): Promise<Checkpoint | null> {
     const wasRestored = { heldAt: { gt: this.db.checkpoint.fields.at } };

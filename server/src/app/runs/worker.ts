@@ -19,11 +19,13 @@ import { MergeQueue } from '../delivery/merge-queue.js';
 import { Publisher } from '../forge/publisher.js';
 import { LinkFollower } from '../graph/link.follower.js';
 import { WebhookSender } from '../webhooks/sender.js';
+import { FolderUpgrade } from '../worktrees/folder.upgrade.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
 import { Drain } from './drain.js';
 import { JobRouter } from './job.router.js';
 import { Leader } from './leader.js';
+import { Orphans } from './orphans.js';
 import { Reconciler } from './reconciler.js';
 
 const SWEEP_EVERY_MS = 3_000;
@@ -44,6 +46,8 @@ export class Worker {
     private readonly publisher: Publisher,
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
+    private readonly orphans: Orphans,
+    private readonly upgrade: FolderUpgrade,
     private readonly retention: Retention,
     private readonly webhooks: WebhookSender,
     private readonly leader: Leader,
@@ -61,6 +65,7 @@ export class Worker {
     await this.nodes.join();
     await this.bus.connect();
     await this.executors.endLeftovers();
+    await this.upgrade.run();
     await this.reconciler.recover();
     await this.scout.start();
     if (this.drain.applies) await this.retention.adopt();
@@ -81,6 +86,8 @@ export class Worker {
       },
       dispatch: ({ boardKey }) => this.dispatcher.dispatch(boardKey),
     });
+    // After a restore, the first request must not meet a card whose worker is no more.
+    if (this.config.isAlone) await this.orphans.release();
     this.nodes.onLook(() => this.nodes.leads && !this.shutdown.signal.aborted && this.leader.begin());
     await this.nodes.become({ state: 'up' });
     if (!this.config.role.works) return;

@@ -2,14 +2,16 @@ import { Module } from '@nestjs/common';
 import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
 import { Checkpoints } from './checkpoints.js';
+import { FolderUpgrade } from './folder.upgrade.js';
 import { Inventory } from './inventory.js';
 import { Reclaimer } from './reclaimer.js';
 import { Retention } from './retention.js';
 import { Rollbacks } from './rollbacks.js';
+import { WorkSaver } from './work.saver.js';
 
 @Module({
   imports: [BoardsModule, CardsModule],
-  providers: [Checkpoints, Inventory, Reclaimer, Retention, Rollbacks],
-  exports: [Checkpoints, Retention, Rollbacks],
+  providers: [Checkpoints, FolderUpgrade, Inventory, Reclaimer, Retention, Rollbacks, WorkSaver],
+  exports: [Checkpoints, FolderUpgrade, Retention, Rollbacks, WorkSaver],
 })
 export class WorktreesModule {}

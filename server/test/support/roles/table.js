@@ -308,6 +308,7 @@ const MUTATIONS = {
   revokeWaiver: [ADMINS, after('waive', WAIVER)],
   rollBackCard: [TEAM, ({ resting }) => ({ cardId: resting, checkpoint: 1 })],
   saveDraft: [TEAM, draft],
+  saveWork: [SERVER_ADMINS, none],
   rotateWebhookSecret: [ADMINS, theWebhook],
   sendBack: [TEAM, (stage) => ({ cardId: stage.built.id, id: stage.fresh('batch-id-'), note: 'Once more.' })],
   setRole: [ADMINS, async (stage) => ({ boardId: stage.key, role: 'member', ...(await bystander(stage)) })],

@@ -14,6 +14,7 @@ const SHOWN_AT_FIRST = 5;
 
 const OCCASIONS: Partial<Record<string, string>> = {
   turn: 'After a turn',
+  backup: 'For a backup',
   merge: 'Before merging the base',
   rollback: 'Before a rollback',
   reclaim: 'Before the worktree was reclaimed',
