@@ -7,6 +7,7 @@ import { noop } from 'es-toolkit';
 import { countSetting } from '../infra/config/config.js';
 import { readRedisUrl } from '../infra/config/network.js';
 import { dataFolder, setting } from '../infra/config/paths.js';
+import { denyUnfinishedRestore } from '../infra/config/restore-mark.js';
 import type { Role } from '../infra/config/role.js';
 import { SecretKey } from '../infra/config/secret-key.js';
 import { SetupError } from '../infra/config/setup-error.js';
@@ -47,6 +48,7 @@ export async function up(options: UpOptions): Promise<void> {
 
   const { name = hostname(), serves, works } = options.role;
   openLog(name, serves && works ? 'warn' : 'info');
+  denyUnfinishedRestore(home);
   await checkTeam(options.role, home);
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const database = new DatabaseHost(home);

@@ -3,6 +3,7 @@ import type { Reclaimed, WorktreeView } from '../../app/worktrees/retention.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { localTime } from '../local-time.js';
 import { output, table } from '../output.js';
+import { sizeOf } from '../size.js';
 
 export function addWorktreeCommands(program: Command): void {
   const worktree = program.command('worktree').description("see and reclaim the disk that cards' worktrees take");
@@ -50,9 +51,4 @@ async function reclaimWorktrees(target: string): Promise<void> {
   );
   output.result(worktrees, lines.join('\n') || 'No worktree is finished or due. Name a card to reclaim its own.');
   if (worktrees.some(({ keptBecause }) => keptBecause)) process.exitCode = 1;
-}
-
-function sizeOf(bytes: number): string {
-  const [unit, size] = bytes >= 2 ** 30 ? ['GB', 2 ** 30] : bytes >= 2 ** 20 ? ['MB', 2 ** 20] : ['kB', 2 ** 10];
-  return `${(bytes / size).toFixed(unit === 'kB' ? 0 : 1)} ${unit}`;
 }

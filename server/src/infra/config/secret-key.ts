@@ -56,6 +56,11 @@ export class SecretKey {
     );
   }
 
+  /** The key itself, for a backup. Undefined if there is none yet. */
+  get text(): string | undefined {
+    return this.find()?.toString('hex');
+  }
+
   private find(): Buffer | undefined {
     return this.given ?? (existsSync(this.file) ? this.parse(readFileSync(this.file, 'utf8')) : undefined);
   }

@@ -20,13 +20,19 @@ export class DatabaseHost {
     return this.postgres instanceof LocalPostgres;
   }
 
-  /** Starts or reaches Postgres, and makes sure that no other Sluice is using it, but for the rest of its team. */
-  async lock(stopping: AbortSignal): Promise<ServerLock> {
-    const { postgres, home } = this;
+  /** Starts or reaches Postgres, and answers its address. */
+  async reach(stopping: AbortSignal): Promise<string> {
+    const { postgres } = this;
     const { url, isAdopted } =
       postgres instanceof LocalPostgres ? await postgres.start(stopping) : { url: postgres, isAdopted: true };
     this.isOursToStop ||= !isAdopted;
+    return url;
+  }
 
+  /** The same, making sure that no other Sluice is using it, but for the rest of its team. */
+  async lock(stopping: AbortSignal): Promise<ServerLock> {
+    const { home } = this;
+    const url = await this.reach(stopping);
     const teamNodeId = readRedisUrl() && nodeIdIn(home);
     const lock = await ServerLock.take(url, stopping, teamNodeId);
     this.isOursToStop = lock !== undefined;
@@ -41,5 +47,13 @@ export class DatabaseHost {
 
   async stop(): Promise<void> {
     if (this.postgres instanceof LocalPostgres && this.isOursToStop) await this.postgres.stop();
+  }
+
+  /** For whoever reached it without the lock. A server may have adopted it since, and then it is left to that. */
+  async leave(): Promise<void> {
+    if (!this.isOursToStop) return;
+    const { signal } = new AbortController();
+    const lock = await ServerLock.take(await this.reach(signal), signal);
+    if (lock) await this.stop().finally(lock.release);
   }
 }

@@ -20,7 +20,10 @@ const SHOWN_BASE_MS = 60_000;
 const ANSWER_LIMIT_MS = 30_000;
 
 /** The base as it last was in the repository that the board was made from. A forge may never have seen all of it. */
-const OWN_BASE = 'refs/own-base';
+export const OWN_BASE = 'refs/own-base';
+
+/** The work repository borrows a mirror's objects, and evidence names them. */
+export const NEVER_PRUNED = ['gc.pruneExpire=never', 'gc.auto=0', 'maintenance.auto=false'];
 
 type CommitFacts = Pick<Change, 'tree' | 'mergeBase' | 'baseTree' | 'files'>;
 
@@ -62,8 +65,7 @@ export class Mirror {
 
   /** Copies the repository, and returns its base branch: the one named, or else the one that it has checked out. */
   static async create(path: string, source: Remote, base: string | undefined): Promise<string> {
-    // The work repository borrows these objects, and evidence names them, so none may ever be pruned.
-    const keep = ['-c', 'gc.pruneExpire=never', '-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
+    const keep = NEVER_PRUNED.flatMap((setting) => ['-c', setting]);
     const branch = base ? [`--branch=${base}`] : [];
     const options = ['--bare', '--progress', '--single-branch', '--dissociate', ...keep, ...branch];
     await gitTo(source, SILENCE_LIMIT_MS, dirname(path), ['clone', ...options, '--', source.url, path]);
