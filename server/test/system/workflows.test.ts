@@ -101,7 +101,7 @@ test('a change is previewed, refuses a stale editor, and keeps what the new work
   await must(board.person.move(blocked, 'check', { reason: 'She is back.' }));
   expect((await new McpClient(sluice.url, board.person.token).get(archived)).sections).toEqual({ note: NOTE });
   const configure = 'mutation ($key: String!) { configureBoard(key: $key, maxRuns: 2) { ... on Board { settings } } }';
-  expect((await sluice.owner.request(configure, board)).settings).toMatchObject(settings);
+  expect((await sluice.owner.request(configure, { key: board.key })).settings).toMatchObject(settings);
 });
 
 test('cards that are born and moved during changes all end in a lane that is there', async () => {

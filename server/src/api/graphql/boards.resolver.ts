@@ -34,7 +34,7 @@ export class BoardsResolver {
 
   @Query(() => Board)
   async board(@Caller() actor: Actor, @Args('key') key: string): Promise<Board> {
-    return viewOfBoard(orThrow(await this.service.open(actor, key)));
+    return viewOfBoard(orThrow(await this.service.openNewest(actor, key)));
   }
 
   @ResolveField(() => String, {

@@ -8,6 +8,7 @@ import type { Remote } from '../../infra/git/remote.js';
 import { Repositories } from '../../infra/git/repositories.js';
 import type { Cache } from '../../infra/team/cache.js';
 import { Caches } from '../../infra/team/caches.js';
+import { Notices } from '../../infra/team/notices.js';
 import { actorOn, boardKeyOf, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
 import type { Cast } from '../../protocol/casting.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
@@ -55,6 +56,7 @@ export class BoardsService {
     private readonly views: RepositoryViews,
     private readonly executors: Executors,
     private readonly config: Config,
+    private readonly notices: Notices,
     caches: Caches,
   ) {
     this.known = caches.of('board', (key, before) => this.read(key, before));
@@ -64,6 +66,12 @@ export class BoardsService {
   async open(actor: Actor, boardId: string): Promise<WholeBoard | Refusal> {
     const key = boardId.trim().toUpperCase();
     return denyBoard(actor, key) ?? (await this.find(key)) ?? notFound(`There is no board ${clip(key, 40)}.`);
+  }
+
+  /** The same, for a watcher whom another server may have told of a change that this one is yet to hear of. */
+  async openNewest(actor: Actor, boardId: string): Promise<WholeBoard | Refusal> {
+    await this.notices.catchUp();
+    return this.open(actor, boardId);
   }
 
   /** The board of a card that a caller named. For a run, whose token covers no whole board, it is that of its own card. */
