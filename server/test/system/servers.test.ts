@@ -187,6 +187,7 @@ test('with no Redis, people read, move, watch and steer, and what needs a worker
   const error = { code: 'unavailable', message: expect.stringContaining('worker-1 cannot be asked, because Redis') };
   for (const builder of [GraphqlClient, McpClient].map((Client) => new Client(one.url, board.builder.token))) {
     expect(await builder.claim(inDev.id)).toMatchObject({ error });
+    expect(await builder.attach(inDev.id, 'log', 'test.log')).toMatchObject({ error });
   }
 
   await message(one, running);
