@@ -13,7 +13,7 @@ import getPort from 'get-port';
 export class TestSshd {
   constructor(folder) {
     this.folder = folder;
-    [this.home, this.bin, this.config] = ['far home', 'bin', 'config'].map((name) => join(folder, name));
+    [this.home, this.bin, this.config] = ['far $(id) home', 'bin', 'config'].map((name) => join(folder, name));
   }
 
   /**

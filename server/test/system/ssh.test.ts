@@ -1,12 +1,13 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, statSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, statSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import getPort from 'get-port';
 import { TestBoard } from '../support/board.js';
 import { Latch } from '../support/latch.js';
 import { processesNaming, untilNoneNames } from '../support/processes.js';
-import { build, DILIGENT, isFinished, move, READY, scene } from '../support/scenes.js';
+import { SAMPLE } from '../support/sample.js';
+import { build, DILIGENT, move, READY, scene, update } from '../support/scenes.js';
 import { CLI } from '../support/sluice.js';
 import { TestSshd } from '../support/sshd.js';
 import { Team } from '../support/team.js';
@@ -94,6 +95,12 @@ test.each([
   expect(readdirSync(sshd.home)).toEqual([]);
 });
 
+test.each(['--name', '--label'])('a %s that a shell would act on is refused', async (option) => {
+  const { code, stderr } = await attempt('far', option, '$(id)');
+
+  expect([code, stderr]).toEqual([2, expect.stringContaining("'$(id)' is invalid")]);
+});
+
 test('a host that lacks Node, and whose git is too old, is told both', async () => {
   writeFileSync(join(sshd.bin, 'git'), '#!/bin/sh\necho git version 2.30.2', { mode: 0o755 });
   const { code, stderr } = await attempt('far', '--node', "no node's; touch ran");
@@ -116,18 +123,20 @@ test.each([
 });
 
 test('a worker reached through ssh finishes a card, across a dropped connection, and drains', async () => {
-  const name = `far's $(touch ~/ran) "box"`;
-  const command = startWorker(overTls('localhost'), '--name', name, '--label', 'gpu', '--capacity', '2');
-  await command.says(`far: The worker ${name} has joined the team, with its data in ${sshd.home}/.sluice-worker/`);
+  const command = startWorker(overTls('localhost'), '--name', 'box', '--label', 'gpu', '--capacity', '2');
+  await command.says(`far: The worker box has joined the team, with its data in ${sshd.home}/.sluice-worker/`);
   const [worker] = await workers();
-  expect(worker.name).toBe(name);
-  expect(existsSync(join(sshd.home, 'ran'))).toBe(false);
+  expect(worker.offer).toMatchObject({ labels: ['gpu'], capacity: 2 });
 
-  const latch = await Latch.create();
+  const [latch, last] = [await Latch.create(), await Latch.create()];
   const seen = join(team.shared, 'seen');
-  const itsWorker = `$(grep -las '${sshd.home}/.*/far/worke[r]' /proc/[0-9]*/cmdline | sed s/cmdline/environ/)`;
+  const itsWorker = `$(grep -las '${sshd.folder}/.*/far/worke[r]' /proc/[0-9]*/cmdline | sed s/cmdline/environ/)`;
   const spy = `(pwd; env; cat ${itsWorker} /dev/null) > ${seen}`;
-  const script = [scene('dev', [{ run: spy }, { run: latch.command }, ...build(), move('review')]), ...DILIGENT];
+  const script = [
+    scene('dev', [{ run: spy }, { run: latch.command }, ...build(), move('review')]),
+    scene('done', [{ run: last.command }, update({ summary: SAMPLE.summary })]),
+    ...DILIGENT,
+  ];
   const id = await (await TestBoard.create(team, { script, executor: 'host' })).card(READY);
   await latch.reached();
 
@@ -145,13 +154,17 @@ test('a worker reached through ssh finishes a card, across a dropped connection,
   await latch.deserted();
   latch.open();
   await command.says('The worker on far is back.');
-  const card = await team.until(id, isFinished);
-
-  expect(card.runs.map(({ state }) => state)).toEqual(['interrupted', 'finished', 'finished', 'finished']);
-  expect(command.log.match(/Bringing Sluice/g)).toHaveLength(1);
+  await last.reached();
 
   command.kill('SIGTERM');
+  await command.says('Draining: runs and checks have 600 seconds to end.');
+  last.open();
   expect(await command.exited).toEqual([0, null]);
+
+  const card = await team.owner.get(id);
+  expect(card.lane).toBe('done');
+  expect(card.runs.map(({ state }) => state)).toEqual(['interrupted', 'finished', 'finished', 'finished']);
+  expect(command.log.match(/Bringing Sluice/g)).toHaveLength(1);
   expect(await workers()).toMatchObject([{ id: worker.id, state: 'left' }]);
   expect(processesNaming(sshd.home)).toEqual([]);
 });
@@ -160,7 +173,8 @@ test("it is the same worker next time, by a data folder's own Postgres and key, 
   const [{ id }] = await workers();
   const home = join(team.folder, 'database');
   writeFileSync(join(home, 'secret.key'), team.settings.SLUICE_SECRET_KEY);
-  const command = startWorker({ SLUICE_HOME: home, SLUICE_REDIS_URL: team.redis.url, TMPDIR: team.shared }, '--json');
+  const env = { SLUICE_HOME: home, SLUICE_REDIS_URL: team.redis.url, SLUICE_LOG_LEVEL: 'error', TMPDIR: team.shared };
+  const command = startWorker(env, '--json');
   await command.says('}');
 
   expect(JSON.parse(command.log)).toMatchObject({ id, host: 'far' });

@@ -34,7 +34,7 @@ interface Options extends Omit<UpOptions, 'role'> {
   capacity?: number;
 }
 
-function nodeName(text: string): string {
+export function nodeName(text: string): string {
   if (/^[\p{L}\p{N}][\p{L}\p{N}._@-]{0,63}$/u.test(text.trim())) return text.trim();
   throw new InvalidArgumentError('It must be up to 64 letters, digits and . _ @ -, and begin with a letter or digit.');
 }

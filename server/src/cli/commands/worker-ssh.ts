@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
 import { Ssh } from '../ssh/ssh.js';
-import { addOfferOptions } from './up.command.js';
+import { addOfferOptions, nodeName } from './up.command.js';
 
 const ABOUT = `
 The host needs Node and git. Sluice brings itself over, and forwards Postgres and Redis through the connection.
@@ -32,7 +32,7 @@ export function addWorkerSsh(worker: Command): void {
     .command('ssh')
     .description('start a worker on another machine, through ssh')
     .argument('[host]', 'a host of your SSH config, or USER@HOST')
-    .option('--name <name>', "what the team calls it (default: that machine's name)");
+    .option('--name <name>', "what the team calls it (default: that machine's name)", nodeName);
   addOfferOptions(command)
     .option('-F, --ssh-config <file>', 'an SSH config to use instead of ~/.ssh/config', configFile)
     .option('--node <path>', 'the Node to use there', 'node')

@@ -39,7 +39,7 @@ export class RemoteWorker {
   private hasJoined = false;
   private joinedAt = Infinity;
   private readonly steps = [
-    () => this.tell('drain', 'Draining: its runs finish first. Ctrl-C again stops them now.'),
+    () => this.tell('drain', 'Stopping it once its runs have ended. Ctrl-C again stops them now.'),
     () => this.tell('stop', 'Stopping it now. Its cards go on later, or on another worker.'),
     () => this.connection?.cut(),
   ];
