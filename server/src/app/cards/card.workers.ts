@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
+import { isOutage } from '../../infra/database/outage.js';
 import { Calls } from '../../infra/team/calls.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
+import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { assignWorker, releaseCard, type Release } from '../../protocol/commands/worker.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -44,6 +46,14 @@ export class CardWorkers {
     const card = await this.store.get(cardId);
     const isLiveHere = card.worker === this.config.nodeId && card.run?.state === 'running';
     return isLiveHere || this.placement.isFitHere(await this.boards.of(card));
+  }
+
+  /** For a loop over many cards. Undefined if the card's worker gives no answer, which must not hold up the others. */
+  advance(cardId: string) {
+    return this.door.submit(SYSTEM, cardId, advanceCard).catch((error: unknown) => {
+      if (this.config.isAlone || !isOutage(error)) throw error;
+      return undefined;
+    });
   }
 
   /** Answers whether it did. The card goes on from the newest of its work that was saved. */

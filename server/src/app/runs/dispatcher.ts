@@ -7,15 +7,13 @@ import { faultLog } from '../../infra/fault-log.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Calls, Unreachable } from '../../infra/team/calls.js';
 import { Nodes } from '../../infra/team/nodes.js';
-import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
-import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { demandOf, hasRoom, seatFor, type Candidate } from '../../protocol/placement.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Placement } from '../boards/placement.js';
-import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
+import { CardWorkers } from '../cards/card.workers.js';
 import { AgentPauses } from './agent-pauses.js';
 import { RunQueue } from './run.queue.js';
 import { Runner, type Uptake } from './runner.js';
@@ -41,7 +39,7 @@ export class Dispatcher {
 
   constructor(
     private readonly db: Database,
-    private readonly door: CardDoor,
+    private readonly cardWorkers: CardWorkers,
     private readonly store: CardStore,
     private readonly queue: RunQueue,
     private readonly pauses: AgentPauses,
@@ -145,8 +143,8 @@ export class Dispatcher {
     for (const lane of workflow.path.filter((one) => workflow.after(one)?.wipLimit)) {
       const where = { waitsFor: 'room', boardKey, lane: lane.id };
       for (const { id } of await this.db.card.findMany({ where, select: { id: true }, orderBy: { rank: 'asc' } })) {
-        const result = await this.door.submit(SYSTEM, id, advanceCard);
-        if (result instanceof Refusal || result.card.attention?.reason === 'wip') break;
+        const result = await this.cardWorkers.advance(id);
+        if (result instanceof Refusal || result?.card.attention?.reason === 'wip') break;
       }
     }
   }

@@ -67,9 +67,9 @@ export class Drain {
     const failed = new Set<string>();
     while (!signal.aborted && performance.now() < until) {
       const [idle, busy] = partition(await this.held(), isIdle);
-      if (!busy.some(isWorthTheWait) && !this.turns.isBusy) return;
       const untried = idle.filter(({ id }) => !failed.has(id));
       for (const id of await this.handOver(untried)) failed.add(id);
+      if (!busy.some(isWorthTheWait) && !this.turns.isBusy) return;
       await delay(LOOK_EVERY_MS, undefined, { signal }).catch(noop);
     }
   }

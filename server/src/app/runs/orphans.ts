@@ -38,7 +38,7 @@ export class Orphans {
 
   /** Releases all its cards now, and drops its row and its queues. False if it has come back, or still has a card. */
   async remove(node: Node): Promise<boolean> {
-    while ((await this.releaseSome([node])) > 0) if (this.nodes.find(node.id)?.isPresent) return false;
+    while ((await this.releaseSome([node])) > 0);
     if (!(await this.nodes.remove(node.id))) return false;
     await this.queue.forget(node.id).catch(this.log);
     return true;
@@ -54,7 +54,8 @@ export class Orphans {
     for (const { id } of rows) {
       const card = await this.store.get(id);
       const node = gone.find((one) => one.id === card.worker);
-      if (!node) continue;
+      const isBack = node?.works && this.nodes.find(node.id)?.isPresent;
+      if (!node || isBack) continue;
       // A worker that drains leaves the cards that are over to this.
       const isOver = (card.archived || hasLanded(card)) && !card.run;
       const how = isOver && node.state === 'left' ? 'drained' : 'gone';

@@ -4,7 +4,6 @@ import { Database, type Prisma } from '../../infra/database/database.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { castingsFor } from '../../protocol/casting.js';
-import { advanceCard } from '../../protocol/commands/advance.command.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
 import { interruptRun } from '../../protocol/commands/failure.command.js';
 import { stopAsking } from '../../protocol/commands/plan.command.js';
@@ -15,6 +14,7 @@ import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
+import { CardWorkers } from '../cards/card.workers.js';
 import { CiService } from '../checks/ci.service.js';
 
 /** Brings the work in line with the database. It would keep every card going even if every job were lost. */
@@ -27,6 +27,7 @@ export class Reconciler {
     private readonly db: Database,
     private readonly boards: BoardsService,
     private readonly door: CardDoor,
+    private readonly workers: CardWorkers,
     private readonly queue: JobQueue,
     private readonly ci: CiService,
     private readonly config: Config,
@@ -107,7 +108,7 @@ export class Reconciler {
       orderBy: { number: 'asc' },
       take: 500,
     });
-    for (const { id } of cards) await this.door.submit(SYSTEM, id, advanceCard);
+    for (const { id } of cards) await this.workers.advance(id);
   }
 
   private async resendJobs(): Promise<void> {
