@@ -16,7 +16,7 @@ import { HttpModule } from './http/http.module.js';
 import { meterRequests } from './http/request.meter.js';
 import { serveWebApp } from './http/web-app.js';
 import { McpModule } from './mcp/mcp.module.js';
-import { OutageFilter } from './outage.filter.js';
+import { UnreachableFilter } from './unreachable.filter.js';
 
 /** On every answer, unless its route knows better: no browser keeps it, runs it, frames it or lends it to a site. */
 const HEADERS = {
@@ -46,7 +46,7 @@ export async function createApp(config: Config, infra: DynamicModule): Promise<N
     }),
     { logger: NEST_LOGGER, abortOnError: false, bodyParser: false },
   );
-  app.useGlobalFilters(new OutageFilter());
+  app.useGlobalFilters(new UnreachableFilter());
   const fastify = app.getHttpAdapter().getInstance();
   fastify.addHook('onReady', () => setFlagsFromString('--opt'));
   fastify.addHook('onRoute', (route) => void (route.errorHandler ??= refuseUnreadable));
