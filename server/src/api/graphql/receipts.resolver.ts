@@ -26,7 +26,7 @@ export class ReceiptsResolver {
   }
 
   @Query(() => PublicKey, { description: 'The key that new receipts are signed with.' })
-  receiptKey(): PublicKey {
-    return orThrow(this.receipts.publicKey());
+  async receiptKey(): Promise<PublicKey> {
+    return orThrow(await this.receipts.publicKey());
   }
 }

@@ -57,11 +57,16 @@ export class BriefNotes {
   private async changedBy({ repository }: Board, card: Card): Promise<string[]> {
     try {
       // A card that was never given a base has no branch, and its first hand-off runs no git for this.
-      const tip = card.floor && (await repository.work.findTip(card.id));
+      const tip = card.floor && ((await repository.work.findTip(card.id)) ?? (await lastSeen(repository, card.id)));
       return tip ? await committedPaths(repository, card.id, tip) : [];
     } catch (error) {
       faultLog('briefs', { card: card.id })(error);
       return [];
     }
   }
+}
+
+/** A card that comes from another worker has no branch here yet. */
+async function lastSeen({ vault, work }: Board['repository'], cardId: string): Promise<string | undefined> {
+  return (await vault.bring(cardId)).findLast(({ ref }) => ref === work.seenRefOf(cardId))?.commit;
 }

@@ -3,8 +3,9 @@ import type { Actor } from '../../protocol/actor.js';
 import type { NewCard } from '../../protocol/card-input.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command, Step } from '../../protocol/commands/command.js';
+import { publishCard } from '../../protocol/commands/early-publish.command.js';
 import { landWhenDone } from '../../protocol/commands/goal.command.js';
-import { denyGoal, orderDelivery } from '../../protocol/commands/order.command.js';
+import { denyGoal } from '../../protocol/commands/order.command.js';
 import { stepsOfSpan } from '../../protocol/commands/span.command.js';
 import { cancelDelivery } from '../../protocol/commands/steer.command.js';
 import { countsAsLanded } from '../../protocol/graph/linked.js';
@@ -12,6 +13,10 @@ import { conflict, Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from './card.door.js';
 import { CardStore } from './card.store.js';
+
+/** Some workflows publish before the last lane, and the card then asks for it. */
+const isReadyToPublish = ({ archived, delivery, attention }: Card) =>
+  !archived && (delivery !== null || attention?.reason === 'publish');
 
 /** What is done to a goal and all the cards under it at once. */
 @Injectable()
@@ -34,10 +39,10 @@ export class Goals {
   /** Opens a pull request for each sub-card that is ready, in a repository that delivers by them. */
   publish(actor: Actor, goal: Card): Promise<Refusal | undefined> {
     return this.door.submitAll(actor, async () => {
-      const ready = (await this.unlandedAmong(goal.subCards ?? [])).filter((card) => card.delivery && !card.archived);
+      const ready = (await this.unlandedAmong(goal.subCards ?? [])).filter(isReadyToPublish);
       if (ready.length === 0) return conflict(`No sub-card of ${goal.id} has a proven commit that has yet to land.`);
       const refusals = await Promise.all(ready.map(async (card) => denyGoal(await this.boards.of(card), 'publish')));
-      const steps = ready.filter((_, place) => !refusals[place]).map((card): Step => [card, orderDelivery('publish')]);
+      const steps = ready.filter((_, place) => !refusals[place]).map((card): Step => [card, publishCard()]);
       return steps.length > 0 ? steps : (refusals[0] ?? []);
     });
   }

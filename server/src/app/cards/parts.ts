@@ -37,6 +37,7 @@ export class Parts {
     const [from, to] = delivery?.landing
       ? [delivery.landing.onto, delivery.landing.commit]
       : [delivery?.mergeBase ?? floor, delivery?.commit];
+    if (to) await repository.vault.bring(part.id);
     const patch = from && to ? await repository.mirror.diffs.patch(from, to) : undefined;
     return { id: part.id, repository: repositoryName, patch };
   }

@@ -1,13 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { clamp, groupBy, isPlainObject } from 'es-toolkit';
+import { clamp, groupBy, isPlainObject, withTimeout } from 'es-toolkit';
 import { readReport } from '../../fitness/posted-report.js';
 import { resultsOf } from '../../fitness/report.js';
+import { Config } from '../../infra/config/config.js';
 import { Database } from '../../infra/database/database.js';
+import { Calls } from '../../infra/team/calls.js';
 import { SYSTEM, type Actor } from '../../protocol/actor.js';
 import { isCiOverdue, reportSilentCi, wakeRequest } from '../../protocol/commands/wake.command.js';
 import { Schema } from '../../protocol/documents/schema.js';
 import { forbidden, invalid, Refusal } from '../../protocol/refusal.js';
-import { partsOf, repositoryKeyOf, type RepositoryKey } from '../../protocol/repository.js';
+import { partsOf, repositoryKeyOf, type InRepository, type RepositoryKey } from '../../protocol/repository.js';
 import { digest } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -15,7 +17,11 @@ import { CardDoor } from '../cards/card.door.js';
 import { progressOf } from '../cards/card.store.js';
 
 const MAX_POSTS_PER_COMMIT = 200;
+const TIPS_PATIENCE_MS = 2_000;
 const WHOLE_COMMIT = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+
+/** Where each card's branch is. */
+type Tips = Partial<Record<string, string>>;
 
 const postSchema = new Schema<{ commit: string }>({
   type: 'object',
@@ -26,11 +32,21 @@ const postSchema = new Schema<{ commit: string }>({
 /** Takes results from CI. They are kept by commit, whether or not a card waits for them yet. */
 @Injectable()
 export class CiService {
+  private readonly tipsOn;
+
   constructor(
     private readonly db: Database,
     private readonly boards: BoardsService,
     private readonly door: CardDoor,
-  ) {}
+    private readonly config: Config,
+    calls: Calls,
+  ) {
+    this.tipsOn = calls.define('ci.tips', async (key: RepositoryKey, cardIds: string[]): Promise<Tips> => {
+      const { work } = (await boards.of(partsOf(key))).repository;
+      const tips = await work.tips();
+      return Object.fromEntries(cardIds.map((id) => [id, tips.get(work.branchOf(id))]));
+    });
+  }
 
   /** Answers with the cards whose moves were waiting for this commit. */
   async post(actor: Actor, boardId: string, body: unknown): Promise<{ commit: string; cards: string[] } | Refusal> {
@@ -57,15 +73,14 @@ export class CiService {
 
   /** Ends each wait for a commit that its card has left behind, and tells a person of one that has gone on too long. */
   async reviewWaits(): Promise<void> {
-    const select = { id: true, boardKey: true, repository: true, progress: true };
+    const select = { id: true, boardKey: true, repository: true, workerId: true, progress: true };
     const waiting = await this.db.card.findMany({ where: { waitsFor: 'ci' }, select });
-    for (const [key, rows] of Object.entries(groupBy(waiting, repositoryKeyOf))) {
-      const { work } = (await this.boards.of(partsOf(key))).repository;
-      const tips = await work.tips();
+    for (const rows of Object.values(groupBy(waiting, (row) => `${repositoryKeyOf(row)} ${row.workerId}`))) {
+      const tips = await this.tipsOf(rows);
       for (const row of rows) {
         const progress = progressOf(row);
         const awaited = progress.request?.commit ?? '';
-        const hasMovedOn = (tips.get(work.branchOf(row.id)) ?? awaited) !== awaited;
+        const hasMovedOn = (tips[row.id] ?? awaited) !== awaited;
         if (hasMovedOn) await this.door.submit(SYSTEM, row.id, wakeRequest(awaited));
         else if (isCiOverdue(progress, Date.now())) await this.door.submit(SYSTEM, row.id, reportSilentCi);
       }
@@ -81,11 +96,25 @@ export class CiService {
     return ids;
   }
 
+  /** For cards of one repository and one worker. The leader's round does not wait for a worker that is away. */
+  private async tipsOf(rows: (InRepository & { id: string; workerId: string | null })[]): Promise<Tips> {
+    const [first] = rows;
+    const worker = this.config.isAlone ? this.config.nodeId : first?.workerId;
+    if (!first || !worker) return {};
+    const asked = this.tipsOn(
+      worker,
+      repositoryKeyOf(first),
+      rows.map(({ id }) => id),
+    );
+    return this.config.isAlone ? asked : withTimeout(() => asked, TIPS_PATIENCE_MS).catch(() => ({}));
+  }
+
   /** A post that names no repository is for the first that has the commit, so one CI job serves them all. */
   private async holderOf(first: Board, commit: string): Promise<Board> {
     if (first.repositoryNames.length === 1) return first;
     for (const board of this.boards.viewsOf(first)) {
-      if (await board.repository.mirror.has(commit)) return board;
+      const { mirror, vault } = board.repository;
+      if ((await vault.names(commit)) || (await mirror.lastBase().then(() => mirror.has(commit)))) return board;
     }
     return first;
   }

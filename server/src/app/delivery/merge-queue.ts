@@ -5,7 +5,7 @@ import { Database } from '../../infra/database/database.js';
 import { ForgeError, limitOf } from '../../infra/forges/forge.js';
 import { folderOf } from '../../infra/git/own-checkout.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
-import { Unreachable } from '../../infra/team/calls.js';
+import { Calls, Unreachable } from '../../infra/team/calls.js';
 import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
@@ -38,6 +38,7 @@ export class MergeQueue {
   private readonly working = new Map<RepositoryKey, boolean>();
   private readonly atWork = new Map<RepositoryKey, string>();
   private readonly restUntil = new Map<RepositoryKey, number>();
+  private readonly askAtWork;
 
   constructor(
     private readonly db: Database,
@@ -51,10 +52,17 @@ export class MergeQueue {
     private readonly pullRequest: PullRequestOutlet,
     private readonly nodes: Nodes,
     private readonly shutdown: Shutdown,
-  ) {}
+    calls: Calls,
+  ) {
+    this.askAtWork = calls.defineIfLed('landing.atWork', (keys: RepositoryKey[]) =>
+      keys.flatMap((key) => this.atWork.get(key) ?? []),
+    );
+  }
 
   /** A second call for one repository returns at once, so that a long queue holds one worker and not many. */
   async work(key: RepositoryKey): Promise<void> {
+    // A job may have been meant for this server when it last led.
+    if (!this.nodes.leads) return;
     const isUnderWay = this.working.has(key);
     this.working.set(key, true);
     if (isUnderWay) return;
@@ -68,9 +76,9 @@ export class MergeQueue {
     }
   }
 
-  /** The id of the repository's card whose turn it is. */
-  cardAtWork(key: RepositoryKey): string | undefined {
-    return this.atWork.get(key);
+  /** The ids of these repositories' cards whose turn it is. */
+  async cardsAtWork(keys: RepositoryKey[]): Promise<string[]> {
+    return (await this.askAtWork(keys)) ?? [];
   }
 
   private async pass(key: RepositoryKey): Promise<void> {

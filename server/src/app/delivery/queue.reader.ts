@@ -50,8 +50,8 @@ export class QueueReader {
 
   private async list(board: WholeBoard, state: DeliveryState) {
     const found = await this.idsOf(board, state);
-    const views = state === 'queued' ? this.boards.viewsOf(board) : [];
-    const atWork = views.flatMap(({ repositoryKey }) => this.queue.cardAtWork(repositoryKey) ?? []);
+    const keys = this.boards.viewsOf(board).map(({ repositoryKey }) => repositoryKey);
+    const atWork = state === 'queued' ? await this.queue.cardsAtWork(keys) : [];
     // Cards that wait let others pass, so one at work may stand far down the line.
     const ids = union(found.slice(0, SHOWN[state]), atWork);
     const cards = sortBy(ids.length > 0 ? await this.cards.getMany(ids) : [], [({ id }) => ids.indexOf(id)]);

@@ -5,11 +5,11 @@ import { Database } from '../../infra/database/database.js';
 import { ForgeError, type Forge, type ForgeAddress } from '../../infra/forges/forge.js';
 import { openForge } from '../../infra/forges/forges.js';
 import type { Remote } from '../../infra/git/remote.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Locks } from '../../infra/team/locks.js';
 import { newWebhookSecret } from '../../infra/webhook-secret.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { conflict, invalid, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
-import { deliveriesIn } from '../../protocol/repository.js';
+import { deliveriesIn, partsOf } from '../../protocol/repository.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
 import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -42,8 +42,6 @@ type Copy = (repo: string, login: Remote['login']) => Promise<Board | Refusal>;
 /** What an admin can do with a repository's connection. Reading its credential back is not among them. */
 @Injectable()
 export class ConnectionService {
-  private readonly mutex = new KeyedMutex();
-
   constructor(
     private readonly db: Database,
     private readonly boards: BoardsService,
@@ -52,6 +50,7 @@ export class ConnectionService {
     private readonly router: ConnectionRouter,
     private readonly views: ConnectionViews,
     private readonly health: ForgeHealth,
+    private readonly locks: Locks,
   ) {
     boards.beforePullRequests((board) => this.denyUntried(board));
   }
@@ -83,7 +82,7 @@ export class ConnectionService {
           connectedAt: new Date(),
         },
       };
-      this.health.forget(board.repositoryKey);
+      await this.health.forget(board.repositoryKey);
       await this.connections.save(label, { credentials, webhookSecret });
       await this.router.reroute(board);
       return { connection: await this.views.of(label), webhookSecret: webhookSecret ?? null, notes: trial.notes };
@@ -142,7 +141,7 @@ export class ConnectionService {
       const refusal = await this.deliverBy(actor, board, null);
       if (refusal) return refusal;
       await this.connections.remove(board.repositoryKey);
-      this.health.forget(board.repositoryKey);
+      await this.health.forget(board.repositoryKey);
       await this.router.reroute(board);
       return view;
     });
@@ -201,7 +200,10 @@ export class ConnectionService {
     try {
       return (
         denyAdmin(actor, board.key) ??
-        (await this.mutex.run(board.repositoryKey, () => work(this.boards.latest(board))))
+        (await this.locks.run(`connection ${board.repositoryKey}`, async () => {
+          await this.connections.load();
+          return work(await this.boards.of(partsOf(board.repositoryKey)));
+        }))
       );
     } catch (error) {
       if (error instanceof SetupError || error instanceof ForgeError) return unavailable(error.message);

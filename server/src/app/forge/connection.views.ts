@@ -27,6 +27,7 @@ export class ConnectionViews {
   async show(actor: Actor, boardId: string): Promise<ConnectionView | null | Refusal> {
     const board = await this.boards.openRepository(actor, boardId);
     if (board instanceof Refusal) return board;
+    await this.connections.load();
     const label = this.connections.labelOf(board.repositoryKey);
     return label && this.of(label);
   }
@@ -47,7 +48,7 @@ export class ConnectionViews {
       this.boards.of({ boardKey, repository }),
       this.connections.of(repositoryKey),
     ]);
-    const { polledAt, webhookAt, failure, limitedUntil } = this.health.of(repositoryKey);
+    const { polledAt, webhookAt, failure, limitedUntil } = await this.health.shown(repositoryKey);
     const webhookUrl = this.config.link(`/api/boards/${boardKey}/forge/webhook${repository ? `/${repository}` : ''}`);
     return {
       boardId: repositoryKey,

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { compact, isEqual } from 'es-toolkit';
+import { compact, isEqual, union } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Database, type ConnectionRow } from '../../infra/database/database.js';
 import type { Credentials, Forge, ForgeAddress, ForgeKind } from '../../infra/forges/forge.js';
 import { openForge } from '../../infra/forges/forges.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
+import type { Cache } from '../../infra/team/cache.js';
+import { Caches } from '../../infra/team/caches.js';
 import { partsOf, type RepositoryKey } from '../../protocol/repository.js';
 import { SecretStore } from '../boards/secret.store.js';
 
@@ -45,27 +47,32 @@ export const KEY_IS_LOST =
 const purposeOf = ({ repositoryKey, address }: ConnectionLabel) =>
   `${repositoryKey}/forge/${address.kind}/${address.url}/${address.repository}`;
 
-/** Repositories' connections to their forges. Only this changes them, so they are read once, and credentials stay in here. */
+type Entries = Map<RepositoryKey, Entry>;
+
+/** They are few, and are read together. */
+const ALL = 'all';
+
+/** Repositories' connections to their forges. They are read again only after a change, and credentials stay in here. */
 @Injectable()
 export class Connections {
-  private readonly entries = new Map<RepositoryKey, Entry>();
+  private entries: Entries = new Map();
   private readonly changes = new Broadcast<RepositoryKey>();
-  private loading?: Promise<void>;
+  private readonly cache: Cache<Entries>;
 
   constructor(
     private readonly db: Database,
     private readonly config: Config,
     private readonly secrets: SecretStore,
-  ) {}
+    caches: Caches,
+  ) {
+    this.cache = caches.of('connections', () => this.read());
+    this.cache.onChange((entries) => this.take(entries));
+  }
 
-  /** Once at the start, so that credentials are hidden before anything is logged or transcribed. */
-  load(): Promise<void> {
-    return (this.loading ??= this.db.forgeConnection.findMany({ omit: { boardKey: true } }).then((rows) => {
-      for (const entry of rows.map(entryOf)) {
-        this.entries.set(entry.label.repositoryKey, entry);
-        this.open(entry);
-      }
-    }));
+  /** At the start, so that credentials are hidden before anything is logged or transcribed. Later it only catches up. */
+  async load(): Promise<void> {
+    await this.cache.get(ALL);
+    this.take(this.cache.peek(ALL) ?? this.entries);
   }
 
   /** Null also while the key that it was encrypted with is missing. */
@@ -113,21 +120,33 @@ export class Connections {
 
     const sealed = this.config.secretKey.seal(JSON.stringify({ credentials, webhookSecret }), purposeOf(label));
     const [data, { boardKey }] = [{ ...address, ...rest, sealed }, partsOf(repositoryKey)];
-    await this.db.forgeConnection.upsert({
-      where: { repositoryKey },
-      create: { repositoryKey, boardKey, ...data },
-      update: data,
-    });
-    const entry: Entry = { label, sealed };
-    this.entries.set(repositoryKey, entry);
-    this.open(entry, given.credentials ? undefined : kept?.forge);
-    this.changes.publish('any', repositoryKey);
+    const saving = { where: { repositoryKey }, create: { repositoryKey, boardKey, ...data }, update: data };
+    await this.cache.change(ALL, async () => this.db.forgeConnection.upsert(saving));
   }
 
   async remove(repositoryKey: RepositoryKey): Promise<void> {
-    await this.db.forgeConnection.deleteMany({ where: { repositoryKey } });
-    this.entries.delete(repositoryKey);
-    this.changes.publish('any', repositoryKey);
+    await this.cache.change(ALL, async () => this.db.forgeConnection.deleteMany({ where: { repositoryKey } }));
+  }
+
+  private async read(): Promise<Entries> {
+    const rows = await this.db.forgeConnection.findMany({ omit: { boardKey: true } });
+    return new Map(rows.map(entryOf).map((entry) => [entry.label.repositoryKey, this.renew(entry)]));
+  }
+
+  /** Each save seals anew. A credential changes only by connecting again. */
+  private renew(entry: Entry): Entry {
+    const known = this.entries.get(entry.label.repositoryKey);
+    if (known && isEqual(known.sealed, entry.sealed)) return known;
+    this.open(entry, isEqual(known?.label.connectedAt, entry.label.connectedAt) ? known?.opened?.forge : undefined);
+    return entry;
+  }
+
+  private take(entries: Entries): void {
+    const before = this.entries;
+    if (entries === before) return;
+    this.entries = entries;
+    for (const key of union([...before.keys()], [...entries.keys()]))
+      if (entries.get(key) !== before.get(key)) this.changes.publish('any', key);
   }
 
   /** It tries again each time, so that a key that is put back is found with no restart. */

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ForgeError } from '../../infra/forges/forge.js';
+import { Calls } from '../../infra/team/calls.js';
 import type { RepositoryKey } from '../../protocol/repository.js';
 import { clip, messageOf } from '../../protocol/text.js';
 
@@ -15,11 +16,24 @@ export interface Health {
 
 const UNHEARD: Health = { polledAt: null, webhookAt: null, failure: null, limitedUntil: null };
 
-/** How each repository's forge has been answering. It is in memory, since the first poll after a start renews it. */
+/** How each repository's forge has been answering. It is in the leader's memory, since a new one's first poll renews it. */
 @Injectable()
 export class ForgeHealth {
   private readonly known = new Map<RepositoryKey, Health>();
+  private readonly ask;
+  readonly forget: (repositoryKey: RepositoryKey) => Promise<unknown>;
 
+  constructor(calls: Calls) {
+    this.ask = calls.defineIfLed('forge.health', (key: RepositoryKey) => this.of(key));
+    this.forget = calls.defineIfLed('forge.forget', (key: RepositoryKey) => this.known.delete(key));
+  }
+
+  /** On any server. */
+  async shown(repositoryKey: RepositoryKey): Promise<Health> {
+    return (await this.ask(repositoryKey)) ?? UNHEARD;
+  }
+
+  /** On the leader. */
   of(repositoryKey: RepositoryKey): Health {
     const health = this.known.get(repositoryKey) ?? UNHEARD;
     return (health.limitedUntil ?? Infinity) > Date.now() ? health : { ...health, limitedUntil: null };
@@ -35,9 +49,5 @@ export class ForgeHealth {
 
   noteWebhook(repositoryKey: RepositoryKey): void {
     this.known.set(repositoryKey, { ...this.of(repositoryKey), webhookAt: Date.now() });
-  }
-
-  forget(repositoryKey: RepositoryKey): void {
-    this.known.delete(repositoryKey);
   }
 }

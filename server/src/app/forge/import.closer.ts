@@ -3,6 +3,7 @@ import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database } from '../../infra/database/database.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { ForgeError } from '../../infra/forges/forge.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { recordClosing, type ClosingFault } from '../../protocol/commands/issue.command.js';
@@ -29,11 +30,12 @@ export class IssueCloser {
     private readonly connections: Connections,
     private readonly shutdown: Shutdown,
     feed: CardFeed,
+    nodes: Nodes,
   ) {
     feed.share(
       'closing',
       ({ card, before }) => (closingDue(card) !== null && closingDue(before) === null) || undefined,
-      () => this.sweep(),
+      () => nodes.leads && this.sweep(),
     );
   }
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { uniq } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
 import { ForgeError, type ForgeIssue } from '../../infra/forges/forge.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Locks } from '../../infra/team/locks.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { importIssue } from '../../protocol/commands/issue.command.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
@@ -37,13 +37,12 @@ const refused = (number: number, message: string): Import => ({ number, outcome:
 /** Makes cards of a forge's issues, each once. */
 @Injectable()
 export class IssueImporter {
-  private readonly mutex = new KeyedMutex();
-
   constructor(
     private readonly db: Database,
     private readonly boards: BoardsService,
     private readonly connections: Connections,
     private readonly door: CardDoor,
+    private readonly locks: Locks,
   ) {}
 
   /** At a person's word: these numbers or addresses, or else the open issues with this label. */
@@ -119,7 +118,7 @@ export class IssueImporter {
   private adopt(actor: Actor, connection: Connection, issue: ForgeIssue): Promise<Import> {
     const [{ boardKey, repository }, { number }] = [partsOf(connection.repositoryKey), issue];
     const command = importIssue(sourceOf(connection.address), issue, repository ?? undefined);
-    return this.mutex.run(boardKey, async () => {
+    return this.locks.run(`issues ${boardKey}`, async () => {
       const known = (await this.known(connection, [number])).get(number);
       if (known) return known;
       const born = await this.door.submit(actor, { newOn: boardKey }, command);

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { isOutage } from '../../infra/database/outage.js';
 import type { PullRequest } from '../../infra/forges/forge.js';
 import type { Worktree } from '../../infra/git/worktree.js';
 import type { Card } from '../../protocol/card.js';
@@ -8,6 +9,7 @@ import { messageOf, short, tail } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 import { CardStore } from '../cards/card.store.js';
 import { CheckpointStore } from '../cards/checkpoint.store.js';
+import { Sight } from '../cards/sight.js';
 import { Workplaces } from '../cards/workplaces.js';
 import { WorktreeKeeper } from '../cards/worktree.keeper.js';
 
@@ -19,16 +21,18 @@ export class RequestBranch {
     private readonly workplaces: Workplaces,
     private readonly keeper: WorktreeKeeper,
     private readonly checkpoints: CheckpointStore,
+    private readonly sight: Sight,
   ) {}
 
   /** Where the branch has gone from `from`. Git is asked, since a forge's API tells the old head for a while after a push. */
   async look(board: Board, card: Card, from: string): Promise<Pick<News, 'head' | 'push'>> {
-    const { mirror, work } = board.repository;
+    const { mirror, vault, work } = board.repository;
     const head = (await mirror.tipOf(work.branchOf(card.id))) ?? from;
     if (head === from) return { head };
     await mirror.fetchCommit(head);
+    await vault.note(card.id, `refs/pushed/${card.id}/${head}`, head);
     const [isAdded, isRewound] = await Promise.all([mirror.merges.holds(head, from), mirror.merges.holds(from, head)]);
-    const isOwn = head === card.delivery?.commit || (!isRewound && (await hadAlready(board, card, head)));
+    const isOwn = head === card.delivery?.commit || (!isRewound && (await this.hadAlready(board, card, head)));
     return { head, push: { from, kind: isOwn ? 'own' : isAdded ? 'added' : 'forced' } };
   }
 
@@ -37,9 +41,11 @@ export class RequestBranch {
     try {
       const worktree = await this.workplaces.settle(cardId);
       const card = await this.cards.get(cardId);
+      await worktree.repository.vault.bring(cardId);
       if (push.kind === 'forced') return await this.replace(card, worktree, head, push.from);
       return (await this.keeper.merge(card, worktree, head, 'the pull request')) ?? undefined;
     } catch (error) {
+      if (isOutage(error)) throw error;
       return tail(messageOf(error), 2000);
     }
   }
@@ -81,11 +87,13 @@ export class RequestBranch {
     const joined = held.status === 'fulfilled' ? await merges.join(onto, head) : undefined;
     return { ...arrival, onto, isAltered: !joined?.isClean || joined.tree !== tree };
   }
-}
 
-/** Past the lane where code is written, only what went through its gates counts, whatever the branch holds. */
-async function hadAlready({ workflow, repository: { mirror, work } }: Board, card: Card, commit: string) {
-  if (card.passedCommit && (await mirror.merges.holds(card.passedCommit, commit))) return true;
-  const tip = placeOnPath(workflow, card).builds && (await work.findTip(card.id));
-  return tip ? (await work.gitIn(null, ['rev-list', '-1', commit, `^${tip}`])).trim() === '' : false;
+  /** Past the lane where code is written, only what went through its gates counts, whatever the branch holds. */
+  private async hadAlready({ workflow, repository: { mirror, vault } }: Board, card: Card, commit: string) {
+    if (card.passedCommit && (await mirror.merges.holds(card.passedCommit, commit))) return true;
+    const seen = placeOnPath(workflow, card).builds && (await this.sight.look(card));
+    if (!seen) return false;
+    await vault.bring(card.id);
+    return mirror.merges.holds(seen.commit, commit);
+  }
 }

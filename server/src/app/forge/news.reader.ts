@@ -29,14 +29,14 @@ export class NewsReader {
         ...pick(check, ['name', 'state', 'summary', 'url']),
         flaky: isFlakyCheck(check),
       })),
-      stale: state === 'merged' ? null : this.staleness(repositoryKey),
+      stale: state === 'merged' ? null : await this.staleness(repositoryKey),
     };
   }
 
-  private staleness(repositoryKey: RepositoryKey) {
+  private async staleness(repositoryKey: RepositoryKey) {
     if (!this.connections.labelOf(repositoryKey))
       return { since: null, cause: `${repositoryKey} is not connected to a forge.` };
-    const { failure, polledAt } = this.health.of(repositoryKey);
+    const { failure, polledAt } = await this.health.shown(repositoryKey);
     return failure && { since: new Date(polledAt ?? failure.since).toISOString(), cause: failure.cause };
   }
 }

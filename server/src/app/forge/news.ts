@@ -15,6 +15,7 @@ import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
+import { CardWorkers } from '../cards/card.workers.js';
 import { Workplaces } from '../cards/workplaces.js';
 import { Connections, type Connection } from './connections.js';
 import { RequestBranch } from './news.branch.js';
@@ -41,6 +42,7 @@ export class ForgeNews {
   /** A reading that began earlier must not be told later. */
   private readonly turns = new KeyedMutex();
   private readonly updates = new LRUCache<string, string>({ max: 20_000 });
+  private readonly takeInOnWorker;
 
   constructor(
     private readonly boards: BoardsService,
@@ -51,7 +53,12 @@ export class ForgeNews {
     private readonly branch: RequestBranch,
     private readonly checks: ForgeChecks,
     private readonly remarks: ForgeRemarks,
-  ) {}
+    workers: CardWorkers,
+  ) {
+    this.takeInOnWorker = workers.define('push.takeIn', (cardId, news: News, push: Push) =>
+      this.takeInHere(cardId, news, push),
+    );
+  }
 
   /** Throws if the forge cannot be read. */
   refresh(cardId: string, known: Known = {}): Promise<void> {
@@ -60,6 +67,7 @@ export class ForgeNews {
       const [board, connection] = await Promise.all([this.boards.of(card), this.connections.of(repositoryKeyOf(card))]);
       const link = card.pullRequest;
       if (!connection || !link || link.state === 'merged') return;
+      await board.repository.vault.bring(cardId);
       const news = await this.read({ connection, board, card, link }, known);
       if (news.push && news.push.kind !== 'own') await this.takeIn(cardId, news, news.push);
       else await this.door.submit(SYSTEM, cardId, hearNews(news));
@@ -105,7 +113,10 @@ export class ForgeNews {
   /** The card's link moves last. So after a crash at any step, the next reading finds the push again. */
   private async takeIn(cardId: string, news: News, push: Push): Promise<void> {
     const room = await this.door.submit(SYSTEM, cardId, makeRoomForPush(push.from));
-    if (room instanceof Refusal || !room.answer) return;
+    if (!(room instanceof Refusal) && room.answer) await this.takeInOnWorker(cardId, news, push);
+  }
+
+  private async takeInHere(cardId: string, news: News, push: Push): Promise<void> {
     await this.workplaces.occupy(cardId, async () => {
       const trouble = await this.branch.takeIn(cardId, news.head, push);
       await this.door.submit(SYSTEM, cardId, hearNews({ ...news, push: { ...push, trouble } }));

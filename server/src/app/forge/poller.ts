@@ -1,10 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { faultLog } from '../../infra/fault-log.js';
+import { Notices } from '../../infra/team/notices.js';
 import { stanceOf } from '../../protocol/news.js';
 import type { RepositoryKey } from '../../protocol/repository.js';
-import { CardFeed, type CardChange } from '../cards/card.feed.js';
+import { CardFeed, EVERY_CARD, type CardChange } from '../cards/card.feed.js';
 import { Connections, KEY_IS_LOST } from './connections.js';
 import { ForgeHealth } from './forge.health.js';
 import { PollRound, type Lead } from './poll.round.js';
@@ -16,6 +18,11 @@ const MAX_LEADS = 200;
 const FIRST_RETRY_MS = 2000;
 const STOP_WAIT_MS = 2000;
 const KEY_RETRY_SECONDS = 60;
+/** Postgres takes no notice of 8000 bytes. */
+const MAX_NOTICE_BYTES = 7000;
+
+/** With no leads, they were too many to tell. */
+type Heard = [RepositoryKey, Lead[] | null];
 
 interface Watch {
   /** By what they name, so that a repeated one is kept once. */
@@ -37,7 +44,9 @@ export class ForgePoller {
     private readonly connections: Connections,
     private readonly health: ForgeHealth,
     private readonly round: PollRound,
-    feed: CardFeed,
+    private readonly feed: CardFeed,
+    private readonly notices: Notices,
+    private readonly config: Config,
     private readonly shutdown: Shutdown,
   ) {
     feed.share('leads', leadsIn, ({ repositoryKey, leads }) => this.hint(repositoryKey, leads));
@@ -46,7 +55,18 @@ export class ForgePoller {
   async start(): Promise<void> {
     await this.connections.load();
     this.connections.onChange((repositoryKey) => this.pollNow(repositoryKey));
-    for (const { repositoryKey } of this.connections.labels()) this.pollNow(repositoryKey);
+    this.notices.listen('forge-webhook', (said) => this.hear(...(JSON.parse(said) as Heard)));
+    const pollAll = () => this.connections.labels().forEach(({ repositoryKey }) => this.pollNow(repositoryKey));
+    // The changes to cards that were missed may have held leads.
+    this.feed.doubts.listen(EVERY_CARD, pollAll);
+    pollAll();
+  }
+
+  /** On any server. It goes through Postgres, so the leader hears it even with Redis down, and a later one polls first. */
+  async tellOfWebhook(repositoryKey: RepositoryKey, leads: Lead[]): Promise<void> {
+    const heard: Heard = [repositoryKey, Buffer.byteLength(JSON.stringify(leads)) <= MAX_NOTICE_BYTES ? leads : null];
+    if (this.config.isAlone) this.hear(...heard);
+    else await this.notices.tell('forge-webhook', JSON.stringify(heard));
   }
 
   /** Call it after the shutdown has begun. It does not wait for a slow forge, since any reading may be cut short. */
@@ -55,8 +75,14 @@ export class ForgePoller {
     await Promise.race([Promise.all(this.loops), delay(STOP_WAIT_MS, undefined, { ref: false })]);
   }
 
-  /** Returns at once. A hint that a crash loses is made up for by the poll at the next start. */
-  hint(repositoryKey: RepositoryKey, leads: Lead[]): void {
+  private hear(...[repositoryKey, leads]: Heard): void {
+    this.health.noteWebhook(repositoryKey);
+    if (leads) this.hint(repositoryKey, leads);
+    else this.pollNow(repositoryKey);
+  }
+
+  /** A hint that a crash loses is made up for by the poll at the next start. */
+  private hint(repositoryKey: RepositoryKey, leads: Lead[]): void {
     const watch = this.watches.get(repositoryKey);
     if (!watch || leads.length === 0) return;
     for (const lead of leads) {
@@ -89,7 +115,7 @@ export class ForgePoller {
       await Promise.allSettled([delay(BURST_MS, undefined, { signal })]);
     }
     this.watches.delete(repositoryKey);
-    this.health.forget(repositoryKey);
+    await this.health.forget(repositoryKey);
   }
 
   /** Hints are kept through a rate limit. After any other failure a poll comes soon, and finds what they told of. */

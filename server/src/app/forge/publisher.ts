@@ -3,6 +3,8 @@ import { Shutdown } from '../../infra/config/shutdown.js';
 import { ForgeError, limitOf, type Forge } from '../../infra/forges/forge.js';
 import { pushCardBranch } from '../../infra/git/card-branch.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Unreachable } from '../../infra/team/calls.js';
+import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import type { Command } from '../../protocol/commands/command.js';
@@ -30,6 +32,9 @@ import { RequestWriter } from './publish.writer.js';
 /** How a forge says that it has no such commit. */
 const NO_SUCH_COMMIT = [404, 422];
 
+/** A worker that is out of reach is waited for as a rate limit is, and uses up no try. */
+const WORKER_PAUSE_MS = 15_000;
+
 /** Brings a card's branch, pull request and commit status in line with the card. Any step may be taken twice. */
 @Injectable()
 export class Publisher {
@@ -42,13 +47,14 @@ export class Publisher {
     private readonly connections: Connections,
     private readonly news: ForgeNews,
     private readonly writer: RequestWriter,
+    private readonly nodes: Nodes,
     private readonly shutdown: Shutdown,
   ) {}
 
   work(cardId: string): Promise<void> {
     return this.mutex.run(cardId, async () => {
       // Each chore changes the card, if only to say that it failed. A later change has a job of its own.
-      for (let seen = 0; !this.shutdown.signal.aborted;) {
+      for (let seen = 0; this.nodes.leads && !this.shutdown.signal.aborted;) {
         const card = await this.cards.get(cardId);
         const [board, now] = [await this.boards.of(card), Date.now()];
         const chore = choreOf(card, board, now);
@@ -77,7 +83,8 @@ export class Publisher {
       return this.tell(card, tendOrder);
     const fault = await this.callForge(board, card, chore).catch((error: unknown) => {
       const what = chore.do === 'status' ? `Setting the status ${GATES_STATUS}` : 'Publishing';
-      return { cause: `${what} failed: ${messageOf(error)}`, limitedUntil: limitOf(error) };
+      const limitedUntil = error instanceof Unreachable ? Date.now() + WORKER_PAUSE_MS : limitOf(error);
+      return { cause: `${what} failed: ${messageOf(error)}`, limitedUntil };
     });
     if (!fault) return;
     const move = moveToPublish(card);
@@ -98,15 +105,17 @@ export class Publisher {
   private async publish(board: Board, card: Card, forge: Forge): Promise<Fault | undefined> {
     const move = moveToPublish(card);
     const { commit = move?.commit ?? '', order = move } = card.delivery ?? {};
-    const { mirror, work } = board.repository;
+    const { vault, work } = board.repository;
     const branch = work.branchOf(card.id);
     if (card.pullRequest) {
       // A request that was closed, reopened or merged unheard would otherwise be opened anew.
       await this.news.refresh(card.id);
       if ((await this.cards.get(card.id)).version !== card.version) return undefined;
     }
+    await vault.bring(card.id);
     const text = await this.writer.textOf(board, card, commit);
-    const foreign = order && (await pushCardBranch(mirror, branch, commit));
+    await this.nodes.confirmLead();
+    const foreign = order && (await pushCardBranch(board.repository, card.id, commit));
     if (foreign) return { cause: inTheWay(card, branch, foreign), needsPerson: true };
 
     // Its API may show the old head for a while, so only git is believed.
@@ -123,6 +132,7 @@ export class Publisher {
     const summary =
       state === 'passed' ? `Every gate of ${card.id} is met${waived}` : `${card.id} is not proven on this commit`;
     const status = { name: GATES_STATUS, summary, url: this.writer.urlOf(card) ?? undefined };
+    await this.nodes.confirmLead();
     await forge
       .setStatus(commit, { ...status, state: state === 'passed' ? state : 'pending' })
       .catch((error: unknown) => {
@@ -134,6 +144,7 @@ export class Publisher {
   }
 
   private async tell({ id }: Card, command: Command<undefined>): Promise<void> {
+    await this.nodes.confirmLead();
     await this.door.submit(SYSTEM, id, command);
   }
 }

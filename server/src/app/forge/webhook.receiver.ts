@@ -6,7 +6,6 @@ import { readWebhook } from '../../infra/forges/webhooks.js';
 import { forbidden, Refusal } from '../../protocol/refusal.js';
 import { partsOf, repositoryKeyOf } from '../../protocol/repository.js';
 import { Connections } from './connections.js';
-import { ForgeHealth } from './forge.health.js';
 import { ForgePoller } from './poller.js';
 
 /** One that is sent again after this long is taken again, which costs one reading. */
@@ -25,7 +24,6 @@ export class WebhookReceiver {
   constructor(
     private readonly db: Database,
     private readonly connections: Connections,
-    private readonly health: ForgeHealth,
     private readonly poller: ForgePoller,
   ) {}
 
@@ -36,10 +34,14 @@ export class WebhookReceiver {
     const webhook = readWebhook(connection?.address.kind ?? 'github', secret, headers, body);
     if (webhook instanceof Refusal) return webhook.code === 'forbidden' ? forbidden(UNSIGNED) : webhook;
 
-    const data = { repositoryKey, id: webhook.id, at: new Date() };
-    const { count } = await this.db.forgeWebhook.createMany({ data, skipDuplicates: true });
-    this.health.noteWebhook(repositoryKey);
-    if (count > 0) this.poller.hint(repositoryKey, webhook.hints);
+    const where = { repositoryKey, id: webhook.id };
+    // It is recorded last, so that one which this server dies on is not taken for a repeat when it is sent again.
+    const isNew = (await this.db.forgeWebhook.count({ where })) === 0;
+    await this.poller.tellOfWebhook(repositoryKey, isNew ? webhook.hints : []);
+    const { count } = await this.db.forgeWebhook.createMany({
+      data: { ...where, at: new Date() },
+      skipDuplicates: true,
+    });
     await this.prune();
     return { duplicate: count === 0 };
   }

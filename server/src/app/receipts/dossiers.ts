@@ -30,7 +30,8 @@ export class Dossiers {
   ) {}
 
   async of(board: Board, card: Card, commit: string, landing: Landing): Promise<Dossier> {
-    const { mirror } = board.repository;
+    const { mirror, vault } = board.repository;
+    await vault.bring(card.id);
     const landed = await commitIn(mirror, landing.commit);
     const rules = await this.policies.at(board, landing.onto);
     const policy = rules instanceof Refusal ? null : rules;

@@ -1,9 +1,6 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
-import { homedir } from 'node:os';
 import { Injectable } from '@nestjs/common';
-import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
-import { signingKeyIn } from '../../infra/config/signing-key.js';
 import { Database } from '../../infra/database/database.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { folderOf } from '../../infra/git/own-checkout.js';
@@ -20,6 +17,7 @@ import { Policies } from '../boards/policies.js';
 import { CardFeed, EVERY_CARD } from '../cards/card.feed.js';
 import { CardStore } from '../cards/card.store.js';
 import { Dossiers } from './dossiers.js';
+import { SigningKeys } from './signing-keys.js';
 
 const AFTER_FAILURE_MS = 5 * 60_000;
 
@@ -48,7 +46,7 @@ export class Receipts {
 
   constructor(
     private readonly db: Database,
-    private readonly config: Config,
+    private readonly keys: SigningKeys,
     private readonly cards: CardStore,
     private readonly boards: BoardsService,
     private readonly policies: Policies,
@@ -60,9 +58,9 @@ export class Receipts {
     feed.onEvent('landed', () => (this.nextSweepAt = 0));
   }
 
-  publicKey(): PublicKey | Refusal {
+  async publicKey(): Promise<PublicKey | Refusal> {
     try {
-      return viewOfKey(createPublicKey(signingKeyIn(this.config.home)));
+      return viewOfKey(createPublicKey(await this.keys.current()));
     } catch (error) {
       return unavailable(messageOf(error));
     }
@@ -107,10 +105,11 @@ export class Receipts {
     try {
       const board = await this.boards.of(card);
       const dossier = await this.dossiers.of(board, card, card.delivery.commit, card.delivery.landing);
-      const folders = [this.config.home, homedir(), folderOf(board.repo) ?? ''];
+      const nodes = await this.db.node.findMany({ select: { folders: true } });
+      const folders = [...nodes.flatMap((node) => node.folders), folderOf(board.repo) ?? ''];
       const predicate = discreet(predicateOf(dossier), await this.policies.maskOf(board), folders);
 
-      const key = signingKeyIn(this.config.home);
+      const key = await this.keys.current();
       const signed = {
         envelope: signEnvelope(statementOf(predicate), key),
         publicKey: viewOfKey(createPublicKey(key)).pem,

@@ -12,7 +12,7 @@ import { ConnectionService } from '../forge/connection.service.js';
 import { Connections } from '../forge/connections.js';
 import { ForgeHealth } from '../forge/forge.health.js';
 
-export type RepositoryView = ReturnType<RepositoryService['view']>;
+export type RepositoryView = Awaited<ReturnType<RepositoryService['view']>>;
 
 /** What people can do with a board's repositories. */
 @Injectable()
@@ -29,7 +29,7 @@ export class RepositoryService {
   /** Of a board that the caller has opened, first first. */
   async list(boardKey: string): Promise<RepositoryView[]> {
     const views = this.boards.viewsOf(await this.boards.get(boardKey));
-    return views.filter((board) => !isRemoved(board)).map((board) => this.view(board));
+    return Promise.all(views.filter((board) => !isRemoved(board)).map((board) => this.view(board)));
   }
 
   /** It may have been removed since the card landed. */
@@ -66,14 +66,16 @@ export class RepositoryService {
   async remove(actor: Actor, key: string): Promise<RepositoryView | Refusal> {
     const board = await this.openAsAdmin(actor, key, 'It cannot be removed.');
     if (board instanceof Refusal) return board;
-    const view = this.view(board);
+    const view = await this.view(board);
     const left =
       (await this.store.denyRemoval(board)) ??
       (view.isConnected ? await this.forges.disconnect(actor, key) : undefined);
     return left instanceof Refusal ? left : ((await this.store.remove(board)) ?? view);
   }
 
-  view(board: Board) {
+  async view(board: Board) {
+    const isConnected = this.connections.labelOf(board.repositoryKey) !== null;
+    const health = isConnected ? await this.health.shown(board.repositoryKey) : undefined;
     return {
       key: board.repositoryKey as string,
       name: board.repositoryName,
@@ -82,8 +84,8 @@ export class RepositoryService {
       landsIn: withoutCredentials(board.repository.mirror.source),
       deliversBy: deliveryOf(board).by as string,
       followsBoard: board.deliverBy === null,
-      isConnected: this.connections.labelOf(board.repositoryKey) !== null,
-      forgeFailure: this.health.of(board.repositoryKey).failure?.cause ?? null,
+      isConnected,
+      forgeFailure: health?.failure?.cause ?? null,
     };
   }
 

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
 import type { FileChange } from '../../infra/git/diff-listing.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { isPerson, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { forbidden, Refusal } from '../../protocol/refusal.js';
@@ -12,8 +11,6 @@ const LOOKS_SHOWN = 10;
 /** How far each person has read: the commits that they have looked at, and the files that they have ticked. */
 @Injectable()
 export class Bookmarks {
-  private readonly mutex = new KeyedMutex();
-
   constructor(
     private readonly db: Database,
     private readonly comparisons: Comparisons,
@@ -42,9 +39,8 @@ export class Bookmarks {
   async look(actor: Actor, asked: Asked): Promise<Card | Refusal> {
     const comparison = await this.open(actor, asked);
     if (comparison instanceof Refusal) return comparison;
-    const { card, commit, base, diffs } = comparison;
-    // Two people who open one commit at once would contend for the lock of its ref.
-    await this.mutex.run(card.id, () => diffs.keep(card.id, commit));
+    const { card, commit, base, board } = comparison;
+    await board.repository.vault.note(card.id, `refs/seen/${card.id}/${commit}`, commit);
     await this.db.shownCommit.createMany({ data: { cardId: card.id, commit, base }, skipDuplicates: true });
     const [key, at] = [{ ...keyOf(comparison), commit }, new Date()];
     await this.db.look.upsert({ where: { cardId_personId_commit: key }, create: { ...key, at }, update: { at } });

@@ -56,6 +56,7 @@ export class Comparisons {
     const board = await this.boards.of(card);
     const { diffs } = board.repository.mirror;
     try {
+      await board.repository.vault.bring(card.id);
       const revision = commit ? await this.named(board, card, commit) : await this.newest(board, card);
       if (revision === null || revision instanceof Refusal) return revision;
       const earlier = since ? await this.named(board, card, since) : null;

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Calls } from '../../infra/team/calls.js';
 import { conflict, notFound, type Refusal } from '../../protocol/refusal.js';
 import { Courier } from './courier.js';
 import { MessageStore, MOST_PENDING, type Message } from './message.store.js';
@@ -12,7 +13,7 @@ import { TargetStore, type Target } from './target.store.js';
 const SHORT_REST_MS = 4000;
 const PRUNE_EVERY_MS = 60_000;
 
-/** Sends what is due. Each target has a line of its own, one message at a time, so it can hold up only itself. */
+/** Sends what is due, from the leader alone. Each target has a line of its own, one message at a time, so it can hold up only itself. */
 @Injectable()
 export class WebhookSender {
   private readonly log = faultLog('webhooks');
@@ -22,25 +23,21 @@ export class WebhookSender {
   private readonly byHand = new Set<string>();
   private readonly turns = new KeyedMutex();
   private prunedAt = 0;
+  private readonly wakeLeader;
 
   constructor(
     private readonly targets: TargetStore,
     private readonly messages: MessageStore,
     private readonly courier: Courier,
     private readonly shutdown: Shutdown,
-  ) {}
+    calls: Calls,
+  ) {
+    this.wakeLeader = calls.defineIfLed('webhooks.wake', (targetIds: string[]) => this.startLines(targetIds));
+  }
 
-  /** Returns at once, so that no job waits for a target. */
+  /** On any node. It returns at once, so that no job waits for a target. */
   wake(targetIds: string[]): void {
-    for (const id of targetIds) {
-      this.woken.add(id);
-      if (this.lines.has(id)) continue;
-      const line = this.work(id).catch(this.log);
-      this.lines.set(
-        id,
-        line.finally(() => this.lines.delete(id)),
-      );
-    }
+    void this.wakeLeader(targetIds);
   }
 
   async reconcile(): Promise<void> {
@@ -54,7 +51,7 @@ export class WebhookSender {
     await this.messages.prune();
   }
 
-  /** For a person, who waits for the answer. It goes ahead of the line, even to a target that is off or resting. */
+  /** On the leader, for a person, who waits for the answer. It goes ahead of the line, even to a target that is off or resting. */
   async sendNow({ id, name }: Target, prepare: () => Promise<Message | null>): Promise<Message | Refusal> {
     if (this.byHand.has(id)) return conflict(`${name} has yet to answer the last message that was sent by hand.`);
     this.byHand.add(id);
@@ -71,6 +68,18 @@ export class WebhookSender {
 
   async idle(): Promise<void> {
     await Promise.all(this.lines.values());
+  }
+
+  private startLines(targetIds: string[]): void {
+    for (const id of targetIds) {
+      this.woken.add(id);
+      if (this.lines.has(id)) continue;
+      const line = this.work(id).catch(this.log);
+      this.lines.set(
+        id,
+        line.finally(() => this.lines.delete(id)),
+      );
+    }
   }
 
   private async work(id: string): Promise<void> {

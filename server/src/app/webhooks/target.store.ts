@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Database, type Prisma, type WebhookTargetRow } from '../../infra/database/database.js';
+import type { Cache } from '../../infra/team/cache.js';
+import { Caches } from '../../infra/team/caches.js';
 import type { FormatName } from '../../protocol/webhooks/formats.js';
 
 export type Target = WebhookTargetRow & { format: FormatName };
@@ -15,27 +17,23 @@ export interface Credentials {
 
 type Listener = Pick<Target, 'id' | 'events'>;
 
-/** Only this changes targets, so it knows without asking the database which of them listen to a board. */
+/** It knows without asking the database which targets listen to a board. */
 @Injectable()
 export class TargetStore {
-  private readonly listeners = new Map<string, Promise<Listener[]>>();
+  private readonly listeners: Cache<Listener[]>;
 
   constructor(
     private readonly db: Database,
     private readonly config: Config,
-  ) {}
+    caches: Caches,
+  ) {
+    this.listeners = caches.of('webhooks', async (boardKey) =>
+      db.webhookTarget.findMany({ where: { boardKey, whyOff: null }, select: { id: true, events: true } }),
+    );
+  }
 
   listenersOn(boardKey: string): Promise<Listener[]> {
-    let found = this.listeners.get(boardKey);
-    if (!found) {
-      const query = { where: { boardKey, whyOff: null }, select: { id: true, events: true } };
-      found = this.db.webhookTarget.findMany(query).catch((error: unknown) => {
-        this.listeners.delete(boardKey);
-        throw error;
-      });
-      this.listeners.set(boardKey, found);
-    }
-    return found;
+    return this.listeners.get(boardKey);
   }
 
   async on(boardKey: string): Promise<Target[]> {
@@ -47,16 +45,20 @@ export class TargetStore {
   }
 
   async create(data: Prisma.WebhookTargetCreateInput): Promise<Target> {
-    return (await this.changing(data.boardKey, this.db.webhookTarget.create({ data }))) as Target;
+    return (await this.listeners.change(data.boardKey, async () => this.db.webhookTarget.create({ data }))) as Target;
   }
 
   async update({ id, boardKey }: Target, data: Prisma.WebhookTargetUpdateInput): Promise<Target> {
-    return (await this.changing(boardKey, this.db.webhookTarget.update({ where: { id }, data }))) as Target;
+    return (await this.listeners.change(boardKey, async () =>
+      this.db.webhookTarget.update({ where: { id }, data }),
+    )) as Target;
   }
 
   /** This and `rest` follow from an answer, so they pass over a target that has since been removed or changed. */
   async turnOff({ id, boardKey, setAt }: Target, whyOff: string): Promise<void> {
-    await this.changing(boardKey, this.db.webhookTarget.updateMany({ where: { id, setAt }, data: { whyOff } }));
+    await this.listeners.change(boardKey, async () =>
+      this.db.webhookTarget.updateMany({ where: { id, setAt }, data: { whyOff } }),
+    );
   }
 
   async rest({ id, setAt }: Target, until: number): Promise<void> {
@@ -64,7 +66,7 @@ export class TargetStore {
   }
 
   async remove({ id, boardKey }: Target): Promise<void> {
-    await this.changing(boardKey, this.db.webhookTarget.deleteMany({ where: { id } }));
+    await this.listeners.change(boardKey, async () => this.db.webhookTarget.deleteMany({ where: { id } }));
   }
 
   seal(id: string, credentials: Credentials): Uint8Array<ArrayBuffer> {
@@ -80,9 +82,5 @@ export class TargetStore {
   get keyIsLost(): string {
     const { source } = this.config.secretKey;
     return `Its URL cannot be decrypted: ${source} is missing, or holds another key. Put the key back, or add the webhook again.`;
-  }
-
-  private changing<Result>(boardKey: string, change: Promise<Result>): Promise<Result> {
-    return change.finally(() => this.listeners.delete(boardKey));
   }
 }

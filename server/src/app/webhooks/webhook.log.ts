@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { Calls, Unreachable } from '../../infra/team/calls.js';
 import type { Actor } from '../../protocol/actor.js';
-import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
+import { invalid, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
 import { MOST_TRIES } from '../../protocol/webhooks/attempt.js';
 import { testEvent } from '../../protocol/webhooks/events.js';
 import { FORMATS } from '../../protocol/webhooks/formats.js';
 import { MessageStore, type Message } from './message.store.js';
 import { WebhookSender } from './sender.js';
-import { newMessageId } from './subscriptions.js';
-import type { Target } from './target.store.js';
+import { newMessageId, type NewMessage } from './subscriptions.js';
+import { TargetStore, type Target } from './target.store.js';
 import { WebhooksService, type TargetView } from './webhooks.service.js';
 
 const PAGE = 50;
@@ -20,6 +21,9 @@ export interface LogFilter {
   state?: string;
   after?: string;
 }
+
+/** A test brings its event. Any other message is in the log. */
+type ByHand = NewMessage | Omit<NewMessage, 'event'>;
 
 export type MessageView = ReturnType<typeof viewOf>;
 
@@ -43,11 +47,17 @@ function viewOf({ id, event, cardId, at, state, dueAt, attempts }: Message, targ
 /** A board's messages, for its admins to read and to send by hand. */
 @Injectable()
 export class WebhookLog {
+  private readonly sendOnLeader;
+
   constructor(
     private readonly webhooks: WebhooksService,
     private readonly messages: MessageStore,
     private readonly sender: WebhookSender,
-  ) {}
+    private readonly targets: TargetStore,
+    calls: Calls,
+  ) {
+    this.sendOnLeader = calls.defineOnLeader('webhooks.send', (message: ByHand) => this.sendHere(message));
+  }
 
   async page(actor: Actor, boardId: string, { name, state, after }: LogFilter) {
     const board = await this.webhooks.open(actor, boardId);
@@ -70,7 +80,7 @@ export class WebhookLog {
     const target = await this.webhooks.named(actor, boardId, name);
     if (target instanceof Refusal) return target;
     const event = testEvent(target.boardKey, actor, new Date().toISOString());
-    return this.send(target, () => this.messages.addUnsent({ id: newMessageId(), targetId: target.id, event }));
+    return this.send({ id: newMessageId(), targetId: target.id, event });
   }
 
   /** A person's asking resets the cap. A test is never retried. */
@@ -80,10 +90,7 @@ export class WebhookLog {
     const targetId = MESSAGE_ID.test(id) && (await this.messages.find({ id }))?.targetId;
     const target = board.targets.find((one) => one.id === targetId);
     if (!target) return notFound(`The log of ${board.key} has no message ${clip(id, 40)}.`);
-    return this.send(target, async () => {
-      const message = await this.messages.find({ id });
-      return message && { ...message, triesLeft: message.cardId ? MOST_TRIES : 0 };
-    });
+    return this.send({ id, targetId: target.id });
   }
 
   async redeliverFailed(actor: Actor, boardId: string, name: string): Promise<TargetView | Refusal> {
@@ -95,8 +102,21 @@ export class WebhookLog {
     return view;
   }
 
-  private async send(target: Target, prepare: () => Promise<Message | null>): Promise<MessageView | Refusal> {
-    const message = await this.sender.sendNow(target, prepare);
+  private send(message: ByHand): Promise<MessageView | Refusal> {
+    return this.sendOnLeader(message).catch((error: unknown) => {
+      if (error instanceof Unreachable) return unavailable(`${error.message} The log shows whether it was sent.`);
+      throw error;
+    });
+  }
+
+  private async sendHere(asked: ByHand): Promise<MessageView | Refusal> {
+    const target = await this.targets.find(asked.targetId);
+    if (!target) return notFound('It has just been removed.');
+    const message = await this.sender.sendNow(target, async () => {
+      if ('event' in asked) return this.messages.addUnsent(asked);
+      const logged = await this.messages.find({ id: asked.id });
+      return logged && { ...logged, triesLeft: logged.cardId ? MOST_TRIES : 0 };
+    });
     return message instanceof Refusal ? message : viewOf(message, target);
   }
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { uniq } from 'es-toolkit';
 import { SetupError } from '../../infra/config/setup-error.js';
-import { KeyedMutex } from '../../infra/keyed-mutex.js';
+import { Locks } from '../../infra/team/locks.js';
 import { newWebhookSecret } from '../../infra/webhook-secret.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { conflict, forbidden, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
@@ -46,13 +46,12 @@ const denyAllowance = (actor: Actor) =>
 /** What an admin can do with a board's targets. Reading back a URL or a secret is not among them. */
 @Injectable()
 export class WebhooksService {
-  private readonly mutex = new KeyedMutex();
-
   constructor(
     private readonly boards: BoardsService,
     private readonly targets: TargetStore,
     private readonly messages: MessageStore,
     private readonly sender: WebhookSender,
+    private readonly locks: Locks,
   ) {}
 
   async open(actor: Actor, boardId: string): Promise<{ key: string; targets: Target[] } | Refusal> {
@@ -181,7 +180,7 @@ export class WebhooksService {
 
   /** One change at a time, since each is judged against the targets as they are. */
   private inTurn(change: () => Promise<TargetView | Refusal>): Promise<TargetView | Refusal> {
-    return this.mutex.run('targets', change).catch((error: unknown) => {
+    return this.locks.run('webhook targets', change).catch((error: unknown) => {
       if (error instanceof SetupError) return unavailable(error.message);
       throw error;
     });

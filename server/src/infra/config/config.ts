@@ -12,7 +12,7 @@ export class Config {
   /** From the end of the start to the beginning of the stop. */
   ready = false;
   /** Where people reach it, if that is through a proxy. */
-  readonly publicUrl = readPublicUrl();
+  publicUrl = readPublicUrl();
   readonly listenAddress = readListenAddress();
   readonly isTrustedProxy = readTrustedProxies();
   readonly oidc = readOidcSettings();

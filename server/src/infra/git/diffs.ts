@@ -90,9 +90,4 @@ export class Diffs {
     this.replays.set(key, tree);
     return tree;
   }
-
-  /** Holds a commit through any clean-up, after its branch has been rebased or rolled back. */
-  async keep(cardId: string, commit: string): Promise<void> {
-    await askGit(this.mirror, 'update-ref', `refs/seen/${cardId}/${commit}`, commit);
-  }
 }

@@ -32,6 +32,10 @@ export interface Upkeep {
   copy: (source: Remote) => Promise<void>;
   /** Hears of a base that is new to this node, before anyone is given it. */
   onNewBase: (commit: string, previous: string) => Promise<void>;
+  /** Hears that the board's own base has commits which the forge's lacks. */
+  onUnpushed: (own: string, base: string) => Promise<void>;
+  /** Each such base that any node has had, brought into this mirror. */
+  unpushed: () => Promise<string[]>;
 }
 
 /** The trusted copy of a board's repository. Base, policy and check checkouts come from here, never from a worktree. */
@@ -94,6 +98,7 @@ export class Mirror {
       const previous = await this.heldBase();
       const commit = await this.fetchBase(from);
       if (commit !== previous) await this.upkeep.onNewBase(commit, previous);
+      if (from.url !== this.ownSource && from.url !== this.known?.from.url) await this.tellOfUnpushed(commit);
       this.known = { commit, at: Date.now(), from };
       return commit;
     });
@@ -159,9 +164,12 @@ export class Mirror {
   async unpushedIn(commit: string): Promise<string | null> {
     if (this.source === this.ownSource) return null;
     const base = await this.recentBase();
-    const shared = await this.mergeBaseOf(commit, OWN_BASE);
-    if (!shared || (await this.merges.holds(base, shared))) return null;
-    return (await this.merges.holds(await this.freshBase(), shared)) ? null : shared;
+    for (const own of [OWN_BASE, ...(await this.upkeep.unpushed())]) {
+      const shared = await this.mergeBaseOf(commit, own);
+      if (!shared || (await this.merges.holds(base, shared))) continue;
+      if (!(await this.merges.holds(await this.freshBase(), shared))) return shared;
+    }
+    return null;
   }
 
   /** Where a branch of the source is now, or null if it has none of that name. */
@@ -224,6 +232,11 @@ export class Mirror {
       this.copied = undefined;
       throw error;
     }));
+  }
+
+  private async tellOfUnpushed(base: string): Promise<void> {
+    const own = await askGit(this.path, 'rev-parse', OWN_BASE);
+    if (!(await this.merges.holds(base, own))) await this.upkeep.onUnpushed(own, base);
   }
 
   private async heldBase(): Promise<string> {

@@ -18,6 +18,10 @@ export class PackStore {
     return this.db.keptRef.findMany({ where: { folder, cardId }, orderBy: { id: 'asc' } });
   }
 
+  async names(folder: string, commit: string): Promise<boolean> {
+    return (await this.db.keptRef.count({ where: { folder, commit } })) > 0;
+  }
+
   /** All of it, or none. With no file, the commit needs no object of its own. */
   put(data: Omit<KeptRefRow, 'id' | 'at' | 'hasPack'>, packFile?: string): Promise<KeptRef> {
     if (!packFile) return this.db.keptRef.create({ data: { ...data, hasPack: false } });

@@ -106,6 +106,8 @@ export class Repositories {
           if (!(await mirror.merges.holds(commit, previous))) await vault.keepOldBase(previous, commit);
           await this.notices.tell('base', `${folder} ${commit} ${this.config.nodeId}`);
         },
+        onUnpushed: (own, forges) => vault.keepOwnBase(own, forges),
+        unpushed: () => vault.ownBases(),
       });
       if (!isAlone) mirror.hearOfBase();
       const vault = new Vault(mirror, { folder, store: this.packs, isAlone });

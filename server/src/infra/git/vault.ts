@@ -14,6 +14,8 @@ const MAX_PACK_BYTES = 1024 ** 3;
 
 /** Stands where a card's id would, for bases that the source has dropped. */
 const OLD_BASES = 'old-bases';
+/** The same, for those of the board's own repository that its forge lacks. */
+const OWN_BASES = 'own-bases';
 
 interface Setting {
   folder: string;
@@ -69,6 +71,23 @@ export class Vault {
   /** Cards may be built on a base that the source has dropped, and which a new node could then get from nowhere. */
   keepOldBase(commit: string, base: string): Promise<void> {
     return this.store(OLD_BASES, { ref: `refs/old-bases/${commit}`, commit, base }, []);
+  }
+
+  /** A node that copies the repository from the forge must know, too, which commits are not to be pushed there. */
+  async keepOwnBase(commit: string, base: string): Promise<void> {
+    const ref = `refs/own-bases/${commit}`;
+    if (await this.newest(OWN_BASES, ref)) return;
+    await this.store(OWN_BASES, { ref, commit, base }, []);
+    this.known.delete(OWN_BASES);
+  }
+
+  async ownBases(): Promise<string[]> {
+    return (await this.bring(OWN_BASES)).map(({ commit }) => commit);
+  }
+
+  /** Whether any card's ref was kept at this commit. */
+  names(commit: string): Promise<boolean> {
+    return this.setting.store.names(this.setting.folder, commit);
   }
 
   private async store(cardId: string, kept: Pick<KeptRef, 'ref' | 'commit' | 'base'>, earlier: KeptRef[]) {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { withTimeout } from 'es-toolkit';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
@@ -7,6 +8,8 @@ import { Shutdown } from '../config/shutdown.js';
 import { isOutage, Outage } from '../database/outage.js';
 import { Bus } from './bus.js';
 import { Nodes } from './nodes.js';
+
+const PATIENCE_MS = 1_000;
 
 /** Another node gave no answer. It may or may not have done what it was asked. */
 export class Unreachable extends Outage {}
@@ -73,6 +76,16 @@ export class Calls {
       if (leaderId === undefined) throw new Unreachable('No server leads the team at the moment.');
       return call(leaderId, ...args);
     };
+  }
+
+  /** The same, for what can be done without. It answers undefined if the leader is gone, or is slow. */
+  defineIfLed<Args extends unknown[], Result>(
+    name: string,
+    handler: (...args: Args) => Result,
+  ): Handler<Args, Result | undefined> {
+    const call = this.defineOnLeader(name, (...args: Args) => Promise.resolve(handler(...args)));
+    return async (...args) =>
+      this.nodes.leads ? handler(...args) : withTimeout(() => call(...args), PATIENCE_MS).catch(() => undefined);
   }
 
   /** The same, for what every node must do. One that joins later has nothing from before to undo. */

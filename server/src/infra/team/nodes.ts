@@ -1,6 +1,7 @@
+import { homedir } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { differenceBy, isEqual } from 'es-toolkit';
+import { differenceBy, isEqual, maxBy } from 'es-toolkit';
 import { LEASE_MS } from '../../protocol/card.js';
 import { NO_OFFER, type Offer } from '../../protocol/offer.js';
 import { Config } from '../config/config.js';
@@ -24,6 +25,7 @@ export interface Node {
   state: 'starting' | 'up' | 'draining' | 'left';
   offer: Offer;
   version: string;
+  publicUrl: string | null;
   startedAt: Date;
   seenAt: Date;
   /** Its process is connected to the database at this moment. */
@@ -34,7 +36,7 @@ export interface Node {
 
 type Standing = Pick<Node, 'state' | 'leads' | 'offer'>;
 
-const ROSTER = `SELECT id, name, serves, works, leads, state, offer, version, "startedAt", "seenAt",
+const ROSTER = `SELECT id, name, serves, works, leads, state, offer, version, "publicUrl", "startedAt", "seenAt",
     extract(epoch FROM now() - "seenAt")::float * 1000 AS "silentMs",
     state <> 'left' AND (id = $1 OR ${IS_PRESENT}) AS "isPresent"
   FROM "Node" ORDER BY name, id`;
@@ -160,13 +162,21 @@ export class Nodes {
         ...node,
         offer: node.id === this.config.nodeId ? this.offer : { ...NO_OFFER, ...node.offer },
       }));
+      if (!this.config.role.serves) this.followPublicUrl();
       this.looks.publish('roster', beganAt);
       return this.all;
     });
   }
 
+  /** A worker writes links too, into webhooks. Only the servers need be told where people reach them. */
+  private followPublicUrl(): void {
+    const servers = this.all.filter(({ serves }) => serves);
+    const url = maxBy(servers, ({ startedAt }) => startedAt.getTime())?.publicUrl;
+    if (url) this.config.publicUrl = new URL(url);
+  }
+
   private async enrol(): Promise<void> {
-    const { nodeId, name, role, isAlone, secretKey } = this.config;
+    const { nodeId, name, role, isAlone, secretKey, publicUrl, home } = this.config;
     const print = isAlone ? null : secretKey.derive('print');
     // One at a time, so that two that start together cannot each bring a key of their own.
     await this.lock.query(`SELECT pg_advisory_lock(hashtextextended('enrol', 1))`);
@@ -178,10 +188,11 @@ export class Nodes {
       throw new SetupError(`${secretKey.source} holds another key than ${stranger.name} has. A team shares one key.`);
     }
     await this.lock.query(
-      `INSERT INTO "Node" AS node (id, name, serves, works, version, "keyPrint") VALUES ($1, $2, $3, $4, $5, $6)
-       ON CONFLICT (id) DO UPDATE SET (name, serves, works, version, "keyPrint", state, leads, "startedAt") =
-         ($2, $3, $4, $5, $6, DEFAULT, DEFAULT, DEFAULT)`,
-      [nodeId, name, role.serves, role.works, VERSION, print],
+      `INSERT INTO "Node" AS node (id, name, serves, works, version, "keyPrint", "publicUrl", folders)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+       ON CONFLICT (id) DO UPDATE SET (name, serves, works, version, "keyPrint", "publicUrl", folders, state, leads, "startedAt") =
+         ($2, $3, $4, $5, $6, $7, $8, DEFAULT, DEFAULT, DEFAULT)`,
+      [nodeId, name, role.serves, role.works, VERSION, print, publicUrl?.href, [home, homedir()]],
     );
     await this.lock.query(`SELECT pg_advisory_unlock(hashtextextended('enrol', 1))`);
   }
