@@ -53,7 +53,7 @@ export class CombinationChecker {
     if (kinds.length === 0) return { results: [], passed };
 
     const worker = await this.workerFor(board, card);
-    if (worker === undefined) throw new Unreachable('None that is fit for it is running.');
+    if (worker instanceof Refusal) throw new Unreachable(worker.message);
     if (worker !== this.config.nodeId) await vault.note(id, landingRef(id, joined.commit), joined.commit);
     const combination = { ...joined, baseTree };
     const results = await this.checkOn(worker, { card: { id, boardKey, repository }, orderId, combination, kinds });
@@ -61,9 +61,8 @@ export class CombinationChecker {
   }
 
   /** The card's own comes first, as it has the commits and the installed dependencies. */
-  async workerFor(board: Board, card: Card): Promise<string | undefined> {
-    const worker = await this.placement.pick(board, card.id, card.worker);
-    return worker instanceof Refusal ? undefined : worker;
+  workerFor(board: Board, card: Card): Promise<string | Refusal> {
+    return this.placement.pick(board, card.id, card.worker);
   }
 
   private async checkHere({ card: subject, orderId, combination, kinds }: Task): Promise<CheckResult[] | null> {

@@ -114,7 +114,7 @@ export class MergeQueue {
       return (await this.outletOf(board, card).hasNews?.({ board, card, commit })) ?? true;
     if (wait?.on === 'base')
       return (await board.repository.mirror.recentBase().catch(() => wait.commit)) !== wait.commit;
-    if (wait?.on === 'worker') return (await this.checker.workerFor(board, card)) !== undefined;
+    if (wait?.on === 'worker') return typeof (await this.checker.workerFor(board, card)) === 'string';
     return (wait?.until ?? 0) <= Date.now();
   }
 
