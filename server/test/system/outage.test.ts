@@ -167,6 +167,7 @@ describe("a team's Postgres", () => {
     await cut();
     expect(guest.errors).toContain('Waiting for it, for up to 600 seconds');
     expect(await health(guest)).toBe(503);
+    expect((await fetch(`${guest.url}/livez`)).status).toBe(200);
     expect(await guest.cli('board', 'list')).toMatchObject({ code: 1, stderr: expect.stringContaining('waiting') });
 
     await saysAfter(guest, BACK, mend);

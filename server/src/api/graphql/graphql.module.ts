@@ -18,6 +18,7 @@ import { OperationsModule } from '../../app/operations/operations.module.js';
 import { PermissionsModule } from '../../app/permissions/permissions.module.js';
 import { ReceiptsModule } from '../../app/receipts/receipts.module.js';
 import { RepositoriesModule } from '../../app/repositories/repositories.module.js';
+import { RetentionModule } from '../../app/retention/retention.module.js';
 import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { SetupModule } from '../../app/setup/setup.module.js';
@@ -49,6 +50,7 @@ import { PlansResolver } from './plans.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { ReceiptsResolver } from './receipts.resolver.js';
 import { RepositoriesResolver } from './repositories.resolver.js';
+import { RetentionResolver } from './retention.resolver.js';
 import { ReviewResolver } from './review.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
@@ -89,6 +91,7 @@ const DRIVER: MercuriusDriverConfig = {
     PermissionsModule,
     ReceiptsModule,
     RepositoriesModule,
+    RetentionModule,
     ReviewModule,
     RunsModule,
     SetupModule,
@@ -124,6 +127,7 @@ const DRIVER: MercuriusDriverConfig = {
     ProposalsResolver,
     ReceiptsResolver,
     RepositoriesResolver,
+    RetentionResolver,
     ReviewResolver,
     RunsResolver,
     SocketEndpoint,

@@ -7,6 +7,7 @@ import { ARTIFACT_KINDS, MAX_ARTIFACT_BYTES, type ArtifactKind } from '../../pro
 import { attachArtifact, mayAttach } from '../../protocol/commands/attach.command.js';
 import { Schema, TEXT } from '../../protocol/documents/schema.js';
 import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
+import { wordsOfRemoval } from '../../protocol/settings/retention.js';
 import { clip } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Policies } from '../boards/policies.js';
@@ -56,7 +57,9 @@ export class ArtifactsService {
     const card = await this.store.open(actor, cardId);
     if (card instanceof Refusal) return card;
     const artifact = await this.db.artifact.findUnique({ where: { id: `${card.id}.a${count}` } });
-    return artifact ?? notFound(`There is no artifact ${clip(artifactId, 40)}.`);
+    if (artifact) return artifact;
+    const removal = await this.db.removal.findFirst({ where: { cardId: card.id, kind: 'artifacts', count: { gt: 0 } } });
+    return notFound(removal ? wordsOfRemoval('artifacts', removal.at) : `There is no artifact ${clip(artifactId, 40)}.`);
   }
 
   private async take(id: string, actor: Actor, attachment: Attachment): Promise<{ id: string } | Refusal> {

@@ -8,6 +8,7 @@ import { ForgePoller } from '../forge/poller.js';
 import { LinkFollower } from '../graph/link.follower.js';
 import { Counter } from '../insights/counter.js';
 import { Receipts } from '../receipts/receipts.js';
+import { Pruner } from '../retention/pruner.js';
 import { WebhookSender } from '../webhooks/sender.js';
 import { WorkflowKeeper } from '../workflows/workflow.keeper.js';
 import { Orphans } from './orphans.js';
@@ -33,6 +34,7 @@ export class Leader {
     private readonly receipts: Receipts,
     private readonly issues: IssueCloser,
     private readonly counter: Counter,
+    private readonly pruner: Pruner,
     private readonly poller: ForgePoller,
     private readonly webhooks: WebhookSender,
     private readonly workflows: WorkflowKeeper,
@@ -66,6 +68,7 @@ export class Leader {
       this.receipts.sweep();
       this.issues.sweep();
       this.counter.sweep();
+      this.pruner.sweep();
       await Promise.allSettled([delay(RECONCILE_EVERY_MS, undefined, { signal: this.alarm.signal })]);
     }
   }

@@ -9,6 +9,7 @@ import { InsightsModule } from '../insights/insights.module.js';
 import { PermissionsModule } from '../permissions/permissions.module.js';
 import { PreviewsModule } from '../previews/previews.module.js';
 import { ReceiptsModule } from '../receipts/receipts.module.js';
+import { RetentionModule } from '../retention/retention.module.js';
 import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { WorkflowsModule } from '../workflows/workflows.module.js';
 import { WorktreesModule } from '../worktrees/worktrees.module.js';
@@ -43,6 +44,7 @@ import { WorkerWaits } from './worker.waits.js';
     PreviewsModule,
     WebhooksModule,
     ReceiptsModule,
+    RetentionModule,
     WorkflowsModule,
     WorktreesModule,
   ],

@@ -5,6 +5,7 @@ import { mutate, query } from '../client.js';
 import { localTime } from '../local-time.js';
 import { output, table } from '../output.js';
 import { CARD_RESULT } from './card-changes.js';
+import { noteRemoval } from './card-removals.js';
 
 function occasionOf(why: string, runId: string | null): string {
   if (why === 'stray') return 'left on a former worker';
@@ -26,6 +27,7 @@ export async function showCheckpoints(id: string): Promise<void> {
     checkpoints,
     rows.length > 0 ? text : "No checkpoints yet. One is taken after each of an agent's turns.",
   );
+  await noteRemoval(id, 'checkpoints');
 }
 
 export async function rollBackCard(id: string, checkpoint: number): Promise<void> {

@@ -2,6 +2,7 @@ import type { Shown } from '../../protocol/artifact.js';
 import { short } from '../../protocol/text.js';
 import { query } from '../client.js';
 import { output, table } from '../output.js';
+import { noteRemoval } from './card-removals.js';
 
 interface Evidence {
   kind: string;
@@ -26,4 +27,5 @@ export async function showScreenshots(cardId: string): Promise<void> {
     ...problems.map((problem) => ['', '', '', problem]),
   ]);
   output.result(shots, rows.length > 0 ? table([['ID', 'COMMIT', 'PAGE', 'CAPTION'], ...rows]) : 'No screenshots.');
+  await noteRemoval(cardId, 'artifacts');
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { partition, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { short } from '../../protocol/text.js';
 import { KeyedMutex } from '../keyed-mutex.js';
@@ -68,6 +69,26 @@ export class Vault {
     this.known.delete(cardId);
   }
 
+  /** Drops these refs, and answers them. A pack depends on the earlier ones, so what stays is packed again as one. */
+  shed(cardId: string, isDropped: (ref: string) => boolean): Promise<string[]> {
+    return this.turns.run(cardId, async () => {
+      const { folder, store } = this.setting;
+      const all = await this.bringNow(cardId);
+      const [dropped, staying] = partition(all, ({ ref }) => isDropped(ref));
+      if (dropped.length === 0) return [];
+      const [base, file] = [await this.mirror.lastBase(), this.newPackFile()];
+      try {
+        await this.pack(uniq(staying.map(({ commit }) => commit)), [base], file);
+        this.known.delete(cardId);
+        const rows = staying.map(({ ref, commit, at }) => ({ folder, cardId, ref, commit, base, at }));
+        await store.replace({ folder, cardId, count: all.length }, rows, file);
+      } finally {
+        await rm(file, { force: true });
+      }
+      return uniq(dropped.map(({ ref }) => ref));
+    });
+  }
+
   /** Cards may be built on a base that the source has dropped, and which a new node could then get from nowhere. */
   keepOldBase(commit: string, base: string): Promise<void> {
     return this.store(OLD_BASES, { ref: `refs/old-bases/${commit}`, commit, base }, []);
@@ -93,9 +114,9 @@ export class Vault {
   private async store(cardId: string, kept: Pick<KeptRef, 'ref' | 'commit' | 'base'>, earlier: KeptRef[]) {
     const { folder, store } = this.setting;
     const held = [kept.base, ...earlier.map(({ commit }) => commit)];
-    const file = held.includes(kept.commit) ? undefined : join(this.mirror.path, `objects/tmp_${randomUUID()}`);
+    const file = held.includes(kept.commit) ? undefined : this.newPackFile();
     try {
-      if (file) await this.pack(kept.commit, held, file);
+      if (file) await this.pack([kept.commit], held, file);
       this.known.delete(cardId);
       const row = await store.put({ folder, cardId, ...kept }, file);
       await this.noteBrought(cardId, row);
@@ -105,12 +126,16 @@ export class Vault {
     }
   }
 
-  private async pack(commit: string, held: string[], file: string): Promise<void> {
-    const revisions = [commit, ...held.map((one) => `^${one}`)].map((line) => `${line}\n`);
+  private newPackFile(): string {
+    return join(this.mirror.path, `objects/tmp_${randomUUID()}`);
+  }
+
+  private async pack(commits: string[], held: string[], file: string): Promise<void> {
+    const revisions = [...commits, ...held.map((one) => `^${one}`)].map((line) => `${line}\n`);
     const args = ['pack-objects', '--quiet', '--revs', '--thin', '--delta-base-offset', '--stdout'];
     await pipeGit(this.mirror.path, args, revisions, createWriteStream(file));
     if ((await stat(file)).size > MAX_PACK_BYTES)
-      throw new Error(`${short(commit)} adds more than 1 GB to the branch.`);
+      throw new Error(`${short(commits.at(-1) ?? '')} adds more than 1 GB to the branch.`);
   }
 
   private async bringNow(cardId: string): Promise<KeptRef[]> {
@@ -119,7 +144,7 @@ export class Vault {
     const known = this.known.get(cardId);
     if (known && isAlone) return known;
     const all = await store.list(folder, cardId);
-    if (all.length > 0 && all.length !== known?.length) {
+    if (all.length > 0 && (all.length !== known?.length || all[0]?.id !== known[0]?.id)) {
       const file = this.listOf(cardId);
       const brought = existsSync(file) ? (await readFile(file, 'utf8')).split('\n') : [];
       for (const kept of all.filter((one) => !brought.includes(lineOf(one)))) await this.unpack(cardId, kept);

@@ -5,6 +5,7 @@ import { BUDGET } from './budget.js';
 import { CONTAINER } from './container.js';
 import { DELIVERY } from './delivery.js';
 import { PERMISSIONS } from './permissions.js';
+import { RETENTION } from './retention.js';
 import { SANDBOX } from './sandbox.js';
 import { SCHEDULING } from './scheduling.js';
 import { SUPERVISION } from './supervision.js';
@@ -35,6 +36,7 @@ const SETTINGS = {
     container: CONTAINER,
     workers: WORKERS,
     worktrees: WORKTREES,
+    retention: RETENTION,
     delivery: DELIVERY,
   },
 } as const;

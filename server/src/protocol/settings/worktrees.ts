@@ -1,7 +1,7 @@
 import type { FromSchema } from 'json-schema-to-ts';
 
 /** A hundred years is as good as for ever, and keeps every date valid. */
-const DAYS = { type: 'number', minimum: 0, maximum: 36_500 } as const;
+export const DAYS = { type: 'number', minimum: 0, maximum: 36_500 } as const;
 
 export const WORKTREES = {
   type: 'object',
@@ -9,7 +9,7 @@ export const WORKTREES = {
   properties: { finished_days: DAYS, idle_days: DAYS },
 } as const;
 
-const DAY_MS = 24 * 60 * 60_000;
+export const DAY_MS = 24 * 60 * 60_000;
 
 /** How long a worktree is kept after the last thing happened to its card. */
 export function retentionMs(settings: FromSchema<typeof WORKTREES> | undefined, isFinished: boolean): number {

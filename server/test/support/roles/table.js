@@ -190,6 +190,7 @@ const QUERIES = {
   permits: [ADMINS, plus(theBoard, { command: 'ls' })],
   receipt: [CARD_READERS, theCard, { answers: 'conflict' }],
   receiptKey: [ANY_TOKEN, none],
+  removals: [CARD_READERS, theCard],
   reviewState: [CARD_READERS, theCard],
   sandbox: [SERVER_ADMINS, none],
   secrets: [ADMINS, theBoard],

@@ -33,7 +33,7 @@ export function CardTabs({ card, evidence, revision, readOnly, isAdmin }: Props)
       content: (
         <>
           <Criteria card={card} evidence={evidence} />
-          <Screenshots evidence={evidence} />
+          <Screenshots cardId={cardId} evidence={evidence} />
           <ChangesSummary cardId={cardId} revision={revision} />
           <Proof card={card} evidence={evidence} isAdmin={isAdmin} />
           <Claims card={card} />

@@ -8,6 +8,7 @@ import { useAction } from '../../ui/form';
 import { Section } from '../../ui/section';
 import { Commit, Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
+import { useRemoval } from '../retention/use-removal';
 import { CHECKPOINT_TAKEN, CHECKPOINTS, ROLL_BACK } from './card.operations';
 
 const SHOWN_AT_FIRST = 5;
@@ -67,9 +68,15 @@ export function Checkpoints({ cardId, readOnly }: { cardId: string; readOnly: bo
         ))}
       </ul>
       {shown.length < checkpoints.length && <Button onClick={() => setShowsAll(true)}>Show earlier</Button>}
+      {checkpoints[0] && checkpoints[0].number > 1 && <Removed cardId={cardId} />}
       {chosen !== undefined && <RollBack cardId={cardId} checkpoint={chosen} onClose={() => setChosen(undefined)} />}
     </Section>
   );
+}
+
+function Removed({ cardId }: { cardId: string }) {
+  const removal = useRemoval(cardId, 'checkpoints');
+  return removal && <p className="text-xs text-muted">{removal}</p>;
 }
 
 function RollBack({ cardId, checkpoint, onClose }: { cardId: string; checkpoint: number; onClose: () => void }) {

@@ -6,6 +6,7 @@ import { Fold } from '../../ui/fold';
 import { isRecord } from '../../ui/outline';
 import { Section } from '../../ui/section';
 import { Commit } from '../../ui/stamps';
+import { useRemoval } from '../retention/use-removal';
 import type { Evidence } from './card.operations';
 import { Doubt } from './doubt';
 import { textOf } from './fields';
@@ -29,10 +30,21 @@ function shotOf(record: Evidence) {
   };
 }
 
+export const Screenshots = ({ cardId, evidence }: { cardId: string; evidence: Evidence[] }) =>
+  evidence.some(({ kind }) => kind === 'artifact') && <Gallery cardId={cardId} evidence={evidence} />;
+
 /** Those of earlier commits are folded away, once the present one has its own. */
-export function Screenshots({ evidence }: { evidence: Evidence[] }) {
+function Gallery({ cardId, evidence }: { cardId: string; evidence: Evidence[] }) {
+  const removal = useRemoval(cardId, 'artifacts');
   const [enlarged, setEnlarged] = useState<string>();
   const all = evidence.filter(isScreenshot).map(shotOf);
+  if (removal) {
+    return (
+      <Section title="Artifacts">
+        <p className="text-muted">{removal}</p>
+      </Section>
+    );
+  }
   if (all.length === 0) return null;
   const [current, stale] = [all.filter(({ record }) => !record.stale), all.filter(({ record }) => record.stale)];
 

@@ -4,6 +4,7 @@ import { DeliveryPage } from '../delivery/delivery-page';
 import { ForgePage } from '../forge/forge-page';
 import { perRepository } from '../repositories/per-repository';
 import { RepositoriesPage } from '../repositories/repositories-page';
+import { RetentionPage } from '../retention/retention-page';
 import { AccountPage } from '../team/account-page';
 import { MembersPage } from '../team/members-page';
 import { PeoplePage } from '../team/people-page';
@@ -38,6 +39,7 @@ export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
   { id: 'delivery', name: 'Delivery', Page: DeliveryPage },
   { id: 'forge', name: 'Forge', Page: perRepository(ForgePage) },
   { id: 'budgets', name: 'Budgets', Page: BudgetsPage },
+  { id: 'retention', name: 'Retention', Page: RetentionPage },
   { id: 'permissions', name: 'Permissions', Page: PermissionsPage },
   { id: 'audit', name: 'Audit log', Page: AuditPage },
   { id: 'secrets', name: 'Secrets', forAdmins: true, Page: SecretsPage },
