@@ -31,3 +31,25 @@ export const WORKERS = graphql(`
 `);
 
 export type Worker = ResultOf<typeof WORKERS>['workers'][number];
+
+export const DRAIN_WORKER = graphql(`
+  mutation DrainWorker($id: String!) {
+    result: drainWorker(id: $id) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
+
+export const REMOVE_WORKER = graphql(`
+  mutation RemoveWorker($id: String!) {
+    result: removeWorker(id: $id) {
+      __typename
+      ... on Refusal {
+        message
+      }
+    }
+  }
+`);
