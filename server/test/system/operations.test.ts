@@ -23,7 +23,11 @@ beforeAll(async () => {
   [[server], [worker]] = [team.servers, team.workers];
   const attach = { call: 'attach_artifact', with: { kind: 'log', path: 'src/total.js' } };
   const script = [
-    scene('dev', [{ write: 'test/draft.txt', text: DRAFT }], [{ run: 'rm test/draft.txt' }, ...build(), move('review')]),
+    scene(
+      'dev',
+      [{ write: 'test/draft.txt', text: DRAFT }],
+      [{ run: 'rm test/draft.txt' }, ...build(), move('review')],
+    ),
     scene('review', [attach, update({ review: APPROVAL }), move('done')]),
     ...DILIGENT,
   ];
@@ -108,7 +112,11 @@ test("metrics need a token, and a scraper's token opens nothing else", async () 
   for (const path of ['/graphql', '/mcp']) {
     expect((await fetch(team.url + path, { method: 'POST', headers, body: '{}' })).status).toBe(403);
   }
-  const watch = team.subscribe('subscription ($key: String!) { cardChanged(boardId: $key) { card { id } } }', { key: board.key }, scraper);
+  const watch = team.subscribe(
+    'subscription ($key: String!) { cardChanged(boardId: $key) { card { id } } }',
+    { key: board.key },
+    scraper,
+  );
   await expect(watch.next()).rejects.toMatchObject({ code: 4403 });
   expect(await team.token('metrics', { board: board.key })).toBeUndefined();
 });

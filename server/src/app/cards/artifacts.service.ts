@@ -58,8 +58,12 @@ export class ArtifactsService {
     if (card instanceof Refusal) return card;
     const artifact = await this.db.artifact.findUnique({ where: { id: `${card.id}.a${count}` } });
     if (artifact) return artifact;
-    const removal = await this.db.removal.findFirst({ where: { cardId: card.id, kind: 'artifacts', count: { gt: 0 } } });
-    return notFound(removal ? wordsOfRemoval('artifacts', removal.at) : `There is no artifact ${clip(artifactId, 40)}.`);
+    const removal = await this.db.removal.findFirst({
+      where: { cardId: card.id, kind: 'artifacts', count: { gt: 0 } },
+    });
+    return notFound(
+      removal ? wordsOfRemoval('artifacts', removal.at) : `There is no artifact ${clip(artifactId, 40)}.`,
+    );
   }
 
   private async take(id: string, actor: Actor, attachment: Attachment): Promise<{ id: string } | Refusal> {

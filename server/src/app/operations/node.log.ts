@@ -7,7 +7,6 @@ import { Fleet, type NodeState } from './fleet.js';
 
 const OF_ITSELF: Partial<Record<NodeState, [event: string, message: string]>> = {
   up: ['joined', `Joined, with version ${VERSION}.`],
-  draining: ['draining', 'Draining: it takes no new work.'],
   left: ['left', 'Left.'],
 };
 

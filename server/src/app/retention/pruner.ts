@@ -69,7 +69,7 @@ export class Pruner {
     const daysOf = async () => (await this.boards.get(boardKey)).settings.retention?.[`${kind}_days`];
     const days = await daysOf();
     if (days === undefined) return;
-    for (let after = ''; ; ) {
+    for (let after = ''; ;) {
       // A landed card's `since` is when it landed.
       const batch = await this.db.$queryRaw<{ id: string }[]>`
         SELECT "cardId" AS id FROM "Delivery" delivery JOIN "Receipt" USING ("cardId")

@@ -39,7 +39,10 @@ export class Remover {
   async list(actor: Actor, cardId: string): Promise<RemovalView[] | Refusal> {
     const card = await this.cards.open(actor, cardId);
     if (card instanceof Refusal) return card;
-    const rows = await this.db.removal.findMany({ where: { cardId: card.id, count: { gt: 0 } }, orderBy: { kind: 'asc' } });
+    const rows = await this.db.removal.findMany({
+      where: { cardId: card.id, count: { gt: 0 } },
+      orderBy: { kind: 'asc' },
+    });
     return rows.map(({ kind, at }) => ({ kind, at: at.toISOString(), message: wordsOfRemoval(kind as Removable, at) }));
   }
 
@@ -48,7 +51,12 @@ export class Remover {
     const own = sql`"runId" IN (SELECT id FROM "Run" WHERE "cardId" = ${card.id})`;
     const notice = JSON.stringify({ kind: 'notice', text: wordsOfRemoval('transcripts', new Date()) });
     const first = sql`UPDATE "TranscriptEntry" SET data = ${notice}::json WHERE ${own} AND seq = 1`;
-    return this.record(card, 'transcripts', first, sql`rest AS (DELETE FROM "TranscriptEntry" WHERE ${own} AND seq > 1),`);
+    return this.record(
+      card,
+      'transcripts',
+      first,
+      sql`rest AS (DELETE FROM "TranscriptEntry" WHERE ${own} AND seq > 1),`,
+    );
   }
 
   /** Once the worktree is gone, one checkpoint stands for it. That stays, with any uncommitted work that it holds. */

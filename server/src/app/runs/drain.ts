@@ -62,7 +62,8 @@ export class Drain {
     const { drainMs } = this.config;
     const until = performance.now() + drainMs;
     await this.nodes.become({ state: 'draining' });
-    log('info', 'workers', `Draining: runs and checks have ${drainMs / 1000} seconds to end. Ctrl-C stops them now.`);
+    const message = `Draining: runs and checks have ${drainMs / 1000} seconds to end. Ctrl-C stops them now.`;
+    log('info', 'team', message, { event: 'draining', nodeId: this.config.nodeId });
 
     const failed = new Set<string>();
     while (!signal.aborted && performance.now() < until) {

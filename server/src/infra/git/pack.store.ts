@@ -30,7 +30,11 @@ export class PackStore {
   }
 
   /** Puts these in the place of all that a card has, if that is still `count` rows. The first holds the one pack. */
-  async replace(old: { folder: string; cardId: string; count: number }, rows: NewRef[], packFile: string): Promise<void> {
+  async replace(
+    old: { folder: string; cardId: string; count: number },
+    rows: NewRef[],
+    packFile: string,
+  ): Promise<void> {
     const { count, ...where } = old;
     const [first, ...rest] = rows;
     await this.db.$transaction(async (tables) => {

@@ -46,7 +46,9 @@ export function RetentionPage({ board: summary }: { board: BoardSummary }) {
 
 function DaysForm({ board, onSaved }: { board: BoardSettings; onSaved: () => void }) {
   const { field, save, bar } = useEdits(`retention:${board.key}`, daysOn(board), (changes) => {
-    const retention = Object.fromEntries(Object.entries(changes).map(([key, text]) => [key, text ? Number(text) : null]));
+    const retention = Object.fromEntries(
+      Object.entries(changes).map(([key, text]) => [key, text ? Number(text) : null]),
+    );
     return request(CONFIGURE_BOARD, { key: board.key, settings: { retention } }).finally(onSaved).then(refusalIn);
   });
   return (

@@ -14,7 +14,12 @@ export function DrainButton({ worker: { id, name } }: { worker: Worker }) {
         Drain
       </Button>
       {isOpen && (
-        <AskDialog title={`Drain ${name}?`} action="Drain" submit={() => send(DRAIN_WORKER, { id }, close)} onClose={close}>
+        <AskDialog
+          title={`Drain ${name}?`}
+          action="Drain"
+          submit={() => send(DRAIN_WORKER, { id }, close)}
+          onClose={close}
+        >
           <p className="text-muted">
             It takes no new work, lets its runs finish, hands its cards to other workers, and exits.
           </p>

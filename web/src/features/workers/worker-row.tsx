@@ -2,6 +2,7 @@ import { Row } from '../../ui/page';
 import { boardOf, PlaceLink } from '../../ui/place';
 import { Tag, Time } from '../../ui/stamps';
 import { StateIcon } from '../../ui/state-icon';
+import { DrainButton, ForgetButton } from './worker-actions';
 import type { Worker } from './workers.operations';
 
 const LISTED_RUNS = 24;
@@ -16,7 +17,7 @@ const STATES: Record<string, { icon: string; words: string }> = {
 };
 
 export function WorkerRow({ worker }: { worker: Worker }) {
-  const { name, state, leads, works, labels, runs, capacity } = worker;
+  const { name, state, leads, serves, works, labels, runs, capacity } = worker;
   const { icon, words } = STATES[state] ?? { icon: 'unknown', words: state };
   const isHere = ['starting', 'up', 'draining'].includes(state);
   return (
@@ -38,6 +39,8 @@ export function WorkerRow({ worker }: { worker: Worker }) {
       detail={<Details worker={worker} isHere={isHere} />}
     >
       {works && isHere && <span className="text-muted tabular-nums">{`${runs.length} of ${capacity} runs`}</span>}
+      {state === 'up' && !serves && <DrainButton worker={worker} />}
+      {!isHere && <ForgetButton worker={worker} />}
     </Row>
   );
 }
