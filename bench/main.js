@@ -5,6 +5,7 @@ import { must, TestBoard } from '../server/test/support/board.js';
 import { CLIENTS } from '../server/test/support/clients.js';
 import { STORY } from '../server/test/support/sample.js';
 import { Sluice } from '../server/test/support/sluice.js';
+import { benchBackup } from './backup.js';
 import { benchBoardQuery, benchBrowser } from './board.js';
 import { benchCrowd } from './crowd.js';
 import { benchDashboard } from './dashboard.js';
@@ -83,6 +84,7 @@ const SECTIONS = {
   'a long run in the browser': benchLongRun,
   fitness: benchFitness,
   dashboard: benchDashboard,
+  backup: benchBackup,
   'a crowd of runs': benchCrowd,
 };
 

@@ -7,7 +7,7 @@ import { noop } from 'es-toolkit';
 import { extract, pack, type Header, type Pack } from 'tar-stream';
 import { messageOf } from '../../protocol/text.js';
 
-/** Three times as quick as the default on packs and screenshots, which hardly shrink at any level. */
+/** Most of a large backup is packs and screenshots, which are compressed already. */
 const GZIP = { level: 2, chunkSize: 256 * 1024 };
 
 export type NewEntry = { name: string } & ({ content: string | Buffer } | { path: string });
