@@ -27,8 +27,9 @@ export interface Restored extends Held {
 }
 
 /** Their worktrees are not here. As workers that have left, they lose their cards, which go on from their checkpoints. */
-const ENROL_FORMER_WORKERS = `INSERT INTO "Node" (id, name, serves, works, state, version)
-  SELECT DISTINCT "workerId", 'from before the restore', false, true, 'left', $1 FROM "Card" WHERE "workerId" IS NOT NULL`;
+const ENROL_FORMER_WORKERS = `INSERT INTO "Node" (id, name, serves, works, state, version, folders)
+  SELECT DISTINCT "workerId", 'from before the restore', false, true, 'left', $1, $2::text[]
+  FROM "Card" WHERE "workerId" IS NOT NULL`;
 
 /** All of it, or nothing. */
 export async function restore(file: string, caution: Caution, signal: AbortSignal): Promise<Restored> {
@@ -69,7 +70,7 @@ async function load(client: pg.Client, file: string, contents: Contents, home: s
     else if (!skipped.includes(entry.name)) await writeEntry(home, entry);
   }
   await loader.finish();
-  await client.query(ENROL_FORMER_WORKERS, [contents.manifest.sluice]);
+  await client.query(ENROL_FORMER_WORKERS, [contents.manifest.sluice, contents.manifest.folders]);
   await unbundle(home, await placesIn(client));
   if (!existsSync(join(home, SAMPLE))) return;
   const move = [join(contents.manifest.home, SAMPLE), join(home, SAMPLE)];

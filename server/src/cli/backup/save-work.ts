@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type pg from 'pg';
 import { Config } from '../../infra/config/config.js';
@@ -11,18 +11,22 @@ import { mutate, REFUSAL } from '../client.js';
 
 const ASK = `mutation { result: saveWork { ... on SavedWork { gaps } ${REFUSAL} } }`;
 
+const ANY_WORKTREE = `SELECT FROM "Card" LEFT JOIN "Delivery" ON "cardId" = id
+  WHERE "workerId" IS NOT NULL AND state IS DISTINCT FROM 'landed' LIMIT 1`;
+
 /** Has what is only in worktrees put in the database: by the server, or here if none runs. Answers what is not. */
 export async function saveWork(home: string, client: pg.Client, url: string, signal: AbortSignal): Promise<string[]> {
   const gap = (why: string) => [`What worktrees have gained since their last checkpoints: ${why}`];
   const config = new Config(home, url);
-  const hasRun = existsSync(join(home, 'node.id'));
-  const lock = hasRun ? await ServerLock.take(url, signal, config.isAlone ? undefined : config.nodeId) : undefined;
+  let lock: ServerLock | undefined;
   try {
+    if ((await client.query(ANY_WORKTREE)).rowCount === 0) return [];
+    const hasRun = existsSync(join(home, 'node.id'));
+    if (hasRun) lock = await ServerLock.take(url, signal, config.isAlone ? undefined : config.nodeId);
     if (!lock) {
       if (!readServerFile(home) && !setting('URL')) return gap(`no server runs in ${home}, to ask for new ones.`);
       return (await mutate<{ gaps: string[] }>(ASK)).gaps;
     }
-    if (config.isAlone && !hasWorktrees(home)) return [];
     if ((await appliedMigrations(client)).length < shippedMigrations().length)
       return gap('this version of Sluice has yet to be started on the database.');
     return await saveStopped(config, lock);
@@ -46,8 +50,3 @@ async function saveStopped(config: Config, lock: ServerLock): Promise<string[]> 
     await app.close();
   }
 }
-
-const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder) : []);
-
-const hasWorktrees = (home: string) =>
-  namesIn(join(home, 'repos')).some((folder) => namesIn(join(home, 'repos', folder, 'worktrees')).length > 0);

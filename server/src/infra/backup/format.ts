@@ -15,6 +15,8 @@ export const manifestSchema = z.object({
   takenAt: z.iso.datetime(),
   /** The data folder that it was taken in. */
   home: z.string(),
+  /** The data folders and homes of all its servers and workers, which no receipt may name. */
+  folders: z.array(z.string()),
   migrations: z.array(z.object({ name: z.string(), checksum: z.string() })),
   /** Each table's columns, in the order that its rows have them. */
   tables: z.record(z.string(), z.array(z.string())),

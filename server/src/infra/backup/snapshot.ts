@@ -13,7 +13,7 @@ const PART_BYTES = 4 * 1024 * 1024;
 /** These are true only of the processes that were running. */
 const PASSING = ['Node', 'Outbox'];
 
-type Description = Pick<Manifest, 'postgres' | 'takenAt' | 'migrations' | 'tables' | 'sequences'>;
+type Description = Pick<Manifest, 'postgres' | 'takenAt' | 'folders' | 'migrations' | 'tables' | 'sequences'>;
 
 /** Sluice's tables as they were at one moment. It keeps nobody waiting, but for a migration. */
 export class Snapshot {
@@ -48,8 +48,13 @@ export class Snapshot {
       rowMode: 'array',
     });
     const sequences = Object.fromEntries(counters.filter(([, value]) => value));
-    const { rows } = await client.query<{ server_version: string }>('SHOW server_version');
-    return new Snapshot(client, { postgres: rows[0]?.server_version ?? '', takenAt, migrations, tables, sequences });
+    const folders = all.Node?.includes('folders')
+      ? 'ARRAY(SELECT DISTINCT unnest(folders) FROM "Node")'
+      : `'{}'::text[]`;
+    const { rows } = await client.query<Pick<Description, 'postgres' | 'folders'>>(
+      `SELECT current_setting('server_version') AS postgres, ${folders} AS folders`,
+    );
+    return new Snapshot(client, { postgres: '', folders: [], ...rows[0], takenAt, migrations, tables, sequences });
   }
 
   async *entries(): AsyncGenerator<NewEntry> {
