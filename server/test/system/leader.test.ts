@@ -140,7 +140,9 @@ test('each part of a spanning card gets a pull request, and follows it by webhoo
   const [proven, early] = [2, 3].map((number) => `${board.key}-${number}`);
 
   commit((await must(board.builder.claim(proven))).worktree, GOOD_CHANGE);
-  expect(await team.cli('card', 'waive', proven, 'published', '--reason', 'It goes with the other part.')).toMatchObject({ code: 0 });
+  expect(
+    await team.cli('card', 'waive', proven, 'published', '--reason', 'It goes with the other part.'),
+  ).toMatchObject({ code: 0 });
   await must(board.builder.move(proven, 'done'));
   const { worktree } = await must(board.builder.claim(early));
   commit(worktree, GOOD_CHANGE);
