@@ -1,5 +1,5 @@
 /** A repository that a worker cannot copy, so that it takes none of its cards. */
-export interface Trouble {
+interface Trouble {
   /** As `repositoryKeyOf` gives it. */
   repository: string;
   message: string;
