@@ -308,7 +308,7 @@ describe('secrets', () => {
     const usable = async () => (await sluice.cli('secret', 'list', board.key, '--json')).json.map((one) => one.usable);
     await setSecret(board, 'A', TOKEN);
     await expect(restartWith('short')).rejects.toThrow('SLUICE_SECRET_KEY must hold 64 hexadecimal digits');
-    expect(sluice.errors).not.toMatch(/^ +at /m);
+    expect(sluice.errors).not.toContain('"stack"');
 
     await restartWith('ab'.repeat(32));
     await setSecret(board, 'B', TOKEN);
