@@ -19,6 +19,7 @@ const trusting = (proxies) => withSettings({ SLUICE_TRUSTED_PROXIES: proxies }, 
 const siteAt = (address) =>
   new Site({
     url: OWN,
+    isAlone: true,
     publicUrl: address ? new URL(address) : undefined,
     isTrustedProxy: trusting('127.0.0.1, 10.1.0.0/16'),
   });
