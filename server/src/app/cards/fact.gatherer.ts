@@ -91,6 +91,7 @@ export class FactGatherer {
         known ?? fetched ?? this.sight.look(card),
       ]);
       if (!seen) return { work: { state: 'none' } };
+      if (age === 'fresh' && card.run?.state === 'running') await this.sight.shareBase(board, card, base);
       const { change, policy } = await this.change(board, card, base, seen);
       const forge = needs.forge ? forgeFactOf(board) : undefined;
       const lineCounts = needs.lineCounts ? await countCitedLines(board.repository.mirror, card, change) : undefined;

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { noop } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import type { Status } from '../../infra/git/status.js';
 import { Worktree } from '../../infra/git/worktree.js';
@@ -22,6 +23,9 @@ export const cleanAt = (commit: string): Sighting => ({ commit, uncommitted: [],
 export class Sight {
   private readonly lookOn;
   private readonly tipOn;
+  private readonly fetchBaseOn;
+  /** The base that each worker was last asked to have, for each repository. */
+  private readonly shared = new Map<string, string>();
 
   constructor(
     private readonly boards: BoardsService,
@@ -31,6 +35,10 @@ export class Sight {
   ) {
     this.lookOn = calls.define('sight', (card: Subject) => this.lookHere(card));
     this.tipOn = calls.define('tip', (card: Subject) => this.tipHere(card));
+    this.fetchBaseOn = calls.define('share base', async (card: Subject, base: string) => {
+      const { mirror } = (await boards.of(card)).repository;
+      if (!(await mirror.has(base))) await mirror.freshBase();
+    });
   }
 
   /** False if it is plain, with no look, that there is none. */
@@ -45,6 +53,13 @@ export class Sight {
     // A reclaimed worktree leaves its branch behind, which may yet be moved.
     if (standIn && (standIn.why !== 'reclaim' || this.isNowhere(card))) return this.saved(id, standIn);
     return this.lookOn(this.workerOf(card), subjectOf(card));
+  }
+
+  /** A gate's remedy may name the base, for whoever is in the worktree to merge. A failure costs only that. */
+  async shareBase({ repositoryKey }: Board, card: Card, base: string): Promise<void> {
+    const [worker, key] = [this.workerOf(card), `${card.worker} ${repositoryKey}`];
+    if (worker === this.config.nodeId || this.shared.get(key) === base) return;
+    await this.fetchBaseOn(worker, subjectOf(card), base).then(() => this.shared.set(key, base), noop);
   }
 
   /** The tip of the card's branch, or empty if there is no branch or the base already holds all of it. */
