@@ -1,6 +1,6 @@
 import { union } from 'es-toolkit';
 import { isPerson, signatureOf } from './actor.js';
-import { isShelved, type Attention, type Card, type Run, type RunEnding } from './card.js';
+import { isShelved, type Card } from './card.js';
 import type { CardEvent, Moved, Stamp } from './events.js';
 import { afterDeliveryEvent } from './evolve-delivery.js';
 import { afterGraphEvent, isGraphEvent } from './graph/events.js';
@@ -9,6 +9,7 @@ import { afterIssueEvent } from './issue.js';
 import { afterMail } from './mail.js';
 import { afterNews } from './news.js';
 import { afterRefit, keptByRelocation } from './evolve-refit.js';
+import { afterRunEvent, attentionUnless, blockOf, inRun, isRunEvent } from './evolve-run.js';
 import { afterPlanEvent, afterRevising, afterWriting } from './planning.js';
 import { lastRank } from './rank.js';
 import type { Waiver } from './waiver.js';
@@ -77,13 +78,10 @@ const afterShelving = ({ attention }: Card): Partial<Card> => ({
 
 function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partial<Card> | undefined {
   if (isGraphEvent(event)) return afterGraphEvent(card, event);
+  if (isRunEvent(event)) return afterRunEvent(card, event, now);
   const { run, request } = card;
-  // Only a move lifts a block.
-  const block = card.attention?.reason === 'blocked' ? card.attention : null;
-  const unless = (...over: Attention['reason'][]) =>
-    card.attention && over.includes(card.attention.reason) ? null : card.attention;
+  const block = blockOf(card);
   const waiversBut = ({ kind, name }: Waiver) => card.waivers.filter((one) => one.kind !== kind || one.name !== name);
-  const inRun = (change: Partial<Run>) => ({ run: run && { ...run, ...change } });
 
   switch (event.type) {
     case 'created':
@@ -105,7 +103,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       const wroteSection = run?.holder.id === actor.id && Object.keys(event.sections).length > 0;
       const sections = Object.keys(event.sections).length > 0 ? { ...card.sections, ...event.sections } : card.sections;
       const revised = afterWriting(card, event.sections, actor);
-      return { ...event.heading, sections, ...revised, ...(wroteSection && inRun({ wroteSection })) };
+      return { ...event.heading, sections, ...revised, ...(wroteSection && inRun(card, { wroteSection })) };
     }
     case 'moved':
       return { ...afterMove(card, event), ...(event.direction === 'relocated' && keptByRelocation(card)) };
@@ -117,25 +115,25 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
         refusal: null,
         due: false,
         deferred: undefined,
-        attention: unless('wip', 'base', 'approval', 'plan_approval'),
+        attention: attentionUnless(card, 'wip', 'base', 'approval', 'plan_approval'),
       };
     case 'request_refused':
       return { request: null, refusal: { to: event.to, commit: event.commit, unmet: event.unmet } };
     case 'request_cancelled':
-      return { request: null, attention: unless('ci') };
+      return { request: null, attention: attentionUnless(card, 'ci') };
     case 'request_awaits_ci': {
       const publishing = event.publishes ? (request?.publishing ?? { tries: 0, until: now }) : undefined;
       return { request: request && { ...request, awaitsCi: true, publishing } };
     }
     case 'publishing_allowed':
-      return { mayPublish: event.commit ?? undefined, attention: unless('publish') };
+      return { mayPublish: event.commit ?? undefined, attention: attentionUnless(card, 'publish') };
     case 'publishing_put_off':
       return { request: request && { ...request, publishing: event.publishing } };
     case 'change_fetched':
       return { fetched: event.change };
     case 'request_woken': {
       const woken = request?.awaitsCi ? { ...request, awaitsCi: false, round: request.round + 1 } : request;
-      return { request: woken, attention: unless('ci') };
+      return { request: woken, attention: attentionUnless(card, 'ci') };
     }
     case 'evidence_recorded':
       // Even if nothing in the row changes, a decision that was made without this evidence must not be saved.
@@ -177,75 +175,10 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return { attention: null, refusal: null, due: false, deferred: undefined, workerWait: undefined };
     case 'criteria_rewritten':
       return { rewrittenBy: event.by };
-    case 'run_queued':
-    case 'claimed':
-      return { run: event.run, runCount: card.runCount + 1, attention: block, due: false };
-    case 'turn_given': {
-      const { specialist, after } = event;
-      const notes = { ...card.turn?.notes, ...(after?.note && { [after.name]: after.note }) };
-      return { turn: { specialist, notes }, restarts: 0, failures: [], session: null };
-    }
-    case 'run_recast':
-      return { run: event.run };
-    case 'run_started':
-      return {
-        attention: unless('day_budget', 'usage_limit'),
-        workerWait: undefined,
-        ...inRun({ state: 'running', agent: event.agent, hold: null }),
-      };
-    case 'run_held':
-      return inRun({ hold: event.hold });
-    case 'hold_ended':
-      return { attention: unless('day_budget', 'usage_limit'), ...inRun({ hold: null }) };
-    case 'passed_over':
-      return inRun({ passedBy: union(run?.passedBy ?? [], [event.runId]) });
-    case 'started_anyway':
-      return inRun({ startsAnyway: true, hold: null });
-    case 'session_opened':
-      if (event.resumed) return inRun({ wroteSection: card.session?.wroteSection ?? false });
-      return { session: { agent: event.agent, id: event.id, since: now, wroteSection: false } };
-    case 'attempt_failed':
-      return { failures: [...card.failures, event.failure], session: event.keepsSession ? card.session : null };
-    case 'restarted':
-      return { restarts: card.restarts + 1 };
-    case 'messaged':
-      return inRun({ inbox: [...(run?.inbox ?? []), event.text] });
-    case 'inbox_read':
-      return inRun({ inbox: [] });
-    case 'denial_explained':
-      return inRun({ denials: (run?.denials ?? 0) + 1 });
-    case 'run_resumed':
-      return inRun({ parked: false });
-    case 'claim_renewed':
-      return inRun({ expiresAt: event.expiresAt });
-    case 'run_ended':
-      return {
-        run: null,
-        attention: unless('permission', 'question', 'day_budget', 'usage_limit'),
-        session: sessionAfter(card, event.run, event.ending),
-      };
-    case 'reminded':
-      return { refusal: null, ...inRun({ reminders: (run?.reminders ?? 0) + 1 }) };
-    case 'asked': {
-      const { question } = event;
-      return { attention: { reason: question.kind, message: question.text }, ...inRun({ question, parked: true }) };
-    }
-    case 'answered':
-      return {
-        attention: null,
-        ...inRun({ question: run?.question ? { ...run.question, answer: event.answer } : null, hold: null }),
-      };
-    case 'question_kept': {
-      const { question } = event;
-      const asks = question.answer === null && { attention: { reason: question.kind, message: question.text } };
-      return { ...asks, ...inRun({ question }) };
-    }
     case 'mail_sent':
     case 'mail_received':
     case 'mail_read':
       return afterMail(card, event);
-    case 'question_closed':
-      return { attention: null, ...inRun({ question: null, parked: false }) };
     case 'attention_needed':
       return {
         attention: block ?? event.attention,
@@ -324,10 +257,4 @@ function afterMove(card: Card, { from, to, direction, by, reason, rank, commit, 
     heard: card.heard && direction === 'forward' ? { ...card.heard, push: undefined } : card.heard,
     delivery: null,
   };
-}
-
-/** A session that has said all that it can would only say it again. */
-function sessionAfter({ session }: Card, run: Run, ending: RunEnding): Card['session'] {
-  if (!session || ending === 'gave_up' || ending === 'no_tools') return null;
-  return { ...session, wroteSection: session.wroteSection || run.wroteSection };
 }
