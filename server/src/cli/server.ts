@@ -119,18 +119,23 @@ export class Server {
     // The owner is one, whichever of a team's servers is asked.
     const ownerSecret = config.isAlone ? this.ownerSecret : newSecret('token', config.secretKey.derive('owner'));
     const { actor, secret } = await app.get(TokensService).renewOwner(ownerSecret);
-    const link =
-      this.starts === 0 && (await app.get(SignInService).createLink(actor, this.options.demo && SAMPLE_BOARD));
+    const isFirst = this.starts === 0;
+    // What `serve` prints is apt to be kept in a log, whose readers would then be the owner.
+    const invites = isFirst && config.role.works;
+    const link = invites && (await app.get(SignInService).createLink(actor, this.options.demo && SAMPLE_BOARD));
     if (link instanceof Refusal) throw new Error(link.message);
     const isNew = !this.options.demo && (await app.get(BoardsService).list(actor)).length === 0;
     writeServerFile(home, { url, pid: process.pid, token: secret });
     config.ready = true;
     this.starts++;
 
+    const running = `Sluice is running at ${url}, with its data in ${home}.`;
     if (link) {
       const invitation = isNew ? 'Set up your first board, or run the sample' : 'Open the board';
-      const greeting = `Sluice is running at ${url}, with its data in ${home}.\n${invitation} (this link signs in once): ${link.url}`;
+      const greeting = `${running}\n${invitation} (this link signs in once): ${link.url}`;
       output.result({ url, signIn: link.url }, greeting);
+    } else if (isFirst) {
+      output.result({ url }, `${running}\nFor a link that signs you in, run: sluice login`);
     } else {
       output.note(BACK);
     }

@@ -3,6 +3,7 @@ import Sequencer from '@jest/test-sequencer';
 
 /** Files that take long for their size. With no timings yet, Jest goes by size, and would end on one of these alone. */
 const SLOW = [
+  'team',
   'real-agents',
   'chaos',
   'lifecycle',
