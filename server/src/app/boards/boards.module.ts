@@ -11,30 +11,17 @@ import { SecretStore } from './secret.store.js';
 import { SettingsEditor } from './settings.editor.js';
 import { WorkflowLoader } from './workflow.loader.js';
 
-@Module({
-  providers: [
-    SettingsEditor,
-    RepositoryViews,
-    WorkflowLoader,
-    RepositoryStore,
-    BoardsService,
-    AgentsService,
-    Policies,
-    SecretStore,
-    Censor,
-    Placement,
-    Scout,
-  ],
-  exports: [
-    WorkflowLoader,
-    RepositoryStore,
-    BoardsService,
-    AgentsService,
-    Policies,
-    SecretStore,
-    Censor,
-    Placement,
-    Scout,
-  ],
-})
+const services = [
+  WorkflowLoader,
+  RepositoryStore,
+  BoardsService,
+  AgentsService,
+  Policies,
+  SecretStore,
+  Censor,
+  Placement,
+  Scout,
+];
+
+@Module({ providers: [SettingsEditor, RepositoryViews, ...services], exports: services })
 export class BoardsModule {}

@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Chore } from '../../infra/chore.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database, type Prisma } from '../../infra/database/database.js';
 import { faultLog } from '../../infra/fault-log.js';
@@ -28,8 +29,7 @@ const TRANSACTION = { maxWait: 30_000, timeout: 600_000 };
 export class Counter implements OnModuleDestroy {
   private readonly log = faultLog('dashboard');
   private readonly mutex = new KeyedMutex();
-  private sweeping?: Promise<unknown>;
-  private nextSweepAt = 0;
+  private readonly chore = new Chore(() => this.countQuietCards().catch(this.log), SWEEP_EVERY_MS);
 
   constructor(
     private readonly db: Database,
@@ -70,15 +70,11 @@ export class Counter implements OnModuleDestroy {
 
   /** Starts a sweep if one is due, so that a reader finds little left to count. Nothing need wait for it. */
   sweep(): void {
-    if (Date.now() < this.nextSweepAt) return;
-    this.nextSweepAt = Infinity;
-    this.sweeping = this.countQuietCards()
-      .catch(this.log)
-      .finally(() => (this.nextSweepAt = Date.now() + SWEEP_EVERY_MS));
+    this.chore.startIfDue();
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.sweeping;
+    await this.chore.underWay;
   }
 
   private async countQuietCards(): Promise<void> {

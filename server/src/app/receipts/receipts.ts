@@ -1,5 +1,6 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { Chore } from '../../infra/chore.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database } from '../../infra/database/database.js';
 import { faultLog } from '../../infra/fault-log.js';
@@ -40,9 +41,8 @@ const viewOfKey = (key: KeyObject): PublicKey => ({
 @Injectable()
 export class Receipts {
   private readonly log = faultLog('receipts');
-  /** When to look for such cards: at the start, after a landing, and a while after a failure. */
-  private nextSweepAt = 0;
-  private isSweeping = false;
+  /** Looks for such cards at the start, after a landing, and a while after a failure. */
+  private readonly chore = new Chore(() => this.issueOwed().catch((error: unknown) => this.tryLater(error)), Infinity);
 
   constructor(
     private readonly db: Database,
@@ -54,8 +54,8 @@ export class Receipts {
     private readonly shutdown: Shutdown,
     feed: CardFeed,
   ) {
-    feed.doubts.listen(EVERY_CARD, () => (this.nextSweepAt = 0));
-    feed.onEvent('landed', () => (this.nextSweepAt = 0));
+    feed.doubts.listen(EVERY_CARD, () => this.chore.dueIn(0));
+    feed.onEvent('landed', () => this.chore.dueIn(0));
   }
 
   async publicKey(): Promise<PublicKey | Refusal> {
@@ -78,11 +78,7 @@ export class Receipts {
 
   /** Starts a sweep if one is due. Nothing need wait for it. */
   sweep(): void {
-    if (this.isSweeping || Date.now() < this.nextSweepAt) return;
-    [this.isSweeping, this.nextSweepAt] = [true, Infinity];
-    void this.issueOwed()
-      .catch((error: unknown) => this.tryLater(error))
-      .finally(() => (this.isSweeping = false));
+    this.chore.startIfDue();
   }
 
   private async issueOwed(): Promise<void> {
@@ -96,7 +92,7 @@ export class Receipts {
 
   private tryLater(cause: unknown): void {
     if (!this.shutdown.signal.aborted) this.log(cause);
-    this.nextSweepAt = Math.min(this.nextSweepAt, Date.now() + AFTER_FAILURE_MS);
+    this.chore.dueIn(AFTER_FAILURE_MS);
   }
 
   /** Of two that are made at once, the first to be stored is the receipt, and the other is never shown. */

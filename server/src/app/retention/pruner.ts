@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { Chore } from '../../infra/chore.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database } from '../../infra/database/database.js';
 import { faultLog } from '../../infra/fault-log.js';
@@ -23,8 +24,8 @@ const REMOVED = counter('retention_removed', 'Transcripts, artifacts and checkpo
 /** Finds the landed cards that have outlived their board's retention settings. */
 @Injectable()
 export class Pruner {
-  private nextSweepAt = 0;
-  private isSweeping = false;
+  private readonly chore = new Chore(() => this.sweepBoards().catch(this.report), SWEEP_EVERY_MS);
+  private readonly report = (error: unknown) => this.shutdown.signal.aborted || faultLog('retention')(error);
 
   constructor(
     private readonly db: Database,
@@ -32,16 +33,12 @@ export class Pruner {
     private readonly remover: Remover,
     private readonly shutdown: Shutdown,
   ) {
-    boards.onChange(() => (this.nextSweepAt = 0));
+    boards.onChange(() => this.chore.dueIn(0));
   }
 
   /** Starts a sweep if one is due. Nothing need wait for it, since it may be cut off at any step. */
   sweep(): void {
-    if (this.isSweeping || performance.now() < this.nextSweepAt) return;
-    [this.isSweeping, this.nextSweepAt] = [true, performance.now() + SWEEP_EVERY_MS];
-    void this.sweepBoards()
-      .catch((error: unknown) => this.shutdown.signal.aborted || faultLog('retention')(error))
-      .finally(() => (this.isSweeping = false));
+    this.chore.startIfDue();
   }
 
   private async sweepBoards(): Promise<void> {

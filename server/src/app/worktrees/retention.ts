@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Chore } from '../../infra/chore.js';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { diskUse } from '../../infra/disk-use.js';
@@ -56,8 +57,7 @@ export class Retention {
   private readonly kept = new Map<string, { why: string; version: number; at: number }>();
   private readonly listOnWorkers;
   private readonly reclaimOnWorkers;
-  private nextSweepAt = 0;
-  private hasNewlyArchived = false;
+  private readonly chore = new Chore(() => this.sweepBoards().catch(this.report), SWEEP_EVERY_MS);
 
   constructor(
     private readonly boards: BoardsService,
@@ -73,18 +73,12 @@ export class Retention {
   ) {
     this.listOnWorkers = calls.defineOnWorkers('worktrees', (boardKey: string) => this.listHere(boardKey));
     this.reclaimOnWorkers = calls.defineOnWorkers('reclaim', this.reclaimHere.bind(this));
-    feed.onEvent('archived', () => (this.hasNewlyArchived = true));
+    feed.onEvent('archived', () => this.chore.dueIn(0));
   }
 
   /** Starts a sweep if one is due. Nothing need wait for it, since it may be cut off at any step. */
   sweep(): void {
-    const isUnderWay = this.nextSweepAt === Infinity;
-    if (isUnderWay || (performance.now() < this.nextSweepAt && !this.hasNewlyArchived)) return;
-    this.hasNewlyArchived = false;
-    this.nextSweepAt = Infinity;
-    void this.sweepBoards()
-      .catch(this.report)
-      .finally(() => (this.nextSweepAt = performance.now() + SWEEP_EVERY_MS));
+    this.chore.startIfDue();
   }
 
   async list(actor: Actor, boardId: string): Promise<WorktreeView[] | Refusal> {
