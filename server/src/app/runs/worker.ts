@@ -68,7 +68,6 @@ export class Worker {
     await this.upgrade.run();
     await this.reconciler.recover();
     await this.scout.start();
-    if (this.drain.applies) await this.retention.adopt();
     await this.queue.start((job) => this.router.route(job), {
       advance: async ({ cardId }) => {
         await this.door.submit(SYSTEM, cardId, advanceCard);

@@ -18,7 +18,6 @@ export interface Holding {
   lane: string;
   version: number;
   standIn: Progress['standIn'];
-  worker: Progress['worker'];
   isFinished: boolean;
   /** Null while the card has a run, a claim or a pending move here. One that has left this worker is due at once. */
   idle: { since: Date; until: Date } | null;
@@ -56,16 +55,7 @@ export class Inventory {
       const until = new Date(since.getTime() + (archived || isStray ? 0 : retentionMs(settings.worktrees, isFinished)));
       const idle = !isStray && denyBusy({ id, ...progress }) ? null : { since, until };
       const standIn = repositoryKeyOf({ boardKey: key, ...progress }) === repositoryKey ? progress.standIn : undefined;
-      return {
-        worktree: new Worktree(repository, id),
-        repositoryKey,
-        lane,
-        version,
-        standIn,
-        worker: progress.worker,
-        isFinished,
-        idle,
-      };
+      return { worktree: new Worktree(repository, id), repositoryKey, lane, version, standIn, isFinished, idle };
     });
   }
 }

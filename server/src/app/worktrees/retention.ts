@@ -7,12 +7,10 @@ import { faultLog } from '../../infra/fault-log.js';
 import { Trash } from '../../infra/git/trash.js';
 import { Calls } from '../../infra/team/calls.js';
 import { actorOn, actorOnlyOn, boardKeyOf, SYSTEM, type Actor } from '../../protocol/actor.js';
-import { assignWorker } from '../../protocol/commands/worker.command.js';
 import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { notFound, Refusal } from '../../protocol/refusal.js';
 import type { Board, WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { CardDoor } from '../cards/card.door.js';
 import { CardFeed } from '../cards/card.feed.js';
 import { CardStore } from '../cards/card.store.js';
 import { Workplaces } from '../cards/workplaces.js';
@@ -61,7 +59,6 @@ export class Retention {
 
   constructor(
     private readonly boards: BoardsService,
-    private readonly door: CardDoor,
     private readonly cards: CardStore,
     private readonly inventory: Inventory,
     private readonly reclaimer: Reclaimer,
@@ -101,16 +98,6 @@ export class Retention {
     return isNone
       ? notFound(`${card.id} has no worktree${this.config.isAlone ? '' : ' on a worker that is up'}.`)
       : results;
-  }
-
-  /** For a node that joins a team. Worktrees that it made before cards had workers must not be left behind. */
-  async adopt(): Promise<void> {
-    for (const board of await this.boards.list(SYSTEM)) {
-      for (const { worktree, worker, standIn } of await this.holdingsOn(board)) {
-        if (worker === undefined && standIn?.why !== 'handover')
-          await this.door.submit(SYSTEM, worktree.cardId, assignWorker(this.config.nodeId));
-      }
-    }
   }
 
   private async listHere(boardKey: string): Promise<WorktreeView[]> {
