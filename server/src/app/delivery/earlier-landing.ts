@@ -7,6 +7,8 @@ import { confirmLanding } from '../../protocol/commands/landing.command.js';
 import { short } from '../../protocol/text.js';
 import type { Parcel } from './outlet.js';
 
+const CARDS = '%(trailers:key=Sluice-Card,valueonly,unfold,separator=%x2C)';
+
 /** A database that was restored does not know what has landed since its backup. The base does, by each card's trailer. */
 @Injectable()
 export class EarlierLanding {
@@ -21,16 +23,18 @@ export class EarlierLanding {
       orderBy: { id: 'asc' },
       select: { at: true },
     });
-    const walk = ['-1', '--first-parent', '--min-parents=1', `--max-age=${Math.floor(born.at.getTime() / 1000)}`];
-    const asked = ['--no-commit-header', '--format=%H %T %P', `--grep=^Sluice-Card: ${card.id}$`];
-    const [commit, tree, onto] = (await askGit(path, 'rev-list', ...walk, ...asked, base)).split(' ');
+    const walk = ['--first-parent', '--min-parents=1', `--max-age=${Math.floor(born.at.getTime() / 1000)}`];
+    const asked = ['--no-commit-header', `--format=%H %T %P%x00${CARDS}`, `--grep=^Sluice-Card: ${card.id}$`];
+    const lines = (await askGit(path, 'rev-list', ...walk, ...asked, base)).split('\n');
+    // A title, or the commits that a squash quotes, can hold the same words.
+    const [commit, tree, onto] = lines.find((line) => line.endsWith(`\0${card.id}`))?.split(/[ \0]/) ?? [];
     if (!commit || !tree || !onto) return null;
 
     const isSame = (await merges.join(onto, own)).tree === tree;
     if (isSame) return confirmLanding(orderId, { commit, tree, onto, method: 'hand', unproven: null });
     const message =
       `${board.base} already has a landing of ${card.id}, ${short(commit)}, with other files. That happens after a backup is restored. ` +
-      'Archive this card, and make a new one for whatever is still wanted.';
+      'Archive this card, and make a new one for whatever is still wanted. If that commit is no landing of it, merge the card by hand and retry.';
     return holdDelivery(orderId, { on: 'person', message, needsPerson: true });
   }
 }
