@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Injectable, Logger } from '@nestjs/common';
 import { groupBy, limitAsync, union } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
+import { upgradeMarkIn } from '../../infra/config/upgrade-mark.js';
 import { askGit } from '../../infra/git/plain-git.js';
 import { Worktree } from '../../infra/git/worktree.js';
 import { SYSTEM } from '../../protocol/actor.js';
@@ -41,14 +42,14 @@ export class FolderUpgrade {
   ) {}
 
   async run(): Promise<void> {
-    const mark = join(this.config.home, 'upgraded');
+    const mark = upgradeMarkIn(this.config.home);
     if (existsSync(mark)) return;
     const views = (await this.boards.list(SYSTEM)).flatMap((board) => this.boards.viewsOf(board));
     const faults: string[] = [];
     for (const board of views.filter(({ repository }) => existsSync(join(repository.mirror.path, 'objects'))))
       await this.adopt(board, faults).catch((error: unknown) => faults.push(messageOf(error)));
     // The refs have all been kept at one time, and only the worktree can tell which is the newest.
-    await this.saver.saveHere();
+    for (const gap of await this.saver.saveHere()) this.logger.warn(`Not saved: ${gap}`);
     for (const fault of faults) this.logger.error(`The next start tries again to put this in the database. ${fault}`);
     if (faults.length === 0) await writeFile(mark, '');
   }
