@@ -225,7 +225,10 @@ test('a watcher that comes back gets just what it missed, in small events, unles
   ]);
   expect(Buffer.byteLength(JSON.stringify(missed[3]))).toBeLessThan(1500);
 
-  const pauses = Array.from({ length: 50 }, (_, n) => `c${n}: ${n % 2 ? 'pause' : 'resume'}Board(key: "${board.key}") { __typename }`);
+  const pauses = Array.from(
+    { length: 50 },
+    (_, n) => `c${n}: ${n % 2 ? 'pause' : 'resume'}Board(key: "${board.key}") { __typename }`,
+  );
   for (let n = 0; n < 10; n++) await must(person.request(`mutation { ${pauses.join(' ')} }`));
   expect(await firstMessages(board, live.cursor)).toMatchObject([{ replays: true }]);
   for (const cursor of [missed[5].cursor, 'nonsense'])
