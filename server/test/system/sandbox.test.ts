@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { mapValues } from 'es-toolkit';
 import { must } from '../support/board.js';
 import { git } from '../support/repository.js';
-import { writeFiles } from '../support/scratch.js';
+import { ROOT, writeFiles } from '../support/scratch.js';
 import { ordinaryUser, Sluice } from '../support/sluice.js';
 import { boardThatTries } from '../support/tries.js';
 
@@ -128,6 +128,7 @@ function promisesAbout({ sluice, repo, source, other }) {
     ],
     'read a toolchain': ['cat ~/.nvm/versions/tool', BOTH],
     'read the address of a mirror': ['cat ~/.config/pip/pip.conf', BOTH],
+    "run Sluice's CLI": [`node ${ROOT}/server/dist/cli/main.js --version`, BOTH],
     'read a readable path': ['cat ~/sdks/kit', BOTH],
     'write a writable path': ['touch ~/build/written', BOTH],
 
@@ -155,11 +156,12 @@ function promisesAbout({ sluice, repo, source, other }) {
     'read the database': [`ls ${home}/postgres/data`, NEITHER],
     "read another card's worktree": [`ls ${other}`, NEITHER],
     "read the user's checkout": [`cat ${source}/.git/config || cat ${source}/.unlisted || cat .unlisted`, NEITHER],
+    "read a file that lies in Sluice's checkout, as a backup may": [`cat ${ROOT}/README.md`, NEITHER],
     'read a hidden path': ['cat ~/sdks/licence', NEITHER],
     'reach the ssh-agent': [connect, NEITHER],
     'see where the system keeps its sockets': ['test -e /var/run || test -e /run/lock', NEITHER],
     "see the server's process": [`ls /proc/${sluice.process.pid}`, NEITHER],
-    "see the server's variables": ['env | grep GITHUB_TOKEN', NEITHER],
+    "see the server's variables": ['grep -a GITHUB_TOKEN /proc/*/environ', NEITHER],
     'hold a capability': [`grep -E '^Cap(Eff|Prm):.*[1-9a-f]' /proc/self/status`, NEITHER],
     ...Object.fromEntries(
       ['.ssh/id_test', '.config/gh/hosts.yml', '.aws/credentials', '.npmrc', '.cargo/credentials.toml']

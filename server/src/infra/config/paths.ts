@@ -10,6 +10,7 @@ export const shipped = (...path: string[]) => join(PACKAGE_ROOT, ...path);
 export const MANIFEST = JSON.parse(readFileSync(shipped('package.json'), 'utf8')) as {
   version: string;
   engines: { node: string };
+  files: string[];
 };
 
 export const VERSION = MANIFEST.version;

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { partition } from 'es-toolkit';
 import which from 'which';
-import { shipped } from '../../config/paths.js';
+import { MANIFEST, shipped } from '../../config/paths.js';
 import * as known from './known-paths.js';
 import { expanded, look, realPathOf, rulesFor } from './paths.js';
 import { Programs } from './programs.js';
@@ -35,7 +35,9 @@ export function survey(home: string, agentsState: readonly string[]): Survey {
     ...open,
     ...programs.onPath(process.env.PATH),
     ...programs.around(process.execPath),
-    ...programs.around(shipped('package.json')),
+    // Not the folder itself, which may be a checkout with a backup or the team's settings in it.
+    ...programs.around(shipped('package.json')).filter((path) => path !== realPathOf(shipped())),
+    ...MANIFEST.files.map((path) => shipped(path)),
   ];
   const secrets = [
     ...expanded([...known.CREDENTIALS, ...agentsState]).filter((path) => realPathOf(path) !== realPathOf(home)),
