@@ -20,12 +20,18 @@ export function secretsIn(text: string): string[] {
 }
 
 const CREDENTIAL_NAME = /(^|_)(KEY|APIKEY|SECRET|PASSWORD|PAT|CREDENTIALS?|HEADERS)$|(^|_)TOKEN(_|$)/i;
+const TEAMS_ADDRESS = /^SLUICE_(DATABASE|REDIS)_URL$/;
+
+/** With the marks around it, since the password alone may be a word such as `postgres`. */
+const SIGN_IN = /\/\/[^/:]*:.+@/;
 
 /** The values of an environment that look like credentials. A path to one is not. */
 export const credentialsIn = (environment: Record<string, string | undefined>): string[] =>
-  Object.entries(environment).flatMap(([name, value = '']) =>
-    CREDENTIAL_NAME.test(name) && value.length >= SHORTEST && !/^(\/[\w.-]+){2,}$/.test(value) ? formsOf(value) : [],
-  );
+  Object.entries(environment).flatMap(([name, value = '']) => {
+    if (TEAMS_ADDRESS.test(name)) return SIGN_IN.exec(value)?.[0] ?? [];
+    const isPath = /^(\/[\w.-]+){2,}$/.test(value);
+    return CREDENTIAL_NAME.test(name) && value.length >= SHORTEST && !isPath ? formsOf(value) : [];
+  });
 
 /** The ways in which a value turns up in output: whole, a line at a time, inside JSON, and inside an address. */
 export function formsOf(value: string): string[] {

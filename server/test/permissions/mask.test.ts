@@ -56,6 +56,18 @@ test("an environment's credentials are told by their names", () => {
   expect(credentialsIn(environment)).toEqual(['the-api-key', 'the-bearer']);
 });
 
+test("the passwords in the team's addresses are hidden, and the words that they are made of are not", () => {
+  const addresses = {
+    SLUICE_DATABASE_URL: 'postgresql://postgres:postgres@db/sluice',
+    SLUICE_REDIS_URL: 'redis://:p%40ss@word@cache:6379',
+  };
+
+  expect(new Mask(credentialsIn(addresses)).text(`postgres ${Object.values(addresses).join(' ')}`)).toBe(
+    'postgres postgresql:[secret]db/sluice redis:[secret]cache:6379',
+  );
+  expect(credentialsIn({ SLUICE_DATABASE_URL: 'postgresql://postgres@db:5432/sluice' })).toEqual([]);
+});
+
 test("the server's log hides them in an error and in its stack", () => {
   const write = import.meta.jest.spyOn(process.stderr, 'write').mockReturnValue(true);
   hideFromLog(mask);

@@ -17,10 +17,12 @@ test('an identity provider needs a client, and HTTPS unless it is on loopback', 
   expect(() => read('https://id.example.com', '')).toThrow('needs both');
 });
 
-test('the client secret reaches no agent, even one that names it', () => {
+test("the client secret, and the team's addresses and key, reach no agent, even one that names them", () => {
   read('https://id.example.com');
+  Object.assign(process.env, { SLUICE_DATABASE_URL: 'a', SLUICE_REDIS_URL: 'b', SLUICE_SECRET_KEY: 'c' });
 
-  expect(allowedEnvironment(['SLUICE_OIDC_CLIENT_SECRET', 'SLUICE_OIDC_CLIENT_ID'])).toEqual({
+  expect(allowedEnvironment(Object.keys(process.env))).toEqual({
+    SLUICE_OIDC_ISSUER: 'https://id.example.com',
     SLUICE_OIDC_CLIENT_ID: 'sluice',
   });
 });

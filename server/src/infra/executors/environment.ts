@@ -18,15 +18,15 @@ const COMMON = [
 const MIRRORS =
   /^(NPM_CONFIG_REGISTRY|COREPACK_NPM_REGISTRY|PIP_((EXTRA_)?INDEX_URL|FIND_LINKS|CERT)|UV_(DEFAULT_INDEX|INDEX_URL)|GOPROXY)$/i;
 
-/** It lets its holder pose as Sluice to the team's identity provider, and no agent has a use for it. */
-const NEVER = 'SLUICE_OIDC_CLIENT_SECRET';
+/** These let their holder write past every gate, or pose as Sluice, and no agent has a use for them. */
+const NEVER = /^SLUICE_(DATABASE_URL|REDIS_URL|SECRET_KEY|OIDC_CLIENT_SECRET)$/;
 
 const isCommon = (name: string, value = '') =>
   COMMON.some((one) => one.test(name)) || (MIRRORS.test(name) && !value.includes('@'));
 
 /** The part of the server's environment that a command may see. */
 export const allowedEnvironment = (alsoNamed: readonly string[] = []): NodeJS.ProcessEnv =>
-  pickBy(process.env, (value, name) => (alsoNamed.includes(name) && name !== NEVER) || isCommon(name, value));
+  pickBy(process.env, (value, name) => (alsoNamed.includes(name) && !NEVER.test(name)) || isCommon(name, value));
 
 /** For a container, where the image's own values hold instead. */
 export const withoutLocal = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
