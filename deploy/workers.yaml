@@ -40,6 +40,17 @@ spec:
             exec:
               command: [curl, --fail, --silent, --noproxy, '*', 'http://127.0.0.1:7420/healthz']
             timeoutSeconds: 5
+          # The port opens only after migrations.
+          startupProbe:
+            exec:
+              command: [curl, --fail, --silent, --noproxy, '*', 'http://127.0.0.1:7420/livez']
+            timeoutSeconds: 5
+            failureThreshold: 60
+          livenessProbe:
+            exec:
+              command: [curl, --fail, --silent, --noproxy, '*', 'http://127.0.0.1:7420/livez']
+            timeoutSeconds: 5
+            failureThreshold: 6
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -118,6 +118,10 @@ describe('a real Kubernetes API server', () => {
     expect((await create(pods, pod({ hostUsers: true }))).message).toMatch('procMount');
     expect(await create(sets, workers)).toEqual({ status: 201 });
     expect(await create(pods, pod())).toEqual({ status: 201 });
+    // /healthz fails during a drain and an outage, neither of which a restart would mend.
+    const { startupProbe, livenessProbe, readinessProbe } = spec.containers[0];
+    const asked = [startupProbe, livenessProbe, readinessProbe].map((probe) => probe?.exec.command.at(-1));
+    expect(asked).toEqual(['livez', 'livez', 'healthz'].map((route) => `http://127.0.0.1:7420/${route}`));
     expect(spec.terminationGracePeriodSeconds).toBeGreaterThan(Number(spec.containers[0].env[0].value));
   });
 });
