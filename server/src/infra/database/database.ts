@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
+import { LEASE_MS } from '../../protocol/card.js';
 import { Config } from '../config/config.js';
 import { PrismaClient } from './generated/client.js';
 
@@ -25,8 +26,14 @@ export class Database extends PrismaClient implements OnApplicationShutdown {
   readonly pool: pg.Pool;
 
   constructor(config: Config) {
-    // Prisma writes times without an offset, so the session must read them as UTC.
-    const pool = new pg.Pool({ connectionString: config.databaseUrl, max: 10, options: '-c TimeZone=UTC' });
+    const pool = new pg.Pool({
+      connectionString: config.databaseUrl,
+      max: 10,
+      // Prisma writes times without an offset, so the session must read them as UTC.
+      options: '-c TimeZone=UTC',
+      // A node that freezes or vanishes in a transaction would keep its locks, and the whole team would wait for them.
+      idle_in_transaction_session_timeout: config.isAlone ? undefined : LEASE_MS,
+    });
     super({
       adapter: new PrismaPg(pool, {
         disposeExternalPool: true,
