@@ -1,5 +1,6 @@
 import { createPostgresBackend, Queue, Worker } from 'bullmq';
 import { noop } from 'es-toolkit';
+import type { Redis, RedisOptions } from 'ioredis';
 import type { Job } from '../../protocol/jobs.js';
 import { redisAt } from '../team/redis.js';
 
@@ -47,6 +48,7 @@ export function onRedis(url: string, report: Report): Backend {
     'error',
     noop,
   );
+  const endTaking = ownCopies(taking);
   const isConnected = () => sending.status === 'ready';
   const unlessLost: Report = (error) => isConnected() && report(error);
   const common = { prefix: 'sluice', skipVersionCheck: true };
@@ -67,7 +69,27 @@ export function onRedis(url: string, report: Report): Backend {
     },
     disconnect() {
       sending.disconnect();
-      taking.disconnect();
+      endTaking();
     },
+  };
+}
+
+/**
+ * Answers the function that ends it and its copies for good. BullMQ makes a copy to wait on, and connects that again if
+ * it is closed while it is cut off, which would keep the process from ever ending.
+ */
+function ownCopies(original: Redis): () => void {
+  const all = [original];
+  const duplicate = original.duplicate.bind(original);
+  original.duplicate = (options?: RedisOptions) => {
+    const copy = duplicate(options).on('error', noop);
+    all.push(copy);
+    return copy;
+  };
+  return () => {
+    for (const redis of all) {
+      redis.connect = () => Promise.reject(new Error('Connection is closed.'));
+      redis.disconnect();
+    }
   };
 }
