@@ -17,10 +17,20 @@ export interface Offer {
   /** How many agents it is running, as of its last heartbeat. */
   running: number;
   troubles: Trouble[];
+  /** It has been without Redis for a while, so no job or call reaches it. A server says this too. */
+  isCutOff: boolean;
 }
 
 /** A server's, and a worker's until it has looked around. */
-export const NO_OFFER: Offer = { labels: [], capacity: 0, agents: [], executors: [], running: 0, troubles: [] };
+export const NO_OFFER: Offer = {
+  labels: [],
+  capacity: 0,
+  agents: [],
+  executors: [],
+  running: 0,
+  troubles: [],
+  isCutOff: false,
+};
 
 export const MOST_LABELS = 20;
 export const LABEL_PATTERN = '^[A-Za-z0-9][A-Za-z0-9._:=/-]{0,62}$';

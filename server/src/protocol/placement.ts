@@ -10,7 +10,7 @@ import { digest, list } from './text.js';
 export interface Candidate {
   id: string;
   name: string;
-  standing: 'up' | 'draining' | 'away';
+  standing: 'up' | 'draining' | 'cut off' | 'away';
   offer: Offer;
   /** Its runs, and those of them that wait for a person. Left out where room does not matter. */
   load?: { runs: number; parked: number };
@@ -90,7 +90,8 @@ export function takersOf(workers: Candidate[], demand: Demand, key: string): Can
 export function whyNoTaker(workers: Candidate[], demand: Demand): string | undefined {
   let left = workers.filter(({ standing }) => standing === 'up').map(({ offer }) => offer);
   const { length: all } = left;
-  if (all === 0) return NO_WORKER;
+  if (all === 0)
+    return workers.some(({ standing }) => standing === 'cut off') ? 'No worker can reach Redis' : NO_WORKER;
   for (const [passes, lack] of TESTS) {
     const [some] = left;
     const which = left.length < all ? ' that is otherwise fit' : '';
@@ -118,6 +119,7 @@ export function whyWaiting(card: Waiter, workers: Candidate[], demand: Demand): 
   const { id, worker, run, request } = card;
   const own = workers.find((one) => one.id === worker);
   if (own?.standing === 'away') return `Its worker ${own.name} is away. The card moves if it stays away`;
+  if (own?.standing === 'cut off') return `Its worker ${own.name} cannot reach Redis`;
   if (run?.hold || run?.state === 'running' || !(request ?? wantsSlot(run))) return undefined;
   // One that drains still runs its own cards' checks.
   if (own?.standing === 'draining')

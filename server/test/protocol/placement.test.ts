@@ -90,6 +90,8 @@ describe('a card that waits', () => {
     [undefined, [worker('a', { ...gpu, ...trouble })], 'No worker has a copy of the repository: No such folder.'],
     [undefined, [worker('a', { ...gpu, runs: 2, parked: 2 }), worker('b')], 'room for on a waits for a person'],
     ['a', [worker('a', { standing: 'away' }), worker('b', gpu)], 'Its worker a is away'],
+    ['a', [worker('a', { standing: 'cut off' }), worker('b', gpu)], 'Its worker a cannot reach Redis'],
+    [undefined, [worker('a', { ...gpu, standing: 'cut off' })], 'No worker can reach Redis'],
     ['a', [worker('a', { standing: 'draining' })], 'Its worker a is draining'],
     ['a', [worker('a', { ...gpu, runs: 2, parked: 1 }), worker('b', gpu)], 'Its worker a is full'],
     ['a', [worker('a', { ...gpu, runs: 2, parked: 2 }), worker('b', gpu)], 'room for on a waits for a person'],
@@ -118,7 +120,7 @@ describe('a card that waits', () => {
 test('work has either a fit taker or a reason, whatever the order of the roster', () => {
   const some = (...words) => fc.subarray(words);
   const offers = fc.record({
-    standing: fc.constantFrom('up', 'up', 'draining', 'away'),
+    standing: fc.constantFrom('up', 'up', 'draining', 'cut off', 'away'),
     labels: some('x', 'y'),
     agents: some('p', 'q'),
     executors: some('sandbox', 'host'),

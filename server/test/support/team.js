@@ -44,6 +44,15 @@ class Member {
     return this;
   }
 
+  /** Stops it until SIGCONT, and takes its lock, as Postgres would by itself after 20 seconds of silence. */
+  async freeze() {
+    this.process.kill('SIGSTOP');
+    await this.team.sql(
+      `SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND objid = hashtext($1)::oid`,
+      [this.id],
+    );
+  }
+
   /** Returns its exit code. */
   async stop(signal = 'SIGTERM') {
     this.process?.kill(signal);

@@ -81,6 +81,25 @@ test('a commit that was judged outlives its worker, with no checkpoint, and even
   expect(readFileSync(join(worktree, 'unsaved.txt'), 'utf8')).toBe('Only here.');
 });
 
+test('a frozen worker that wakes does not pass off its old commit as the newest of a card that it has lost', async () => {
+  const board = await TestBoard.create(team);
+  const { id, worktree } = await board.cardInDev();
+  const frozen = await team.workerOf(id);
+  const { version } = await team.owner.get(id);
+  const old = commit(worktree, { 'src/old.js': '' });
+
+  await Promise.all([frozen.freeze(), board.person.gates(id)]);
+  await team.until(id, (card) => card.version > version);
+  const newest = commit((await must(board.builder.claim(id))).worktree, { 'src/new.js': '' });
+  await board.person.gates(id);
+  frozen.process.kill('SIGCONT');
+  while (!frozen.errors.includes('The database is back')) await team.owner.get(id);
+
+  const kept = await team.sql('SELECT commit FROM "KeptRef" WHERE commit = ANY($1)', [[old, newest]]);
+  expect(kept).toEqual([{ commit: newest }]);
+  await must(board.person.steer('stop', id));
+});
+
 test("a server reaches a card's worktree on its worker, and the card leaves a worker that is no longer fit", async () => {
   const [plain, labelled] = team.workers;
   const board = await TestBoard.create(team, { settings: { workers: { labels: ['gpu'] } } });

@@ -107,12 +107,7 @@ test("a landing's checks run on a worker, stop with the card, and outlast that w
   const [, next] = await Promise.all([worker.start(), team.addServer()]);
   await latch.reached(3);
 
-  frozen.process.kill('SIGSTOP');
-  // As Postgres would by itself, after half a minute of silence.
-  await team.sql(
-    `SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND objid = hashtext($1)::oid`,
-    [frozen.id],
-  );
+  await frozen.freeze();
   latch.open();
   await deliveryOnce(next.owner, id, hasLanded).finally(() => frozen.process.kill('SIGCONT'));
   while (!frozen.errors.includes('The database is back')) await next.owner.get(id);

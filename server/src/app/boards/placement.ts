@@ -11,8 +11,10 @@ import type { Board } from './board.js';
 import { BoardsService } from './boards.service.js';
 import { Scout } from './scout.js';
 
-const standingOf = ({ isPresent, state }: Node) =>
-  isPresent && (state === 'up' || state === 'draining') ? state : 'away';
+function standingOf({ isPresent, state, offer }: Node): Candidate['standing'] {
+  if (!isPresent || (state !== 'up' && state !== 'draining')) return 'away';
+  return offer.isCutOff ? 'cut off' : state;
+}
 
 /** Says which workers may take work. A node that is alone takes it all. */
 @Injectable()

@@ -39,7 +39,7 @@ export class Bus implements OnApplicationShutdown {
   constructor(
     private readonly config: Config,
     private readonly lock: ServerLock,
-    nodes: Nodes,
+    private readonly nodes: Nodes,
   ) {
     // A node that is killed may have saved what it never told.
     nodes.onDeparture((nodeId) => this.gaps.publish('gap', nodeId));
@@ -67,6 +67,7 @@ export class Bus implements OnApplicationShutdown {
     await Promise.allSettled(both.map((redis) => redis.connect()));
     for (const redis of both) redis.on('ready', () => void this.resume());
     await this.resume();
+    await this.tellRoster();
   }
 
   /** Answers how many nodes it reached. It never fails. */
@@ -121,7 +122,11 @@ export class Bus implements OnApplicationShutdown {
     this.isDown = false;
     clearInterval(this.outage);
     this.noteGap();
-    if (wasDown) await this.tell('gap', this.config.nodeId);
+    if (wasDown) await Promise.all([this.tell('gap', this.config.nodeId), this.tellRoster()]);
+  }
+
+  private async tellRoster(): Promise<void> {
+    await this.nodes.amendOffer({ isCutOff: this.isDown }).catch(this.log);
   }
 
   private receive(name: string, sealed: Buffer): void {
@@ -142,7 +147,11 @@ export class Bus implements OnApplicationShutdown {
     if (this.isDown || !this.link) return;
     this.isDown = true;
     this.log(`Lost Redis: ${messageOf(error)}. Jobs wait until it is back, and live updates are slower.`);
-    this.outage = setInterval(this.noteGap, GAP_EVERY_MS).unref();
+    // The roster hears only of a loss that lasts, so that a restart of Redis changes nobody's standing.
+    this.outage = setInterval(() => {
+      this.noteGap();
+      void this.tellRoster();
+    }, GAP_EVERY_MS).unref();
     this.noteGap();
   };
 }

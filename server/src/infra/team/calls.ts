@@ -6,8 +6,9 @@ import { messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { Shutdown } from '../config/shutdown.js';
 import { isOutage, Outage } from '../database/outage.js';
+import { ServerLock } from '../database/server-lock.js';
 import { Bus } from './bus.js';
-import { Nodes } from './nodes.js';
+import { Nodes, type Node } from './nodes.js';
 
 const PATIENCE_MS = 1_000;
 
@@ -37,6 +38,8 @@ interface Waiting {
   settle: (reply: Reply | undefined) => void;
 }
 
+const canAnswer = (node: Node | undefined) => node?.isPresent && !node.offer.isCutOff;
+
 /**
  * Asks one node for something that only it can do. Arguments and results cross as JSON, but for a `Refusal`, and an
  * undefined argument arrives as null. A call waits for as long as that node is there. To this node it is a plain call.
@@ -50,13 +53,14 @@ export class Calls {
     private readonly config: Config,
     private readonly bus: Bus,
     private readonly nodes: Nodes,
+    private readonly lock: ServerLock,
     private readonly shutdown: Shutdown,
   ) {
     const { nodeId: own } = config;
     bus.listen<Request>(`calls:${own}`, (request) => void this.serve(request));
     bus.listen<Reply>(`replies:${own}`, (reply) => this.waiting.get(reply.id)?.settle(reply));
     bus.onGap((cutOff) => this.giveUp(({ nodeId }) => cutOff === own || cutOff === nodeId));
-    nodes.onLook((beganAt) => this.giveUp(({ nodeId, since }) => since < beganAt && !nodes.find(nodeId)?.isPresent));
+    nodes.onLook((beganAt) => this.giveUp(({ nodeId, since }) => since < beganAt && !canAnswer(nodes.find(nodeId))));
     shutdown.signal.addEventListener('abort', () => this.giveUp(() => true));
   }
 
@@ -135,6 +139,9 @@ export class Calls {
   private async serve({ id, from, name, args }: Request): Promise<void> {
     let reply: Reply;
     try {
+      // A node that was frozen wakes to what it was asked meanwhile, about cards that may since have gone to others.
+      const outage = await this.lock.outage();
+      if (outage) throw outage;
       const handler = this.handlers.get(name);
       if (!handler) throw new Error(`${this.config.name} runs another version of Sluice, which has no call ${name}.`);
       const value = await handler(...(args as never));

@@ -11,10 +11,14 @@ import { Shutdown } from '../config/shutdown.js';
 import { IS_PRESENT, ServerLock } from '../database/server-lock.js';
 import { faultLog } from '../fault-log.js';
 import { KeyedMutex } from '../keyed-mutex.js';
+import { log } from '../log.js';
 import { Broadcast } from '../queue/broadcast.js';
 import { Notices } from './notices.js';
 
 const BEAT_MS = 2_000;
+
+/** When Redis itself goes or comes back, servers do not all notice at once. */
+const BEATS_BEFORE_YIELDING = 5;
 
 export interface Node {
   id: string;
@@ -198,11 +202,27 @@ export class Nodes {
   }
 
   private async keepBeating(): Promise<void> {
+    let beatsInTheWay = 0;
     // It goes on during the stop, for Postgres must not take that for silence.
     while (this.standing.state !== 'left') {
       await delay(BEAT_MS, undefined, { ref: false });
       await this.beat().catch(this.report);
+      beatsInTheWay = this.leads && this.shouldYield ? beatsInTheWay + 1 : 0;
+      if (beatsInTheWay === BEATS_BEFORE_YIELDING) this.yieldLead();
     }
+  }
+
+  /** A leader without Redis can start no run, on any worker. */
+  private get shouldYield(): boolean {
+    const couldLead = ({ serves, isPresent, state, offer }: Node) =>
+      serves && isPresent && state === 'up' && !offer.isCutOff;
+    return this.offer.isCutOff && this.all.some(couldLead);
+  }
+
+  /** Only the loss of the lock stops all that a leader has in hand. */
+  private yieldLead(): void {
+    log('warn', 'team', 'Another server can reach Redis. This one connects to the database anew, to give up the lead.');
+    this.lock.release();
   }
 
   private async beat(): Promise<void> {
@@ -223,7 +243,7 @@ export class Nodes {
   }
 
   private async winsLead(): Promise<boolean> {
-    if (this.leads || !this.config.role.serves || this.standing.state !== 'up') return false;
+    if (this.leads || !this.config.role.serves || this.standing.state !== 'up' || this.shouldYield) return false;
     const sql = `SELECT pg_try_advisory_lock(hashtextextended('lead', 1)) AS won`;
     return (await this.lock.query<{ won: boolean }>(sql))[0]?.won === true;
   }
