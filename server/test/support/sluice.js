@@ -24,7 +24,7 @@ export const ordinaryUser = () =>
  * A test's server ends before most of what V8 would optimise has paid for the work, which is a fifth of its CPU time.
  * With this, only the hottest code is optimised. Later Nodes have no such flag, and benchmarks run without it.
  */
-const SHORT_LIVED =
+export const SHORT_LIVED =
   process.env.JEST_WORKER_ID && parseInt(process.versions.node) === 20 ? ['--interrupt-budget=1500000'] : [];
 
 /** With one of these, or by `new Sluice` and `up`, a test gets a true first start. */

@@ -7,7 +7,7 @@ import { LocalPostgres } from '../../dist/infra/database/local-postgres.js';
 import { GraphqlClient } from './clients.js';
 import { TestRedis } from './redis.js';
 import { RoundRobin } from './round-robin.js';
-import { CLI, Sluice } from './sluice.js';
+import { CLI, SHORT_LIVED, Sluice } from './sluice.js';
 
 /** One `sluice serve` or `sluice worker`, with a data folder of its own. */
 class Member {
@@ -20,7 +20,7 @@ class Member {
   /** Starts it, or starts it again, and waits until it is ready. */
   async start() {
     const { team, command, name, home } = this;
-    const args = [CLI, command, '--json', '--port', '0', '--name', name, ...this.args];
+    const args = [...SHORT_LIVED, CLI, command, '--json', '--port', '0', '--name', name, ...this.args];
     this.process = spawn(team.node, args, {
       env: { SLUICE_LOG_LEVEL: 'warn', ...team.env, ...team.settings, SLUICE_HOME: home, ...this.env },
     });

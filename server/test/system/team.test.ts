@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { countBy } from 'es-toolkit';
+import pg from 'pg';
 import { must, TestBoard } from '../support/board.js';
 import { trailersOn } from '../support/landing.js';
 import { createRepository, fitnessFile, git } from '../support/repository.js';
@@ -27,12 +28,15 @@ const SCRIPT = [
 ];
 const READY = { story: STORY, plan: { ...PLAN, ...ANYWHERE, verify: [{ criterion: 'AC1', command: ALL_TESTS }] } };
 
-let team, troupe;
+let team, troupe, database;
 beforeAll(async () => {
   team = await Team.start({ SLUICE_WORKER_WAIT: '2' }, { servers: 2, workers: 3 });
   troupe = await Troupe.start(team, SCRIPT);
+  database = new pg.Client(team.databaseUrl());
+  await database.connect();
 });
 afterAll(async () => {
+  await database.end();
   await team.remove();
   troupe.stop();
 });
@@ -47,15 +51,16 @@ async function bareRepository() {
 /** Follows the board through the proxy, as a browser does, until the query finds a row. No card may ask for a person. */
 async function until(key, query) {
   const changes = team.subscribe('subscription ($key: String!) { cardChanged(boardId: $key) { change } }', { key });
-  for await (const { data } of changes) {
-    if (data.cardChanged.change === 'changed' && !query.isLastStep) continue;
-    expect(await team.sql('SELECT id, progress FROM "Card" WHERE "needsPersonSince" IS NOT NULL')).toEqual([]);
-    const [row] = await team.sql(query.text);
+  for await (const { errors } of changes) {
+    expect(errors).toBeUndefined();
+    const asking = await database.query('SELECT id, progress FROM "Card" WHERE "needsPersonSince" IS NOT NULL');
+    expect(asking.rows).toEqual([]);
+    const [row] = (await database.query(query)).rows;
     if (row) return row;
   }
 }
 
-const done = (count) => ({ text: `SELECT FROM "Card" WHERE lane = 'done' HAVING count(*) >= ${count}` });
+const done = (count) => `SELECT FROM "Card" WHERE lane = 'done' HAVING count(*) >= ${count}`;
 
 test('two servers and three workers land 100 cards, once each, through the loss of a worker, Redis and a server', async () => {
   const settings = { delivery: { start: 'land' }, scheduling: { avoid_overlaps: false } };
@@ -68,9 +73,10 @@ test('two servers and three workers land 100 cards, once each, through the loss 
 
   await add(CARDS / 2);
   await until(board.key, done(10));
-  const { workerId } = await until(board.key, {
-    text: `SELECT "workerId" FROM "Card" JOIN "Run" ON "cardId" = "Card".id WHERE state = 'running' AND "Run".lane = 'dev'`,
-  });
+  const { workerId } = await until(
+    board.key,
+    `SELECT "workerId" FROM "Card" JOIN "Run" ON "cardId" = "Card".id WHERE state = 'running' AND "Run".lane = 'dev'`,
+  );
   const victim = team.workers.find(({ id }) => id === workerId);
   await victim.stop('SIGKILL');
 
@@ -85,11 +91,11 @@ test('two servers and three workers land 100 cards, once each, through the loss 
   await (await team.leader()).stop('SIGKILL');
   const replacement = await team.addServer();
 
-  await until(board.key, {
-    isLastStep: true,
-    text: `SELECT FROM "Delivery" WHERE state = 'landed'
+  await until(
+    board.key,
+    `SELECT FROM "Delivery" WHERE state = 'landed'
       HAVING count(*) = ${CARDS} AND NOT EXISTS (SELECT FROM "Run" WHERE state IN ('queued', 'running'))`,
-  });
+  );
 
   expect(trailersOn(repo).toSorted()).toEqual(ids.toSorted());
   expect(git(repo, 'grep', '--count', 'built', 'main', '--', 'src').split('\n').toSorted()).toEqual(
@@ -98,6 +104,8 @@ test('two servers and three workers land 100 cards, once each, through the loss 
   const moves = await team.sql(`SELECT "cardId", data->>'to' AS lane FROM "Event" WHERE type = 'moved'`);
   expect(countBy(moves, ({ lane }) => lane)).toEqual({ todo: CARDS, dev: CARDS, review: CARDS, done: CARDS });
   expect(await team.sql(OVERLAPPING_RUNS)).toEqual([]);
+  const twice = `SELECT "cardId" FROM "Run" WHERE state = 'finished' GROUP BY "cardId", lane HAVING count(*) > 1`;
+  expect(await team.sql(twice)).toEqual([]);
 
   const holders = await team.sql('SELECT DISTINCT "workerId" AS id FROM "Card" WHERE "workerId" IS NOT NULL');
   const survivors = team.workers.filter((worker) => worker !== victim);
