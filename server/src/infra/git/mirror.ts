@@ -1,5 +1,5 @@
 import { constants, existsSync } from 'node:fs';
-import { copyFile, rename, rm, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Change } from '../../protocol/facts.js';
@@ -248,6 +248,7 @@ export class Mirror {
   private async fetchBase(from: Remote): Promise<string> {
     const ref = `refs/heads/${this.baseBranch}`;
     const known = this.known?.from.url === from.url ? this.known.commit : undefined;
+    if (known && (await isPlainlyAt(from.url, ref, known))) return known;
     if ((await this.tipOf(this.baseBranch, from)) === known) return known;
     const isOwn = from.url === this.ownSource;
     if (!isOwn && !known && !(await askGit(this.path, 'for-each-ref', OWN_BASE)))
@@ -258,4 +259,11 @@ export class Mirror {
     await gitTo(from, SILENCE_LIMIT_MS, this.path, fetch);
     return (await git(this.path, 'rev-parse', ref)).trim();
   }
+}
+
+/** Whether a repository on this machine has the ref as a file that names this commit. To ask git takes three processes. */
+async function isPlainlyAt(source: string, ref: string, commit: string): Promise<boolean> {
+  if (!isAbsolute(source)) return false;
+  const gitFolder = existsSync(join(source, '.git')) ? join(source, '.git') : source;
+  return (await readFile(join(gitFolder, ref), 'utf8').catch(() => '')) === `${commit}\n`;
 }
