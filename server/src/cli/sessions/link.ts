@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { dataFolder } from '../../infra/config/paths.js';
+import { readServerFile } from '../../infra/config/server-file.js';
+import { clip, messageOf } from '../../protocol/text.js';
+import { postJson } from '../http.js';
+import { Failure } from '../output.js';
+
+/** Where this machine reports its sessions. */
+export interface Link {
+  /** Null for the server in the same data folder, whose port may differ at each start. */
+  url: string | null;
+  /** A session key, which can report sessions and do nothing else. */
+  key: string;
+  machine: string;
+}
+
+const linkFile = () => join(dataFolder(), 'link.json');
+
+export function readLink(): Link | undefined {
+  if (!existsSync(linkFile())) return undefined;
+  try {
+    return JSON.parse(readFileSync(linkFile(), 'utf8')) as Link;
+  } catch (error) {
+    throw new Failure('invalid', `Cannot read ${linkFile()} (${messageOf(error)}). Delete it, and link again.`);
+  }
+}
+
+export function writeLink(link: Link): void {
+  mkdirSync(dataFolder(), { recursive: true, mode: 0o700 });
+  writeFileSync(`${linkFile()}.new`, JSON.stringify(link), { mode: 0o600 });
+  renameSync(`${linkFile()}.new`, linkFile());
+}
+
+export const removeLink = () => rmSync(linkFile(), { force: true });
+
+/** Undefined while the server in the data folder is not running. */
+export const addressOf = ({ url }: Link) => url ?? readServerFile(dataFolder())?.url;
+
+/** Returns the server's answer. It fails as `unauthenticated` if the key is no longer good. */
+export async function postToLink<Answer>(link: Link, path: string, value: object, timeoutMs = 30_000): Promise<Answer> {
+  const url = addressOf(link);
+  if (!url) throw new Failure('unavailable', `No server is running in ${dataFolder()}. Start one with: sluice up`);
+  const { status, body } = await postJson(new URL(path, url), link.key, value, AbortSignal.timeout(timeoutMs)).catch(
+    (error: unknown) => {
+      throw new Failure('unavailable', `No answer from Sluice at ${url} (${messageOf(error)}). Is it running?`);
+    },
+  );
+  if (status === 200) return JSON.parse(body) as Answer;
+  if (status === 401)
+    throw new Failure('unauthenticated', `${url} refuses this machine's session key. Run: sluice hooks install`);
+  throw new Failure('failed', `${url} answered ${status}: ${clip(body, 300)}`);
+}
