@@ -22,6 +22,7 @@ import { RetentionModule } from '../../app/retention/retention.module.js';
 import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
 import { SetupModule } from '../../app/setup/setup.module.js';
+import { TerminalsModule } from '../../app/terminals/terminals.module.js';
 import { WebhooksModule } from '../../app/webhooks/webhooks.module.js';
 import { WorkflowsModule } from '../../app/workflows/workflows.module.js';
 import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
@@ -56,6 +57,7 @@ import { RunsResolver } from './runs.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
 import { SocketVigil } from './socket.vigil.js';
 import { TeamResolver } from './team.resolver.js';
+import { TerminalAccessResolver } from './terminal-access.resolver.js';
 import { SetupResolver } from './setup.resolver.js';
 import { WebhooksResolver } from './webhooks.resolver.js';
 import { KandevResolver } from './kandev.resolver.js';
@@ -95,6 +97,7 @@ const DRIVER: MercuriusDriverConfig = {
     ReviewModule,
     RunsModule,
     SetupModule,
+    TerminalsModule,
     WebhooksModule,
     WorkflowsModule,
     WorktreesModule,
@@ -133,6 +136,7 @@ const DRIVER: MercuriusDriverConfig = {
     SocketEndpoint,
     SocketVigil,
     TeamResolver,
+    TerminalAccessResolver,
     SetupResolver,
     WebhooksResolver,
     KandevResolver,

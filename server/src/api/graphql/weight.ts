@@ -26,6 +26,8 @@ const ROOT_COST = 500;
 
 /** Fields that do more than return a value. */
 const COSTS: Record<string, number> = {
+  'Board.admins': 150,
+  'Board.canOpenTerminal': 50,
   'Board.lanes': 100,
   'Board.people': 50,
   'Board.labels': 50,

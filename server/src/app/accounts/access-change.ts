@@ -33,6 +33,8 @@ export class AccessChange {
     const account = await this.db.account.update({ where: { id }, data, include: WITH_ROLES });
     const scope = adminScopeOf(actorOfAccount(account));
     this.touched.add(id);
+    const asMember = account.memberships.filter(({ role }) => role === 'member').map(({ boardKey }) => boardKey);
+    await this.db.terminalGrant.deleteMany({ where: { holderId: id, boardKey: { notIn: asMember } } });
     if (scope !== 'server') await this.withdraw(id, scope instanceof Refusal ? [] : scope);
     return account;
   }
@@ -47,14 +49,22 @@ export class AccessChange {
   async removeAccount({ id, email }: Account): Promise<void> {
     await this.db.account.delete({ where: { id } });
     await this.db.invitation.deleteMany({ where: { email } });
+    await this.db.terminalGrant.deleteMany({ where: { holderId: id } });
     this.touched.add(id);
     await this.withdraw(id, []);
   }
 
   async revokeToken(id: string): Promise<void> {
     await this.db.token.update({ where: { id }, data: { revokedAt: new Date() } });
+    await this.db.terminalGrant.deleteMany({ where: { holderId: id } });
     this.touched.add(id);
     await this.withdraw(id, []);
+  }
+
+  async setTerminalGrant(grant: { boardKey: string; holderId: string }, isGranted: boolean): Promise<void> {
+    if (isGranted) await this.db.terminalGrant.create({ data: grant });
+    else await this.db.terminalGrant.deleteMany({ where: grant });
+    this.touched.add(grant.holderId);
   }
 
   /** Ends the tokens and links that someone made, except on the boards of which they are still an admin. */
