@@ -1,6 +1,6 @@
 'use client';
 
-import { Failure } from '../ui/states';
+import { Failure } from '../ui/placard';
 
 export default function Crash({ error, reset }: { error: Error; reset: () => void }) {
   return (

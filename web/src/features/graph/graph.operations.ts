@@ -42,7 +42,7 @@ export type Graph = ResultOf<typeof CARD_GRAPH>['graph'];
 export type GraphNode = Graph['nodes'][number];
 
 const OUTCOME = graphql(`
-  fragment Outcome on CardResult @_unmask {
+  fragment Outcome on CardResult {
     __typename
     ... on Refusal {
       message

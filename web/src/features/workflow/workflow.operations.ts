@@ -1,7 +1,7 @@
 import { graphql, type ResultOf, type VariablesOf } from '../../graphql/graphql';
 
 const WORKFLOW = graphql(`
-  fragment Drawn on Workflow @_unmask {
+  fragment Drawn on Workflow {
     id
     name
     yaml

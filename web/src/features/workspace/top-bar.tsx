@@ -88,7 +88,7 @@ function MoreViews({ board }: { board: string }) {
 }
 
 /** Screens that are reached from a card, and so belong to the board's tab. */
-const OF_A_CARD = new Set<string | undefined>(['review', 'run']);
+const OF_A_CARD = new Set<string | undefined>(['review', 'run', 'workbench']);
 
 function Tab({ to, children }: { to: Place; children: ReactNode }) {
   const { view } = usePlace();
