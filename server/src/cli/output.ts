@@ -11,6 +11,10 @@ export class Failure extends Error {
   }
 }
 
+/** JSON escapes the controls below the space, and leaves those from DEL on, some of which start a terminal's commands. */
+const inertJson = (value: unknown) =>
+  JSON.stringify(value ?? null, null, 2).replace(/[\u007f-\u009f]/g, (one) => `\\u00${one.charCodeAt(0).toString(16)}`);
+
 export const output = {
   json: false,
   /** A server's standard error is its log, which then takes the notes and the failure. */
@@ -18,7 +22,7 @@ export const output = {
 
   /** The command's answer: `value` for a script, or `text` for a person. */
   result(value: unknown, text: string): void {
-    process.stdout.write(`${this.json ? JSON.stringify(value, null, 2) : inert(text).trimEnd()}\n`);
+    process.stdout.write(`${this.json ? inertJson(value) : inert(text).trimEnd()}\n`);
   },
 
   /** Running commentary that is a command's own output, unless standard output is kept for JSON. */
@@ -40,7 +44,7 @@ export const output = {
   },
 };
 
-export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+export const oneLine = (text: string) => inert(text.replace(/\s+/g, ' ')).trim();
 
 /** Columns padded to one width. The first row is the heading. */
 export function table(rows: string[][]): string {
