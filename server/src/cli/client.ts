@@ -4,13 +4,13 @@ import { messageOf } from '../protocol/text.js';
 import { postJson } from './http.js';
 import { Failure } from './output.js';
 
-interface Reply {
+export interface Reply {
   data?: { result: unknown } | null;
   errors?: { message: string; extensions?: { code?: string } }[];
 }
 
 /** The server to ask, and as whom. The owner's token goes only to the owner's own server. */
-function connection(): { url: string; token: string } {
+export function connection(): { url: string; token: string } {
   // Set but empty is a token that failed to arrive, and must not fall back to the owner's.
   const [url, token] = [setting('URL'), process.env.SLUICE_TOKEN];
   if (url && token !== undefined) return { url, token };
@@ -23,26 +23,41 @@ function connection(): { url: string; token: string } {
 }
 
 /** Runs a GraphQL operation whose one field is aliased as `result`. */
-export async function query<Result>(operation: string, variables: object = {}): Promise<Result> {
+export async function query<Result>(operation: string, variables: object = {}, signal?: AbortSignal): Promise<Result> {
   const { url, token } = connection();
   let reply: Reply;
   try {
-    const { body } = await postJson(new URL('/graphql', url), token, { query: operation, variables });
+    const { body } = await postJson(new URL('/graphql', url), token, { query: operation, variables }, signal);
     reply = JSON.parse(body) as Reply;
   } catch (error) {
-    throw new Failure('unavailable', `No answer from Sluice at ${url} (${messageOf(error)}). Is it running?`);
+    throw noAnswer(url, messageOf(error));
   }
+  return resultOf(reply) as Result;
+}
+
+export const noAnswer = (url: string, why: string) =>
+  new Failure('unavailable', `No answer from Sluice at ${url} (${why}). Is it running?`);
+
+export function resultOf(reply: Reply): unknown {
   const [error] = reply.errors ?? [];
   if (error || !reply.data)
     throw new Failure(error?.extensions?.code ?? 'failed', error?.message ?? JSON.stringify(reply));
-  return reply.data.result as Result;
+  return reply.data.result;
 }
 
 /** The selection for a mutation's refusal, which `mutate` turns into a failure. */
 export const REFUSAL = '... on Refusal { refused: code, why: message, around: gate }';
 
-export async function mutate<Result extends object>(operation: string, variables: object = {}): Promise<Result> {
-  const result = await query<Result | { refused: string; why: string; around: string | null }>(operation, variables);
+export async function mutate<Result extends object>(
+  operation: string,
+  variables: object = {},
+  signal?: AbortSignal,
+): Promise<Result> {
+  const result = await query<Result | { refused: string; why: string; around: string | null }>(
+    operation,
+    variables,
+    signal,
+  );
   if ('refused' in result) throw new Failure(result.refused, result.why, result.around);
   return result;
 }
