@@ -2,6 +2,10 @@
 export class KeyedMutex {
   private readonly last = new Map<string, Promise<unknown>>();
 
+  isHeld(key: string): boolean {
+    return this.last.has(key);
+  }
+
   async run<T>(key: string, work: () => Promise<T>): Promise<T> {
     const turn = (this.last.get(key) ?? Promise.resolve()).then(work, work);
     this.last.set(key, turn);

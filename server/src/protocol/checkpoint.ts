@@ -1,8 +1,8 @@
 /**
- * Why a checkpoint was taken: after an agent's turn, for a backup, before Sluice itself changed or removed the worktree, or as the card
+ * Why a checkpoint was taken: after an agent's turn or a person's edit, for a backup, before Sluice itself changed or removed the worktree, or as the card
  * left its worker. A `stray` holds what a worker still had after that. No work goes on from it unless a person says so.
  */
-export type CheckpointCause = 'turn' | 'backup' | 'merge' | 'rollback' | 'reclaim' | 'handover' | 'stray';
+export type CheckpointCause = 'turn' | 'edit' | 'backup' | 'merge' | 'rollback' | 'reclaim' | 'handover' | 'stray';
 
 /**
  * A checkpoint that stands for the card's work until the worktree has been set to it. Gates judge it meanwhile, so a
@@ -10,7 +10,7 @@ export type CheckpointCause = 'turn' | 'backup' | 'merge' | 'rollback' | 'reclai
  */
 export interface StandIn {
   checkpoint: number;
-  why: Exclude<CheckpointCause, 'turn' | 'backup' | 'stray'>;
+  why: Exclude<CheckpointCause, 'turn' | 'edit' | 'backup' | 'stray'>;
   /** How many files it holds that no commit does. */
   uncommitted: number;
 }

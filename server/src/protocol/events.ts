@@ -40,6 +40,7 @@ export type CardEvent =
   | { type: 'base_changed' }
   | { type: 'rolled_back'; standIn: StandIn; commit: string; undo: number }
   | { type: 'worktree_reclaimed'; standIn: StandIn; ref: string }
+  | { type: 'worktree_touched'; deed: string }
   | { type: 'worker_released'; name: string; how: 'drained' | 'gone'; standIn?: StandIn }
   | { type: 'run_queued'; run: Run }
   | { type: 'turn_given'; specialist: string; after?: { name: string; note: string } }

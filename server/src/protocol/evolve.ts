@@ -218,6 +218,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
       return afterIssueEvent(card, event);
     case 'commented':
     case 'review_sent':
+    case 'worktree_touched':
     case 'action_refused':
     case 'move_refused':
       return undefined;

@@ -97,6 +97,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `${name} rolled back to checkpoint ${event.standIn.checkpoint}, on ${short(event.commit)}. Checkpoint ${event.undo} holds what was there before.`;
     case 'worktree_reclaimed':
       return `${name} reclaimed the worktree.${event.standIn.uncommitted > 0 ? ` Its uncommitted work is in ${event.ref}.` : ''}`;
+    case 'worktree_touched':
+      return `${name} ${event.deed}.`;
     case 'worker_released': {
       const from = event.standIn ? ` It goes on from checkpoint ${event.standIn.checkpoint}.` : '';
       return `The worker ${event.name} ${event.how === 'gone' ? 'is gone' : 'has handed the card over'}.${from}`;

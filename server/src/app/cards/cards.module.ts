@@ -30,6 +30,7 @@ import { ReviewNotes } from './review-notes.js';
 import { SentBatches } from './sent-batches.js';
 import { Sight } from './sight.js';
 import { TalkService } from './talk.service.js';
+import { Visits } from './visits.js';
 import { Workplaces } from './workplaces.js';
 import { WorktreeKeeper } from './worktree.keeper.js';
 
@@ -48,6 +49,7 @@ const services = [
   Sight,
   CardWorkers,
   Workplaces,
+  Visits,
   Handovers,
   Claims,
   Goals,

@@ -60,6 +60,10 @@ export class Workplaces {
     return this.mutex.run(cardId, work);
   }
 
+  isOccupied(cardId: string): boolean {
+    return this.mutex.isHeld(cardId);
+  }
+
   /** Call it inside `occupy`. `isNew` is false for a holder that is already at work there. */
   async prepare({ id }: Pick<Card, 'id'>, isNew: boolean): Promise<Handover> {
     const { board, card, worktree } = await this.open(id);
