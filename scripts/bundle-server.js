@@ -9,7 +9,7 @@ import { BUILT, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
 const outfile = join(BUILT, 'cli/up.js');
 
 /** These load native code, WebAssembly or threads from beside their own files. */
-const INSTALLED = ['@node-rs/argon2', '@prisma/client', 'pino'];
+const INSTALLED = ['@node-rs/argon2', '@photostructure/sqlite', '@prisma/client', 'pino'];
 
 /** Nest can use these, and Sluice does not install them. */
 const ABSENT = [

@@ -2,6 +2,7 @@ import { mapValues } from 'es-toolkit';
 import { configSchema } from '../fitness/config.js';
 import { agentSchema } from '../protocol/agent.js';
 import { EDITED_FIELDS, REPOSITORIES } from '../protocol/card-input.js';
+import { toolFileSchema } from '../protocol/sessions/tool-file.js';
 import { specialistSchema } from '../protocol/specialist.js';
 import { workflowSchema } from '../protocol/workflows/file.js';
 
@@ -36,6 +37,7 @@ const SCHEMAS = {
   card: ['A Sluice card, for `sluice card add` and `sluice card edit`', CARD],
   agent: ['An agent for Sluice: how to launch a program that speaks ACP', agentSchema.json],
   config: [".sluice/config.yaml: how a repository's checks are set up", configSchema.json],
+  'session-tools': ['Tools whose sessions Sluice finds: sessions/tools.yaml in the data folder', toolFileSchema.json],
 } as const;
 
 /** The text of each file in `schemas/`. They use nothing newer than draft 7, which every editor reads. */
