@@ -21,6 +21,7 @@ import { RepositoriesModule } from '../../app/repositories/repositories.module.j
 import { RetentionModule } from '../../app/retention/retention.module.js';
 import { ReviewModule } from '../../app/review/review.module.js';
 import { RunsModule } from '../../app/runs/runs.module.js';
+import { SessionsModule } from '../../app/sessions/sessions.module.js';
 import { SetupModule } from '../../app/setup/setup.module.js';
 import { TerminalsModule } from '../../app/terminals/terminals.module.js';
 import { WebhooksModule } from '../../app/webhooks/webhooks.module.js';
@@ -54,6 +55,7 @@ import { RepositoriesResolver } from './repositories.resolver.js';
 import { RetentionResolver } from './retention.resolver.js';
 import { ReviewResolver } from './review.resolver.js';
 import { RunsResolver } from './runs.resolver.js';
+import { SessionsResolver } from './sessions.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
 import { SocketVigil } from './socket.vigil.js';
 import { TeamResolver } from './team.resolver.js';
@@ -96,6 +98,7 @@ const DRIVER: MercuriusDriverConfig = {
     RetentionModule,
     ReviewModule,
     RunsModule,
+    SessionsModule,
     SetupModule,
     TerminalsModule,
     WebhooksModule,
@@ -133,6 +136,7 @@ const DRIVER: MercuriusDriverConfig = {
     RetentionResolver,
     ReviewResolver,
     RunsResolver,
+    SessionsResolver,
     SocketEndpoint,
     SocketVigil,
     TeamResolver,

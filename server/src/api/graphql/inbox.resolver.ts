@@ -22,6 +22,7 @@ import { Attention, CardInBrief, Question } from './card.types.js';
 import { Order } from './delivery.types.js';
 import { OptionalText } from './fields.js';
 import { orRefusal, orThrow } from './refusal.type.js';
+import { AgentSession } from './session.types.js';
 
 @ObjectType({ description: 'A card that waits for a person.' })
 class Wait {
@@ -53,12 +54,24 @@ class News {
 }
 
 @ObjectType()
+class SessionNews {
+  @Field(() => ID) key!: string;
+  @Field() title!: string;
+  @Field() text!: string;
+}
+
+@ObjectType()
 class InboxChange {
   @Field(() => News, {
     nullable: true,
     description: "What has newly come to wait, unless it is the caller's own doing.",
   })
   news!: News | null;
+  @Field(() => SessionNews, {
+    nullable: true,
+    description: "A session of the caller's that needs approval, or is done.",
+  })
+  session?: SessionNews;
 }
 
 @ObjectType()
@@ -77,7 +90,7 @@ export class InboxResolver {
     return orThrow(await this.service.open(actor));
   }
 
-  @ResolveField(() => Int, { description: 'Of all waits and mentions.' })
+  @ResolveField(() => Int, { description: 'Of all waits, mentions and sessions.' })
   count(@Parent() reach: Reach): Promise<number> {
     return this.service.count(reach);
   }
@@ -90,6 +103,11 @@ export class InboxResolver {
   @ResolveField(() => [Mention], { description: 'The newest 100, newest first.' })
   mentions(@Parent() reach: Reach): Promise<Mention[]> {
     return this.service.mentions(reach);
+  }
+
+  @ResolveField(() => [AgentSession], { description: "The caller's own that wait for approval: the newest 100." })
+  sessions(@Parent() reach: Reach): Promise<AgentSession[]> {
+    return this.service.waitingSessions(reach);
   }
 
   @Mutation(() => DismissalResult)

@@ -24,6 +24,8 @@ const NOTHING: Weight = { depth: 0, cost: 0 };
 /** Any field of an operation's root asks the database, or changes something. */
 const ROOT_COST = 500;
 
+const SESSION_PAGE_FIELDS = ['sessions', 'nextCursor', 'total', 'states', 'agents', 'projects'];
+
 /** Fields that do more than return a value. */
 const COSTS: Record<string, number> = {
   'Board.admins': 150,
@@ -36,8 +38,10 @@ const COSTS: Record<string, number> = {
   'Card.forge': 50,
   'Inbox.count': ROOT_COST,
   'Inbox.mentions': ROOT_COST,
+  'Inbox.sessions': ROOT_COST,
   'Inbox.waits': ROOT_COST,
   'Lane.page': 50,
+  ...Object.fromEntries(SESSION_PAGE_FIELDS.map((field) => [`SessionPage.${field}`, ROOT_COST])),
   'Query.planDiff': 10_000,
   'Query.revisions': 2000,
   'Query.cardGraph': 4000,
@@ -104,6 +108,7 @@ const LENGTHS: Record<string, number> = {
   'Query.lessons': 250,
   'Query.transcript': 200,
   'QueueList.cards': 50,
+  'SessionPage.sessions': 50,
   'WebhookLogPage.messages': 50,
 };
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Access } from '../../app/accounts/access.js';
+import { SessionKeys } from '../../app/sessions/session.keys.js';
 import type { Actor } from '../../protocol/actor.js';
 import { turnAway } from './errors.js';
 import { FORGE_WEBHOOKS } from './forge-webhook.js';
@@ -9,14 +10,17 @@ import { Site } from './site.js';
 declare module 'fastify' {
   interface FastifyRequest {
     actor?: Actor;
+    /** Set instead of `actor` for a session key. */
+    keyOwnerId?: string;
   }
 }
 
-const NEEDS_TOKEN = /^\/(graphql$|mcp$|metrics$|api\/)/;
+const NEEDS_TOKEN = /^\/(graphql$|mcp$|metrics$|api\/(?!health$))/;
 /** A balancer or a scraper asks by whatever address it knows. None of these takes a cookie. */
 const PROBES = ['/healthz', '/livez', '/metrics'];
 /** The routes that the web app uses, and that so take its cookie. */
 const FOR_BROWSERS = ['/graphql', '/api/artifacts/:id'];
+const FOR_SESSION_KEYS = ['/api/event', '/api/sessions'];
 
 export const NO_TOKEN =
   'This needs a valid token, sent as "Authorization: Bearer TOKEN". A run\'s token ends with the run.';
@@ -26,6 +30,7 @@ export const NO_TOKEN =
 export class Gatekeeper {
   constructor(
     private readonly access: Access,
+    private readonly keys: SessionKeys,
     private readonly site: Site,
   ) {}
 
@@ -38,6 +43,8 @@ export class Gatekeeper {
     if (!NEEDS_TOKEN.test(route)) return undefined;
 
     const { authorization } = request.headers;
+    if (FOR_SESSION_KEYS.includes(route)) request.keyOwnerId = await this.keys.ownerOf(secretIn(authorization));
+    if (request.keyOwnerId) return undefined;
     const cookie = takesCookie(request) ? this.site.session(request) : undefined;
     if (authorization !== undefined) request.actor = await this.holderOf(authorization);
     else if (cookie) request.actor = await this.access.ofCookie(cookie);
@@ -56,10 +63,12 @@ export class Gatekeeper {
   }
 
   private async holderOf(authorization: string): Promise<Actor | undefined> {
-    const secret = /^bearer +(\S+)$/i.exec(authorization.trim())?.[1];
+    const secret = secretIn(authorization);
     return secret ? this.access.ofToken(secret) : undefined;
   }
 }
+
+const secretIn = (authorization = '') => /^bearer +(\S+)$/i.exec(authorization.trim())?.[1] ?? '';
 
 /** Over plain HTTP a browser does not say which site caused a GET, so a cookie runs no operation that way. */
 function takesCookie({ routeOptions: { url = '' }, method, ws }: FastifyRequest): boolean {

@@ -49,22 +49,27 @@ export class AccessChange {
   async removeAccount({ id, email }: Account): Promise<void> {
     await this.db.account.delete({ where: { id } });
     await this.db.invitation.deleteMany({ where: { email } });
-    await this.db.terminalGrant.deleteMany({ where: { holderId: id } });
-    this.touched.add(id);
-    await this.withdraw(id, []);
+    await this.endIdentity(id);
   }
 
   async revokeToken(id: string): Promise<void> {
     await this.db.token.update({ where: { id }, data: { revokedAt: new Date() } });
-    await this.db.terminalGrant.deleteMany({ where: { holderId: id } });
-    this.touched.add(id);
-    await this.withdraw(id, []);
+    await this.endIdentity(id);
   }
 
   async setTerminalGrant(grant: { boardKey: string; holderId: string }, isGranted: boolean): Promise<void> {
     if (isGranted) await this.db.terminalGrant.create({ data: grant });
     else await this.db.terminalGrant.deleteMany({ where: grant });
     this.touched.add(grant.holderId);
+  }
+
+  /** Their agents' sessions go too, since nobody else could delete them. */
+  private async endIdentity(id: string): Promise<void> {
+    await this.db.sessionKey.deleteMany({ where: { ownerId: id } });
+    await this.db.agentSession.deleteMany({ where: { ownerId: id } });
+    await this.db.terminalGrant.deleteMany({ where: { holderId: id } });
+    this.touched.add(id);
+    await this.withdraw(id, []);
   }
 
   /** Ends the tokens and links that someone made, except on the boards of which they are still an admin. */

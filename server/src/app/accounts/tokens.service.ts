@@ -9,7 +9,7 @@ import { Access } from './access.js';
 import { actorOfToken, type Tables } from './account.js';
 import { newId, newSecret } from './secret.js';
 
-const OWNER_ID = 'owner';
+export const OWNER_ID = 'owner';
 
 const newTokenSchema = new Schema<{ name: string; role: TokenRole }>({
   type: 'object',

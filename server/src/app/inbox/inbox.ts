@@ -12,6 +12,8 @@ import { BoardsService } from '../boards/boards.service.js';
 import { CardFeed, EVERY_CARD, type CardChange } from '../cards/card.feed.js';
 import { progressOf } from '../cards/card.store.js';
 import { inBrief, viewOfOrder } from '../cards/card.views.js';
+import { SessionFeed, type SessionChange } from '../sessions/session.feed.js';
+import { SessionsService } from '../sessions/sessions.service.js';
 
 const SHOWN = 100;
 const NEWS_LENGTH = 200;
@@ -19,6 +21,7 @@ const NEWS_LENGTH = 200;
 interface InboxChange {
   /** What has newly come to wait, for a notification. */
   news: { cardId: string; title: string; text: string } | null;
+  session?: SessionChange['news'];
 }
 
 /** A change that may alter someone's inbox. */
@@ -47,17 +50,22 @@ const canAct = (actor: Actor, boardKey: string) => isTeammate(actorOn(actor, boa
 const denyAgent = (actor: Actor) =>
   isPerson(actor) ? undefined : forbidden(`Only a person has an inbox, and this token's role is ${actor.role}.`);
 
-/** What waits for a person, across boards: cards that they can see to, and comments that name them. */
+/** What waits for a person, across boards: cards that they can see to, comments that name them, and their own sessions. */
 @Injectable()
 export class Inbox {
   /** Null when changes may have gone unheard. */
-  private readonly stirs = new Broadcast<Stir | null>();
+  private readonly stirs = new Broadcast<Stir | SessionChange | null>();
 
   constructor(
     private readonly db: Database,
     private readonly boards: BoardsService,
+    private readonly sessions: SessionsService,
     feed: CardFeed,
+    sessionFeed: SessionFeed,
   ) {
+    sessionFeed.listen((change) => {
+      if (change?.stirsInbox) this.stirs.publish(EVERY_CARD, change);
+    });
     feed.share('inbox', stirOf, (stir) => this.stirs.publish(EVERY_CARD, stir));
     feed.doubts.listen(EVERY_CARD, () => this.stirs.publish(EVERY_CARD, null));
   }
@@ -69,7 +77,12 @@ export class Inbox {
 
   async count(reach: Reach): Promise<number> {
     const waits = await this.db.card.count({ where: waitsIn(reach) });
-    return waits + (await this.db.mention.count({ where: mentionsIn(reach) }));
+    const mentions = await this.db.mention.count({ where: mentionsIn(reach) });
+    return waits + mentions + (await this.sessions.countWaiting(reach.personId));
+  }
+
+  waitingSessions({ personId }: Reach) {
+    return this.sessions.waiting({ id: personId });
   }
 
   async waits(reach: Reach) {
@@ -116,10 +129,7 @@ export class Inbox {
   /** Says when the inbox may have changed. The first message says that the watch has begun. */
   watch(actor: Actor) {
     return (
-      denyAgent(actor) ??
-      this.stirs.stream<InboxChange>(EVERY_CARD, { news: null }, (stir) =>
-        stir && denyBoard(actor, stir.boardKey) ? undefined : { news: stir && newsFor(actor, stir) },
-      )
+      denyAgent(actor) ?? this.stirs.stream<InboxChange>(EVERY_CARD, { news: null }, (stir) => changeFor(actor, stir))
     );
   }
 }
@@ -140,6 +150,12 @@ function stirOf({ before, card, events, actor }: CardChange): Stir | undefined {
     })),
     asks: asksAnew(before, card) ? clip(askingOf(card), NEWS_LENGTH) : null,
   };
+}
+
+function changeFor(reader: Actor, stir: Stir | SessionChange | null): InboxChange | undefined {
+  if (stir === null) return { news: null };
+  if ('ownerId' in stir) return stir.ownerId === reader.id ? { news: null, session: stir.news } : undefined;
+  return denyBoard(reader, stir.boardKey) ? undefined : { news: newsFor(reader, stir) };
 }
 
 /** Nobody is told of what they did themselves. */

@@ -9,6 +9,7 @@ import { PrismaClient } from './generated/client.js';
 export { Prisma } from './generated/client.js';
 export type {
   Account as AccountRow,
+  AgentSession as AgentSessionRow,
   Board as BoardRow,
   Card as CardRow,
   Checkpoint as CheckpointRow,
@@ -16,6 +17,7 @@ export type {
   Invitation as InvitationRow,
   KeptRef as KeptRefRow,
   Repository as RepositoryRow,
+  SessionKey as SessionKeyRow,
   Token as TokenRow,
   WebhookMessage as WebhookMessageRow,
   WebhookTarget as WebhookTargetRow,

@@ -14,6 +14,7 @@ import {
   SERVER_ADMINS,
   TEAM,
 } from './callers.js';
+import { SESSIONS } from './sessions.js';
 import { CHANGED as path, FOR_ADMINS, FOR_THE_BOARD, LOG } from './stage.js';
 
 // Who may do what. A row is `[who, argumentsFor, options]`, and everyone else must be refused. `argumentsFor(stage,
@@ -130,6 +131,7 @@ const aMessage = async (stage) => ({
 });
 
 const QUERIES = {
+  ...SESSIONS.queries,
   accounts: [SERVER_ADMINS, none],
   agentChoices: [ADMINS, theKey],
   agents: [SERVER_ADMINS, none],
@@ -206,6 +208,7 @@ const QUERIES = {
 };
 
 const MUTATIONS = {
+  ...SESSIONS.mutations,
   addAgent: [SERVER_ADMINS, agent],
   addWebhook: [ADMINS, newWebhook],
   answerCard: [TEAM, async (stage) => ({ cardId: stage.asking, questionId: await stage.question(), answer: 'deny' })],
@@ -331,6 +334,7 @@ const MUTATIONS = {
 };
 
 const SUBSCRIPTIONS = {
+  agentSessionsChanged: [ANY_PERSON, none],
   cardChanged: [BOARD_READERS, theBoard],
   checkpointTaken: [CARD_READERS, theCard],
   inboxChanged: [ANY_PERSON, none],
@@ -360,6 +364,7 @@ export const TOOLS = {
 const REPORT = { dimensions: [{ name: 'tests', weight: 100, results: [{ name: 'e2e', state: 'pass' }] }] };
 
 export const ROUTES = {
+  ...SESSIONS.routes,
   'GET /api/artifacts/:id': [CARD_READERS, ({ cardId }) => ({ id: `${cardId}.a1` })],
   'GET /api/boards/:key/audit': [TEAM, theKey],
   'GET /metrics': [SERVER_ADMINS, none],
@@ -371,6 +376,7 @@ export const ROUTES = {
 
 /** These come before signing in, so no role counts. What they take is a password, a link's code or a signature. */
 export const OPEN_ROUTES = [
+  'GET /api/health',
   'GET /auth/oidc/callback',
   'GET /auth/ways',
   'GET /healthz',

@@ -1,0 +1,36 @@
+import { Reporter, sessionsOf } from '../sessions.js';
+import { ANY_PERSON, PEOPLE } from './callers.js';
+
+// The rows of table.js that concern a person's own agent sessions.
+
+const none = () => ({});
+const REPORTERS = [...ANY_PERSON, 'agent token', 'agent token elsewhere'];
+
+async function aSession(stage, caller = 'owner') {
+  const [client, id] = [stage.callers[caller], stage.fresh('session-')];
+  await (await Reporter.of(client)).event(id, 'SessionStart');
+  return { key: (await sessionsOf(client, { query: id, isReported: true }))[0].key };
+}
+
+const aKey = async (stage, caller = 'owner') => ({ id: (await Reporter.of(stage.callers[caller])).keyId });
+
+export const SESSIONS = {
+  queries: {
+    agentSession: [ANY_PERSON, aSession],
+    agentSessions: [ANY_PERSON, none],
+    liveRuns: [ANY_PERSON, none],
+    sessionDiscovery: [ANY_PERSON, none],
+    sessionKeys: [ANY_PERSON, none],
+  },
+  mutations: {
+    createSessionKey: [ANY_PERSON, () => ({ machine: 'laptop' })],
+    dismissAgentSession: [ANY_PERSON, aSession],
+    forgetAgentSession: [ANY_PERSON, aSession],
+    revokeSessionKey: [ANY_PERSON, aKey],
+    shareAgentSession: [PEOPLE, async (stage, caller) => ({ ...(await aSession(stage, caller)), boardId: stage.key })],
+  },
+  routes: {
+    'POST /api/event': [REPORTERS, () => ({ body: { session_id: 'one', hook_event_name: 'Stop' } })],
+    'POST /api/sessions': [REPORTERS, () => ({ body: { machine: 'laptop', sessions: [] } })],
+  },
+};
