@@ -17,6 +17,7 @@ import { largeBoard } from './large-board.js';
 import { measure, report } from './measure.js';
 import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
+import { benchSessions } from './sessions.js';
 
 const CROWD = 16;
 const sluice = await Sluice.start();
@@ -85,6 +86,7 @@ const SECTIONS = {
   fitness: benchFitness,
   dashboard: benchDashboard,
   backup: benchBackup,
+  sessions: benchSessions,
   'a crowd of runs': benchCrowd,
 };
 

@@ -1,0 +1,52 @@
+import type { FoundSession, SessionState } from '../../protocol/sessions/session.js';
+import { query } from '../client.js';
+
+const PAGE = 500;
+
+/** A session as the server has it. */
+export interface StoredSession extends FoundSession {
+  key: string;
+  state: SessionState;
+  detail: string | null;
+  machine: string;
+  owner: string;
+  isMine: boolean;
+  sharedWith: string | null;
+  cardId: string | null;
+}
+
+export type Answered = Omit<StoredSession, 'startedAt' | 'updatedAt'> & { startedAt: string; updatedAt: string };
+
+export const SESSION_FIELDS =
+  'key agent id cwd title firstPrompt branch state detail machine owner isMine sharedWith cardId startedAt updatedAt';
+
+interface StoredFilter {
+  query?: string | undefined;
+  agent?: string | undefined;
+  state?: string | undefined;
+  whose?: 'mine';
+  isReported?: true;
+}
+
+/** Those that wait, then those at work, then the newest. A page is asked for only once the last is used up. */
+export async function* storedPages(filter: StoredFilter, signal?: AbortSignal): AsyncGenerator<StoredSession[], void> {
+  let cursor: string | null = null;
+  do {
+    const page: { sessions: Answered[]; nextCursor: string | null } = await query(
+      `query ($filter: SessionFilter, $cursor: String) {
+        result: agentSessions(filter: $filter, cursor: $cursor, first: ${PAGE}) { sessions { ${SESSION_FIELDS} } nextCursor }
+      }`,
+      { filter, cursor },
+      signal,
+    );
+    yield page.sessions.map((one) => ({
+      ...one,
+      startedAt: Date.parse(one.startedAt),
+      updatedAt: Date.parse(one.updatedAt),
+    }));
+    cursor = page.nextCursor;
+  } while (cursor !== null);
+}
+
+export const firstStored = async (filter: StoredFilter, signal?: AbortSignal) =>
+  (await storedPages(filter, signal).next()).value ?? [];
