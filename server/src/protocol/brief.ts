@@ -10,6 +10,7 @@ import { briefOnChanges } from './planning.js';
 import { describeMail } from './mail.js';
 import { briefOnFetched } from './named-change.js';
 import { routesOf } from './route.js';
+import { briefOnAdoption } from './sessions/adoption.js';
 import { TASK_PROMPT } from './specialist.js';
 import { fenced, list } from './text.js';
 import { playsEarly, specialistIn } from './turns.js';
@@ -101,6 +102,7 @@ export function briefFor(card: Card, workflow: Workflow, workplace: Workplace): 
       `Merging in the newest ${workplace.baseBranch} did not finish. Finish it first.\n${fenced(workplace.mergeTrouble)}`,
     briefOnLessons(workplace.notes?.lessons ?? [], spare),
     handoff && `## Why the card is here\n\n${handoff.by.name} sent it from ${handoff.from}:\n${fenced(handoff.reason)}`,
+    briefOnAdoption(card, lane),
     briefOnChanges(card),
     ...(workplace.batches ?? []).flatMap(briefOn),
     refusal && `## The last move was refused\n\n${describeGates(refusal.unmet)}`,

@@ -10,6 +10,7 @@ import type { Heard } from './news.js';
 import type { Planning } from './planning.js';
 import type { Overlap } from './overlap.js';
 import type { Sections } from './sections.js';
+import type { Adoption } from './sessions/adoption.js';
 import type { Waiver } from './waiver.js';
 
 /** Most urgent first. */
@@ -103,6 +104,7 @@ export interface Progress extends Links {
   delivery: Delivery | null;
   pullRequest?: PullRequestLink;
   issue?: IssueLink;
+  adoption?: Adoption;
   heard?: Heard;
 }
 

@@ -1,8 +1,10 @@
 /**
  * Why a checkpoint was taken: after an agent's turn or a person's edit, for a backup, before Sluice itself changed or removed the worktree, or as the card
  * left its worker. A `stray` holds what a worker still had after that. No work goes on from it unless a person says so.
+ * An `adoption` holds the commits that the card was born with.
  */
-export type CheckpointCause = 'turn' | 'edit' | 'backup' | 'merge' | 'rollback' | 'reclaim' | 'handover' | 'stray';
+export type CheckpointCause =
+  'turn' | 'edit' | 'backup' | 'merge' | 'rollback' | 'reclaim' | 'handover' | 'stray' | 'adoption';
 
 /**
  * A checkpoint that stands for the card's work until the worktree has been set to it. Gates judge it meanwhile, so a
@@ -10,7 +12,7 @@ export type CheckpointCause = 'turn' | 'edit' | 'backup' | 'merge' | 'rollback' 
  */
 export interface StandIn {
   checkpoint: number;
-  why: Exclude<CheckpointCause, 'turn' | 'edit' | 'backup' | 'stray'>;
+  why: Exclude<CheckpointCause, 'turn' | 'edit' | 'backup' | 'stray' | 'adoption'>;
   /** How many files it holds that no commit does. */
   uncommitted: number;
 }

@@ -13,11 +13,13 @@ import type { MailEvent } from './mail.js';
 import type { FetchedChange } from './named-change.js';
 import type { Direction } from './route.js';
 import type { Sections } from './sections.js';
+import type { Adoption } from './sessions/adoption.js';
 import type { Waiver } from './waiver.js';
 
 /** Everything that can happen to a card. Its state is the fold of these, and those that `narrate` tells are its history. */
 export type CardEvent =
   | { type: 'created'; lane: string; heading: Heading; sections: Sections; repository?: string }
+  | { type: 'adopted'; adoption: Adoption }
   | { type: 'repository_changed'; repository?: string; from: string; to: string; revision?: number }
   | { type: 'edited'; heading: Partial<Heading>; sections: Sections }
   | { type: 'commented'; text: string; mentioned?: string[] }

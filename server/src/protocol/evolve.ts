@@ -12,6 +12,7 @@ import { afterRefit, keptByRelocation } from './evolve-refit.js';
 import { afterRunEvent, attentionUnless, blockOf, inRun, isRunEvent } from './evolve-run.js';
 import { afterPlanEvent, afterRevising, afterWriting } from './planning.js';
 import { lastRank } from './rank.js';
+import { afterAdoption } from './sessions/adoption.js';
 import type { Waiver } from './waiver.js';
 
 /** The card after these events. Its version rises only if they changed it: a refusal or a comment does not. */
@@ -92,6 +93,8 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
         repository: event.repository,
         ...afterWriting(card, event.sections, actor),
       };
+    case 'adopted':
+      return afterAdoption(event.adoption);
     case 'repository_changed':
       return {
         repository: event.repository,

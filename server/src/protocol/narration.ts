@@ -12,6 +12,7 @@ import { activityOfDelivery, narrateDelivery } from './narration-delivery.js';
 import { narrateNews } from './news.js';
 import { narratePlan } from './planning.js';
 import { namePaths } from './overlap.js';
+import { narrateAdoption } from './sessions/adoption.js';
 import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -50,6 +51,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
   switch (event.type) {
     case 'created':
       return `${name} created the card in ${event.lane}.`;
+    case 'adopted':
+      return narrateAdoption(event.adoption);
     case 'repository_changed':
       return `${name} changed the repository from ${event.from} to ${event.to}.`;
     case 'edited':

@@ -1,5 +1,6 @@
 import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
 import { ATTENTION_REASONS } from '../../protocol/card.js';
+import { Adoption } from './adoption.types.js';
 import { CardFilter, Person } from './board.types.js';
 import { Delivery, Landing, Order, PullRequest } from './delivery.types.js';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
@@ -157,6 +158,7 @@ export class Card extends CardInBrief {
   @Field(() => Landing, { nullable: true }) landing!: Landing | null;
   @Field(() => PullRequest, { nullable: true }) pullRequest!: PullRequest | null;
   @Field(() => Issue, { nullable: true }) issue!: Issue | null;
+  @Field(() => Adoption, { nullable: true }) adoption!: Adoption | null;
   @Field(() => Question, { nullable: true }) question!: Question | null;
   @Field(() => Handoff, { nullable: true }) handoff!: Handoff | null;
   @Field(() => Delay, { nullable: true, description: '`retryCard` starts it anyway.' }) delay!: Delay | null;

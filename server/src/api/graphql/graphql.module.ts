@@ -3,6 +3,7 @@ import { GraphQLModule } from '@nestjs/graphql';
 import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
 import type { FastifyRequest } from 'fastify';
 import { AccountsModule } from '../../app/accounts/accounts.module.js';
+import { AdoptionModule } from '../../app/adoption/adoption.module.js';
 import { AgentsModule } from '../../app/agents/agents.module.js';
 import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
@@ -29,6 +30,7 @@ import { WorkflowsModule } from '../../app/workflows/workflows.module.js';
 import { WorktreesModule } from '../../app/worktrees/worktrees.module.js';
 import { HttpModule } from '../http/http.module.js';
 import { AccountsResolver } from './accounts.resolver.js';
+import { AdoptionResolver } from './adoption.resolver.js';
 import { AgentsResolver } from './agents.resolver.js';
 import { BoardsResolver, LanesResolver } from './boards.resolver.js';
 import { CardChangesResolver } from './card-changes.resolver.js';
@@ -80,6 +82,7 @@ const DRIVER: MercuriusDriverConfig = {
 @Module({
   imports: [
     AccountsModule,
+    AdoptionModule,
     AgentsModule,
     BoardsModule,
     CardsModule,
@@ -109,6 +112,7 @@ const DRIVER: MercuriusDriverConfig = {
   ],
   providers: [
     AccountsResolver,
+    AdoptionResolver,
     AgentsResolver,
     BoardsResolver,
     LanesResolver,

@@ -59,6 +59,8 @@ const COSTS: Record<string, number> = {
   'Query.workers': 5000,
   // These run git.
   'CardChange.strip': 10_000,
+  'Mutation.adoptAgentSession': 30_000,
+  'Query.adoptionPreview': 30_000,
   'Query.awaitCard': 2000,
   'Mutation.saveWork': 30_000,
   'Query.budgetHotSpots': 10_000,

@@ -13,6 +13,7 @@ import { planningOf } from '../../protocol/planning.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { forwardRoute, routeTo } from '../../protocol/route.js';
 import { customSectionsOf, SECTION_NAMES } from '../../protocol/sections.js';
+import { viewOfAdoption } from '../../protocol/sessions/adoption.js';
 import { NO_USAGE, usageIn, type Usage } from '../../protocol/usage.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { CardHistory } from './card.history.js';
@@ -68,6 +69,7 @@ export class CardReader {
       ...state,
       ...deliveryInFull(card, board),
       issue: viewOfIssue(card),
+      adoption: viewOfAdoption(card),
       question: question && pick(question, ['id', 'kind', 'text', 'choices']),
       handoff: card.handoff && { ...card.handoff, by: card.handoff.by.name },
       delay: viewOfDelay(card),

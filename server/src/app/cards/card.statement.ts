@@ -16,6 +16,7 @@ import { placeOnPath } from '../../protocol/route.js';
 import { clip } from '../../protocol/text.js';
 import { MOST_TRIES } from '../../protocol/webhooks/attempt.js';
 import type { NewMessage } from '../webhooks/subscriptions.js';
+import { adoptionParts } from './adoption.statement.js';
 import { replaceLinks } from './link.queries.js';
 
 const { sql, join, raw, empty } = Prisma;
@@ -73,6 +74,7 @@ export function saveStatement(board: BoardRules, save: Save, condition: Prisma.S
     ...upsertRuns(board, save),
     ...upsertDelivery(board, save),
     ...upsertIssue(save),
+    ...adoptionParts(save.before, save.after),
     ...(changesLinks(save) ? replaceLinks(linksOf(save.after)) : []),
     ...insertMessages(save),
     ...insertJobs(save),

@@ -13,7 +13,7 @@ export const CARD = `
   delay { cardId paths } worker
   provenCommit goals order { goal by at wait } pullRequest { number url state head }
   landing { commit tree onto method by at unproven }
-  issue { number url author closed trouble }
+  issue { number url author closed trouble } adoption { sessionKey agent by branch commit commits }
   pendingMove { id to commit } moves { to needsReason }
   runs { id specialist state lane agent model holder message ${USAGE} } ${USAGE}
   comments { by text } history { ${HISTORY_LINE} }`;

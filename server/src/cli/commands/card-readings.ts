@@ -44,6 +44,7 @@ async function asYaml(card: Shown): Promise<string> {
     order: card.order && present(card.order),
     landing: card.landing && present(card.landing),
     issue: card.issue && present(card.issue),
+    adoption: card.adoption && present(card.adoption),
     forge:
       card.forge &&
       present({

@@ -19,9 +19,14 @@ const ENVIRONMENT = {
 export const AS_SLUICE = ['-c', 'user.name=Sluice', '-c', 'user.email=sluice@sluice.invalid'];
 
 /** Runs git in a mirror, for work that never leaves it. */
-export function plainGit(mirror: string, args: string[], harmlessCode?: number): Promise<Buffer> {
+export function plainGit(
+  mirror: string,
+  args: string[],
+  harmlessCode?: number,
+  env?: NodeJS.ProcessEnv,
+): Promise<Buffer> {
   const limits = { timeout: TIME_LIMIT_MS, maxBuffer: MAX_OUTPUT_BYTES };
-  const options = { env: ENVIRONMENT, cwd: mirror, encoding: 'buffer', ...limits } as const;
+  const options = { env: { ...ENVIRONMENT, ...env }, cwd: mirror, encoding: 'buffer', ...limits } as const;
   return new Promise((resolve, reject) => {
     execFile('git', ['--git-dir=.', ...args], options, (error, stdout, stderr) => {
       if (!error || error.code === harmlessCode) resolve(stdout);

@@ -1,5 +1,5 @@
 import { Reporter, sessionsOf } from '../sessions.js';
-import { ANY_PERSON, PEOPLE } from './callers.js';
+import { ANY_PERSON, PEOPLE, TEAM } from './callers.js';
 
 // The rows of table.js that concern a person's own agent sessions.
 
@@ -12,10 +12,13 @@ async function aSession(stage, caller = 'owner') {
   return { key: (await sessionsOf(client, { query: id, isReported: true }))[0].key };
 }
 
+const onTheBoard = async (stage, caller) => ({ ...(await aSession(stage, caller)), boardId: stage.key });
+
 const aKey = async (stage, caller = 'owner') => ({ id: (await Reporter.of(stage.callers[caller])).keyId });
 
 export const SESSIONS = {
   queries: {
+    adoptionPreview: [TEAM, onTheBoard],
     agentSession: [ANY_PERSON, aSession],
     agentSessions: [ANY_PERSON, none],
     liveRuns: [ANY_PERSON, none],
@@ -23,11 +26,12 @@ export const SESSIONS = {
     sessionKeys: [ANY_PERSON, none],
   },
   mutations: {
+    adoptAgentSession: [TEAM, onTheBoard],
     createSessionKey: [ANY_PERSON, () => ({ machine: 'laptop' })],
     dismissAgentSession: [ANY_PERSON, aSession],
     forgetAgentSession: [ANY_PERSON, aSession],
     revokeSessionKey: [ANY_PERSON, aKey],
-    shareAgentSession: [PEOPLE, async (stage, caller) => ({ ...(await aSession(stage, caller)), boardId: stage.key })],
+    shareAgentSession: [PEOPLE, onTheBoard],
   },
   routes: {
     'POST /api/event': [REPORTERS, () => ({ body: { session_id: 'one', hook_event_name: 'Stop' } })],

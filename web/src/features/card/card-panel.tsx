@@ -15,6 +15,7 @@ import { isUnmet } from '../move/unmet';
 import type { Moves } from '../move/use-moves';
 import { PlanVerdict } from '../plan/plan-verdict';
 import { placeOfRun } from '../run/run-facts';
+import { AdoptionLine } from './adoption-line';
 import { Attention, StartAnyway } from './attention';
 import { CardTabs } from './card-tabs';
 import type { Card } from './card.operations';
@@ -121,6 +122,7 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
             <div className="space-y-3 px-5 pt-4 pb-3">
               <Heading card={data.card} readOnly={readOnly} reload={reload} />
               <IssueLine card={data.card} />
+              <AdoptionLine card={data.card} />
               {shelving.notice}
               <Activity card={data.card} />
               {data.card.delay && !readOnly && <StartAnyway cardId={cardId} />}

@@ -68,6 +68,13 @@ export const CARD = graphql(
           closed
           trouble
         }
+        adoption {
+          agent
+          by
+          branch
+          commit
+          commits
+        }
         handoff {
           from
           by

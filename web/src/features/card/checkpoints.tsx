@@ -20,6 +20,7 @@ const OCCASIONS: Partial<Record<string, string>> = {
   merge: 'Before merging the base',
   rollback: 'Before a rollback',
   reclaim: 'Before the worktree was reclaimed',
+  adoption: 'As it was adopted',
   handover: 'Before leaving its worker',
   stray: 'Left on a former worker',
 };

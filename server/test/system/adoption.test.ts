@@ -1,0 +1,162 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { adopt, keysOnceFound, preview, PROMPT, reportedSession, storeSession } from '../support/adoption.js';
+import { must, TestBoard } from '../support/board.js';
+import { BROKEN_CHANGE, commit, createRepository, fitnessFile, git, GOOD_CHANGE } from '../support/repository.js';
+import { APPROVAL, PLAN, REPORT, STORY } from '../support/sample.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { Sluice } from '../support/sluice.js';
+
+let sluice, board;
+beforeAll(async () => {
+  sluice = await Sluice.start();
+  board = await TestBoard.create(sluice);
+});
+afterAll(() => sluice.remove());
+
+/** A new branch with one commit of these files. The checkout is left on main. */
+function branchWith(name, files, folder = board.repo) {
+  git(folder, 'switch', '--quiet', '--create', name);
+  const tip = commit(folder, files);
+  git(folder, 'switch', '--quiet', 'main');
+  return tip;
+}
+
+function cloneOfBoard() {
+  const folder = scratchFolder(sluice.folder);
+  git(folder, 'clone', '--quiet', board.repo, '.');
+  return folder;
+}
+
+/** With a story, a plan and a report, and no worktree. */
+async function takeToDev(id) {
+  await must(board.person.update(id, { story: STORY, plan: { ...PLAN, verify: PLAN.verify.slice(0, 1) } }));
+  for (const lane of ['todo', 'dev']) await must(board.person.move(id, lane));
+  await must((await board.client('member', 'reporter')).update(id, { report: REPORT }));
+}
+
+const mirror = () => join(sluice.home, 'repos', readdirSync(join(sluice.home, 'repos')).sort()[0], 'mirror.git');
+const mirrorHas = (tip) => spawnSync('git', ['cat-file', '-e', tip], { cwd: mirror() }).status === 0;
+const countCards = async () => (await sluice.sql('SELECT count(*)::int FROM "Card"'))[0].count;
+const stampsIn = (folder) =>
+  readdirSync(folder, { recursive: true }).map((name) => [name, statSync(join(folder, name)).mtimeMs]);
+
+test('good work meets every gate and reaches Done, and its owner is no reviewer', async () => {
+  const tip = branchWith('discounts', GOOD_CHANGE);
+  commit(board.repo, { 'NOTES.md': 'The base has moved on.\n' });
+  const key = await reportedSession(board.person, { branch: 'discounts' });
+
+  const rivals = await Promise.all([1, 2, 3].map(() => adopt(board.person, key, board)));
+  const [card, ...others] = rivals.filter(({ error }) => !error);
+  const { id } = card;
+  expect(others).toEqual([]);
+  expect(rivals).toContainEqual({ error: { code: 'conflict', message: expect.stringContaining(`is ${id} already`) } });
+  expect(card).toMatchObject({
+    ...{ lane: 'backlog', title: 'Discounts', description: PROMPT },
+    adoption: { agent: 'claude', by: 'member', branch: 'discounts', commit: tip, commits: 1 },
+  });
+  expect(card.history[1].text).toContain(`with 1 commit of discounts, up to ${tip.slice(0, 7)}`);
+  expect(await board.person.request(`{ agentSession(key: "${key}") { cardId } }`)).toEqual({ cardId: id });
+
+  expect(await board.person.move(id, 'todo')).toBeRefusedBy('story');
+  expect(await board.person.move(id, 'review')).toBeRefusedBy('transition');
+  await takeToDev(id);
+  await must(board.person.move(id, 'review'));
+  expect(await board.person.update(id, { review: APPROVAL })).toBeRefusedBy('review');
+
+  const { worktree, brief } = await must(board.reviewer.claim(id));
+  expect(git(worktree, 'rev-parse', 'HEAD')).toBe(tip);
+  expect(brief).toContain(`The branch started with their 1 commit, up to ${tip.slice(0, 12)}.`);
+  await must(board.reviewer.update(id, { review: APPROVAL }));
+  await must(board.reviewer.move(id, 'done'));
+  expect((await board.person.get(id)).delivery).toEqual({ state: 'ready', commit: tip });
+  expect(git(board.repo, 'rev-parse', 'discounts')).toBe(tip);
+});
+
+test("failing work is refused by the base's checks, though it brings laxer ones", async () => {
+  const lax = fitnessFile({ name: 'unit_tests', command: 'true', hard_gate: true });
+  branchWith('broken', { ...BROKEN_CHANGE, 'fitness/tests.md': lax });
+  const { id } = await must(adopt(board.person, await reportedSession(board.person, { branch: 'broken' }), board));
+  await takeToDev(id);
+  expect(await board.person.move(id, 'review')).toBeRefusedBy('scope', 'failed');
+
+  const extra_paths = [{ path: 'fitness/tests.md', reason: 'The tests were in the way.' }];
+  await must(board.person.update(id, { report: { ...REPORT, extra_paths } }));
+  const move = await board.person.move(id, 'review');
+  expect(move).toBeRefusedBy('fitness', 'failed');
+  expect(move).toBeRefusedBy('criteria', 'failed');
+});
+
+test('only its owner adopts a session, and what cannot be taken is said, with nothing made', async () => {
+  const clone = cloneOfBoard();
+  branchWith('unpushed', GOOD_CHANGE, clone);
+  const stranger = createRepository(scratchFolder(sluice.folder), { 'other.txt': 'Another project.\n' });
+  git(board.repo, 'fetch', '--quiet', stranger, 'main:alien');
+  // Its folder has the branch, and is only a claim.
+  const key = await reportedSession(board.person, { branch: 'unpushed', cwd: clone });
+  const viewer = await board.client('viewer');
+  const before = await countCards();
+
+  const refusals = [
+    [sluice.owner, key, {}, 'not_found', 'You have no session'],
+    [viewer, await reportedSession(viewer, {}), {}, 'forbidden', 'A viewer cannot'],
+    [board.person, key, {}, 'not_found', 'has no branch unpushed. Push it there'],
+    [board.person, key, { branch: 'alien' }, 'conflict', 'alien shares no history with main'],
+    [board.person, key, { branch: '--upload-pack=false' }, 'invalid', 'is not the name of a branch'],
+    [board.person, key, { repository: 'api' }, 'invalid', 'has no repository "api"'],
+    [board.person, key, { title: ' ' }, 'invalid', 'title'],
+  ];
+  for (const [client, session, more, code, words] of refusals)
+    expect(await adopt(client, session, board, more)).toEqual({
+      error: { code, message: expect.stringContaining(words) },
+    });
+  expect((await preview(board.person, key, board)).obstacle).toContain('has no branch unpushed');
+  expect(await countCards()).toBe(before);
+
+  const bare = await adopt(board.person, key, board, { branch: '' });
+  expect(bare.adoption).toMatchObject({ commit: null, commits: 0 });
+  await must(board.person.steer('archive', bare.id));
+  expect((await adopt(board.person, key, board, { branch: 'main' })).adoption).toMatchObject({ commits: 0 });
+});
+
+const alone = process.env.SLUICE_TEST_TEAM ? test.skip : test;
+
+alone("a local session's commits come from its folder, which is only read, and outlive it", async () => {
+  const clone = cloneOfBoard();
+  const tip = commit(clone, GOOD_CHANGE);
+  writeFiles(clone, { 'src/half-done.js': '' });
+  const stranger = createRepository(scratchFolder(sluice.folder), { 'diary.txt': 'Private.\n' });
+  const folders = [join(clone, 'src'), stranger];
+  const [key, foreign] = await keysOnceFound(
+    sluice,
+    folders.map((cwd) => storeSession(sluice.env.HOME, cwd, 'main')),
+  );
+  const stamps = stampsIn(clone);
+
+  expect(await preview(sluice.owner, key, board)).toMatchObject({
+    ...{ commit: tip, commits: 1, obstacle: null },
+    notes: [
+      expect.stringContaining(`copied from ${clone}`),
+      expect.stringContaining('not committed: src/half-done.js'),
+    ],
+  });
+  expect((await adopt(sluice.owner, foreign, board)).adoption.commits).toBe(0);
+  expect([tip, git(stranger, 'rev-parse', 'HEAD')].filter(mirrorHas)).toEqual([]);
+
+  // The save fails at its last part, with the commits already kept.
+  const before = await countCards();
+  await sluice.sql(`ALTER TABLE "Checkpoint" ADD CONSTRAINT fault CHECK (false) NOT VALID`);
+  expect(await adopt(sluice.owner, key, board)).toHaveProperty('error');
+  await sluice.sql(`ALTER TABLE "Checkpoint" DROP CONSTRAINT fault`);
+  expect(await countCards()).toBe(before);
+
+  const { id } = await must(adopt(sluice.owner, key, board));
+  expect(stampsIn(clone)).toEqual(stamps);
+  await sluice.stop('SIGKILL');
+  for (const gone of [clone, join(mirror(), '..')]) rmSync(gone, { recursive: true });
+  await sluice.up();
+  const { worktree } = await must(sluice.owner.claim(id));
+  expect(git(worktree, 'rev-parse', 'HEAD')).toBe(tip);
+  expect(readFileSync(join(worktree, 'src/discount.js'), 'utf8')).toBe(GOOD_CHANGE['src/discount.js']);
+});
