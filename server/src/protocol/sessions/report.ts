@@ -92,6 +92,7 @@ export function readReport(body: unknown): Report | Refusal | null {
   });
   const event = eventSchema.read({ value: Object.fromEntries(known) });
   if (event instanceof Refusal) return event;
+  // eslint-disable-next-line no-restricted-globals -- It reads no clock.
   const stamp = event.timestamp ? Date.parse(event.timestamp) : null;
   if (Number.isNaN(stamp)) return invalid('timestamp must be an ISO time, such as 2027-01-02T05:10:25.953Z.');
 

@@ -9,8 +9,10 @@ export interface Upload {
   sessions: FoundSession[];
 }
 
+const YEAR_9999 = 253_370_764_800_000;
+
 const text = { type: 'string' };
-const time = { type: 'number', minimum: 0, maximum: Date.UTC(9999, 0) };
+const time = { type: 'number', minimum: 0, maximum: YEAR_9999 };
 
 export const uploadSchema = new Schema<Upload>({
   type: 'object',
