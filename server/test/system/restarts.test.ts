@@ -31,21 +31,28 @@ describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
     expect(readFileSync(join((await sluice.owner.claim(id)).worktree, 'test/draft.txt'), 'utf8')).toBe('kept\n');
   });
 
-  test('a pending move is decided, even though every job was lost', async () => {
+  test('a pending move is decided, even though every job was lost, but checks that kill the server are given up', async () => {
     const latch = await Latch.create();
     const files = { ...SHOP, 'fitness/tests.md': fitnessFile({ ...UNIT_TESTS, command: latch.command }) };
     const board = await TestBoard.create(sluice, { files });
     const { id } = await board.cardBuilt();
     await board.builder.move(id, 'review', { wait: false });
-    await latch.reached();
+    const other = await TestBoard.create(sluice, { files });
+    const deadly = await other.cardBuilt();
+    await other.builder.move(deadly.id, 'review', { wait: false });
+    await latch.reached(2);
+    await sluice.sql('UPDATE "CheckStart" SET count = count + 4 WHERE "cardId" = $1', [deadly.id]);
 
     await sluice.stop(signal);
     if (signal === 'SIGKILL') await sluice.sql('DROP SCHEMA bullmq CASCADE; DELETE FROM "Outbox"');
     await sluice.up();
-    await latch.reached(2);
+    await latch.reached(3);
     latch.open();
 
     await sluice.until(id, ({ lane }) => lane === 'review');
     expect(await sluice.owner.evidence(id)).toMatchObject([{ outcome: 'pass' }, { outcome: 'pass' }]);
+    const { lane } = await sluice.until(deadly.id, ({ gates }) => gates.every(({ state }) => state !== 'running'));
+    const [{ summary }] = await sluice.owner.evidence(deadly.id);
+    expect([lane, summary.includes('died 5 times')]).toEqual(signal === 'SIGKILL' ? ['dev', true] : ['review', false]);
   });
 });

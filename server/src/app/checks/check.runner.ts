@@ -19,6 +19,7 @@ import { CardStore } from '../cards/card.store.js';
 import { CardWatch } from '../cards/card.watch.js';
 import { FactGatherer, factOf } from '../cards/fact.gatherer.js';
 import { Bench, SetupFailed } from './bench.js';
+import { CheckStarts, MAX_CUT_SHORT } from './check.starts.js';
 import { checkCriteria } from './criteria.check.js';
 import type { Examination } from './examination.js';
 import { checkFitness } from './fitness.check.js';
@@ -44,6 +45,7 @@ export class CheckRunner {
     private readonly secrets: SecretStore,
     private readonly turns: Turns,
     private readonly store: ResultStore,
+    private readonly starts: CheckStarts,
   ) {}
 
   async settle(cardId: string, requestId: number): Promise<void> {
@@ -107,18 +109,20 @@ export class CheckRunner {
     const bench = new Bench({ repository, config: policy.config, setup, secrets, signal }, card.id, change);
     const keyOf = (...parts: unknown[]) => digest(JSON.stringify([version, ...parts]));
     const worthKeeping: Examination['worthKeeping'] = [];
+    const cutShort = await this.starts.begin(card.id, change.tree);
     try {
       const exam = { ...due, bench, setup, signal, store: this.store, worthKeeping, mask, keyOf };
-      const verdict = await decide(await check(exam, due));
+      const verdict = await decide(await check(exam, due, cutShort));
       await this.store.keep(board.repositoryKey, worthKeeping);
       return verdict;
     } finally {
       bench.release();
+      await this.starts.end(card.id);
     }
   }
 }
 
-async function check(exam: Examination, { facts, kinds }: Due): Promise<CheckResult[]> {
+async function check(exam: Examination, { facts, kinds }: Due, cutShort: number): Promise<CheckResult[]> {
   const { card, change, mask, forLanding } = exam;
   const subject = { ...subjectOf(card.sections, change), ...(forLanding && { forLanding }) };
   const about = {
@@ -130,6 +134,10 @@ async function check(exam: Examination, { facts, kinds }: Due): Promise<CheckRes
 
   const results: CheckResult[] = [];
   try {
+    if (cutShort >= MAX_CUT_SHORT)
+      throw new Error(
+        `Sluice died ${cutShort} times in a row while it ran them. They may use up the machine's memory.`,
+      );
     const fitness = kinds.includes('fitness') ? await checkFitness(exam, isFirst('fitness')) : undefined;
     if (fitness) results.push({ ...about.fitness, ...omit(fitness, ['redOnBase']) });
     if (kinds.includes('criteria')) {
