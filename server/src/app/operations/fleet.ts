@@ -9,7 +9,7 @@ import type { Refusal } from '../../protocol/refusal.js';
 import { Scout } from '../boards/scout.js';
 
 /** One that is `away` keeps its cards, in case it comes back. One that is `gone` has been away too long. */
-export const NODE_STATES = ['starting', 'up', 'draining', 'away', 'gone', 'left'] as const;
+export const NODE_STATES = ['starting', 'up', 'draining', 'cut_off', 'away', 'gone', 'left'] as const;
 export type NodeState = (typeof NODE_STATES)[number];
 
 interface LiveRun {
@@ -44,6 +44,7 @@ export class Fleet {
   }
 
   stateOf(node: Node): NodeState {
+    if (node.isPresent && node.state === 'up' && node.offer.isCutOff) return 'cut_off';
     if (node.isPresent || node.state === 'left') return node.state;
     return this.nodes.isGone(node) ? 'gone' : 'away';
   }

@@ -11,6 +11,7 @@ const OF_ITSELF: Partial<Record<NodeState, [event: string, message: string]>> = 
 };
 
 const OF_OTHERS: Partial<Record<NodeState, string>> = {
+  cut_off: 'cannot reach Redis.',
   away: 'has lost its connection to the database.',
   gone: 'is gone.',
 };

@@ -11,6 +11,7 @@ const STATES: Record<string, { icon: string; words: string }> = {
   starting: { icon: 'running', words: 'Starting' },
   up: { icon: 'pass', words: 'Up' },
   draining: { icon: 'queued', words: 'Draining' },
+  cut_off: { icon: 'warning', words: 'Cut off from Redis' },
   away: { icon: 'warning', words: 'Away' },
   gone: { icon: 'fail', words: 'Gone' },
   left: { icon: 'waived', words: 'Left' },
@@ -19,7 +20,7 @@ const STATES: Record<string, { icon: string; words: string }> = {
 export function WorkerRow({ worker }: { worker: Worker }) {
   const { name, state, leads, serves, works, labels, runs, capacity } = worker;
   const { icon, words } = STATES[state] ?? { icon: 'unknown', words: state };
-  const isHere = ['starting', 'up', 'draining'].includes(state);
+  const isHere = ['starting', 'up', 'draining', 'cut_off'].includes(state);
   return (
     <Row
       icon={
