@@ -4,7 +4,6 @@ import { noop, sortBy } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { workingExecutors } from '../../infra/executors/working-executors.js';
-import { faultLog } from '../../infra/fault-log.js';
 import type { Repository } from '../../infra/git/repositories.js';
 import { Nodes } from '../../infra/team/nodes.js';
 import { Notices } from '../../infra/team/notices.js';
@@ -25,7 +24,6 @@ const QUICK_COPY_MS = 2_000;
 /** Finds out what this worker can do, and keeps the team told. */
 @Injectable()
 export class Scout {
-  private readonly log = faultLog('workers');
   private readonly copied = new WeakSet<Repository>();
   private executors?: { names: Promise<string[]>; at: number };
 
@@ -44,7 +42,7 @@ export class Scout {
     if (!role.works) return;
     await this.nodes.amendOffer({ labels: tidyLabels(role.labels), capacity: maxAgents });
     if (isAlone) return;
-    this.notices.listen('agents', () => void this.lookAround().catch(this.report));
+    this.notices.listen('agents', () => void this.lookAround().catch(this.shutdown.faultLog('workers')));
     await this.lookAround();
     void this.keepLooking();
   }
@@ -85,17 +83,13 @@ export class Scout {
   private async keepLooking(): Promise<void> {
     const { signal } = this.shutdown;
     while (await delay(LOOK_EVERY_MS, true, { signal }).catch(noop)) {
-      await this.lookAround().catch(this.report);
+      await this.lookAround().catch(this.shutdown.faultLog('workers'));
       for (const { repository } of this.nodes.offer.troubles) {
         this.boards
           .of(partsOf(repository))
           .then((board) => this.reaches(board))
-          .catch(this.report);
+          .catch(this.shutdown.faultLog('workers'));
       }
     }
   }
-
-  private readonly report = (error: unknown) => {
-    if (!this.shutdown.signal.aborted) this.log(error);
-  };
 }

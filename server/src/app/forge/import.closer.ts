@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database } from '../../infra/database/database.js';
-import { faultLog } from '../../infra/fault-log.js';
 import { ForgeError } from '../../infra/forges/forge.js';
 import { Nodes } from '../../infra/team/nodes.js';
 import { SYSTEM } from '../../protocol/actor.js';
@@ -19,7 +18,6 @@ import { sourceOf } from './import.address.js';
 /** Closes the issues of cards that have landed. What is owed is saved with the landing, and may be done twice. */
 @Injectable()
 export class IssueCloser {
-  private readonly log = faultLog('issues');
   /** The sources that are being seen to. A forge that hangs holds up no other. */
   private readonly busy = new Set<string>();
 
@@ -45,7 +43,7 @@ export class IssueCloser {
     void this.db.importedIssue
       .findMany({ where, select: { source: true }, distinct: 'source' })
       .then((due) => Promise.all(due.map(({ source }) => this.sweepSource(source))))
-      .catch((error: unknown) => this.shutdown.signal.aborted || this.log(error));
+      .catch(this.shutdown.faultLog('issues'));
   }
 
   private async sweepSource(source: string): Promise<void> {

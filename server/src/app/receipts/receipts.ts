@@ -3,7 +3,6 @@ import { Injectable } from '@nestjs/common';
 import { Chore } from '../../infra/chore.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database } from '../../infra/database/database.js';
-import { faultLog } from '../../infra/fault-log.js';
 import { folderOf } from '../../infra/git/own-checkout.js';
 import type { Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
@@ -40,7 +39,6 @@ const viewOfKey = (key: KeyObject): PublicKey => ({
 /** Gives each landed card one signed receipt. A card that is landed and has none is all that says that one is owed. */
 @Injectable()
 export class Receipts {
-  private readonly log = faultLog('receipts');
   /** Looks for such cards at the start, after a landing, and a while after a failure. */
   private readonly chore = new Chore(() => this.issueOwed().catch((error: unknown) => this.tryLater(error)), Infinity);
 
@@ -91,7 +89,7 @@ export class Receipts {
   }
 
   private tryLater(cause: unknown): void {
-    if (!this.shutdown.signal.aborted) this.log(cause);
+    this.shutdown.faultLog('receipts')(cause);
     this.chore.dueIn(AFTER_FAILURE_MS);
   }
 

@@ -24,8 +24,10 @@ const REMOVED = counter('retention_removed', 'Transcripts, artifacts and checkpo
 /** Finds the landed cards that have outlived their board's retention settings. */
 @Injectable()
 export class Pruner {
-  private readonly chore = new Chore(() => this.sweepBoards().catch(this.report), SWEEP_EVERY_MS);
-  private readonly report = (error: unknown) => this.shutdown.signal.aborted || faultLog('retention')(error);
+  private readonly chore = new Chore(
+    () => this.sweepBoards().catch(this.shutdown.faultLog('retention')),
+    SWEEP_EVERY_MS,
+  );
 
   constructor(
     private readonly db: Database,

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
-import { faultLog } from '../../infra/fault-log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { clip, messageOf } from '../../protocol/text.js';
@@ -18,7 +17,6 @@ const PAUSE_AFTER_FAULT_MS = 30_000;
 /** Finishes changes that were cut off, and keeps each board that follows its first repository in step with the base. */
 @Injectable()
 export class WorkflowKeeper {
-  private readonly log = faultLog('workflows');
   private readonly busy = new Set<string>();
   /** A board's state is a new object whenever its row is written. */
   private readonly looks = new WeakMap<WholeBoard['workflowState'], { base?: string; nextAt?: number }>();
@@ -38,7 +36,7 @@ export class WorkflowKeeper {
       if (!isKept || this.busy.has(board.key)) continue;
       this.busy.add(board.key);
       void (board.change ? this.refitter.finish(board) : this.follow(board))
-        .catch((error: unknown) => this.shutdown.signal.aborted || this.log(error))
+        .catch(this.shutdown.faultLog('workflows'))
         .finally(() => this.busy.delete(board.key));
     }
   }

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { groupBy, limitAsync, union } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { upgradeMarkIn } from '../../infra/config/upgrade-mark.js';
 import { askGit } from '../../infra/git/plain-git.js';
 import { Worktree } from '../../infra/git/worktree.js';
+import { log } from '../../infra/log.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { assignWorker } from '../../protocol/commands/worker.command.js';
 import { repositoryKeyOf } from '../../protocol/repository.js';
@@ -31,8 +32,6 @@ interface CardRef {
  */
 @Injectable()
 export class FolderUpgrade {
-  private readonly logger = new Logger('upgrade');
-
   constructor(
     private readonly boards: BoardsService,
     private readonly cards: CardStore,
@@ -49,8 +48,9 @@ export class FolderUpgrade {
     for (const board of views.filter(({ repository }) => existsSync(join(repository.mirror.path, 'objects'))))
       await this.adopt(board, faults).catch((error: unknown) => faults.push(messageOf(error)));
     // The refs have all been kept at one time, and only the worktree can tell which is the newest.
-    for (const gap of await this.saver.saveHere()) this.logger.warn(`Not saved: ${gap}`);
-    for (const fault of faults) this.logger.error(`The next start tries again to put this in the database. ${fault}`);
+    for (const gap of await this.saver.saveHere()) log('warn', 'upgrade', `Not saved: ${gap}`);
+    for (const fault of faults)
+      log('error', 'upgrade', `The next start tries again to put this in the database. ${fault}`);
     if (faults.length === 0) await writeFile(mark, '');
   }
 
@@ -58,7 +58,7 @@ export class FolderUpgrade {
     const refs = groupBy(await cardRefsOf(board), ({ cardId }) => cardId);
     const ids = union(Object.keys(refs), await Worktree.cardIdsIn(board.repository));
     if (ids.length > 0)
-      this.logger.warn(`Putting the commits of ${board.repositoryKey}'s cards in the database, once.`);
+      log('warn', 'upgrade', `Putting the commits of ${board.repositoryKey}'s cards in the database, once.`);
     const adoptCard = limitAsync((id: string) => this.adoptCard(board, id, refs[id] ?? []), AT_ONCE);
     await Promise.all(
       ids.map((id) => adoptCard(id).catch((error: unknown) => faults.push(`${id}: ${messageOf(error)}`))),

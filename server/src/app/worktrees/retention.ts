@@ -3,7 +3,6 @@ import { Chore } from '../../infra/chore.js';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { diskUse } from '../../infra/disk-use.js';
-import { faultLog } from '../../infra/fault-log.js';
 import { Trash } from '../../infra/git/trash.js';
 import { Calls } from '../../infra/team/calls.js';
 import { actorOn, actorOnlyOn, boardKeyOf, SYSTEM, type Actor } from '../../protocol/actor.js';
@@ -51,11 +50,13 @@ function joined<T>(answers: { answer: T[] | Refusal }[]): T[] | Refusal {
 /** Decides which worktrees go, by the board's settings or at a person's word, and shows what they take up. */
 @Injectable()
 export class Retention {
-  private readonly log = faultLog('worktrees');
   private readonly kept = new Map<string, { why: string; version: number; at: number }>();
   private readonly listOnWorkers;
   private readonly reclaimOnWorkers;
-  private readonly chore = new Chore(() => this.sweepBoards().catch(this.report), SWEEP_EVERY_MS);
+  private readonly chore = new Chore(
+    () => this.sweepBoards().catch(this.shutdown.faultLog('worktrees')),
+    SWEEP_EVERY_MS,
+  );
 
   constructor(
     private readonly boards: BoardsService,
@@ -129,7 +130,7 @@ export class Retention {
 
   private async sweepBoards(): Promise<void> {
     const views = (await this.boards.list(SYSTEM)).flatMap((board) => this.boards.viewsOf(board));
-    for (const board of views) await this.sweepRepository(board).catch(this.report);
+    for (const board of views) await this.sweepRepository(board).catch(this.shutdown.faultLog('worktrees'));
   }
 
   private async sweepRepository(board: Board): Promise<void> {
@@ -139,7 +140,9 @@ export class Retention {
     const going = holdings.filter((one) => isDue(one) || (one.idle && one.standIn?.why === 'reclaim'));
     const unsettled = holdings.filter((one) => one.idle && one.standIn && !going.includes(one));
     for (const { cardId } of unsettled.map(({ worktree }) => worktree))
-      await this.workplaces.occupy(cardId, () => this.workplaces.settle(cardId)).catch(this.report);
+      await this.workplaces
+        .occupy(cardId, () => this.workplaces.settle(cardId))
+        .catch(this.shutdown.faultLog('worktrees'));
     await this.reclaimAll(SYSTEM, [board], going.filter(isWorthATry));
   }
 
@@ -157,7 +160,8 @@ export class Retention {
         results.push({ cardId, ...result, keptBecause: null });
       }
     }
-    for (const { repository } of views) await new Trash(repository).empty(this.shutdown.signal).catch(this.report);
+    for (const { repository } of views)
+      await new Trash(repository).empty(this.shutdown.signal).catch(this.shutdown.faultLog('worktrees'));
     return results;
   }
 
@@ -165,8 +169,4 @@ export class Retention {
     const refusal = this.kept.get(worktree.path);
     return idle && refusal?.version === version ? refusal : undefined;
   }
-
-  private readonly report = (error: unknown) => {
-    if (!this.shutdown.signal.aborted) this.log(error);
-  };
 }

@@ -1,10 +1,18 @@
 import { setMaxListeners } from 'node:events';
+import { faultLog } from '../fault-log.js';
 
 /** Aborts when the server begins to stop, so that runs, checks and waiting callers let go. */
 export class Shutdown extends AbortController {
   constructor() {
     super();
     setMaxListeners(0, this.signal);
+  }
+
+  /** For background work, whose faults are to be expected once the stop has begun. */
+  faultLog(context: string): (error: unknown) => void {
+    return (error) => {
+      if (!this.signal.aborted) faultLog(context)(error);
+    };
   }
 
   /** Runs `work` with a controller of its own, which aborts at shutdown or when the work is over. */

@@ -9,7 +9,6 @@ import { VERSION } from '../config/paths.js';
 import { SetupError } from '../config/setup-error.js';
 import { Shutdown } from '../config/shutdown.js';
 import { IS_PRESENT, ServerLock } from '../database/server-lock.js';
-import { faultLog } from '../fault-log.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { log } from '../log.js';
 import { Broadcast } from '../queue/broadcast.js';
@@ -50,7 +49,6 @@ const ROSTER = `SELECT id, name, serves, works, leads, state, offer, version, "p
 export class Nodes {
   /** As of the last heartbeat, or the last time that one came, went or changed. */
   all: Node[] = [];
-  private readonly log = faultLog('team');
   private readonly turns = new KeyedMutex();
   private readonly looks = new Broadcast<number>();
   private readonly joinedAt = performance.now();
@@ -124,7 +122,7 @@ export class Nodes {
     if (config.isAlone) return;
     // A process that is frozen or cut off must lose its locks, or it would lead for ever.
     await lock.query(`SET idle_session_timeout = ${LEASE_MS}`);
-    this.notices.listen('nodes', () => void this.look().catch(this.report));
+    this.notices.listen('nodes', () => void this.look().catch(this.shutdown.faultLog('team')));
     void this.keepBeating();
   }
 
@@ -206,7 +204,7 @@ export class Nodes {
     // It goes on during the stop, for Postgres must not take that for silence.
     while (this.standing.state !== 'left') {
       await delay(BEAT_MS, undefined, { ref: false });
-      await this.beat().catch(this.report);
+      await this.beat().catch(this.shutdown.faultLog('team'));
       beatsInTheWay = this.leads && this.shouldYield ? beatsInTheWay + 1 : 0;
       if (beatsInTheWay === BEATS_BEFORE_YIELDING) this.yieldLead();
     }
@@ -247,8 +245,4 @@ export class Nodes {
     const sql = `SELECT pg_try_advisory_lock(hashtextextended('lead', 1)) AS won`;
     return (await this.lock.query<{ won: boolean }>(sql))[0]?.won === true;
   }
-
-  private readonly report = (error: unknown) => {
-    if (!this.shutdown.signal.aborted) this.log(error);
-  };
 }
