@@ -12,6 +12,7 @@ export default {
         'src/cli/main.ts',
         'src/agent/scripted/main.ts',
         'src/infra/browser/driver.ts',
+        'src/infra/files/clerk.main.ts',
         'src/cli/ssh/far/*.ts',
         'test/**/*.test.ts',
       ],

@@ -17,11 +17,12 @@ const ABSENT = [
   ...['@fastify/multipart', '@fastify/view', '@mercuriusjs/*', 'class-transformer', 'class-validator', 'ts-morph'],
 ];
 
-// The browser's driver is a process of its own. As one file, it too can be brought to a machine with no node_modules.
+// These are processes of their own. As one file each, they too can be brought to a machine with no node_modules.
 await build({
   ...OPTIONS,
-  entryPoints: [join(SOURCE, 'infra/browser/driver.ts')],
-  outfile: join(BUILT, 'infra/browser/driver.js'),
+  entryPoints: ['infra/browser/driver.ts', 'infra/files/clerk.main.ts'].map((path) => join(SOURCE, path)),
+  outbase: SOURCE,
+  outdir: BUILT,
   external: ['playwright-core'],
 });
 

@@ -9,6 +9,7 @@ import { BoardsModule } from '../../app/boards/boards.module.js';
 import { CardsModule } from '../../app/cards/cards.module.js';
 import { ChecksModule } from '../../app/checks/checks.module.js';
 import { DeliveryModule } from '../../app/delivery/delivery.module.js';
+import { FilesModule } from '../../app/files/files.module.js';
 import { ForgeModule } from '../../app/forge/forge.module.js';
 import { GraphModule } from '../../app/graph/graph.module.js';
 import { InboxModule } from '../../app/inbox/inbox.module.js';
@@ -40,6 +41,7 @@ import { AttentionResolver, InboxResolver } from './inbox.resolver.js';
 import { DashboardResolver } from './dashboard.resolver.js';
 import { DeliveryResolver } from './delivery.resolver.js';
 import { DraftsResolver } from './drafts.resolver.js';
+import { FilesResolver } from './files.resolver.js';
 import { FleetResolver } from './fleet.resolver.js';
 import { ForgeResolver } from './forge.resolver.js';
 import { GraphResolver } from './graph.resolver.js';
@@ -88,6 +90,7 @@ const DRIVER: MercuriusDriverConfig = {
     CardsModule,
     ChecksModule,
     DeliveryModule,
+    FilesModule,
     ForgeModule,
     GraphModule,
     InboxModule,
@@ -122,6 +125,7 @@ const DRIVER: MercuriusDriverConfig = {
     DashboardResolver,
     DeliveryResolver,
     DraftsResolver,
+    FilesResolver,
     FleetResolver,
     ForgeResolver,
     GraphResolver,

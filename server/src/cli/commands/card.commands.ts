@@ -15,6 +15,7 @@ import {
 import { rollBackCard, showCheckpoints } from './card-checkpoints.js';
 import { deliverCard, type Goal } from './card-delivery.js';
 import { showDiff } from './card-diff.js';
+import { addFileCommands } from './card-files.js';
 import { importCards } from './card-import.js';
 import { approveCard, attachArtifact, waive } from './card-proof.js';
 import { showScreenshots } from './card-screenshots.js';
@@ -124,6 +125,7 @@ export function addCardCommands(program: Command): void {
     .argument('<path>', "the file, from here or from the worktree's top")
     .action(attachArtifact);
   addGraphCommands(on);
+  addFileCommands(on);
   on('screenshots', "list a card's screenshots, with their captions and commits").action(showScreenshots);
   on('stop', "end a card's run or claim, and cancel its pending move and its delivery").action(steerCard('stopCard'));
   on('start', 'start an imported card, or one that waits for overlapping paths; the same as retry').action(

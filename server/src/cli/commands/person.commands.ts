@@ -4,6 +4,7 @@ import { oneOf } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { localTime } from '../local-time.js';
 import { Failure, output, table } from '../output.js';
+import { terminalPermission } from './person-terminal.js';
 
 interface Person {
   name: string;
@@ -52,6 +53,13 @@ export function addPersonCommands(program: Command): void {
     .argument('<role>', PERSON_ROLES.join(', '), oneOf(PERSON_ROLES))
     .option('--board <key>', 'without it, admin makes them an admin of the whole server, and member undoes that')
     .action(setRole);
+  person
+    .command('terminal')
+    .description("list who may open a board's terminals and worktree files, or grant that to a member")
+    .argument('[who]', "an email, or the name or id of a person's token")
+    .requiredOption('--board <key>', 'the board')
+    .option('--revoke', 'take it back, which closes their terminals')
+    .action(terminalPermission);
   person
     .command('remove')
     .description('delete an account, and revoke the tokens and links that it made; history keeps the name')

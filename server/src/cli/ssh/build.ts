@@ -14,7 +14,8 @@ const OWN = [
   ...['package.json', 'specialists', 'prisma/migrations', FAR_WORKER],
   ...[
     ...['cli/up', 'cli/output', 'cli/ssh/far/line', 'cli/ssh/far/listeners'],
-    ...['infra/config/paths', 'infra/config/setup-error', 'infra/browser/driver', 'protocol/text'],
+    ...['infra/config/paths', 'infra/config/setup-error', 'protocol/text'],
+    ...['infra/browser/driver', 'infra/files/clerk.main'],
   ].map((module) => `server/dist/${module}.js`),
 ];
 

@@ -58,6 +58,8 @@ const aLesson = async (stage) => ({
 const bystander = async (stage) => ({ person: await (stage.someone ??= stage.bystander()) });
 const leaver = async (stage) => ({ person: await stage.bystander() });
 
+const aFile = plus(theCard, { path: '.git' });
+
 const SPLIT = JSON.stringify({ cards: [{ title: 'One' }, { title: 'Two' }] });
 const aDependency = async (stage, caller) => ({ ...(await workable(stage, caller)), add: [await stage.card()] });
 
@@ -204,6 +206,9 @@ const QUERIES = {
   webhooks: [ADMINS, theBoard],
   isTeam: [SERVER_ADMINS, none],
   workers: [SERVER_ADMINS, none],
+  worktreeFile: [ADMINS, plus(theCard, { path })],
+  worktreeFolder: [ADMINS, theCard],
+  worktreePlace: [ADMINS, theCard],
   worktrees: [BOARD_READERS, theBoard],
 };
 
@@ -243,6 +248,11 @@ const MUTATIONS = {
     (stage) => ({ key: stage.fresh('N'), repo: stage.away.repo, manual: true, executor: 'host' }),
   ],
   createCard: [[...TEAM, 'agent token'], plus(theBoard, { fields: { title: FOR_THE_BOARD } })],
+  createFile: [ADMINS, aFile, { answers: 'invalid' }],
+  deleteFile: [ADMINS, aFile, { answers: 'invalid' }],
+  renameFile: [ADMINS, plus(aFile, { to: 'b' }), { answers: 'invalid' }],
+  saveFile: [ADMINS, plus(aFile, { text: '', replaces: '' }), { answers: 'invalid' }],
+  openInEditor: [ADMINS, theCard],
   createPasswordReset: [SERVER_ADMINS, bystander],
   createSignInLink: [ANY_PERSON.filter((caller) => !ACCOUNTS.includes(caller)), none],
   createToken: [ADMINS, token],
