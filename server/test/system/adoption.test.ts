@@ -120,6 +120,16 @@ test('only its owner adopts a session, and what cannot be taken is said, with no
   expect((await adopt(board.person, key, board, { branch: 'main' })).adoption).toMatchObject({ commits: 0 });
 });
 
+test('the CLI first uploads a session that only its machine knows', async () => {
+  const tip = branchWith('by-hand', GOOD_CHANGE);
+  const HOME = scratchFolder(sluice.folder);
+  const id = storeSession(HOME, '/home/teammate/shop', 'by-hand');
+  const env = { HOME, SLUICE_HOME: join(HOME, '.sluice'), SLUICE_URL: sluice.url, SLUICE_TOKEN: board.person.token };
+  const { json, stderr } = await sluice.cli('sessions', 'adopt', id.slice(0, 8), board.key, '--json', { env });
+  expect(json).toMatchObject({ description: PROMPT, adoption: { commit: tip } });
+  expect(stderr).toContain('Only what was pushed is taken');
+});
+
 const alone = process.env.SLUICE_TEST_TEAM ? test.skip : test;
 
 alone("a local session's commits come from its folder, which is only read, and outlive it", async () => {

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { SESSION_STATES } from '../../protocol/sessions/session.js';
 import { oneOf, wholeNumber } from '../arguments.js';
 import { showSessions, showTools } from '../sessions/list.js';
@@ -15,11 +15,14 @@ const later =
   async (...args: Args) =>
     pick(await load())(...args);
 
+const adopting = () => import('../sessions/adopt.js');
 const resuming = () => import('../sessions/resume.js');
 const sharing = () => import('../sessions/sharing.js');
 
 export function addSessionCommands(program: Command): void {
-  const sessions = program.command('sessions').description('find, resume and share the agents that you run by hand');
+  const sessions = program
+    .command('sessions')
+    .description('find, resume, adopt and share the agents that you run by hand');
   const onOne = (name: string, description: string) =>
     sessions
       .command(name)
@@ -43,6 +46,15 @@ export function addSessionCommands(program: Command): void {
     .option('--cwd <folder>', 'run the tool here instead')
     .option('--print', 'print the command, and do not run it')
     .action(later(resuming, (module) => module.resumeSession));
+  onOne('adopt', "make a card from a session's first prompt and the commits of its branch")
+    .argument('<board>', "the board's key")
+    .option('--branch <name>', "take this branch instead of the session's")
+    .addOption(new Option('--no-commits', 'take only the prompt').conflicts('branch'))
+    .option('--repository <name>', "which of the board's (default: the first that has the commits)")
+    .option('--title <text>', "instead of the session's")
+    .option('--description <text>', 'instead of the first prompt')
+    .option('--dry-run', 'say what would happen, and make no card')
+    .action(later(adopting, (module) => module.adoptSession));
   sessions
     .command('sync')
     .description("send the server the titles, folders and first prompts of this machine's sessions")
