@@ -17,11 +17,11 @@ export function OpenMenu({ trigger, items }: { trigger: ReactElement; items: Men
           collisionPadding={8}
           className="z-20 max-h-80 max-w-72 min-w-40 overflow-y-auto rounded-lg border bg-raised p-1 shadow-lg outline-none"
         >
-          {items.map(({ label, icon, checked, apart, onSelect }, index) => (
+          {items.map(({ label, icon, checked, apart, phoneOnly, onSelect }, index) => (
             <Fragment key={index}>
               {apart && index > 0 && <DropdownMenu.Separator className="-mx-1 my-1 border-t" />}
               {checked === undefined ? (
-                <DropdownMenu.Item onSelect={onSelect} className={ITEM}>
+                <DropdownMenu.Item onSelect={onSelect} className={`${ITEM} ${phoneOnly ? 'sm:hidden' : ''}`}>
                   {icon} {label}
                 </DropdownMenu.Item>
               ) : (

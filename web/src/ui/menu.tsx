@@ -10,6 +10,8 @@ export interface MenuItem {
   checked?: boolean;
   /** A line sets it apart from the item before. */
   apart?: boolean;
+  /** A wider screen has room for it elsewhere. */
+  phoneOnly?: boolean;
   onSelect: () => void;
 }
 

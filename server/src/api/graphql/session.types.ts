@@ -41,11 +41,15 @@ export class SessionCount {
 }
 
 @ObjectType()
-class SessionTool {
+export class KnownTool {
   @Field() id!: string;
   @Field() name!: string;
-  @Field() isInstalled!: boolean;
   @Field({ description: 'False for a tool that is only declared in YAML.' }) isVerified!: boolean;
+}
+
+@ObjectType()
+class SessionTool extends KnownTool {
+  @Field() isInstalled!: boolean;
   @Field(() => Int) sessions!: number;
   @Field(() => Int, { description: 'Files that were truncated, empty or of an unknown kind.' }) skipped!: number;
   @OptionalText('Why its store could not be read.') problem!: string | null;

@@ -11,6 +11,7 @@ import { OptionalArg } from './fields.js';
 import { orRefusal, orThrow } from './refusal.type.js';
 import {
   AgentSession,
+  KnownTool,
   LiveRun,
   NewSessionKey,
   SessionCount,
@@ -75,6 +76,11 @@ export class SessionsResolver {
   @ResolveField(() => [SessionCount], { description: "The 200 folders last used, whatever the filter's `cwd`." })
   projects(@Parent() search: Search): Promise<SessionCount[]> {
     return this.search.counts(search, 'cwd');
+  }
+
+  @ResolveField(() => [KnownTool], { description: "What a session's `agent` may name. A hook can name any other." })
+  tools(): KnownTool[] {
+    return this.service.knownTools();
   }
 
   @Query(() => AgentSession)

@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Database, type AgentSessionRow } from '../../infra/database/database.js';
+import { declarationsIn } from '../../infra/sessions/declarations.js';
 import { resumeCommand } from '../../infra/sessions/resume-command.js';
+import { BUILT_IN } from '../../infra/sessions/tools/built-in.js';
 import type { Actor } from '../../protocol/actor.js';
 import { stateAt } from '../../protocol/sessions/live.js';
 import { liveOf } from './session.store.js';
@@ -24,6 +26,13 @@ export class SessionViews {
 
   async one(reader: Reader, row: AgentSessionRow) {
     return this.viewOf(reader, row, await this.namesOf([row]));
+  }
+
+  tools() {
+    return [
+      ...BUILT_IN.map(({ id, name }) => ({ id, name, isVerified: true })),
+      ...declarationsIn(this.config.home).tools.map(({ id, name = id }) => ({ id, name, isVerified: false })),
+    ];
   }
 
   private viewOf(reader: Reader, row: AgentSessionRow, names: Map<string, string>) {

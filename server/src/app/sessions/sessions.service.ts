@@ -100,6 +100,10 @@ export class SessionsService {
     );
   }
 
+  knownTools() {
+    return this.views.tools();
+  }
+
   watch(actor: Actor) {
     return (
       denySessions(actor) ??

@@ -1,8 +1,8 @@
 import { Archive, CircleAlert, X } from 'lucide-react';
-import { useRef, type ReactNode } from 'react';
+import { useRef } from 'react';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
-import { Menu } from '../../ui/menu';
+import { FilterMenu, Toggle } from '../../ui/filters';
 import { useViewer, type BoardSummary } from '../workspace/viewer';
 import { isNarrow, NOBODY, showOnly, type Filter } from './filters';
 import { PRIORITIES } from './priority';
@@ -32,26 +32,26 @@ export function FilterBar({ board, labels, filter }: { board: BoardSummary; labe
       <Toggle isOn={filter.needsPerson} onClick={toggleNeeds}>
         <CircleAlert /> Needs a person
       </Toggle>
-      <Choices
+      <FilterMenu
         name="Assignee"
         options={people.map(({ id, name }) => ({ value: id, label: name }))}
         chosen={filter.assignee ? [filter.assignee] : []}
         onChange={(ids) => change({ assignee: ids.at(-1) })}
       />
-      <Choices
+      <FilterMenu
         name="Label"
         options={[...new Set([...labels, ...(filter.labels ?? [])])].map((value) => ({ value, label: value }))}
         chosen={filter.labels}
         onChange={(chosen) => change({ labels: chosen })}
       />
-      <Choices
+      <FilterMenu
         name="Priority"
         options={PRIORITIES}
         chosen={filter.priorities}
         onChange={(priorities) => change({ priorities })}
       />
       {board.repositories.length > 1 && (
-        <Choices
+        <FilterMenu
           name="Repository"
           options={board.repositories.map(({ name }) => ({ value: name, label: name }))}
           chosen={filter.repository ? [filter.repository] : []}
@@ -67,33 +67,5 @@ export function FilterBar({ board, labels, filter }: { board: BoardSummary; labe
         </Button>
       )}
     </div>
-  );
-}
-
-function Toggle({ isOn = false, ...props }: { isOn?: boolean; onClick: () => void; children: ReactNode }) {
-  return <Button look="quiet" aria-pressed={isOn} className={isOn ? ON : ''} {...props} />;
-}
-
-const ON = 'bg-ink/8 text-ink!';
-
-interface ChoicesProps {
-  name: string;
-  options: { value: string; label: string; icon?: ReactNode }[];
-  chosen?: string[];
-  onChange: (chosen: string[]) => void;
-}
-
-function Choices({ name, options, chosen = [], onChange }: ChoicesProps) {
-  if (options.length === 0) return null;
-  const items = options.map(({ value, ...option }) => {
-    const checked = chosen.includes(value);
-    const onSelect = () => onChange(checked ? chosen.filter((other) => other !== value) : [...chosen, value]);
-    return { ...option, checked, onSelect };
-  });
-  const names = items.filter(({ checked }) => checked).map(({ label }) => label);
-  return (
-    <Menu look="quiet" items={items} className={chosen.length > 0 ? ON : ''}>
-      <span className="max-w-40 truncate">{names.length > 0 ? `${name}: ${names.join(', ')}` : name}</span>
-    </Menu>
   );
 }

@@ -8,16 +8,16 @@ import { Key } from '../../ui/stamps';
 const TYPING_PAUSE_MS = 150;
 const LONGEST = 500;
 
-/** `onLeave` takes the focus to the cards. */
-export function SearchBox({ onLeave }: { onLeave: () => void }) {
+/** `group` heads its command in the palette, and `onLeave` takes the focus to what was found. */
+export function SearchBox({ group, label, onLeave }: { group: string; label: string; onLeave: () => void }) {
   const { q = '' } = usePlace();
   const ref = useRef<HTMLInputElement>(null);
   /** What is in the box and not yet in the address. */
   const [typed, setTyped] = useState<string>();
   const [composing, setComposing] = useState(false);
-  useCommands('Board', [
+  useCommands(group, [
     {
-      label: 'Search the cards',
+      label,
       key: '/',
       run: () => {
         ref.current?.focus();
@@ -30,7 +30,7 @@ export function SearchBox({ onLeave }: { onLeave: () => void }) {
     if (typed === undefined || composing) return undefined;
     const timer = setTimeout(() => {
       // One search is one step back, however many keys it took.
-      adjustPlace({ q: typed }, q && typed ? 'replace' : 'push');
+      adjustPlace({ q: typed, after: undefined }, q && typed ? 'replace' : 'push');
       setTyped(undefined);
     }, TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
@@ -43,7 +43,7 @@ export function SearchBox({ onLeave }: { onLeave: () => void }) {
         ref={ref}
         role="searchbox"
         enterKeyHint="search"
-        aria-label="Search the cards"
+        aria-label={label}
         aria-keyshortcuts="/"
         placeholder="Search"
         autoComplete="off"

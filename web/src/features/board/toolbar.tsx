@@ -57,7 +57,7 @@ export function Toolbar({ board, live, filter, voice, onLeaveSearch, onNewCard, 
   return (
     <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-3 py-1.5">
       <h1 className="sr-only">{key}</h1>
-      <SearchBox onLeave={onLeaveSearch} />
+      <SearchBox group="Board" label="Search the cards" onLeave={onLeaveSearch} />
       <FilterBar board={board} labels={[...live.labels]} filter={filter} />
       {live.cards && live.cards.lanes.length > LANES_THAT_FIT && <LaneMenu lanes={live.cards.lanes} />}
       <p

@@ -3,18 +3,13 @@ import { useCommands } from '../../ui/commands';
 import { LinkButton } from '../../ui/link-button';
 import { Page } from '../../ui/page';
 import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { stepBy } from '../../ui/step-by';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { LandDialog } from './land-dialog';
 import { QueueLists } from './queue-lists';
 import type { Entry } from './queue.operations';
 import { Name } from './terms';
 import { useQueue } from './use-queue';
-
-function stepBy(rows: number) {
-  const links = [...document.querySelectorAll<HTMLElement>('[data-row]')];
-  const at = links.findIndex((link) => link.closest('li')?.contains(document.activeElement));
-  links[Math.max(at + rows, 0)]?.focus();
-}
 
 export function QueueScreen({ board }: { board: BoardSummary }) {
   const { data, problem, reload, offline, forgeFailure, terms } = useQueue(board.key);

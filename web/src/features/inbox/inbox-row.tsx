@@ -1,10 +1,16 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import { adjustPlace } from '../../ui/place';
+import { adjustPlace, type Place } from '../../ui/place';
 import { Time } from '../../ui/stamps';
+
+/** Opens one row, or with no place, none. */
+export const openRow = (place?: Place) => adjustPlace({ card: undefined, session: undefined, ...place }, 'replace');
 
 interface Props {
   icon: ReactNode;
-  cardId: string;
+  /** A card's id, or a session's tool. */
+  name: string;
+  /** What the address holds while it is open. */
+  opens: Place;
   title: string;
   /** One line of what it is about, shown while the row is closed. */
   gist: string;
@@ -14,23 +20,23 @@ interface Props {
 }
 
 /** Only the row that a person opened has buttons, so a click never lands on a card that has just slid under it. */
-export function InboxRow({ icon, cardId, title, gist, at, isOpen, children }: Props) {
+export function InboxRow({ icon, name, opens, title, gist, at, isOpen, children }: Props) {
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isOpen) row.current?.scrollIntoView({ block: 'nearest' });
   }, [isOpen]);
   return (
-    <li ref={row} aria-label={cardId} className="scroll-my-4">
+    <li ref={row} aria-label={opens.card ?? title} className="scroll-my-4">
       <button
         type="button"
         aria-expanded={isOpen}
-        onClick={() => adjustPlace({ card: isOpen ? undefined : cardId }, 'replace')}
+        onClick={() => openRow(isOpen ? undefined : opens)}
         className="flex w-full cursor-pointer items-start gap-3 rounded-lg px-3.5 py-2.5 text-left -outline-offset-2 hover:bg-ink/3"
       >
         <span className="flex h-5 items-center">{icon}</span>
         <span className="min-w-0 flex-1">
           <span className={`block ${isOpen ? '' : 'truncate'}`}>
-            <span className="mr-1 text-xs text-muted tabular-nums">{cardId}</span>{' '}
+            <span className="mr-1 text-xs text-muted tabular-nums">{name}</span>{' '}
             <span className="font-medium">{title}</span>
           </span>
           {!isOpen && <span className="block truncate text-xs/5 text-muted">{gist}</span>}

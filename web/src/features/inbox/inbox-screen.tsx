@@ -4,32 +4,40 @@ import { useCommands } from '../../ui/commands';
 import { useAction } from '../../ui/form';
 import { Button } from '../../ui/button';
 import { Group, Page, Rows } from '../../ui/page';
-import { adjustPlace, goTo, usePlace } from '../../ui/place';
+import { goTo, usePlace, type Place } from '../../ui/place';
 import { Alert, Failure, Loading, OfflineBanner } from '../../ui/states';
 import { WaitingLessons } from '../lessons/waiting-lessons';
 import { groupBy } from '../review/group-by';
+import { openRow } from './inbox-row';
 import { DISMISS_MENTIONS, INBOX, type Mention } from './inbox.operations';
 import { MentionRow } from './mention-row';
 import { NotificationSwitch } from './notification-switch';
+import { placeOfSession, SessionRow } from './session-row';
 import type { InboxWatch } from './use-inbox-watch';
 import { WaitRow } from './wait-row';
 
 export function InboxScreen({ watch }: { watch: InboxWatch }) {
   const { data, problem, reload } = useQuery(INBOX, {}, watch.revision);
-  const open = usePlace().card;
+  const { card: open, session: openSession } = usePlace();
   const dismissal = useAction();
-  const { count = 0, waits = [], mentions = [] } = data?.inbox ?? {};
+  const { count = 0, waits = [], sessions = [], mentions = [] } = data?.inbox ?? {};
   const threads = groupBy(mentions, ({ cardId }) => cardId);
 
   const dismiss = (some: Mention[]) =>
     dismissal.run(() => request(DISMISS_MENTIONS, { ids: some.map(({ id }) => id) }).then(refusalIn), watch.stir);
 
-  const cardIds = [...new Set([...waits.map(({ card }) => card.id), ...threads.keys()])];
-  const step = (by: number) => adjustPlace({ card: cardIds[cardIds.indexOf(open ?? '') + by] ?? open }, 'replace');
+  const cardIds = new Set([...waits.map(({ card }) => card.id), ...threads.keys()]);
+  const rows: Place[] = [...sessions.map(({ key }) => ({ session: key })), ...[...cardIds].map((card) => ({ card }))];
+  function step(by: number) {
+    const next = rows[rows.findIndex(({ card, session }) => card === open && session === openSession) + by];
+    if (next) openRow(next);
+  }
+  const unshown = count - waits.length - sessions.length - mentions.length;
   useCommands('Inbox', [
     { label: 'Next', key: 'j', keyOnly: true, run: () => step(1) },
     { label: 'Previous', key: 'k', keyOnly: true, run: () => step(-1) },
     open !== undefined && { label: `Open ${open}`, key: 'o', run: () => goTo({ card: open }) },
+    openSession !== undefined && { label: 'Open the session', key: 'o', run: () => goTo(placeOfSession(openSession)) },
   ]);
 
   return (
@@ -43,6 +51,15 @@ export function InboxScreen({ watch }: { watch: InboxWatch }) {
         ))}
       {data && (
         <Page title="Inbox" lead="What waits for a person, on all your boards." action={<NotificationSwitch />}>
+          {sessions.length > 0 && (
+            <Group title="Sessions">
+              <Rows>
+                {sessions.map((one) => (
+                  <SessionRow key={one.key} session={one} isOpen={one.key === openSession} onDismissed={watch.stir} />
+                ))}
+              </Rows>
+            </Group>
+          )}
           <Group title="Cards">
             <Rows empty="No card needs you. Approvals, questions and failed runs will arrive here.">
               {waits.map((wait) => (
@@ -72,10 +89,8 @@ export function InboxScreen({ watch }: { watch: InboxWatch }) {
               </Rows>
             </Group>
           )}
-          {count > waits.length + mentions.length && (
-            <p className="text-center text-xs text-muted">
-              {count - waits.length - mentions.length} older ones will show as these are dealt with.
-            </p>
+          {unshown > 0 && (
+            <p className="text-center text-xs text-muted">{unshown} older ones will show as these are dealt with.</p>
           )}
           <WaitingLessons revision={watch.revision} />
         </Page>

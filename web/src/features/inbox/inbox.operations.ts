@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
 import { ORDER } from '../delivery/delivery.operations';
+import { LISTED } from '../sessions/sessions.operations';
 
 export const INBOX = graphql(
   `
@@ -33,6 +34,9 @@ export const INBOX = graphql(
             }
           }
         }
+        sessions {
+          ...Listed
+        }
         mentions {
           id
           cardId
@@ -44,7 +48,7 @@ export const INBOX = graphql(
       }
     }
   `,
-  [ORDER],
+  [ORDER, LISTED],
 );
 
 export const DISMISS_MENTIONS = graphql(`

@@ -17,7 +17,8 @@ export function MentionRow({ mentions, isOpen, onDismiss }: Props) {
   return (
     <InboxRow
       icon={<AtSign className="text-accent" />}
-      cardId={cardId}
+      name={cardId}
+      opens={{ card: cardId }}
       title={title}
       gist={`${by}: ${text}`}
       at={at}

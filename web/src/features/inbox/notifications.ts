@@ -17,15 +17,14 @@ export async function setNotifications(on: boolean): Promise<void> {
   if (on) await Notification.requestPermission();
 }
 
-/** The tag makes one notification of those that several tabs show for a card. */
-export async function notify({ cardId, title, text }: { cardId: string; title: string; text: string }): Promise<void> {
+/** The tag makes one notification of those that several tabs show for a card or a session. A click goes to `data`. */
+export async function notify(tag: string, title: string, text: string, data: Place): Promise<void> {
   if (notificationState() !== 'on' || document.hasFocus()) return;
   const workers = navigator.serviceWorker;
   workers.onmessage = ({ data }: MessageEvent<Place>) => goTo(data);
   await workers.register('/notifications.js');
-  const data: Place = { view: 'inbox', card: cardId };
   const worker = await workers.ready;
   // One that only replaces another makes no sound.
-  for (const earlier of await worker.getNotifications({ tag: cardId })) if (earlier.body !== text) earlier.close();
-  await worker.showNotification(`${cardId} ${title}`, { body: text, tag: cardId, data });
+  for (const earlier of await worker.getNotifications({ tag })) if (earlier.body !== text) earlier.close();
+  await worker.showNotification(title, { body: text, tag, data });
 }

@@ -12,6 +12,11 @@ const INBOX_CHANGED = graphql(`
         title
         text
       }
+      session {
+        key
+        title
+        text
+      }
     }
   }
 `);
@@ -36,9 +41,12 @@ export function useInboxWatch() {
         INBOX_CHANGED,
         {},
         {
-          onData({ inboxChanged: { news } }) {
+          onData({ inboxChanged: { news, session } }) {
             stir();
-            if (news) void notify(news);
+            if (news)
+              void notify(news.cardId, `${news.cardId} ${news.title}`, news.text, { view: 'inbox', card: news.cardId });
+            if (session)
+              void notify(session.key, session.title, session.text, { view: 'sessions', session: session.key });
           },
           onLost: () => setHeard((heard) => ({ ...heard, offline: true })),
         },

@@ -36,7 +36,8 @@ export function WaitRow({ wait, isOpen }: { wait: Wait; isOpen: boolean }) {
   return (
     <InboxRow
       icon={<Icon className="text-accent" />}
-      cardId={card.id}
+      name={card.id}
+      opens={{ card: card.id }}
       title={card.title}
       gist={`${reason === 'blocked' ? 'Blocked · ' : ''}${card.activity ?? ''}`}
       at={since}

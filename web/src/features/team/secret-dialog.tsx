@@ -3,7 +3,7 @@ import { Button } from '../../ui/button';
 import { CopyButton, NOT_COPIED, useCopy } from '../../ui/copy';
 import { Dialog } from '../../ui/dialog';
 
-const LOOPBACK_LINK = /^http:\/\/(127\.|localhost\b|\[::1\])/;
+const LOOPBACK_LINK = /^(SLUICE_URL='?)?http:\/\/(127\.|localhost\b|\[::1\])/;
 
 interface Props {
   title: string;

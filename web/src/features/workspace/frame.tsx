@@ -11,6 +11,12 @@ const InboxScreen = onDemand(async () => (await import('../inbox/inbox-screen'))
 
 const LAST_BOARD = 'last-board';
 
+/** Of the screens that belong to no one board. */
+const TITLES = new Map([
+  ['inbox', 'Inbox'],
+  ['sessions', 'Sessions'],
+]);
+
 /** What stands around every screen: the top bar, and the tab's title. */
 export function Frame() {
   const { boards } = useViewer();
@@ -26,7 +32,7 @@ export function Frame() {
     if (board) store('localStorage', LAST_BOARD, board.key);
   }, [board]);
 
-  const title = [isInbox ? 'Inbox' : (card ?? board?.key), 'Sluice'].filter(Boolean).join(' · ');
+  const title = [TITLES.get(view ?? '') ?? card ?? board?.key, 'Sluice'].filter(Boolean).join(' · ');
   return (
     <>
       <title>{inbox.count > 0 ? `(${inbox.count}) ${title}` : title}</title>

@@ -12,6 +12,7 @@ const MonitorScreen = onDemand(async () => (await import('../monitor/monitor-scr
 const QueueScreen = onDemand(async () => (await import('../delivery/queue-screen')).QueueScreen);
 const ReviewScreen = onDemand(async () => (await import('../review/review-screen')).ReviewScreen);
 const RunScreen = onDemand(async () => (await import('../run/run-screen')).RunScreen);
+const SessionsScreen = onDemand(async () => (await import('../sessions/sessions-screen')).SessionsScreen);
 const SettingsScreen = onDemand(async () => (await import('../settings/settings-screen')).SettingsScreen);
 
 /** The screen that the address names. Only the board's code comes with the page. */
@@ -19,6 +20,7 @@ export function Screen({ board }: { board: BoardSummary | undefined }) {
   const { view, card } = usePlace();
   const { me, boards } = useViewer();
   if (view === 'settings') return <SettingsScreen board={board} />;
+  if (view === 'sessions') return <SessionsScreen board={board} />;
   if (me.isServerAdmin && (view === 'new-board' || boards.length === 0)) return <FirstRun />;
   if (!board) return <NoBoard />;
   if (view === 'dashboard') return <DashboardScreen key={board.key} board={board} />;

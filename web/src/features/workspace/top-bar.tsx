@@ -21,6 +21,7 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
     { label: 'Go to the board', key: 'b', run: () => goTo(place()) },
     board && { label: 'Go to the merge queue', key: 'q', run: () => goTo(place('queue')) },
     { label: 'Go to the inbox', key: 'i', run: () => goTo(place('inbox')) },
+    { label: 'Go to the sessions', key: 'S', run: () => goTo(place('sessions')) },
     ...VIEWS.map(
       ({ view, name }) => board && { label: `Go to the ${name.toLowerCase()}`, run: () => goTo(place(view)) },
     ),
@@ -63,6 +64,9 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
               </span>
             )}
           </Tab>
+          <Tab to={place('sessions')} className={board && 'max-sm:hidden'}>
+            Sessions
+          </Tab>
           <Tab to={place('settings')}>Settings</Tab>
           {board && VIEWS.length > 0 && <MoreViews board={board.key} />}
         </nav>
@@ -79,7 +83,10 @@ export function TopBar({ board, waiting }: { board: BoardSummary | undefined; wa
 function MoreViews({ board }: { board: string }) {
   const place = usePlace();
   const open = VIEWS.find(({ view }) => view === place.view);
-  const items = VIEWS.map(({ view, name }) => ({ label: name, onSelect: () => goTo({ view, board }) }));
+  const items = [
+    { label: 'Sessions', phoneOnly: true, onSelect: () => goTo({ view: 'sessions', board }) },
+    ...VIEWS.map(({ view, name }) => ({ label: name, onSelect: () => goTo({ view, board }) })),
+  ];
   return (
     <Menu items={items} look="quiet" className={`max-sm:pr-2.5! max-sm:pl-1.5! ${open ? 'bg-ink/6 text-ink!' : ''}`}>
       <span className="max-sm:sr-only">{open?.name ?? 'More'}</span>
@@ -90,13 +97,13 @@ function MoreViews({ board }: { board: string }) {
 /** Screens that are reached from a card, and so belong to the board's tab. */
 const OF_A_CARD = new Set<string | undefined>(['review', 'run', 'workbench']);
 
-function Tab({ to, children }: { to: Place; children: ReactNode }) {
+function Tab({ to, className = '', children }: { to: Place; className?: string; children: ReactNode }) {
   const { view } = usePlace();
   return (
     <PlaceLink
       to={to}
       aria-current={to.view === (OF_A_CARD.has(view) ? undefined : view) ? 'page' : undefined}
-      className="flex h-7 items-center gap-1.5 rounded-md px-1.5 text-xs font-medium text-muted hover:text-ink aria-[current]:bg-ink/6 aria-[current]:text-ink sm:px-2.5 pointer-coarse:h-9"
+      className={`flex h-7 items-center gap-1.5 rounded-md px-1.5 text-xs font-medium text-muted hover:text-ink aria-[current]:bg-ink/6 aria-[current]:text-ink sm:px-2.5 pointer-coarse:h-9 ${className}`}
     >
       {children}
     </PlaceLink>
