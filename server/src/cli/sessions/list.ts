@@ -45,11 +45,12 @@ async function listStored(wanted: Wanted, limit: number) {
   return { sessions, tools: [], serverProblem: null };
 }
 
-const toJson = (one: Shown) => ({
-  ...one,
-  startedAt: new Date(one.startedAt).toISOString(),
-  updatedAt: new Date(one.updatedAt).toISOString(),
-});
+/** Without the first prompts, which would be most of it. What only the server knows is absent where it has not said. */
+function toJson(one: Shown) {
+  const { agent, id, cwd, title, state, branch, key, detail, machine, owner, sharedWith, cardId } = one;
+  const updatedAt = new Date(one.updatedAt).toISOString();
+  return { agent, id, cwd, title, state, branch, updatedAt, key, detail, machine, owner, sharedWith, cardId };
+}
 
 function byProject(shown: Shown[], all: Shown[]): string {
   const shortId = shortener(all.map(({ id }) => id));

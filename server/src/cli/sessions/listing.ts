@@ -52,5 +52,6 @@ function laidOver(found: FoundSession[], heard: StoredSession[]): ListedSession[
     return { ...live, ...one, cwd, branch, updatedAt: Math.max(one.updatedAt, live.updatedAt), isHere: true };
   });
   for (const one of unmatched.values()) sessions.push({ ...one, isHere: false });
+  if (heard.length === 0) return sessions;
   return sessions.sort((a, b) => rankOf(a) - rankOf(b) || b.updatedAt - a.updatedAt);
 }

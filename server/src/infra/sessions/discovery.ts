@@ -19,7 +19,7 @@ export async function discover(home: string, env = process.env): Promise<Discove
   const own = [`${home}/`, `${realPathOf(home)}/`];
   const isRun = ({ cwd }: FoundSession) => own.some((folder) => cwd.startsWith(folder));
 
-  const found: FoundSession[][] = [];
+  const found: FoundSession[] = [];
   const tools: SessionTool[] = [];
   for (const tool of [...BUILT_IN, ...declared.tools.map(toolOf)]) {
     const cache = await ParseCache.open(home, tool.id, tool.declaration, pace);
@@ -32,13 +32,13 @@ export async function discover(home: string, env = process.env): Promise<Discove
       // A session that was resumed or moved may be in two files.
       if (one.updatedAt >= (sessions.get(one.id)?.updatedAt ?? -Infinity)) sessions.set(one.id, one);
     });
-    found.push([...sessions.values()]);
+    for (const one of sessions.values()) found.push(one);
     const { id, name, declaration } = tool;
     const isInstalled = isHere(tool, env);
     tools.push({ id, name, isInstalled, isVerified: !declaration, sessions: sessions.size, skipped, problem });
   }
   if (declared.problem) tools.push({ ...TOOL_FILE, problem: declared.problem });
-  return { sessions: found.flat().sort((a, b) => b.updatedAt - a.updatedAt), tools };
+  return { sessions: found.sort((a, b) => b.updatedAt - a.updatedAt), tools };
 }
 
 /** Stands for the tools that the user's file would have declared. */

@@ -18,7 +18,9 @@ export const codex: Tool = {
     const home = scan.place('$CODEX_HOME', '~/.codex');
     const readings = await scan.files(`${home}/sessions`, '**/*.jsonl', read);
     const names = new Map(await namesIn(`${home}/session_index.jsonl`, scan).catch(() => []));
-    return readings.map((one) => (typeof one === 'object' ? { ...one, title: names.get(one.id) ?? one.title } : one));
+    return readings.map((one) => {
+ const title = typeof one === 'object' && names.get(one.id);
+ return title ? { ...one, title } : one; });
   },
 };
 
