@@ -57,3 +57,21 @@ export function writeManySessions(home, count, from = 0) {
     truncateSync(join(home, Object.keys(files).at(-1)), 2 * 1024 * 1024);
   }
 }
+
+export const OPENCODE_STORE = '.local/share/opencode/opencode.db';
+
+/** The columns of OpenCode's database that are read, in the journal mode that it uses. */
+export const OPENCODE_TABLES = `
+  PRAGMA journal_mode = WAL;
+  PRAGMA synchronous = OFF;
+  CREATE TABLE session (id PRIMARY KEY, parent_id, directory, title, time_created, time_updated);
+  CREATE TABLE message (id PRIMARY KEY, session_id, time_created);
+  CREATE TABLE part (id PRIMARY KEY, message_id, data);`;
+
+export const opencodeRows = (id, cwd, prompt, { title = `New session - ${STARTED}`, parent = '' } = {}) => `
+  INSERT INTO session VALUES ('${id}', nullif('${parent}', ''), '${cwd}', '${title}', ${Date.parse(STARTED)}, ${Date.parse(STARTED)});
+  INSERT INTO message VALUES ('${id}-1', '${id}', 1);
+  INSERT INTO part VALUES
+    ('${id}-a', '${id}-1', '{"type":"text","synthetic":true,"text":"Called the Read tool"}'),
+    ('${id}-b', '${id}-1', '${JSON.stringify({ type: 'text', text: prompt })}'),
+    ('${id}-c', '${id}-1', '{"type":');`;

@@ -1,8 +1,10 @@
+import { mkdirSync } from 'node:fs';
 import { sumBy, uniqBy } from 'es-toolkit';
 import { must, TestBoard } from '../support/board.js';
 import { git, GOOD_CHANGE } from '../support/repository.js';
 import { SAMPLE } from '../support/sample.js';
 import type { Sluice } from '../support/sluice.js';
+import { byHand, userWhoRanThemByHand } from './by-hand.js';
 import { REAL_AGENTS, sluiceWithAgents, type RealAgent } from './real-agents.js';
 import { FAILURE, HAND_IN, ScriptedModel } from './scripted-model.js';
 import { processesStartedBy } from './started-by.js';
@@ -10,6 +12,7 @@ import { processesStartedBy } from './started-by.js';
 const { claude, codex, gemini, opencode } = REAL_AGENTS;
 const model = new ScriptedModel();
 let sluice: Sluice;
+const worked = new Map<RealAgent, { board: TestBoard; worktree: string }>();
 
 beforeAll(async () => {
   sluice = sluiceWithAgents(await model.start(), { hasKeys: true });
@@ -51,6 +54,7 @@ describe.each(Object.values(REAL_AGENTS))('$id, in the sandbox', (agent) => {
     expect(card).toMatchObject({ lane: 'done', attention: null, summary: SAMPLE.summary });
     // A claim is answered only once the last run has left the worktree.
     ({ worktree } = await must((await board.client('agent', 'visitor')).claim(id)));
+    worked.set(agent, { board, worktree });
   }, 300_000);
 
   test('finishes the card with no person, and leaves nothing behind', async () => {
@@ -119,6 +123,28 @@ describe.each(Object.values(REAL_AGENTS))('$id, in the sandbox', (agent) => {
     expect(usage.usd).toEqual(cost);
     expect(usage.seconds).toBeGreaterThan(0);
   });
+});
+
+test("the sessions that they made are left out as runs, and are listed and resumed as a person's", async () => {
+  expect(await sluice.cli('sessions', 'list', '--json')).toMatchObject({ json: [], stderr: '' });
+
+  const env = userWhoRanThemByHand(sluice);
+  const { json: listed } = await sluice.cli('sessions', 'list', '--json', 'in lane review', { env });
+  expect(worked.size).toBe(5);
+  for (const [agent, { board, worktree }] of worked) {
+    // Only OpenCode takes what the script says for a title.
+    const opening = expect.stringMatching(`^# Review guard: card ${board.key}-1, in lane review `);
+    const title = agent === opencode ? 'Percentage discounts' : opening;
+    expect(listed).toContainEqual(expect.objectContaining({ agent: agent.id, cwd: byHand(worktree), title }));
+  }
+
+  const { board, worktree } = worked.get(claude)!;
+  const { id } = listed.find(({ agent }) => agent === 'claude');
+  const turns = model.play(board.key, claude, () => ({ content: 'As I was saying.' }));
+  mkdirSync(byHand(worktree), { recursive: true });
+  const resumed = await sluice.cli('sessions', 'resume', id.slice(0, 8), '--', '--print', 'Go on.', { env });
+  expect(resumed).toMatchObject({ code: 0, stdout: 'As I was saying.\n' });
+  expect(turns[0].results.length).toBeGreaterThan(0);
 });
 
 test.each([claude, opencode])(

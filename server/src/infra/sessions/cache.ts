@@ -36,7 +36,8 @@ export class ParseCache {
     if (lines.next().value !== cache.heading) return cache;
     await pace.each(lines, (line) => {
       const batch = parsed(line);
-      if (Array.isArray(batch)) for (const entry of batch as Entry[]) cache.stored.set(entry[0], entry);
+      if (!Array.isArray(batch) || !batch.every(Array.isArray)) return;
+      for (const entry of batch as Entry[]) cache.stored.set(entry[0], entry);
     });
     return cache;
   }

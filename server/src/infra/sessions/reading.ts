@@ -16,14 +16,16 @@ export interface Claims {
   updatedAt: number;
 }
 
+const LAST_TIME = Date.UTC(9999, 0);
+
 export function readingOf(agent: string, claims: Claims): Reading {
   const { id, cwd = '', branch } = claims;
   if (cardAt(cwd)) return 'ignored';
   const firstPrompt = fitted(claims.firstPrompt ?? '', SESSION_ROOM.firstPrompt);
   const title = titleOf(claims.title ?? '') || titleOf(firstPrompt);
-  if (!id || !title || !isName(id, SESSION_ROOM.id) || !isName(cwd, SESSION_ROOM.cwd)) return 'skipped';
+  if (!id?.trim() || !title || !isName(id, SESSION_ROOM.id) || !isName(cwd, SESSION_ROOM.cwd)) return 'skipped';
 
-  const updatedAt = Math.round(claims.updatedAt);
+  const updatedAt = Math.min(Math.max(Math.round(claims.updatedAt) || 0, 0), LAST_TIME);
   const startedAt = Math.min(timeOf(claims.startedAt) ?? updatedAt, updatedAt);
   // Claude Code gives HEAD where there is no branch.
   const isBranch = branch && branch !== 'HEAD' && isName(branch, SESSION_ROOM.branch);

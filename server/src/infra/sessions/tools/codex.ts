@@ -19,8 +19,9 @@ export const codex: Tool = {
     const readings = await scan.files(`${home}/sessions`, '**/*.jsonl', read);
     const names = new Map(await namesIn(`${home}/session_index.jsonl`, scan).catch(() => []));
     return readings.map((one) => {
- const title = typeof one === 'object' && names.get(one.id);
- return title ? { ...one, title } : one; });
+      const title = typeof one === 'object' && names.get(one.id);
+      return title ? { ...one, title } : one;
+    });
   },
 };
 

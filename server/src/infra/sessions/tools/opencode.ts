@@ -63,7 +63,7 @@ async function read(path: string, pace: Pace): Promise<Reading[]> {
         title: title && NO_TITLE.test(title) ? undefined : title,
         firstPrompt: promptIn(parts.all(id ?? '')),
         startedAt: valueAt(row, 'time_created'),
-        updatedAt: Number(valueAt(row, 'time_updated')) || 0,
+        updatedAt: Number(valueAt(row, 'time_updated')),
       });
       readings.push(reading);
     });
