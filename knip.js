@@ -13,6 +13,7 @@ export default {
         'src/agent/scripted/main.ts',
         'src/infra/browser/driver.ts',
         'src/infra/files/clerk.main.ts',
+        'src/infra/pty/keeper.ts',
         'src/cli/ssh/far/*.ts',
         'test/**/*.test.ts',
       ],

@@ -26,6 +26,13 @@ await build({
   external: ['playwright-core'],
 });
 
+// So is a terminal's keeper.
+await build({
+  ...OPTIONS,
+  entryPoints: [join(SOURCE, 'infra/pty/keeper.ts')],
+  outfile: join(BUILT, 'infra/pty/keeper.js'),
+});
+
 /** Takes each module as tsc wrote it, since Nest needs the types of constructors' parameters, which esbuild drops. */
 function setup(plugin) {
   plugin.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {

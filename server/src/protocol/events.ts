@@ -14,6 +14,7 @@ import type { FetchedChange } from './named-change.js';
 import type { Direction } from './route.js';
 import type { Sections } from './sections.js';
 import type { Adoption } from './sessions/adoption.js';
+import type { TerminalKind } from './terminals/terminal.js';
 import type { Waiver } from './waiver.js';
 
 /** Everything that can happen to a card. Its state is the fold of these, and those that `narrate` tells are its history. */
@@ -43,6 +44,7 @@ export type CardEvent =
   | { type: 'rolled_back'; standIn: StandIn; commit: string; undo: number }
   | { type: 'worktree_reclaimed'; standIn: StandIn; ref: string }
   | { type: 'worktree_touched'; deed: string }
+  | { type: 'terminal_ended'; kind: TerminalKind; opener: string; message: string }
   | { type: 'worker_released'; name: string; how: 'drained' | 'gone'; standIn?: StandIn }
   | { type: 'run_queued'; run: Run }
   | { type: 'turn_given'; specialist: string; after?: { name: string; note: string } }

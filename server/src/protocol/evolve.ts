@@ -222,6 +222,7 @@ function changeFrom(card: Card, event: CardEvent, { actor, now }: Stamp): Partia
     case 'commented':
     case 'review_sent':
     case 'worktree_touched':
+    case 'terminal_ended':
     case 'action_refused':
     case 'move_refused':
       return undefined;

@@ -13,6 +13,7 @@ import { narrateNews } from './news.js';
 import { narratePlan } from './planning.js';
 import { namePaths } from './overlap.js';
 import { narrateAdoption } from './sessions/adoption.js';
+import { TERMINAL_KINDS } from './terminals/terminal.js';
 import { clip, clockTime, list, short } from './text.js';
 
 const ENDINGS: Record<RunEnding, string> = {
@@ -102,6 +103,8 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
       return `${name} reclaimed the worktree.${event.standIn.uncommitted > 0 ? ` Its uncommitted work is in ${event.ref}.` : ''}`;
     case 'worktree_touched':
       return `${name} ${event.deed}.`;
+    case 'terminal_ended':
+      return `The terminal in which ${event.opener} opened ${TERMINAL_KINDS[event.kind]} has ended. ${event.message}`;
     case 'worker_released': {
       const from = event.standIn ? ` It goes on from checkpoint ${event.standIn.checkpoint}.` : '';
       return `The worker ${event.name} ${event.how === 'gone' ? 'is gone' : 'has handed the card over'}.${from}`;

@@ -53,7 +53,7 @@ if (typeof window !== 'undefined') onReturn(probe);
 interface Watcher<Data> {
   onData: (data: Data) => void;
   /** Messages are being missed, until the server's next greeting. */
-  onLost: () => void;
+  onLost: (cause: unknown) => void;
 }
 
 /**
@@ -95,7 +95,7 @@ export function watch<Data, Variables extends Record<string, unknown>>(
       stop();
       if (meansSignedOut(errors)) noteSignedOut();
       stop = afterBackOff(failures++, begin);
-      onLost();
+      onLost(errors);
     }
   }
 

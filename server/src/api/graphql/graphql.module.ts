@@ -64,6 +64,7 @@ import { SocketEndpoint } from './socket.endpoint.js';
 import { SocketVigil } from './socket.vigil.js';
 import { TeamResolver } from './team.resolver.js';
 import { TerminalAccessResolver } from './terminal-access.resolver.js';
+import { TerminalsResolver } from './terminals.resolver.js';
 import { SetupResolver } from './setup.resolver.js';
 import { WebhooksResolver } from './webhooks.resolver.js';
 import { KandevResolver } from './kandev.resolver.js';
@@ -149,6 +150,7 @@ const DRIVER: MercuriusDriverConfig = {
     SocketVigil,
     TeamResolver,
     TerminalAccessResolver,
+    TerminalsResolver,
     SetupResolver,
     WebhooksResolver,
     KandevResolver,

@@ -22,6 +22,7 @@ import { Concerns } from './concerns.js';
 import { FactGatherer } from './fact.gatherer.js';
 import { GateStrips } from './gate.strips.js';
 import { Goals } from './goals.js';
+import { Guests } from './guests.js';
 import { Handovers } from './handovers.js';
 import { MovesService } from './moves.service.js';
 import { PlansService } from './plans.service.js';
@@ -50,6 +51,7 @@ const services = [
   CardWorkers,
   Workplaces,
   Visits,
+  Guests,
   Handovers,
   Claims,
   Goals,

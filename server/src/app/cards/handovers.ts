@@ -9,6 +9,7 @@ import { Placement } from '../boards/placement.js';
 import { CardStore } from './card.store.js';
 import { CardWorkers } from './card.workers.js';
 import { CheckpointStore } from './checkpoint.store.js';
+import { Guests } from './guests.js';
 import { Workplaces } from './workplaces.js';
 
 /** Saves a card's worktree, and lets any worker take the card. */
@@ -23,6 +24,7 @@ export class Handovers {
     private readonly placement: Placement,
     private readonly checkpoints: CheckpointStore,
     private readonly workplaces: Workplaces,
+    private readonly guests: Guests,
     private readonly workers: CardWorkers,
     private readonly config: Config,
     calls: Calls,
@@ -45,6 +47,8 @@ export class Handovers {
     // A live run would keep this waiting for the worktree.
     if (!mayGo(await this.store.get(cardId))) return false;
     return this.workplaces.occupy(cardId, async () => {
+      if (this.guests.areIn(cardId) && mayGo(await this.store.get(cardId)))
+        await this.guests.dismiss(cardId, `The card left the worker ${this.config.name}.`);
       const card = await this.store.get(cardId);
       if (!mayGo(card)) return false;
       if (!card.standIn) await this.save(card);

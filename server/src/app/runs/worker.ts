@@ -13,6 +13,7 @@ import { repositoryKeyOf } from '../../protocol/repository.js';
 import { Scout } from '../boards/scout.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardWorkers } from '../cards/card.workers.js';
+import { Guests } from '../cards/guests.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
 import { MergeQueue } from '../delivery/merge-queue.js';
@@ -53,6 +54,7 @@ export class Worker {
     private readonly leader: Leader,
     private readonly scout: Scout,
     private readonly workers: CardWorkers,
+    private readonly guests: Guests,
     private readonly drain: Drain,
     private readonly nodes: Nodes,
     private readonly bus: Bus,
@@ -99,7 +101,7 @@ export class Worker {
     this.shutdown.abort();
     clearInterval(this.sweeps);
     await this.leader.stop();
-    await Promise.all([this.queue.stop(), this.dispatcher.idle()]);
+    await Promise.all([this.queue.stop(), this.dispatcher.idle(), this.guests.dismissAll('Sluice was stopped.')]);
     if (handsOver && this.drain.applies) await this.drain.finish().catch(faultLog('workers'));
     // Without the database it cannot say so, and is then missed only when it stays away.
     await this.nodes.become({ state: 'left' }).catch(noop);

@@ -1,12 +1,17 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { BoardsModule } from '../boards/boards.module.js';
+import { CardsModule } from '../cards/cards.module.js';
+import { ShellKind } from './shell.kind.js';
 import { TerminalAccess } from './terminal.access.js';
 import { TerminalGrants } from './terminal.grants.js';
+import { TerminalHost } from './terminal.host.js';
+import { TerminalKinds } from './terminal.kinds.js';
+import { Terminals } from './terminals.js';
 
 @Module({
-  imports: [AccountsModule, BoardsModule],
-  providers: [TerminalAccess, TerminalGrants],
-  exports: [TerminalAccess, TerminalGrants],
+  imports: [AccountsModule, BoardsModule, CardsModule],
+  providers: [TerminalAccess, TerminalGrants, TerminalKinds, TerminalHost, Terminals, ShellKind],
+  exports: [TerminalAccess, TerminalGrants, TerminalKinds, Terminals],
 })
 export class TerminalsModule {}

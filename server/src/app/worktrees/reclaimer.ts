@@ -8,6 +8,7 @@ import type { Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { savedWorkOf } from '../../protocol/checkpoint.js';
 import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
+import { whyOutOfUse } from '../../protocol/commands/terminal.command.js';
 import { hasLeft } from '../../protocol/commands/worker.command.js';
 import { denyBusy, reclaimWorktree } from '../../protocol/commands/worktree.command.js';
 import { conflict, Refusal, unavailable } from '../../protocol/refusal.js';
@@ -16,6 +17,7 @@ import { clip, list, messageOf } from '../../protocol/text.js';
 import { CardDoor } from '../cards/card.door.js';
 import { CardStore } from '../cards/card.store.js';
 import { CheckpointStore } from '../cards/checkpoint.store.js';
+import { Guests } from '../cards/guests.js';
 import { Workplaces } from '../cards/workplaces.js';
 import type { Holding } from './inventory.js';
 
@@ -27,6 +29,7 @@ export class Reclaimer {
     private readonly cards: CardStore,
     private readonly checkpoints: CheckpointStore,
     private readonly workplaces: Workplaces,
+    private readonly guests: Guests,
     private readonly config: Config,
   ) {}
 
@@ -59,6 +62,7 @@ export class Reclaimer {
     const [{ worktree }, { card, isLeft }] = [holding, await this.cardOf(holding)];
     const refusal =
       this.denyBusyHere(card) ??
+      (await this.denyVisited(card)) ??
       (await denyInUse(worktree)) ??
       ((await worktree.holdsNothing()) ? undefined : await this.save(actor, card, worktree, isLeft));
     if (!refusal) await worktree.remove();
@@ -86,6 +90,15 @@ export class Reclaimer {
   private async saveStray(card: Card, worktree: Worktree): Promise<Refusal | undefined> {
     const saved = (await holdsNews(worktree)) ? await this.checkpoints.save(card, worktree, 'stray') : undefined;
     return denyUnsaved(worktree, saved?.omitted ?? []);
+  }
+
+  /** A terminal keeps a worktree only while its card may still need it. */
+  private async denyVisited(card: Card): Promise<Refusal | undefined> {
+    if (!this.guests.areIn(card.id)) return undefined;
+    const why = whyOutOfUse(card, this.config.nodeId);
+    if (!why) return conflict('A terminal is open in it.');
+    await this.guests.dismiss(card.id, why);
+    return undefined;
   }
 
   private denyBusyHere(card: Card): Refusal | undefined {

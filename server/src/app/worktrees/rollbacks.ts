@@ -13,6 +13,7 @@ import { CardReader, type CardView } from '../cards/card.reader.js';
 import { CardStore } from '../cards/card.store.js';
 import { CardWorkers } from '../cards/card.workers.js';
 import { CheckpointStore } from '../cards/checkpoint.store.js';
+import { Guests } from '../cards/guests.js';
 import { Workplaces } from '../cards/workplaces.js';
 
 /** Sets a card's branch and files back to a checkpoint. */
@@ -27,6 +28,7 @@ export class Rollbacks {
     private readonly reader: CardReader,
     private readonly checkpoints: CheckpointStore,
     private readonly workplaces: Workplaces,
+    private readonly guests: Guests,
     workers: CardWorkers,
   ) {
     this.restoreOnWorker = workers.define('roll back', (id, actor: Actor, card: Card, number: number) =>
@@ -64,6 +66,7 @@ export class Rollbacks {
     const worktree = await this.workplaces.settle(card.id);
     if (worktree.repository !== (await this.boards.of(card)).repository)
       return conflict(`${card.id} has changed its repository meanwhile. Look at it again.`);
+    await this.guests.dismiss(card.id, `${actor.name} asked to roll the card back.`);
     // Another worker may have saved it since this one took the card.
     await worktree.repository.vault.bring(card.id);
     const present = await this.checkpoints.save(card, worktree, 'rollback');

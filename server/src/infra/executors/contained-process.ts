@@ -7,11 +7,15 @@ export interface Launch {
   args: readonly string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** Its input and output are a pseudo-terminal of its own. */
+  isInTerminal?: boolean;
   /** The command is a sandbox, which writes to descriptor 3 once it is set up. */
   sandbox?: { groupOf: (pid: number) => number | undefined };
   /** The command is an engine's client, whose container is no descendant of it. */
   container?: {
     entered: () => Promise<boolean>;
+    /** The arguments with which the same client removes the container. */
+    removal: readonly string[];
     /** Removes the container, and gives its fault if it had one. `printed` is the client's standard error. */
     finish: (code: number | null, printed?: string) => Promise<Error | undefined>;
   };

@@ -14,6 +14,12 @@ const QUICK_COMMAND = { timeout: 120_000, maxBuffer: 64 * 1024 * 1024, killSigna
 /** A sandbox that fails exits as a failing command does. This line runs inside it, and so tells the two apart. */
 const REPORT_ENTRY = 'echo >&3 && exec "$@" 3>&-';
 
+const withPipes = (launch: Launch, tag: string): ContainedProcess =>
+  new ContainedProcess(launch, tag, (command, args, options) => {
+    const stdio = Array<'pipe'>(launch.sandbox ? 4 : 3).fill('pipe');
+    return spawn(command, args, { ...options, stdio });
+  });
+
 /** Starts commands with an allow-listed environment, in a sandbox or a container if it is given one and otherwise on the host. */
 export class Executor {
   constructor(
@@ -25,15 +31,22 @@ export class Executor {
 
   /** `passEnv` names variables of the server's that it may see, beyond the common ones. It throws if nothing starts. */
   async start(asked: Launch, passEnv?: readonly string[]): Promise<ContainedProcess> {
-    const { launch, release } = await this.prepare(asked, passEnv);
-    const process = new ContainedProcess(launch, this.newTag(), (command, args, options) => {
-      const stdio = Array<'pipe'>(launch.sandbox ? 4 : 3).fill('pipe');
-      return spawn(command, args, { ...options, stdio });
-    });
-    void process.gone.then(release, release);
+    const process = await this.startBy(withPipes, asked, passEnv);
     const exit = (await process.entered) ? undefined : await process.gone;
     if (exit?.started === false) throw await this.explain(exit.cause, asked);
     return process;
+  }
+
+  /** The same, for a caller that starts the enclosed command in its own way, with the tag that it is given. */
+  async startBy<Started extends { gone: Promise<unknown> }>(
+    begin: (launch: Launch, tag: string) => Started,
+    asked: Launch,
+    passEnv?: readonly string[],
+  ): Promise<Started> {
+    const { launch, release } = await this.prepare(asked, passEnv);
+    const started = begin(launch, this.newTag());
+    void started.gone.then(release, release);
+    return started;
   }
 
   /** A folder for the fitness engine to run commands in. */
@@ -86,7 +99,8 @@ export class Executor {
     try {
       const env = { ...allowedEnvironment(passEnv), PORT: String(held.port), ...asked.env };
       const reporting = { command: '/bin/sh', args: ['-c', REPORT_ENTRY, 'sh', asked.command, ...asked.args] };
-      const enclosure = this.enclose({ ...asked, ...(this.reportsEntry && reporting), env });
+      // In a terminal, a person reads what the sandbox has to say.
+      const enclosure = this.enclose({ ...asked, ...(this.reportsEntry && !asked.isInTerminal && reporting), env });
       const release = () => {
         enclosure.release();
         held.release();

@@ -53,12 +53,12 @@ export class WorkRepository {
     return `refs/examined/${this.branchOf(cardId)}`;
   }
 
-  /** For commands that write to this repository and one card's worktree: an agent's, or else Sluice's own. */
-  executorFor(cardId: string | null, agent?: Agent): Executor {
+  /** For commands that write to this repository and one card's worktree: an agent's, a person's, or else Sluice's own. */
+  executorFor(cardId: string | null, whose?: Agent | 'person'): Executor {
     const guarded = GUARDED_FOLDERS.map((name) => join(this.path, name));
     for (const folder of guarded) mkdirSync(folder, { recursive: true });
     const writable = cardId === null ? [this.path] : [this.path, this.worktreeOf(cardId)];
-    return this.confine({ writable, readable: [join(this.path, 'config'), ...guarded], for: agent });
+    return this.confine({ writable, readable: [join(this.path, 'config'), ...guarded], for: whose });
   }
 
   /** Moves this copy's own base branch, which agents compare their work with. */

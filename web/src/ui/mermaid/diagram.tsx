@@ -1,24 +1,10 @@
-import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Button } from '../button';
+import { useIsDark } from '../dark';
 import { Spinner } from '../spinner';
-import { useStored } from '../stored';
 import { draw, type Drawing } from './draw';
 
 const LONGEST_CAUSE = 400;
-
-const systemTheme = () => matchMedia('(prefers-color-scheme: dark)');
-
-function listen(listener: () => void) {
-  const query = systemTheme();
-  query.addEventListener('change', listener);
-  return () => query.removeEventListener('change', listener);
-}
-
-function useIsDark(): boolean {
-  const isSystemDark = useSyncExternalStore(listen, () => systemTheme().matches);
-  const chosen = useStored('localStorage', 'theme');
-  return chosen ? chosen === 'dark' : isSystemDark;
-}
 
 /** A Mermaid diagram as an image, in which nothing runs or loads. `code` shows its source. */
 export function Diagram({ source, code }: { source: string; code: ReactNode }) {

@@ -12,7 +12,7 @@ import { withoutLocal } from '../environment.js';
 import type { Enclosure } from '../sandbox/enclosure.js';
 import { realPathOf } from '../sandbox/paths.js';
 import { inOrder, isShown, ruleAt, type Rule } from '../sandbox/rules.js';
-import { ContainerFault, Engine } from './engine.js';
+import { ContainerFault, Engine, removalOf } from './engine.js';
 import { mountsFor } from './mounts.js';
 import { runOptions } from './run-options.js';
 import { ENTRY, Slip, SLIP_INSIDE, type Report } from './slip.js';
@@ -36,7 +36,8 @@ export class Containers {
     const command = commandInside(asked.command, rules);
     const mounts = [...mountsFor(rules), { source: join(this.folder, name), target: SLIP_INSIDE }];
     const user = { uid: process.getuid?.() ?? 0, gid: process.getgid?.() ?? 0 };
-    const options = runOptions({ engine: engine.name, name, settings, mounts, cwd: asked.cwd, isOnline, user });
+    const { cwd, isInTerminal } = asked;
+    const options = runOptions({ engine: engine.name, name, settings, mounts, cwd, isOnline, isInTerminal, user });
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const slip = new Slip(join(this.folder, name), withoutLocal(asked.env));
 
@@ -61,7 +62,8 @@ export class Containers {
     };
 
     const args = ['run', ...options, '--entrypoint=bash', image, '--norc', '-c', ENTRY, 'bash', command, ...asked.args];
-    const launch = { command: engine.path, args, cwd: '/', env: engine.env, container: { entered, finish } };
+    const container = { entered, finish, removal: removalOf(name) };
+    const launch = { command: engine.path, args, cwd: '/', env: engine.env, container };
     return { launch, release: () => void finish(null) };
   }
 

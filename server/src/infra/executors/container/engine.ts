@@ -17,6 +17,8 @@ export class ContainerFault extends SandboxFault {
   override message = `the container failed (${this.reason})`;
 }
 
+export const removalOf = (container: string) => ['rm', '--force', '--volumes', container];
+
 /** Podman or Docker, through its command line. */
 export class Engine {
   readonly name: 'podman' | 'docker';
@@ -41,7 +43,7 @@ export class Engine {
   }
 
   async remove(container: string): Promise<void> {
-    await this.ask('rm', '--force', '--volumes', container).catch((error: unknown) => {
+    await this.ask(...removalOf(container)).catch((error: unknown) => {
       if (!/no such container/i.test(messageOf(error))) throw error;
     });
   }

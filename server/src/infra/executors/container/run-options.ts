@@ -11,6 +11,9 @@ const CONFINEMENT = [
 /** A pull would count against a check's time, and a log would keep what agents say. */
 const LIFE = ['--rm', '--interactive', '--pull=never', '--stop-timeout=0', '--log-driver=none', '--no-healthcheck'];
 
+/** The usual keys to detach begin with Ctrl-P, which a shell needs, and Docker cannot be given none. */
+const TERMINAL = ['--tty', '--detach-keys=ctrl-^,ctrl-],ctrl-^,ctrl-]'];
+
 export interface Plan {
   engine: 'podman' | 'docker';
   name: string;
@@ -19,16 +22,18 @@ export interface Plan {
   cwd: string;
   /** It then shares the machine's network, as the sandbox does, and so reaches MCP on loopback. */
   isOnline: boolean;
+  isInTerminal?: boolean;
   user: { uid: number; gid: number };
 }
 
 /** The options of `podman run` and `docker run`. */
-export function runOptions({ engine, name, settings, mounts, cwd, isOnline, user }: Plan): string[] {
+export function runOptions({ engine, name, settings, mounts, cwd, isOnline, isInTerminal, user }: Plan): string[] {
   const { cpus, memory_mb: memory, processes } = { ...CONTAINER_LIMITS, ...settings };
   const isPodman = engine === 'podman';
   return [
     `--name=${name}`,
     ...LIFE,
+    ...(isInTerminal ? TERMINAL : []),
     ...CONFINEMENT,
     `--user=${user.uid}:${user.gid}`,
     ...(isPodman && user.uid !== 0 ? ['--userns=keep-id'] : []),

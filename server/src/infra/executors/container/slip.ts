@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { shellLine } from '../../git/git.js';
+import { IN_FOREGROUND } from '../foreground.js';
 
 export const SLIP_INSIDE = '/.sluice';
 
@@ -14,9 +15,10 @@ counts() { local text; read -rd '' text 2>/dev/null <"/sys/fs/cgroup/$2"; [[ $te
 type -P git >/dev/null || { report no-git; exit 1; }
 type -P "$1" >/dev/null || { report no-command; exit 1; }
 report running || exit
-set -m; "$@" & set +m
+if [[ -t 0 ]]; then ${IN_FOREGROUND}
+else set -m; "$@" & set +m
 trap 'kill -- -$!; wait $!' TERM
-wait $! 2>/dev/null; set -- $?
+wait $! 2>/dev/null; fi; set -- $?
 if (($1 == 0)); then report passed
 elif counts oom_kill memory.events || counts oom_kill memory/memory.oom_control; then report no-memory
 elif counts max pids.events || counts max pids/pids.events; then report no-processes

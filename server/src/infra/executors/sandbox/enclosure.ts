@@ -6,6 +6,7 @@ import { noop } from 'es-toolkit';
 import which from 'which';
 import { faultLog } from '../../fault-log.js';
 import type { Launch } from '../contained-process.js';
+import { IN_FOREGROUND } from '../foreground.js';
 import { childOf } from '../tagged-processes.js';
 import { bubblewrapOptions } from './bubblewrap.js';
 import { look, rulesFor } from './paths.js';
@@ -29,12 +30,13 @@ export const enclose = process.platform === 'darwin' ? inSeatbelt : inBubblewrap
 
 let bwrap: string | null = null;
 
-function inBubblewrap({ command, args, cwd, env }: Launch, rules: readonly Rule[]): Enclosure {
+function inBubblewrap({ command, args, cwd, env, isInTerminal }: Launch, rules: readonly Rule[]): Enclosure {
   if (!bwrap || !look(bwrap)) bwrap = which.sync('bwrap', { nothrow: true });
   if (!bwrap) throw new SandboxFault('bubblewrap is not installed: there is no bwrap on PATH');
+  const first = isInTerminal ? ['bash', '--norc', '-mc', IN_FOREGROUND, 'bash'] : [];
   const launch = {
     command: bwrap,
-    args: [...bubblewrapOptions(rules, cwd), '--', command, ...args],
+    args: [...bubblewrapOptions(rules, cwd, isInTerminal), '--', ...first, command, ...args],
     cwd: '/',
     env: { ...env, TMPDIR: '/tmp' },
     // SIGTERM would kill bwrap, and all inside with it. Its child leads the command's process group.

@@ -25,10 +25,10 @@ export interface Access {
   /** These hold inside the writable ones too. */
   readable?: readonly string[];
   /**
-   * Whose command it is: a check's, or that of an agent, whose `command` is a full path. With none it is Sluice's own,
+   * Whose command it is: a check's, a person's, or that of an agent, whose `command` is a full path. With none it is Sluice's own,
    * which gets no toolchains, caches or board settings.
    */
-  for?: 'check' | Agent;
+  for?: 'check' | 'person' | Agent;
 }
 
 /** What all of a board's commands have in common. */
@@ -69,7 +69,7 @@ export class Sandbox {
   private rulesAround({ env }: Launch, access: Access, grounds: Grounds, hasImage: boolean): Rule[] {
     const { settings, borrowed = [], sources = [] } = grounds;
     const machine = this.surveys.memo('machine');
-    const agent = access.for === 'check' ? undefined : access.for;
+    const agent = typeof access.for === 'string' ? undefined : access.for;
     const { readable, writable, hidden } = (access.for && settings) ?? {};
     const unwanted = rulesFor('hide', expanded(hidden));
     const secrets = [...rulesFor('hide', sources.flatMap(secretsOfCheckout)), ...machine.secrets];
