@@ -28,6 +28,7 @@ const COMMANDS = new Map(
     repo: async () => (await import('./commands/repo.commands.js')).addRepoCommands,
     card: async () => (await import('./commands/card.commands.js')).addCardCommands,
     worktree: async () => (await import('./commands/worktree.commands.js')).addWorktreeCommands,
+    terminal: async () => (await import('./commands/terminal.commands.js')).addTerminalCommands,
     sessions: async () => (await import('./commands/session.commands.js')).addSessionCommands,
     monitor: async () => (await import('./commands/monitor.command.js')).addMonitorCommand,
     lesson: async () => (await import('./commands/lesson.commands.js')).addLessonCommands,

@@ -70,6 +70,11 @@ export class TerminalHost {
   }
 
   async open(actor: Actor, request: TerminalRequest): Promise<TerminalView | Refusal> {
+    // Two programs would write to one session's file.
+    const { sessionKey } = request;
+    const same =
+      sessionKey && this.of(actor.id).find((one) => one.request.sessionKey === sessionKey && !one.over.aborted);
+    if (same) return same.hasStarted ? same.view : conflict('That session is just being resumed.');
     const full = this.denyMore(actor);
     if (full) return full;
     const terminal = this.enter(actor, request);

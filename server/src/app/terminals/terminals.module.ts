@@ -2,6 +2,8 @@ import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
+import { SessionsModule } from '../sessions/sessions.module.js';
+import { ResumeKind } from './resume.kind.js';
 import { ShellKind } from './shell.kind.js';
 import { TerminalAccess } from './terminal.access.js';
 import { TerminalGrants } from './terminal.grants.js';
@@ -10,8 +12,8 @@ import { TerminalKinds } from './terminal.kinds.js';
 import { Terminals } from './terminals.js';
 
 @Module({
-  imports: [AccountsModule, BoardsModule, CardsModule],
-  providers: [TerminalAccess, TerminalGrants, TerminalKinds, TerminalHost, Terminals, ShellKind],
+  imports: [AccountsModule, BoardsModule, CardsModule, SessionsModule],
+  providers: [TerminalAccess, TerminalGrants, TerminalKinds, TerminalHost, Terminals, ShellKind, ResumeKind],
   exports: [TerminalAccess, TerminalGrants, TerminalKinds, Terminals],
 })
 export class TerminalsModule {}

@@ -49,7 +49,10 @@ export class Terminals {
       host.open(actor, { ...request, cardId }),
     );
     this.read = this.define('read terminal', (terminal, after: number | null) => terminal.read(after));
-    this.typeThere = this.define('type', async (terminal, keys: string) => (await terminal.type(keys)) ?? terminal.view);
+    this.typeThere = this.define(
+      'type',
+      async (terminal, keys: string) => (await terminal.type(keys)) ?? terminal.view,
+    );
     this.resizeThere = this.define('resize terminal', async (terminal, { cols, rows }: Size) => {
       await terminal.resize(cols, rows);
       return terminal.view;
@@ -102,7 +105,7 @@ export class Terminals {
 
   /** It simply stops if the terminal is out of reach. Whoever asks again is told why. */
   private async *follow(actor: Actor, id: string, first: Output): AsyncIterableIterator<Output> {
-    for (let output = first; ; ) {
+    for (let output = first; ;) {
       yield output;
       if (output.ending) return;
       if (output.data.length >= CHARACTERS_A_MS) await delay(output.data.length / CHARACTERS_A_MS);

@@ -90,6 +90,9 @@ export function addCardCommands(program: Command): void {
     .argument('<name>', 'their name, or me, or nobody')
     .action(assignCard);
   on('claim', "take a card's lane yourself, and print its worktree and brief").action(claimCard);
+  on('shell', "open a shell in a card's worktree; with --json, only open it").action(async (cardId: string) =>
+    (await import('../terminals/terminals.js')).openTerminal({ kind: 'shell', cardId }),
+  );
   on('answer', "answer a run's open permission request or question")
     .argument('<answer>', 'allow, deny, or the text of an answer')
     .action(answerCard);

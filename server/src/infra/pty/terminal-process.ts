@@ -62,8 +62,12 @@ export class TerminalProcess {
 
   /** `passEnv` is as for `Executor.start`. It throws if nothing starts. */
   static async start(executor: Executor, asked: Launch, size: Size, passEnv?: readonly string[]) {
-    const launch = { ...asked, env: { ...AS_XTERM, ...asked.env }, isInTerminal: true };
-    const started = await executor.startBy((enclosed, tag) => new TerminalProcess(enclosed, tag, size), launch, passEnv);
+    const launch = { ...asked, env: { ...AS_XTERM, PWD: asked.cwd, ...asked.env }, isInTerminal: true };
+    const started = await executor.startBy(
+      (enclosed, tag) => new TerminalProcess(enclosed, tag, size),
+      launch,
+      passEnv,
+    );
     if (await started.isStarted) return started;
     throw (await started.gone) as Error;
   }

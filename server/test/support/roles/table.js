@@ -15,6 +15,7 @@ import {
   TEAM,
 } from './callers.js';
 import { SESSIONS } from './sessions.js';
+import { TERMINALS } from './terminals.js';
 import { CHANGED as path, FOR_ADMINS, FOR_THE_BOARD, LOG } from './stage.js';
 
 // Who may do what. A row is `[who, argumentsFor, options]`, and everyone else must be refused. `argumentsFor(stage,
@@ -134,6 +135,7 @@ const aMessage = async (stage) => ({
 
 const QUERIES = {
   ...SESSIONS.queries,
+  ...TERMINALS.queries,
   accounts: [SERVER_ADMINS, none],
   agentChoices: [ADMINS, theKey],
   agents: [SERVER_ADMINS, none],
@@ -214,6 +216,7 @@ const QUERIES = {
 
 const MUTATIONS = {
   ...SESSIONS.mutations,
+  ...TERMINALS.mutations,
   addAgent: [SERVER_ADMINS, agent],
   addWebhook: [ADMINS, newWebhook],
   answerCard: [TEAM, async (stage) => ({ cardId: stage.asking, questionId: await stage.question(), answer: 'deny' })],
@@ -348,6 +351,7 @@ const SUBSCRIPTIONS = {
   cardChanged: [BOARD_READERS, theBoard],
   checkpointTaken: [CARD_READERS, theCard],
   inboxChanged: [ANY_PERSON, none],
+  ...TERMINALS.subscriptions,
   transcriptGrew: [CARD_READERS, theRun],
 };
 

@@ -20,7 +20,8 @@ interface Listener {
 }
 
 const isNotFound = (cause: unknown) =>
-  Array.isArray(cause) && cause.some((error: { extensions?: { code?: unknown } }) => error.extensions?.code === 'not_found');
+  Array.isArray(cause) &&
+  cause.some((error: { extensions?: { code?: unknown } }) => error.extensions?.code === 'not_found');
 
 /** Joins an xterm to one of the server's terminals. The size is the server's, so that two tabs show the same. */
 export class Attachment {

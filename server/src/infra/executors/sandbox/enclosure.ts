@@ -33,7 +33,7 @@ let bwrap: string | null = null;
 function inBubblewrap({ command, args, cwd, env, isInTerminal }: Launch, rules: readonly Rule[]): Enclosure {
   if (!bwrap || !look(bwrap)) bwrap = which.sync('bwrap', { nothrow: true });
   if (!bwrap) throw new SandboxFault('bubblewrap is not installed: there is no bwrap on PATH');
-  const first = isInTerminal ? ['bash', '--norc', '-mc', IN_FOREGROUND, 'bash'] : [];
+  const first = isInTerminal ? ['bash', '--norc', '-c', IN_FOREGROUND, 'bash'] : [];
   const launch = {
     command: bwrap,
     args: [...bubblewrapOptions(rules, cwd, isInTerminal), '--', ...first, command, ...args],
