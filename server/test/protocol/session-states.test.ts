@@ -22,6 +22,8 @@ test.each([
   ['needs_approval', ['UserPromptSubmit', notice('permission_prompt')]],
   ['working', ['PermissionRequest', 'PostToolUse']],
   ['working', ['PermissionRequest', 'PreToolUse']],
+  ['working', ['PermissionRequest', 'PostToolBatch']],
+  ['closed', ['BeforeAgent', 'SessionEnd', 'Interrupt']],
   ['done', ['UserPromptSubmit', 'Stop']],
   ['closed', ['Stop', 'before_exit']],
   ['closed', ['Stop', 'SessionEnd']],
@@ -122,4 +124,13 @@ test("a folder is a card's only inside its worktree", () => {
     '/h/shop/worktrees/SHOP-12',
   ];
   expect(folders.map(cardAt)).toEqual(['SHOP-12', 'S-1', undefined]);
+});
+
+test('what Claude Code tells itself is not shown as a prompt', () => {
+  const prompts = ['Push it', '<task-notification>\n<task-id>1</task-id>'].map((prompt) => [
+    'UserPromptSubmit',
+    { prompt },
+  ]);
+
+  expect(after(prompts[0], 'Stop', prompts[1])).toMatchObject({ state: 'working', lastPrompt: 'Push it' });
 });

@@ -20,7 +20,7 @@ const NEEDS_TOKEN = /^\/(graphql$|mcp$|metrics$|api\/(?!health$))/;
 const PROBES = ['/healthz', '/livez', '/metrics'];
 /** The routes that the web app uses, and that so take its cookie. */
 const FOR_BROWSERS = ['/graphql', '/api/artifacts/:id'];
-const FOR_SESSION_KEYS = ['/api/event', '/api/sessions'];
+const FOR_SESSION_KEYS = ['/api/event', '/api/sessions', '/api/sessions/revoke-key'];
 
 export const NO_TOKEN =
   'This needs a valid token, sent as "Authorization: Bearer TOKEN". A run\'s token ends with the run.';
@@ -68,7 +68,7 @@ export class Gatekeeper {
   }
 }
 
-const secretIn = (authorization = '') => /^bearer +(\S+)$/i.exec(authorization.trim())?.[1] ?? '';
+export const secretIn = (authorization = '') => /^bearer +(\S+)$/i.exec(authorization.trim())?.[1] ?? '';
 
 /** Over plain HTTP a browser does not say which site caused a GET, so a cookie runs no operation that way. */
 function takesCookie({ routeOptions: { url = '' }, method, ws }: FastifyRequest): boolean {

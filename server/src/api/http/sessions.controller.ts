@@ -4,7 +4,7 @@ import { SessionIntake } from '../../app/sessions/intake.js';
 import { SessionKeys } from '../../app/sessions/session.keys.js';
 import { forbidden, Refusal } from '../../protocol/refusal.js';
 import { refuse } from './errors.js';
-import { NO_TOKEN } from './gatekeeper.js';
+import { NO_TOKEN, secretIn } from './gatekeeper.js';
 
 /** What hooks call, in AgentBoard's format, and `sluice sessions sync`. */
 @Controller('api')
@@ -27,6 +27,12 @@ export class SessionsController {
   @Post('sessions')
   upload(@Req() request: FastifyRequest, @Body() body: unknown, @Res() reply: FastifyReply): Promise<void> {
     return this.take(request, reply, (ownerId) => this.intake.upload(ownerId, body));
+  }
+
+  /** A machine that leaves may have nothing but its key. */
+  @Post('sessions/revoke-key')
+  revokeKey(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    return this.take(request, reply, () => this.keys.surrender(secretIn(request.headers.authorization)));
   }
 
   private async take(

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type AgentSessionRow } from '../../infra/database/database.js';
 import { Locks } from '../../infra/team/locks.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { hear, newsOf, UNHEARD } from '../../protocol/sessions/live.js';
+import { hear, newsOf, stateAt, UNHEARD } from '../../protocol/sessions/live.js';
 import { readReport, type Report } from '../../protocol/sessions/report.js';
 import { cardAt, fitLine, nameOf, SESSION_ROOM } from '../../protocol/sessions/session.js';
 import { uploadSchema } from '../../protocol/sessions/upload.js';
@@ -66,8 +66,9 @@ export class SessionIntake {
     if (what === 'start') await this.closeOthers(saved);
 
     const text = newsOf(before, after, now.getTime());
-    const shown = ['state', 'asks', 'lastPrompt', 'title', 'branch'] as const;
-    if (known && text === null && shown.every((field) => known[field] === saved[field])) return;
+    const shown = ['asks', 'lastPrompt', 'title', 'branch'] as const;
+    const isSameState = stateAt(before, now.getTime()) === after.state;
+    if (known && isSameState && text === null && shown.every((field) => known[field] === saved[field])) return;
     this.feed.tell(row.ownerId, [saved.sharedWith], {
       stirsInbox: text !== null || before.state === 'needs_approval',
       news: text === null ? undefined : { key: row.key, title: nameOf(saved), text },

@@ -44,6 +44,12 @@ export class SessionKeys {
     return key ?? notFound(`You have no session key with the id ${clip(id, 40)}.`);
   }
 
+  async surrender(secret: string): Promise<Refusal | undefined> {
+    if (!isSecretOf('hook', secret)) return forbidden('Only a session key can revoke itself.');
+    await this.db.sessionKey.deleteMany({ where: { hash: digest(secret) } });
+    return undefined;
+  }
+
   /** Whose key this is, if it is one. */
   async ownerOf(secret: string): Promise<string | undefined> {
     const key =

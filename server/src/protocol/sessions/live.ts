@@ -39,10 +39,12 @@ export function hear(before: Live, report: Report, now: number): Live {
   const isRecent = now - (before.heardAt ?? 0) < OVERTAKING_MS;
   const isOvertaken = isRecent && stamp !== null && before.stamp !== null && stamp < before.stamp;
   const isNewest = what === 'prompt' && (!isOvertaken || before.lastPrompt === '');
-  const lastPrompt = isNewest ? fitLine(report.prompt || report.title, SESSION_ROOM.detail) : before.lastPrompt;
+  const lastPrompt = (isNewest && fitLine(report.prompt || report.title, SESSION_ROOM.detail)) || before.lastPrompt;
   if (isOvertaken) return { ...before, heardAt: now, lastPrompt };
 
   const was = stateAt(before, now);
+  // An interruption that no hook tells of is noticed late, maybe after the tool has gone.
+  if (what === 'interrupt' && was === 'closed') return before;
   const state = OUTCOMES[what] ?? stateAfterHint(was, before, report);
   const told = { heardAt: now, lastPrompt, state, stamp: what === 'sign' && state === was ? before.stamp : stamp };
   if (state !== 'needs_approval') return { ...told, asks: '', call: null };

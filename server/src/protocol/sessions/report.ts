@@ -3,6 +3,7 @@ import { Schema, TEXT } from '../documents/schema.js';
 import { invalid, Refusal } from '../refusal.js';
 import { digest } from '../text.js';
 import { agentNamed, fitLine, fitText, SESSION_ROOM as ROOM } from './session.js';
+import { subjectOf } from './subject.js';
 
 /** What an event says has happened. A `sign` only shows that the session is alive. */
 export type Happening = 'start' | 'prompt' | 'ask' | 'toolStart' | 'toolEnd' | 'stop' | 'interrupt' | 'exit' | 'sign';
@@ -35,6 +36,7 @@ const HAPPENINGS = new Map<string, Happening>(
     beforetool: 'toolStart',
     posttooluse: 'toolEnd',
     posttoolusefailure: 'toolEnd',
+    posttoolbatch: 'toolEnd',
     permissiondenied: 'toolEnd',
     aftertool: 'toolEnd',
     stop: 'stop',
@@ -47,6 +49,9 @@ const HAPPENINGS = new Map<string, Happening>(
 );
 
 const ASKING_NOTICES = ['permission_prompt', 'ToolPermission'];
+
+/** Claude Code prompts itself with this when work in the background ends. */
+const OWN_PROMPT = '<task-notification>';
 
 const TEXT_FIELDS = [
   'cwd',
@@ -100,8 +105,7 @@ export function readReport(body: unknown): Report | Refusal | null {
   // Codex names a session by starting a hidden one, which has no transcript.
   if (agent === 'codex' && event.transcript_path === null) return null;
 
-  const input: unknown = body.tool_input;
-  const subject = subjectOf(input);
+  const [subject, prompt] = [subjectOf(body.tool_input), event.prompt?.trim() ?? ''];
   return {
     agent,
     id: event.session_id.trim(),
@@ -112,7 +116,7 @@ export function readReport(body: unknown): Report | Refusal | null {
     branch: event.git_branch?.trim() ? event.git_branch.trim() : null,
     terminal: event.term_session_id ? digest(event.term_session_id) : null,
     title: fitLine(event.task_description ?? '', ROOM.title),
-    prompt: event.prompt?.trim() ?? '',
+    prompt: prompt.startsWith(OWN_PROMPT) ? '' : prompt,
     asks: fitLine([event.tool_name, subject].filter(Boolean).join(': ') || (event.message ?? ''), ROOM.detail),
     call: subject ? digest(`${event.tool_name ?? ''} ${subject}`) : null,
   };
@@ -122,12 +126,4 @@ function happeningOf({ hook_event_name, notification_type }: HookEvent): Happeni
   const name = hook_event_name.trim().toLowerCase();
   if (name === 'notification') return ASKING_NOTICES.includes(notification_type ?? '') ? 'ask' : 'sign';
   return HAPPENINGS.get(name) ?? 'sign';
-}
-
-/** What a tool call is about: its command, file or address. */
-function subjectOf(input: unknown): string {
-  const candidates: unknown[] = isPlainObject(input)
-    ? [input.command, input.file_path, input.path, input.url]
-    : [input];
-  return candidates.find((one) => typeof one === 'string') ?? '';
 }

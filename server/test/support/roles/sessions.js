@@ -36,5 +36,6 @@ export const SESSIONS = {
   routes: {
     'POST /api/event': [REPORTERS, () => ({ body: { session_id: 'one', hook_event_name: 'Stop' } })],
     'POST /api/sessions': [REPORTERS, () => ({ body: { machine: 'laptop', sessions: [] } })],
+    'POST /api/sessions/revoke-key': [[], () => ({ body: {} })],
   },
 };
