@@ -14,6 +14,7 @@ export default {
         'src/infra/browser/driver.ts',
         'src/infra/files/clerk.main.ts',
         'src/infra/pty/keeper.ts',
+        'src/cli/hooks/send.ts',
         'src/cli/ssh/far/*.ts',
         'test/**/*.test.ts',
       ],

@@ -1,0 +1,65 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { dropLink, ensureLink } from '../sessions/connect.js';
+import { commandFor, hooksFolder, script, scriptFile } from './script.js';
+import { planChange } from './settings-file.js';
+import { hasHooks, withHooks, withoutHooks, type Blanks } from './settings.js';
+import { settingsFileOf, type HookTool } from './tools.js';
+
+/** By file, since a person may give a tool another folder in another shell. */
+type Ledger = Map<string, { tool: string; blanks?: Blanks }>;
+
+const ledgerFile = () => join(hooksFolder(), 'installed.json');
+
+const readLedger = (): Ledger =>
+  new Map(existsSync(ledgerFile()) ? (JSON.parse(readFileSync(ledgerFile(), 'utf8')) as Ledger) : []);
+
+const writeLedger = (ledger: Ledger) => writeFileAtomic.sync(ledgerFile(), JSON.stringify([...ledger]));
+
+export async function install(tools: HookTool[]) {
+  const plan = (ledger: Ledger) => tools.map((tool) => planInstall(tool, ledger));
+  // Once to refuse before a key is made, and again since a tool may have saved its settings meanwhile.
+  plan(readLedger());
+  const link = await ensureLink();
+  const ledger = readLedger();
+  const changes = plan(ledger);
+
+  mkdirSync(hooksFolder(), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(scriptFile(), script());
+  writeLedger(ledger);
+  for (const { make } of changes) make();
+  return { link, changed: tools.filter((_, place) => changes[place]?.isChanged) };
+}
+
+function planInstall(tool: HookTool, ledger: Ledger) {
+  const [file, command] = [settingsFileOf(tool), commandFor(tool)];
+  return planChange(file, (before) => {
+    const known = ledger.get(file)?.blanks;
+    const { text, blanks } = hasHooks(before, tool, command)
+      ? { text: before, blanks: known }
+      : withHooks(withoutHooks(before, known), tool, command);
+    ledger.set(file, { tool: tool.id, blanks });
+    return text;
+  });
+}
+
+/** The link goes with the last tool's hooks. */
+export async function uninstall(tools: HookTool[]) {
+  const ledger = readLedger();
+  const recorded = [...ledger].filter(([, { tool }]) => tools.some(({ id }) => id === tool)).map(([file]) => file);
+  const changes = [...new Set([...tools.map(settingsFileOf), ...recorded])].map((file) => ({
+    file,
+    ...planChange(file, (text) => withoutHooks(text, ledger.get(file)?.blanks)),
+  }));
+  for (const { file, make } of changes) {
+    make();
+    ledger.delete(file);
+  }
+  if (ledger.size > 0) writeLedger(ledger);
+  else rmSync(hooksFolder(), { recursive: true, force: true });
+  return {
+    files: changes.filter(({ isChanged }) => isChanged).map(({ file }) => file),
+    isKeyRevoked: ledger.size === 0 && (await dropLink()),
+  };
+}
