@@ -18,6 +18,7 @@ import { measure, report } from './measure.js';
 import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
 import { benchSessions } from './sessions.js';
+import { benchTui } from './tui.js';
 
 const CROWD = 16;
 const sluice = await Sluice.start();
@@ -77,6 +78,7 @@ const SECTIONS = {
 
   'board query': () => benchBoardQuery(sluice),
   'board in a browser': () => benchBrowser(sluice),
+  'board in a terminal': () => benchTui(sluice),
   gates: () => benchGates(sluice),
   landing: () => benchLanding(sluice),
   'hand-off': () => benchHandOff(sluice),

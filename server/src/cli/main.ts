@@ -27,6 +27,7 @@ const COMMANDS = new Map(
     workflow: async () => (await import('./commands/workflow.commands.js')).addWorkflowCommands,
     repo: async () => (await import('./commands/repo.commands.js')).addRepoCommands,
     card: async () => (await import('./commands/card.commands.js')).addCardCommands,
+    tui: async () => (await import('./commands/tui.command.js')).addTuiCommand,
     worktree: async () => (await import('./commands/worktree.commands.js')).addWorktreeCommands,
     terminal: async () => (await import('./commands/terminal.commands.js')).addTerminalCommands,
     sessions: async () => (await import('./commands/session.commands.js')).addSessionCommands,

@@ -41,7 +41,7 @@ export async function showDiff(id: string, options: Options) {
   );
 }
 
-async function diffOf(id: string, options: Options): Promise<{ value: ChangesView | null; text: string }> {
+export async function diffOf(id: string, options: Options): Promise<{ value: ChangesView | null; text: string }> {
   const changes = await query<ChangesView | null>(CHANGES, { id, commit: options.commit, since: options.since });
   if (!changes) return { value: null, text: 'The card has no branch yet. It gets one when work on it starts.' };
   const { commit, since, files, fileCount, added, deleted } = changes;

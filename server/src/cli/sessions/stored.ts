@@ -24,7 +24,7 @@ interface StoredFilter {
   query?: string | undefined;
   agent?: string | undefined;
   state?: string | undefined;
-  whose?: 'mine';
+  whose?: 'mine' | 'shared';
   isReported?: true;
 }
 
