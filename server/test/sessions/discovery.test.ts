@@ -38,7 +38,7 @@ describe.each(Object.keys(STORES))('%s', (agent) => {
   test('skips and counts a file that is truncated, empty or unknown, each time', async () => {
     const bad = [text.slice(0, text.indexOf('discounts')), '', '{"hello":"user"}\n[]\nnull\n', '\x89PNG\r\n'];
     const user = userWith(files, ...bad.map((content, n) => ({ [path.replace('.jsonl', `${n}.jsonl`)]: content })));
-    for (const _ of ['cold', 'warm']) expect(await user.tool(agent)).toMatchObject({ sessions: 1, skipped: 4 });
+    for (let look = 0; look < 2; look++) expect(await user.tool(agent)).toMatchObject({ sessions: 1, skipped: 4 });
   });
 
   test("leaves out, and does not count, what ran in a card's worktree or the data folder", async () => {
