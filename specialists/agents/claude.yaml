@@ -41,3 +41,15 @@ guarded:
   - $CLAUDE_CONFIG_DIR/plugins
   - $CLAUDE_CONFIG_DIR/rules
   - $CLAUDE_CONFIG_DIR/skills
+terminal:
+  args:
+    # The adapter holds Claude Code itself.
+    - --cli
+    - '--mcp-config={settings}'
+    - --allowedTools=mcp__sluice
+    # As a first prompt, this would go out before it has heard of Sluice's tools.
+    - '--append-system-prompt={prompt}'
+  model_args: ['--model={model}']
+  settings:
+    mcpServers:
+      sluice: { type: http, url: '{url}', headers: { Authorization: 'Bearer ${SLUICE_TOKEN}' } }

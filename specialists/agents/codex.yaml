@@ -33,3 +33,18 @@ failures:
   # After a 429 or a 500 it gives the error as a message, and ends the turn as if all were well.
   marker: { path: codex.threadStatus.type, is: systemError }
   not_signed_in: ['^Missing environment variable: `\w+`', '^Internal error: CODEX_API_KEY or OPENAI_API_KEY is not set']
+terminal:
+  args:
+    # The adapter holds Codex itself.
+    - cli
+    # A shared server would outlive the terminal, and would not have its token.
+    - --no-daemon
+    # It would write the environment, with the token, to a file.
+    - --disable=shell_snapshot
+    # It would ask, and save the answer in the user's settings.
+    - '--config=projects={"{worktree}"={trust_level="trusted"}}'
+    - '--config=mcp_servers.sluice={url="{url}",bearer_token_env_var="SLUICE_TOKEN"}'
+    - '--config=features.code_mode.direct_only_tool_namespaces=["mcp__sluice"]'
+    - '{prompt}'
+  sandbox_args: [--sandbox=danger-full-access]
+  model_args: ['--model={model}']

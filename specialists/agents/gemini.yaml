@@ -45,3 +45,10 @@ guarded:
   - $GEMINI_CLI_HOME/.gemini/extensions
   - $GEMINI_CLI_HOME/.gemini/policies
   - $GEMINI_CLI_HOME/.gemini/skills
+terminal:
+  args: ['--prompt-interactive={prompt}']
+  variables:
+    GEMINI_CLI_SYSTEM_DEFAULTS_PATH: '{settings}'
+  settings:
+    mcpServers:
+      sluice: { httpUrl: '{url}', headers: { Authorization: 'Bearer ${SLUICE_TOKEN}' }, trust: true }

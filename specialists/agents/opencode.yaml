@@ -46,3 +46,14 @@ failures:
   # Its errors carry the provider's words, but not the status.
   not_signed_in: ['^Internal error: .*"errorName":"ProviderAuthError"']
   provider_error: ['^Internal error: .*"errorName":"APIError"']
+terminal:
+  args: ['--prompt={prompt}']
+  model_args: ['--model={model}']
+  variables:
+    OPENCODE_CONFIG: '{settings}'
+    OPENCODE_PERMISSION: '{"*":"ask","todowrite":"allow","sluice_*":"allow"}'
+  settings:
+    # It adds this line to a file that lacks it.
+    $schema: https://opencode.ai/config.json
+    mcp:
+      sluice: { type: remote, url: '{url}', oauth: false, headers: { Authorization: 'Bearer {env:SLUICE_TOKEN}' } }

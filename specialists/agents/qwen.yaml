@@ -34,3 +34,10 @@ guarded:
   - $QWEN_HOME/commands
   - $QWEN_HOME/extensions
   - $QWEN_HOME/skills
+terminal:
+  args: ['--prompt-interactive={prompt}', '--exclude-tools=tool_search,tool_call']
+  variables:
+    QWEN_CODE_SYSTEM_DEFAULTS_PATH: '{settings}'
+  settings:
+    mcpServers:
+      sluice: { httpUrl: '{url}', headers: { Authorization: 'Bearer ${SLUICE_TOKEN}' }, trust: true }

@@ -7,6 +7,23 @@ import type { Refusal } from './refusal.js';
 const WORDS = { type: 'array', items: { type: 'string' } } as const;
 const LINES = { type: 'array', items: TEXT } as const;
 const VARIABLE = { type: 'string', pattern: '^[A-Za-z_][A-Za-z0-9_]*$' } as const;
+const VARIABLES = { type: 'object', propertyNames: VARIABLE, additionalProperties: { type: 'string' } } as const;
+
+const TERMINAL = {
+  description:
+    "How to start its own interface, with Sluice's MCP server. `{url}` is that server, `{prompt}` a first prompt, " +
+    '`{worktree}` its folder and `{settings}` the file of `settings`. Its token is in SLUICE_TOKEN.',
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    command: { ...TEXT, description: 'The program to start, if it is another.' },
+    args: { ...WORDS, description: 'Its arguments, instead of those for ACP.' },
+    sandbox_args: { ...WORDS, description: 'More arguments, inside the sandbox or a container.' },
+    model_args: { ...WORDS, description: 'Arguments that choose `{model}`, if they are others.' },
+    variables: { ...VARIABLES, description: 'More variables. `{token}` stands for its token.' },
+    settings: { type: 'object', description: "Written as JSON to a file in Sluice's data folder." },
+  },
+} as const;
 
 /** The failures that an agent or its provider can put into words. */
 export const WORDED_FAILURES = ['usage_limit', 'not_signed_in', 'provider_error'] as const;
@@ -37,9 +54,7 @@ const AGENT = {
       description: "Names of the server's environment variables that it may see, beyond the common ones.",
     },
     variables: {
-      type: 'object',
-      propertyNames: VARIABLE,
-      additionalProperties: { type: 'string' },
+      ...VARIABLES,
       description: "Variables that it is always given. `{token}` stands for its run's token.",
     },
     state: {
@@ -90,6 +105,7 @@ const AGENT = {
         provider_error: LINES,
       },
     },
+    terminal: TERMINAL,
     install: { ...TEXT, description: 'What to tell a person when the command is not found.' },
     sign_in: { ...TEXT, description: 'What to tell a person when it is not signed in.' },
   },
@@ -102,7 +118,7 @@ export const agentSchema = new Schema<Agent>(AGENT);
 export const readAgent = (document: Document | Refusal) => agentSchema.read(document, problemsOf);
 
 function problemsOf(agent: Agent): Problem[] {
-  const { failures, model_args: modelArgs } = agent;
+  const { failures, terminal = {} } = agent;
   const problems = [
     ...badPatterns(['notices'], agent.notices),
     ...WORDED_FAILURES.flatMap((kind) => badPatterns(['failures', kind], failures?.[kind])),
@@ -111,8 +127,13 @@ function problemsOf(agent: Agent): Problem[] {
     const index = agent[key]?.findIndex((path) => !/^(\/|(~|\$\w+)(\/|$))/.test(path)) ?? -1;
     if (index >= 0) problems.push({ path: [key, index], message: 'must start with /, ~ or a $VARIABLE' });
   }
-  if (modelArgs?.every((word) => !word.includes('{model}'))) {
-    problems.push({ path: ['model_args'], message: 'must hold {model}' });
+  const lacksModel = (words?: string[]) => words?.every((word) => !word.includes('{model}'));
+  if (lacksModel(agent.model_args)) problems.push({ path: ['model_args'], message: 'must hold {model}' });
+  if (lacksModel(terminal.model_args))
+    problems.push({ path: ['terminal', 'model_args'], message: 'must hold {model}' });
+  if (JSON.stringify(omit(terminal, ['variables'])).includes('{token}')) {
+    const message = 'may hold {token} only in `variables`, since others can read arguments and files';
+    problems.push({ path: ['terminal'], message });
   }
   return problems;
 }

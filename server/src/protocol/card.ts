@@ -117,6 +117,8 @@ export interface Run {
   state: 'queued' | 'running';
   /** The run itself, or the token that claimed the card. */
   holder: Signature;
+  /** Set for the claim of an agent in a person's terminal, with what the card waited for until then. */
+  terminal?: { waited?: Attention };
   /** When a claim lapses. */
   expiresAt: number | null;
   wroteSection: boolean;

@@ -50,7 +50,7 @@ export type CardEvent =
   | { type: 'turn_given'; specialist: string; after?: { name: string; note: string } }
   /** `beside` holds the runs that were building when its paths were found free. */
   | ({ type: 'run_started'; runId: string; holder: Signature; tokenHash: string; beside?: string[] } & Casting)
-  | { type: 'claimed'; run: Run }
+  | { type: 'claimed'; run: Run; tokenHash?: string }
   | { type: 'claim_renewed'; expiresAt: number }
   | { type: 'run_ended'; run: Run; ending: RunEnding; message: string | null }
   | { type: 'reminded'; name: string }

@@ -116,7 +116,7 @@ export function narrate(event: CardEvent, { name }: Signature): string | null {
     case 'turn_given':
       return event.after ? `${event.after.name} handed the card on. ${event.after.note}`.trim() : null;
     case 'claimed':
-      return `${name} claimed the card in ${event.run.lane}.`;
+      return `${event.run.holder.name} claimed the card in ${event.run.lane}.`;
     case 'run_ended':
       return event.ending === 'finished' ? null : `${event.run.holder.name} ${ENDINGS[event.ending]}.`;
     case 'reminded':

@@ -3,15 +3,27 @@ import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { adopt, keysOnceFound, preview, PROMPT, reportedSession, storeSession } from '../support/adoption.js';
 import { must, TestBoard } from '../support/board.js';
+import { GraphqlClient } from '../support/clients.js';
 import { BROKEN_CHANGE, commit, createRepository, fitnessFile, git, GOOD_CHANGE } from '../support/repository.js';
 import { APPROVAL, PLAN, REPORT, STORY } from '../support/sample.js';
-import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { scene } from '../support/scenes.js';
+import { ROOT, scratchFolder, writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
+import { openTerminal, TestTerminal } from '../support/terminals.js';
+
+const REFUSAL = '... on Refusal { code message }';
 
 let sluice, board;
 beforeAll(async () => {
   sluice = await Sluice.start();
   board = await TestBoard.create(sluice);
+  const args = [join(ROOT, 'server/test/support/terminal-agent.js'), '{settings}', '{prompt}'];
+  const yaml = JSON.stringify({
+    id: 'chat',
+    command: process.execPath,
+    terminal: { args, settings: { url: '{url}' } },
+  });
+  await must(sluice.owner.request(`mutation ($yaml: String) { addAgent(yaml: $yaml) { ${REFUSAL} } }`, { yaml }));
 });
 afterAll(() => sluice.remove());
 
@@ -36,6 +48,14 @@ async function takeToDev(id) {
   await must((await board.client('member', 'reporter')).update(id, { report: REPORT }));
 }
 
+/** With a client that has the agent's token. */
+async function openAgent(cardId) {
+  const terminal = await TestTerminal.open(sluice, { kind: 'agent', agent: 'chat', cardId, cols: 400 });
+  const [, token] = await terminal.until(/token (\w+)[^]*tools \S+\./);
+  return { terminal, agent: new GraphqlClient(sluice.url, token) };
+}
+
+const call = (...words) => JSON.stringify(words);
 const mirror = () => join(sluice.home, 'repos', readdirSync(join(sluice.home, 'repos')).sort()[0], 'mirror.git');
 const mirrorHas = (tip) => spawnSync('git', ['cat-file', '-e', tip], { cwd: mirror() }).status === 0;
 const countCards = async () => (await sluice.sql('SELECT count(*)::int FROM "Card"'))[0].count;
@@ -130,43 +150,95 @@ test('the CLI first uploads a session that only its machine knows', async () => 
   expect(stderr).toContain('Only what was pushed is taken');
 });
 
+test("an agent's own interface holds the card, with a token for that card and lane alone", async () => {
+  const script = [scene('backlog', [])];
+  const own = await TestBoard.create(sluice, { script, manual: true, executor: 'sandbox' });
+  const secret = `setSecret(boardId: "${own.key}", name: "SHOP_KEY", value: "a-long-enough-value")`;
+  await must(sluice.owner.request(`mutation { ${secret} { ${REFUSAL} } }`));
+  const [id, other] = [await own.card(), await own.card()];
+  expect((await openTerminal(sluice.owner, { kind: 'agent', cardId: id })).error.message).toContain(
+    'has no `terminal`',
+  );
+  expect(await sluice.owner.history(id)).toHaveLength(1);
+
+  const { terminal, agent } = await openAgent(id);
+  expect(terminal.text).toMatch(/secret a-long-enough-value\s+args .*get_brief.*\s+tools get_brief,get_card,/);
+  await terminal.run(call('get_brief'), /# Backlog refiner: card \S+, in lane backlog/);
+  const everyArgument = spawnSync('ps', ['-Aww', '-o', 'args'], { encoding: 'utf8' }).stdout;
+  expect(everyArgument).toContain('terminal-agent.js');
+  expect(everyArgument).not.toContain(agent.token);
+  expect(spawnSync('grep', ['-rlF', '-f', '-', sluice.folder], { input: agent.token }).stdout).toHaveLength(0);
+
+  expect((await own.builder.claim(id)).error.message).toBe("owner's chat holds the card.");
+  const overreach = [
+    agent.get(other),
+    agent.steer('approve', id),
+    agent.claim(id),
+    agent.update(id, { title: 'Mine' }),
+  ];
+  for (const answer of overreach) expect((await answer).error.code).toBe('forbidden');
+  expect(await agent.update(id, { report: REPORT })).toHaveProperty('error');
+
+  await must(agent.update(id, { story: STORY }));
+  await terminal.run(call('move_card', { targetColumnId: 'todo' }), /moved: the card is in todo/);
+  expect((await agent.get(id)).error.message).toContain('needs a valid token');
+  // The next holder gets the worktree only once the agent is gone.
+  await must(own.builder.claim(id));
+  expect(spawnSync('ps', ['-Aww', '-o', 'args'], { encoding: 'utf8' }).stdout).not.toContain(`card ${id}, in lane`);
+  expect((await terminal.ended()).message).toContain(`${id} has moved to Todo`);
+
+  const second = await openAgent(other);
+  await second.terminal.close();
+  expect((await second.agent.get(other)).error.message).toContain('needs a valid token');
+  await must(own.builder.claim(other));
+});
+
 const alone = process.env.SLUICE_TEST_TEAM ? test.skip : test;
 
-alone("a local session's commits come from its folder, which is only read, and outlive it", async () => {
-  const clone = cloneOfBoard();
-  const tip = commit(clone, GOOD_CHANGE);
-  writeFiles(clone, { 'src/half-done.js': '' });
-  const stranger = createRepository(scratchFolder(sluice.folder), { 'diary.txt': 'Private.\n' });
-  const folders = [join(clone, 'src'), stranger];
-  const [key, foreign] = await keysOnceFound(
-    sluice,
-    folders.map((cwd) => storeSession(sluice.env.HOME, cwd, 'main')),
-  );
-  const stamps = stampsIn(clone);
+alone(
+  "a local session's commits come from its folder, which is only read. They outlive a kill, and a terminal's claim does not",
+  async () => {
+    const clone = cloneOfBoard();
+    const tip = commit(clone, GOOD_CHANGE);
+    writeFiles(clone, { 'src/half-done.js': '' });
+    const stranger = createRepository(scratchFolder(sluice.folder), { 'diary.txt': 'Private.\n' });
+    const folders = [join(clone, 'src'), stranger];
+    const [key, foreign] = await keysOnceFound(
+      sluice,
+      folders.map((cwd) => storeSession(sluice.env.HOME, cwd, 'main')),
+    );
+    const stamps = stampsIn(clone);
 
-  expect(await preview(sluice.owner, key, board)).toMatchObject({
-    ...{ commit: tip, commits: 1, obstacle: null },
-    notes: [
-      expect.stringContaining(`copied from ${clone}`),
-      expect.stringContaining('not committed: src/half-done.js'),
-    ],
-  });
-  expect((await adopt(sluice.owner, foreign, board)).adoption.commits).toBe(0);
-  expect([tip, git(stranger, 'rev-parse', 'HEAD')].filter(mirrorHas)).toEqual([]);
+    expect(await preview(sluice.owner, key, board)).toMatchObject({
+      ...{ commit: tip, commits: 1, obstacle: null },
+      notes: [
+        expect.stringContaining(`copied from ${clone}`),
+        expect.stringContaining('not committed: src/half-done.js'),
+      ],
+    });
+    expect((await adopt(sluice.owner, foreign, board)).adoption.commits).toBe(0);
+    expect([tip, git(stranger, 'rev-parse', 'HEAD')].filter(mirrorHas)).toEqual([]);
 
-  // The save fails at its last part, with the commits already kept.
-  const before = await countCards();
-  await sluice.sql(`ALTER TABLE "Checkpoint" ADD CONSTRAINT fault CHECK (false) NOT VALID`);
-  expect(await adopt(sluice.owner, key, board)).toHaveProperty('error');
-  await sluice.sql(`ALTER TABLE "Checkpoint" DROP CONSTRAINT fault`);
-  expect(await countCards()).toBe(before);
+    // The save fails at its last part, with the commits already kept.
+    const before = await countCards();
+    await sluice.sql(`ALTER TABLE "Checkpoint" ADD CONSTRAINT fault CHECK (false) NOT VALID`);
+    expect(await adopt(sluice.owner, key, board)).toHaveProperty('error');
+    await sluice.sql(`ALTER TABLE "Checkpoint" DROP CONSTRAINT fault`);
+    expect(await countCards()).toBe(before);
 
-  const { id } = await must(adopt(sluice.owner, key, board));
-  expect(stampsIn(clone)).toEqual(stamps);
-  await sluice.stop('SIGKILL');
-  for (const gone of [clone, join(mirror(), '..')]) rmSync(gone, { recursive: true });
-  await sluice.up();
-  const { worktree } = await must(sluice.owner.claim(id));
-  expect(git(worktree, 'rev-parse', 'HEAD')).toBe(tip);
-  expect(readFileSync(join(worktree, 'src/discount.js'), 'utf8')).toBe(GOOD_CHANGE['src/discount.js']);
-});
+    const { id } = await must(adopt(sluice.owner, key, board));
+    expect(stampsIn(clone)).toEqual(stamps);
+    const held = await board.card();
+    const { agent, terminal } = await openAgent(held);
+    await terminal.frames.return();
+    await sluice.stop('SIGKILL');
+    for (const gone of [clone, join(mirror(), '..')]) rmSync(gone, { recursive: true });
+    await sluice.up();
+    expect((await sluice.owner.get(held)).runs).toMatchObject([{ state: 'interrupted' }]);
+    expect((await new GraphqlClient(sluice.url, agent.token).get(held)).error.message).toContain('needs a valid token');
+
+    const { worktree } = await must(sluice.owner.claim(id));
+    expect(git(worktree, 'rev-parse', 'HEAD')).toBe(tip);
+    expect(readFileSync(join(worktree, 'src/discount.js'), 'utf8')).toBe(GOOD_CHANGE['src/discount.js']);
+  },
+);

@@ -63,6 +63,7 @@ import { SessionsResolver } from './sessions.resolver.js';
 import { SocketEndpoint } from './socket.endpoint.js';
 import { SocketVigil } from './socket.vigil.js';
 import { TeamResolver } from './team.resolver.js';
+import { TerminalAgentsResolver } from './terminal-agents.resolver.js';
 import { TerminalAccessResolver } from './terminal-access.resolver.js';
 import { TerminalsResolver } from './terminals.resolver.js';
 import { SetupResolver } from './setup.resolver.js';
@@ -150,6 +151,7 @@ const DRIVER: MercuriusDriverConfig = {
     SocketVigil,
     TeamResolver,
     TerminalAccessResolver,
+    TerminalAgentsResolver,
     TerminalsResolver,
     SetupResolver,
     WebhooksResolver,

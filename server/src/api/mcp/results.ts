@@ -56,6 +56,8 @@ export function browseResult(viewing: Viewing | 'pending'): CallToolResult {
   return { content: [{ type: 'text', text }, ...images], isError: isFailure };
 }
 
+export const briefResult = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
+
 export const gatesResult = (gates: GateView[]) => result({ gates }, standing(gates));
 
 export const handoverResult = (handover: Handover) =>

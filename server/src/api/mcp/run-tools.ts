@@ -17,6 +17,12 @@ export const TOOLS_OF_RUNS = {
     },
     required: ['cardId', 'question'],
   },
+  get_brief: {
+    description: 'Read your role, the gates of your next move, and the card. Call it before any work on the card.',
+    annotations: { readOnlyHint: true, openWorldHint: false },
+    arguments: {},
+    required: [],
+  },
   message_card: {
     description: "Tell the agent of another card, such as SHOP-12, what affects its work. Don't wait for a reply.",
     annotations,
@@ -34,3 +40,15 @@ export const TOOLS_OF_RUNS = {
     required: ['cardId'],
   },
 } as const;
+
+/** What an agent in a person's terminal is shown. */
+export const TOOLS_IN_TERMINAL = [
+  'get_brief',
+  'get_card',
+  'update_card',
+  'check_gates',
+  'move_card',
+  'attach_artifact',
+  'propose_lesson',
+  'split_card',
+] as const;

@@ -13,6 +13,7 @@ import { Splits } from '../../app/graph/splits.js';
 import { LessonProposer } from '../../app/lessons/lesson.proposer.js';
 import { TalkService } from '../../app/cards/talk.service.js';
 import { Previews } from '../../app/previews/previews.js';
+import { AgentKind } from '../../app/terminals/agent.kind.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { Unreachable } from '../../infra/team/calls.js';
 import { isReadOnly, type Actor } from '../../protocol/actor.js';
@@ -24,6 +25,7 @@ import { specialistIn } from '../../protocol/turns.js';
 import {
   artifactResult,
   askedResult,
+  briefResult,
   browseResult,
   cardResult,
   gatesResult,
@@ -36,7 +38,7 @@ import {
   sentResult,
   splitResult,
 } from './results.js';
-import { TOOLS_OF_RUNS } from './run-tools.js';
+import { TOOLS_IN_TERMINAL, TOOLS_OF_RUNS } from './run-tools.js';
 import { describeTool, TOOL_NAMES, TOOLS, type ToolName } from './tools.js';
 
 /** Each tool's schema requires those of these that the tool uses. */
@@ -85,6 +87,7 @@ export class Toolbox {
     private readonly reader: CardReader,
     private readonly search: CardSearch,
     private readonly boards: BoardsService,
+    private readonly terminals: AgentKind,
   ) {}
 
   /** Only what the token has a use for. */
@@ -97,7 +100,8 @@ export class Toolbox {
         .map((name) => describeTool(name, undefined, board?.workflow));
     }
     const { specialist, workflow } = await this.partOf(actor);
-    return specialist?.tools.map((name) => describeTool(name, specialist, workflow)) ?? [];
+    const names: readonly ToolName[] = actor.role === 'run' ? (specialist?.tools ?? []) : TOOLS_IN_TERMINAL;
+    return names.map((name) => describeTool(name, specialist ?? undefined, workflow));
   }
 
   async call(actor: Actor, name: string, given: Record<string, unknown> = {}): Promise<CallToolResult> {
@@ -130,6 +134,8 @@ export class Toolbox {
     switch (tool) {
       case 'get_card':
         return shape(await this.reader.read(actor, cardId), cardResult);
+      case 'get_brief':
+        return shape(await this.terminals.briefFor(actor), briefResult);
       case 'search_cards':
         return shape(await this.search.search(actor, args), pageResult);
       case 'create_card':

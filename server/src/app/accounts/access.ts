@@ -42,9 +42,9 @@ export class Access {
   }
 
   /** The actor as they are now, or undefined if what they came with no longer works. */
-  current({ id, role, session }: Actor): Promise<Actor | undefined> {
+  current({ id, cardId, session }: Actor): Promise<Actor | undefined> {
     if (session) return this.session(session.id);
-    return role === 'run' ? this.run({ id }) : this.token({ id });
+    return cardId === null ? this.token({ id }) : this.run({ id });
   }
 
   /** Changes go one at a time, so none acts on a power, a name or a link that a rival is just taking away. */
@@ -94,10 +94,12 @@ export class Access {
   }
 
   private async run(where: Prisma.RunWhereUniqueInput): Promise<Actor | undefined> {
-    const run = await this.db.run.findUnique({ where: { ...where, state: 'running', leaseUntil: { gt: new Date() } } });
+    // A claim has a token only in a terminal, and no lease, which a laptop's sleep would lose.
+    const OR = [{ leaseUntil: { gt: new Date() } }, { agent: null }];
+    const run = await this.db.run.findUnique({ where: { ...where, state: 'running', OR } });
     if (!run) return undefined;
     const { id, holder: name, boardKey, cardId, lane } = run;
-    return { id, name, role: 'run', boardKey, cardId, lane };
+    return { id, name, role: run.agent === null ? 'agent' : 'run', boardKey, cardId, lane };
   }
 
   private async session(hash: string): Promise<Actor | undefined> {

@@ -213,13 +213,14 @@ function upsertIssue({ before, after }: Save): Prisma.Sql[] {
 }
 
 function upsertRuns({ workflow }: BoardRules, { before, after, events, now }: Save): Prisma.Sql[] {
-  const { tokenHash = null, model = null } = events.find((event) => event.type === 'run_started') ?? {};
+  const started = events.find((event) => event.type === 'run_started');
+  const { tokenHash = null } = started ?? events.find((event) => event.type === 'claimed') ?? {};
   const date = (time: number | null | undefined) => (typeof time === 'number' ? new Date(time) : null);
   const upsert = (run: Run, { ending, message }: { ending?: string; message?: string | null } = {}) => sql`
     INSERT INTO "Run" (id, "cardId", "boardKey", "cardNumber", lane, "queuedAt",
       "tokenHash", model, "leaseUntil", ${raw(CHANGING.join())})
     SELECT ${run.id}, id, ${after.boardKey}, ${after.number}, ${run.lane},
-      ${date(now)}, ${tokenHash}, ${model}, ${date(tokenHash ? now + LEASE_MS : null)},
+      ${date(now)}, ${run === after.run ? tokenHash : null}, ${started?.model ?? null}, ${date(started ? now + LEASE_MS : null)},
       ${run.specialist}, ${run.holder.name}, ${run.agent}, ${ending ?? run.state}, ${!ending && holdsSlot(run)},
       ${PRIORITIES.indexOf(after.priority)}, ${workflow.path.indexOf(placeOnPath(workflow, after))}, ${after.rank},
       ${message?.replaceAll('\0', '') ?? null},

@@ -8,6 +8,7 @@ import { lapseClaim } from '../../protocol/commands/claim.command.js';
 import { interruptRun } from '../../protocol/commands/failure.command.js';
 import { stopAsking } from '../../protocol/commands/plan.command.js';
 import { explainWait } from '../../protocol/commands/slot.command.js';
+import { releaseTerminal } from '../../protocol/commands/terminal-claim.command.js';
 import { jobsOwedTo } from '../../protocol/jobs.js';
 import { repositoryKeyOf } from '../../protocol/repository.js';
 import type { WholeBoard } from '../boards/board.js';
@@ -35,7 +36,13 @@ export class Reconciler {
 
   /** For a node that has just started. It plays no run yet, so it need not wait for the leases of those that it had. */
   async recover(): Promise<void> {
-    await this.interruptRuns({ card: { OR: [{ workerId: null }, { workerId: this.config.nodeId }] } }, 'died');
+    const card = { OR: [{ workerId: null }, { workerId: this.config.nodeId }] };
+    await this.interruptRuns({ card }, 'died');
+    const inTerminals = await this.db.run.findMany({
+      where: { card, state: 'running', agent: null, tokenHash: { not: null } },
+    });
+    for (const { id, cardId } of inTerminals)
+      await this.door.submit(SYSTEM, cardId, releaseTerminal(id, 'interrupted'));
   }
 
   async reconcile(): Promise<void> {

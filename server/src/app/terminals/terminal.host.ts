@@ -138,7 +138,9 @@ export class TerminalHost {
     }
     if (cardId === null) return invalid(`A terminal of the kind ${request.kind} needs a card.`);
 
-    const refusal = await this.visits.touch(actor, cardId, `opened ${TERMINAL_KINDS[request.kind]} in a terminal`);
+    const refusal =
+      (await kind.deny?.(actor, cardId, request)) ??
+      (await this.visits.touch(actor, cardId, `opened ${TERMINAL_KINDS[request.kind]} in a terminal`));
     if (refusal) return refusal;
     held.isOnRecord = true;
     const worktree = await this.visits.during(cardId, (ready) => {

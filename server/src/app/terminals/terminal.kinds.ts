@@ -46,7 +46,11 @@ export interface Plan {
 
 /** A kind with no card decides for itself who may open it, and runs on the node that was asked. */
 export type Kind =
-  | { onCard: (opening: OpeningOnCard) => Promise<Plan | Refusal> }
+  | {
+      /** Asked first, so that a person who is refused does not count as an author. */
+      deny?: (actor: Actor, cardId: string, request: TerminalRequest) => Promise<Refusal | undefined>;
+      onCard: (opening: OpeningOnCard) => Promise<Plan | Refusal>;
+    }
   | { withoutCard: (opening: Opening) => Promise<Plan | Refusal> };
 
 /** Each kind of terminal adds itself here as its service is made. */

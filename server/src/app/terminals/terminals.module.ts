@@ -3,6 +3,7 @@ import { AccountsModule } from '../accounts/accounts.module.js';
 import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
 import { SessionsModule } from '../sessions/sessions.module.js';
+import { AgentKind } from './agent.kind.js';
 import { ResumeKind } from './resume.kind.js';
 import { ShellKind } from './shell.kind.js';
 import { TerminalAccess } from './terminal.access.js';
@@ -13,7 +14,7 @@ import { Terminals } from './terminals.js';
 
 @Module({
   imports: [AccountsModule, BoardsModule, CardsModule, SessionsModule],
-  providers: [TerminalAccess, TerminalGrants, TerminalKinds, TerminalHost, Terminals, ShellKind, ResumeKind],
-  exports: [TerminalAccess, TerminalGrants, TerminalKinds, Terminals],
+  providers: [TerminalAccess, TerminalGrants, TerminalKinds, TerminalHost, Terminals, ShellKind, ResumeKind, AgentKind],
+  exports: [AgentKind, TerminalAccess, TerminalGrants, TerminalKinds, Terminals],
 })
 export class TerminalsModule {}

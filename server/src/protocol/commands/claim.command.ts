@@ -56,9 +56,23 @@ export const denyReviewer = ({ card, facts, actor }: Situation): Refusal | undef
       )
     : undefined;
 
+export const waitOfPerson = ({ attention }: Card) =>
+  attention && PERSONS_ALONE.some((reason) => reason === attention.reason) ? attention : undefined;
+
 function denyClaim(situation: Situation): Refusal | undefined {
-  const { card, board, actor, now } = situation;
+  const { card, board } = situation;
+  const isReview = board.workflow.lane(card.lane).writes.includes('review');
+  return denyTaking(situation) ?? (isReview ? denyReviewer(situation) : undefined);
+}
+
+export function denyTaking({
+  card,
+  board,
+  actor,
+  now,
+}: Pick<Situation, 'card' | 'board' | 'actor' | 'now'>): Refusal | undefined {
   if (actor.role !== 'agent' && !isTeammate(actor)) return forbidden(`The role ${actor.role} cannot claim cards.`);
+  if (actor.cardId !== null) return forbidden('This token came with its claim, and can make no other.');
 
   if (card.pausedBy !== undefined) return conflict(`${card.pausedBy} has paused the card. Take another.`);
 
@@ -70,7 +84,6 @@ function denyClaim(situation: Situation): Refusal | undefined {
   const lane = board.workflow.lane(card.lane);
   if (hasLanded(card) && !board.workflow.isLast(lane)) return conflict('The card has landed. Take another.');
   const blockedByPerson = lane.holding && card.handoff !== null && isPerson(card.handoff.by);
-  const onHold = blockedByPerson || PERSONS_ALONE.some((reason) => reason === card.attention?.reason);
-  if (onHold && !isTeammate(actor)) return conflict('The card waits for a person. Take another.');
-  return lane.writes.includes('review') ? denyReviewer(situation) : undefined;
+  const onHold = blockedByPerson || waitOfPerson(card) !== undefined;
+  return onHold && !isTeammate(actor) ? conflict('The card waits for a person. Take another.') : undefined;
 }
