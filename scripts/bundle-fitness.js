@@ -1,12 +1,12 @@
 // `sluice fitness` runs in git hooks, where loading hundreds of modules and compiling schemas would take longer than its
 // checks. So this replaces the module that tsc wrote for it with one file that does the same.
 import { mkdtempSync, rmSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import standalone from 'ajv/dist/standalone/index.js';
-import { build } from 'esbuild';
 import { createAjv } from '../server/dist/protocol/documents/validator.js';
-import { BUILT, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
+import { bundleCommand } from './bundle-command.js';
+import { BUILT } from './bundle-options.js';
 
 const ENTRY = 'cli/commands/fitness.commands';
 
@@ -14,20 +14,8 @@ const ENTRY = 'cli/commands/fitness.commands';
 async function bundle(outfile, validators) {
   function setup(plugin) {
     plugin.onLoad({ filter: /documents\/validator\.ts$/ }, () => ({ contents: validators }));
-    plugin.onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
-      const module = relative(SOURCE, join(resolveDir, path));
-      // What is loaded on demand has its own copies of the rest, so it must not hand back a Refusal.
-      const staysApart = SHARED.includes(module) || kind === 'dynamic-import';
-      return staysApart ? { external: true, path: `./${relative(dirname(outfile), join(BUILT, module))}` } : undefined;
-    });
   }
-  await build({
-    ...OPTIONS,
-    entryPoints: [join(SOURCE, `${ENTRY}.ts`)],
-    outfile,
-    external: ['commander'],
-    plugins: [{ name: 'fitness', setup }],
-  });
+  await bundleCommand(ENTRY, outfile, [{ name: 'fitness', setup }]);
 }
 
 /** Every Schema asks for its validator as it is made, so loading the command once shows which there are. */
