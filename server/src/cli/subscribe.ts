@@ -28,7 +28,7 @@ class WatchedSocket extends WebSocket {
  * The results of a subscription whose one field is aliased as `result`, until the server ends it or `signal` does. A
  * refusal or a lost connection is thrown as a `Failure`.
  */
-export async function* subscribe<Result>(operation: string, variables: Variables = {}, signal?: AbortSignal) {
+async function* subscribe<Result>(operation: string, variables: Variables = {}, signal?: AbortSignal) {
   const { url, token } = connection();
   const client = createClient({
     url: new URL('/graphql', url).href.replace(/^http/, 'ws'),
