@@ -18,6 +18,19 @@ async function openSessions(client?, who = visitor) {
   await who.page.goto(`${who.sluice.url}/?view=sessions`);
 }
 
+/** The server rests between two looks at the stores, and a page that regains the focus asks for another. */
+async function openOnceFound(text) {
+  const isMissing = () =>
+    row(text)
+      .waitFor({ timeout: 500 })
+      .then(
+        () => false,
+        () => true,
+      );
+  while (await isMissing()) await visitor.page.evaluate(() => dispatchEvent(new Event('focus')));
+  await row(text).click();
+}
+
 const SHOP = { cli_type: 'claude', cwd: '/src/shop', machine: 'laptop' };
 const ASKS = { ...SHOP, tool_name: 'Bash', tool_input: { command: 'npm publish' } };
 
@@ -132,7 +145,7 @@ test('a waiting session is in its owner’s inbox and notifies, and others see i
   while (shown[0]?.body !== 'Done.') shown = await notified();
 });
 
-test('the owner finds a session of this machine, resumes it, and makes a card of it', async () => {
+test('the owner finds a session of this machine, and makes a card of it', async () => {
   const { page, sluice } = visitor;
   const board = await TestBoard.create(sluice);
   git(board.repo, 'switch', '--create', 'discount');
@@ -146,7 +159,7 @@ test('the owner finds a session of this machine, resumes it, and makes a card of
   });
 
   await openSessions();
-  await row('Add a discount').click();
+  await openOnceFound('Add a discount');
   await expectShown(page.getByText(/Found on this machine: Claude Code.* 1 file skipped/));
   await expectShown(visitor.section('Resume').getByText(`cd ${board.repo} && claude --resume ${id}`));
   await expectAccessible(page);
@@ -163,6 +176,35 @@ test('the owner finds a session of this machine, resumes it, and makes a card of
   expect(JSON.stringify(card)).not.toContain('hunter2');
   await page.goBack();
   await expectShown(visitor.panel.getByRole('link', { name: `Open ${board.key}-1` }));
+});
+
+test('the owner resumes a declared tool’s session in a terminal, leaves it, and comes back to it', async () => {
+  const { page, sluice } = visitor;
+  const tool = {
+    id: 'parrot',
+    detect: { command: 'sh' },
+    sessions: { glob: '~/.parrot/*.jsonl', format: 'jsonl', fields: { id: 'id', cwd: 'cwd', title: 'title' } },
+    resume: { args: ['-c', 'read line; echo "$0 in ${PWD##*/} heard $line"', '{id}'] },
+  };
+  writeFiles(sluice.home, { 'sessions/tools.yaml': JSON.stringify({ providers: [tool] }) });
+  writeFiles(sluice.env.HOME, {
+    '.parrot/p1.jsonl': `${JSON.stringify({ id: 'p1', cwd: sluice.shared, title: 'Squawk' })}\n`,
+  });
+  await openSessions();
+  await openOnceFound(/Squawk.*parrot \(unverified\)/);
+  await visitor.button('Resume here').click();
+  const terminal = page.getByRole('region', { name: 'Terminal' });
+  await expectShown(terminal);
+
+  await page.goBack();
+  await page.getByRole('navigation', { name: 'Open terminals' }).getByRole('link', { name: 'Squawk' }).click();
+  await expectShown(terminal.getByText('Shift+Esc leaves'));
+  await page.keyboard.type('hi\n');
+  await expectShown(terminal.getByText('p1 in shared heard hi'));
+  await expectGone(terminal.getByText('Shift+Esc leaves'));
+  await visitor.button('Close the terminal').click();
+  await expectShown(visitor.button('Resume here'));
+  expect(await sluice.owner.request('{ terminals { id } }')).toEqual([]);
 });
 
 test('a live run is shown once, as a link to its card', async () => {

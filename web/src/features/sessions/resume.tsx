@@ -1,5 +1,12 @@
+import { SquareTerminal } from 'lucide-react';
+import { Button } from '../../ui/button';
 import { CopyButton, NOT_COPIED, useCopy } from '../../ui/copy';
+import { useAction } from '../../ui/form';
+import { adjustPlace } from '../../ui/place';
 import { Section } from '../../ui/section';
+import { Alert } from '../../ui/states';
+import { openTerminal } from '../terminal/operations';
+import { useResumed } from './resumed';
 import type { Session } from './sessions.operations';
 import { shellLine } from './words';
 
@@ -24,6 +31,30 @@ export function Resume({ session }: { session: Session }) {
           {NOT_COPIED}
         </p>
       )}
+      {session.isLocal && <ResumeHere session={session} />}
     </Section>
+  );
+}
+
+function ResumeHere({ session: { key, state } }: { session: Session }) {
+  const open = useResumed().find(({ sessionKey, ending }) => sessionKey === key && !ending);
+  const { busy, refusal, run } = useAction();
+  async function resume() {
+    const terminal = open ?? (await openTerminal({ kind: 'resume', sessionKey: key }));
+    if (typeof terminal === 'string') return terminal;
+    adjustPlace({ terminal: terminal.id });
+    return undefined;
+  }
+  const isElsewhere = !open && state !== 'past' && state !== 'closed';
+  return (
+    <>
+      <Button aria-busy={busy} onClick={() => run(resume)}>
+        <SquareTerminal /> {open ? 'Open its terminal' : 'Resume here'}
+      </Button>
+      {isElsewhere && (
+        <p className="text-xs text-muted">It may still be open in another terminal. End it there first.</p>
+      )}
+      <Alert message={refusal} />
+    </>
   );
 }

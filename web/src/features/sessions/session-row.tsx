@@ -19,7 +19,8 @@ export function SessionRow({ session, tool }: { session: Listed; tool: string })
       needsPerson={waits && isMine}
       icon={icon}
       title={titleOf(session)}
-      state={waits && detail ? `${name}: ${detail}` : name}
+      state={name}
+      asks={waits ? detail : null}
       facts={[tool, projectOf(cwd), branch, machine, whose, cardId]}
     >
       <time dateTime={updatedAt} title={new Date(updatedAt).toLocaleString()}>
@@ -53,12 +54,14 @@ interface Props {
   icon: ReactNode;
   title: string;
   state: string;
+  /** What it waits to have approved. */
+  asks?: string | null;
   facts: (string | null)[];
   /** A stamp, at the end of the row. */
   children: ReactNode;
 }
 
-function Entry({ id, to, isOpen = false, needsPerson, icon, title, state, facts, children }: Props) {
+function Entry({ id, to, isOpen = false, needsPerson, icon, title, state, asks, facts, children }: Props) {
   return (
     <li className="overflow-hidden first:rounded-t-[7px] last:rounded-b-[7px]">
       <PlaceLink
@@ -70,9 +73,11 @@ function Entry({ id, to, isOpen = false, needsPerson, icon, title, state, facts,
         <span className="flex h-5 items-center text-muted">{icon}</span>
         <span className="min-w-0 flex-1">
           <span className="block truncate font-medium">{title}</span>{' '}
-          <span className="flex flex-wrap gap-x-3 text-xs/5 text-muted *:max-w-full *:truncate">
-            <span className={needsPerson ? 'text-accent' : 'text-ink'}>{state}</span>{' '}
-            <span className="max-sm:line-clamp-2 max-sm:whitespace-normal!">{facts.filter(Boolean).join(' · ')}</span>
+          <span className="line-clamp-3 text-xs/5 text-muted">
+            <span className={`${needsPerson ? 'text-accent' : 'text-ink'} ${asks ? 'block truncate' : 'mr-2'}`}>
+              {asks ? `${state}: ${asks}` : state}
+            </span>{' '}
+            {facts.filter(Boolean).join(' · ')}
           </span>
         </span>{' '}
         <span className="shrink-0 text-xs/5 text-muted tabular-nums">{children}</span>

@@ -10,6 +10,7 @@ import { stepBy } from '../../ui/step-by';
 import type { BoardSummary } from '../workspace/viewer';
 import { DiscoveryNote, toolInWords } from './discovery-note';
 import { filterIn, isNarrow } from './filters';
+import { ResumedLinks, ResumedScreen } from './resumed';
 import { SessionFilters } from './session-filters';
 import { SessionList } from './session-list';
 import { SessionPanel } from './session-panel';
@@ -18,6 +19,11 @@ import { useSessions } from './use-sessions';
 const MachinesDialog = dialogOnDemand(async () => (await import('./machines-dialog')).MachinesDialog);
 
 export function SessionsScreen({ board }: { board: BoardSummary | undefined }) {
+  const { terminal } = usePlace();
+  return terminal ? <ResumedScreen key={terminal} id={terminal} /> : <ListScreen board={board} />;
+}
+
+function ListScreen({ board }: { board: BoardSummary | undefined }) {
   const place = usePlace();
   const filter = filterIn(place);
   const { found, problem, offline, revision, stir, discovery, runs } = useSessions(filter, place.after);
@@ -55,6 +61,7 @@ export function SessionsScreen({ board }: { board: BoardSummary | undefined }) {
           <section aria-label="Sessions" className="flex flex-col gap-3">
             <SessionFilters filter={filter} found={found} nameOf={nameOf} />
             {discovery && <DiscoveryNote discovery={discovery} />}
+            {discovery && <ResumedLinks />}
             {!found && problem && <Failure title="The sessions did not load" message={problem.message} retry={stir} />}
             {!found && !problem && <Loading what="the sessions" />}
             {found && (
