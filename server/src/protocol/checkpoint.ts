@@ -1,5 +1,5 @@
 /**
- * Why a checkpoint was taken: after an agent's turn or a person's edit, for a backup, before Sluice itself changed or removed the worktree, or as the card
+ * Why a checkpoint was taken: after an agent's turn, around a person's edit, for a backup, before Sluice itself changed or removed the worktree, or as the card
  * left its worker. A `stray` holds what a worker still had after that. No work goes on from it unless a person says so.
  * An `adoption` holds the commits that the card was born with.
  */

@@ -124,7 +124,7 @@ test("a save keeps the file's form, never overwrites an agent's change, and is o
   const saved = await must(files.save('run.bat', 'one\nnew\ntwo', version));
   expect(stored('run.bat')).toBe('\uFEFFone\r\nnew\r\ntwo');
   expect(fs.statSync(join(worktree, 'run.bat')).mode & 0o777).toBe(0o750);
-  const [{ why, ref }] = await call(sluice.owner, 'query', 'checkpoints', { cardId: id }, 'why ref');
+  const [, { why, ref }] = await call(sluice.owner, 'query', 'checkpoints', { cardId: id }, 'why ref');
   expect([why, git(join(worktree, '../../mirror.git'), 'show', `${ref}:run.bat`)]).toEqual([
     'edit',
     expect.stringContaining('new'),

@@ -53,6 +53,7 @@ import { NewsResolver } from './news.resolver.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
 import { PermissionsResolver } from './permissions.resolver.js';
 import { PlansResolver } from './plans.resolver.js';
+import { PreviewResolver } from './preview.resolver.js';
 import { ProposalsResolver } from './proposals.resolver.js';
 import { ReceiptsResolver } from './receipts.resolver.js';
 import { RepositoriesResolver } from './repositories.resolver.js';
@@ -140,6 +141,7 @@ const DRIVER: MercuriusDriverConfig = {
     OwnAccountResolver,
     PermissionsResolver,
     PlansResolver,
+    PreviewResolver,
     ProposalsResolver,
     ReceiptsResolver,
     RepositoriesResolver,

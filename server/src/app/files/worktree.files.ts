@@ -90,7 +90,8 @@ export class WorktreeFiles {
   private async change(actor: Actor, worktree: Worktree, errand: Errand) {
     const refusal = await this.visits.touch(actor, worktree.cardId);
     if (refusal) return refusal;
-    if (errand.do === 'delete') await this.visits.keep(worktree);
+    // What it replaces may be an agent's work that no checkpoint has yet.
+    if (errand.do === 'save' || errand.do === 'delete') await this.visits.keep(worktree);
     const answer = await this.ask(worktree, errand);
     if (answer instanceof Refusal) return answer;
     await this.visits.touch(actor, worktree.cardId, deedOf(errand));

@@ -1,7 +1,7 @@
-import { connect } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { runCommand } from '../../fitness/commands/command.js';
 import type { RepositoryConfig } from '../../fitness/config.js';
+import { isListening } from '../../infra/executors/ports.js';
 import { conflict, type Refusal } from '../../protocol/refusal.js';
 import type { Mask } from '../../protocol/secrets.js';
 import { clip, fenced, inert, tail } from '../../protocol/text.js';
@@ -92,14 +92,3 @@ export class PreviewServer {
     return conflict(`${mask.text(what)}\n${fenced(shown.trim() || 'It printed nothing.')}\n${next}`);
   }
 }
-
-/** On either of the loopback addresses, as the browser tries both. */
-const isListening = (port: number) =>
-  new Promise<boolean>((resolve) => {
-    const socket = connect({ host: 'localhost', port, autoSelectFamily: true });
-    socket.once('error', () => resolve(false));
-    socket.once('connect', () => {
-      socket.destroy();
-      resolve(true);
-    });
-  });

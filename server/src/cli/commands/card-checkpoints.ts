@@ -10,7 +10,7 @@ import { noteRemoval } from './card-removals.js';
 function occasionOf(why: string, runId: string | null): string {
   if (why === 'stray') return 'left on a former worker';
   if (why === 'adoption') return 'as it was adopted';
-  if (why === 'edit') return 'after an edit';
+  if (why === 'edit') return 'before or after an edit';
   return runId ? `after a turn of ${runId}` : `before a ${why}`;
 }
 

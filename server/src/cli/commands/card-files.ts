@@ -23,6 +23,9 @@ export function addFileCommands(on: (name: string, description: string) => Comma
     .option('--editor <command>', `default: $VISUAL, $EDITOR, or the first on PATH of ${EDITORS.join(', ')}`)
     .option('--ssh <host>', "how you reach the worktree's machine, as user@host or a name in ~/.ssh/config")
     .action(openInEditor);
+  on('preview', "run the preview command in a card's worktree; with --json, only start it").action(
+    async (cardId: string) => (await import('../terminals/terminals.js')).openTerminal({ kind: 'preview', cardId }),
+  );
 }
 
 async function showFiles(id: string, path = ''): Promise<void> {

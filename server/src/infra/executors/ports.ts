@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { connect } from 'node:net';
 import getPort from 'get-port';
 
 /** Below the ports that Linux and macOS give to outgoing connections, which could take one before it is used. */
@@ -14,3 +15,14 @@ export async function holdPort(): Promise<{ port: number; release: () => void }>
   held.add(port);
   return { port, release: () => held.delete(port) };
 }
+
+/** On either of the loopback addresses, as a browser tries both. */
+export const isListening = (port: number) =>
+  new Promise<boolean>((resolve) => {
+    const socket = connect({ host: 'localhost', port, autoSelectFamily: true });
+    socket.once('error', () => resolve(false));
+    socket.once('connect', () => {
+      socket.destroy();
+      resolve(true);
+    });
+  });

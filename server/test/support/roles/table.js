@@ -195,6 +195,7 @@ const QUERIES = {
   waitingLessons: [ANY_PERSON, none],
   patches: [CARD_READERS, plus(theCard, { paths: [path] })],
   permits: [ADMINS, plus(theBoard, { command: 'ls' })],
+  preview: [ADMINS, theCard],
   receipt: [CARD_READERS, theCard, { answers: 'conflict' }],
   receiptKey: [ANY_TOKEN, none],
   removals: [CARD_READERS, theCard],

@@ -1,9 +1,10 @@
-import { Pencil, X } from 'lucide-react';
+import { Pencil, SquareTerminal, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
+import { LinkButton } from '../../ui/link-button';
 import { onDemand } from '../../ui/on-demand';
-import { adjustPlace, goTo, PlaceLink, usePlace } from '../../ui/place';
+import { adjustPlace, boardOf, goTo, PlaceLink, usePlace } from '../../ui/place';
 import { Spinner } from '../../ui/spinner';
 import { Key } from '../../ui/stamps';
 import { Banner, Failure, Loading } from '../../ui/states';
@@ -62,12 +63,14 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
     document.getElementById(cardId)?.focus();
   }
   const run = card?.runs.findLast(({ agent }) => agent);
+  const workbench = { board: boardOf(cardId), card: cardId, view: 'workbench' };
   useCommands('Card', [
     isEditing
       ? { label: 'Close the editor', key: 'Escape', run: () => setEditing(false) }
       : { label: 'Close the card', key: 'Escape', run: close },
     !readOnly && { label: 'Edit the card as YAML', key: 'e', run: () => setEditing(true) },
     card && run && { label: 'Open the newest run', key: 'r', run: () => goTo(placeOfRun(card.boardId, cardId, run)) },
+    !readOnly && { label: 'Open the workbench', key: 'w', run: () => goTo(workbench) },
   ]);
 
   // A move may lack the committed gate. Then the commit on the screen is that of the newest proof.
@@ -87,6 +90,11 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
       <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2.5 pl-5 text-xs text-muted pointer-coarse:h-12">
         <span className="mr-1 font-medium text-ink">{cardId}</span>
         <span className="mr-auto truncate">{card && `in ${moves.nameOf(card.lane)}`}</span>
+        {card && !readOnly && (
+          <LinkButton look="quiet" to={workbench} title="Terminals and files (W)">
+            <SquareTerminal /> Workbench
+          </LinkButton>
+        )}
         {card && !readOnly && !isEditing && (
           <Button look="quiet" onClick={() => setEditing(true)}>
             <Pencil /> Edit <Key>E</Key>

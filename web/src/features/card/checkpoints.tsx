@@ -15,7 +15,7 @@ const SHOWN_AT_FIRST = 5;
 
 const OCCASIONS: Partial<Record<string, string>> = {
   turn: 'After a turn',
-  edit: 'After an edit',
+  edit: 'Before or after an edit',
   backup: 'For a backup',
   merge: 'Before merging the base',
   rollback: 'Before a rollback',

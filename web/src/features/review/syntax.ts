@@ -44,7 +44,7 @@ export interface Span {
   className?: string;
 }
 
-type Painter = (line: Line) => Span[];
+export type Painter = (line: Line) => Span[];
 type Node = ReturnType<Refractor['highlight']>['children'][number];
 
 const loading = new Map<string, Promise<Painter | undefined>>();

@@ -8,6 +8,7 @@ import { RetentionPage } from '../retention/retention-page';
 import { AccountPage } from '../team/account-page';
 import { MembersPage } from '../team/members-page';
 import { PeoplePage } from '../team/people-page';
+import { TerminalsPage } from '../team/terminals-page';
 import { TokensPage } from '../team/tokens-page';
 import { WebhooksPage } from '../webhooks/webhooks-page';
 import { WorkersPage } from '../workers/workers-page';
@@ -45,6 +46,7 @@ export const BOARD_PAGES: SettingsPage<{ board: BoardSummary }>[] = [
   { id: 'secrets', name: 'Secrets', forAdmins: true, Page: SecretsPage },
   { id: 'webhooks', name: 'Webhooks', forAdmins: true, Page: WebhooksPage },
   { id: 'members', name: 'Members', forAdmins: true, Page: MembersPage },
+  { id: 'terminals', name: 'Terminals', forAdmins: true, Page: TerminalsPage },
   { id: 'tokens', name: 'Tokens', forAdmins: true, Page: TokensPage },
 ];
 

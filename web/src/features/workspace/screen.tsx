@@ -14,6 +14,7 @@ const ReviewScreen = onDemand(async () => (await import('../review/review-screen
 const RunScreen = onDemand(async () => (await import('../run/run-screen')).RunScreen);
 const SessionsScreen = onDemand(async () => (await import('../sessions/sessions-screen')).SessionsScreen);
 const SettingsScreen = onDemand(async () => (await import('../settings/settings-screen')).SettingsScreen);
+const WorkbenchScreen = onDemand(async () => (await import('../workbench/workbench-screen')).WorkbenchScreen);
 
 /** The screen that the address names. Only the board's code comes with the page. */
 export function Screen({ board }: { board: BoardSummary | undefined }) {
@@ -29,6 +30,7 @@ export function Screen({ board }: { board: BoardSummary | undefined }) {
   if (view === 'lessons') return <LessonsScreen key={board.key} board={board} />;
   if (view === 'review') return <ReviewScreen board={board} />;
   if (view === 'run' && card) return <RunScreen key={card} board={board} cardId={card} />;
+  if (view === 'workbench' && card) return <WorkbenchScreen key={card} board={board} cardId={card} />;
   return <BoardScreen key={board.key} board={board} />;
 }
 

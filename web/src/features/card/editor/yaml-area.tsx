@@ -6,6 +6,7 @@ import { EditorState, Transaction, type Text } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type Ref } from 'react';
+import { EDITOR_LOOK, isTyped, showText } from '../../../ui/code-mirror';
 import type { DraftProblem } from '../edit.operations';
 
 const underline = (colour: string) => ({
@@ -15,12 +16,8 @@ const underline = (colour: string) => ({
 });
 
 const LOOK = [
+  EDITOR_LOOK,
   EditorView.theme({
-    '&': { height: '100%' },
-    '&.cm-focused': { outline: 'none' },
-    '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '1.65' },
-    '.cm-content': { caretColor: 'var(--color-ink)', padding: '0.75rem 0', outline: 'none' },
-    '.cm-gutters': { background: 'none', border: 'none', color: 'var(--color-muted)', padding: '0 0.5rem' },
     '.cm-tooltip': { background: 'var(--color-raised)', border: '1px solid var(--color-edge)', borderRadius: '6px' },
     '.cm-lintRange-error': underline('var(--color-bad)'),
     '.cm-lintRange-warning': underline('var(--color-muted)'),
@@ -83,10 +80,7 @@ export function YamlArea({ ref, label, takesFocus, value, isLocked, problems, ..
         keymap.of([...keys, ...defaultKeymap, ...historyKeymap]),
         EditorState.changeFilter.of((change) => change.annotation(Transaction.remote) ?? mayChange()),
         EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
-        EditorView.updateListener.of(({ transactions, state }) => {
-          const isTyped = transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote));
-          if (isTyped) onText(state.doc.toString());
-        }),
+        EditorView.updateListener.of((update) => isTyped(update) && onText(update.state.doc.toString())),
       ],
     });
     view.current = editor;
@@ -94,16 +88,7 @@ export function YamlArea({ ref, label, takesFocus, value, isLocked, problems, ..
     return () => editor.destroy();
   }, [label, takesFocus]);
 
-  useEffect(() => {
-    const editor = view.current;
-    if (!editor || editor.state.doc.toString() === value) return;
-    editor.dispatch({
-      changes: { from: 0, to: editor.state.doc.length, insert: value },
-      selection: { anchor: Math.min(editor.state.selection.main.head, value.length) },
-      // Undoing it would put back, as this person's own change, what someone else has just replaced.
-      annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
-    });
-  }, [value]);
+  useEffect(() => showText(view.current, value), [value]);
 
   useEffect(() => {
     const editor = view.current;
