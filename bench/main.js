@@ -19,6 +19,7 @@ import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
 import { benchSessions } from './sessions.js';
 import { benchTui } from './tui.js';
+import { benchTerminal } from './terminal.js';
 
 const CROWD = 16;
 const sluice = await Sluice.start();
@@ -89,6 +90,7 @@ const SECTIONS = {
   dashboard: benchDashboard,
   backup: benchBackup,
   sessions: benchSessions,
+  terminal: () => benchTerminal(sluice),
   'a crowd of runs': benchCrowd,
 };
 

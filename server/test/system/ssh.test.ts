@@ -11,6 +11,7 @@ import { build, DILIGENT, move, READY, scene, update } from '../support/scenes.j
 import { CLI } from '../support/sluice.js';
 import { TestSshd } from '../support/sshd.js';
 import { Team } from '../support/team.js';
+import { TestTerminal } from '../support/terminals.js';
 
 let team;
 let sshd;
@@ -156,9 +157,12 @@ test('a worker reached through ssh finishes a card, across a dropped connection,
   await command.says('The worker on far is back.');
   await last.reached();
 
+  const terminal = await TestTerminal.open(team, { cardId: id });
+  await terminal.run('pwd', /\.sluice-worker\//);
   command.kill('SIGTERM');
   await command.says('Draining: runs and checks have 600 seconds to end.');
   last.open();
+  expect((await terminal.ended()).message).toMatch(/The card left the worker box|Sluice was stopped/);
   expect(await command.exited).toEqual([0, null]);
 
   const card = await team.owner.get(id);

@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from 'es-toolkit';
+import { attempt, memoize } from 'es-toolkit';
 import { must, TestBoard } from '../support/board.js';
 import { Podman } from '../support/engine.js';
 import { Latch } from '../support/latch.js';
 import { processesNaming, untilNoneNames } from '../support/processes.js';
+import { git } from '../support/repository.js';
 import { APPROVAL } from '../support/sample.js';
 import { scene } from '../support/scenes.js';
+import { Reporter, sessionsOf } from '../support/sessions.js';
 import { CLI, Sluice } from '../support/sluice.js';
 import { openTerminal, terminalsOf, TestTerminal } from '../support/terminals.js';
 
@@ -25,9 +27,9 @@ afterAll(async () => {
   podman.remove();
 });
 
-const shell = async (on = board, client = sluice.owner) => {
-  const cardId = await on.card();
-  return Object.assign(await TestTerminal.open(sluice, { cardId }, client), { cardId });
+const shell = async () => {
+  const cardId = await board.card();
+  return Object.assign(await TestTerminal.open(sluice, { cardId }), { cardId });
 };
 const change = (mutation: string) =>
   sluice.owner.request(`mutation { ${mutation} { __typename ... on Refusal { code message } } }`);
@@ -39,20 +41,22 @@ const upTo = (last: number) => Array.from({ length: last }, (_, index) => index 
 /** A length of time that no other process on the machine sleeps for. */
 const aWhile = () => `9${Math.random().toFixed(9).slice(2)}`;
 
-const SETTINGS = {
-  host: () => ({}),
-  sandbox: () => ({}),
-  container: () => ({ container: { image: podman.image('shell', ['bash', 'git', 'sleep', 'stty', 'seq']) } }),
-};
+const EXECUTORS = ['host', 'sandbox', 'container'];
 
-test.each(Object.keys(SETTINGS))('%s: a shell has job control and a size, and its end is whole', async (executor) => {
-  const own = await TestBoard.create(sluice, { executor, settings: SETTINGS[executor]() });
+const cardIn = memoize(async (executor: string) => {
+  const image = executor === 'container' && podman.image('shell', ['bash', 'git', 'sleep', 'stty', 'seq']);
+  const own = await TestBoard.create(sluice, { executor, settings: image ? { container: { image } } : {} });
   await must(change(`setSecret(boardId: "${own.key}", name: "SHOP_KEY", value: "of-the-board", givenTo: "both")`));
-  const terminal = await shell(own);
+  return own.card();
+});
+
+test.each(EXECUTORS)('%s: a shell has job control and a size, and its end is whole', async (executor) => {
+  const cardId = await cardIn(executor);
+  const terminal = await TestTerminal.open(sluice, { cardId });
   const time = aWhile();
 
   await terminal.run('echo "[$SLUICE_TOKEN$SHOP_KEY$AWS_SECRET_ACCESS_KEY] $(git branch --show-current)"', /] sluice/);
-  expect(terminal.text).toContain(`[none] sluice/${terminal.cardId}`);
+  expect(terminal.text).toContain(`[none] sluice/${cardId}`);
   await terminal.run(`bash -c 'echo began$((1)); exec sleep ${time}'`, /began1/);
   await terminal.type('\x1a');
   await terminal.until(/Stopped/);
@@ -69,7 +73,7 @@ test.each(Object.keys(SETTINGS))('%s: a shell has job control and a size, and it
   const later = new TestTerminal(sluice, terminal.id);
   expect([await later.ended(), later.text]).toEqual([terminal.ending, terminal.text]);
   await terminal.close();
-  expect(await terminalsOf(sluice.owner, terminal.cardId)).toEqual([]);
+  expect(await terminalsOf(sluice.owner, cardId)).toEqual([]);
 });
 
 test('readers that join while it prints see every line once, and are asked nothing', async () => {
@@ -177,6 +181,16 @@ test('its opener is no independent reviewer, and loses it with the permission', 
   expect(refusal).toMatchObject({ gate: 'review' });
 });
 
+test('a session that was only reported is not resumed here, and none is for a member', async () => {
+  await (await Reporter.of(sluice.owner)).event('elsewhere', 'SessionStart');
+  const [{ key: sessionKey }] = await sessionsOf(sluice.owner, { isReported: true });
+  const resume = async (client) => (await openTerminal(client, { kind: 'resume', sessionKey })).error;
+
+  expect((await resume(sluice.owner)).message).toMatch(/did not find it on this machine/);
+  expect((await resume(board.person)).code).toBe('forbidden');
+  expect(await terminalsOf(sluice.owner)).toEqual([]);
+});
+
 test('`sluice card shell` attaches from a terminal, leaves, goes back, and gives the exit status', async () => {
   const outer = await shell();
   const cardId = await board.card();
@@ -193,27 +207,23 @@ test('`sluice card shell` attaches from a terminal, leaves, goes back, and gives
   await outer.close();
 });
 
-alone('a stop saves and ends it, and nothing outlives a killed server', async () => {
-  const sandboxed = await TestBoard.create(sluice, { executor: 'sandbox' });
-  const contained = await TestBoard.create(sluice, {
-    executor: 'container',
-    settings: { container: { image: 'localhost/shell' } },
-  });
+alone('nothing outlives a killed server, and one that is stopped saves the work first', async () => {
   const time = aWhile();
-  const stubborn = `(trap '' HUP TERM; sleep ${time} &) ; echo > left.txt; echo began$((1))`;
-  const stopped = await shell();
-  await stopped.run(stubborn, /began1/);
-  await sluice.stop();
-  expect([processesNaming(time), sluice.errors]).toEqual([[], '']);
-
-  await sluice.up();
-  expect(await history(stopped.cardId)).toContain('has ended. Sluice was stopped.');
-  expect(await lastCheckpoint(stopped.cardId)).toMatchObject({ why: 'edit', uncommitted: 1 });
-  for (const on of [board, sandboxed, contained]) {
-    on.person = sluice.owner;
-    await (await shell(on)).run(stubborn, /began1/);
+  async function leaveSomething(executor: string, file: string) {
+    const terminal = await TestTerminal.open(sluice, { cardId: await cardIn(executor) });
+    await terminal.run(`(trap '' HUP TERM; sleep ${time} &); echo saved > ${file}; echo began$((1))`, /began1/);
   }
+  for (const executor of EXECUTORS) await leaveSomething(executor, 'killed.txt');
   await sluice.stop('SIGKILL');
   expect(await untilNoneNames(time)).toEqual([]);
+
   await sluice.up();
+  await leaveSomething('host', 'stopped.txt');
+  await sluice.stop();
+  expect([processesNaming(time), podman.containers()]).toEqual([[], []]);
+  const cardId = await cardIn('host');
+  const folder = readdirSync(join(sluice.home, 'repos')).find((name) => name.startsWith(cardId.replace(/\d+$/, '')));
+  const mirror = join(sluice.home, 'repos', folder, 'mirror.git');
+  const ref = git(mirror, 'for-each-ref', '--format=%(refname)', `refs/checkpoints/${cardId}`).split('\n').at(-1);
+  expect(git(mirror, 'show', `${ref}:stopped.txt`)).toBe('saved');
 });

@@ -62,7 +62,7 @@ export class Reclaimer {
     const [{ worktree }, { card, isLeft }] = [holding, await this.cardOf(holding)];
     const refusal =
       this.denyBusyHere(card) ??
-      (await this.denyVisited(card)) ??
+      (isLeft ? undefined : await this.denyVisited(card)) ??
       (await denyInUse(worktree)) ??
       ((await worktree.holdsNothing()) ? undefined : await this.save(actor, card, worktree, isLeft));
     if (!refusal) await worktree.remove();

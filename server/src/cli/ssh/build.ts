@@ -15,15 +15,19 @@ const OWN = [
   ...[
     ...['cli/up', 'cli/output', 'cli/ssh/far/line', 'cli/ssh/far/listeners'],
     ...['infra/config/paths', 'infra/config/setup-error', 'protocol/text'],
-    ...['infra/browser/driver', 'infra/files/clerk.main'],
+    ...['infra/browser/driver', 'infra/files/clerk.main', 'infra/pty/keeper'],
   ].map((module) => `server/dist/${module}.js`),
 ];
 
 const CODE = /^(?!node_modules\/)(.*\.([cm]?js|json)|LICENSE.*)$/;
 
-/** What the bundles leave to packages, and which files of each. None is native, so the far CPU does not matter. */
+/** The only native code. A far machine of another kind refuses to open terminals, and does all else. */
+const PTY = process.platform === 'linux' && { '@lydell/node-pty': CODE, [`@lydell/node-pty-linux-${process.arch}`]: /./ };
+
+/** What the bundles leave to packages, and which files of each. */
 const PACKAGES: Record<string, RegExp> = {
   '@prisma/client': /^(package\.json|LICENSE|runtime\/(client\.m?js|query_compiler_fast_bg\.postgresql.*\.mjs))$/,
+  ...PTY,
   pino: CODE,
   'playwright-core': /^(?!types\/|lib\/vite\/)/,
 };
