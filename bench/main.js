@@ -90,7 +90,7 @@ const SECTIONS = {
   dashboard: benchDashboard,
   backup: benchBackup,
   sessions: benchSessions,
-  terminal: () => benchTerminal(sluice),
+  'terminal echo and output': () => benchTerminal(sluice),
   'a crowd of runs': benchCrowd,
 };
 

@@ -22,7 +22,10 @@ const OWN = [
 const CODE = /^(?!node_modules\/)(.*\.([cm]?js|json)|LICENSE.*)$/;
 
 /** The only native code. A far machine of another kind refuses to open terminals, and does all else. */
-const PTY = process.platform === 'linux' && { '@lydell/node-pty': CODE, [`@lydell/node-pty-linux-${process.arch}`]: /./ };
+const PTY = process.platform === 'linux' && {
+  '@lydell/node-pty': CODE,
+  [`@lydell/node-pty-linux-${process.arch}`]: /./,
+};
 
 /** What the bundles leave to packages, and which files of each. */
 const PACKAGES: Record<string, RegExp> = {
