@@ -1,15 +1,13 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-
 // Two clients with the same methods, so that one test can run through either interface.
 // A refusal of any kind comes back as `{ error: { code, message, gate } }`.
 
 const GATE = 'gate state message remedy commit output';
-const CARD = `id lane version title description priority labels story plan report review summary activity
-  gates { ${GATE} } attention { reason message } delivery { state commit } question { id kind text } waivers { kind name reason by }
- 
+/** All but the gates, for which the server would look at the worktree with git. */
+export const UNJUDGED = `id lane version title description priority labels story plan report review summary activity
+  attention { reason message } delivery { state commit } question { id kind text } waivers { kind name reason by }
   pendingMove { id to commit } usage { seconds tokens usd }
   runs { id specialist state agent model holder message usage { seconds tokens usd } } history { type by text }`;
+const CARD = `${UNJUDGED} gates { ${GATE} }`;
 const REFUSAL = '... on Refusal { code message gate }';
 
 export class GraphqlClient {
@@ -35,8 +33,8 @@ export class GraphqlClient {
     return value?.code ? { error: value } : value;
   }
 
-  get(cardId) {
-    return this.request(`query ($cardId: String!) { card(cardId: $cardId) { ${CARD} } }`, { cardId });
+  get(cardId, fields = CARD) {
+    return this.request(`query ($cardId: String!) { card(cardId: $cardId) { ${fields} } }`, { cardId });
   }
 
   search(boardId, filters = {}) {
@@ -130,19 +128,24 @@ export class GraphqlClient {
 export class McpClient {
   constructor(url, token, path = '/mcp') {
     this.token = token;
-    const headers = token ? { authorization: `Bearer ${token}` } : {};
-    // The SDK gives every request one abort signal, whose listeners pile up and warn during a benchmark.
-    const unsignalled = (target, init) => fetch(target, { ...init, signal: undefined });
-    this.transport = new StreamableHTTPClientTransport(new URL(path, url), {
-      requestInit: { headers },
-      fetch: unsignalled,
-    });
+    this.endpoint = new URL(path, url);
   }
 
   /** The SDK's own client. */
   connected() {
+    return (this.connecting ??= this.connect());
+  }
+
+  /** Jest loads every module anew for each file, and most files never use the SDK. */
+  async connect() {
+    const { Client } = await import('@modelcontextprotocol/sdk/client/index.js');
+    const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
+    const headers = this.token ? { authorization: `Bearer ${this.token}` } : {};
+    // The SDK gives every request one abort signal, whose listeners pile up and warn during a benchmark.
+    const unsignalled = (target, init) => fetch(target, { ...init, signal: undefined });
     const client = new Client({ name: 'test', version: '1' });
-    return (this.connecting ??= client.connect(this.transport).then(() => client));
+    await client.connect(new StreamableHTTPClientTransport(this.endpoint, { requestInit: { headers }, fetch: unsignalled }));
+    return client;
   }
 
   async call(name, args) {

@@ -2,12 +2,13 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { createClient } from 'graphql-ws';
 import pg from 'pg';
 import WebSocket from 'ws';
 import { copyBlankCluster } from './blank-cluster.js';
-import { GraphqlClient } from './clients.js';
+import { GraphqlClient, UNJUDGED } from './clients.js';
 import { ROOT, scratchFolder } from './scratch.js';
 
 export const CLI = join(ROOT, 'server/dist/cli/main.js');
@@ -29,6 +30,12 @@ export const SHORT_LIVED =
 
 /** With one of these, or by `new Sluice` and `up`, a test gets a true first start. */
 const CHOOSES_POSTGRES = ['PATH', 'SLUICE_HOME', 'SLUICE_POSTGRES', 'SLUICE_DATABASE_URL'];
+
+/** Each time that it is asked, all that has come since. */
+async function* inBatches(messages) {
+  const stream = Readable.from(messages, { highWaterMark: 1000 });
+  for await (const first of stream) yield [first, ...Array.from({ length: stream.readableLength }, () => stream.read())];
+}
 
 /** The built server as a real process, with a real Postgres, in a scratch folder and a clean environment. */
 export class Sluice {
@@ -110,19 +117,20 @@ export class Sluice {
     });
   }
 
-  /** Reads the card now and after each change to it, until it meets the condition. */
+  /** Reads the card, without its gates, now and after changes to it, until it meets the condition. */
   async until(cardId, condition, seconds = 90) {
     const operation = 'subscription ($key: String!) { cardChanged(boardId: $key) { card { id } } }';
     const changes = this.subscribe(operation, { key: cardId.split('-')[0] });
     const timer = setTimeout(() => changes.return(), seconds * 1000);
     try {
-      for await (const { data } of changes) {
-        if (data.cardChanged.card && data.cardChanged.card.id !== cardId) continue;
-        const card = await this.owner.get(cardId);
+      for await (const heard of inBatches(changes)) {
+        if (heard.every(({ data: { cardChanged } }) => cardChanged.card && cardChanged.card.id !== cardId)) continue;
+        const card = await this.owner.get(cardId, UNJUDGED);
         if (condition(card)) return card;
       }
     } finally {
       clearTimeout(timer);
+      await changes.return();
     }
     const history = (await this.owner.history(cardId)).map((line) => line.text).join('\n');
     throw new Error(`${cardId} never met ${condition}\n${history}\n${this.errors}`);

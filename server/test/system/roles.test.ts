@@ -12,7 +12,7 @@ beforeAll(async () => {
   await stage.set();
   schema = buildSchema(await printedSchema(stage.sluice));
 });
-afterAll(() => stage.sluice.remove());
+afterAll(() => stage.remove());
 
 const fieldsOf = (kind) => schema.getRootType(kind).getFields();
 

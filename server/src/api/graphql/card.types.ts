@@ -3,7 +3,7 @@ import { ATTENTION_REASONS } from '../../protocol/card.js';
 import { Adoption } from './adoption.types.js';
 import { CardFilter, Person } from './board.types.js';
 import { Delivery, Landing, Order, PullRequest } from './delivery.types.js';
-import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
+import { Json, OnDemand, OptionalInt, OptionalJson, OptionalText } from './fields.js';
 import { Issue } from './issue.type.js';
 import { Usage } from './usage.type.js';
 
@@ -151,7 +151,7 @@ export class Card extends CardInBrief {
   @Field(() => Json, { description: 'Its custom sections by name, also those that the workflow no longer defines.' })
   sections!: object;
   @Field(() => Int, { description: 'Of its story, plan and custom sections. 0 until it has any.' }) revision!: number;
-  @Field(() => [Gate], { description: 'For the next forward move.' }) gates!: Gate[];
+  @OnDemand(() => [Gate], 'For the next forward move.') gates!: () => Promise<Gate[]>;
   @OptionalText('The commit that went into Done.') provenCommit!: string | null;
   @Field(() => [String], { description: 'What a person can ask for now: publish, land.' }) goals!: string[];
   @Field(() => Order, { nullable: true }) order!: Order | null;
@@ -167,10 +167,10 @@ export class Card extends CardInBrief {
   @OptionalText('In a team, the name of the worker that holds its worktree.') worker!: string | null;
   @Field(() => PendingMove, { nullable: true }) pendingMove!: PendingMove | null;
   @Field(() => [AllowedMove]) moves!: AllowedMove[];
-  @Field(() => [Run], { description: 'The last 50, oldest first.' }) runs!: Run[];
-  @Field(() => Usage, { description: 'Of all its runs. The cost is unknown if that of any run is.' }) usage!: Usage;
-  @Field(() => [Comment], { description: 'The last 20, oldest first.' }) comments!: Comment[];
-  @Field(() => [HistoryLine], { description: 'The last 10, oldest first.' }) history!: HistoryLine[];
+  @OnDemand(() => [Run], 'The last 50, oldest first.') runs!: () => Promise<Run[]>;
+  @OnDemand(() => Usage, 'Of all its runs. The cost is unknown if that of any run is.') usage!: () => Promise<Usage>;
+  @OnDemand(() => [Comment], 'The last 20, oldest first.') comments!: () => Promise<Comment[]>;
+  @OnDemand(() => [HistoryLine], 'The last 10, oldest first.') history!: () => Promise<HistoryLine[]>;
 }
 
 @ObjectType()

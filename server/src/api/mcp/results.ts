@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { omit } from 'es-toolkit';
-import type { CardView } from '../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../app/cards/card.reader.js';
 import type { CardPage } from '../../app/cards/card.search.js';
 import type { GateView } from '../../app/cards/card.views.js';
 import type { MoveResult } from '../../app/cards/moves.service.js';
@@ -23,13 +23,13 @@ const standing = (gates: GateView[]) => (gates.length > 0 ? describeGates(gates)
 export const refusalResult = (refusal: Refusal) =>
   result({ error: { code: refusal.code, message: refusal.message, gate: refusal.gate } }, refusal.toString(), true);
 
-export const cardResult = (card: CardView) =>
+export const cardResult = (card: WholeCardView) =>
   result(card, toYaml(omit(card, ['rank', 'runs', 'usage', 'history', 'activity', 'worker'])));
 
-export const savedResult = (card: CardView) =>
+export const savedResult = (card: WholeCardView) =>
   result(card, `Saved ${card.id}, in ${card.lane}. The gates of its next move:\n${standing(card.gates)}`);
 
-export const splitResult = (card: CardView) =>
+export const splitResult = (card: WholeCardView) =>
   result(
     card,
     card.attention?.reason === 'split'

@@ -4,7 +4,7 @@ import { isNotNil, mapValues, omit, pickBy } from 'es-toolkit';
 import type { WholeBoard } from '../../app/boards/board.js';
 import { BoardsService } from '../../app/boards/boards.service.js';
 import { ArtifactsService } from '../../app/cards/artifacts.service.js';
-import { CardReader } from '../../app/cards/card.reader.js';
+import { CardReader, inFull, type CardView, type WholeCardView } from '../../app/cards/card.reader.js';
 import { CardSearch } from '../../app/cards/card.search.js';
 import { CardsService } from '../../app/cards/cards.service.js';
 import { Claims } from '../../app/cards/claims.js';
@@ -133,15 +133,15 @@ export class Toolbox {
     const { cardId, boardId, targetColumnId: to, reason, position, kind, path } = args;
     switch (tool) {
       case 'get_card':
-        return shape(await this.reader.read(actor, cardId), cardResult);
+        return shapeCard(await this.reader.read(actor, cardId), cardResult);
       case 'get_brief':
         return shape(await this.terminals.briefFor(actor), briefResult);
       case 'search_cards':
         return shape(await this.search.search(actor, args), pageResult);
       case 'create_card':
-        return shape(await this.cards.create(actor, boardId, { fields: omit(args, ['boardId']) }), savedResult);
+        return shapeCard(await this.cards.create(actor, boardId, { fields: omit(args, ['boardId']) }), savedResult);
       case 'update_card':
-        return shape(await this.cards.edit(actor, cardId, { fields: omit(args, ['cardId']) }), savedResult);
+        return shapeCard(await this.cards.edit(actor, cardId, { fields: omit(args, ['cardId']) }), savedResult);
       case 'claim_card':
         return shape(await this.claims.claim(actor, cardId), handoverResult);
       case 'attach_artifact':
@@ -155,9 +155,9 @@ export class Toolbox {
       case 'browse':
         return shape(await this.previews.browse(actor, cardId, args.steps), browseResult);
       case 'split_card':
-        return shape(await this.splits.split(actor, cardId, { fields: omit(args, ['cardId']) }), splitResult);
+        return shapeCard(await this.splits.split(actor, cardId, { fields: omit(args, ['cardId']) }), splitResult);
       case 'set_dependencies':
-        return shape(await this.cards.changeDependencies(actor, cardId, args), savedResult);
+        return shapeCard(await this.cards.changeDependencies(actor, cardId, args), savedResult);
       case 'check_gates':
         return shape(await this.reader.gates(actor, cardId, to), gatesResult);
       case 'move_card':
@@ -168,3 +168,6 @@ export class Toolbox {
 
 const shape = <T>(value: T | Refusal, toResult: (value: T) => CallToolResult) =>
   value instanceof Refusal ? refusalResult(value) : toResult(value);
+
+const shapeCard = async (view: CardView | Refusal, toResult: (card: WholeCardView) => CallToolResult) =>
+  shape(view instanceof Refusal ? view : await inFull(view), toResult);

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { pick } from 'es-toolkit';
+import { once, pick } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Database } from '../../infra/database/database.js';
 import { Nodes } from '../../infra/team/nodes.js';
@@ -25,6 +25,14 @@ const RUNS_SHOWN = 50;
 
 export type CardView = Awaited<ReturnType<CardReader['view']>>;
 
+export type WholeCardView = Awaited<ReturnType<typeof inFull>>;
+
+export async function inFull(view: CardView) {
+  const parts = [view.gates(), view.runs(), view.usage(), view.comments(), view.history()] as const;
+  const [gates, runs, usage, comments, history] = await Promise.all(parts);
+  return { ...view, gates, runs, usage, comments, history };
+}
+
 /** Shows one card. Its gates are judged on each read, by the code that judges its moves. */
 @Injectable()
 export class CardReader {
@@ -49,15 +57,9 @@ export class CardReader {
     return card instanceof Refusal ? card : this.judge(card, lane ?? undefined, 'fresh');
   }
 
+  /** The parts that cost a query or a look with git are functions, for the callers that want them. */
   async view(card: Card) {
-    const [board, gates, runs, usage, comments, history] = await Promise.all([
-      this.boards.of(card),
-      this.judge(card, undefined, 'recent'),
-      card.runCount === 0 ? [] : this.runs(card.id),
-      card.runCount === 0 ? NO_USAGE : this.usage(card.id),
-      this.history.comments(card.id),
-      this.history.recent(card.id),
-    ]);
+    const board = await this.boards.of(card);
     const question = openQuestion(card);
     const { id, boardId, lane, version, title, priority, labels, ...state } = inBrief(card, board);
     return {
@@ -65,7 +67,7 @@ export class CardReader {
       ...pick(card.sections, SECTION_NAMES),
       sections: customSectionsOf(card.sections),
       revision: planningOf(card).revision,
-      gates,
+      gates: once(() => this.judge(card, undefined, 'recent')),
       ...state,
       ...deliveryInFull(card, board),
       issue: viewOfIssue(card),
@@ -78,10 +80,10 @@ export class CardReader {
       worker: (!this.config.isAlone && card.worker && this.nodes.find(card.worker)?.name) || null,
       pendingMove: card.request && pick(card.request, ['id', 'to', 'commit']),
       moves: movesOf(board.workflow, card),
-      runs,
-      usage,
-      comments,
-      history,
+      runs: once(async () => (card.runCount === 0 ? [] : this.runs(id))),
+      usage: once(async () => (card.runCount === 0 ? NO_USAGE : this.usage(id))),
+      comments: once(() => this.history.comments(id)),
+      history: once(() => this.history.recent(id)),
     };
   }
 

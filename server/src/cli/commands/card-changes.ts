@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CardView } from '../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../app/cards/card.reader.js';
 import type { GateView } from '../../app/cards/card.views.js';
 import type { MoveResult } from '../../app/cards/moves.service.js';
 import type { Handover } from '../../app/cards/workplaces.js';
@@ -28,7 +28,7 @@ export async function sourceOf(file: string | undefined, { label: labels, ...fie
   return { yaml, fileName: file === '-' ? 'stdin' : file, fields: { ...fields, labels } };
 }
 
-export function showChanged(card: CardView): void {
+export function showChanged(card: WholeCardView): void {
   output.result(card, `${card.id} is in ${card.lane}: ${card.title}${card.activity ? `\n  ${card.activity}` : ''}`);
 }
 
@@ -56,7 +56,7 @@ export const steerCard =
 
 export async function assignCard(id: string, name: string): Promise<void> {
   const personId = await personIdOf(boardKeyOf(id), name);
-  const card = await mutate<CardView>(
+  const card = await mutate<WholeCardView>(
     `mutation ($id: String!, $personId: String) { result: assignCard(cardId: $id, personId: $personId) ${CARD_RESULT} }`,
     { id, personId: personId === NOBODY ? null : personId },
   );

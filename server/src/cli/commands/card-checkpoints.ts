@@ -1,4 +1,4 @@
-import type { CardView } from '../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../app/cards/card.reader.js';
 import type { CheckpointView } from '../../app/worktrees/checkpoints.js';
 import { short } from '../../protocol/text.js';
 import { mutate, query } from '../client.js';
@@ -33,7 +33,7 @@ export async function showCheckpoints(id: string): Promise<void> {
 }
 
 export async function rollBackCard(id: string, checkpoint: number): Promise<void> {
-  const card = await mutate<CardView>(
+  const card = await mutate<WholeCardView>(
     `mutation ($id: String!, $checkpoint: Int!) {
       result: rollBackCard(cardId: $id, checkpoint: $checkpoint) ${CARD_RESULT}
     }`,

@@ -1,4 +1,4 @@
-import type { CardView } from '../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../app/cards/card.reader.js';
 import type { GraphView } from '../../app/graph/graph.reader.js';
 import type { Order } from '../../protocol/delivery.js';
 import { mutate, query } from '../client.js';
@@ -12,7 +12,7 @@ export const deliverCard =
   (goal: Goal) =>
   async (id: string, { commit, wait }: { commit?: string; wait?: true }) => {
     const operation = `mutation ($id: String!, $commit: String) { result: ${goal}Card(cardId: $id, commit: $commit) ${CARD_RESULT} }`;
-    const ordered = await mutate<CardView>(operation, { id, commit });
+    const ordered = await mutate<WholeCardView>(operation, { id, commit });
     if (wait && ordered.subCards.length > 0) return (goal === 'land' ? awaitGoal : awaitPullRequests)(ordered);
     const card = wait ? await settled(ordered) : ordered;
     showChanged(card);
@@ -25,7 +25,7 @@ export const deliverCard =
 
 const AWAIT_CARD = `query ($id: String!, $version: Int!) { result: awaitCard(cardId: $id, version: $version) { ${CARD} } }`;
 
-async function follow(first: CardView, goesOn: (card: CardView) => boolean | Promise<boolean>): Promise<CardView> {
+async function follow(first: WholeCardView, goesOn: (card: WholeCardView) => boolean | Promise<boolean>): Promise<WholeCardView> {
   let [card, told] = [first, ''];
   while (await goesOn(card)) {
     if (card.activity && card.activity !== told) output.note((told = card.activity));
@@ -35,11 +35,11 @@ async function follow(first: CardView, goesOn: (card: CardView) => boolean | Pro
 }
 
 // The attention may be a question from a run in Done, which is shown in place of the delivery's own.
-const settled = (ordered: CardView) =>
+const settled = (ordered: WholeCardView) =>
   follow(ordered, (card) => (card.order ? !(card.order.wait && card.attention) : isPublishingEarly(card, ordered)));
 
 /** Until every sub-card has landed, or one cannot without a person. */
-async function awaitGoal(ordered: CardView): Promise<void> {
+async function awaitGoal(ordered: WholeCardView): Promise<void> {
   const card = await follow(ordered, async ({ id, gates: [gate], attention, paused }) => {
     // It is about to make its last move. On a manual board it stays, and says what its gate says.
     const isBehind = !attention || (attention.reason === 'sub_cards' && attention.message !== gate?.message);
@@ -54,14 +54,14 @@ async function awaitGoal(ordered: CardView): Promise<void> {
   if (unmet) process.exitCode = 1;
 }
 
-async function awaitPullRequests(goal: CardView): Promise<void> {
+async function awaitPullRequests(goal: WholeCardView): Promise<void> {
   await awaitPublishing(goal.subCards);
   showChanged(goal);
 }
 
 async function awaitPublishing(ids: string[]): Promise<void> {
   for (const id of ids) {
-    const first = await query<CardView>(AWAIT_CARD, { id, version: 0 });
+    const first = await query<WholeCardView>(AWAIT_CARD, { id, version: 0 });
     const { order, pullRequest, subCards } = first.order?.goal === 'publish' ? await settled(first) : first;
     const isHeld = order?.goal === 'publish';
     if (isHeld) process.exitCode = 1;
@@ -71,8 +71,8 @@ async function awaitPublishing(ids: string[]): Promise<void> {
 }
 
 /** Before the last lane, it is a stored move that publishes. */
-const isPublishedEarly = ({ pullRequest }: CardView, { pendingMove }: CardView) =>
+const isPublishedEarly = ({ pullRequest }: WholeCardView, { pendingMove }: WholeCardView) =>
   pullRequest?.state === 'open' && pullRequest.head === pendingMove?.commit;
 
-const isPublishingEarly = (card: CardView, ordered: CardView) =>
+const isPublishingEarly = (card: WholeCardView, ordered: WholeCardView) =>
   card.pendingMove !== null && !card.attention && !isPublishedEarly(card, ordered);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { CardView } from '../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../app/cards/card.reader.js';
 import { mutate, REFUSAL } from '../client.js';
 import { output } from '../output.js';
 import { CARD_RESULT, sourceOf } from './card-changes.js';
@@ -13,7 +13,7 @@ interface WaiverOptions {
 }
 
 /** What was done, and what still stands between the card and its next lane. */
-function showOpened(card: CardView, done: string): void {
+function showOpened(card: WholeCardView, done: string): void {
   const unmet = card.gates.filter(({ state }) => state !== 'met' && state !== 'waived');
   const lines = unmet.map(({ gate, state, message }) => `  ${gate} (${state}): ${message}`);
   output.result(card, [done, ...(unmet.length > 0 ? ['Still unmet:', ...lines] : [])].join('\n'));
@@ -26,7 +26,7 @@ interface ApprovalOptions {
   edit?: string;
 }
 
-async function approvePlan(id: string, { revision, edit }: ApprovalOptions): Promise<CardView> {
+async function approvePlan(id: string, { revision, edit }: ApprovalOptions): Promise<WholeCardView> {
   const { yaml, fileName } = await sourceOf(edit, {});
   const operation = `mutation ($id: String!, $revision: Int, $yaml: String, $fileName: String) {
     result: approvePlan(cardId: $id, revision: $revision, yaml: $yaml, fileName: $fileName) ${CARD_RESULT}
@@ -39,7 +39,7 @@ export async function approveCard(id: string, options: ApprovalOptions): Promise
     result: approveCard(cardId: $id, commit: $commit, land: $land) ${CARD_RESULT}
   }`;
   const isOfPlan = options.revision !== undefined || options.edit !== undefined;
-  const card = await (isOfPlan ? approvePlan(id, options) : mutate<CardView>(operation, { id, ...options }));
+  const card = await (isOfPlan ? approvePlan(id, options) : mutate<WholeCardView>(operation, { id, ...options }));
   showOpened(
     card,
     `${card.id}: ${card.history.findLast(({ text }) => text.includes(' approved '))?.text ?? 'Approved.'}`,
@@ -57,8 +57,8 @@ export async function waive(id: string, gate: string | undefined, options: Waive
     'cardId: $id, name: $name, isMetric: $isMetric',
   ];
   const card = await (revoke
-    ? mutate<CardView>(`mutation (${parameters}) { result: revokeWaiver(${values}) ${CARD_RESULT} }`, waiver)
-    : mutate<CardView>(
+    ? mutate<WholeCardView>(`mutation (${parameters}) { result: revokeWaiver(${values}) ${CARD_RESULT} }`, waiver)
+    : mutate<WholeCardView>(
         `mutation (${parameters}, $reason: String!) { result: waive(${values}, reason: $reason) ${CARD_RESULT} }`,
         { ...waiver, reason },
       ));

@@ -1,5 +1,5 @@
 import type { CardFilter } from '../../app/cards/card.filter.js';
-import type { CardView } from '../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../app/cards/card.reader.js';
 import type { CardPage } from '../../app/cards/card.search.js';
 import type { CardInBrief, HistoryLine } from '../../app/cards/card.views.js';
 import type { NewsView } from '../../app/forge/news.reader.js';
@@ -15,7 +15,7 @@ const ALWAYS_SHOWN = ['attention', 'delivery'];
 
 const FORGE = 'forge { checks { name state summary url flaky } stale { since cause } }';
 
-type Shown = CardView & { forge: NewsView | null };
+type Shown = WholeCardView & { forge: NewsView | null };
 
 const readCard = (id: string) =>
   query<Shown>(`query ($id: String!) { result: card(cardId: $id) { ${CARD} ${FORGE} } }`, { id });

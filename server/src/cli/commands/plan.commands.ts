@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CardView } from '../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../app/cards/card.reader.js';
 import type { changesBetween } from '../../app/cards/plan-diff.js';
 import type { RevisionView } from '../../app/cards/plans.service.js';
 import { clip, list } from '../../protocol/text.js';
@@ -84,7 +84,7 @@ async function requestChanges(id: string, note: string, { revision }: { revision
 }
 
 async function restore(id: string, number: number): Promise<void> {
-  const card = await mutate<CardView>(
+  const card = await mutate<WholeCardView>(
     `mutation ($id: String!, $number: Int!) { result: restorePlan(cardId: $id, number: $number) ${CARD_RESULT} }`,
     { id, number },
   );

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import pg from 'pg';
 import { account, CookieClient } from '../accounts.js';
 import { must, TestBoard } from '../board.js';
 import { GraphqlClient } from '../clients.js';
@@ -27,6 +28,9 @@ export class Stage {
   async set() {
     // Not this machine's PATH, where a checkup would find its user's own agents.
     this.sluice = await Sluice.start({ PATH: `${dirname(process.execPath)}:/usr/bin:/bin` });
+    // A new connection for each of hundreds of snapshots would cost more than all the calls between them.
+    this.database = new pg.Client(this.sluice.databaseUrl());
+    await this.database.connect();
     const latch = await Latch.create();
     const hold = { run: latch.command };
     const tell = (name) => ({ run: `echo $SLUICE_TOKEN > ${join(this.sluice.shared, name)}` });
@@ -137,7 +141,7 @@ export class Stage {
 
   /** Each table's digest, without what changes by itself or records an attempt. */
   async snapshot() {
-    const tables = await this.sluice.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
+    const { rows: tables } = await this.database.query(`SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1`);
     const digests = tables
       .map(({ tablename }) => tablename)
       .filter((table) => !['Outbox', 'TranscriptEntry', 'DailyUsage', ...COUNTED].includes(table))
@@ -146,6 +150,11 @@ export class Stage {
         const where = table === 'Event' ? `WHERE type NOT IN ('action_refused', 'move_refused')` : '';
         return `(SELECT md5(string_agg(${row}::text, '' ORDER BY ${row}::text)) FROM "${table}" t ${where}) AS "${table}"`;
       });
-    return (await this.sluice.sql(`SELECT ${digests.join()}`))[0];
+    return (await this.database.query({ name: 'snapshot', text: `SELECT ${digests.join()}` })).rows[0];
+  }
+
+  async remove() {
+    await this.database?.end();
+    await this.sluice.remove();
   }
 }
