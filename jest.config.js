@@ -13,7 +13,7 @@ export default {
   testTimeout: 120_000,
   // Tests mostly wait for the servers that they start, so every core can take a file.
   maxWorkers: '100%',
-  globalSetup: '<rootDir>/server/test/support/blank-cluster.js',
+  globalSetup: '<rootDir>/server/test/support/global-setup.js',
   testSequencer: '<rootDir>/server/test/support/sequencer.js',
   projects: [
     {

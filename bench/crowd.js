@@ -7,7 +7,7 @@ import { McpClient } from '../server/test/support/clients.js';
 import { STORY } from '../server/test/support/sample.js';
 import { scene, update } from '../server/test/support/scenes.js';
 import { Team } from '../server/test/support/team.js';
-import { Troupe } from '../server/test/support/troupe.js';
+import { startTroupe } from '../server/test/support/troupe.js';
 import { LANES } from './board.js';
 import { measure, report } from './measure.js';
 
@@ -62,7 +62,7 @@ async function reportUse(team, troupe) {
     'the workers': team.workers.map(({ process }) => process.pid),
     Postgres: postgres.map(({ pid }) => pid).filter(isAlive),
     Redis: [team.redis.process.pid],
-    'the scripted agents': [troupe.process.pid],
+    'the scripted agents': [troupe.pid],
   };
   const before = new Map(Object.values(groups).flatMap((pids) => pids.map((pid) => [pid, useOf(pid).cpu])));
   const seconds = 10;
@@ -89,12 +89,12 @@ function isAlive(pid) {
 export async function benchCrowd() {
   const worker = { args: ['--capacity', String(RUNS / WORKERS)] };
   const team = await Team.start({}, { servers: 1, workers: Array(WORKERS).fill(worker) });
-  const [[server], troupe] = [team.servers, await Troupe.start(team, script)];
+  const [[server], troupe] = [team.servers, await startTroupe()];
   try {
     const manual = await TestBoard.create(team);
     const quiet = { board: manual, id: await manual.card({ story: STORY }) };
     const { key } = await TestBoard.create(team, {
-      ...{ workflowYaml, agent: 'troupe', executor: 'host', maxRuns: RUNS },
+      ...{ workflowYaml, script, executor: 'host', maxRuns: RUNS },
       settings: { scheduling: { avoid_overlaps: false } },
     });
     const pause = (paused) =>
@@ -125,6 +125,7 @@ export async function benchCrowd() {
     if (running !== RUNS || all !== RUNS) throw new Error(`${running} runs of ${all} are still at work.`);
   } finally {
     await team.remove();
-    troupe.stop();
+    troupe.kill();
+    delete process.env.SLUICE_TEST_TROUPE;
   }
 }

@@ -6,8 +6,7 @@ import pg from 'pg';
 import { postgresCanEnter } from '../../dist/infra/database/postgres-user.js';
 import { scratchFolder } from './scratch.js';
 
-/** Jest's `globalSetup`. */
-export default function reserveFolder() {
+export function reserveClusterFolder() {
   const folder = scratchFolder();
   process.once('exit', () => rmSync(folder, { recursive: true }));
   // Where the Postgres user cannot enter, Sluice keeps a cluster elsewhere, and a copy would only link to it.

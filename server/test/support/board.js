@@ -4,6 +4,7 @@ import { CLIENTS } from './clients.js';
 import { commit, createRepository, GOOD_CHANGE } from './repository.js';
 import { APPROVAL, PLAN, REPORT, SAMPLE, STORY } from './sample.js';
 import { ROOT, scratchFolder } from './scratch.js';
+import { troupeMember } from './troupe.js';
 
 /** The default tests need only Node and git. Set this to `sandbox` to run them all there. */
 const EXECUTOR = process.env.SLUICE_TEST_EXECUTOR ?? 'host';
@@ -19,9 +20,13 @@ export async function must(answer) {
 
 /** A board on a new repository unless it is given one, with a person and two outside agents who reach it through one interface. */
 export class TestBoard {
-  /** It is manual unless it is given `agent`, or a `script` for the scripted agent to follow. */
-  static async create(sluice, { via = 'graphql', files, repo, script, executor = EXECUTOR, ...settings } = {}) {
+  /**
+   * It is manual unless it is given `agent`, or a `script` for the scripted agent to follow. On the host that agent is one
+   * of the troupe, unless `ownProcess` is set, as a test of what becomes of its process or its children must.
+   */
+  static async create(sluice, { via = 'graphql', files, repo, script, ownProcess, executor = EXECUTOR, ...settings } = {}) {
     const board = Object.assign(new TestBoard(), { sluice, via, key: `B${++boards}` });
+    board.troupe = executor === 'host' && !ownProcess && process.env.SLUICE_TEST_TROUPE;
     board.repo = repo ?? createRepository(scratchFolder(sluice.folder), files);
     const agent = script ? await board.addScriptedAgent(script) : settings.agent;
 
@@ -58,8 +63,9 @@ export class TestBoard {
     writeFileSync(path, JSON.stringify(script));
     const operation = `mutation ($id: String!, $command: String!, $args: [String!]) {
       addAgent(id: $id, command: $command, args: $args) { ... on Agent { id } ... on Refusal { code message } } }`;
-    const args = [join(ROOT, 'server/dist/agent/scripted/main.js'), path];
-    return (await must(this.sluice.owner.request(operation, { id, command: process.execPath, args }))).id;
+    const alone = { command: process.execPath, args: [join(ROOT, 'server/dist/agent/scripted/main.js'), path] };
+    const launch = this.troupe ? troupeMember(this.troupe, path) : alone;
+    return (await must(this.sluice.owner.request(operation, { id, ...launch }))).id;
   }
 
   /** Returns the new card's id. */

@@ -174,7 +174,7 @@ test('a child, a grandchild in its own session, and one that ignores SIGTERM all
     { run: latch.command },
     move('blocked', 'Over.'),
   ];
-  const board = await TestBoard.create(sluice, { script: [scene('backlog', steps)] });
+  const board = await TestBoard.create(sluice, { script: [scene('backlog', steps)], ownProcess: true });
   await board.card();
   await strays.reached(3);
   latch.open();

@@ -24,7 +24,7 @@ describe.each(['host', 'sandbox'])('on the %s executor', (executor) => {
     // Only the sandbox finds one that also drops its environment.
     if (executor === 'sandbox') commands.push(`env -i PATH="$PATH" setsid ${stubborn}`);
     const steps = [...commands.map(quietly), { run: latch.command }, move('blocked', 'Over.')];
-    const board = await TestBoard.create(sluice, { executor, script: [scene('backlog', steps)] });
+    const board = await TestBoard.create(sluice, { executor, script: [scene('backlog', steps)], ownProcess: true });
     const id = await board.card();
     await Promise.all([strays.reached(commands.length), latch.reached()]);
 

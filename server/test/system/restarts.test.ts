@@ -16,6 +16,7 @@ describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
     const latch = await Latch.create();
     const once = { run: `test -e test/draft.txt || { echo kept > test/draft.txt; ${latch.command}; }` };
     const board = await TestBoard.create(sluice, {
+      ownProcess: true,
       script: [scene('dev', [once, ...build(), move('review')]), ...DILIGENT],
     });
     const id = await board.card(READY);

@@ -15,6 +15,7 @@ beforeAll(async () => (sluice = await Sluice.start()));
 afterAll(() => sluice.remove());
 
 const AT_ONCE = { retry_seconds: 0 };
+const OWN_PROCESS = { ownProcess: true };
 const FOR_EVER = { pause: 3600 };
 
 const boardWhere = (scenes, settings = {}, more = {}) =>
@@ -34,7 +35,7 @@ const loseLease = (id) =>
 describe('a stuck run', () => {
   test('that dies mid-turn is resumed, with what it said and wrote', async () => {
     const dies = firstTime({ say: 'Starting.' }, { write: 'test/half.txt', text: 'half' }, { run: 'kill -9 $PPID' });
-    const board = await boardWhere([scene('dev', [dies, ...build(), move('review')])]);
+    const board = await boardWhere([scene('dev', [dies, ...build(), move('review')])], {}, OWN_PROCESS);
     const card = await sluice.until(await board.card(READY), isFinished);
 
     expect(statesOf(card)).toEqual(['crashed', 'finished', 'finished', 'finished']);
@@ -61,7 +62,7 @@ describe('a stuck run', () => {
 
   test('that stays alive and silent is ended and retried, up to the cap', async () => {
     const supervision = { ...AT_ONCE, stall_minutes: 0.01, retries: 1 };
-    const board = await boardWhere([scene('backlog', [FOR_EVER])], { supervision });
+    const board = await boardWhere([scene('backlog', [FOR_EVER])], { supervision }, OWN_PROCESS);
     const card = await sluice.until(await board.card(), needsPerson);
 
     expect(statesOf(card)).toEqual(['stalled', 'stalled']);

@@ -9,7 +9,6 @@ import { move, scene, update } from '../support/scenes.js';
 import { scratchFolder } from '../support/scratch.js';
 import { OVERLAPPING_RUNS } from '../support/overlapping-runs.js';
 import { Team } from '../support/team.js';
-import { Troupe } from '../support/troupe.js';
 
 const CARDS = 100;
 
@@ -28,17 +27,15 @@ const SCRIPT = [
 ];
 const READY = { story: STORY, plan: { ...PLAN, ...ANYWHERE, verify: [{ criterion: 'AC1', command: ALL_TESTS }] } };
 
-let team, troupe, database;
+let team, database;
 beforeAll(async () => {
   team = await Team.start({ SLUICE_WORKER_WAIT: '2' }, { servers: 2, workers: 3 });
-  troupe = await Troupe.start(team, SCRIPT);
   database = new pg.Client(team.databaseUrl());
   await database.connect();
 });
 afterAll(async () => {
   await database.end();
   await team.remove();
-  troupe.stop();
 });
 
 async function bareRepository() {
@@ -65,7 +62,7 @@ const done = (count) => `SELECT FROM "Card" WHERE lane = 'done' HAVING count(*) 
 test('two servers and three workers land 100 cards, once each, through the loss of a worker, Redis and a server', async () => {
   const settings = { delivery: { start: 'land' }, scheduling: { avoid_overlaps: false } };
   const repo = await bareRepository();
-  const board = await TestBoard.create(team, { via: 'mcp', repo, agent: 'troupe', maxRuns: 6, settings });
+  const board = await TestBoard.create(team, { via: 'mcp', repo, script: SCRIPT, maxRuns: 6, settings });
   const ids = [];
   const add = async (count) => {
     while (ids.length < count) ids.push(await board.card(READY));

@@ -3,8 +3,8 @@ import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { Performer } from './performer.js';
 
-/** Plays the script for one client, until it hangs up. */
-export async function playFor(input: Readable, output: Writable, scriptPath: string): Promise<void> {
+/** Plays the script for one client, until it hangs up. `env` is for the script's commands. */
+export async function playFor(input: Readable, output: Writable, scriptPath: string, env = process.env): Promise<void> {
   let performer: Performer | undefined;
   const connection: acp.AgentConnection = acp
     .agent({ name: 'sluice-scripted' })
@@ -15,12 +15,12 @@ export async function playFor(input: Readable, output: Writable, scriptPath: str
     .onRequest(acp.methods.agent.session.new, async ({ params }) => {
       // The doctor opens a session with no card behind it, and never prompts.
       if (params.mcpServers.length === 0) return { sessionId: randomUUID() };
-      performer = await Performer.begin(scriptPath, { ...params, sessionId: randomUUID() }, connection.client);
+      performer = await Performer.begin(scriptPath, { ...params, sessionId: randomUUID() }, connection.client, env);
       return { sessionId: performer.sessionId };
     })
     // It remembers nothing, so it plays its scene from the top.
     .onRequest(acp.methods.agent.session.resume, async ({ params }) => {
-      performer = await Performer.begin(scriptPath, params, connection.client);
+      performer = await Performer.begin(scriptPath, params, connection.client, env);
       return {};
     })
     .onRequest(acp.methods.agent.session.prompt, async () => ({

@@ -29,12 +29,14 @@ export class Performer {
     private readonly cwd: string,
     private readonly mcp: { name: string; client: Client },
     private readonly client: acp.AgentContext,
+    private readonly env: NodeJS.ProcessEnv,
   ) {}
 
   static async begin(
     scriptPath: string,
     { sessionId, cwd, mcpServers: [server] = [] }: acp.ResumeSessionRequest,
     client: acp.AgentContext,
+    env: NodeJS.ProcessEnv,
   ) {
     if (!server || !('url' in server)) throw new Error('The session was given no HTTP MCP server.');
     const headers = Object.fromEntries(server.headers.map(({ name, value }) => [name, value]));
@@ -44,7 +46,7 @@ export class Performer {
     const [{ structuredContent }] = await Promise.all([mcp.callTool({ name: 'get_card' }), mcp.listTools()]);
     const card = structuredContent as Played;
     const turns = findScene(scriptPath, card)?.turns ?? [NO_SCENE];
-    return new Performer(sessionId, turns, cwd, { name: server.name, client: mcp }, client);
+    return new Performer(sessionId, turns, cwd, { name: server.name, client: mcp }, client, env);
   }
 
   async takeTurn(): Promise<acp.StopReason> {
@@ -125,7 +127,8 @@ export class Performer {
 
   private run(command: string): Promise<Outcome> {
     return new Promise((resolve) => {
-      exec(command, { cwd: this.cwd, signal: this.turn.signal, maxBuffer: Infinity }, (error, stdout, stderr) => {
+      const options = { cwd: this.cwd, env: this.env, signal: this.turn.signal, maxBuffer: Infinity };
+      exec(command, options, (error, stdout, stderr) => {
         resolve({ ok: !error, text: stdout + stderr });
       });
     });
