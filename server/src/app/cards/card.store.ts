@@ -46,7 +46,9 @@ export class CardStore {
 
   /** A card that is known to exist. */
   async get(id: string): Promise<Card> {
-    return cardOf(await this.db.card.findUniqueOrThrow({ where: { id } }));
+    const card = await this.find(id);
+    if (!card) throw new Error(`There is no card ${id}.`);
+    return card;
   }
 
   /** Those of these cards that exist, in no set order. */

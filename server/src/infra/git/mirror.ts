@@ -25,6 +25,8 @@ export const OWN_BASE = 'refs/own-base';
 /** The work repository borrows a mirror's objects, and evidence names them. */
 export const NEVER_PRUNED = ['gc.pruneExpire=never', 'gc.auto=0', 'maintenance.auto=false'];
 
+const WHOLE_ID = /^([\da-f]{40}|[\da-f]{64})$/;
+
 type CommitFacts = Pick<Change, 'tree' | 'mergeBase' | 'baseTree' | 'files'>;
 
 export interface Upkeep {
@@ -50,6 +52,8 @@ export class Mirror {
   });
   private remote: Remote;
   private known?: { commit: string; at: number; from: Remote };
+  /** The base as the mirror had it before this process first looked at the source. */
+  private firstBase?: string;
   private nextLook?: Promise<string>;
   private copied?: Promise<void>;
   private isBehind = false;
@@ -173,8 +177,9 @@ export class Mirror {
   }
 
   /** Where a branch of the source is now, or null if it has none of that name. */
-  tipOf(branch: string, remote = this.remote): Promise<string | null> {
-    return this.firstOf([`refs/heads/${branch}`], remote);
+  async tipOf(branch: string, remote = this.remote): Promise<string | null> {
+    const ref = `refs/heads/${branch}`;
+    return (await plainTip(remote.url, ref)) ?? this.firstOf([ref], remote);
   }
 
   /** The commit of the first of these refs that the source has. */
@@ -187,7 +192,7 @@ export class Mirror {
 
   /** Copies a commit of the source, such as a pull request's head. It needs no ref, since nothing here is pruned. */
   async fetchCommit(commit: string, remote = this.remote): Promise<void> {
-    if (!/^([\da-f]{40}|[\da-f]{64})$/.test(commit)) throw new Error('a commit must be named by its whole id.');
+    if (!WHOLE_ID.test(commit)) throw new Error('a commit must be named by its whole id.');
     await this.copy();
     const args = ['fetch', '--verbose', '--no-tags', '--no-write-fetch-head', '--', remote.url, commit];
     await gitTo(remote, SILENCE_LIMIT_MS, this.path, args);
@@ -217,6 +222,7 @@ export class Mirror {
   }
 
   async has(commit: string): Promise<boolean> {
+    if (commit === this.known?.commit) return true;
     await this.copy();
     return (await askGit(this.path, 'rev-list', '-1', '--ignore-missing', commit, '--')) !== '';
   }
@@ -242,13 +248,17 @@ export class Mirror {
   private async heldBase(): Promise<string> {
     if (this.known) return this.known.commit;
     await this.copy();
-    return askGit(this.path, 'rev-parse', `refs/heads/${this.baseBranch}`);
+    return (this.firstBase ??= await this.readBase());
+  }
+
+  private async readBase(): Promise<string> {
+    const ref = `refs/heads/${this.baseBranch}`;
+    return (await plainTip(this.path, ref)) ?? askGit(this.path, 'rev-parse', ref);
   }
 
   private async fetchBase(from: Remote): Promise<string> {
     const ref = `refs/heads/${this.baseBranch}`;
     const known = this.known?.from.url === from.url ? this.known.commit : undefined;
-    if (known && (await isPlainlyAt(from.url, ref, known))) return known;
     if ((await this.tipOf(this.baseBranch, from)) === known) return known;
     const isOwn = from.url === this.ownSource;
     if (!isOwn && !known && !(await askGit(this.path, 'for-each-ref', OWN_BASE)))
@@ -257,13 +267,14 @@ export class Mirror {
     // Without --update-shallow, git leaves the branch behind a shallow source that was cut again, and still exits 0.
     const fetch = ['fetch', '--verbose', '--no-tags', '--update-shallow', '--', from.url, ...refspecs];
     await gitTo(from, SILENCE_LIMIT_MS, this.path, fetch);
-    return (await git(this.path, 'rev-parse', ref)).trim();
+    return this.readBase();
   }
 }
 
-/** Whether a repository on this machine has the ref as a file that names this commit. To ask git takes three processes. */
-async function isPlainlyAt(source: string, ref: string, commit: string): Promise<boolean> {
-  if (!isAbsolute(source)) return false;
+/** The ref's commit, if the repository is on this machine and has it as a file. To ask git takes up to three processes. */
+async function plainTip(source: string, ref: string): Promise<string | undefined> {
+  if (!isAbsolute(source)) return undefined;
   const gitFolder = existsSync(join(source, '.git')) ? join(source, '.git') : source;
-  return (await readFile(join(gitFolder, ref), 'utf8').catch(() => '')) === `${commit}\n`;
+  const commit = (await readFile(join(gitFolder, ref), 'utf8').catch(() => '')).trimEnd();
+  return WHOLE_ID.test(commit) ? commit : undefined;
 }

@@ -26,6 +26,12 @@ export class Snapshots {
       );
     },
   });
+  /** By id. The policy is read again at every new base, and has seldom changed. */
+  private readonly texts = new LRUCache<string, string>({
+    maxSize: 256 * 1024,
+    maxEntrySize: 32 * 1024,
+    sizeCalculation: (text) => text.length + 100,
+  });
   private readonly written = new LRUCache<string, string[]>({ max: 2000 });
   private batch?: { names: string[]; contents: Promise<(string | null)[]> };
 
@@ -39,10 +45,14 @@ export class Snapshots {
   async read(commit: string, path: string): Promise<string | null> {
     const [, type, id] = (await this.list(commit)).get(path)?.split(' ') ?? [];
     if (type !== 'blob' || id === undefined) return null;
+    const known = this.texts.get(id);
+    if (known !== undefined) return known;
     this.batch ??= this.nextBatch();
     const { names, contents } = this.batch;
     const index = names.push(id) - 1;
-    return (await contents)[index] ?? null;
+    const text = (await contents)[index];
+    this.texts.set(id, text);
+    return text ?? null;
   }
 
   async changes(from: string, to: string): Promise<ChangedFile[]> {
