@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { uptime } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -14,17 +15,33 @@ const PATIENCE_MS = 1_000;
 const GIVE_UP_MS = 10_000;
 
 /** Too short a time for the system to run through its process ids and give one out again. */
-const BEFORE_IDS_RECUR_MS = 1_000;
+const BEFORE_IDS_RECUR_SECONDS = 1;
+
+/** Places in `statOf`. A start is counted in ticks since the boot. */
+const [PARENT, STARTED] = [1, 19];
+const TICKS_A_SECOND = 100;
 
 const processIds = () => readdirSync('/proc').filter((name) => /^\d+$/.test(name));
 
+/** The fields of a process's `stat` that follow its name. */
+function statOf(pid: string): string[] {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  } catch {
+    return []; // It ended since the listing.
+  }
+}
+
 /**
  * Notes the processes that are older than a command, and so cannot be its own. Looking into each of them would take
- * longer than a quick command does. The function that it returns gives them for as long as that can be trusted.
+ * longer than a quick command does. The function that it returns gives those whose ids have not been given out again.
  */
 export function noteBystanders(): () => string[] {
-  const [noted, ids] = [performance.now(), process.platform === 'linux' ? processIds() : []];
-  return () => (performance.now() - noted < BEFORE_IDS_RECUR_MS ? ids : []);
+  if (process.platform !== 'linux') return () => [];
+  const [noted, ids] = [uptime(), processIds()];
+  const isOlder = (pid: string) => Number(statOf(pid)[STARTED]) / TICKS_A_SECOND < noted;
+  return () => (uptime() - noted < BEFORE_IDS_RECUR_SECONDS ? ids : ids.filter(isOlder));
 }
 
 /** Ends every process whose tag starts with `prefix`: by SIGTERM first, and then by SIGKILL. */
@@ -41,16 +58,9 @@ export async function endTagged(prefix: string, bystanders: readonly string[] = 
 
 /** The only child of a process, on Linux. */
 export function childOf(parent: number): number | undefined {
-  const parentOf = (pid: number) => {
-    try {
-      return Number(/\) \S (\d+) [^)]*$/.exec(readFileSync(`/proc/${pid}/stat`, 'latin1'))?.[1]);
-    } catch {
-      return undefined; // It ended since the listing.
-    }
-  };
   return processIds()
     .map(Number)
-    .findLast((pid) => parentOf(pid) === parent);
+    .findLast((pid) => Number(statOf(String(pid))[PARENT]) === parent);
 }
 
 /** A negative `pid` is a process group. One that has already gone, or become another user's, is left. */
