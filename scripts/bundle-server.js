@@ -1,12 +1,13 @@
 // Finding and reading over 3,000 modules would take two fifths of a server's start. So this replaces the module that
 // starts it with one file that does the same. A stack trace names the same functions, and in the file a comment above
 // each module's code gives its path.
-import { writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { build, transform } from 'esbuild';
-import { BUILT, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
+import { BUILT, NOTICE, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
 
-const outfile = join(BUILT, 'cli/up.js');
+const outfile = join(BUILT, 'cli/up.bundle.js');
 
 /** These load native code, WebAssembly or threads from beside their own files. */
 const INSTALLED = ['@node-rs/argon2', '@photostructure/sqlite', '@prisma/client', 'pino'];
@@ -48,6 +49,11 @@ const { outputFiles } = await build({
   entryPoints: [join(SOURCE, 'cli/up.ts')],
   outfile,
   write: false,
+  // The body of a function, which server-loader.js calls.
+  format: 'cjs',
+  banner: {},
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'loaderUrl' },
   // Node's own conditions alone, so that each package gives the files that it would give Node.
   conditions: [],
   // For stack traces, and because Nest names GraphQL's types after their classes.
@@ -69,4 +75,9 @@ const toAscii = (code) =>
 // To set a function's name costs memory, and esbuild would set all 12,000, though it has changed few.
 const text = outputFiles[0].text.replace('var __name = (target, value) =>', '$& target.name === value ? target :');
 const modules = text.split(/^(?=\/\/ (?:node_modules|server)\/)/m);
-writeFileSync(outfile, toAscii((await Promise.all(modules.map(shrink))).join('')));
+const code = toAscii((await Promise.all(modules.map(shrink))).join(''));
+writeFileSync(
+  outfile,
+  `// ${hash('sha1', code)}\n${NOTICE}\n(function (require, module, loaderUrl) {\n${code}\n})`,
+);
+copyFileSync(join(import.meta.dirname, 'server-loader.js'), join(BUILT, 'cli/up.js'));

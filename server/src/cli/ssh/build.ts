@@ -13,7 +13,7 @@ export const FAR_WORKER = 'server/dist/cli/ssh/far/worker.js';
 const OWN = [
   ...['package.json', 'specialists', 'prisma/migrations', FAR_WORKER],
   ...[
-    ...['cli/up', 'cli/output', 'cli/ssh/far/line', 'cli/ssh/far/listeners'],
+    ...['cli/up', 'cli/up.bundle', 'cli/output', 'cli/ssh/far/line', 'cli/ssh/far/listeners'],
     ...['infra/config/paths', 'infra/config/setup-error', 'protocol/text'],
     ...['infra/browser/driver', 'infra/files/clerk.main', 'infra/pty/keeper'],
   ].map((module) => `server/dist/${module}.js`),
