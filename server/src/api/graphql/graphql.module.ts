@@ -78,6 +78,8 @@ const DRIVER: MercuriusDriverConfig = {
   driver: MercuriusDriver,
   autoSchemaFile: true,
   sortSchema: true,
+  // Nest would try the schema with an introspection at every start. A test does that.
+  buildSchemaOptions: { skipCheck: true },
   context: (request: FastifyRequest) => ({ actor: request.actor, request }),
   graphql: { parseOptions: PARSING },
   // Mercurius remembers the queries that it has validated, so a known one is not weighed again.
