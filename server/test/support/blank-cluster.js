@@ -26,12 +26,19 @@ export async function copyBlankCluster(home) {
 async function makeCluster(folder, path) {
   const { LocalPostgres } = await import('../../dist/infra/database/local-postgres.js');
   const { migrate } = await import('../../dist/infra/database/migrate.js');
+  const { onPostgres } = await import('../../dist/infra/queue/backends.js');
   const draft = scratchFolder(folder);
   const postgres = new LocalPostgres(draft);
-  const client = new pg.Client((await postgres.start(new AbortController().signal)).url);
+  const { url } = await postgres.start(new AbortController().signal);
+  const client = new pg.Client(url);
   try {
     await client.connect();
     await migrate(client);
+    // BullMQ makes its own tables when it is first used.
+    const queue = onPostgres(url, console.error).producer('none');
+    await queue.obliterate().finally(() => queue.close());
+    // Tests kill processes, and never the machine.
+    await client.query('ALTER SYSTEM SET fsync = off');
   } finally {
     await client.end();
     await postgres.stop();

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LocalPostgres } from '../../dist/infra/database/local-postgres.js';
+import { copyBlankCluster } from './blank-cluster.js';
 import { GraphqlClient } from './clients.js';
 import { TestRedis } from './redis.js';
 import { RoundRobin } from './round-robin.js';
@@ -69,9 +70,9 @@ export class Team extends Sluice {
   workers = [];
   redis = new TestRedis();
 
-  /** `servers` and `workers` are counts, or lists of options for `add`. */
-  static async start(env, { servers = 2, workers = 1 } = {}) {
-    const team = Object.assign(new Team(env), { plan: { servers, workers } });
+  /** `servers` and `workers` are counts, or lists of options for `add`. With `isFirstStart` they race to migrate. */
+  static async start(env, { servers = 2, workers = 1, isFirstStart } = {}) {
+    const team = Object.assign(new Team(env), { plan: { servers, workers, isFirstStart } });
     await team.up().catch(async (error) => {
       await team.remove();
       throw error;
@@ -81,6 +82,7 @@ export class Team extends Sluice {
 
   async up() {
     const postgresHome = join(this.folder, 'database');
+    if (!existsSync(postgresHome) && !this.plan.isFirstStart) await copyBlankCluster(postgresHome);
     mkdirSync(postgresHome, { recursive: true });
     this.postgres = new LocalPostgres(postgresHome);
     const [{ url }] = await Promise.all([this.postgres.start(new AbortController().signal), this.redis.start()]);

@@ -29,7 +29,7 @@ const READY = { story: STORY, plan: { ...PLAN, ...ANYWHERE, verify: [{ criterion
 
 let team, database;
 beforeAll(async () => {
-  team = await Team.start({ SLUICE_WORKER_WAIT: '2' }, { servers: 2, workers: 3 });
+  team = await Team.start({ SLUICE_WORKER_WAIT: '2' }, { servers: 2, workers: 3, isFirstStart: true });
   database = new pg.Client(team.databaseUrl());
   await database.connect();
 });
