@@ -6,7 +6,8 @@ export const [SOURCE, BUILT] = ['src', 'dist'].map((folder) => join(ROOT, 'serve
 /** These hold state or classes that the rest of the CLI shares, or find files by their own place. */
 export const SHARED = ['cli/output.js', 'infra/config/paths.js', 'infra/config/setup-error.js'];
 
-export const NOTICE = '// Holds parts of the packages that the comments below name, whose licences are in those packages.';
+export const NOTICE =
+  '// Holds parts of the packages that the comments below name, whose licences are in those packages.';
 
 /** What esbuild is told for every bundle. */
 export const OPTIONS = {

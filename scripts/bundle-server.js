@@ -76,8 +76,5 @@ const toAscii = (code) =>
 const text = outputFiles[0].text.replace('var __name = (target, value) =>', '$& target.name === value ? target :');
 const modules = text.split(/^(?=\/\/ (?:node_modules|server)\/)/m);
 const code = toAscii((await Promise.all(modules.map(shrink))).join(''));
-writeFileSync(
-  outfile,
-  `// ${hash('sha1', code)}\n${NOTICE}\n(function (require, module, loaderUrl) {\n${code}\n})`,
-);
+writeFileSync(outfile, `// ${hash('sha1', code)}\n${NOTICE}\n(function (require, module, loaderUrl) {\n${code}\n})`);
 copyFileSync(join(import.meta.dirname, 'server-loader.js'), join(BUILT, 'cli/up.js'));

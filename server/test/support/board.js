@@ -24,7 +24,10 @@ export class TestBoard {
    * It is manual unless it is given `agent`, or a `script` for the scripted agent to follow. On the host that agent is one
    * of the troupe, unless `ownProcess` is set, as a test of what becomes of its process or its children must.
    */
-  static async create(sluice, { via = 'graphql', files, repo, script, ownProcess, executor = EXECUTOR, ...settings } = {}) {
+  static async create(
+    sluice,
+    { via = 'graphql', files, repo, script, ownProcess, executor = EXECUTOR, ...settings } = {},
+  ) {
     const board = Object.assign(new TestBoard(), { sluice, via, key: `B${++boards}` });
     board.troupe = executor === 'host' && !ownProcess && process.env.SLUICE_TEST_TROUPE;
     board.repo = repo ?? createRepository(scratchFolder(sluice.folder), files);

@@ -144,7 +144,9 @@ export class McpClient {
     // The SDK gives every request one abort signal, whose listeners pile up and warn during a benchmark.
     const unsignalled = (target, init) => fetch(target, { ...init, signal: undefined });
     const client = new Client({ name: 'test', version: '1' });
-    await client.connect(new StreamableHTTPClientTransport(this.endpoint, { requestInit: { headers }, fetch: unsignalled }));
+    await client.connect(
+      new StreamableHTTPClientTransport(this.endpoint, { requestInit: { headers }, fetch: unsignalled }),
+    );
     return client;
   }
 

@@ -34,7 +34,8 @@ const CHOOSES_POSTGRES = ['PATH', 'SLUICE_HOME', 'SLUICE_POSTGRES', 'SLUICE_DATA
 /** Each time that it is asked, all that has come since. */
 async function* inBatches(messages) {
   const stream = Readable.from(messages, { highWaterMark: 1000 });
-  for await (const first of stream) yield [first, ...Array.from({ length: stream.readableLength }, () => stream.read())];
+  for await (const first of stream)
+    yield [first, ...Array.from({ length: stream.readableLength }, () => stream.read())];
 }
 
 /** The built server as a real process, with a real Postgres, in a scratch folder and a clean environment. */

@@ -25,7 +25,10 @@ export const deliverCard =
 
 const AWAIT_CARD = `query ($id: String!, $version: Int!) { result: awaitCard(cardId: $id, version: $version) { ${CARD} } }`;
 
-async function follow(first: WholeCardView, goesOn: (card: WholeCardView) => boolean | Promise<boolean>): Promise<WholeCardView> {
+async function follow(
+  first: WholeCardView,
+  goesOn: (card: WholeCardView) => boolean | Promise<boolean>,
+): Promise<WholeCardView> {
   let [card, told] = [first, ''];
   while (await goesOn(card)) {
     if (card.activity && card.activity !== told) output.note((told = card.activity));

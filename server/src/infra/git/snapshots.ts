@@ -33,7 +33,7 @@ export class Snapshots {
     sizeCalculation: (text) => text.length + 100,
   });
   private readonly written = new LRUCache<string, string[]>({ max: 2000 });
-  private batch?: { names: string[]; contents: Promise<(string | null)[]> };
+  private batch?: { names: string[]; contents: Promise<string[]> };
 
   constructor(private readonly path: string) {}
 

@@ -141,7 +141,9 @@ export class Stage {
 
   /** Each table's digest, without what changes by itself or records an attempt. */
   async snapshot() {
-    const { rows: tables } = await this.database.query(`SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1`);
+    const { rows: tables } = await this.database.query(
+      `SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1`,
+    );
     const digests = tables
       .map(({ tablename }) => tablename)
       .filter((table) => !['Outbox', 'TranscriptEntry', 'DailyUsage', ...COUNTED].includes(table))
