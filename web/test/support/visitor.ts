@@ -9,6 +9,15 @@ const QUIET = ['--disable-background-networking', '--disable-component-update', 
 const REPORT_VIOLATIONS = `addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI }) =>
   reportError(new Error('Blocked by ' + effectiveDirective + ': ' + blockedURI)))`;
 
+/** With no graphics card, each frame of a spinner is drawn by the CPU. */
+const STILL = { reducedMotion: 'reduce' } as const;
+
+/** The themes differ only in colour, so the other rules are run in one of them. */
+const AXE_RUNS = { dark: { runOnly: ['color-contrast', 'link-in-text-block'] }, light: {} };
+
+const signInLink = async (client: Sluice['owner']): Promise<string> =>
+  (await client.request('mutation { createSignInLink { ... on SignInLink { url } } }')).url;
+
 /** Waits until it is on the screen. */
 export const expectShown = (locator: Locator) => expect(locator.waitFor()).resolves.toBeUndefined();
 
@@ -20,7 +29,8 @@ export async function expectAccessible(page: Page) {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+    const options = JSON.stringify({ resultTypes: ['violations'], ...AXE_RUNS[colorScheme] });
+    const violations = await page.evaluate<axe.Result[]>(`axe.run(${options}).then(({ violations }) => violations)`);
     const serious = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`));
@@ -46,7 +56,7 @@ export class Visitor {
     });
     beforeEach(async () => {
       crashes = [];
-      this.page = await this.browser!.newPage({ viewport: { width: 1280, height: 720 } });
+      this.page = await this.browser!.newPage({ ...STILL, viewport: { width: 1280, height: 720 } });
       this.page.on('pageerror', (error) => crashes.push(error));
       await this.page.addInitScript(REPORT_VIOLATIONS);
     });
@@ -62,17 +72,23 @@ export class Visitor {
 
   /** Someone else on the same server, in a browser context of their own. The test closes their page. */
   async another(): Promise<Visitor> {
-    return Object.assign(Object.create(this), { page: await this.browser!.newPage() });
+    return Object.assign(Object.create(this), { page: await this.browser!.newPage(STILL) });
   }
 
+  /** Follows a sign-in link to the first screen. */
   async signIn(client = this.sluice.owner) {
-    const { url } = await client.request('mutation { createSignInLink { ... on SignInLink { url } } }');
-    await this.page.goto(url);
+    await this.page.goto(await signInLink(client));
+  }
+
+  /** Takes only the link's cookie, for a test that goes straight to another screen. */
+  async admit(client = this.sluice.owner) {
+    const answer = await this.page.request.get(await signInLink(client), { maxRedirects: 0 });
+    expect(answer.status()).toBe(303);
   }
 
   /** Signs in, and waits for the board. */
   async open(board: { key: string }, cardId?: string, client = this.sluice.owner) {
-    await this.signIn(client);
+    await this.admit(client);
     await this.page.goto(`${this.sluice.url}/?board=${board.key}${cardId ? `&card=${cardId}` : ''}`);
     await this.lane('Backlog').waitFor();
   }

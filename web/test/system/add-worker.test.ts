@@ -4,7 +4,7 @@ const me = new Visitor();
 
 test('the workers page says how to add one, and copies the command', async () => {
   await me.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await me.signIn();
+  await me.admit();
   await me.page.goto(`${me.sluice.url}/?view=settings&page=workers`);
   const ways = me.page.getByRole('region', { name: 'Add a worker' });
   await expectShown(ways.getByText('This Sluice works alone.'));

@@ -37,7 +37,7 @@ test('the keyboard walks a chart to the cards of one day, and a table says the s
   const board = await TestBoard.create(sluice);
   await board.card();
   const [a] = await storePast(sluice, board, workedExample());
-  await visitor.signIn();
+  await visitor.admit();
   await page.goto(`${sluice.url}/?view=dashboard&board=${board.key}&${new URLSearchParams(THE_WEEK).toString()}`);
   await expectShown(
     figure('Cost per landed card').getByRole('link', { name: 'claude 3 cards, 1 partly known At least $3.00' }),
@@ -65,7 +65,7 @@ test('on a phone, a year fits the screen, and its cards come in pages', async ()
   await board.card();
   await storePast(sluice, board, [...busyYear(80)]);
   await page.setViewportSize({ width: 390, height: 800 });
-  await visitor.signIn();
+  await visitor.admit();
   await page.goto(`${sluice.url}/?view=dashboard&board=${board.key}&range=52w`);
   await expectShown(figure('Fitness by dimension').getByRole('group', { name: 'security over time' }));
   expect(await page.getByRole('main').evaluate((main) => main.scrollWidth)).toBe(390);

@@ -16,7 +16,7 @@ const row = (name: string, cardId: string) => group(name).getByRole('listitem', 
 test('an admin chooses squash, lands a card from its panel once a hook lets it, and is offered nothing more', async () => {
   const board = await TestBoard.create(me.sluice);
   const { id, commit } = await featureInDone(board, 'gift');
-  await me.signIn();
+  await me.admit();
   await me.page.goto(`${me.sluice.url}/?view=settings&board=${board.key}&page=delivery`);
   await me.page.getByRole('radio', { name: /^Squash/ }).check();
   await me.button('Save').click();
@@ -65,7 +65,7 @@ test('a card that is approved to land waits for a checkout, lets another pass, a
   await board.reviewer.move(waits.id, 'done');
   const inTheWay = join(board.repo, 'src/wrap.js');
   writeFileSync(inTheWay, '// 还没提交\n');
-  await me.signIn(board.person);
+  await me.admit(board.person);
   await me.page.goto(`${me.sluice.url}/?view=inbox&card=${waits.id}`);
 
   await me.button('Approve and land').click();

@@ -12,7 +12,7 @@ test('an admin connects a forge, sets up its webhook, sees a failing poll, and d
   const [dialog, address] = [page.getByRole('dialog'), `${sluice.url}/?view=settings&board=${board.key}&page=forge`];
   try {
     git(board.repo, 'remote', 'add', 'origin', hub.cloneUrl);
-    await visitor.signIn();
+    await visitor.admit();
     await page.goto(address);
     await visitor.button('Connect a forge').click();
     await dialog.getByLabel('Kind').selectOption('github');
@@ -42,7 +42,7 @@ test('an admin connects a forge, sets up its webhook, sees a failing poll, and d
     await expectAccessible(page);
 
     const viewer = await visitor.another();
-    await viewer.signIn(await board.client('viewer'));
+    await viewer.admit(await board.client('viewer'));
     await viewer.page.goto(address);
     await expectShown(viewer.page.getByText('待办'));
     expect(await viewer.page.getByRole('main').getByRole('button').count()).toBe(0);

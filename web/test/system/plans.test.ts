@@ -22,7 +22,7 @@ async function type(label: string, text: string) {
 }
 
 async function openWorkflow({ key }: { key: string }, client = visitor.sluice.owner) {
-  await visitor.signIn(client);
+  await visitor.admit(client);
   await visitor.page.goto(`${visitor.sluice.url}/?view=settings&board=${key}&page=workflow`);
   return visitor.page.getByRole('region', { name: 'Diagram' });
 }
@@ -35,7 +35,7 @@ test('a person has a plan changed, compares and restores revisions, approves an 
   const id = await board.card({ ...READY, plan: { ...PLAN, approach: 'Round twice, at the end.' } });
   await sluice.until(id, needsPerson);
 
-  await visitor.signIn();
+  await visitor.admit();
   await page.goto(`${sluice.url}/?view=inbox`);
   await page.getByText('A person must approve the story and plan.').first().click();
   await page.getByRole('link', { name: 'Read the plan' }).click();

@@ -13,7 +13,7 @@ const headings = () => diff().getByRole('heading').allTextContents();
 const line = (number: number, path: string) => me.button(`Comment on line ${number} of ${path}`);
 
 async function review(board: { key: string }, id: string, client = me.sluice.owner, more = '') {
-  await me.signIn(client);
+  await me.admit(client);
   await me.page.goto(`${me.sluice.url}/?view=review&board=${board.key}&card=${id}${more}`);
   await diff().waitFor();
 }

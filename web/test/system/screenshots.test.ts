@@ -42,7 +42,7 @@ test('a question’s choice is answered at one click, from the inbox', async () 
   const ask = { call: 'ask_person', with: { question: 'Round which way?', choices: ['Up', 'To the nearest cent'] } };
   const board = await TestBoard.create(me.sluice, { script: [scene('backlog', [ask])] });
   const id = await board.card();
-  await me.signIn();
+  await me.admit();
   await me.page.goto(`${me.sluice.url}/?view=inbox`);
   await me.page.getByText('Round which way?').click();
   await expectShown(me.button('Up'));

@@ -94,7 +94,7 @@ test('from an empty install, a first card goes from an idea to Done', async () =
 
 test('a board with no checks and no agent leads to the pages that mend that', async () => {
   const repo = createRepository(folder('other/shop'), { 'docs/notes.txt': '' });
-  await me.signIn();
+  await me.admit();
   await me.page.goto(`${me.sluice.url}/?view=new-board`);
   await expectShown(me.button('Look again'));
   provide('bwrap');

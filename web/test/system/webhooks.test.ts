@@ -8,7 +8,7 @@ const visitor = new Visitor();
 test('an admin adds a webhook, tests it, reads why a message failed, and sends it again', async () => {
   const { page, sluice } = visitor;
   const [board, receiver] = [await TestBoard.create(sluice), await Receiver.start()];
-  await visitor.signIn();
+  await visitor.admit();
   await page.goto(`${sluice.url}/?view=settings&board=${board.key}&page=webhooks`);
   await expectShown(page.getByText('No webhooks yet.'));
 

@@ -9,7 +9,7 @@ const me = new Visitor();
 const group = (name) => me.page.getByRole('region', { name, exact: true });
 
 async function openSettings(board, page) {
-  await me.signIn();
+  await me.admit();
   await me.page.goto(`${me.sluice.url}/?view=settings&board=${board.key}&page=${page}`);
 }
 

@@ -9,7 +9,7 @@ const expectText = (text: string | RegExp) => expectShown(me.page.getByText(text
 
 test("a new board takes the workflow that is chosen, and the editor imports one of Kandev's", async () => {
   const { page, sluice } = me;
-  await me.signIn();
+  await me.admit();
   await page.goto(`${sluice.url}/?view=new-board`);
   await page.getByLabel(/path or URL/i).fill(createRepository(scratchFolder(sluice.folder)));
   await page.getByLabel('Key', { exact: true }).fill('KAN');
