@@ -1,5 +1,5 @@
 import type { AdoptionPreview } from '../../api/graphql/adoption.types.js';
-import type { CardView } from '../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../app/cards/card.reader.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { CARD } from '../commands/card-fields.js';
 import { Failure, oneLine, output } from '../output.js';
@@ -39,7 +39,7 @@ export async function adoptSession(typed: string, board: string, options: Option
     if (preview.obstacle) process.exitCode = 1;
     return;
   }
-  const card = await mutate<CardView>(ADOPT, { ...wish, title, description });
+  const card = await mutate<WholeCardView>(ADOPT, { ...wish, title, description });
   for (const note of preview.notes) output.say(note);
   output.result(card, `Created ${card.id} in ${card.lane}: ${oneLine(card.title)}`);
 }

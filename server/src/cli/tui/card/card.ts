@@ -1,4 +1,4 @@
-import type { CardView } from '../../../app/cards/card.reader.js';
+import type { WholeCardView } from '../../../app/cards/card.reader.js';
 import type { CardInBrief } from '../../../app/cards/card.views.js';
 import { boardKeyOf } from '../../../protocol/actor.js';
 import { CARD } from '../../commands/card-fields.js';
@@ -13,7 +13,7 @@ export type Brief = Pick<CardInBrief, 'id' | 'title' | 'lane' | 'priority' | 'ac
 export const BRIEF =
   'id title lane priority activity attention { reason message needsPerson } delivery { state commit }';
 
-export type Card = Omit<CardView, 'attention'> & { attention: Attention; nameOf: (lane: string) => string };
+export type Card = Omit<WholeCardView, 'attention'> & { attention: Attention; nameOf: (lane: string) => string };
 
 const WHOLE = `query ($id: String!) {
   result: card(cardId: $id) { ${CARD} attention { needsPerson } handoff { from by reason } } }`;
