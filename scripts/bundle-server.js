@@ -1,6 +1,6 @@
 // Finding and reading over 3,000 modules would take two fifths of a server's start. So this replaces the module that
-// starts it with one file that does the same. A stack trace names the same functions, and in the file a comment above
-// each module's code gives its path.
+// starts it with a loader and one file that does the same. A stack trace names the same functions, and in the file a
+// comment above each module's code gives its path.
 import { hash } from 'node:crypto';
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';

@@ -1,4 +1,4 @@
-// The build makes this `cli/up.js`. To compile the server's bundle takes a quarter of a start, so V8's work on it is kept
+// The build makes this `cli/up.js`. To compile the server's bundle takes a fifth of a start, so V8's work on it is kept
 // for the next. Node 20 cannot do that by itself, nor for a module, which is why the bundle is a script.
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
