@@ -13,7 +13,7 @@ import {
 import { MAX_UPLOADED } from '../../protocol/sessions/upload.js';
 import { digest } from '../../protocol/text.js';
 
-export const MAX_SESSIONS = 200_000;
+const MAX_SESSIONS = 200_000;
 
 export const keyOf = (ownerId: string, { agent, id }: Pick<FoundSession, 'agent' | 'id'>) =>
   digest(JSON.stringify([ownerId, agent, id])).slice(0, 24);
