@@ -10,7 +10,7 @@ export default {
     server: {
       entry: [
         'src/cli/main.ts',
-        'src/agent/scripted/main.ts',
+        'src/agent/*/main.ts',
         'src/infra/browser/driver.ts',
         'src/infra/files/clerk.main.ts',
         'src/infra/pty/keeper.ts',

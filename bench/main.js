@@ -15,6 +15,7 @@ import { benchLanding } from './landing.js';
 import { benchLongRun } from './long-run.js';
 import { largeBoard } from './large-board.js';
 import { measure, report } from './measure.js';
+import { benchOwnAgent } from './own-agent.js';
 import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
 import { benchSessions } from './sessions.js';
@@ -91,6 +92,7 @@ const SECTIONS = {
   backup: benchBackup,
   sessions: benchSessions,
   'terminal echo and output': () => benchTerminal(sluice),
+  'built-in agent': () => benchOwnAgent(sluice),
   'a crowd of runs': benchCrowd,
 };
 

@@ -36,6 +36,7 @@ const COMMANDS = new Map(
     wrap: async () => (await import('./commands/wrap.command.js')).addWrapCommand,
     lesson: async () => (await import('./commands/lesson.commands.js')).addLessonCommands,
     agent: async () => (await import('./commands/agent.commands.js')).addAgentCommands,
+    acp: async () => (await import('./commands/acp.command.js')).addAcpCommand,
     usage: async () => (await import('./commands/usage.command.js')).addUsageCommand,
     dashboard: async () => (await import('./commands/dashboard.command.js')).addDashboardCommand,
     forge: async () => (await import('./commands/forge.commands.js')).addForgeCommands,

@@ -22,3 +22,5 @@ export const givenSettings: Record<string, string | undefined> = {};
 export const setting = (name: string) => (givenSettings[name] ?? process.env[`SLUICE_${name}`]) || undefined;
 
 export const dataFolder = () => resolve(setting('HOME') ?? join(homedir(), '.sluice'));
+
+export const BUILT_IN_AGENT = shipped('server/dist/agent/builtin/main.js');

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, relative, resolve } from 'node:path';
+import { z } from 'zod';
+import { clip } from '../../../protocol/text.js';
+import { image } from '../messages.js';
+import { isInside, readBytes, readText } from './paths.js';
+import { defineTool, type Action, type Output } from './tool.js';
+
+const LONGEST_LINE = 1000;
+const IMAGE = /\.(png|jpe?g|gif|webp)$/i;
+
+const PATH = z.string().min(1);
+const COUNT = z.number().min(1);
+
+export const read = defineTool({
+  name: 'read',
+  description: 'Reads a text file, with line numbers, or shows an image.',
+  kind: 'read',
+  readsOnly: true,
+  input: z.object({ path: PATH, offset: z.number().describe('The first line').nullish(), limit: COUNT.nullish() }),
+  async prepare({ offset, limit, ...input }, { cwd, room }) {
+    const path = resolve(cwd, input.path);
+    async function run(): Promise<Output> {
+      const format = IMAGE.exec(path)?.[1]?.toLowerCase().replace('jpg', 'jpeg');
+      if (!format) return { text: numbered(await readText(path), Math.max(offset ?? 1, 1), limit ?? Infinity, room) };
+      return { text: 'It follows.', images: [image((await readBytes(path)).toString('base64'), `image/${format}`)] };
+    }
+    return { title: `Read ${relative(cwd, path)}`, path, asks: !(await isInside(cwd, path)), run };
+  },
+});
+
+/** Whole lines, as many as there is room for. */
+function numbered(content: string, first: number, limit: number, room: number): string {
+  const lines = content.replace(/^\uFEFF|\r?\n$/g, '').split(/\r?\n/);
+  let [shown, next] = ['', Math.floor(first)];
+  for (const line of lines.slice(next - 1, next - 1 + limit)) {
+    const row = `${next}\t${clip(line, LONGEST_LINE)}\n`;
+    if (shown && shown.length + row.length > room - 100) break;
+    shown += row;
+    next++;
+  }
+  if (!shown) return `The file has only ${lines.length} lines.`;
+  return next > lines.length ? shown : `${shown}[It has ${lines.length} lines. Read on with offset ${next}.]`;
+}
+
+export const edit = defineTool({
+  name: 'edit',
+  description: 'Replaces exact text in a file. It must occur once, unless `all` is set.',
+  kind: 'edit',
+  readsOnly: false,
+  input: z.object({ path: PATH, old: z.string().min(1), new: z.string(), all: z.boolean().nullish() }),
+  prepare: (input, { cwd }) =>
+    change(cwd, input.path, (before) => {
+      if (before === null) throw new Error(`There is no file ${input.path}. Make it with write.`);
+      const pieces = before.split(
+        before.includes(withEndsOf(before, input.old)) ? withEndsOf(before, input.old) : input.old,
+      );
+      if (pieces.length === 1) throw new Error('That text is not in the file. Read it again, and copy it exactly.');
+      if (pieces.length > 2 && !input.all)
+        throw new Error(`That text occurs ${pieces.length - 1} times. Give more of what is around it, or set all.`);
+      return pieces.join(withEndsOf(before, input.new));
+    }),
+});
+
+export const write = defineTool({
+  name: 'write',
+  description: 'Makes a file and its folders, or replaces all of one.',
+  kind: 'edit',
+  readsOnly: false,
+  input: z.object({ path: PATH, content: z.string() }),
+  prepare: ({ path, content }, { cwd }) => change(cwd, path, (before) => withEndsOf(before ?? '', content)),
+});
+
+/** The model is shown no carriage returns, and so writes none. */
+const withEndsOf = (file: string, words: string) =>
+  /^[^\n]*\r\n/.test(file) ? words.replace(/\r?\n/g, '\r\n') : words;
+
+async function change(cwd: string, typed: string, rewrite: (before: string | null) => string): Promise<Action> {
+  const path = resolve(cwd, typed);
+  const present = async () => (existsSync(path) ? readText(path) : null);
+  // Whether some text is in a file elsewhere must not be told before anyone is asked.
+  const oldText = (await isInside(cwd, path)) ? await present() : undefined;
+  const diff =
+    oldText === undefined ? undefined : ({ type: 'diff', path, oldText, newText: rewrite(oldText) } as const);
+  async function run(): Promise<Output> {
+    const before = await present();
+    if (diff && before !== oldText) throw new Error('The file changed while this waited to be allowed. Read it again.');
+    const after = rewrite(before);
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, after);
+    return { text: `Saved ${typed}.` };
+  }
+  return { title: `${oldText === null ? 'Write' : 'Edit'} ${relative(cwd, path)}`, path, diff, asks: true, run };
+}
