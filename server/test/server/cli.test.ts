@@ -95,7 +95,7 @@ test('an agent that is named by a relative path is found from any worktree', asy
   const { json } = await cli('agent', 'list', '--json');
   expect(json).toMatchObject([
     { id: 'mine', args: [join(sluice.folder, 'my-agent.js'), '--help', '--acp'] },
-    ...['claude', 'codex', 'gemini', 'opencode', 'qwen'].map((id) => ({ id })),
+    ...['claude', 'codex', 'gemini', 'opencode', 'qwen', 'sluice'].map((id) => ({ id })),
   ]);
 });
 

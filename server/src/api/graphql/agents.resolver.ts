@@ -63,7 +63,7 @@ export class Finding {
 }
 
 @ObjectType()
-class Checkup {
+export class Checkup {
   @Field(() => [Finding]) findings!: Finding[];
 }
 
@@ -74,7 +74,7 @@ class AgentPause {
 }
 
 const AgentResult = orRefusal('AgentResult', Agent);
-const CheckupResult = orRefusal('CheckupResult', Checkup);
+export const CheckupResult = orRefusal('CheckupResult', Checkup);
 
 @Resolver(() => Agent)
 export class AgentsResolver {

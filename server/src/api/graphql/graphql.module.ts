@@ -48,6 +48,7 @@ import { GraphResolver } from './graph.resolver.js';
 import { IssuesResolver } from './issues.resolver.js';
 import { LessonsResolver } from './lessons.resolver.js';
 import { PARSING, refuseExcess } from './limits.js';
+import { ModelResolver } from './model.resolver.js';
 import { MonitorResolver } from './monitor.resolver.js';
 import { NewsResolver } from './news.resolver.js';
 import { OwnAccountResolver } from './own-account.resolver.js';
@@ -138,6 +139,7 @@ const DRIVER: MercuriusDriverConfig = {
     AttentionResolver,
     IssuesResolver,
     LessonsResolver,
+    ModelResolver,
     MonitorResolver,
     NewsResolver,
     OwnAccountResolver,

@@ -92,6 +92,7 @@ const COSTS: Record<string, number> = {
   'Mutation.renameFile': 10_000,
   'Mutation.saveFile': 10_000,
   'Mutation.checkup': 30_000,
+  'Mutation.testAgentModel': 30_000,
   'Mutation.connectForge': 30_000,
   'Mutation.setUpForgeWebhook': 30_000,
   'Mutation.importIssues': 30_000,

@@ -1,28 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { noop, TimeoutError, withTimeout } from 'es-toolkit';
+import { TimeoutError } from 'es-toolkit';
 import { AgentFailure } from '../../infra/acp/agent-failure.js';
-import { AgentSession } from '../../infra/acp/agent-session.js';
-import { startAgent } from '../../infra/acp/start-agent.js';
-import type { Config } from '../../infra/config/config.js';
-import type { Executors } from '../../infra/executors/executors.js';
-import { signInAdvice, type Agent } from '../../protocol/agent.js';
-import type { ContainerSettings } from '../../protocol/settings/container.js';
-import type { ExecutorName } from '../../protocol/settings/sandbox.js';
+import { signInAdvice } from '../../protocol/agent.js';
 import { list, messageOf } from '../../protocol/text.js';
 import type { AgentView } from '../boards/agents.service.js';
 import { failed, found, type Finding } from './finding.js';
+import { inTrialSession, type Ground } from './trial.js';
 
 const LIMIT_MS = 60_000;
-const DEAF = { onEntry: noop, onProgress: noop, onUsage: noop, onUsed: noop, mayUse: () => Promise.resolve(false) };
 
-export interface Trial {
-  config: Config;
-  executors: Executors;
-  executor: ExecutorName;
-  container?: ContainerSettings;
+export interface Trial extends Ground {
   /** A board's secrets for its agents, where an agent's key may be. */
   secretsOf: (boardKey: string) => Promise<Record<string, string>>;
 }
@@ -52,29 +38,9 @@ export async function checkAgent(agent: AgentView, trial: Trial): Promise<Findin
   }
 }
 
-async function trySession(agent: AgentView, { config, executors, executor, container, secretsOf }: Trial) {
-  const secrets = agent.boards[0] ? await secretsOf(agent.boards[0]) : {};
-  const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-doctor-')));
-  let session: AgentSession | undefined;
-  try {
-    const confine = (found: Agent) => executors.get(executor, { writable: [cwd], for: found }, { container });
-    const process = await startAgent(agent, {
-      server: config,
-      cwd,
-      secrets,
-      confine,
-      model: null,
-      token: randomUUID(),
-    });
-    const opened = (session = new AgentSession(agent, process, DEAF));
-    return await withTimeout(async () => {
-      await opened.open({ cwd, mcp: null, isSandboxed: executor !== 'host', model: null, mode: null, resume: null });
-      return opened.isSignedIn();
-    }, LIMIT_MS);
-  } finally {
-    await session?.close();
-    rmSync(cwd, { recursive: true, force: true });
-  }
+async function trySession(agent: AgentView, trial: Trial) {
+  const secrets = agent.boards[0] ? await trial.secretsOf(agent.boards[0]) : {};
+  return inTrialSession(agent, trial, { variablesIn: () => secrets, limitMs: LIMIT_MS }, (one) => one.isSignedIn());
 }
 
 function signInFinding(check: string, agent: AgentView, isSignedIn: boolean | undefined): Finding {

@@ -14,20 +14,9 @@ import { Policies } from '../boards/policies.js';
 import { SecretStore } from '../boards/secret.store.js';
 import { Connections } from '../forge/connections.js';
 import { checkup } from './checkup.js';
-import { failed, found, type Finding } from './finding.js';
+import { findingsIn, found, type Finding } from './finding.js';
 import { checkForges } from './forge.checkup.js';
 import { checkSandbox } from './machine.checkup.js';
-
-const NO_WORKER = failed('workers', 'None is taking work.', 'Start one with: sluice worker');
-
-/** Each names the worker that it is from. */
-function findingsIn(answers: { worker: string | null; answer: Finding[] | Refusal }[]): Finding[] {
-  if (answers.length === 0) return [NO_WORKER];
-  return answers.flatMap(({ worker, answer }) => {
-    const findings = answer instanceof Refusal ? [failed('checkup', answer.message, "Read the worker's log.")] : answer;
-    return findings.map((finding) => (worker ? { ...finding, check: `${finding.check} on ${worker}` } : finding));
-  });
-}
 
 /** The checkup as workers make it, since runs get their PATH and keys and not those of whoever asks. */
 @Injectable()

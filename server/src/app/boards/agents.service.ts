@@ -9,9 +9,11 @@ import { Notices } from '../../infra/team/notices.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { laidOver, readAgent, type Agent } from '../../protocol/agent.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
+import { takesServerModel, withModel } from '../../protocol/own-agent.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import type { Settings } from '../../protocol/settings/settings.js';
 import { list } from '../../protocol/text.js';
+import { ModelStore, type StoredModel } from './model.store.js';
 
 export interface NewAgent extends Partial<Agent> {
   /** The whole definition, instead of the fields. */
@@ -34,6 +36,7 @@ export class AgentsService {
   constructor(
     private readonly db: Database,
     private readonly catalog: Catalog,
+    private readonly models: ModelStore,
     private readonly notices: Notices,
     private readonly config: Config,
     calls: Calls,
@@ -51,7 +54,8 @@ export class AgentsService {
     const { id } = definition;
     await this.db.agent.upsert({ where: { id }, create: { id, definition }, update: { definition } });
     await this.notices.tell('agents', id);
-    return this.view(laidOver(this.catalog.agents.get(id), definition));
+    const agent = await this.find(id);
+    return agent instanceof Refusal ? agent : this.view(agent);
   }
 
   /** If it replaced a shipped agent, that one is back. */
@@ -94,12 +98,17 @@ export class AgentsService {
   }
 
   async find(id: string): Promise<Agent | Refusal> {
-    const agents = await this.all();
-    const known = list(agents.map((agent) => agent.id));
-    return (
-      agents.find((agent) => agent.id === id.toLowerCase()) ??
-      notFound(`There is no agent "${id}". Use one of: ${known}. Or add it: sluice agent add ID -- COMMAND`)
-    );
+    const found = await this.findWithKey(id);
+    return found instanceof Refusal ? found : found.agent;
+  }
+
+  /** The key is read together with the endpoint that it is for. */
+  async findWithKey(id: string): Promise<{ agent: Agent; key?: string } | Refusal> {
+    const { agents, model } = await this.load();
+    const agent = agents.find((one) => one.id === id.toLowerCase());
+    if (agent) return { agent, key: takesServerModel(agent) ? model?.key : undefined };
+    const known = list(agents.map((one) => one.id));
+    return notFound(`There is no agent "${id}". Use one of: ${known}. Or add it: sluice agent add ID -- COMMAND`);
   }
 
   /** Whether there is an admin's definition to remove. */
@@ -108,9 +117,17 @@ export class AgentsService {
   }
 
   private async all(): Promise<Agent[]> {
-    const rows = await this.db.agent.findMany({ orderBy: { id: 'asc' } });
+    return (await this.load()).agents;
+  }
+
+  private async load(): Promise<{ agents: Agent[]; model: StoredModel | undefined }> {
+    const [rows, model] = await Promise.all([this.db.agent.findMany({ orderBy: { id: 'asc' } }), this.models.get()]);
     const added = rows.map(({ id, definition }) => laidOver(this.catalog.agents.get(id), definition as Agent));
-    return uniqBy([...added, ...this.catalog.agents.values()], ({ id }) => id);
+    const agents = uniqBy([...added, ...this.catalog.agents.values()], ({ id }) => id);
+    return {
+      agents: agents.map((one) => (model && takesServerModel(one) ? withModel(one, model.settings) : one)),
+      model,
+    };
   }
 
   private async viewerOf(agents: Agent[]) {

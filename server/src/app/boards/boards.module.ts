@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AgentsService } from './agents.service.js';
 import { BoardsService } from './boards.service.js';
 import { Censor } from './censor.js';
+import { ModelStore } from './model.store.js';
 import { Placement } from './placement.js';
 import { Policies } from './policies.js';
 import { RepositoryStore } from './repository.store.js';
@@ -16,6 +17,7 @@ const services = [
   RepositoryStore,
   BoardsService,
   AgentsService,
+  ModelStore,
   Policies,
   SecretStore,
   Censor,

@@ -36,8 +36,10 @@ export class SessionOpener {
   async open(run: LiveRun, listener: SessionListener): Promise<{ session: AgentSession; brief: string }> {
     const { card, over } = run;
     const ended = once(over, 'abort');
-    const agent = await this.agents.find(run.agent);
-    if (agent instanceof Refusal) throw new AgentFailure('misconfigured', agent.message);
+    const found = await this.agents.findWithKey(run.agent);
+    if (found instanceof Refusal) throw new AgentFailure('misconfigured', found.message);
+    const { agent, key } = found;
+    if (key) this.secrets.hide(card.boardKey, key);
 
     let session: AgentSession | undefined;
     const start = async () => (session = new AgentSession(agent, await this.launch(agent, run), listener));
@@ -47,7 +49,7 @@ export class SessionOpener {
       const [started, { worktree, brief }] = needsFilesToStart(agent)
         ? await prepare().then(async (handover) => [await start(), handover] as const)
         : await settled(start(), prepare());
-      const resumed = await Promise.race([this.begin(started, worktree, run), ended.then(() => false)]);
+      const resumed = await Promise.race([this.begin(started, worktree, run, key), ended.then(() => false)]);
       over.throwIfAborted();
       return { session: started, brief: resumed ? resumedBrief(brief) : brief };
     } catch (error) {
@@ -76,7 +78,7 @@ export class SessionOpener {
   }
 
   /** Returns whether an earlier run's session goes on. */
-  private async begin(session: AgentSession, cwd: string, run: LiveRun): Promise<boolean> {
+  private async begin(session: AgentSession, cwd: string, run: LiveRun, key?: string): Promise<boolean> {
     const { board, card, agent, model, mode, token } = run;
     const earlier = card.session?.agent === agent ? card.session : null;
     const { sessionId, resumed } = await session.open({
@@ -85,6 +87,7 @@ export class SessionOpener {
       isSandboxed: board.executor !== 'host',
       model,
       mode,
+      key,
       resume: earlier?.id ?? null,
       spentUsd: earlier ? await this.ledger.costOfSession(card.id, earlier.since) : undefined,
     });

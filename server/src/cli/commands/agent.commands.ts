@@ -8,6 +8,7 @@ import { readText, repeated } from '../arguments.js';
 import { mutate, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
 import { installAgent } from './agent-install.js';
+import { addAgentModel } from './agent-model.js';
 import { AGENT_FIELDS, knownAgents } from './known-agents.js';
 
 const RESULT = `{ ... on Agent { ${AGENT_FIELDS} } ${REFUSAL} }`;
@@ -42,6 +43,7 @@ export function addAgentCommands(program: Command): void {
     .addHelpText('after', ABOUT)
     .action(addAgent);
   agent.command('remove').description('remove an agent that was added').argument('<id>').action(removeAgent);
+  addAgentModel(agent);
 }
 
 /** The agent runs in a card's worktree, where a file that was named from here would not be found. */

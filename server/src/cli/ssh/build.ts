@@ -11,7 +11,7 @@ export const FAR_WORKER = 'server/dist/cli/ssh/far/worker.js';
 
 /** The bundles, the few modules that stay outside them, and the data that they read. */
 const OWN = [
-  ...['package.json', 'specialists', 'prisma/migrations', FAR_WORKER],
+  ...['package.json', 'specialists', 'prisma/migrations', 'server/dist/agent/builtin', FAR_WORKER],
   ...[
     ...['cli/up', 'cli/up.bundle', 'cli/output', 'cli/ssh/far/line', 'cli/ssh/far/listeners'],
     ...['infra/config/paths', 'infra/config/setup-error', 'protocol/text'],

@@ -1,12 +1,13 @@
 import * as acp from '@agentclientprotocol/sdk';
 import type { Agent } from '../../protocol/agent.js';
+import { KEY_METHOD } from '../../protocol/model.js';
 import { SessionChoices } from './session-choices.js';
 import { MCP_SERVER_NAME } from './tool-use.js';
 
 /** The mode in which most agents ask before they act. Some of them start in one that does not. */
 const ASKING_MODE = 'default';
 
-const { initialize, session } = acp.methods.agent;
+const { initialize, authenticate, session } = acp.methods.agent;
 
 type Peer = acp.ClientConnection['agent'];
 
@@ -18,6 +19,8 @@ export interface Opening {
   /** Null leaves these to the agent's definition. */
   model: string | null;
   mode: string | null;
+  /** Its model's. In its environment, its commands could read it from the sandbox's first process. */
+  key?: string;
   /** A session to go on with. If the agent cannot, a new one begins. */
   resume: string | null;
   /** What that session has cost so far. An agent that reports only a session's whole cost needs this taken off. */
@@ -25,9 +28,10 @@ export interface Opening {
 }
 
 export async function openSession(peer: Peer, agent: Agent, opening: Opening) {
-  const { cwd, mcp, resume } = opening;
+  const { cwd, mcp, resume, key } = opening;
   // No `fs` capability: agents that are offered it read before they write, and then cannot create files.
   const { agentCapabilities } = await peer.request(initialize, { protocolVersion: acp.PROTOCOL_VERSION });
+  if (key) await peer.request(authenticate, { methodId: KEY_METHOD, _meta: { [KEY_METHOD]: { apiKey: key } } });
   const headers = [{ name: 'Authorization', value: `Bearer ${mcp?.token}` }];
   const place: acp.NewSessionRequest = {
     cwd,

@@ -4,6 +4,8 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import which from 'which';
 import { pinOf, type Agent } from '../../protocol/agent.js';
+import { isBuiltIn, namesModel } from '../../protocol/own-agent.js';
+import { BUILT_IN_AGENT } from '../config/paths.js';
 
 /** Whether an agent's command is on this machine. */
 export interface Presence {
@@ -39,6 +41,7 @@ export class Adapters {
 
   /** The agent as it is to be started. It runs on the Node that installed it, which may be newer than the server's. */
   located(agent: Agent): Agent {
+    if (isBuiltIn(agent)) return { ...agent, command: process.execPath, args: [BUILT_IN_AGENT, ...(agent.args ?? [])] };
     const program = this.installed(agent)?.path;
     if (!program) return agent;
     const node = join(this.folderOf(agent), 'node');
@@ -53,7 +56,8 @@ export class Adapters {
       const advice = `Sluice pins ${pinned}. Install that with: sluice agent install ${agent.id}`;
       return { ...own, advice: own.version === pinned ? null : advice };
     }
-    const path = which.sync(agent.command, { nothrow: true, path: agent.variables?.PATH });
+    const builtIn = namesModel(agent) ? BUILT_IN_AGENT : null;
+    const path = isBuiltIn(agent) ? builtIn : which.sync(agent.command, { nothrow: true, path: agent.variables?.PATH });
     return { path, version: null, advice: path ? null : installAdvice(agent) };
   }
 

@@ -14,6 +14,7 @@ import {
   SERVER_ADMINS,
   TEAM,
 } from './callers.js';
+import { MODEL } from './model.js';
 import { SESSIONS } from './sessions.js';
 import { TERMINALS } from './terminals.js';
 import { CHANGED as path, FOR_ADMINS, FOR_THE_BOARD, LOG } from './stage.js';
@@ -178,6 +179,7 @@ const QUERIES = {
   forgeGuess: [ADMINS, theBoard],
   gateStrips: [CARD_READERS, ({ cardId }) => ({ cardIds: [cardId] })],
   history: [CARD_READERS, theCard],
+  ...MODEL.queries,
   inbox: [ANY_PERSON, none],
   invitations: [ADMINS_OF_ANY, none],
   latestAudit: [TEAM, theBoard],
@@ -236,6 +238,7 @@ const MUTATIONS = {
   changePassword: [ACCOUNTS, () => ({ present: PASSWORD, password: PASSWORD })],
   changeDependencies: [[...TEAM, 'agent token'], aDependency],
   checkup: [SERVER_ADMINS, none],
+  ...MODEL.mutations,
   claimCard: [[...TEAM, 'agent token'], newCard],
   changeWorkflow: [ADMINS, plus(theKey, { workflow: 'default', revision: 0 }), { answers: 'conflict' }],
   configureBoard: [ADMINS, (stage) => ({ key: stage.key, maxRuns: 5 + (++stage.count % 9) })],
