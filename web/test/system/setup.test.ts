@@ -5,6 +5,7 @@ import which from 'which';
 import { TestBoard } from '../../../server/test/support/board.js';
 import { GraphqlClient } from '../../../server/test/support/clients.js';
 import { Latch } from '../../../server/test/support/latch.js';
+import { calling, refusing, Replies } from '../../../server/test/support/own-agent.js';
 import { createRepository, git, SHOP } from '../../../server/test/support/repository.js';
 import { SAMPLE } from '../../../server/test/support/sample.js';
 import { DILIGENT, READY, scene } from '../../../server/test/support/scenes.js';
@@ -32,6 +33,27 @@ const openPage = (name: string) =>
 async function createBoard(repo: string) {
   await field('Or a path or URL').fill(repo);
   await me.button('Create board').click();
+}
+
+/** Tests a wrong key and then a right one, and saves that. */
+async function chooseModel() {
+  const model = new Replies();
+  await model.start();
+  await me.button('Choose model').click();
+  await field('Endpoint').fill(model.url);
+  await field('Model').fill('m1');
+  await field('Key').fill('wrong');
+  model.give(refusing(401, 'No such key.'));
+  await me.button('Test').click();
+  await expectText(/No such key.*Check the key/);
+  await expectAccessible(me.page);
+  await field('Key').fill('right');
+  model.give(calling(['plan', { steps: [{ content: 'Say hello' }] }]));
+  await me.button('Test').click();
+  await expectText('It answers, and calls tools.');
+  await me.button('Save').click();
+  await expectShown(me.page.getByRole('radio', { name: /^Sluice's own agent.*m1/, checked: true }));
+  await model.stop();
 }
 
 test('from an empty install, a first card goes from an idea to Done', async () => {
@@ -107,6 +129,7 @@ test('a board with no checks and no agent leads to the pages that mend that', as
   await me.button('Create board').click();
 
   await link('Skip for now').click();
+  await chooseModel();
   await me.page.getByRole('radio', { name: /None for now/ }).check();
   await me.button('Continue').click();
   await field('Title').fill('整理笔记');

@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { Choice, Choices } from '../../ui/choices';
@@ -7,6 +8,8 @@ import { Reading } from '../../ui/reading';
 import { Sentence } from '../../ui/sentence';
 import { Doctor, InstallButton, useAgents, whatIsMissing } from '../settings/agent-parts';
 import { AGENT_CHOICES } from '../settings/board.operations';
+import { ModelDialog } from '../settings/model-dialog';
+import { OWN_AGENT, useOwnModel } from '../settings/own-agent';
 import { StepFooter } from './step-footer';
 
 /** No agent's id has an underscore in front. */
@@ -26,45 +29,62 @@ export function AgentStep({ boardKey: key }: { boardKey: string }) {
     checked: chosen === id,
     onChoose: () => adjustPlace({ agent: id }, 'replace'),
   });
+  const own = useOwnModel();
+  const [isChoosing, setChoosing] = useState(false);
+  function takeOwn() {
+    reload();
+    own.reload();
+    choice(OWN_AGENT).onChoose();
+  }
 
   return (
-    <Reading of={{ data: agents, problem: problem ?? offered.problem, reload }} what="the agents">
-      {(listed) => (
-        <Form onSubmit={() => adjustPlace({ step: 'card', agent: chosen })}>
-          <Choices label="Agent">
-            {listed.map((agent) => (
-              <Choice
-                key={agent.id}
-                title={agent.name ?? agent.id}
-                detail={
-                  <Sentence
-                    text={
-                      agent.path
-                        ? `Found. ${agent.signIn ? `If it is not signed in yet: ${agent.signIn}` : ''}`
-                        : whatIsMissing(agent)
-                    }
-                  />
-                }
-                disabled={!agent.path}
-                {...choice(agent.id)}
-              >
-                {!agent.path && agent.installable && <InstallButton agent={agent} onDone={reload} />}
-              </Choice>
-            ))}
-            <Choice title="None for now" detail="Cards wait until the board has one." {...choice(NO_AGENT)} />
-          </Choices>
-          <StepFooter>
-            <Button look="primary" type="submit" ref={focusInPlace}>
-              Continue
-            </Button>
-            {chosen !== NO_AGENT && (
-              <Doctor key={chosen} agent={chosen}>
-                Check that it starts
-              </Doctor>
-            )}
-          </StepFooter>
-        </Form>
-      )}
-    </Reading>
+    <>
+      <Reading of={{ data: agents, problem: problem ?? offered.problem, reload }} what="the agents">
+        {(listed) => (
+          <Form onSubmit={() => adjustPlace({ step: 'card', agent: chosen })}>
+            <Choices label="Agent">
+              {listed.map((agent) => (
+                <Choice
+                  key={agent.id}
+                  title={agent.name ?? agent.id}
+                  detail={
+                    agent.id === OWN_AGENT ? (
+                      own.line
+                    ) : (
+                      <Sentence
+                        text={
+                          agent.path
+                            ? `Found. ${agent.signIn ? `If it is not signed in yet: ${agent.signIn}` : ''}`
+                            : whatIsMissing(agent)
+                        }
+                      />
+                    )
+                  }
+                  disabled={!agent.path}
+                  {...choice(agent.id)}
+                >
+                  {!agent.path && agent.installable && <InstallButton agent={agent} onDone={reload} />}
+                  {agent.id === OWN_AGENT && (
+                    <Button onClick={() => setChoosing(true)}>{own.model ? 'Change model' : 'Choose model'}</Button>
+                  )}
+                </Choice>
+              ))}
+              <Choice title="None for now" detail="Cards wait until the board has one." {...choice(NO_AGENT)} />
+            </Choices>
+            <StepFooter>
+              <Button look="primary" type="submit" ref={focusInPlace}>
+                Continue
+              </Button>
+              {chosen !== NO_AGENT && (
+                <Doctor key={chosen} agent={chosen}>
+                  Check that it starts
+                </Doctor>
+              )}
+            </StepFooter>
+          </Form>
+        )}
+      </Reading>
+      {isChoosing && <ModelDialog stored={own.model} onSaved={takeOwn} onClose={() => setChoosing(false)} />}
+    </>
   );
 }

@@ -10,8 +10,9 @@ import { Spinner } from '../../ui/spinner';
 import { StateIcon } from '../../ui/state-icon';
 import { Alert } from '../../ui/states';
 import { AGENTS, CHECKUP, INSTALL_AGENT, type Agent, type Finding } from './agents.operations';
+import { OWN_AGENT } from './own-agent';
 
-const distanceOf = ({ path, installable }: Agent) => (path ? 0 : installable ? 1 : 2);
+const distanceOf = ({ id, path, installable }: Agent) => (path ? 0 : id === OWN_AGENT ? 1 : installable ? 2 : 3);
 
 /** The server's agents, by how near each is to being usable. */
 export function useAgents() {
@@ -59,18 +60,23 @@ export function Doctor({ agent, children }: { agent?: string; children: string }
         {busy && <Spinner />} {children}
       </Button>
       <Alert message={refusal} />
-      {findings.length > 0 && (
-        <Rows>
-          {findings.map(({ check, state, message, remedy }) => (
-            <Row
-              key={check}
-              icon={<StateIcon state={state === 'ok' ? 'pass' : state} />}
-              title={check}
-              detail={<Sentence text={`${message} ${remedy ?? ''}`} />}
-            />
-          ))}
-        </Rows>
-      )}
+      <Findings findings={findings} />
     </>
+  );
+}
+
+export function Findings({ findings }: { findings: Finding[] }) {
+  if (findings.length === 0) return null;
+  return (
+    <Rows>
+      {findings.map(({ check, state, message, remedy }) => (
+        <Row
+          key={check}
+          icon={<StateIcon state={state === 'ok' ? 'pass' : state} />}
+          title={check}
+          detail={<Sentence text={`${message} ${remedy ?? ''}`} />}
+        />
+      ))}
+    </Rows>
   );
 }

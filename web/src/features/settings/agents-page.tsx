@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Labelled, TextArea, TextInput } from '../../ui/form';
@@ -10,11 +10,20 @@ import { StateIcon } from '../../ui/state-icon';
 import { send } from '../team/send';
 import { Doctor, InstallButton, useAgents, whatIsMissing } from './agent-parts';
 import { ADD_AGENT, REMOVE_AGENT, type Agent } from './agents.operations';
+import { ModelDialog } from './model-dialog';
+import { REMOVE_MODEL } from './model.operations';
+import { OWN_AGENT, useOwnModel } from './own-agent';
 import { RemoveButton } from './remove-button';
 
 export function AgentsPage() {
   const reading = useAgents();
+  const own = useOwnModel();
   const [isAdding, setAdding] = useState(false);
+  const [isChoosing, setChoosing] = useState(false);
+  function reload() {
+    reading.reload();
+    own.reload();
+  }
   return (
     <Page
       title="Agents"
@@ -24,9 +33,20 @@ export function AgentsPage() {
       <Reading of={reading} what="the agents">
         {(agents) => (
           <Rows>
-            {agents.map((agent) => (
-              <AgentRow key={agent.id} agent={agent} onChanged={reading.reload} />
-            ))}
+            {agents.map((agent) =>
+              agent.id === OWN_AGENT ? (
+                <AgentRow key={agent.id} agent={agent} onChanged={reload} line={own.line}>
+                  <Button onClick={() => setChoosing(true)}>{own.model ? 'Change model' : 'Choose model'}</Button>
+                  {own.model && (
+                    <RemoveButton name="the model" remove={(close) => send(REMOVE_MODEL, {}, close).finally(reload)}>
+                      Its key is deleted, and boards that use this agent wait until it has another.
+                    </RemoveButton>
+                  )}
+                </AgentRow>
+              ) : (
+                <AgentRow key={agent.id} agent={agent} onChanged={reload} />
+              ),
+            )}
           </Rows>
         )}
       </Reading>
@@ -34,13 +54,22 @@ export function AgentsPage() {
         <Doctor>Run the doctor</Doctor>
       </Group>
       {isAdding && <AddAgent onSent={reading.reload} onClose={() => setAdding(false)} />}
+      {isChoosing && <ModelDialog stored={own.model} onSaved={reload} onClose={() => setChoosing(false)} />}
     </Page>
   );
 }
 
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-function AgentRow({ agent, onChanged }: { agent: Agent; onChanged: () => void }) {
+interface RowProps {
+  agent: Agent;
+  onChanged: () => void;
+  /** Instead of where it was found. */
+  line?: ReactNode;
+  children?: ReactNode;
+}
+
+function AgentRow({ agent, onChanged, line, children }: RowProps) {
   const { id, name, path, version, advice, boards, pause, added } = agent;
   const found = `Found at \`${path ?? ''}\`${version ? `, version ${version}` : ''}. ${advice ?? ''}`;
   const whileMissing = boards.length > 0 ? 'failed' : 'missing';
@@ -54,7 +83,7 @@ function AgentRow({ agent, onChanged }: { agent: Agent; onChanged: () => void })
       }
       detail={
         <>
-          <Sentence text={path ? found : whatIsMissing(agent)} />
+          {line ?? <Sentence text={path ? found : whatIsMissing(agent)} />}
           {pause && (
             <p className="text-accent">
               Paused by a usage limit until {DAY_AND_TIME.format(new Date(pause.until))}. {pause.message}
@@ -63,6 +92,7 @@ function AgentRow({ agent, onChanged }: { agent: Agent; onChanged: () => void })
         </>
       }
     >
+      {children}
       <InstallButton agent={agent} onDone={onChanged} />
       {added && (
         <RemoveButton name={name ?? id} remove={(close) => send(REMOVE_AGENT, { id }, close).finally(onChanged)}>
