@@ -42,9 +42,9 @@ export class PreviewKind {
     kinds: TerminalKinds,
   ) {
     kinds.set('preview', {
-      deny: async (_, cardId) => {
+      deny: async (actor, cardId) => {
         const config = await this.configOf(cardId);
-        return config instanceof Refusal ? config : undefined;
+        return config instanceof Refusal ? config : this.denySecond(actor, cardId);
       },
       onCard: this.open.bind(this),
     });
@@ -59,6 +59,10 @@ export class PreviewKind {
     const card = await this.cards.open(actor, cardId);
     if (card instanceof Refusal) return card;
     return (await this.access.deny(actor, card.boardKey)) ?? this.lookOnWorker(card.id, actor.id);
+  }
+
+  private denySecond({ id }: Actor, cardId: string): Refusal | undefined {
+    return this.ports.has(keyOf(id, cardId)) ? conflict(`Your preview of ${cardId} is running already.`) : undefined;
   }
 
   private async configOf(cardId: string) {
@@ -79,9 +83,10 @@ export class PreviewKind {
     const setUp = await setUpOf(worktree, config);
 
     const [key, { port, release }] = [keyOf(actor.id, card.id), await holdPort()];
-    if (this.ports.has(key)) {
+    const refusal = this.denySecond(actor, card.id);
+    if (refusal) {
       release();
-      return conflict(`Your preview of ${card.id} is running already.`);
+      return refusal;
     }
     this.ports.set(key, port);
     const steps = [...setUp, say(`PORT is ${port}, for ${urlOf(card.id, port)}`), announced(config.preview)];

@@ -9,7 +9,7 @@ export interface Target {
 /** Nothing that a shell or an address would take for more than a name. */
 export const isSshHost = (text: string) => /^(\w[\w.-]*@)?\w[\w.-]*$/.test(text);
 
-export const pathOf = ({ folder, file }: Target) => (file ? `${folder}/${file}` : folder);
+const pathOf = ({ folder, file }: Target) => (file ? `${folder}/${file}` : folder);
 
 const encoded = (target: Target) => pathOf(target).split('/').map(encodeURIComponent).join('/');
 

@@ -66,7 +66,7 @@ export function FilePane({ cardId, path, revision, drafts, children }: Props) {
       {draft && file && isOvertaken && (
         <Overtaken theirs={file.text} note={file.note} mine={draft.text} onChoose={choose} />
       )}
-      {draft && !isOvertaken && saving.refusal && (
+      {draft && saving.refusal && (
         <div className="border-b px-3 py-1.5">
           <Alert message={saving.refusal} />
         </div>

@@ -15,10 +15,11 @@ export function useFile(cardId: string, path: string, revision: string, drafts: 
   async function read() {
     const mine = ++turn.current;
     const { data, problem: trouble } = await request(FILE, { cardId, path });
-    if (mine !== turn.current) return;
+    if (mine !== turn.current) return data?.file;
     setReading((last) => ({ file: trouble?.unreachable ? last.file : data?.file, problem: trouble }));
     // A save may have arrived although its answer did not.
     drafts.change((all) => all.get(path)?.text === data?.file.text && all.delete(path));
+    return data?.file;
   }
   const readAgain = useEffectEvent(read);
   useEffect(() => void readAgain(), [revision]);
@@ -50,8 +51,9 @@ export function useFile(cardId: string, path: string, revision: string, drafts: 
       const refusal = await (file || !problem || problem.unreachable
         ? send(SAVE, { cardId, path, text, replaces }, onSaved)
         : send(CREATE, { cardId, path, text }, onSaved));
-      if (refusal) await read();
-      return refusal;
+      const now = refusal ? await read() : undefined;
+      // A conflict is shown for as long as it lasts, and a refusal until the next save.
+      return now && now.version !== replaces ? undefined : refusal;
     });
   }
 
