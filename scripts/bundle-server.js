@@ -56,6 +56,8 @@ const { outputFiles } = await build({
   define: { 'import.meta.url': 'loaderUrl' },
   // Node's own conditions alone, so that each package gives the files that it would give Node.
   conditions: [],
+  // Its main file loads its parts in a way that esbuild cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // For stack traces, and because Nest names GraphQL's types after their classes.
   keepNames: true,
   external: [...INSTALLED, ...ABSENT],

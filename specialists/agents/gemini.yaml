@@ -47,8 +47,10 @@ guarded:
   - $GEMINI_CLI_HOME/.gemini/skills
 terminal:
   args: ['--prompt-interactive={prompt}']
+  # It takes an MCP server from no argument, and a second settings file only if that is root's.
+  settings_over: [$GEMINI_CLI_HOME/.gemini/settings.json, ~/.gemini/settings.json]
   variables:
-    GEMINI_CLI_SYSTEM_DEFAULTS_PATH: '{settings}'
+    GEMINI_CLI_HOME: '{folder}'
   settings:
     mcpServers:
       sluice: { httpUrl: '{url}', headers: { Authorization: 'Bearer ${SLUICE_TOKEN}' }, trust: true }

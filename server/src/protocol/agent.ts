@@ -12,7 +12,7 @@ const VARIABLES = { type: 'object', propertyNames: VARIABLE, additionalPropertie
 const TERMINAL = {
   description:
     "How to start its own interface, with Sluice's MCP server. `{url}` is that server, `{prompt}` a first prompt, " +
-    '`{worktree}` its folder and `{settings}` the file of `settings`. Its token is in SLUICE_TOKEN.',
+    '`{worktree}` where it works and `{settings}` the file of `settings`. Its token is in SLUICE_TOKEN.',
   type: 'object',
   additionalProperties: false,
   properties: {
@@ -21,7 +21,13 @@ const TERMINAL = {
     sandbox_args: { ...WORDS, description: 'More arguments, inside the sandbox or a container.' },
     model_args: { ...WORDS, description: 'Arguments that choose `{model}`, if they are others.' },
     variables: { ...VARIABLES, description: 'More variables. `{token}` stands for its token.' },
-    settings: { type: 'object', description: "Written as JSON to a file in Sluice's data folder." },
+    settings: { type: 'object', description: "Written as JSON to a file in `{folder}`, the terminal's own." },
+    settings_over: {
+      ...LINES,
+      description:
+        "For an agent that reads no second file: the user's own, as the first of these whose variable is set. " +
+        '`settings` are laid over a copy, and `{folder}` stands in for the home that holds its folder.',
+    },
   },
 } as const;
 

@@ -70,7 +70,7 @@ test("a definition's placeholders are filled once, and the token goes only into 
     args: ['--in=/"$&{url}', '--free', '-m=big'],
     env: { FILE: '/s', KEY: 'secret' },
   });
-  expect(JSON.parse(settings)).toEqual({ servers: [{ url: around.url, in: around.worktree }] });
+  expect(settings).toEqual({ servers: [{ url: around.url, in: around.worktree }] });
 
   const leaky = readAgent({ value: { id: 'a', command: 'a', terminal: { args: ['--token={token}'] } } });
   expect(leaky.message).toContain('may hold {token} only in `variables`');

@@ -13,15 +13,18 @@ import { openTerminal, TestTerminal } from '../support/terminals.js';
 
 const REFUSAL = '... on Refusal { code message }';
 
+const CHAT = { '.chat/settings.json': '\uFEFF{ "theme": "dark", } // Mine.\r\n', '.chat/sign-in': 'kim' };
+
 let sluice, board;
 beforeAll(async () => {
   sluice = await Sluice.start();
   board = await TestBoard.create(sluice);
+  writeFiles(sluice.env.HOME, CHAT);
   const args = [join(ROOT, 'server/test/support/terminal-agent.js'), '{settings}', '{prompt}'];
   const yaml = JSON.stringify({
     id: 'chat',
-    command: process.execPath,
-    terminal: { args, settings: { url: '{url}' } },
+    command: process.execPath, state: ['~/.chat'],
+    terminal: { args, settings: { url: '{url}' }, settings_over: ['~/.chat/settings.json'] },
   });
   await must(sluice.owner.request(`mutation ($yaml: String) { addAgent(yaml: $yaml) { ${REFUSAL} } }`, { yaml }));
 });
@@ -163,6 +166,7 @@ test("an agent's own interface holds the card, with a token for that card and la
 
   const { terminal, agent } = await openAgent(id);
   expect(terminal.text).toMatch(/secret a-long-enough-value\s+args .*get_brief.*\s+tools get_brief,get_card,/);
+  expect(terminal.text).toContain('theme dark, signed in as kim');
   await terminal.run(call('get_brief'), /# Backlog refiner: card \S+, in lane backlog/);
   const everyArgument = spawnSync('ps', ['-Aww', '-o', 'args'], { encoding: 'utf8' }).stdout;
   expect(everyArgument).toContain('terminal-agent.js');
@@ -191,6 +195,8 @@ test("an agent's own interface holds the card, with a token for that card and la
   await second.terminal.close();
   expect((await second.agent.get(other)).error.message).toContain('needs a valid token');
   await must(own.builder.claim(other));
+  expect(readdirSync(join(sluice.home, 'terminals'))).toEqual([]);
+  for (const [path, text] of Object.entries(CHAT)) expect(readFileSync(join(sluice.env.HOME, path), 'utf8')).toBe(text);
 });
 
 const alone = process.env.SLUICE_TEST_TEAM ? test.skip : test;

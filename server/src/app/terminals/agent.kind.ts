@@ -1,12 +1,14 @@
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { noop } from 'es-toolkit';
 import { findAgent } from '../../infra/acp/start-agent.js';
-import { Adapters } from '../../infra/adapters/adapters.js';
+import { TerminalSettings } from '../../infra/adapters/terminal-settings.js';
 import { Config } from '../../infra/config/config.js';
 import { faultLog } from '../../infra/fault-log.js';
+import { settled } from '../../infra/settled.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
-import type { Agent } from '../../protocol/agent.js';
+import type { Agent, Circumstances } from '../../protocol/agent.js';
 import type { Card } from '../../protocol/card.js';
 import { castingsFor } from '../../protocol/casting.js';
 import {
@@ -104,15 +106,16 @@ export class AgentKind {
 
     const claimId = card.run?.id ?? '';
     const leave = await this.occupy(card.id);
+    const own = new TerminalSettings(join(this.config.home, 'terminals', card.id), cast.agent);
     const afterwards = () => {
       this.briefs.delete(claimId);
-      return this.door.submit(SYSTEM, card.id, releaseTerminal(claimId, 'finished')).finally(leave);
+      return settled(this.door.submit(SYSTEM, card.id, releaseTerminal(claimId, 'finished')), own.remove()).finally(leave);
     };
     try {
       this.endWithClaim(card, opening).catch(faultLog('terminals', { card: card.id }));
       const { brief } = await this.workplaces.prepare(card, true);
       this.briefs.set(claimId, briefInTerminal(brief, card, board.workflow));
-      return { ...(await this.launchOf(cast.agent, cast.model, token, { ...opening, card })), afterwards };
+      return { ...(await this.launchOf({ ...cast, token }, own, { ...opening, card })), afterwards };
     } catch (error) {
       await afterwards();
       throw error;
@@ -133,19 +136,20 @@ export class AgentKind {
     await end(whyLetGo(card, lane, (await this.boards.of(card)).workflow));
   }
 
-  private async launchOf(known: Agent, model: string | null, token: string, { board, card, worktree }: OpeningOnCard) {
-    const adapters = new Adapters(this.config.home);
+  private async launchOf(player: Circumstances & { agent: Agent }, own: TerminalSettings, { board, card, worktree }: OpeningOnCard) {
+    const { agent: known, model, token } = player;
     const { agent, settings } = inTerminal(known, {
       card,
       url: `${this.config.url}/mcp`,
       worktree: worktree.path,
-      settingsFile: adapters.settingsFileOf(known),
+      folder: own.folder,
+      settingsFile: own.file,
       isSandboxed: board.executor !== 'host',
     });
-    if (settings) await adapters.writeSettings(known, settings);
+    await own.write(settings);
     const secrets = await this.secrets.variablesFor(board.key, 'agents');
     const found = findAgent(agent, { server: this.config, cwd: worktree.path, model, token, secrets });
-    const executor = board.repository.work.executorFor(card.id, found.agent);
+    const executor = board.repository.work.executorFor(card.id, own.shownTo(found.agent));
     return { title: agent.name ?? agent.id, executor, launch: found.launch, passEnv: agent.env };
   }
 }

@@ -1,7 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import which from 'which';
 import { pinOf, type Agent } from '../../protocol/agent.js';
 import { isBuiltIn, namesModel } from '../../protocol/own-agent.js';
@@ -23,20 +21,6 @@ export class Adapters {
 
   folderOf({ id }: Agent): string {
     return join(this.home, 'agents', id);
-  }
-
-  /** For its `terminal.settings`. Every executor shows agents this folder, and lets none write to it. */
-  settingsFileOf({ id }: Agent): string {
-    return join(this.home, 'agents', '.settings', `${id}.json`);
-  }
-
-  /** It appears whole, since another terminal may be reading it. */
-  async writeSettings(agent: Agent, text: string): Promise<void> {
-    const path = this.settingsFileOf(agent);
-    const draft = `${path}.${randomUUID()}`;
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(draft, text);
-    await rename(draft, path);
   }
 
   /** The agent as it is to be started. It runs on the Node that installed it, which may be newer than the server's. */

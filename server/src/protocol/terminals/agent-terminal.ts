@@ -1,4 +1,4 @@
-import { mapValues } from 'es-toolkit';
+import { cloneDeepWith, mapValues } from 'es-toolkit';
 import type { Agent } from '../agent.js';
 import type { Card } from '../card.js';
 import { activityOf } from '../narration.js';
@@ -9,7 +9,8 @@ export interface Surroundings {
   /** Of Sluice's MCP server. */
   url: string;
   worktree: string;
-  /** Where the agent's `terminal.settings` will be. */
+  /** The terminal's own, and the file in it that has the agent's `terminal.settings`. */
+  folder: string;
   settingsFile: string;
   isSandboxed: boolean;
 }
@@ -19,13 +20,13 @@ const firstPrompt = ({ id, lane }: Surroundings['card']) =>
   `We are working on Sluice's card ${id}, in lane ${lane}. First call Sluice's get_brief tool. ` +
   'Unless I have said what to do, then tell me in a few lines what it asks for, and wait.';
 
-/** The agent with the command line of its own interface, and the text of the settings file that this needs, if any. */
-export function inTerminal(agent: Agent, around: Surroundings): { agent: Agent; settings?: string } {
+/** The agent with the command line of its own interface, and the settings that this needs. */
+export function inTerminal(agent: Agent, around: Surroundings): { agent: Agent; settings: object } {
   const { command = agent.command, args = [], sandbox_args: unconfined = [], ...own } = agent.terminal ?? {};
-  const { card, url, worktree, settingsFile, isSandboxed } = around;
-  const values = { url, worktree, settings: settingsFile, prompt: firstPrompt(card) };
+  const { card, url, worktree, folder, settingsFile, isSandboxed } = around;
+  const values = { url, worktree, folder, settings: settingsFile, prompt: firstPrompt(card) };
   const fill = (text: string) =>
-    text.replace(/\{(url|worktree|settings|prompt)\}/g, (_, name: keyof typeof values) => values[name]);
+    text.replace(/\{(url|worktree|folder|settings|prompt)\}/g, (_, name: keyof typeof values) => values[name]);
   return {
     agent: {
       ...agent,
@@ -34,9 +35,7 @@ export function inTerminal(agent: Agent, around: Surroundings): { agent: Agent; 
       model_args: own.model_args ?? agent.model_args,
       variables: { ...agent.variables, ...mapValues(own.variables ?? {}, fill) },
     },
-    settings:
-      own.settings &&
-      JSON.stringify(own.settings, (_, value: unknown) => (typeof value === 'string' ? fill(value) : value)),
+    settings: cloneDeepWith(own.settings ?? {}, (value) => (typeof value === 'string' ? fill(value) : undefined)),
   };
 }
 
