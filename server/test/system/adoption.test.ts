@@ -23,7 +23,8 @@ beforeAll(async () => {
   const args = [join(ROOT, 'server/test/support/terminal-agent.js'), '{settings}', '{prompt}'];
   const yaml = JSON.stringify({
     id: 'chat',
-    command: process.execPath, state: ['~/.chat'],
+    command: process.execPath,
+    state: ['~/.chat'],
     terminal: { args, settings: { url: '{url}' }, settings_over: ['~/.chat/settings.json'] },
   });
   await must(sluice.owner.request(`mutation ($yaml: String) { addAgent(yaml: $yaml) { ${REFUSAL} } }`, { yaml }));
@@ -52,12 +53,13 @@ async function takeToDev(id) {
 }
 
 /** With a client that has the agent's token. */
-async function openAgent(cardId) {
-  const terminal = await TestTerminal.open(sluice, { kind: 'agent', agent: 'chat', cardId, cols: 400 });
+async function withToken(terminal) {
   const [, token] = await terminal.until(/token (\w+)[^]*tools \S+\./);
   return { terminal, agent: new GraphqlClient(sluice.url, token) };
 }
 
+const openAgent = async (cardId) =>
+  withToken(await TestTerminal.open(sluice, { kind: 'agent', agent: 'chat', cardId, cols: 400 }));
 const call = (...words) => JSON.stringify(words);
 const mirror = () => join(sluice.home, 'repos', readdirSync(join(sluice.home, 'repos')).sort()[0], 'mirror.git');
 const mirrorHas = (tip) => spawnSync('git', ['cat-file', '-e', tip], { cwd: mirror() }).status === 0;
@@ -191,7 +193,8 @@ test("an agent's own interface holds the card, with a token for that card and la
   expect(spawnSync('ps', ['-Aww', '-o', 'args'], { encoding: 'utf8' }).stdout).not.toContain(`card ${id}, in lane`);
   expect((await terminal.ended()).message).toContain(`${id} has moved to Todo`);
 
-  const second = await openAgent(other);
+  const opened = await sluice.cli('card', 'agent', other, 'chat', '--json');
+  const second = await withToken(new TestTerminal(sluice, opened.json.id));
   await second.terminal.close();
   expect((await second.agent.get(other)).error.message).toContain('needs a valid token');
   await must(own.builder.claim(other));

@@ -109,7 +109,9 @@ export class AgentKind {
     const own = new TerminalSettings(join(this.config.home, 'terminals', card.id), cast.agent);
     const afterwards = () => {
       this.briefs.delete(claimId);
-      return settled(this.door.submit(SYSTEM, card.id, releaseTerminal(claimId, 'finished')), own.remove()).finally(leave);
+      return settled(this.door.submit(SYSTEM, card.id, releaseTerminal(claimId, 'finished')), own.remove()).finally(
+        leave,
+      );
     };
     try {
       this.endWithClaim(card, opening).catch(faultLog('terminals', { card: card.id }));
@@ -136,7 +138,11 @@ export class AgentKind {
     await end(whyLetGo(card, lane, (await this.boards.of(card)).workflow));
   }
 
-  private async launchOf(player: Circumstances & { agent: Agent }, own: TerminalSettings, { board, card, worktree }: OpeningOnCard) {
+  private async launchOf(
+    player: Circumstances & { agent: Agent },
+    own: TerminalSettings,
+    { board, card, worktree }: OpeningOnCard,
+  ) {
     const { agent: known, model, token } = player;
     const { agent, settings } = inTerminal(known, {
       card,

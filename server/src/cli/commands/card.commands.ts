@@ -93,6 +93,11 @@ export function addCardCommands(program: Command): void {
   on('shell', "open a shell in a card's worktree; with --json, only open it").action(async (cardId: string) =>
     (await import('../terminals/terminals.js')).openTerminal({ kind: 'shell', cardId }),
   );
+  on('agent', "open an agent's own interface on a card, with Sluice's tools; with --json, only open it")
+    .argument('[agent]', "its id (default: the lane's)")
+    .action(async (cardId: string, agent?: string) =>
+      (await import('../terminals/terminals.js')).openTerminal({ kind: 'agent', cardId, agent }),
+    );
   on('answer', "answer a run's open permission request or question")
     .argument('<answer>', 'allow, deny, or the text of an answer')
     .action(answerCard);
