@@ -63,6 +63,7 @@ test.each(EXECUTORS)('%s: a shell has job control and a size, and its end is who
   await terminal.run(`bash -c 'echo began$((2)); exec sleep 600'`, /began2/);
   await terminal.type('\x03');
   await terminal.run('echo status $?', /status 130/);
+  if (executor !== 'host') expect(terminal.text).toMatch(new RegExp(`^${cardId} [$#] `, 'm'));
   await terminal.resize(132, 40);
   await terminal.run('until [[ $(stty size) = "40 132" ]]; do :; done; echo resized$((1))', /resized1/);
   await terminal.type('bg; disown; seq 9000; exit 7\r');
@@ -95,6 +96,21 @@ test('readers that join while it prints see every line once, and are asked nothi
     expect(numbersIn(reader.text)).toEqual(upTo(3000));
     for (const sequence of ['\x1b]', '\x1b[c']) expect(reader.received).not.toContain(sequence);
   }
+  await first.close();
+});
+
+test('a reader that joins a full-screen program sees what one who was there sees', async () => {
+  const first = await shell();
+  const draw = String.raw`\e[?1049h\e[?25l\e[Hheading\e[2;4r\e[4;1Hone\ntwo`;
+  await first.run(`printf '${draw}'; read -s; printf '\\nthree\\nfour'; read -s; printf '\\e[?1049l'`, /^two$/m);
+  const second = new TestTerminal(sluice, first.id);
+  await second.until(/^two$/m);
+
+  for (const seen of [/^\nheading\ntwo\nthree\nfour\n/, /printf/]) {
+    await first.type('\r');
+    await Promise.all([first.until(seen), second.until(seen)]);
+  }
+  expect(second.received).toContain('\x1b[?25l');
   await first.close();
 });
 

@@ -4,6 +4,9 @@ import { TerminalKinds, type OpeningOnCard, type Plan } from './terminal.kinds.j
 /** A service's account often has a `SHELL` that is none. */
 const INTERACTIVE = /\/(bash|zsh|fish)$/;
 
+/** `PS1` itself would be dropped by the script that starts the shell in a sandbox. */
+const SET_PROMPT = String.raw`PS1='\W \$ '; unset PROMPT_COMMAND`;
+
 /** A shell in a card's worktree. It gets none of the board's secrets, which no person may read. */
 @Injectable()
 export class ShellKind {
@@ -18,7 +21,7 @@ function planOf({ board, card, worktree }: OpeningOnCard): Plan {
   const shell =
     board.executor === 'host'
       ? { command: INTERACTIVE.test(SHELL) ? SHELL : 'bash', args: [], env: {} }
-      : { command: 'bash', args: ['--norc'], env: { PS1: '\\W \\$ ', HISTFILE: '' } };
+      : { command: 'bash', args: ['--norc'], env: { PROMPT_COMMAND: SET_PROMPT, HISTFILE: '' } };
   return {
     title: 'Shell',
     executor: board.repository.work.executorFor(card.id, 'person'),
