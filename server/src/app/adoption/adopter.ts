@@ -67,11 +67,12 @@ export class Adopter {
 
   /** The session's link is saved with the card, so a rival that takes its turn afterwards finds it. */
   async adopt(actor: Actor, wish: Wish): Promise<CardView | Refusal> {
-    const own = await this.sessions.own(actor, wish.key);
-    if (own instanceof Refusal) return own;
-    const cardId = await this.locks.run(`adoption ${own.key}`, () => this.adoptInTurn(actor, wish));
+    const opened = await this.open(actor, wish);
+    if (opened instanceof Refusal) return opened;
+    const { key, sharedWith } = opened.session;
+    const cardId = await this.locks.run(`adoption ${key}`, () => this.adoptInTurn(actor, wish));
     if (cardId instanceof Refusal) return cardId;
-    this.feed.tell(actor.id, [own.sharedWith]);
+    this.feed.tell(actor.id, [sharedWith]);
     return this.reader.read(actor, cardId);
   }
 
@@ -95,12 +96,12 @@ export class Adopter {
   }
 
   private async open(actor: Actor, { key, boardId, repository }: Wish) {
-    const session = await this.sessions.own(actor, key);
-    if (session instanceof Refusal) return session;
     const board = await this.boards.open(actor, boardId);
     if (board instanceof Refusal) return board;
     const named = denyCreation(actorOn(actor, board.key), { title: '' }) ?? repositoryNamed(board, repository);
     if (named instanceof Refusal) return named;
+    const session = await this.sessions.own(actor, key);
+    if (session instanceof Refusal) return session;
     const of = (name?: string) => this.boards.of({ boardKey: board.key, repository: name });
     const others = typeof repository === 'string' ? [] : board.repositoryNames.slice(1);
     const boards = await Promise.all([of(named), ...others.map(of)]);
