@@ -17,7 +17,7 @@ export default {
         'src/cli/hooks/send.ts',
         'src/cli/ssh/far/*.ts',
         'test/**/*.test.ts',
-        'test/support/terminal-agent.js',
+        'test/{agent/notes-server,support/terminal-agent}.js',
       ],
     },
     'server/test/system/forge-apis': { entry: ['gitlab-tour.ts'], ignoreDependencies: ['@octokit/openapi'] },

@@ -2,8 +2,9 @@ import { buildSchema } from 'graphql';
 import { TOOLS_OF_RUNS } from '../../src/api/mcp/run-tools.js';
 import { ACCOUNTS, ADMINS, EVERYONE, STRANGERS } from '../support/roles/callers.js';
 import { callGraphql, callMcp, callRoute, declaredRoutes } from '../support/roles/calls.js';
+import { OPEN_ROUTES, ROUTES } from '../support/roles/routes.js';
 import { FOR_ADMINS, FOR_NOBODY, FOR_THE_BOARD, Stage } from '../support/roles/stage.js';
-import { OPEN_ROUTES, OPERATIONS, ROUTES, TOOLS } from '../support/roles/table.js';
+import { OPERATIONS, TOOLS } from '../support/roles/table.js';
 import { printedSchema } from '../support/schema.js';
 
 const stage = new Stage();
@@ -52,7 +53,7 @@ function leaksIn(text, caller, wasRefused) {
   return hidden.filter((word) => word && text.toLowerCase().includes(word.toLowerCase()));
 }
 
-test('every operation, tool and route has a row in support/roles/table.js', async () => {
+test('every operation, tool and route has a row in support/roles', async () => {
   const { tools } = JSON.parse((await callMcp(stage.sluice.owner, 'tools/list')).text).result;
 
   for (const [kind, table] of Object.entries(OPERATIONS)) {
