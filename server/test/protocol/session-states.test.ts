@@ -119,11 +119,13 @@ test('any event is refused or gives text that Postgres can store', () => {
 
 test("a folder is a card's only inside its worktree", () => {
   const folders = [
-    '/h/repos/SHOP-a1/worktrees/SHOP-12',
-    '/h/repos/S-a1/worktrees/S-1/src',
+    '/h/repos/SHOP-a1B2c3/worktrees/SHOP-12',
+    '/h/repos/S-web-app-a1B2c3/worktrees/S-1/src',
     '/h/shop/worktrees/SHOP-12',
+    '/h/repos/shop/worktrees/SHOP-12',
+    '/h/repos/API-server/worktrees/SHOP-12',
   ];
-  expect(folders.map(cardAt)).toEqual(['SHOP-12', 'S-1', undefined]);
+  expect(folders.map(cardAt)).toEqual(['SHOP-12', 'S-1', undefined, undefined, undefined]);
 });
 
 test('what Claude Code tells itself is not shown as a prompt', () => {

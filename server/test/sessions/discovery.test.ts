@@ -42,7 +42,7 @@ describe.each(Object.keys(STORES))('%s', (agent) => {
   });
 
   test("leaves out, and does not count, what ran in a card's worktree or the data folder", async () => {
-    const user = userWith(STORES[agent](ID, '/other/repos/shop/worktrees/SHOP-1', 'Work on the card'));
+    const user = userWith(STORES[agent](ID, '/other/repos/SHOP-a1B2c3/worktrees/SHOP-1', 'Work on the card'));
     user.write(STORES[agent](idOf(2), join(user.data, 'probe'), 'Say hello'));
     expect(await user.tool(agent)).toMatchObject({ sessions: 0, skipped: 0 });
   });

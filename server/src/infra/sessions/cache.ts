@@ -8,7 +8,7 @@ import type { Pace } from './pace.js';
 import { sessionsFolderIn } from './places.js';
 
 /** Raise it when a file that has not changed would be read differently. */
-const EDITION = 1;
+const EDITION = 2;
 /** Entries in one line of the file, which is as much as is parsed or printed without a pause. */
 const BATCH = 500;
 

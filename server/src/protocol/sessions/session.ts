@@ -51,10 +51,11 @@ export interface Discovery {
   tools: SessionTool[];
 }
 
-const CARD_WORKTREE = /\/repos\/[^/]+\/worktrees\/([A-Z][A-Z0-9]*-\d+)(?:\/|$)/;
+/** People keep `repos/shop/worktrees/SHOP-12` too. Sluice's folder starts with the board's key, and ends as `mkdtemp` does. */
+const CARD_WORKTREE = /\/repos\/([A-Z][A-Z0-9]*)-(?:[^/]+-)?[A-Za-z0-9]{6}\/worktrees\/(\1-\d+)(?:\/|$)/;
 
 /** The card whose worktree, in any data folder, holds this folder. A session that starts there is shown on that card. */
-export const cardAt = (cwd: string): string | undefined => CARD_WORKTREE.exec(cwd)?.[1];
+export const cardAt = (cwd: string): string | undefined => CARD_WORKTREE.exec(cwd)?.[2];
 
 export const denySessions = (actor: Actor) =>
   isPerson(actor) ? undefined : forbidden(`Only a person has sessions, and this token's role is ${actor.role}.`);
