@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { account } from '../support/accounts.js';
 import { must, TestBoard } from '../support/board.js';
@@ -70,6 +70,23 @@ test('a session that waits is in the inbox of its owner alone, who is told, unti
   await Promise.all([inbox.return(), changes.return()]);
 });
 
+test('a shared session tells of no card elsewhere, and is private again once its owner has left the board', async () => {
+  const [mover, stayer] = [await person('mover'), await person('stayer')];
+  await mover.laptop.event('one', 'UserPromptSubmit', { prompt: 'Add a basket' });
+  const [{ key }] = await sessionsOf(mover);
+  await must(act(mover, 'share', key, `boardId: "${board.key}"`));
+  await sluice.sql(`UPDATE "AgentSession" SET "cardId" = 'ELSEWHERE-1' WHERE key = $1`, [key]);
+  const read = (client) => client.request(`{ agentSession(key: "${key}") { sharedWith cardId } }`);
+  const change = (call, more = '') =>
+    sluice.owner.request(`mutation { ${call}(boardId: "${board.key}", person: "${mover.id}" ${more}) { __typename } }`);
+
+  await change('setRole', 'role: "viewer"');
+  expect(await read(stayer)).toEqual({ sharedWith: board.key, cardId: null });
+  await change('removeMember');
+  expect(await sessionsOf(stayer)).toEqual([]);
+  expect(await read(mover)).toEqual({ sharedWith: null, cardId: 'ELSEWHERE-1' });
+});
+
 test('a new session closes the last in its terminal, and not another in its folder', async () => {
   const client = await person('tabs');
   const start = (id, term_session_id) => client.laptop.event(id, 'SessionStart', { cwd: '/src/shop', term_session_id });
@@ -88,6 +105,9 @@ test('a key reports sessions and does nothing else, and ends with its revocation
   expect((await new Reporter(sluice.url, 'sluice_hook_guess').event('one', 'Stop')).status).toBe(401);
   expect((await laptop.post('/graphql', { query: '{ me { id } }' })).status).toBe(401);
   expect((await laptop.post('/api/event', { hook_event_name: 'Stop' })).status).toBe(400);
+
+  // Whoever made the token would get the sessions of whoever holds it.
+  expect((await new Reporter(sluice.url, await sluice.token('agent')).upload([{ id: 'one' }])).status).toBe(403);
 
   const desktop = await Reporter.of(client, 'desktop');
   await client.request(`mutation { revokeSessionKey(id: "${desktop.keyId}") { __typename } }`);
@@ -133,9 +153,11 @@ test("a run's hooks add nothing to the run that is already listed", async () => 
   const client = await person('watcher');
   const cardId = await board.card();
   await latch.reached(1);
-  await client.laptop.event('of-a-run', 'SessionStart', { cwd: join(sluice.home, 'repos/any/worktrees', cardId) });
+  const [folder] = readdirSync(join(sluice.home, 'repos'));
+  await client.laptop.event('run', 'SessionStart', { cwd: join(sluice.home, 'repos', folder, 'worktrees', cardId) });
+  await client.laptop.event('own', 'SessionStart', { cwd: `/home/dev/repos/shop/worktrees/${cardId}` });
 
-  expect(await sessionsOf(client)).toEqual([]);
+  expect(await sessionsOf(client)).toMatchObject([{ id: 'own' }]);
   expect(await client.request('{ liveRuns { cardId specialist } }')).toEqual([
     { cardId, specialist: 'backlog-refiner' },
   ]);

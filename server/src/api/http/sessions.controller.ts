@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { SessionIntake } from '../../app/sessions/intake.js';
 import { SessionKeys } from '../../app/sessions/session.keys.js';
 import { forbidden, Refusal } from '../../protocol/refusal.js';
+import { denySessions } from '../../protocol/sessions/session.js';
 import { refuse } from './errors.js';
 import { NO_TOKEN, secretIn } from './gatekeeper.js';
 
@@ -40,7 +41,7 @@ export class SessionsController {
     reply: FastifyReply,
     work: (ownerId: string) => Promise<Refusal | undefined>,
   ): Promise<void> {
-    const ownerId = keyOwnerId ?? (actor ? await this.keys.ownerFor(actor) : forbidden(NO_TOKEN));
+    const ownerId = keyOwnerId ?? (actor ? (denySessions(actor) ?? actor.id) : forbidden(NO_TOKEN));
     const refusal = ownerId instanceof Refusal ? ownerId : await work(ownerId);
     await (refusal ? refuse(reply, refusal) : reply.code(200).send({ ok: true }));
   }

@@ -35,7 +35,11 @@ export class AccessChange {
     this.touched.add(id);
     const asMember = account.memberships.filter(({ role }) => role === 'member').map(({ boardKey }) => boardKey);
     await this.db.terminalGrant.deleteMany({ where: { holderId: id, boardKey: { notIn: asMember } } });
-    if (scope !== 'server') await this.withdraw(id, scope instanceof Refusal ? [] : scope);
+    if (scope === 'server') return account;
+    // Their later prompts would go on reaching a board that they can no longer see.
+    const sharedWith = { not: null, notIn: account.memberships.map(({ boardKey }) => boardKey) };
+    await this.db.agentSession.updateMany({ where: { ownerId: id, sharedWith }, data: { sharedWith: null } });
+    await this.withdraw(id, scope instanceof Refusal ? [] : scope);
     return account;
   }
 

@@ -54,9 +54,14 @@ export class Access {
 
   /** `work` is given the actor as they are when its turn comes. */
   changeAs<T>(asker: Actor, work: (change: AccessChange, actor: Actor) => Promise<T>): Promise<T | Refusal> {
+    return this.inTurn(asker, (actor) => this.commit((change) => work(change, actor)));
+  }
+
+  /** The same for work that changes no access, and must not overlap a change. */
+  inTurn<T>(asker: Actor, work: (actor: Actor) => Promise<T>): Promise<T | Refusal> {
     return this.caches.change('access', async () => {
       const actor = await this.current(asker);
-      return actor ? this.commit((change) => work(change, actor)) : forbidden('Your access has just been revoked.');
+      return actor ? work(actor) : forbidden('Your access has just been revoked.');
     });
   }
 

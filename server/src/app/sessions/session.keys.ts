@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type SessionKeyRow } from '../../infra/database/database.js';
-import { isPerson, type Actor } from '../../protocol/actor.js';
+import type { Actor } from '../../protocol/actor.js';
 import { conflict, forbidden, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { denySessions, fitLine, SESSION_ROOM } from '../../protocol/sessions/session.js';
 import { clip, digest } from '../../protocol/text.js';
@@ -59,13 +59,6 @@ export class SessionKeys {
     if (now.getTime() - (key.lastUsedAt?.getTime() ?? 0) > LAST_USE_PRECISION_MS)
       await this.db.sessionKey.updateMany({ where: { id: key.id }, data: { lastUsedAt: now } });
     return key.ownerId;
-  }
-
-  /** Whose sessions a token reports: a person's own, or those of whoever made an agent's token. */
-  async ownerFor(actor: Actor): Promise<string | Refusal> {
-    if (isPerson(actor)) return actor.id;
-    const token = actor.role === 'agent' ? await this.db.token.findUnique({ where: { id: actor.id } }) : null;
-    return token?.makerId ?? forbidden(`A token whose role is ${actor.role} cannot report sessions.`);
   }
 }
 

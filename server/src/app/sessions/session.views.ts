@@ -5,7 +5,7 @@ import { Database, type AgentSessionRow } from '../../infra/database/database.js
 import { declarationsIn } from '../../infra/sessions/declarations.js';
 import { resumeCommand } from '../../infra/sessions/resume-command.js';
 import { BUILT_IN } from '../../infra/sessions/tools/built-in.js';
-import type { Actor } from '../../protocol/actor.js';
+import { boardKeyOf, type Actor } from '../../protocol/actor.js';
 import { stateAt } from '../../protocol/sessions/live.js';
 import { liveOf } from './session.store.js';
 
@@ -39,7 +39,8 @@ export class SessionViews {
     const state = stateAt(liveOf(row), Date.now());
     const isMine = row.ownerId === reader.id;
     return {
-      ...pick(row, ['key', 'agent', 'id', 'cwd', 'title', 'firstPrompt', 'branch', 'machine', 'sharedWith', 'cardId']),
+      ...pick(row, ['key', 'agent', 'id', 'cwd', 'title', 'firstPrompt', 'branch', 'machine', 'sharedWith']),
+      cardId: isMine || boardKeyOf(row.cardId ?? '') === row.sharedWith ? row.cardId : null,
       state,
       detail: (state === 'needs_approval' ? row.asks : row.lastPrompt) || null,
       startedAt: row.startedAt.toISOString(),

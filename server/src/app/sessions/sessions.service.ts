@@ -4,6 +4,7 @@ import { denyBoard, type Actor } from '../../protocol/actor.js';
 import { conflict, notFound, Refusal } from '../../protocol/refusal.js';
 import { BUSY_STATES, SILENCE_MS } from '../../protocol/sessions/live.js';
 import { denySessions, fitLine } from '../../protocol/sessions/session.js';
+import { Access } from '../accounts/access.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { SessionFeed } from './session.feed.js';
 import { SessionViews } from './session.views.js';
@@ -22,6 +23,7 @@ const waitingFor = (ownerId: string) => ({
 export class SessionsService {
   constructor(
     private readonly db: Database,
+    private readonly access: Access,
     private readonly boards: BoardsService,
     private readonly feed: SessionFeed,
     private readonly views: SessionViews,
@@ -36,10 +38,12 @@ export class SessionsService {
     return row instanceof Refusal ? row : this.views.one(actor, row);
   }
 
-  /** A null board makes it private again. */
-  async share(actor: Actor, key: string, boardId: string | null) {
-    const board = denySessions(actor) ?? (boardId === null ? null : await this.boards.open(actor, boardId));
-    return board instanceof Refusal ? board : this.change(actor, key, () => ({ sharedWith: board?.key ?? null }));
+  /** A null board makes it private again. It takes its turn with removals from a board, which end what was shared. */
+  share(asker: Actor, key: string, boardId: string | null) {
+    return this.access.inTurn(asker, async (actor) => {
+      const board = denySessions(actor) ?? (boardId === null ? null : await this.boards.open(actor, boardId));
+      return board instanceof Refusal ? board : this.change(actor, key, () => ({ sharedWith: board?.key ?? null }));
+    });
   }
 
   /** For one whose tool was killed, or answered with no word. Its next event says what it really does. */
@@ -52,11 +56,12 @@ export class SessionsService {
   async forget(actor: Actor, key: string) {
     const row = await this.own(actor, key);
     if (row instanceof Refusal) return row;
-    if (row.isLocal)
+    const view = await this.views.one(actor, row);
+    if (view.isLocal)
       return conflict("It would be found again. Delete it in its tool, since Sluice never changes a tool's store.");
     await this.db.agentSession.deleteMany({ where: { key } });
     this.feed.tell(actor.id, [row.sharedWith], { stirsInbox: true });
-    return this.views.one(actor, row);
+    return view;
   }
 
   async change(

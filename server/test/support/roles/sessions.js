@@ -4,7 +4,6 @@ import { ANY_PERSON, PEOPLE, TEAM } from './callers.js';
 // The rows of table.js that concern a person's own agent sessions.
 
 const none = () => ({});
-const REPORTERS = [...ANY_PERSON, 'agent token', 'agent token elsewhere'];
 
 async function aSession(stage, caller = 'owner') {
   const [client, id] = [stage.callers[caller], stage.fresh('session-')];
@@ -34,8 +33,8 @@ export const SESSIONS = {
     shareAgentSession: [PEOPLE, onTheBoard],
   },
   routes: {
-    'POST /api/event': [REPORTERS, () => ({ body: { session_id: 'one', hook_event_name: 'Stop' } })],
-    'POST /api/sessions': [REPORTERS, () => ({ body: { machine: 'laptop', sessions: [] } })],
+    'POST /api/event': [ANY_PERSON, () => ({ body: { session_id: 'one', hook_event_name: 'Stop' } })],
+    'POST /api/sessions': [ANY_PERSON, () => ({ body: { machine: 'laptop', sessions: [] } })],
     'POST /api/sessions/revoke-key': [[], () => ({ body: {} })],
   },
 };
