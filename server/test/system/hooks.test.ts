@@ -106,7 +106,7 @@ test('the real Claude Code is working, needs approval, and is done', async () =>
     agent.kill();
     await model.stop();
   }
-  const link = join(sluice.home, 'link.json');
+  const link = join(sluice.home, 'sessions/link.json');
   expect(statSync(link).mode & 0o777).toBe(0o600);
   expect(JSON.parse(readFileSync(link, 'utf8'))).toMatchObject({
     url: null,

@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { Reporter } from '../support/sessions.js';
 import { idOf, STORES } from '../support/session-stores.js';
 import { Sluice } from '../support/sluice.js';
 
@@ -62,11 +63,7 @@ test("a teammate's list uploads nothing, and the server gets only what they shar
   const as = async (name: string) => ({ SLUICE_URL: sluice.url, SLUICE_TOKEN: await sluice.token('member', { name }) });
   const [writer, reader] = [await as('writer'), await as('reader')];
   const stored = async () => (await sluice.sql('SELECT id FROM "AgentSession" ORDER BY id')).map(({ id }) => id);
-  await fetch(`${sluice.url}/api/event`, {
-    method: 'POST',
-    headers: { authorization: `Bearer ${writer.SLUICE_TOKEN}`, 'content-type': 'application/json' },
-    body: JSON.stringify({ hook_event_name: 'PermissionRequest', session_id: TOTALS }),
-  });
+  await new Reporter(sluice.url, writer.SLUICE_TOKEN).event(TOTALS, 'PermissionRequest');
 
   expect(await listed(writer)).toEqual(['Add coupons: past', 'Mend the totals: needs_approval', 'Write a post: past']);
   expect(await stored()).toEqual([TOTALS]);
@@ -74,6 +71,7 @@ test("a teammate's list uploads nothing, and the server gets only what they shar
 
   await must((await sessions(writer, 'share', '000000a2', board.key, '--json')).json);
   expect(await stored()).toEqual([TOTALS, COUPONS]);
+  expect((await sessions(writer, 'list')).stdout).toContain(`(shared with ${board.key}) Add coupons`);
   expect(await listed(reader, '--server')).toEqual(['Add coupons: past']);
   expect((await sessions(reader, 'unshare', COUPONS, '--json')).json.error.code).toBe('not_found');
   expect((await sessions(writer, 'unshare', COUPONS, '--json')).json.sharedWith).toBeNull();
@@ -82,14 +80,17 @@ test("a teammate's list uploads nothing, and the server gets only what they shar
 
   // More than one call holds, by their bytes and by their number.
   for (let n = 0; n < 620; n++) writeFiles(HOME, STORES.qwen(idOf(n), '/many', n < 100 ? '語'.repeat(9000) : 'Go'));
-  expect((await sessions(writer, 'sync', '--agent', 'qwen', '--json')).json).toEqual({ url: sluice.url, sent: 620 });
+  await must((await sluice.cli('hooks', 'install', 'codex', '--json', { env: { ...laptop, ...writer } })).json);
+  expect((await sessions({}, 'sync', '--agent', 'qwen', '--json')).json).toEqual({ url: sluice.url, sent: 620 });
   expect(await stored()).toHaveLength(621);
+  await sluice.sql(`UPDATE "AgentSession" SET state = 'done', "heardAt" = now() WHERE agent = 'qwen'`);
+  expect(await listed(writer, '--state', 'done')).toHaveLength(620);
 
   const refused = await sessions({ ...writer, SLUICE_TOKEN: 'wrong' }, 'list', '--agent', 'codex', '--json');
   expect(refused).toMatchObject({ code: 0, json: [{ id: COUPONS }], stderr: expect.stringContaining('Live states') });
 });
 
-test('a data folder that has only listed sessions counts as empty for a restore', async () => {
+test('a data folder that has only listed and reported sessions counts as empty for a restore', async () => {
   await sessions({}, 'tools');
   writeFiles(HOME, { 'backup.tar.gz': 'damaged' });
   const restore = async () => (await sluice.cli('restore', join(HOME, 'backup.tar.gz'), { env: laptop })).stderr;

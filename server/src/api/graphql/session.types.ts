@@ -19,7 +19,8 @@ export class AgentSession {
   @Field() isMine!: boolean;
   @Field() owner!: string;
   @OptionalText('The board whose people can read it.') sharedWith!: string | null;
-  @OptionalText('The card that was made from it.') cardId!: string | null;
+  @OptionalText('The card that was made from it. Others see only one on the board that it is shared with.') cardId!:
+    string | null;
   @Field({ description: 'The server found it on its own machine, and can resume it there.' }) isLocal!: boolean;
   @Field(() => [String], { nullable: true, description: 'To be run in `cwd`.' }) resumeCommand!: string[] | null;
 }
@@ -31,7 +32,11 @@ export class SessionFilter {
   @OptionalText() state?: string | null;
   @OptionalText() cwd?: string | null;
   @OptionalText('mine or shared') whose?: string | null;
-  @Field(() => Boolean, { nullable: true, description: 'A hook has told of it.' }) isReported?: boolean | null;
+  @Field(() => Boolean, {
+    nullable: true,
+    description: 'A hook has told of it, or its owner has shared or adopted it.',
+  })
+  isReported?: boolean | null;
 }
 
 @ObjectType()

@@ -60,7 +60,9 @@ export class SessionSearch {
     const { whose, isReported, query } = filter;
     const conditions = [
       whose === 'mine' ? mine : whose === 'shared' ? shared : sql`(${mine} OR ${shared})`,
-      ...(typeof isReported === 'boolean' ? [sql`("heardAt" IS NOT NULL) = ${isReported}`] : []),
+      ...(typeof isReported === 'boolean'
+        ? [sql`(num_nonnulls("heardAt", "sharedWith", "cardId") > 0) = ${isReported}`]
+        : []),
       ...(query?.match(/\S+/g) ?? []).map(
         (word) => sql`concat_ws(' ', title, "firstPrompt", "lastPrompt", cwd, branch, id) ~ ${inAnyCase(word)}`,
       ),

@@ -14,7 +14,7 @@ import { SecretKey } from '../../infra/config/secret-key.js';
 import { upgradeMarkIn } from '../../infra/config/upgrade-mark.js';
 import { DatabaseHost } from '../../infra/database/database-host.js';
 import { ServerLock } from '../../infra/database/server-lock.js';
-import { SESSIONS_FOLDER } from '../../infra/sessions/places.js';
+import { USERS_FOLDERS } from '../../infra/sessions/places.js';
 import { list } from '../../protocol/text.js';
 import { Failure } from '../output.js';
 import { holdBack, type Caution, type Held } from './hold-back.js';
@@ -99,9 +99,9 @@ async function filling<T>(home: string, work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** A new volume has a `lost+found`, and `sluice sessions` needs no server. */
+/** A new volume has a `lost+found`, and `sluice sessions` and hooks need no server here. */
 const namesIn = async (home: string) =>
-  (existsSync(home) ? await readdir(home) : []).filter((name) => !['lost+found', SESSIONS_FOLDER].includes(name));
+  (existsSync(home) ? await readdir(home) : []).filter((name) => !['lost+found', ...USERS_FOLDERS].includes(name));
 
 async function denyOccupied(home: string): Promise<void> {
   denyUnfinishedRestore(home);

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { dataFolder } from '../../infra/config/paths.js';
 import { readServerFile } from '../../infra/config/server-file.js';
+import { sessionsFolderIn } from '../../infra/sessions/places.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import { postJson } from '../http.js';
 import { Failure } from '../output.js';
@@ -15,7 +16,7 @@ export interface Link {
   machine: string;
 }
 
-const linkFile = () => join(dataFolder(), 'link.json');
+const linkFile = () => join(sessionsFolderIn(dataFolder()), 'link.json');
 
 export function readLink(): Link | undefined {
   if (!existsSync(linkFile())) return undefined;
@@ -27,7 +28,7 @@ export function readLink(): Link | undefined {
 }
 
 export function writeLink(link: Link): void {
-  mkdirSync(dataFolder(), { recursive: true, mode: 0o700 });
+  mkdirSync(dirname(linkFile()), { recursive: true, mode: 0o700 });
   writeFileSync(`${linkFile()}.new`, JSON.stringify(link), { mode: 0o600 });
   renameSync(`${linkFile()}.new`, linkFile());
 }

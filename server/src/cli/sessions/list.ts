@@ -66,10 +66,12 @@ function byProject(shown: Shown[], all: Shown[]): string {
     const room = process.stdout.isTTY ? Math.max(process.stdout.columns - start.length - 1, 20) : 100;
     const heading = headingOf(one);
     if (!projects.has(heading)) projects.set(heading, [heading]);
-    projects.get(heading)?.push(start + clip(oneLine(one.title), room));
+    projects.get(heading)?.push(start + clip(oneLine(sharingOf(one) + one.title), room));
   }
   return [...projects.values()].map((lines) => lines.join('\n')).join('\n\n');
 }
+
+const sharingOf = ({ isMine, sharedWith }: Shown) => (isMine && sharedWith ? `(shared with ${sharedWith}) ` : '');
 
 function headingOf({ cwd, isMine, owner, machine, isHere }: Shown): string {
   const folder = `${cwd}/`.startsWith(`${homedir()}/`) ? `~${cwd.slice(homedir().length)}` : cwd;

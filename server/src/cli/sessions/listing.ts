@@ -21,7 +21,7 @@ export interface Listing {
   serverProblem: string | null;
 }
 
-/** This machine's sessions, under what hooks have told the server of the caller's 500 latest. It uploads nothing. */
+/** This machine's sessions, under what else the server knows of the caller's. It uploads nothing. */
 export async function listSessions(): Promise<Listing> {
   const [heard, { sessions: found, tools }] = await Promise.all([reported(), discover(dataFolder())]);
   const sessions = laidOver(found, typeof heard === 'string' ? [] : heard);
@@ -31,8 +31,8 @@ export async function listSessions(): Promise<Listing> {
 async function reported(): Promise<StoredSession[] | string> {
   try {
     if (!setting('URL') && !readServerFile(dataFolder())) return [];
-    const { firstStored } = await import('./stored.js');
-    return await firstStored({ whose: 'mine', isReported: true }, AbortSignal.timeout(PATIENCE_MS));
+    const { allStored } = await import('./stored.js');
+    return await allStored({ whose: 'mine', isReported: true }, PATIENCE_MS);
   } catch (error) {
     return messageOf(error);
   }

@@ -8,7 +8,7 @@ import { Failure, oneLine, output } from '../output.js';
 import { fitting, noSession, sessionNamed, type Wanted } from './choosing.js';
 import { addressOf, postToLink, readLink, type Link } from './link.js';
 import { noteTroubles } from './list.js';
-import { firstStored, SESSION_FIELDS, type Answered, type StoredSession } from './stored.js';
+import { allStored, SESSION_FIELDS, type Answered, type StoredSession } from './stored.js';
 
 const MOST_A_CALL = 500;
 const MOST_BYTES_A_CALL = MAX_DOCUMENT_BYTES * 0.9;
@@ -58,7 +58,7 @@ function* batchesOf(sessions: FoundSession[]): Generator<FoundSession[]> {
   yield batch;
 }
 
-const storedLike = (typed: string) => firstStored({ query: typed.trim(), whose: 'mine' });
+const storedLike = (typed: string) => allStored({ query: typed.trim(), whose: 'mine' });
 
 /** The caller's session as the server has it. If it is in a store here, that one is sent first, as it is now. */
 export async function sessionOnServer(typed: string, agent?: string): Promise<StoredSession> {

@@ -29,7 +29,7 @@ interface StoredFilter {
 }
 
 /** Those that wait, then those at work, then the newest. A page is asked for only once the last is used up. */
-export async function* storedPages(filter: StoredFilter, signal?: AbortSignal): AsyncGenerator<StoredSession[], void> {
+export async function* storedPages(filter: StoredFilter, patienceMs?: number): AsyncGenerator<StoredSession[], void> {
   let cursor: string | null = null;
   do {
     const page: { sessions: Answered[]; nextCursor: string | null } = await query(
@@ -37,7 +37,7 @@ export async function* storedPages(filter: StoredFilter, signal?: AbortSignal): 
         result: agentSessions(filter: $filter, cursor: $cursor, first: ${PAGE}) { sessions { ${SESSION_FIELDS} } nextCursor }
       }`,
       { filter, cursor },
-      signal,
+      patienceMs === undefined ? undefined : AbortSignal.timeout(patienceMs),
     );
     yield page.sessions.map((one) => ({
       ...one,
@@ -48,5 +48,9 @@ export async function* storedPages(filter: StoredFilter, signal?: AbortSignal): 
   } while (cursor !== null);
 }
 
-export const firstStored = async (filter: StoredFilter, signal?: AbortSignal) =>
-  (await storedPages(filter, signal).next()).value ?? [];
+export async function allStored(filter: StoredFilter, patienceMs?: number): Promise<StoredSession[]> {
+  // One whose place changes between two pages may be on both.
+  const sessions = new Map<string, StoredSession>();
+  for await (const page of storedPages(filter, patienceMs)) for (const one of page) sessions.set(one.key, one);
+  return [...sessions.values()];
+}

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { shipped } from '../config/paths.js';
 
-/** In the data folder. It is about this machine's user and not the server, so it is in no backup and stops no restore. */
-export const SESSIONS_FOLDER = 'sessions';
+/** In the data folder. They are about this machine's user and not the server, so they are in no backup and stop no restore. */
+export const USERS_FOLDERS = ['sessions', 'hooks'];
 
-export const sessionsFolderIn = (home: string) => join(home, SESSIONS_FOLDER);
+export const sessionsFolderIn = (home: string) => join(home, 'sessions');
 
 export const SHIPPED_TOOLS = shipped('specialists/sessions/tools.yaml');
 

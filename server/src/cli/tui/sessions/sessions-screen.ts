@@ -3,7 +3,7 @@ import { countBy } from 'es-toolkit/array';
 import { SESSION_STATES } from '../../../protocol/sessions/session.js';
 import { fitting, type Wanted } from '../../sessions/choosing.js';
 import type { ListedSession, Listing } from '../../sessions/listing.js';
-import { firstStored } from '../../sessions/stored.js';
+import { allStored } from '../../sessions/stored.js';
 import { CardPanel } from '../card/card-panel.js';
 import { Reading } from '../reading.js';
 import type { Area } from '../ui/area.js';
@@ -32,7 +32,7 @@ type Facet = (typeof FACETS)[number];
 const listOwn = async () => (await import('../../sessions/listing.js')).listSessions();
 
 async function listShared(): Promise<Listing> {
-  const sessions = (await firstStored({ whose: 'shared' })).map((one) => ({ ...one, isHere: false }));
+  const sessions = (await allStored({ whose: 'shared' })).map((one) => ({ ...one, isHere: false }));
   return { sessions, tools: [], serverProblem: null };
 }
 
