@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 
 /** The command lines of the live processes that mention this text. */
 export const processesNaming = (text) => commandLines().filter((line) => line.includes(text));
@@ -7,7 +8,7 @@ export const processesNaming = (text) => commandLines().filter((line) => line.in
 /** Waits, by looking again, until there are none. A process that is not our child sends no event when it ends. */
 export async function untilNoneNames(text, seconds = 20) {
   const deadline = Date.now() + seconds * 1000;
-  while (processesNaming(text).length > 0 && Date.now() < deadline) await new Promise(setImmediate);
+  while (processesNaming(text).length > 0 && Date.now() < deadline) await delay(50);
   return processesNaming(text);
 }
 
