@@ -67,7 +67,8 @@ test('stamped events give the same state and prompt in whatever order they arriv
 });
 
 test('a clock that was set back does not freeze a session', () => {
-  expect(hear(after(at(1e9, 'Stop')), report(at(0, 'UserPromptSubmit')), NOW + 61_000).state).toBe('working');
+  const busy = hear(after(at(1e9, 'PermissionRequest')), report(at(0, 'PostToolUse')), NOW + 40_000);
+  expect(hear(busy, report(at(1, 'Stop')), NOW + 61_000).state).toBe('done');
 });
 
 test('three hours of silence make a busy session idle, and leave a finished one done', () => {

@@ -60,7 +60,7 @@ export class SessionIntake {
       ...(!known?.firstPrompt && { firstPrompt: prompt }),
     };
     const latest = { ...(machine && { machine }), ...(branch && { branch }), ...(terminal && { terminal }) };
-    const update = { ...after, ...firsts, ...latest, heardAt: now, updatedAt: now };
+    const update = { ...after, ...firsts, ...latest, heardAt: new Date(after.heardAt ?? now), updatedAt: now };
     const create = { ...row, agent, id, startedAt: now, ...update };
     const saved = await this.db.agentSession.upsert({ where: { key: row.key }, create, update });
     if (what === 'start') await this.closeOthers(saved);

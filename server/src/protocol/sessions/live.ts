@@ -11,7 +11,7 @@ const OVERTAKING_MS = 60_000;
 /** What hooks have told of a session. */
 export interface Live {
   state: SessionState;
-  /** When its last event arrived. */
+  /** When its last event arrived, of those that were not overtaken. */
   heardAt: number | null;
   /** Of the event that set the state, by the sender's clock. */
   stamp: number | null;
@@ -40,7 +40,7 @@ export function hear(before: Live, report: Report, now: number): Live {
   const isOvertaken = isRecent && stamp !== null && before.stamp !== null && stamp < before.stamp;
   const isNewest = what === 'prompt' && (!isOvertaken || before.lastPrompt === '');
   const lastPrompt = (isNewest && fitLine(report.prompt || report.title, SESSION_ROOM.detail)) || before.lastPrompt;
-  if (isOvertaken) return { ...before, heardAt: now, lastPrompt };
+  if (isOvertaken) return { ...before, lastPrompt };
 
   const was = stateAt(before, now);
   // An interruption that no hook tells of is noticed late, maybe after the tool has gone.
