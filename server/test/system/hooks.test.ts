@@ -2,7 +2,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { untilNoneNames } from '../support/processes.js';
@@ -25,8 +25,9 @@ afterAll(() => sluice.remove());
 /** Another user's machine, in a folder whose name a shell would trip over. */
 function machine(name, files = {}) {
   const HOME = join(sluice.folder, `${name}'s "$home"`);
-  const env = { PATH: sluice.env.PATH, HOME, SLUICE_HOME: join(HOME, '.sluice') };
-  writeFiles(HOME, { '.profile': '', ...files });
+  const env = { PATH: `${HOME}/bin:${sluice.env.PATH}`, HOME, SLUICE_HOME: join(HOME, '.sluice') };
+  writeFiles(HOME, { 'bin/claude': '#!/bin/sh\necho "${VERSION:-2.1.101} (Claude Code)"\n', ...files });
+  chmodSync(join(HOME, 'bin/claude'), 0o755);
   const read = (path) => readFileSync(join(HOME, path), 'utf8');
   const hookIn = (path) => JSON.parse(read(path)).hooks.SessionStart.at(-1).hooks[0].command;
   const hooks = (...args) => {
@@ -68,7 +69,8 @@ test('the real Claude Code is working, needs approval, and is done', async () =>
     return { toolCalls: [{ name: 'Bash', arguments: JSON.stringify({ command: 'touch note' }) }] };
   });
 
-  const { json: installed } = await sluice.cli('hooks', 'install', 'claude', '--json');
+  const env = { PATH: `${dirname(CLAUDE)}:${sluice.env.PATH}` };
+  const { json: installed } = await sluice.cli('hooks', 'install', 'claude', '--json', { env });
   expect(installed).toMatchObject({ link: { problem: null }, tools: [{ tool: 'claude', state: 'installed' }] });
   const streams = ['--input-format=stream-json', '--output-format=stream-json', '--verbose'];
   const agent = spawn(CLAUDE, ['-p', ...streams, '--permission-mode=default', '--permission-prompt-tool=stdio'], {
@@ -127,6 +129,9 @@ test("a teammate's settings get the hooks once, and come back as they were", asy
   expect(broken).toMatchObject({ code: 1, stderr: expect.stringContaining('settings.json: line 1 is not JSON') });
   expect([laptop.read('.claude/settings.json'), readFileSync(real, 'utf8')]).toEqual(['{,}', original]);
 
+  const old = await laptop.hooks('install', 'claude', { ...team, VERSION: '2.1.96' });
+  expect(old).toMatchObject({ code: 1, stderr: expect.stringContaining('2.1.96 would ignore all of') });
+
   const first = await laptop.hooks('install', 'codex', 'gemini', team);
   expect(first.json.tools).toMatchObject([{ state: 'untrusted', remedy: expect.any(String) }, { state: 'installed' }]);
   const installed = readFileSync(real, 'utf8');
@@ -137,15 +142,19 @@ test("a teammate's settings get the hooks once, and come back as they were", asy
   // Gemini fires no hook when a request is denied. It only writes this row.
   const transcript_path = join(laptop.HOME, 'chat.jsonl');
   const hook = laptop.hookIn('.codex/hooks.json').replace(' codex ', ' gemini ');
+  const turn = { session_id: 'g', hook_event_name: 'BeforeAgent', prompt: 'Deny me', transcript_path };
   writeFiles(laptop.HOME, { 'chat.jsonl': '' });
-  fire(hook, laptop.env, { session_id: 'g', hook_event_name: 'BeforeAgent', prompt: 'Deny me', transcript_path });
+  // The sender of the turn before, whose end never showed, gives way.
+  fire(hook.replace('$PPID', 'earlier'), laptop.env, turn);
   await sessionWhen('Deny me', 'working');
+  fire(hook, laptop.env, turn);
+  expect(await untilNoneNames('send.js gemini earlier')).toEqual([]);
   const row = { timestamp: new Date(), type: 'info', content: 'Request cancelled.' };
   writeFiles(laptop.HOME, { 'chat.jsonl': `${JSON.stringify(row)}\n` });
   await sessionWhen('Deny me', 'idle');
 
   expect(await keys()).toContainEqual({ id: keyId });
-  expect((await laptop.hooks('uninstall', 'codex', 'gemini')).json.isKeyRevoked).toBe(true);
+  expect((await laptop.hooks('uninstall')).json.isKeyRevoked).toBe(true);
   expect(await keys()).not.toContainEqual({ id: keyId });
   expect([readFileSync(real, 'utf8'), statSync(real).mode & 0o777]).toEqual([original, 0o640]);
   expect(lstatSync(link).isSymbolicLink()).toBe(true);

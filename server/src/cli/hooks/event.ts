@@ -1,9 +1,12 @@
-import { shipped } from '../../infra/config/paths.js';
+import { join } from 'node:path';
+import { dataFolder, shipped } from '../../infra/config/paths.js';
 import { fitText, SESSION_ROOM as ROOM } from '../../protocol/sessions/session.js';
 import { subjectOf } from '../../protocol/sessions/subject.js';
 
 /** Takes an agent's id and its process's as arguments, and an event on standard input. */
 export const SENDER = shipped('server/dist/cli/hooks/send.js');
+
+export const hooksFolder = () => join(dataFolder(), 'hooks');
 
 /** As a tool gives it to a hook. */
 export type HookInput = Record<string, unknown>;

@@ -1,14 +1,21 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { isOlder } from '../../infra/config/versions.js';
+import { Failure } from '../output.js';
 import { dropLink, ensureLink } from '../sessions/connect.js';
-import { commandFor, hooksFolder, script, scriptFile } from './script.js';
+import { hooksFolder } from './event.js';
+import { commandFor, script, scriptFile } from './script.js';
 import { planChange } from './settings-file.js';
 import { hasHooks, withHooks, withoutHooks, type Blanks } from './settings.js';
-import { settingsFileOf, type HookTool } from './tools.js';
+import { CLAUDE, settingsFileOf, type HookTool } from './tools.js';
 
 /** By file, since a person may give a tool another folder in another shell. */
 type Ledger = Map<string, { tool: string; blanks?: Blanks }>;
+
+/** Before it, one event that Claude Code does not know makes it ignore the whole file, with its permission rules. */
+const OLDEST_CLAUDE = '2.1.101';
 
 const ledgerFile = () => join(hooksFolder(), 'installed.json');
 
@@ -18,6 +25,7 @@ const readLedger = (): Ledger =>
 const writeLedger = (ledger: Ledger) => writeFileAtomic.sync(ledgerFile(), JSON.stringify([...ledger]));
 
 export async function install(tools: HookTool[]) {
+  if (tools.includes(CLAUDE)) refuseOldClaude();
   const plan = (ledger: Ledger) => tools.map((tool) => planInstall(tool, ledger));
   // Once to refuse before a key is made, and again since a tool may have saved its settings meanwhile.
   plan(readLedger());
@@ -30,6 +38,17 @@ export async function install(tools: HookTool[]) {
   writeLedger(ledger);
   for (const { make } of changes) make();
   return { link, changed: tools.filter((_, place) => changes[place]?.isChanged) };
+}
+
+function refuseOldClaude(): void {
+  const { stdout } = spawnSync(CLAUDE.id, ['--version'], { encoding: 'utf8', timeout: 10_000 });
+  const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  if (!version || !isOlder(version, OLDEST_CLAUDE)) return;
+  const harm = `With these hooks, ${CLAUDE.name} ${version} would ignore all of ${settingsFileOf(CLAUDE)}.`;
+  throw new Failure(
+    'invalid',
+    `${harm} Update it to ${OLDEST_CLAUDE} or later, or name other tools. No file was changed.`,
+  );
 }
 
 function planInstall(tool: HookTool, ledger: Ledger) {

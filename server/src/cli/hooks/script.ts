@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { dataFolder } from '../../infra/config/paths.js';
 import { quoted } from '../ssh/ssh.js';
-import { SENDER } from './event.js';
+import { hooksFolder, SENDER } from './event.js';
 import { SCRIPT_NAME } from './settings.js';
 import type { HookTool } from './tools.js';
 
-export const hooksFolder = () => join(dataFolder(), 'hooks');
 export const scriptFile = () => join(hooksFolder(), SCRIPT_NAME);
 
 /**

@@ -64,8 +64,10 @@ export function withHooks(original: string | null, tool: HookTool, command: stri
 
 /** Null if the file should go. */
 export function withoutHooks(installed: string | null, blanks: Blanks = { insides: {} }): string | null {
+  // Another tool's broken file must not keep the hooks in this one's.
+  if (!installed?.includes(SCRIPT_NAME)) return installed;
   let text = installed;
-  for (let [hook] = hooksIn(text); text && hook; [hook] = hooksIn(text)) {
+  for (let [hook] = hooksIn(text); hook; [hook] = hooksIn(text)) {
     text = pruned(text, itemsOf(hook.node.parent).length === 1 ? hook.group : hook.node, blanks);
   }
   return text === NEW_FILE && text !== installed && blanks.file !== undefined ? blanks.file : text;

@@ -1,11 +1,12 @@
 // Each tool changes state in one way that fires no hook. So the sender of the event before stays, and reads of the
 // change in the tool's own files. Those are no public interface: if they change, nothing more is reported.
-import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SILENCE_MS } from '../../protocol/sessions/live.js';
-import type { HookInput } from './event.js';
+import { digest } from '../../protocol/text.js';
+import { hooksFolder, type HookInput } from './event.js';
 import { CLAUDE, CODEX, GEMINI } from './tools.js';
 
 /** The event that the tool left out. `over` if there is none to wait for, and `open` if there may yet be. */
@@ -17,11 +18,30 @@ const PAUSE_MS = 1000;
 /** What a tool may have written of a turn by the time that the sender has started. */
 const HEAD_START_BYTES = 1_000_000;
 
+const ENDINGS: unknown[] = ['Stop', 'StopFailure', 'AfterAgent', 'Interrupt', 'SessionEnd'];
+
+/**
+ * A file holds the time of the one event whose sender watches this session. So senders never pile up, also where a
+ * tool's files tell nothing: the next to watch, the end of the turn and `uninstall` each send the last one away.
+ */
 export async function unsaidAfter(agent: string, pid: number, input: HookInput, timestamp: string) {
-  const [since, look] = [Date.parse(timestamp), lookFor(agent, pid, input, timestamp)];
+  const file = join(hooksFolder(), `watch.${digest(`${agent} ${String(input.session_id)}`)}`);
+  const watched = () => (existsSync(file) ? readFileSync(file, 'utf8') : '');
+  const look = lookFor(agent, pid, input, timestamp);
+  if (!(look ?? ENDINGS.includes(input.hook_event_name)) || watched() > timestamp) return undefined;
+  try {
+    if (!look) return undefined;
+    writeFileSync(file, timestamp);
+    return await watch(() => (watched() === timestamp ? look() : 'over'), pid, timestamp);
+  } finally {
+    if (watched() <= timestamp) rmSync(file, { force: true });
+  }
+}
+
+async function watch(look: Look, pid: number, timestamp: string) {
   const wasAlive = isAlive(pid);
   let last: Verdict = 'open';
-  while (look && Date.now() - since < SILENCE_MS) {
+  while (Date.now() - Date.parse(timestamp) < SILENCE_MS) {
     await sleep(PAUSE_MS);
     const seen = await look();
     const verdict: Verdict = seen === 'open' && wasAlive && !isAlive(pid) ? 'SessionEnd' : seen;

@@ -38,8 +38,8 @@ export const removeLink = () => rmSync(linkFile(), { force: true });
 /** Undefined while the server in the data folder is not running. */
 export const addressOf = ({ url }: Link) => url ?? readServerFile(dataFolder())?.url;
 
-/** Returns the server's answer. It fails as `unauthenticated` if the key is no longer good. */
-export async function postToLink<Answer>(link: Link, path: string, value: object, timeoutMs = 30_000): Promise<Answer> {
+/** It fails as `unauthenticated` if the key is no longer good. */
+export async function postToLink(link: Link, path: string, value: object, timeoutMs = 30_000): Promise<void> {
   const url = addressOf(link);
   if (!url) throw new Failure('unavailable', `No server is running in ${dataFolder()}. Start one with: sluice up`);
   const { status, body } = await postJson(new URL(path, url), link.key, value, AbortSignal.timeout(timeoutMs)).catch(
@@ -47,7 +47,8 @@ export async function postToLink<Answer>(link: Link, path: string, value: object
       throw new Failure('unavailable', `No answer from Sluice at ${url} (${messageOf(error)}). Is it running?`);
     },
   );
-  if (status === 200) return JSON.parse(body) as Answer;
+  // A proxy's sign-in page is a 200 too.
+  if (status === 200 && body === '{"ok":true}') return;
   if (status === 401)
     throw new Failure('unauthenticated', `${url} refuses this machine's session key. Run: sluice hooks install`);
   throw new Failure('failed', `${url} answered ${status}: ${clip(body, 300)}`);
