@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import { chop, fit, verbatim, widthOfLine, wrap } from '../../src/cli/tui/ui/line.js';
+import { Area } from '../../src/cli/tui/ui/area.js';
+import { Sheet } from '../../src/cli/tui/ui/sheet.js';
+import { bind } from '../../src/cli/tui/ui/view.js';
 import { output } from '../../src/cli/output.js';
 
 const PIECES = [
@@ -56,4 +59,13 @@ test("the CLI's text and JSON drive no terminal either", () => {
   process.stdout.write = write;
 
   expect(written).toEqual(['abc\n', '"a\\u001b[2Jb\\u009bc"\n']);
+});
+
+test('a box that was never drawn, as in a terminal that is too small, takes no answer', () => {
+  const sheet = new Sheet(null, { title: 'Approve?', text: () => [], answers: [bind('y', 'approve', () => {})] });
+  const labels = () => sheet.bindings().map(({ label }) => label);
+
+  expect(labels()).not.toContain('approve');
+  sheet.draw(Area.whole(80, 24));
+  expect(labels()).toContain('approve');
 });

@@ -61,13 +61,15 @@ test('a person works a board at 80×24, and then at 200×60', async () => {
   await tty.type('qm3', `Why does ${planned} go to Todo?`);
   await tty.type(`Too early${ENTER}`, `${planned} is in Todo.`, 'From dev: Too early');
 
-  await tty.type(`n${pasted('Gift cards\rFor the holidays')}${ENTER}`, `▌${board.key}-3`);
+  // A key that is typed ahead acts on the card that was added, or found.
+  await tty.type(`n${pasted('Gift cards\rFor the holidays')}${ENTER}c`, `Comment on ${board.key}-3`);
+  await tty.type(ESC, without('Comment on'));
   expect(await sluice.owner.get(`${board.key}-3`)).toMatchObject({
     title: 'Gift cards',
     description: 'For the holidays',
   });
-  await tty.type(`/holid${ENTER}`, 'Backlog 1 of 2', without('結帳'));
-  await tty.type(ESC, '結帳');
+  await tty.type(`k/holid${ENTER}m`, `Move ${board.key}-3`, 'Backlog 1 of 2', without('結帳'));
+  await tty.type(`q${ESC}`, '結帳');
   await tty.type('?', 'Keys', /L +land/, /q ctrl\+c +quit/);
 
   await board.card({ title: 'From elsewhere' });
@@ -158,7 +160,9 @@ test('sessions are resumed with no server, and shared and adopted once it is bac
   await tty.shows('offline');
   await tty.type(`nKept${ENTER}`, 'No server is running', '│ Kept');
   await tty.type(ESC, without('Kept'));
-  await tty.type('3', '2 past', 'With no server');
+  // One's own sessions arrive after the switch, and are not taken for the shared ones.
+  expect(await tty.type('3w', '╭ Shared', /╭ Shared[^]*No server is running[^]*╰/)).not.toContain('past');
+  await tty.type('w', '2 past', 'With no server');
   await tty.type(`/login${ENTER}`, '1 past');
   await tty.type(ENTER, 'Resumed: --resume one');
   await tty.type(`all mine${ENTER}`, 'Back from claude.');

@@ -26,6 +26,7 @@ export class Reading<Value> {
   failure?: Failure;
   private isWanted = false;
   private isBusy = false;
+  private readonly waiting: (() => void)[] = [];
 
   constructor(
     private readonly load: () => Promise<Value>,
@@ -37,11 +38,19 @@ export class Reading<Value> {
     if (!this.isBusy) void this.work();
   }
 
+  /** Resolves once a read that began after this call has ended, well or not. */
+  refreshed(): Promise<void> {
+    return new Promise((resolve) => {
+      this.waiting.push(resolve);
+      this.refresh();
+    });
+  }
+
   private async work(): Promise<void> {
     this.isBusy = true;
     while (this.isWanted) {
       this.isWanted = false;
-      const began = Date.now();
+      const [began, served] = [Date.now(), this.waiting.splice(0)];
       try {
         this.value = await this.load();
         this.failure = undefined;
@@ -50,6 +59,7 @@ export class Reading<Value> {
         this.failure = error;
       }
       this.onRead(this.value);
+      for (const resolve of served) resolve();
       await delay(Math.max(LEAST_REST_MS, this.failure ? 0 : Date.now() - began));
     }
     this.isBusy = false;

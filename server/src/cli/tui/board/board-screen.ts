@@ -118,7 +118,7 @@ export class BoardScreen implements Screen {
         { key: board.key, fields: { title, description: rest.join('\n').trim() } },
         '... on Card { id }',
       );
-      board.chooseSoon(id);
+      await board.chooseNew(id);
       shell.tell(`Added ${id}.`);
     };
     shell.open(new Prompt(shell, { title: `New card on ${board.key}: a title, then any description below it`, send }));

@@ -32,7 +32,6 @@ export interface Strip {
 }
 
 interface Loaded {
-  awaited?: string;
   paused: boolean;
   lanes: (LaneHead & { page: Page })[];
 }
@@ -54,8 +53,6 @@ export class LiveBoard {
   readonly cards: Reading<Loaded>;
   private readonly strips: Reading<Map<string, Strip>>;
   private onScreen: Brief[] = [];
-  /** A card to choose as soon as it is read. */
-  private awaited?: string;
   private readonly open = new AbortController();
 
   constructor(
@@ -93,14 +90,15 @@ export class LiveBoard {
     this.open.abort();
   }
 
-  narrow(filter: LiveBoard['filter']): void {
+  /** It may change the choice, so the keys after it must wait. */
+  narrow(filter: LiveBoard['filter']): Promise<void> {
     this.filter = { ...this.filter, ...filter };
-    this.cards.refresh();
+    return this.cards.refreshed();
   }
 
-  chooseSoon(cardId: string): void {
-    this.awaited = cardId;
-    this.cards.refresh();
+  async chooseNew(cardId: string): Promise<void> {
+    await this.cards.refreshed();
+    this.choose(cardId);
   }
 
   stripOf(card: Brief): Strip | undefined {
@@ -117,8 +115,7 @@ export class LiveBoard {
   }
 
   private async load(): Promise<Loaded> {
-    const { key, filter, awaited } = this;
-    this.awaited = undefined;
+    const { key, filter } = this;
     const loaded = await read<Loaded>(LANES, { key, filter });
     for (const { id, page } of loaded.lanes) {
       const wanted = (this.lanes.find((lane) => lane.id === id)?.cursor.row ?? 0) + AHEAD;
@@ -129,22 +126,27 @@ export class LiveBoard {
         page.nextCursor = more.nextCursor;
       }
     }
-    return { ...loaded, awaited };
+    return loaded;
   }
 
   /** The choice goes with its card to another lane, so that the next key acts on the card that it was meant for. */
-  private lay({ lanes, awaited }: Loaded): void {
+  private lay({ lanes }: Loaded): void {
     const [isFirst, chosenId] = [this.lanes.length === 0, this.chosen?.id];
     this.lanes = lanes.map(({ page, ...head }) => {
       const cursor = this.lanes.find(({ id }) => id === head.id)?.cursor ?? new Cursor<Brief>(({ id }) => id);
       cursor.set(page.cards);
       return { ...head, cursor };
     });
-    const laneOf = (id?: string) => this.lanes.findIndex(({ cursor }) => id && cursor.choose(id));
+    if (chosenId && this.choose(chosenId)) return;
     const mayWander = isFirst || Object.values(this.filter).some(Boolean);
     const filled = mayWander && !this.chosen ? this.lanes.findIndex(({ count }) => count > 0) : -1;
-    const followed = laneOf(chosenId);
-    this.at = [laneOf(awaited), followed, filled].find((at) => at >= 0) ?? Math.min(this.at, lanes.length - 1);
+    this.at = filled >= 0 ? filled : Math.min(this.at, lanes.length - 1);
+  }
+
+  private choose(cardId: string): boolean {
+    const at = this.lanes.findIndex(({ cursor }) => cursor.choose(cardId));
+    if (at >= 0) this.at = at;
+    return at >= 0;
   }
 
   private async judge(): Promise<Map<string, Strip>> {

@@ -50,16 +50,13 @@ export class SessionsScreen implements Screen {
   private readonly cursor = new Cursor<ListedSession>(
     ({ agent, id, owner, isMine }) => `${isMine === false ? owner : ''} ${agent} ${id}`,
   );
-  private readonly listing: Reading<Listing>;
+  private readonly own = new Reading(listOwn, () => this.narrow({}));
+  private readonly shared = new Reading(listShared, () => this.narrow({}));
   private wanted: Wanted = {};
   private showsShared = false;
   private counts: Line = [];
 
   constructor(private readonly workspace: Workspace) {
-    this.listing = new Reading(
-      () => (this.showsShared ? listShared() : listOwn()),
-      () => this.narrow({}),
-    );
     const refresh = () => workspace.shell.shows(this) && this.listing.refresh();
     workspace.on('stale', refresh).on('sessions', refresh);
   }
@@ -124,6 +121,10 @@ export class SessionsScreen implements Screen {
     ];
   }
 
+  private get listing(): Reading<Listing> {
+    return this.showsShared ? this.shared : this.own;
+  }
+
   private get narrowing(): string {
     const { words: [query] = [], state, agent, project } = this.wanted;
     return [query && `/${query}`, state?.replace('_', ' '), agent, project].filter(Boolean).join(', ');
@@ -145,7 +146,6 @@ export class SessionsScreen implements Screen {
 
   private switchWhose(): void {
     this.showsShared = !this.showsShared;
-    this.listing.value = undefined;
     this.narrow({});
     this.listing.refresh();
   }

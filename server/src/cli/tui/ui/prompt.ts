@@ -19,8 +19,8 @@ interface Question {
   title: string;
   /** If this throws, the prompt stays open with its text. */
   send?: (text: string) => Promise<unknown>;
-  /** A search has no draft: it starts from `text`, and acts on each key. */
-  search?: { text: string; onChange: (text: string) => void };
+  /** A search has no draft: it starts from `text`, and acts on each key. Later keys wait for its last result. */
+  search?: { text: string; onChange: (text: string) => unknown };
 }
 
 /** A text to type, at the foot of the screen, with a shell's editing keys. */
@@ -39,11 +39,11 @@ export class Prompt implements View {
     const { search, send, title } = this.question;
     const close = () => this.shell.close(this);
     if (search) {
-      const clear = () => {
-        search.onChange('');
+      const endWith = (text: string) => () => {
         close();
+        return search.onChange(text);
       };
-      return [bind('enter down', 'keep', close), bind('escape', 'clear', clear)];
+      return [bind('enter down', 'keep', endWith(this.text.trim())), bind('escape', 'clear', endWith(''))];
     }
     const submit = async () => {
       if (!this.text.trim()) return;

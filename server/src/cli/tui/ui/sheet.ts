@@ -23,6 +23,8 @@ interface Content {
 export class Sheet implements View {
   readonly isDialog = true;
   private readonly scroll: Scroll;
+  /** In a terminal that is too small it never is, and keys still arrive. */
+  private wasDrawn = false;
 
   constructor(
     private readonly shell: Shell,
@@ -41,7 +43,7 @@ export class Sheet implements View {
         return answer.run();
       },
     });
-    const offered = [this.scroll.hasShownEnd && consent, ...answers].filter((answer) => !!answer);
+    const offered = [this.scroll.hasShownEnd && consent, ...(this.wasDrawn ? answers : [])].filter((one) => !!one);
     const asks = consent !== undefined || answers.length > 0;
     const exit = asks ? bind('escape q', 'cancel', close) : bind('escape q enter ?', 'close', close);
     return [...offered.map(closing), ...asides, ...this.scroll.bindings(), exit];
@@ -54,6 +56,7 @@ export class Sheet implements View {
 
   draw(area: Area): void {
     const width = this.content.isWide ? area.width : Math.min(WIDTH, area.width - MARGINS);
+    this.wasDrawn = true;
     area.fade();
     this.scroll.draw(area.middle(width, this.scroll.linesIn(width).length + 2), [span('strong', this.content.title)]);
   }
