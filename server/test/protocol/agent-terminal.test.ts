@@ -4,6 +4,7 @@ import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { lapseClaim } from '../../src/protocol/commands/claim.command.js';
 import { stopCard } from '../../src/protocol/commands/steer.command.js';
 import { claimForTerminal, releaseTerminal } from '../../src/protocol/commands/terminal-claim.command.js';
+import { assignWorker, releaseCard } from '../../src/protocol/commands/worker.command.js';
 import { inTerminal, whyLetGo } from '../../src/protocol/terminals/agent-terminal.js';
 import { APPROVAL, PLAN, REJECTION, STORY } from '../support/sample.js';
 import { actor, slotFor, World } from './world.js';
@@ -43,6 +44,15 @@ test('it takes no card from a live run, and leaves a stopped card stopped', () =
   close(world);
   expect(world.card).toMatchObject({ run: null, attention: { reason: 'stopped' } });
   expect(whyLetGo(world.card, 'backlog', world.board.workflow)).toBe('This agent no longer holds T-1. Stopped by kim.');
+});
+
+test('a stopped card also stays stopped if the worker of its terminal is gone', () => {
+  const world = queued();
+  world.submit(SYSTEM, assignWorker('w'));
+  world.submit(person, stopCard);
+  open(world);
+  world.submit(SYSTEM, releaseCard({ card: world.card, name: 'w', how: 'gone' }));
+  expect(world.card).toMatchObject({ run: null, worker: undefined, attention: { reason: 'stopped' } });
 });
 
 test('in Review it can reject, and cannot approve', () => {

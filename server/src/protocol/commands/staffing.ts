@@ -91,7 +91,11 @@ export const stayBlocked = ({ handoff }: Card, diagnosis = ''): CardEvent =>
 
 /** Replaces a holder who has gone. A stored move needs nobody, and gets a run only if it is refused. */
 export function restaff(card: Card, board: BoardRules): CardEvent[] {
-  const queued = card.request ? [] : staff(card, board, board.workflow.lane(card.lane));
+  if (card.request) return [];
+  // However a terminal ends, that does not restart a card that was stopped, or is at a cap.
+  const waited = card.run?.terminal?.waited;
+  if (waited) return [{ type: 'attention_needed', attention: waited }];
+  const queued = staff(card, board, board.workflow.lane(card.lane));
   const question = card.run?.question;
   // A permission request dies with the call that made it. A question is the session's, which the next run resumes.
   const isKept = question?.kind === 'question' && queued.some(({ type }) => type === 'run_queued');

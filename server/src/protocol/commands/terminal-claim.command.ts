@@ -1,6 +1,5 @@
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { liveRun, type Run } from '../card.js';
-import type { CardEvent } from '../events.js';
 import { conflict, type Refusal } from '../refusal.js';
 import { denyTaking, waitOfPerson } from './claim.command.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
@@ -32,13 +31,10 @@ export const claimForTerminal = (agent: string, tokenHash: string): Command => (
   },
 });
 
-/** The card goes on as it would have. To close a terminal is not to restart a card that was stopped, or is at a cap. */
+/** The card goes on as it would have. */
 export const releaseTerminal = (runId: string, ending: 'finished' | 'interrupted'): Command<undefined> => ({
   decide({ card, board }) {
     if (card.run?.id !== runId) return accept();
-    if (card.attention) return accept(...endRun(card, ending));
-    const waited = card.request ? undefined : card.run.terminal?.waited;
-    const next: CardEvent[] = waited ? [{ type: 'attention_needed', attention: waited }] : restaff(card, board);
-    return accept(...endRun(card, ending), ...next);
+    return accept(...endRun(card, ending), ...(card.attention ? [] : restaff(card, board)));
   },
 });
