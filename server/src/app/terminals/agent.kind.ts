@@ -5,6 +5,7 @@ import { noop } from 'es-toolkit';
 import { findAgent } from '../../infra/acp/start-agent.js';
 import { TerminalSettings } from '../../infra/adapters/terminal-settings.js';
 import { Config } from '../../infra/config/config.js';
+import { Shutdown } from '../../infra/config/shutdown.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { settled } from '../../infra/settled.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
@@ -24,8 +25,8 @@ import type { Board } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { SecretStore } from '../boards/secret.store.js';
 import { CardDoor } from '../cards/card.door.js';
+import { CardFeed } from '../cards/card.feed.js';
 import { CardStore } from '../cards/card.store.js';
-import { CardWatch } from '../cards/card.watch.js';
 import { CardWorkers } from '../cards/card.workers.js';
 import { Workplaces } from '../cards/workplaces.js';
 import { TerminalAccess } from './terminal.access.js';
@@ -33,6 +34,8 @@ import { TerminalKinds, type OpeningOnCard, type Plan, type TerminalRequest } fr
 
 /** For an agent to show the answer to its move. Its token is dead by then, and the next holder waits. */
 const LAST_WORDS_MS = 3_000;
+
+const RELEASE_AGAIN_MS = 1_000;
 
 const NO_BRIEF = forbidden('Only an agent in a terminal has a brief to get. claim_card gives one to any other.');
 
@@ -50,9 +53,10 @@ export class AgentKind {
     private readonly secrets: SecretStore,
     private readonly cards: CardStore,
     private readonly door: CardDoor,
-    private readonly watch: CardWatch,
+    private readonly feed: CardFeed,
     private readonly workplaces: Workplaces,
     private readonly config: Config,
+    private readonly shutdown: Shutdown,
     workers: CardWorkers,
     kinds: TerminalKinds,
   ) {
@@ -109,9 +113,7 @@ export class AgentKind {
     const own = new TerminalSettings(join(this.config.home, 'terminals', card.id), cast.agent);
     const afterwards = () => {
       this.briefs.delete(claimId);
-      return settled(this.door.submit(SYSTEM, card.id, releaseTerminal(claimId, 'finished')), own.remove()).finally(
-        leave,
-      );
+      return settled(this.release(card.id, claimId), own.remove()).finally(leave);
     };
     try {
       this.endWithClaim(card, opening).catch(faultLog('terminals', { card: card.id }));
@@ -124,6 +126,17 @@ export class AgentKind {
     }
   }
 
+  /** No lease would end the claim, so a release that fails goes on trying behind. After a stop, the next start does it. */
+  private async release(cardId: string, claimId: string, report = faultLog('terminals', { card: cardId })) {
+    try {
+      await this.door.submit(SYSTEM, cardId, releaseTerminal(claimId, 'finished'));
+    } catch (error) {
+      report(error);
+      const again = () => void this.release(cardId, claimId, noop);
+      delay(RELEASE_AGAIN_MS, undefined, { signal: this.shutdown.signal }).then(again, noop);
+    }
+  }
+
   /** As a run does, so that the next holder gets the worktree only once this agent is gone. Gives the way to leave. */
   private occupy(cardId: string): Promise<() => void> {
     return new Promise(
@@ -132,7 +145,12 @@ export class AgentKind {
   }
 
   private async endWithClaim({ id, lane, run }: Card, { over, end }: OpeningOnCard): Promise<void> {
-    const card = await this.watch.until(id, (now) => now.run?.id !== run?.id, over);
+    // One failed read must not end the watch: the agent would keep the worktree from every later holder.
+    const look = () =>
+      this.cards
+        .get(id)
+        .then((now) => (now.run?.id === run?.id ? undefined : now), faultLog('terminals', { card: id }));
+    const card = await this.feed.until(id, look, over);
     if (!card) return;
     if (card.lane !== lane) await delay(LAST_WORDS_MS, undefined, { signal: over }).catch(noop);
     await end(whyLetGo(card, lane, (await this.boards.of(card)).workflow));
