@@ -145,12 +145,32 @@ test('only its owner adopts a session, and what cannot be taken is said, with no
   expect((await adopt(board.person, key, board, { branch: 'main' })).adoption).toMatchObject({ commits: 0 });
 });
 
+test('of several repositories, the one with the work is taken, and one that cannot be read is not passed over', async () => {
+  const own = await TestBoard.create(sluice);
+  const api = createRepository(scratchFolder(sluice.folder), { 'api.txt': 'Another project.\n' });
+  await must(
+    sluice.owner.request(
+      `mutation { addRepository(boardId: "${own.key}", repo: "${api}", name: "api") { ${REFUSAL} } }`,
+    ),
+  );
+  const tip = branchWith('discounts', GOOD_CHANGE, api);
+  const key = await reportedSession(own.person, { branch: 'discounts' });
+  expect(await preview(own.person, key, own)).toMatchObject({ repository: 'api', commit: tip });
+  rmSync(api, { recursive: true });
+  expect((await adopt(own.person, key, own)).error.code).toBe('unavailable');
+});
+
 test('the CLI first uploads a session that only its machine knows', async () => {
   const tip = branchWith('by-hand', GOOD_CHANGE);
   const HOME = scratchFolder(sluice.folder);
   const id = storeSession(HOME, '/home/teammate/shop', 'by-hand');
   const env = { HOME, SLUICE_HOME: join(HOME, '.sluice'), SLUICE_URL: sluice.url, SLUICE_TOKEN: board.person.token };
-  const { json, stderr } = await sluice.cli('sessions', 'adopt', id.slice(0, 8), board.key, '--json', { env });
+  const run = (...more) => sluice.cli('sessions', 'adopt', id.slice(0, 8), board.key, '--json', ...more, { env });
+  expect(await run('--dry-run', '--title', ' ')).toMatchObject({
+    code: 1,
+    json: { commit: tip, obstacle: expect.stringContaining('title') },
+  });
+  const { json, stderr } = await run();
   expect(json).toMatchObject({ description: PROMPT, adoption: { commit: tip } });
   expect(stderr).toContain('Only what was pushed is taken');
 });
@@ -195,7 +215,11 @@ test("an agent's own interface holds the card, with a token for that card and la
 
   const opened = await sluice.cli('card', 'agent', other, 'chat', '--json');
   const second = await withToken(new TestTerminal(sluice, opened.json.id));
+  // The first try to release its claim fails.
+  await sluice.sql(`ALTER TABLE "Run" ADD CONSTRAINT fault CHECK ("cardId" <> '${other}') NOT VALID`);
   await second.terminal.close();
+  await sluice.sql(`ALTER TABLE "Run" DROP CONSTRAINT fault`);
+  await sluice.until(other, ({ runs }) => runs[0].state === 'finished', 10);
   expect((await second.agent.get(other)).error.message).toContain('needs a valid token');
   await must(own.builder.claim(other));
   expect(readdirSync(join(sluice.home, 'terminals'))).toEqual([]);

@@ -8,15 +8,11 @@ import { OptionalText } from './fields.js';
 import { orThrow } from './refusal.type.js';
 
 @ArgsType()
-class PreviewArgs {
+class AdoptArgs {
   @Field({ description: "The session's." }) key!: string;
   @Field() boardId!: string;
   @OptionalText("Instead of the session's own. An empty one takes no commits.") branch?: string | null;
   @OptionalText("Without it, the first of the board's that has the work.") repository?: string | null;
-}
-
-@ArgsType()
-class AdoptArgs extends PreviewArgs {
   @OptionalText() title?: string | null;
   @OptionalText("Instead of the session's first prompt.") description?: string | null;
 }
@@ -26,7 +22,7 @@ export class AdoptionResolver {
   constructor(private readonly adopter: Adopter) {}
 
   @Query(() => AdoptionPreview, { description: "It copies nothing from the session's folder." })
-  async adoptionPreview(@Caller() actor: Actor, @Args() args: PreviewArgs): Promise<AdoptionPreview> {
+  async adoptionPreview(@Caller() actor: Actor, @Args() args: AdoptArgs): Promise<AdoptionPreview> {
     return orThrow(await this.adopter.preview(actor, args));
   }
 

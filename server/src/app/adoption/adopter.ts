@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { isNil } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Database, type AgentSessionRow } from '../../infra/database/database.js';
 import { isOutage } from '../../infra/database/outage.js';
@@ -54,14 +55,18 @@ export class Adopter {
     if (opened instanceof Refusal) return opened;
     const { session, boards } = opened;
     const { board, branch, work, notes, obstacle } = await findWork(boards, session, wish.branch);
+    const isCut = isNil(wish.description) && session.firstPrompt.length >= SESSION_ROOM.firstPrompt;
+    // A form shows the session's own words for editing, so only those that were given stand in the way.
+    const given = readHeading({ title: wish.title ?? 'Untitled', description: wish.description ?? '' });
+    const refusal = (await this.denyNow(session, board)) ?? (given instanceof Refusal ? given : obstacle);
     return {
       ...headingOf(session, wish),
       repository: board.repositoryName,
       branch,
       commit: work?.commit ?? null,
       commits: work?.count ?? 0,
-      notes: session.firstPrompt.length < SESSION_ROOM.firstPrompt ? notes : [...notes, CUT],
-      obstacle: ((await this.denyNow(session, board)) ?? obstacle)?.message ?? null,
+      notes: isCut ? [...notes, CUT] : notes,
+      obstacle: refusal?.message ?? null,
     };
   }
 
@@ -80,10 +85,9 @@ export class Adopter {
     const opened = await this.open(actor, wish);
     if (opened instanceof Refusal) return opened;
     const { session, boards } = opened;
-    const input = (await this.denyNow(session, boards[0])) ?? readNewCard({ fields: headingOf(session, wish) });
+    const input = (await this.denyNow(session, boards[0])) ?? readHeading(headingOf(session, wish));
     if (input instanceof Refusal) return input;
-    const finding = denySize(input) ?? (await findWork(boards, session, wish.branch));
-    if (finding instanceof Refusal) return finding;
+    const finding = await findWork(boards, session, wish.branch);
     const { board, work, obstacle } = finding;
     if (obstacle) return obstacle;
 
@@ -122,6 +126,11 @@ const headingOf = (session: AgentSessionRow, { title, description }: Wish) => ({
   title: title ?? nameOf(session),
   description: description ?? session.firstPrompt,
 });
+
+function readHeading(fields: { title: string; description: string }) {
+  const input = readNewCard({ fields });
+  return input instanceof Refusal ? input : (denySize(input) ?? input);
+}
 
 /** Before the card is saved. A kill between the two leaves only a pack that no card names, and a number unused. */
 async function keep(cardId: string, { board, work, folder }: Finding): Promise<Refusal | undefined> {

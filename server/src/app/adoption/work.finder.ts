@@ -42,7 +42,13 @@ export async function findWork(boards: [Board, ...Board[]], session: Session, na
     return { ...none(board), branch, ...(found instanceof Refusal ? { obstacle: found } : found) };
   };
   const all = await Promise.all([findIn(first), ...boards.slice(1).map(findIn)]);
-  return all.find(({ work }) => work) ?? all.find(({ obstacle, isForeign }) => !obstacle && !isForeign) ?? all[0];
+  return (
+    all.find(({ work }) => work) ??
+    all.find(({ obstacle, isForeign }) => !obstacle && !isForeign) ??
+    // The work may be in the one that cannot be read.
+    all.find(({ obstacle }) => obstacle?.code === 'unavailable') ??
+    all[0]
+  );
 }
 
 async function look(board: Board, branch: string | null, folder: PersonFolder | undefined): Promise<Found> {
