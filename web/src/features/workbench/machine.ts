@@ -8,7 +8,7 @@ const HERE = '-';
 
 export type Machine = NonNullable<ReturnType<typeof useMachine>>;
 
-export const isLoopback = (hostname: string) => ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
+const isLoopback = (hostname: string) => ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
 
 /** Only a guess: a tunnel looks like loopback, and a worker's name for itself may be known nowhere else. */
 function guessSsh({ host, user, worker }: WorktreePlace): string {

@@ -3,7 +3,7 @@ import { useQuery } from '../../graphql/use-query';
 import { usePolling } from '../../ui/reading';
 import { Spinner } from '../../ui/spinner';
 import { Alert } from '../../ui/states';
-import { isLoopback, type Machine } from './machine';
+import type { Machine } from './machine';
 import { Copyable } from './open-in-editor';
 
 const PREVIEW = graphql(`
@@ -20,7 +20,8 @@ export function PreviewBar({ cardId, machine }: { cardId: string; machine: Machi
   const { data, problem, reload } = useQuery(PREVIEW, { cardId });
   const { port, url, isAnswering } = data?.preview ?? {};
   usePolling(true, reload, isAnswering ? 5000 : 500);
-  if (!port) return <Alert message={problem?.message} />;
+  if (!port || !url) return <Alert message={problem?.message} />;
+  const forwards = [new URL(url).port, port].map((one) => `-L ${one}:localhost:${one}`).join(' ');
 
   return (
     <section aria-label="Preview" className="space-y-1.5 border-b bg-raised px-3 py-2 text-xs">
@@ -41,13 +42,8 @@ export function PreviewBar({ cardId, machine }: { cardId: string; machine: Machi
       {isAnswering && machine?.ssh && (
         <>
           <p className="text-muted">It is on another machine. Run this on yours first:</p>
-          <Copyable text={`ssh -N -L ${port}:localhost:${port} ${machine.ssh}`} />
+          <Copyable text={`ssh -N ${forwards} ${machine.ssh}`} />
         </>
-      )}
-      {isAnswering && isLoopback(location.hostname) && (
-        <p className="text-muted">
-          If you have not read this code, use a private window: it could lead this one to give away your sign-in.
-        </p>
       )}
     </section>
   );
