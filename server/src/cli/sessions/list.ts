@@ -1,4 +1,5 @@
 import { homedir, hostname } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { dataFolder } from '../../infra/config/paths.js';
 import { discover } from '../../infra/sessions/discovery.js';
 import { ownToolsIn } from '../../infra/sessions/places.js';
@@ -15,6 +16,8 @@ const SHORT_ID = 8;
 type Shown = Omit<ListedSession, 'isHere'> & { isHere?: boolean };
 
 export async function showSessions(words: string[], options: Wanted & { limit?: number; server?: true }) {
+  // It is over before optimised code could pay for its making, which would be a sixth of its CPU time.
+  setFlagsFromString('--no-opt');
   const wanted = { ...options, words };
   const limit = options.limit ?? (output.json ? Infinity : SHOWN);
   const { sessions, tools, serverProblem } = await (options.server ? listStored(wanted, limit) : listSessions());
