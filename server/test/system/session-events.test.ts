@@ -8,6 +8,7 @@ import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { Reporter, sessionsOf } from '../support/sessions.js';
 import { Sluice } from '../support/sluice.js';
 
+const alone = process.env.SLUICE_TEST_TEAM ? test.skip : test;
 const HOME = scratchFolder();
 let sluice, board, latch;
 beforeAll(async () => {
@@ -163,7 +164,7 @@ test("a run's hooks add nothing to the run that is already listed", async () => 
   ]);
 });
 
-test("the server finds its user's sessions behind the owner's first look, and no upload can move one", async () => {
+alone("a lone server finds its user's sessions behind the owner's first look, and no upload can move one", async () => {
   const file = (id) => `.claude/projects/-src-shop/${id}.jsonl`;
   const row = (sessionId) =>
     `${JSON.stringify({ type: 'user', sessionId, cwd: '/src/shop', message: { role: 'user', content: 'Add a cart' } })}\n`;
