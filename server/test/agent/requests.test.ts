@@ -130,4 +130,51 @@ describe.each([
     expect(await failureOf(refusing(307, '', { location: `${model.url}/elsewhere` }))).toMatchObject({ code: 307 });
     expect(model.requests).toHaveLength(1);
   });
+
+  test('an answer that ends before its last event is a failure', async () => {
+    await editor.open();
+    model.give({ content: 'Half', endsAfter: 'Half' });
+    await expect(editor.prompt()).rejects.toMatchObject({ code: 503 });
+  });
+});
+
+describe('a strict local server', () => {
+  let editor;
+  beforeAll(async () => {
+    editor = await Editor.start(['--api', 'compatible', '--model', 'm1', '--endpoint', model.url]);
+  });
+  afterAll(() => editor.stop());
+
+  const streaming = (delta, finish_reason) => ({
+    raw: (response) => response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`),
+  });
+  const sent = () => model.requests.at(-1).body.messages.slice(1);
+
+  test('is sent roles that take turns, no thought alone, no blank or broken text, and its signatures', async () => {
+    await editor.open({ 'a.png': 'image' });
+    const extra_content = { google: { thought_signature: 'signed' } };
+    const calls = ['read', 'made up.tool'].map((name) => ({ function: { name, arguments: '{"path":"a.png"}' } }));
+    model.give(
+      streaming({ tool_calls: [{ ...calls[0], extra_content }, calls[1]] }, 'tool_calls'),
+      streaming({ reasoning_content: 'Hmm' }, 'length'),
+    );
+    expect((await editor.prompt()).stopReason).toBe('max_tokens');
+    await editor.prompt(' ', { type: 'text', text: '\uD83D' }, { type: 'image', mimeType: 'x/y', data: '' });
+
+    expect(sent().map(({ role }) => role)).toEqual('user assistant tool tool assistant user assistant user'.split(' '));
+    expect(sent()[1].tool_calls).toMatchObject([{ extra_content }, { function: { name: 'made_up_tool' } }]);
+    expect(JSON.stringify(sent())).not.toContain('Hmm');
+    expect(sent()[7].content.map(({ text }) => text)).toEqual(['\uFFFD', expect.stringContaining('x/y')]);
+  });
+
+  test.each([
+    [500, { error: 'this model is missing data required for image input' }],
+    [400, { object: 'error', message: 'm1 is not a multimodal model' }],
+    [413, 'Too large'],
+  ])('that refuses an image with %d %j is asked again without it', async (status, body) => {
+    await editor.open();
+    model.give({ raw: (response) => response.writeHead(status).end(JSON.stringify(body)) });
+    await editor.prompt('What is this?', { type: 'image', mimeType: 'image/png', data: 'aW1hZ2U=' });
+    expect(model.requests.map(({ body }) => JSON.stringify(body).includes('aW1hZ2U='))).toEqual([true, false]);
+  });
 });

@@ -49,8 +49,11 @@ test('edits, commands and reads elsewhere ask first, and what is denied does not
     ['read', { path: 'link/private.txt' }],
     ['edit', { path: 'link/private.txt', old: 'a guess', new: '' }],
     ['grep', { pattern: 'private' }],
+    // The client would judge it in that folder, where it would not run.
+    ['shell', { command: 'rm a.txt', workdir: '/tmp' }],
   );
 
+  expect(results.pop()).toContain('Unrecognized key: "workdir"');
   expect(results).toEqual([...Array(4).fill(expect.stringContaining('not allowed')), 'Nothing was found.']);
   expect([fileOf('a.txt'), existsSync(join(editor.cwd, 'made'))]).toEqual(['one', false]);
   expect(editor.asked).toMatchObject([
@@ -140,8 +143,8 @@ test('it reads AGENTS.md from the root down, a deeper one when it gets there, an
   const files = {
     '.git/HEAD': '',
     'AGENTS.md': '\uFEFFRoot rule.\r\n',
-    'web/Agents.md': 'Web rule.',
-    'web/ui/AGENTS.md': 'UI rule.',
+    'web/Agents.md': Buffer.from('\uFEFFWeb rule.', 'utf16le'),
+    'web/ui/AGENTS.md': Buffer.from('UI rule. Café.', 'latin1'),
     'web/ui/a.js': 'a',
     'web/leak/a.js': 'a',
     '.agents/skills/release/SKILL.md': '\uFEFF---\r\ndescription: Use when: releasing\r\n---\r\nTag it first.',
@@ -231,7 +234,8 @@ test('a cancel ends a request, a question and a command, and the session goes on
 
 test('another process goes on with a session that was killed in the middle of a call', async () => {
   await editor.open();
-  model.give({ content: 'On it.', ...calling(['shell', { command: 'kill -9 $PPID' }]) });
+  // By default this signal opens Node's debugger, which would show the key.
+  model.give({ content: 'On it.', ...calling(['shell', { command: 'kill -USR1 $PPID; sleep 2' }]) });
   await expect(editor.prompt('Add a cart.')).rejects.toThrow();
   const { sessionId, cwd, home } = editor;
   writeFileSync(join(home, `.local/state/sluice-agent/${sessionId}.jsonl`), '{"torn', { flag: 'a' });

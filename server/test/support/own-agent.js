@@ -38,7 +38,10 @@ export class Replies {
     await this.mock.stop();
   }
 
-  /** A reply is aimock's, a function that makes one, or `{ raw(response) }`. After the last, the model says "Over." */
+  /**
+   * A reply is aimock's, a function that makes one, or `{ raw(response) }`. With `endsAfter`, the first event that holds
+   * that text is its last. After the last reply, the model says "Over."
+   */
   give(...replies) {
     Object.assign(this, { replies, requests: [] });
   }
@@ -58,9 +61,11 @@ export class Replies {
     const [{ url, headers }, body] = [request, await text(request)];
     this.requests.push({ url, headers, body: JSON.parse(body), bytes: body.length });
     if (this.replies[0]?.raw) return this.replies.shift().raw(response);
+    const { endsAfter } = this.replies[0] ?? {};
     const answer = await fetch(this.mockUrl + url, { method: 'POST', body });
     response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') });
-    response.end((await answer.text()).replaceAll(`${UNCLOSED}\\"`, ''));
+    const whole = (await answer.text()).replaceAll(`${UNCLOSED}\\"`, '');
+    response.end(endsAfter ? whole.slice(0, whole.indexOf('\n\n', whole.indexOf(endsAfter)) + 2) : whole);
   }
 }
 

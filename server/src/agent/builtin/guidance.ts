@@ -5,7 +5,7 @@ import { attempt, uniqBy } from 'es-toolkit';
 import { z } from 'zod';
 import { clip } from '../../protocol/text.js';
 import { cut } from './messages.js';
-import { ancestorsOf, isInside, readText, repositoryOf } from './tools/paths.js';
+import { ancestorsOf, isInside, readSaved, repositoryOf } from './tools/paths.js';
 import { defineTool, type Tool } from './tools/tool.js';
 
 const SKILL_FOLDERS = ['.agents/skills', '.claude/skills'];
@@ -67,8 +67,7 @@ async function fileNamed(folder: string, wanted: string): Promise<string | undef
 
 /** It is sent with nobody asked, so a link in a repository must not lead to someone's private file. */
 async function textOf(path: string | undefined, owner: string): Promise<string> {
-  const content = path && (await isInside(owner, path)) ? await readText(path).catch(() => '') : '';
-  return content.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  return path && (await isInside(owner, path)) ? readSaved(path).catch(() => '') : '';
 }
 
 async function rulesIn(folders: string[], root: string): Promise<string[]> {

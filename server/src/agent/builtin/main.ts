@@ -15,7 +15,8 @@ for (const flag of [
   setFlagsFromString(flag);
 
 // These end a process without the `exit` event, at which its commands are ended.
-for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+// The last would open Node's debugger, where a command could read the key.
+for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM', 'SIGUSR1']) process.on(signal, () => process.exit(1));
 
 const options = readOptions(process.argv.slice(process.argv.indexOf('acp') + 1));
 await serve(process.stdin, process.stdout, options, takeKey(options.keyEnv));

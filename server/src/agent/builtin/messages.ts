@@ -18,6 +18,7 @@ export type Image = LanguageModelV3FilePart;
 
 /** About what providers charge for the largest image that they take. */
 const IMAGE_BYTES = 6400;
+const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 
 export const text = (words: string): LanguageModelV3TextPart => ({ type: 'text', text: words });
 export const image = (data: string, mediaType: string): Image => ({ type: 'file', data, mediaType });
@@ -25,14 +26,26 @@ export const image = (data: string, mediaType: string): Image => ({ type: 'file'
 export const partsOf = ({ content }: Message): Part[] => content;
 export const callsIn = (message: Message) => partsOf(message).filter((part) => part.type === 'tool-call');
 export const isPrompt = ({ role, isNote }: Message) => role === 'user' && !isNote;
+export const isNotBlank = (part: Part) => part.type !== 'text' || part.text.trim() !== '';
+
+const PAUSE: Message = { role: 'assistant', content: [text('I will go on after your next message.')] };
+
+/** Some local models refuse a user's message after a result or after another, as a cancel, an error or an image leaves. */
+export const inTurns = (messages: readonly Message[]) =>
+  messages.flatMap((message, index) =>
+    message.role === 'user' && index > 0 && messages[index - 1]?.role !== 'assistant' ? [PAUSE, message] : [message],
+  );
 
 export function resultOf({ toolCallId, toolName }: Call, value: string, failed = false): LanguageModelV3ToolResultPart {
   return { type: 'tool-result', toolCallId, toolName, output: { type: failed ? 'error-text' : 'text', value } };
 }
 
 export function partOf(block: ContentBlock): LanguageModelV3TextPart | Image {
-  if (block.type === 'text') return text(block.text);
-  if (block.type === 'image') return image(block.data, block.mimeType);
+  if (block.type === 'text') return text(block.text.toWellFormed());
+  if (block.type === 'image') {
+    const { data, mimeType } = block;
+    return IMAGE_TYPE.test(mimeType) ? image(data, mimeType) : text(`[An image as ${mimeType}, which you cannot see]`);
+  }
   if (block.type === 'resource_link') return text(block.uri);
   if (block.type === 'audio') return text('[Audio, which you cannot hear]');
   const { resource } = block;

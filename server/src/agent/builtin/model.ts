@@ -9,9 +9,9 @@ import type {
   LanguageModelV3TextPart,
   LanguageModelV3Usage,
 } from '@ai-sdk/provider';
-import { attempt, isPlainObject, once } from 'es-toolkit';
+import { attempt, dropRightWhile, isPlainObject, once } from 'es-toolkit';
 import type { ModelSettings } from '../../protocol/model.js';
-import type { Call, Message } from './messages.js';
+import { inTurns, isNotBlank, type Call, type Message } from './messages.js';
 import { ModelFailure } from './model-failure.js';
 import { providerOf, termsOf } from './providers.js';
 
@@ -70,10 +70,9 @@ export class Model {
   }
 
   private async optionsOf({ system, messages, tools, signal }: Request): Promise<LanguageModelV3CallOptions> {
-    const marked = messages.map((message, index) =>
-      index === messages.length - 1 ? { ...message, ...CACHED } : message,
-    );
-    const prompt: LanguageModelV3Prompt = [{ role: 'system', content: system, ...CACHED }, ...marked];
+    const sent = this.settings.api === 'compatible' ? inTurns(messages) : messages;
+    const marked = sent.map((message, index) => (index === sent.length - 1 ? { ...message, ...CACHED } : message));
+    const prompt: LanguageModelV3Prompt = [{ role: 'system', content: system.toWellFormed(), ...CACHED }, ...marked];
     // Only Anthropic insists on a number, and it counts that against the context.
     const room = Math.min(MOST_OUTPUT, Math.floor((await this.terms()).context / 5));
     const maxOutputTokens = this.settings.api === 'anthropic' ? room : undefined;
@@ -89,14 +88,17 @@ async function read(stream: AsyncIterable<LanguageModelV3StreamPart>, onDelta: R
 
   for await (const part of stream) {
     if (part.type === 'error') throw part.error;
-    if (part.type === 'finish') end = { finish: part.finishReason.unified, usage: part.usage };
+    // Where a stream just stops, the library makes up an ending that gives no reason.
+    if (part.type === 'finish' && (part.finishReason.raw ?? part.finishReason.unified !== 'other'))
+      end = { finish: part.finishReason.unified, usage: part.usage };
     if (part.type === 'tool-call') {
       const { toolCallId, toolName, providerMetadata: providerOptions } = part;
       const [, input] = attempt((): unknown => JSON.parse(part.input.trim() || '{}'));
       const call: Call = {
         type: 'tool-call',
         toolCallId,
-        toolName,
+        // A model may make up a name that its provider would refuse to be sent back.
+        toolName: toolName.replace(/[^\w-]/g, '_'),
         input: isPlainObject(input) ? input : {},
         providerOptions,
       };
@@ -115,5 +117,7 @@ async function read(stream: AsyncIterable<LanguageModelV3StreamPart>, onDelta: R
     await onDelta(type, part.delta);
   }
   if (!end || end.finish === 'error') throw new Error('the stream disconnected before the answer was whole');
-  return { ...end, content: content.filter((part) => part.type !== 'text' || part.text.trim() !== ''), malformed };
+  // Providers refuse to be sent back a blank text, or reasoning that nothing follows.
+  const kept = dropRightWhile(content.filter(isNotBlank), ({ type }) => type === 'reasoning');
+  return { ...end, content: kept, malformed };
 }

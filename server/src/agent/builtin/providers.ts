@@ -20,7 +20,8 @@ export async function providerOf({ api, endpoint, model }: ModelSettings, key?: 
   if (api === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(given)(model);
   if (api === 'openai') return (await import('@ai-sdk/openai')).createOpenAI(given).responses(model);
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  return createOpenAICompatible({ ...given, name: api, includeUsage: true })(model);
+  // The library keeps a call's signature under this name, and sends back only those under `google`.
+  return createOpenAICompatible({ ...given, name: 'google', includeUsage: true })(model);
 }
 
 export interface Terms {

@@ -3,7 +3,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import { noop } from 'es-toolkit';
 import { Guidance } from './guidance.js';
 import type { History } from './history.js';
-import { isPrompt, partOf, partsOf, text } from './messages.js';
+import { isNotBlank, isPrompt, partOf, partsOf, text } from './messages.js';
 import type { Model } from './model.js';
 import type { Options } from './options.js';
 import { systemPrompt } from './system-prompt.js';
@@ -83,7 +83,9 @@ export class Session {
 
   async prompt(blocks: acp.ContentBlock[]): Promise<acp.PromptResponse> {
     if (this.turn) throw acp.RequestError.invalidRequest(undefined, 'the last prompt is still being answered');
-    this.parts.history.add({ role: 'user', content: blocks.map(partOf) });
+    const content = blocks.map(partOf).filter(isNotBlank);
+    if (content.length === 0) throw acp.RequestError.invalidParams(undefined, 'the prompt is empty');
+    this.parts.history.add({ role: 'user', content });
     const cancellation = new AbortController();
     const response = this.warn().then(() => new Turn(this, cancellation.signal).play());
     this.turn = { cancellation, ended: response.catch(noop) };

@@ -6,7 +6,7 @@ import { ModelFailure } from './model-failure.js';
 import type { Reply, Request } from './model.js';
 import type { Session } from './session.js';
 
-const NO_IMAGE = text('[An image, which this model does not take]');
+const NO_IMAGE = text('[An image, which the provider refused]');
 
 /** The answer to one prompt: ask the model, do what it calls for, and ask again. */
 export class Turn {
@@ -81,8 +81,9 @@ export class Turn {
   private async mend(failure: ModelFailure, context: number): Promise<boolean> {
     const { history } = this.session.parts;
     // The model's real limit is below what was just sent, whatever it was said to be.
-    if (failure.isTooLong) return this.compact(Math.min(context, this.tokensInContext() / 2));
-    if (!failure.refusesImages || !history.messages.flatMap(partsOf).some(({ type }) => type === 'file')) return false;
+    const limit = Math.min(context, this.tokensInContext() / 2);
+    if (!failure.refusesImages || !history.messages.flatMap(partsOf).some(({ type }) => type === 'file'))
+      return failure.isTooLong && this.compact(limit);
     history.replace(history.messages.map(withoutImages));
     return true;
   }
@@ -94,6 +95,7 @@ export class Turn {
     await this.session.tell(chunkOf('Summarising earlier messages, to make room.\n', 'reasoning'));
     const { content } = await this.spend({ system: SUMMARY_RULES, messages: [transcriptOf(halves.older, context)] });
     const summary = content.filter(({ type }) => type === 'text').map(wordsOf);
+    if (summary.length === 0) return false;
     history.replace(compacted(halves, summary.join('\n')));
     this.session.guidance.forgetShown();
     this.counted = { tokens: 0, bytes: 0 };

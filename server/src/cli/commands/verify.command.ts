@@ -7,7 +7,7 @@ import { OfflineRepository } from '../../infra/git/offline-repository.js';
 import type { Predicate } from '../../protocol/receipts/predicate.js';
 import { openReceipt } from '../../protocol/receipts/statement.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { list, messageOf, short } from '../../protocol/text.js';
+import { decodeSaved, list, messageOf, short } from '../../protocol/text.js';
 import { Failure, oneLine, output, table } from '../output.js';
 
 const MOST_MB = 64;
@@ -86,7 +86,7 @@ async function readSaved(path: string): Promise<string> {
     const most = MOST_MB * 1024 * 1024;
     const bytes = await buffer(path === '-' ? process.stdin : createReadStream(path, { end: most }));
     if (bytes.length > most) throw new Error(`it is larger than the limit of ${MOST_MB} MB.`);
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+    return decodeSaved(bytes);
   } catch (error) {
     throw new Failure('invalid', `Cannot read ${path}: ${messageOf(error)}`);
   }

@@ -16,6 +16,13 @@ const CODES: Record<number, Kind> = {
   429: 'usage_limit',
 };
 
+/** For a status whose words say nothing more. No retry could mend a redirect, or a model that is not there. */
+function kindOfStatus(code: number): AgentFailure['kind'] {
+  if (code === 403) return 'not_signed_in';
+  if (code === 404 || (code >= 300 && code < 400)) return 'misconfigured';
+  return code === 408 || (code >= 500 && code < 600) ? 'provider_error' : 'crashed';
+}
+
 /** A number counts as a status only where it is called one, or leads its phrase: ports and line numbers do not. */
 const status = (digits: string) => String.raw`(^|(status|code|error|http|details)\W{1,4})${digits}(?![\w.]\w)\b`;
 
@@ -66,7 +73,7 @@ function anyOf(...patterns: string[]): RegExp {
 const kindOf = (agent: Agent, text: string) =>
   WORDED_FAILURES.find((kind) => GENERIC[kind].test(text) || fitsAny(agent.failures?.[kind], text));
 
-function failure(agent: Agent, kind: Kind | 'crashed', text: string, now: number): AgentFailure {
+function failure(agent: Agent, kind: AgentFailure['kind'], text: string, now: number): AgentFailure {
   if (kind === 'not_signed_in')
     return new AgentFailure(kind, `${text.replace(/(?<![.?!])$/, '.')} ${signInAdvice(agent)}`);
   return new AgentFailure(kind, text, { resetsAt: kind === 'usage_limit' ? resetTimeIn(text, now) : undefined });
@@ -81,7 +88,7 @@ export function failureOfError(agent: Agent, error: unknown, now: number): Agent
   // With a refused sign-in, agents attach their whole menu of ways to sign in.
   if (kind === 'not_signed_in' && code === -32000)
     return failure(agent, kind, clip(messageOf(error), LONGEST_ERROR), now);
-  return failure(agent, kind ?? (code >= 500 && code < 600 ? 'provider_error' : 'crashed'), text, now);
+  return failure(agent, kind ?? kindOfStatus(code), text, now);
 }
 
 /** An agent that has exited. Its standard error is a log, of which only the last line tells why. */

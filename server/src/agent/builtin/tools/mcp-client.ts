@@ -55,7 +55,7 @@ function toolOf(client: Client, server: string, { name, description = '', inputS
   return {
     name: whole.length > NAME_ROOM ? `${whole.slice(0, NAME_ROOM - 8)}${digest(whole).slice(0, 8)}` : whole,
     description,
-    inputSchema,
+    inputSchema: schemaOf(inputSchema),
     kind: 'other',
     readsOnly: annotations?.readOnlyHint === true,
     prepare: (input, { signal }) => ({
@@ -69,6 +69,12 @@ function toolOf(client: Client, server: string, { name, description = '', inputS
       },
     }),
   };
+}
+
+/** For one tool with a choice at the top of its schema, a provider refuses every request. The server still checks it. */
+export function schemaOf({ anyOf, oneOf, allOf, ...schema }: Listed['inputSchema']): Tool['inputSchema'] {
+  const parts = [anyOf, oneOf, allOf, schema].flat() as (Partial<typeof schema> | undefined)[];
+  return { ...schema, properties: Object.fromEntries(parts.flatMap((part) => Object.entries(part?.properties ?? {}))) };
 }
 
 function outputOf({ content, structuredContent, isError }: CallToolResult): Output {

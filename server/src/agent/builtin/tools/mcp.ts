@@ -2,7 +2,7 @@ import { RequestError, type McpServer } from '@agentclientprotocol/sdk';
 import { uniqBy } from 'es-toolkit';
 import { z } from 'zod';
 import { messageOf } from '../../../protocol/text.js';
-import { readText } from './paths.js';
+import { readSaved } from './paths.js';
 import type { Tool } from './tool.js';
 
 const PAIRS = z
@@ -52,7 +52,7 @@ export async function connectAll(given: McpServer[], file: string | undefined, c
 
 async function serversIn(file: string): Promise<McpServer[]> {
   try {
-    const { mcpServers } = SERVER_FILE.parse(JSON.parse((await readText(file)).trim()));
+    const { mcpServers } = SERVER_FILE.parse(JSON.parse(await readSaved(file)));
     return Object.entries(mcpServers).map(([name, server]) => ({ name, ...server }));
   } catch (error) {
     const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
+import { decodeSaved } from '../../../protocol/text.js';
 
 const MOST_BYTES = 4 * 1024 * 1024;
 
@@ -32,4 +33,9 @@ export async function readText(path: string): Promise<string> {
   const bytes = await readBytes(path);
   if (bytes.includes(0) || !isUtf8(bytes)) throw new Error(`${path} is not UTF-8 text. Use the shell on it.`);
   return bytes.toString();
+}
+
+/** A file that a person wrote for this agent, however their editor saved it. It is never written back. */
+export async function readSaved(path: string): Promise<string> {
+  return decodeSaved(await readBytes(path)).replace(/\r\n?/g, '\n');
 }

@@ -37,7 +37,7 @@ export interface Tool {
 }
 
 interface Definition<Input> extends Omit<Tool, 'inputSchema' | 'prepare'> {
-  input: z.ZodType<Input>;
+  input: z.ZodType<Input> & Pick<z.ZodObject, 'shape'>;
   prepare: (input: Input, place: Place) => Action | Promise<Action>;
 }
 
@@ -45,8 +45,9 @@ export const defineTool = <Input>({ input: schema, prepare, ...rest }: Definitio
   ...rest,
   inputSchema: omit(z.toJSONSchema(schema, { io: 'input' }), ['$schema']),
   prepare(input, place) {
-    const { data, error } = schema.safeParse(input);
+    // The client judges a call by all its arguments, so one such as `workdir` must not be ignored.
+    const { data, error } = z.strictObject(schema.shape).safeParse(input);
     if (error) throw new Error(`Those arguments do not fit ${rest.name}:\n${z.prettifyError(error)}`);
-    return prepare(data, place);
+    return prepare(data as Input, place);
   },
 });
