@@ -1,4 +1,4 @@
-import { isNotNil, kebabCase, pickBy } from 'es-toolkit';
+import { isNotNil, kebabCase, omitBy, pickBy } from 'es-toolkit';
 import type { Agent } from './agent.js';
 import { Schema, TEXT } from './documents/schema.js';
 import { ENDPOINT_RULE, endpointIn, LEAST_CONTEXT, MODEL_APIS, USUAL_ENDPOINTS, type ModelSettings } from './model.js';
@@ -10,9 +10,19 @@ export const OWN_AGENT = 'sluice';
 /** Whether it is `sluice acp`, under any id. */
 export const isBuiltIn = ({ command, args = [] }: Agent) => command === 'sluice' && args[0] === 'acp';
 
-export const takesServerModel = (agent: Agent) => agent.id === OWN_AGENT && isBuiltIn(agent);
+const names = (option: string, { args = [] }: Agent) => args.some((word) => word.split('=')[0] === option);
 
-export const namesModel = ({ args = [] }: Agent) => args.some((word) => /^--model(=|$)/.test(word));
+/** With an endpoint of its own it does not, since the key is for another. */
+export const takesServerModel = (agent: Agent) =>
+  agent.id === OWN_AGENT && isBuiltIn(agent) && !names('--endpoint', agent);
+
+export const namesModel = (agent: Agent) => names('--model', agent);
+
+/** By these, a board's admin could turn the server's key to a listener of their own. */
+export const besideKey = (secrets: Record<string, string>) =>
+  omitBy(secrets, (_, name) =>
+    /^(HTTPS?_PROXY|NODE_TLS_\w+|NODE_EXTRA_CA_CERTS|OPENSSL_\w+)$/i.test(name),
+  ) as typeof secrets;
 
 /** The agent's own arguments come last, and so win. A board's secret that has a provider's usual name is left alone. */
 export function withModel(agent: Agent, settings: ModelSettings): Agent {

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { compacted, split } from '../../src/agent/builtin/compaction.js';
 import { callsIn, partsOf, resultOf, text } from '../../src/agent/builtin/messages.js';
+import { ModelFailure } from '../../src/agent/builtin/model-failure.js';
 import { termsOf } from '../../src/agent/builtin/providers.js';
+import { schemaOf } from '../../src/agent/builtin/tools/mcp-client.js';
 import { endpointIn } from '../../src/protocol/model.js';
-import { readModelChoice } from '../../src/protocol/own-agent.js';
+import { readModelChoice, takesServerModel } from '../../src/protocol/own-agent.js';
 
 test('whatever the conversation, compaction keeps its first and latest prompts, and each call with its result', () => {
   const step = fc.oneof(fc.constant('prompt'), fc.array(fc.nat(3000), { minLength: 1, maxLength: 4 }));
@@ -66,4 +68,34 @@ test("a well-known model has its published limit and prices, but only at its pro
   };
   expect(await at('https://api.anthropic.com/v1')).toEqual([200_000, expect.closeTo(0.00315, 6)]);
   expect(await at('https://models.example.com/v1')).toEqual([128_000, undefined]);
+});
+
+test.each([
+  [
+    { code: 400, message: 'the request exceeds the available context size' },
+    { status: 400, isTooLong: true },
+  ],
+  [
+    { code: 402, message: 'Add credits' },
+    { status: 402, mayPass: false },
+  ],
+  [{ type: 'invalid_request_error', message: 'input and max_tokens exceed context limit' }, { isTooLong: true }],
+  [{ type: 'overloaded_error' }, { status: 503, mayPass: true, refusesImages: false }],
+])('inside a stream, %j is understood, whatever the address and the key', (error, meaning) => {
+  expect(new ModelFailure(error, 'http://vision.example/v1', 'x')).toMatchObject(meaning);
+});
+
+test("an MCP tool's schema loses the choice at its top, for which providers refuse the whole request", () => {
+  const [a, b] = [{ type: 'string' }, { anyOf: [{ type: 'number' }] }];
+  const anyOf = [{ required: ['a'] }, { properties: { b }, required: ['b'] }];
+  expect(schemaOf({ type: 'object', properties: { a }, anyOf })).toEqual({ type: 'object', properties: { a, b } });
+  expect(schemaOf({ type: 'object' })).toEqual({ type: 'object', properties: {} });
+});
+
+test.each([
+  [['--max-rounds', '400'], true],
+  [['--endpoint', 'http://other.example'], false],
+  [['--endpoint=http://other.example'], false],
+])("with %j, whether it is given the server's key is %s", (words, isGiven) => {
+  expect(takesServerModel({ id: 'sluice', command: 'sluice', args: ['acp', ...words] })).toBe(isGiven);
 });

@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
+import { retry } from 'es-toolkit';
 import { must, TestBoard } from '../support/board.js';
 import { calling, refusing, Replies } from '../support/own-agent.js';
 import { SAMPLE } from '../support/sample.js';
 import { isFinished } from '../support/scenes.js';
-import { CLI, Sluice } from '../support/sluice.js';
+import { Sluice } from '../support/sluice.js';
 import { HAND_IN, ScriptedModel } from './scripted-model.js';
 
 const KEY = 'sk-a-dummy-key';
@@ -34,21 +34,9 @@ test('it is there once it has a model, whose key goes to no other endpoint and c
   expect((await presence()).path).toBeNull();
   expect((await choose({})).error.message).toContain('needs a key');
 
-  const words = [
-    CLI,
-    'agent',
-    'model',
-    'set',
-    'm1',
-    '--api',
-    'anthropic',
-    '--endpoint',
-    replies.url,
-    '--key',
-    '--json',
-  ];
-  const { stdout } = spawnSync(process.execPath, words, { env: sluice.env, input: `${KEY}\r\n` });
-  expect(JSON.parse(stdout)).toMatchObject({ endpoint: `${replies.url}/v1`, hasKey: true });
+  const words = `agent model set m1 --api anthropic --endpoint ${replies.url} --key --json`.split(' ');
+  const { json } = await sluice.cli(...words, { input: `${KEY}\r\n` });
+  expect(json).toMatchObject({ endpoint: `${replies.url}/v1`, hasKey: true });
   expect((await presence()).path).not.toBeNull();
   expect(
     JSON.stringify([await presence(), await sluice.sql(`SELECT encode(sealed, 'escape') FROM "AgentModel"`)]),
@@ -79,9 +67,11 @@ test.each(['anthropic', 'openai', 'compatible'])(
     const evidence = (await sluice.owner.evidence(id)).map(({ kind, outcome }) => `${kind} ${outcome}`);
     expect(evidence).toEqual(['fitness fail', 'criteria fail', 'fitness pass', 'criteria pass', 'review approved']);
     expect(new Set(turns.map(({ model }) => model))).toEqual(new Set(['m2']));
-    const { usage } = (await sluice.owner.get(id)).runs[4];
     const tokens = turns.filter(({ lane }) => lane === 'done').reduce((sum, turn) => sum + turn.tokens, 0);
-    expect(usage).toMatchObject({ tokens, usd: expect.closeTo(tokens / 1e6, 6) });
+    // A run's totals are stored just after it ends, and nothing announces that.
+    const usage = { tokens, usd: expect.closeTo(tokens / 1e6, 6) };
+    const isStored = async () => expect((await sluice.owner.get(id)).runs[4]).toMatchObject({ usage });
+    await retry(isStored, { retries: 200, delay: 50 });
     const audit = await fetch(`${sluice.url}/api/boards/${board.key}/audit`, { headers: sluice.owner.headers });
     expect(await audit.text()).toContain(HAND_IN);
   },
@@ -90,14 +80,23 @@ test.each(['anthropic', 'openai', 'compatible'])(
 test("the board's rules hold for it, its commands find no key, and a usage limit pauses it", async () => {
   await must(choose({ endpoint: replies.url, key: KEY }));
   const snoop = ['shell', { command: "env; cat /proc/*/environ /proc/*/cmdline | tr '\\0' '\\n' | sort -u" }];
-  replies.give(calling(['shell', { command: 'date' }], snoop), refusing(429, 'Slow down.', { 'retry-after': '600' }));
-  const settings = { permissions: { deny: ['run date'] } };
+  const forbidden = [
+    ['shell', { command: 'date' }],
+    ['write', { path: 'src/../locked/a.txt', content: '' }],
+  ];
+  replies.give(calling(...forbidden, snoop), refusing(429, 'Slow down.', { 'retry-after': '600' }));
+  const settings = { permissions: { deny: ['run date', 'edit locked/**'] } };
   const board = await TestBoard.create(sluice, { agent: 'sluice', executor: 'sandbox', settings });
+  for (const name of ['HTTPS_PROXY', 'NPM_TOKEN']) {
+    const secret = `setSecret(boardId: "${board.key}", name: "${name}", value: "the-boards-${name}", givenTo: "agents")`;
+    await must(sluice.owner.request(`mutation { ${secret} { ... on Refusal { code message } } }`));
+  }
 
   const { attention } = await sluice.until(await board.card(), (card) => card.attention);
   expect(attention.reason).toBe('usage_limit');
-  const [denied, seen] = replies.requests[1].body.messages.at(-1).content.map(({ content }) => content);
-  expect(denied).toContain('not allowed');
+  const [command, edit, seen] = replies.requests[1].body.messages.at(-1).content.map(({ content }) => content);
+  expect([command, edit]).toEqual(Array(2).fill(expect.stringContaining('not allowed')));
+  expect(new Set(seen.match(/the-boards-\w+/g))).toEqual(new Set(['the-boards-NPM_TOKEN']));
   expect(seen).toMatch(/SLUICE_TOKEN=.*--model=m1/s);
   expect(seen).not.toContain(KEY);
 });

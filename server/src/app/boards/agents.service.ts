@@ -13,7 +13,7 @@ import { takesServerModel, withModel } from '../../protocol/own-agent.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import type { Settings } from '../../protocol/settings/settings.js';
 import { list } from '../../protocol/text.js';
-import { ModelStore, type StoredModel } from './model.store.js';
+import { ModelStore } from './model.store.js';
 
 export interface NewAgent extends Partial<Agent> {
   /** The whole definition, instead of the fields. */
@@ -104,10 +104,10 @@ export class AgentsService {
 
   /** The key is read together with the endpoint that it is for. */
   async findWithKey(id: string): Promise<{ agent: Agent; key?: string } | Refusal> {
-    const { agents, model } = await this.load();
-    const agent = agents.find((one) => one.id === id.toLowerCase());
-    if (agent) return { agent, key: takesServerModel(agent) ? model?.key : undefined };
-    const known = list(agents.map((one) => one.id));
+    const all = await this.load();
+    const found = all.find(({ agent }) => agent.id === id.toLowerCase());
+    if (found) return found;
+    const known = list(all.map(({ agent }) => agent.id));
     return notFound(`There is no agent "${id}". Use one of: ${known}. Or add it: sluice agent add ID -- COMMAND`);
   }
 
@@ -117,17 +117,16 @@ export class AgentsService {
   }
 
   private async all(): Promise<Agent[]> {
-    return (await this.load()).agents;
+    return (await this.load()).map(({ agent }) => agent);
   }
 
-  private async load(): Promise<{ agents: Agent[]; model: StoredModel | undefined }> {
+  private async load(): Promise<{ agent: Agent; key?: string }[]> {
     const [rows, model] = await Promise.all([this.db.agent.findMany({ orderBy: { id: 'asc' } }), this.models.get()]);
     const added = rows.map(({ id, definition }) => laidOver(this.catalog.agents.get(id), definition as Agent));
     const agents = uniqBy([...added, ...this.catalog.agents.values()], ({ id }) => id);
-    return {
-      agents: agents.map((one) => (model && takesServerModel(one) ? withModel(one, model.settings) : one)),
-      model,
-    };
+    return agents.map((agent) =>
+      model && takesServerModel(agent) ? { agent: withModel(agent, model.settings), key: model.key } : { agent },
+    );
   }
 
   private async viewerOf(agents: Agent[]) {

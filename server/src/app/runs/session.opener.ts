@@ -12,6 +12,8 @@ import { SYSTEM } from '../../protocol/actor.js';
 import { needsFilesToStart, type Agent } from '../../protocol/agent.js';
 import { resumedBrief } from '../../protocol/brief.js';
 import { noteSession } from '../../protocol/commands/run.command.js';
+import { besideKey } from '../../protocol/own-agent.js';
+import { denySecretValue } from '../../protocol/permissions/board-secret.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { AgentsService } from '../boards/agents.service.js';
 import { SecretStore } from '../boards/secret.store.js';
@@ -39,10 +41,11 @@ export class SessionOpener {
     const found = await this.agents.findWithKey(run.agent);
     if (found instanceof Refusal) throw new AgentFailure('misconfigured', found.message);
     const { agent, key } = found;
-    if (key) this.secrets.hide(card.boardKey, key);
+    // A stand-in such as `x`, for a local model, would be masked all over the place.
+    if (key && !denySecretValue(key)) this.secrets.hide(card.boardKey, key);
 
     let session: AgentSession | undefined;
-    const start = async () => (session = new AgentSession(agent, await this.launch(agent, run), listener));
+    const start = async () => (session = new AgentSession(agent, await this.launch(found, run), listener));
     const prepare = () => this.workplaces.prepare(card, true);
     try {
       // An agent takes seconds to load, and the worktree can be made ready meanwhile.
@@ -58,7 +61,8 @@ export class SessionOpener {
     }
   }
 
-  private async launch(agent: Agent, { board, card, model, token, port, over }: LiveRun): Promise<ContainedProcess> {
+  private async launch({ agent, key }: { agent: Agent; key?: string }, run: LiveRun): Promise<ContainedProcess> {
+    const { board, card, model, token, port, over } = run;
     const { work } = board.repository;
     const cwd = work.worktreeOf(card.id);
     const secrets = await this.secrets.variablesFor(board.key, 'agents').catch((cause: unknown) => {
@@ -72,7 +76,7 @@ export class SessionOpener {
       cwd,
       model,
       token,
-      secrets: { PORT: String(port), ...secrets },
+      secrets: { PORT: String(port), ...(key ? besideKey(secrets) : secrets) },
       confine,
     });
   }

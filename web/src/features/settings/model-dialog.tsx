@@ -81,7 +81,13 @@ export function ModelDialog({ stored, onSaved, onClose }: Props) {
         label="Key"
         hint="It is stored encrypted, and the agent's commands never get it. A local model needs none."
       >
-        <TextInput {...field('key', 'Key')} type="password" placeholder={keepsKey ? 'The stored one' : undefined} />
+        {/* Browsers ignore `off` here, and would fill in the password for Sluice itself. */}
+        <TextInput
+          {...field('key', 'Key')}
+          type="password"
+          autoComplete="new-password"
+          placeholder={keepsKey ? 'The stored one' : undefined}
+        />
       </Labelled>
       <Fold summary={<span className="text-xs font-medium">Context and prices</span>}>
         <p className="text-xs text-muted">Only for a model that is local or not well known.</p>
