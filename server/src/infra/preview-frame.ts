@@ -44,6 +44,8 @@ export async function serveFrame(cardId: string): Promise<{ port: number; url: s
   };
   for (const host of LOOPBACKS) {
     const server = createServer((_, response) => response.writeHead(200, headers).end(pageOf(cardId, inner)));
+    // A connection that a browser has opened ahead of need would keep Sluice from exiting.
+    server.on('connection', (socket) => socket.unref());
     await once(server.listen({ host, port: page.port, signal: closing.signal }), 'listening').catch(
       (error: unknown) => {
         if (NO_SUCH_ADDRESS.includes((error as NodeJS.ErrnoException).code ?? '')) return;
