@@ -141,6 +141,13 @@ test("a save keeps the file's form, never overwrites an agent's change, and is o
   expect((await sluice.cli('card', 'files', id, 'bin')).stdout).toBe('run.bat\n');
   expect((await sluice.cli('card', 'files', id, 'bin/run.bat')).stdout).toBe("the agent's\n");
   expect((await sluice.cli('card', 'open', id, 'bin', '--editor', 'ls -1')).stdout).toMatch(/^run.bat\nOpened /);
+
+  const index = git(worktree, 'rev-parse', '--path-format=absolute', '--git-path', 'index');
+  const whole = fs.readFileSync(index);
+  fs.writeFileSync(index, 'broken');
+  expect(await files.remove('bin')).toMatchObject(refused('unavailable', 'No checkpoint'));
+  expect(stored('bin/run.bat')).toBe("the agent's");
+  fs.writeFileSync(index, whole);
   latch.open();
 });
 

@@ -159,6 +159,7 @@ test('a worker reached through ssh finishes a card, across a dropped connection,
 
   const terminal = await TestTerminal.open(team, { cardId: id });
   await terminal.run('pwd', /\.sluice-worker\//);
+  expect((await team.cli('card', 'files', id)).stdout).toContain('package.json');
   command.kill('SIGTERM');
   await command.says('Draining: runs and checks have 600 seconds to end.');
   last.open();

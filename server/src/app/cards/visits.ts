@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { noop } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { Worktree } from '../../infra/git/worktree.js';
@@ -14,6 +15,7 @@ import { Policies } from '../boards/policies.js';
 import { CardDoor } from './card.door.js';
 import { CardStore } from './card.store.js';
 import { CheckpointStore } from './checkpoint.store.js';
+import { Guests } from './guests.js';
 import { Workplaces } from './workplaces.js';
 
 const PATIENCE = { looks: 600, everyMs: 100 };
@@ -28,6 +30,7 @@ export class Visits {
     private readonly store: CardStore,
     private readonly checkpoints: CheckpointStore,
     private readonly workplaces: Workplaces,
+    private readonly guests: Guests,
     private readonly config: Config,
   ) {}
 
@@ -44,7 +47,7 @@ export class Visits {
         return this.workplaces.occupy(cardId, async () => work(await this.settle(cardId)));
       const card = await this.store.get(cardId);
       const shared = card.run?.state === 'running' && (await this.ready(card));
-      if (shared) return work(shared);
+      if (shared) return this.asGuest(cardId, work(shared));
       await delay(PATIENCE.everyMs);
     }
     return unavailable(`Sluice is busy with the worktree of ${cardId}. Try again in a moment.`);
@@ -56,15 +59,22 @@ export class Visits {
     return result instanceof Refusal ? result : result.answer;
   }
 
-  /** Takes a checkpoint of what they left. Call it inside `during`. A failure is logged, since the files are still there. */
-  async keep(worktree: Worktree): Promise<void> {
+  /** Takes a checkpoint of what they left. Call it inside `during`. A failure is logged, and gives false. */
+  async keep(worktree: Worktree): Promise<boolean> {
     try {
       const card = await this.store.get(worktree.cardId);
       const { number } = await this.checkpoints.save(card, worktree, 'edit');
       await this.checkpoints.trim(card, worktree, number);
+      return true;
     } catch (error) {
       faultLog('checkpoints', { card: worktree.cardId })(error);
+      return false;
     }
+  }
+
+  /** The run may end first, and whoever then takes the worktree away must wait for this too. */
+  private asGuest<T>(cardId: string, working: Promise<T>): Promise<T> {
+    return working.finally(this.guests.admit({ cardId, end: () => working.then(noop, noop) }));
   }
 
   private async ready(card: Card): Promise<Worktree | undefined> {

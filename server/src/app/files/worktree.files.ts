@@ -91,7 +91,9 @@ export class WorktreeFiles {
     const refusal = await this.visits.touch(actor, worktree.cardId);
     if (refusal) return refusal;
     // What it replaces may be an agent's work that no checkpoint has yet.
-    if (errand.do === 'save' || errand.do === 'delete') await this.visits.keep(worktree);
+    if (errand.do === 'save') await this.visits.keep(worktree);
+    if (errand.do === 'delete' && !(await this.visits.keep(worktree)))
+      return unavailable('No checkpoint could be taken, so nothing was deleted. Use a terminal.');
     const answer = await this.ask(worktree, errand);
     if (answer instanceof Refusal) return answer;
     await this.visits.touch(actor, worktree.cardId, deedOf(errand));

@@ -35,7 +35,8 @@ export function FileDialog({ verb, path, cardId, drafts, onDone, onClose }: Prop
     return (
       <AskDialog title={`Delete ${path}?`} action="Delete" submit={submit} {...dialog}>
         <p className="text-muted">
-          A checkpoint is taken first. What git ignores is not in it, and is gone for good, as is unsaved text.
+          A checkpoint is taken first. It leaves out what git ignores, changes in submodules, and anything past 100 MB.
+          Those are gone for good, as is unsaved text.
         </p>
       </AskDialog>
     );
