@@ -158,7 +158,8 @@ test("a teammate's settings get the hooks once, and come back as they were", asy
   expect(await keys()).not.toContainEqual({ id: keyId });
   expect([readFileSync(real, 'utf8'), statSync(real).mode & 0o777]).toEqual([original, 0o640]);
   expect(lstatSync(link).isSymbolicLink()).toBe(true);
-  expect([...readdirSync(join(laptop.HOME, '.codex')), ...readdirSync(laptop.env.SLUICE_HOME)]).toEqual([]);
+  expect(readdirSync(join(laptop.HOME, '.codex'))).toEqual([]);
+  expect(readdirSync(laptop.env.SLUICE_HOME, { recursive: true })).toEqual(['sessions']);
   expect((await laptop.hooks('install', 'codex', team)).stderr).toContain('refuses this session key');
 });
 
