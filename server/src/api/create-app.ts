@@ -9,6 +9,7 @@ import type { Config } from '../infra/config/config.js';
 import { hushFaults, NEST_LOGGER } from '../infra/fault-log.js';
 import { GraphqlModule } from './graphql/graphql.module.js';
 import { SocketEndpoint } from './graphql/socket.endpoint.js';
+import { withoutCookiePath } from './http/cookie-path.js';
 import { MAX_BODY_BYTES, refuseUnreadable } from './http/errors.js';
 import { serveForgeWebhook } from './http/forge-webhook.js';
 import { Gatekeeper } from './http/gatekeeper.js';
@@ -42,6 +43,7 @@ export async function createApp(config: Config, infra: DynamicModule): Promise<N
       forceCloseConnections: true,
       // With no HEAD routes, a program that only probes a sign-in link does not use it up.
       exposeHeadRoutes: false,
+      rewriteUrl: withoutCookiePath,
       trustProxy: config.isTrustedProxy,
     }),
     { logger: NEST_LOGGER, abortOnError: false, bodyParser: false },

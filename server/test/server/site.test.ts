@@ -52,11 +52,11 @@ test.each([
   const request = { headers, cookies: { sluice_7420: 'plain', '__Host-sluice': 'secure' } };
 
   expect(site.session(request)).toBe(secret);
-  expect(site.setCookie({ request, setCookie: (...set) => set }, 'new', 1000)).toEqual([
-    name,
-    'new',
-    { path: '/', httpOnly: true, sameSite: 'lax', secure: secret === 'secure', maxAge: 1 },
-  ]);
+  let set;
+  const fragment = site.setSession({ request, setCookie: (...given) => (set = given) }, 'new', 1000);
+  expect(fragment).toMatch(secret === 'secure' ? /^$/ : /^#cookie=\/_\/\w{32}$/);
+  const path = fragment.split('=')[1] ?? '/';
+  expect(set).toEqual([name, 'new', { path, httpOnly: true, sameSite: 'lax', secure: secret === 'secure', maxAge: 1 }]);
 });
 
 test.each([

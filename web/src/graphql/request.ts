@@ -1,3 +1,4 @@
+import { withCookie } from './cookie-path';
 import { textOf, type Operation } from './graphql';
 import { noteSignedOut } from './session';
 
@@ -30,7 +31,7 @@ export async function request<Data, Variables>(
 }
 
 async function post<Data>(query: string, variables: unknown): Promise<Answer<Data>> {
-  const response = await fetch('/graphql', {
+  const response = await fetch(withCookie('/graphql'), {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify({ query, variables }),

@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import { clearStored } from '../ui/stored';
+import { withCookie } from './cookie-path';
 
 let signedOut = false;
 let accessChanges = 0;
@@ -20,7 +21,7 @@ export function noteAccessChanged(): void {
 /** Ends this browser's session, and forgets its drafts. Answers why it could not, or undefined. */
 export async function signOut(): Promise<string | undefined> {
   const headers = { 'content-type': 'application/json' };
-  const response = await fetch('/auth/sign-out', { method: 'POST', headers, body: '{}' }).catch(() => undefined);
+  const response = await fetch(withCookie('/auth/sign-out'), { method: 'POST', headers, body: '{}' }).catch(() => undefined);
   if (!response?.ok) return 'Sluice cannot be reached, so you are still signed in.';
   clearStored('sessionStorage');
   location.assign('/');

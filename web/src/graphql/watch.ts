@@ -1,4 +1,5 @@
 import { createClient, MessageType, stringifyMessage } from 'graphql-ws';
+import { withCookie } from './cookie-path';
 import { afterBackOff, onReturn } from './back-off';
 import { textOf, type Operation } from './graphql';
 import { noteAccessChanged, noteSignedOut } from './session';
@@ -20,7 +21,7 @@ function expectAnswer(within: number) {
 }
 
 const socket = createClient({
-  url: () => `${location.origin.replace(/^http/, 'ws')}/graphql`,
+  url: () => location.origin.replace(/^http/, 'ws') + withCookie('/graphql'),
   // `watch` retries instead, because the library gives up on some close codes and on a subscription that ends.
   retryAttempts: 0,
   keepAlive: PING_MS,

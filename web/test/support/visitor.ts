@@ -80,10 +80,11 @@ export class Visitor {
     await this.page.goto(await signInLink(client));
   }
 
-  /** Takes only the link's cookie, for a test that goes straight to another screen. */
+  /** Takes only the link's cookie, and for every path, for a test that goes straight to another screen. */
   async admit(client = this.sluice.owner) {
     const answer = await this.page.request.get(await signInLink(client), { maxRedirects: 0 });
-    expect(answer.status()).toBe(303);
+    const { value, name } = /^(?<name>\w+)=(?<value>\w+)/.exec(answer.headers()['set-cookie']).groups;
+    await this.page.context().addCookies([{ name, value, url: this.sluice.url }]);
   }
 
   /** Signs in, and waits for the board. */

@@ -113,7 +113,7 @@ test('a tab whose code an upgrade has deleted reloads, and keeps its draft', asy
   expect(isStale).toBe(false);
 });
 
-test('on loopback, a page on another port gets nothing with the cookie, but its link to a card opens', async () => {
+test('on loopback, another port is neither sent the cookie nor can use it, but its link to a card opens', async () => {
   const id = await board.card({ title: 'Linked from elsewhere' });
   const own = me.sluice.url;
   await me.page.goto(own);
@@ -123,7 +123,11 @@ test('on loopback, a page on another port gets nothing with the cookie, but its 
   const html = `<a href="${own}/?board=${board.key}&card=${id}">The card</a>
     <a href="${own}/graphql?query={me{name}}">A query</a> <a href="${own}/api/artifacts/1">A file</a>
     <form method="post" enctype="text/plain" action="${own}/graphql"><button>A form</button></form>`;
-  const other = createServer((_, response) => response.setHeader('content-type', 'text/html').end(html));
+  let sent = '';
+  const other = createServer(({ headers }, response) => {
+    sent += headers.cookie ?? '';
+    response.setHeader('content-type', 'text/html').end(html);
+  });
   await once(other.listen(0, '127.0.0.1').unref(), 'listening');
   const elsewhere = `http://127.0.0.1:${(other.address() as AddressInfo).port}/`;
   async function follow(text: string) {
@@ -141,5 +145,6 @@ test('on loopback, a page on another port gets nothing with the cookie, but its 
   expect(await me.page.evaluate(socket)).toBe('refused');
   await follow('The card');
   await expectShown(me.panel.getByRole('heading', { name: 'Linked from elsewhere' }));
+  expect(sent).not.toContain('sluice_browser_');
   other.close();
 });

@@ -19,6 +19,6 @@ export class HttpController {
       return;
     }
     const board = typeof query.board === 'string' ? `?board=${encodeURIComponent(query.board)}` : '';
-    void this.visitors.admit(reply, admission).redirect(`/${board}`, 303);
+    void reply.redirect(`/${board}${this.visitors.admit(reply, admission)}`, 303);
   }
 }

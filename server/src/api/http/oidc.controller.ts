@@ -33,7 +33,8 @@ export class OidcController {
     if (begun instanceof Refusal) return refuse(reply, begun);
     const trip = new URLSearchParams({ ...errand, ...begun.challenge });
     if (encodeURIComponent(place.toWellFormed()).length <= MAX_PLACE_LENGTH) trip.set('place', place);
-    return this.site.setCookie(reply, trip.toString(), TRIP_MS, TRIP).code(200).send({ url: begun.url });
+    this.site.setCookie(reply, trip.toString(), TRIP_MS, TRIP);
+    return reply.code(200).send({ url: begun.url });
   }
 
   @Get('callback')
@@ -49,8 +50,9 @@ export class OidcController {
     if (isAwaited) void this.site.clearCookie(reply, TRIP);
 
     const back = place ? `/?${new URLSearchParams(place).toString()}` : '/';
-    if (!(outcome instanceof Refusal)) return this.visitors.admit(reply, outcome).redirect(back, 303);
+    if (!(outcome instanceof Refusal)) return reply.redirect(back + this.visitors.admit(reply, outcome), 303);
     const again = trip.code ? `/?view=join#${encodeURIComponent(trip.code)}` : back;
-    return this.site.setCookie(reply, outcome.message, 60_000, PROVIDER_REFUSAL).redirect(again, 303);
+    this.site.setCookie(reply, outcome.message, 60_000, PROVIDER_REFUSAL);
+    return reply.redirect(again, 303);
   }
 }

@@ -41,7 +41,7 @@ export class SignInController {
   async signOut(@Res() reply: FastifyReply): Promise<void> {
     const { actor } = await this.visitors.of(reply.request);
     if (actor?.session) await this.own.revokeSession(actor, actor.session.id);
-    await answer(this.site.clearCookie(reply), {});
+    await answer(this.site.clearSession(reply), {});
   }
 
   @Post('invitation')
@@ -69,7 +69,7 @@ export class SignInController {
 
   private admit(reply: FastifyReply, outcome: Admission | undefined | Refusal): FastifyReply {
     if (outcome instanceof Refusal) return answer(reply, outcome);
-    return answer(outcome ? this.visitors.admit(reply, outcome) : reply, {});
+    return answer(reply, { fragment: outcome ? this.visitors.admit(reply, outcome) : '' });
   }
 }
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Config } from '../../infra/config/config.js';
+import { cookiePathOf } from './cookie-path.js';
 
 const LOOPBACK = /^(localhost|(::ffff:)?127(\.\d{1,3}){3}|\[::1\]|::1)(:\d+)?$/i;
 const SESSION = 'sluice';
@@ -45,15 +46,29 @@ export class Site {
     return (mayBeDirect ? cookies[plain] : undefined) ?? cookies[secure];
   }
 
-  /** With an HTTPS address, a cookie is Secure unless the browser says that its page is on the server's own. */
-  setCookie(reply: FastifyReply, value: string, lifeMs: number, name = SESSION): FastifyReply {
+  /** Answers the end of the address at which the page must next be loaded, to learn where the cookie is sent. */
+  setSession(reply: FastifyReply, session: string, lifeMs: number): string {
+    const path = this.setCookie(reply, session, lifeMs, SESSION, cookiePathOf(session));
+    return path === '/' ? '' : `#cookie=${path}`;
+  }
+
+  clearSession(reply: FastifyReply): FastifyReply {
+    const session = this.session(reply.request);
+    if (session) void reply.clearCookie(this.namesOf(SESSION).plain, { ...flags(false), path: cookiePathOf(session) });
+    return this.clearCookie(reply, SESSION);
+  }
+
+  /** With an HTTPS address, a cookie is Secure unless the browser says that its page is on the server's own. Answers its path. */
+  setCookie(reply: FastifyReply, value: string, lifeMs: number, name: string, plainPath = '/'): string {
     const { host = '', origin } = reply.request.headers;
     const { plain, secure } = this.namesOf(name);
     const chosen = this.isOwnPage(origin, host) ? plain : (secure ?? plain);
-    return reply.setCookie(chosen, value, { ...flags(chosen === secure), maxAge: Math.floor(lifeMs / 1000) });
+    const path = chosen === secure ? '/' : plainPath;
+    void reply.setCookie(chosen, value, { ...flags(chosen === secure), path, maxAge: Math.floor(lifeMs / 1000) });
+    return path;
   }
 
-  clearCookie(reply: FastifyReply, name = SESSION): FastifyReply {
+  clearCookie(reply: FastifyReply, name: string): FastifyReply {
     const { plain, secure } = this.namesOf(name);
     if (secure) void reply.clearCookie(secure, flags(true));
     return reply.clearCookie(plain, flags(false));

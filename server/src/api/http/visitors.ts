@@ -45,9 +45,10 @@ export class Visitors {
     };
   }
 
-  admit(reply: FastifyReply, { session, mark }: Admission): FastifyReply {
-    if (mark) void this.site.setCookie(reply, mark, MARK.lifeMs, MARK.name);
-    return this.site.setCookie(reply, session, SESSION_MS);
+  /** Answers the end of the address at which the page must next be loaded. */
+  admit(reply: FastifyReply, { session, mark }: Admission): string {
+    if (mark) this.site.setCookie(reply, mark, MARK.lifeMs, MARK.name);
+    return this.site.setSession(reply, session, SESSION_MS);
   }
 }
 

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight, Clock } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
+import { withCookie } from '../../graphql/cookie-path';
 import { Button, buttonClass } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
 import { Fold } from '../../ui/fold';
@@ -11,7 +12,7 @@ import type { Evidence } from './card.operations';
 import { Doubt } from './doubt';
 import { textOf } from './fields';
 
-export const addressOfArtifact = (id: unknown) => `/api/artifacts/${encodeURIComponent(textOf(id))}`;
+export const addressOfArtifact = (id: unknown) => withCookie(`/api/artifacts/${encodeURIComponent(textOf(id))}`);
 
 export const isScreenshot = ({ kind, detail }: Evidence) =>
   kind === 'artifact' && isRecord(detail) && detail.kind === 'screenshot';

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { withCookie } from '../../graphql/cookie-path';
 
 export interface Ways {
   hasAccounts: boolean;
@@ -14,7 +15,7 @@ type Reply<Data> = { data: Data; refusal?: undefined } | { data?: undefined; ref
 async function ask<Data>(path: string, body?: object): Promise<Reply<Data>> {
   const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
   try {
-    const response = await fetch(`/auth/${path}`, body && post);
+    const response = await fetch(withCookie(`/auth/${path}`), body && post);
     const answer = (await response.json()) as Data & { errors?: { message: string }[] };
     if (response.ok) return { data: answer };
     return { refusal: answer.errors?.[0]?.message ?? 'Sluice could not answer.', isFinal: response.status < 500 };
@@ -35,9 +36,9 @@ export function useAuth<Data>(path: string, code?: string) {
 
 /** Answers why it was refused. Otherwise it loads the page anew, at `query`, so that nothing of an earlier person stays. */
 export async function enter(path: string, body: object, query = location.search): Promise<string | undefined> {
-  const { refusal } = await ask(path, body);
+  const { data, refusal } = await ask<{ fragment: string }>(path, body);
   if (refusal !== undefined) return refusal;
-  history.replaceState(null, '', `/${query}`);
+  history.replaceState(null, '', `/${query}${data.fragment}`);
   location.reload();
   return undefined;
 }
