@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit';
 import { createClient } from 'graphql-ws';
 import WebSocket from 'ws';
 import { GraphqlClient } from './clients.js';
@@ -12,7 +13,7 @@ export const codeOf = ({ url }) => new URL(url).hash.slice(1);
 
 export const invite = (admin, email, role, board) => admin.request(INVITE, { email, role, board });
 
-/** A browser without the browser: it keeps cookies, and has all of a GraphqlClient's methods. */
+/** A browser without the browser: it keeps cookies, whatever their path, and has all of a GraphqlClient's methods. */
 export class CookieClient extends GraphqlClient {
   cookies = new Map();
 
@@ -31,7 +32,7 @@ export class CookieClient extends GraphqlClient {
     const response = await fetch(`${this.url}/auth/${path}`, { method: 'POST', headers, body: JSON.stringify(body) });
     for (const line of response.headers.getSetCookie()) this.cookies.set(...line.split(';')[0].split('='));
     const answer = await response.json();
-    return response.ok ? answer : { error: { status: response.status, message: answer.errors[0].message } };
+    return response.ok ? omit(answer, ['fragment']) : { error: { status: response.status, message: answer.errors[0].message } };
   }
 
   /** A GraphQL subscription, as an async iterator. */

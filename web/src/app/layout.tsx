@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { TAKE_COOKIE_PATH } from '../graphql/cookie-path';
+import { TAKE_COOKIE_PATH } from '../graphql/take-cookie-path';
 import './theme.css';
 
 export default function Layout({ children }: { children: ReactNode }) {

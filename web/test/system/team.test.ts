@@ -191,3 +191,15 @@ describe('with the identity provider', () => {
     expect(me.sluice.errors).not.toContain(provider.settings.SLUICE_OIDC_CLIENT_SECRET);
   });
 });
+
+test("a sign-in link ends the session that it replaces, though it is outside that cookie's path", async () => {
+  const pathsOfCookies = async () => (await me.page.context().cookies()).map(({ path }) => path);
+  await me.signIn();
+  const [path] = await pathsOfCookies();
+  const ended = me.page.waitForResponse(`${me.sluice.url}${path}/auth/sign-out`);
+  await me.signIn();
+
+  expect((await ended).status()).toBe(200);
+  expect(await pathsOfCookies()).toEqual([expect.not.stringContaining(path)]);
+  expect(me.page.url()).not.toContain('#');
+});

@@ -7,7 +7,7 @@ import { orThrow } from './refusal.type.js';
 @ObjectType({ description: 'A terminal of the kind `preview`, while it runs.' })
 class Preview {
   @Field(() => Int, { description: "On the machine of the card's worktree." }) port!: number;
-  @Field({ description: 'A page that frames it, on a second port. From another machine, forward both.' }) url!: string;
+  @Field({ description: 'For a browser on that machine, or one to which the port is forwarded.' }) url!: string;
   @Field({ description: 'Something listens there.' }) isAnswering!: boolean;
 }
 

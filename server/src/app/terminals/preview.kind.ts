@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { RepositoryConfig } from '../../fitness/config.js';
-import { isListening } from '../../infra/executors/ports.js';
+import { holdPort, isListening } from '../../infra/executors/ports.js';
 import { bash } from '../../infra/executors/run-to-end.js';
 import { shellLine } from '../../infra/git/git.js';
 import { entriesIn } from '../../infra/git/output.js';
 import type { Worktree } from '../../infra/git/worktree.js';
-import { serveFrame } from '../../infra/preview-frame.js';
 import type { Actor } from '../../protocol/actor.js';
 import { matcher } from '../../protocol/globs.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
@@ -22,13 +21,16 @@ interface LivePreview {
   isAnswering: boolean;
 }
 
+/** A browser shares cookies between a host's ports, so each card's link has a host of its own, which means loopback. */
+const urlOf = (cardId: string, port: number) => `http://${cardId.toLowerCase()}.localhost:${port}/`;
+
 const keyOf = (personId: string, cardId: string) => `${personId} ${cardId}`;
 
 /** The base's preview command, in the card's worktree. It gets none of the board's secrets, since the person can edit what runs. */
 @Injectable()
 export class PreviewKind {
   /** On this node, one for each person and card. */
-  private readonly live = new Map<string, Omit<LivePreview, 'isAnswering'>>();
+  private readonly ports = new Map<string, number>();
   private readonly lookOnWorker;
 
   constructor(
@@ -47,8 +49,8 @@ export class PreviewKind {
       onCard: this.open.bind(this),
     });
     this.lookOnWorker = workers.define('preview', async (cardId, personId: string) => {
-      const preview = this.live.get(keyOf(personId, cardId));
-      return preview ? { ...preview, isAnswering: await isListening(preview.port) } : null;
+      const port = this.ports.get(keyOf(personId, cardId));
+      return port === undefined ? null : { port, url: urlOf(cardId, port), isAnswering: await isListening(port) };
     });
   }
 
@@ -60,7 +62,7 @@ export class PreviewKind {
   }
 
   private denySecond({ id }: Actor, cardId: string): Refusal | undefined {
-    return this.live.has(keyOf(id, cardId)) ? conflict(`Your preview of ${cardId} is running already.`) : undefined;
+    return this.ports.has(keyOf(id, cardId)) ? conflict(`Your preview of ${cardId} is running already.`) : undefined;
   }
 
   private async configOf(cardId: string) {
@@ -80,21 +82,21 @@ export class PreviewKind {
     if (config instanceof Refusal) return config;
     const setUp = await setUpOf(worktree, config);
 
-    const [key, { port, url, close }] = [keyOf(actor.id, card.id), await serveFrame(card.id)];
+    const [key, { port, release }] = [keyOf(actor.id, card.id), await holdPort()];
     const refusal = this.denySecond(actor, card.id);
     if (refusal) {
-      close();
+      release();
       return refusal;
     }
-    this.live.set(key, { port, url });
-    const steps = [...setUp, say(`PORT is ${port}. See it at ${url}`), announced(config.preview)];
+    this.ports.set(key, port);
+    const steps = [...setUp, say(`PORT is ${port}, for ${urlOf(card.id, port)}`), announced(config.preview)];
     return {
       title: 'Preview',
       executor: board.repository.work.executorFor(card.id, 'person'),
       launch: { ...bash(steps.join(' && ')), cwd: worktree.path, env: { PORT: String(port) } },
       afterwards: () => {
-        close();
-        return Promise.resolve(this.live.delete(key));
+        release();
+        return Promise.resolve(this.ports.delete(key));
       },
     };
   }

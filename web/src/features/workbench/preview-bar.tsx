@@ -20,8 +20,7 @@ export function PreviewBar({ cardId, machine }: { cardId: string; machine: Machi
   const { data, problem, reload } = useQuery(PREVIEW, { cardId });
   const { port, url, isAnswering } = data?.preview ?? {};
   usePolling(true, reload, isAnswering ? 5000 : 500);
-  if (!port || !url) return <Alert message={problem?.message} />;
-  const forwards = [new URL(url).port, port].map((one) => `-L ${one}:localhost:${one}`).join(' ');
+  if (!port) return <Alert message={problem?.message} />;
 
   return (
     <section aria-label="Preview" className="space-y-1.5 border-b bg-raised px-3 py-2 text-xs">
@@ -42,7 +41,7 @@ export function PreviewBar({ cardId, machine }: { cardId: string; machine: Machi
       {isAnswering && machine?.ssh && (
         <>
           <p className="text-muted">It is on another machine. Run this on yours first:</p>
-          <Copyable text={`ssh -N ${forwards} ${machine.ssh}`} />
+          <Copyable text={`ssh -N -L ${port}:localhost:${port} ${machine.ssh}`} />
         </>
       )}
     </section>
