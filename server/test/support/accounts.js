@@ -32,7 +32,9 @@ export class CookieClient extends GraphqlClient {
     const response = await fetch(`${this.url}/auth/${path}`, { method: 'POST', headers, body: JSON.stringify(body) });
     for (const line of response.headers.getSetCookie()) this.cookies.set(...line.split(';')[0].split('='));
     const answer = await response.json();
-    return response.ok ? omit(answer, ['fragment']) : { error: { status: response.status, message: answer.errors[0].message } };
+    return response.ok
+      ? omit(answer, ['fragment'])
+      : { error: { status: response.status, message: answer.errors[0].message } };
   }
 
   /** A GraphQL subscription, as an async iterator. */

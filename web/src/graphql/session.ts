@@ -21,7 +21,9 @@ export function noteAccessChanged(): void {
 /** Ends this browser's session, and forgets its drafts. Answers why it could not, or undefined. */
 export async function signOut(): Promise<string | undefined> {
   const headers = { 'content-type': 'application/json' };
-  const response = await fetch(withCookie('/auth/sign-out'), { method: 'POST', headers, body: '{}' }).catch(() => undefined);
+  const response = await fetch(withCookie('/auth/sign-out'), { method: 'POST', headers, body: '{}' }).catch(
+    () => undefined,
+  );
   if (!response?.ok) return 'Sluice cannot be reached, so you are still signed in.';
   clearStored('sessionStorage');
   location.assign('/');
