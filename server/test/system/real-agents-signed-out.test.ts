@@ -34,6 +34,7 @@ test('the doctor starts each in the sandbox, and tells who is not signed in', as
 
   expect(Object.fromEntries(json.findings.map(({ check, state }) => [check, state]))).toEqual({
     ...{ git: 'ok', postgres: 'ok', sandbox: 'ok', chromium: 'ok' },
+    'sluice start': 'unused',
     ...{ 'claude start': 'ok', 'claude sign-in': 'failed' },
     ...{ 'codex start': 'ok', 'codex sign-in': 'failed' },
     ...{ 'gemini start': 'ok', 'gemini sign-in': 'failed' },

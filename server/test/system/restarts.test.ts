@@ -52,7 +52,7 @@ describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
 
     await sluice.until(id, ({ lane }) => lane === 'review');
     expect(await sluice.owner.evidence(id)).toMatchObject([{ outcome: 'pass' }, { outcome: 'pass' }]);
-    const { lane } = await sluice.until(deadly.id, ({ gates }) => gates.every(({ state }) => state !== 'running'));
+    const { lane } = await sluice.until(deadly.id, ({ pendingMove }) => !pendingMove);
     const [{ summary }] = await sluice.owner.evidence(deadly.id);
     expect([lane, summary.includes('died 5 times')]).toEqual(signal === 'SIGKILL' ? ['dev', true] : ['review', false]);
   });

@@ -158,6 +158,8 @@ test("an admin goes through the settings without undoing another's, and a viewer
   ];
   const board = await TestBoard.create(me.sluice, {
     script: [scene('dev', turn)],
+    // The shared one needs programs that this PATH lacks.
+    ownProcess: true,
     settings: { permissions: { allow: ['run git status'] } },
   });
   const id = await board.card(READY);
@@ -174,6 +176,8 @@ test("an admin goes through the settings without undoing another's, and a viewer
   await field('Runs at once').fill('7');
   await expectShown(me.page.getByRole('region', { name: 'Worktrees' }).getByText(id));
   await saveAfterAnother('model=theirs');
+  // A live run's usage is stored with its lease, and nobody is told.
+  while (!(await me.sluice.owner.get(id, 'usage { tokens }')).usage.tokens);
   await openPage('Budgets');
   await expectText('12.3K tokens · cost unknown');
   await field('A day: Dollars').fill('40');
