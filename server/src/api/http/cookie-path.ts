@@ -1,4 +1,3 @@
-import type { IncomingMessage } from 'node:http';
 import { digest } from '../../protocol/text.js';
 
 // A browser sends a cookie to every port of its host, and an agent can listen on one. So without HTTPS, a session's
@@ -9,4 +8,4 @@ const COOKIE_PATH = /^\/_\/[\da-f]{32}(?=\/)/;
 export const cookiePathOf = (session: string) => `/_/${digest(`path ${session}`).slice(0, 32)}`;
 
 /** Routes, and so the log, never see it. */
-export const withoutCookiePath = ({ url = '/' }: IncomingMessage) => url.replace(COOKIE_PATH, '');
+export const withoutCookiePath = ({ url = '/' }: { url?: string }) => url.replace(COOKIE_PATH, '');
