@@ -14,6 +14,7 @@ export default {
   // Tests mostly wait for the servers that they start, so every core can take a file.
   maxWorkers: '100%',
   globalSetup: '<rootDir>/server/test/support/global-setup.js',
+  reporters: ['default', '<rootDir>/server/test/support/failures-last.js'],
   testSequencer: '<rootDir>/server/test/support/sequencer.js',
   projects: [
     {

@@ -331,9 +331,9 @@ test('an agent that is a file of the repository finds it there', async () => {
 });
 
 test('100,000 chunks are kept whole, in few writes, and the agent that sent them can move its card', async () => {
-  const board = await boardWhere([
-    scene('backlog', [{ stream: 'ab ', times: 100_000 }, update({ story: STORY }), move('todo')]),
-  ]);
+  const steps = [{ stream: 'ab ', times: 100_000 }, update({ story: STORY }), move('todo')];
+  // The troupe's relay buffers megabytes that no pipe would, and drops them when the run ends.
+  const board = await boardWhere([scene('backlog', steps)], {}, OWN_PROCESS);
   const id = await board.card();
   await sluice.until(id, isFinished);
 
