@@ -41,6 +41,9 @@ export const isPerson = ({ role }: Signature) => role === 'admin' || role === 'm
 /** A person who may change cards. */
 export const isTeammate = ({ role }: Signature) => role === 'admin' || role === 'member';
 
+export const denyOutsider = (actor: Actor) =>
+  isTeammate(actor) ? undefined : forbidden('Only an admin or a member may do this.');
+
 export const isReadOnly = ({ role }: Signature) => role === 'viewer' || role === 'ci' || role === 'metrics';
 
 /** The actor, with the role that they have on this board. It does not say that they may open it: `denyBoard` does. */
@@ -87,3 +90,6 @@ export function adminScopeOf(actor: Actor): 'server' | string[] | Refusal {
 
 /** Board keys hold no hyphen, so a card's id says which board it is on. */
 export const boardKeyOf = (cardId: string) => cardId.split('-', 1).join();
+
+/** A card's id or a board's key, as it is stored. */
+export const asId = (typed: string) => typed.trim().toUpperCase();

@@ -1,5 +1,7 @@
 import { isPerson, isReadOnly, isTeammate, type Actor } from './actor.js';
 import { holds, liveRun, type Card } from './card.js';
+import type { GateName } from './gates/gate.js';
+import { forbidden, type Refusal } from './refusal.js';
 import type { Specialist } from './specialist.js';
 import { specialistIn } from './turns.js';
 import type { Workflow } from './workflow.js';
@@ -31,6 +33,16 @@ export function objectionTo(
   }
   if (actor.role !== 'run') return undefined;
   return objectionToTool(tool, specialistIn(workflow.lane(card.lane), card.run?.specialist), actor);
+}
+
+/** The same, as a refusal. */
+export function denyTool(
+  tool: Specialist['tools'][number],
+  { card, board: { workflow }, actor, now }: { card: Card; board: { workflow: Workflow }; actor: Actor; now: number },
+  gate?: GateName,
+): Refusal | undefined {
+  const objection = objectionTo(tool, { card, workflow, actor, now });
+  return objection && forbidden(`${objection.message} ${objection.remedy}`, gate);
 }
 
 export const objectionToTool = (tool: string, specialist: Specialist | null, { name }: Actor): Objection | undefined =>

@@ -1,6 +1,7 @@
 import type { Signature } from './actor.js';
 import type { Card } from './card.js';
 import type { GateName } from './gates/gate.js';
+import { conflict, type Refusal } from './refusal.js';
 import type { DeliverySettings } from './settings/delivery.js';
 
 /** What happens to a Done card's commit. It lasts until the card leaves Done, or for good once it has landed. */
@@ -117,4 +118,9 @@ export function deliveryStateOf(card: Delivered): DeliveryState | null {
 export function whyFinal({ id, delivery }: Pick<Card, 'id' | 'delivery'>): string | undefined {
   if (delivery?.landing) return `${id} has landed, and that is final.`;
   return delivery?.push && `${id} is being pushed, and may have landed already.`;
+}
+
+export function denyFinal(card: Pick<Card, 'id' | 'delivery'>): Refusal | undefined {
+  const why = whyFinal(card);
+  return why ? conflict(why) : undefined;
 }

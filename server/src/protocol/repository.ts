@@ -1,3 +1,4 @@
+import { asId } from './actor.js';
 import type { BoardRules } from './board.js';
 import { invalid, type Refusal } from './refusal.js';
 import { clip, list } from './text.js';
@@ -21,7 +22,7 @@ export const repositoryKeyOf = ({ boardKey, repository }: InRepository) =>
 /** It reads a key as people type it too, and its answer selects the repository's cards. */
 export function partsOf(key: string): Required<InRepository> {
   const [board = '', ...name] = key.split('/');
-  return { boardKey: board.trim().toUpperCase(), repository: name.join('/').trim().toLowerCase() || null };
+  return { boardKey: asId(board), repository: name.join('/').trim().toLowerCase() || null };
 }
 
 /** The last word of a path or URL, made fit to be a name. */

@@ -1,5 +1,5 @@
 import { Args, Field, ObjectType, Query, Resolver } from '@nestjs/graphql';
-import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import { asId, denyAdmin, type Actor } from '../../protocol/actor.js';
 import { parseYaml } from '../../protocol/documents/yaml.js';
 import { convertKandev } from '../../protocol/kandev/convert.js';
 import { namesIn } from '../../protocol/kandev/format.js';
@@ -31,7 +31,7 @@ export class KandevResolver {
     @OptionalArg('fileName', String, 'What to call it in an error.') fileName?: string | null,
     @OptionalArg('pick', String, 'The name or number of one of its workflows.') pick?: string | null,
   ): KandevConversion {
-    const document = orThrow(denyAdmin(actor, key.trim().toUpperCase()) ?? parseYaml(text, fileName ?? 'kandev.yaml'));
+    const document = orThrow(denyAdmin(actor, asId(key)) ?? parseYaml(text, fileName ?? 'kandev.yaml'));
     const names = namesIn(document);
     if (names.length > 1 && !pick) return { names, yaml: null, losses: [] };
     return { names, ...orThrow(convertKandev(document, pick)) };

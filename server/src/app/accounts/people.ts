@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { uniqBy } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
 import { nameKeyOf } from '../../protocol/account.js';
-import { boardKeyOf, PERSON_ROLES, type Actor, type Person } from '../../protocol/actor.js';
+import { asId, boardKeyOf, PERSON_ROLES, type Actor, type Person } from '../../protocol/actor.js';
 import { mentionedIn } from '../../protocol/inbox.js';
 import { accountsOn } from './account.js';
 
@@ -20,7 +20,7 @@ export class People {
   /** The ids of the others whom a comment on the card names. */
   async mentionedBy(actor: Actor, cardId: string, comment: string | undefined): Promise<string[] | undefined> {
     if (!comment || !/[@＠]/.test(comment)) return undefined;
-    const people = await this.everyoneOn(boardKeyOf(cardId.trim().toUpperCase()).replaceAll('\0', ''));
+    const people = await this.everyoneOn(boardKeyOf(asId(cardId)).replaceAll('\0', ''));
     return mentionedIn(comment, people).filter((id) => id !== actor.id);
   }
 

@@ -9,9 +9,8 @@ import { Repositories } from '../../infra/git/repositories.js';
 import type { Cache } from '../../infra/team/cache.js';
 import { Caches } from '../../infra/team/caches.js';
 import { Notices } from '../../infra/team/notices.js';
-import { actorOn, boardKeyOf, denyAdmin, denyBoard, type Actor } from '../../protocol/actor.js';
+import { actorOn, asId, boardKeyOf, denyAdmin, denyBoard, denyOutsider, type Actor } from '../../protocol/actor.js';
 import type { Cast } from '../../protocol/casting.js';
-import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { conflict, invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { partsOf, repositoryKeyOf, repositoryNamed, type InRepository } from '../../protocol/repository.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
@@ -64,7 +63,7 @@ export class BoardsService {
 
   /** The board that a caller named, if their token covers it. */
   async open(actor: Actor, boardId: string): Promise<WholeBoard | Refusal> {
-    const key = boardId.trim().toUpperCase();
+    const key = asId(boardId);
     return denyBoard(actor, key) ?? (await this.find(key)) ?? notFound(`There is no board ${clip(key, 40)}.`);
   }
 

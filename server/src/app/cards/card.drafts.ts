@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { isTeammate, type Actor } from '../../protocol/actor.js';
+import { denyOutsider, type Actor } from '../../protocol/actor.js';
 import { checkDraft, draftOfCard } from '../../protocol/card-draft.js';
 import type { Situation } from '../../protocol/commands/command.js';
-import { forbidden, Refusal } from '../../protocol/refusal.js';
+import { Refusal } from '../../protocol/refusal.js';
 import { CardDoor } from './card.door.js';
 
 /** What an editor asks before it saves. It goes through the door to be judged as the save will be, and changes nothing. */
@@ -20,10 +20,7 @@ export class CardDrafts {
 
   private async ask<Answer>(actor: Actor, cardId: string, answer: (situation: Situation) => Answer) {
     const result = await this.door.submit<Answer | Refusal>(actor, cardId, {
-      decide: (situation) => ({
-        events: [],
-        answer: isTeammate(situation.actor) ? answer(situation) : forbidden('Only an admin or a member may do this.'),
-      }),
+      decide: (situation) => ({ events: [], answer: denyOutsider(situation.actor) ?? answer(situation) }),
     });
     return result instanceof Refusal ? result : result.answer;
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, Prisma, type CardRow } from '../../infra/database/database.js';
-import { denyCard, type Actor } from '../../protocol/actor.js';
+import { asId, denyCard, type Actor } from '../../protocol/actor.js';
 import type { BoardRules } from '../../protocol/board.js';
 import type { Card, Priority, Progress } from '../../protocol/card.js';
 import type { CardEvent } from '../../protocol/events.js';
@@ -37,7 +37,7 @@ export class CardStore {
 
   /** The card that a caller named, if their token covers it. */
   async open(actor: Actor, cardId: string): Promise<Card | Refusal> {
-    const id = cardId.trim().toUpperCase();
+    const id = asId(cardId);
     const refusal = denyCard(actor, id);
     if (refusal) return refusal;
     const card = CARD_ID.test(id) ? await this.find(id) : undefined;

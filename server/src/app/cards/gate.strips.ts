@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { memoize, Semaphore, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { faultLog } from '../../infra/fault-log.js';
-import { denyCard, type Actor } from '../../protocol/actor.js';
+import { asId, denyCard, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { judgeRoute } from '../../protocol/commands/move.command.js';
 import type { Facts, Needs } from '../../protocol/facts.js';
@@ -51,7 +51,7 @@ export class GateStrips {
   /** In the order asked. A card that does not exist is left out. */
   async read(actor: Actor, cardIds: string[]): Promise<GateStrip[] | Refusal> {
     if (cardIds.length > MAX_CARDS) return invalid(`Ask for the gates of at most ${MAX_CARDS} cards at once.`);
-    const ids = uniq(cardIds.map((id) => id.trim().toUpperCase()));
+    const ids = uniq(cardIds.map(asId));
     const refusal = ids.map((id) => denyCard(actor, id)).find(Boolean);
     if (refusal) return refusal;
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../../infra/config/shutdown.js';
-import { boardKeyOf, type Actor } from '../../protocol/actor.js';
+import { asId, boardKeyOf, type Actor } from '../../protocol/actor.js';
 import { MAX_NOTE_LENGTH } from '../../protocol/card-input.js';
 import type { Card } from '../../protocol/card.js';
 import { moveCard, type Verdict } from '../../protocol/commands/move.command.js';
@@ -40,7 +40,7 @@ export class MovesService {
     if ((move.reason?.length ?? 0) > MAX_NOTE_LENGTH)
       return invalid(`A reason holds at most ${MAX_NOTE_LENGTH} characters.`);
     if ((move.position ?? 0) < 0) return invalid('A position is 0 or more.');
-    const misplaced = denyAfter(cardId.trim().toUpperCase(), move);
+    const misplaced = denyAfter(asId(cardId), move);
     if (misplaced) return misplaced;
 
     const deadline = Date.now() + WAIT_MS;

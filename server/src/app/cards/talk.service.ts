@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { SYSTEM, type Actor } from '../../protocol/actor.js';
+import { asId, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { askPerson, receiveLetter, sendLetter } from '../../protocol/commands/talk.command.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { Censor } from '../boards/censor.js';
@@ -25,7 +25,7 @@ export class TalkService {
   async message(actor: Actor, cardId: string, written: { to: string; text: string }) {
     const [{ text }, [to]] = await Promise.all([
       this.censor.pass(actor, cardId, written),
-      this.store.getMany([written.to.trim().toUpperCase()]),
+      this.store.getMany([asId(written.to)]),
     ]);
     const sent = await this.door.submit(actor, cardId, sendLetter(to, text));
     if (sent instanceof Refusal) return sent;

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { isNil } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
-import { actorOn, isTeammate, signatureOf, type Actor } from '../../protocol/actor.js';
+import { actorOn, denyOutsider, isTeammate, signatureOf, type Actor } from '../../protocol/actor.js';
 import type { CardSource } from '../../protocol/card-input.js';
 import type { Card } from '../../protocol/card.js';
 import { stepsOfSplit } from '../../protocol/commands/goal.command.js';
 import { denySplit, proposalToAnswer, proposeSplit } from '../../protocol/commands/split.command.js';
-import { denyOutsider } from '../../protocol/commands/worktree.command.js';
 import { hasLanded } from '../../protocol/delivery.js';
 import { denyCycleIn, rewire, type Touched } from '../../protocol/graph/rewiring.js';
 import { outsideOf, readSplit, retiredBy, type Split } from '../../protocol/graph/split.js';

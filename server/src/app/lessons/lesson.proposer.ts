@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { faultLog } from '../../infra/fault-log.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
-import { objectionTo } from '../../protocol/authority.js';
+import { denyTool } from '../../protocol/authority.js';
 import type { Card } from '../../protocol/card.js';
 import { spelledOut } from '../../protocol/diff.js';
 import { denyProposal, fitted, oneLine, readLesson, type LessonDraft } from '../../protocol/lessons/lesson.js';
 import { lessonsIn, setbackIn } from '../../protocol/lessons/setback.js';
-import { conflict, forbidden, Refusal } from '../../protocol/refusal.js';
+import { conflict, Refusal } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
 import { Censor } from '../boards/censor.js';
@@ -42,10 +42,10 @@ export class LessonProposer {
   async propose(caller: Actor, cardId: string, given: LessonDraft): Promise<LessonView | Refusal> {
     const card = await this.cards.open(caller, cardId);
     if (card instanceof Refusal) return card;
-    const { workflow } = await this.boards.of(card);
+    const board = await this.boards.of(card);
     const actor = actorOn(caller, card.boardKey);
-    const objection = objectionTo('propose_lesson', { card, workflow, actor, now: Date.now() });
-    if (objection) return forbidden(`${objection.message} ${objection.remedy}`);
+    const denied = denyTool('propose_lesson', { card, board, actor, now: Date.now() });
+    if (denied) return denied;
     const draft = readLesson(given);
     if (draft instanceof Refusal) return draft;
     const cause = await this.notes.lastSetback(card.id);

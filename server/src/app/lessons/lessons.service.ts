@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { uniq } from 'es-toolkit';
-import { actorOn, isPerson, isTeammate, SYSTEM, type Actor } from '../../protocol/actor.js';
-import { denyOutsider } from '../../protocol/commands/worktree.command.js';
+import { actorOn, denyOutsider, isPerson, isTeammate, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { denyAnother, denyTwin, readLesson, wordingOf, type LessonDraft } from '../../protocol/lessons/lesson.js';
 import { forbidden, notFound, Refusal } from '../../protocol/refusal.js';
 import { repositoryNamed } from '../../protocol/repository.js';

@@ -2,9 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { ignoredInTheWay, overlookedFiles } from '../../infra/git/checkpoint-gaps.js';
 import { actorOnlyOn, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
-import { refuse } from '../../protocol/commands/command.js';
 import { inRepositoryOf } from '../../protocol/commands/repository.command.js';
-import { denyRollback, rollBack } from '../../protocol/commands/worktree.command.js';
+import { mayRollBack, rollBack } from '../../protocol/commands/worktree.command.js';
 import { conflict, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -38,12 +37,7 @@ export class Rollbacks {
 
   async rollBack(actor: Actor, cardId: string, number: number): Promise<CardView | Refusal> {
     // A live run would keep this waiting for the worktree, so the door is asked before that, and again after.
-    const asked = await this.door.submit<Refusal | undefined>(actor, cardId, {
-      decide({ actor: asker, card, board }) {
-        const refusal = denyRollback(asker, card, board);
-        return refusal ? refuse('rollback', refusal) : { events: [], answer: undefined };
-      },
-    });
+    const asked = await this.door.submit(actor, cardId, mayRollBack);
     if (asked instanceof Refusal) return asked;
     const { card, answer } = asked;
     const refusal =

@@ -1,14 +1,14 @@
 import { omit } from 'es-toolkit';
 import { signatureOf } from '../actor.js';
 import { MAX_ARTIFACTS_PER_CARD, mediaTypeOf, type ArtifactKind, type Shown } from '../artifact.js';
-import { objectionTo } from '../authority.js';
+import { denyTool } from '../authority.js';
 import { holds } from '../card.js';
 import { evidenceOf, subjectOf } from '../evidence.js';
 import { changeIn, whyNoChange } from '../facts.js';
-import { conflict, forbidden, invalid, Refusal, unavailable } from '../refusal.js';
+import { conflict, invalid, Refusal, unavailable } from '../refusal.js';
 import { list } from '../text.js';
 import { renewal } from './claim.command.js';
-import { refuse, type Command, type Situation } from './command.js';
+import { accept, refuse, type Command } from './command.js';
 
 export interface ArtifactFile {
   kind: ArtifactKind;
@@ -19,8 +19,8 @@ export interface ArtifactFile {
 /** Asked before the file is read, so that only whoever may attach can learn what the worktree holds. */
 export const mayAttach: Command = {
   decide(situation) {
-    const refusal = denyAttacher(situation);
-    return refusal ? refuse('artifact', refusal) : { events: [], answer: undefined };
+    const refusal = denyTool('attach_artifact', situation, 'artifacts');
+    return refusal ? refuse('artifact', refusal) : accept();
   },
 };
 
@@ -32,7 +32,8 @@ export const attachArtifact = (
   needs: () => ({ work: true }),
   decide(situation) {
     const { card, facts, actor, now } = situation;
-    const mediaType = denyAttacher(situation, preview && 'browse') ?? mediaTypeOf(kind, name, bytes);
+    const mediaType =
+      denyTool(preview ? 'browse' : 'attach_artifact', situation, 'artifacts') ?? mediaTypeOf(kind, name, bytes);
     if (mediaType instanceof Refusal) return refuse('artifact', mediaType);
     const change = changeIn(facts);
     if (!change) return refuse('artifact', unavailable(`An artifact must name a commit: ${whyNoChange(facts)}`));
@@ -62,11 +63,3 @@ export const attachArtifact = (
     };
   },
 });
-
-function denyAttacher(
-  { card, board: { workflow }, actor, now }: Situation,
-  tool: 'attach_artifact' | 'browse' = 'attach_artifact',
-): Refusal | undefined {
-  const objection = objectionTo(tool, { card, workflow, actor, now });
-  return objection && forbidden(`${objection.message} ${objection.remedy}`, 'artifacts');
-}

@@ -10,9 +10,9 @@ import { besidesApproval, gatesInALine, unmetAmong } from '../gates/gates.js';
 import { routeTo } from '../route.js';
 import { hasNoWork } from '../workflow.js';
 import { accept, type Command, type Situation } from './command.js';
-import { cancelRequest, cross, judgeRoute, needsToMove } from './move.command.js';
+import { cross, judgeRoute, needsToMove } from './move.command.js';
 import { askForApproval, leaveToLane, pause } from './pause.js';
-import { endRun, isOutOfBounces, needs, staff } from './staffing.js';
+import { cancelRequest, endRun, isOutOfBounces, needs, staff } from './staffing.js';
 
 /** How often a request runs its checks again because a waiver or the base's rules changed meanwhile. */
 const MAX_RENEWALS = 3;
@@ -57,7 +57,7 @@ function decideRequest(situation: Situation, requestId: number): CardEvent[] {
 
   const commit = changeIn(facts)?.commit;
   if (commit && commit !== request.commit) {
-    return [cancelRequest(request, 'There is a new commit.'), ...(unattended ? [{ type: 'fell_due' } as const] : [])];
+    return [...cancelRequest(card, 'There is a new commit.'), ...(unattended ? [{ type: 'fell_due' } as const] : [])];
   }
   const gates = judgeRoute({ card: { ...card, request: null }, facts }, route);
   const unmet = unmetAmong(gates);

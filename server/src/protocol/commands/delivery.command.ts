@@ -1,13 +1,13 @@
 import { isEqual } from 'es-toolkit';
-import { closeCustody, needsToCloseCustody } from '../authorship.js';
+import { needsToCloseCustody } from '../authorship.js';
 import type { Card } from '../card.js';
 import { hasLanded, isSameWait, type Landing, type Order, type Wait } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { clip } from '../text.js';
 import { accept, type Command, type Situation } from './command.js';
-import { cancelRequest, decideMove } from './move.command.js';
+import { decideMove } from './move.command.js';
 import { laneToMend } from './send-back.command.js';
-import { endRun } from './staffing.js';
+import { endWork } from './staffing.js';
 
 // How an order goes on, whether it is to publish or to land. No interface offers these commands.
 
@@ -70,11 +70,10 @@ export function returnToMend(situation: Situation, reason: string): CardEvent[] 
  * The base holds the card's change. `commit` is the card's own commit that went in. A card that was merged by hand
  * before it reached Done stays in its lane, since Done is entered only through its gates, and all work on it ends.
  */
-export function landed({ card, board, facts }: Situation, commit: string, landing: Landing): CardEvent[] {
+export function landed(situation: Situation, commit: string, landing: Landing): CardEvent[] {
+  const { card, board } = situation;
   if (hasLanded(card)) return [];
   const event = { type: 'landed', commit, landing } as const;
   if (board.workflow.isLast(board.workflow.lane(card.lane))) return [event];
-  const why = 'The card has landed.';
-  const request = card.request ? [cancelRequest(card.request, why)] : [];
-  return [...request, ...endRun(card, 'superseded', why), ...closeCustody(card, facts), { type: 'work_ended' }, event];
+  return [...endWork(situation, 'The card has landed.'), { type: 'work_ended' }, event];
 }

@@ -1,15 +1,15 @@
 import { difference, intersection } from 'es-toolkit';
-import { boardKeyOf, isTeammate, signatureOf } from '../actor.js';
-import { objectionTo } from '../authority.js';
+import { asId, boardKeyOf, isTeammate, signatureOf } from '../actor.js';
+import { denyTool } from '../authority.js';
 import { needsToCloseCustody } from '../authorship.js';
 import type { Card } from '../card.js';
-import { whyFinal } from '../delivery.js';
+import { denyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { waitingFor } from '../gates/dependencies.gate.js';
 import { GATES } from '../gates/gates.js';
 import { isGoal, isPastWaiting, waitsForCards } from '../graph/links.js';
 import { isReadyFor } from '../graph/span.js';
-import { asId, MAX_DEPENDENCIES } from '../graph/split.js';
+import { MAX_DEPENDENCIES } from '../graph/split.js';
 import { conflict, forbidden, invalid, notFound, Refusal } from '../refusal.js';
 import { forwardRoute, placeOnPath } from '../route.js';
 import type { Draft } from '../sections.js';
@@ -17,8 +17,8 @@ import { clip, list } from '../text.js';
 import { waiverOf } from '../waiver.js';
 import type { Lane } from '../workflow.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
-import { cancelRequest, cross } from './move.command.js';
-import { needs, quietly } from './staffing.js';
+import { cross } from './move.command.js';
+import { cancelRequest, needs, quietly } from './staffing.js';
 
 export interface DependencyChange {
   add?: string[] | null;
@@ -31,9 +31,9 @@ export function changeDependencies(change: DependencyChange): Command {
   return {
     needs: (card) => ({ ...needsToCloseCustody(card), links: add.slice(0, MAX_DEPENDENCIES) }),
     decide(situation) {
-      const { card, board, actor, now } = situation;
-      const objection = objectionTo('set_dependencies', { card, workflow: board.workflow, actor, now });
-      if (objection) return refuse('dependency', forbidden(`${objection.message} ${objection.remedy}`));
+      const { card, actor } = situation;
+      const denied = denyTool('set_dependencies', situation);
+      if (denied) return refuse('dependency', denied);
       const pinned = isTeammate(actor) ? [] : intersection(remove, card.pinned ?? []);
       if (pinned.length > 0) {
         const message = `A person set the dependency on ${list(pinned)}, so only a person may remove it.`;
@@ -80,8 +80,8 @@ function relink(situation: Situation, add: string[], remove: string[]): CardEven
   const pinned = isTeammate(actor) ? difference(add, card.pinned ?? []) : [];
   if (added.length + removed.length + pinned.length === 0) return [];
 
-  const final = whyFinal(card);
-  if (final) return conflict(final);
+  const final = denyFinal(card);
+  if (final) return final;
   if (isGoal(card)) return conflict(`${card.id} is a goal. Give the dependency to the sub-cards that need it.`);
   const rest = denyTooMany([...difference(dependsOn, removed), ...added]) ?? returnToWait(situation, added);
   return rest instanceof Refusal ? rest : [{ type: 'dependencies_changed', added, removed, pinned }, ...rest];
@@ -110,10 +110,7 @@ export function stepBack(situation: Situation, to: Lane, reason: string): CardEv
   const { card, board, actor } = situation;
   const from = board.workflow.lane(card.lane);
   const route = { from, to, direction: from.holding ? 'resume' : 'back' } as const;
-  return [
-    ...(card.request ? [cancelRequest(card.request, reason)] : []),
-    ...cross(quietly(situation), route, { by: signatureOf(actor), reason }, []),
-  ];
+  return [...cancelRequest(card, reason), ...cross(quietly(situation), route, { by: signatureOf(actor), reason }, [])];
 }
 
 /** Brings a card that waits for others up to date with them. No interface offers this command. */

@@ -8,10 +8,10 @@ import { clip, namesCommit, short } from '../text.js';
 import { needsToAdvance } from './advance.command.js';
 import { accept, type Command } from './command.js';
 import { MAX_SETBACKS, pauseAfter } from './delivery.command.js';
-import { cancelRequest, decideMove } from './move.command.js';
+import { decideMove } from './move.command.js';
 import { denyGoal, orderDelivery } from './order.command.js';
 import type { Fault } from './publish.command.js';
-import { endRun, needs } from './staffing.js';
+import { cancelRequest, endRun, needs } from './staffing.js';
 import { forTeammates } from './teammates.js';
 
 // Publishing before the last lane, for a move that has the `published` gate. The stored move is the order, so whatever
@@ -59,7 +59,7 @@ export const reportEarlyFault = (requestId: number, fault: Fault): Command<undef
       const message = fault.needsPerson
         ? cause
         : `${cause}\nSluice has tried ${tries + 1} times. Once that is mended, retry the card.`;
-      return accept(cancelRequest(request, 'Publishing failed.'), ...endRun(card, 'paused'), needs('gate', message));
+      return accept(...cancelRequest(card, 'Publishing failed.'), ...endRun(card, 'paused'), needs('gate', message));
     }
     const until = fault.limitedUntil ?? now + pauseAfter(tries);
     return accept({

@@ -1,6 +1,6 @@
 import { isEqual, isNil, omit, pick } from 'es-toolkit';
 import { isReadOnly, isTeammate, signatureOf } from '../actor.js';
-import { objectionTo, READ_ONLY } from '../authority.js';
+import { denyTool, READ_ONLY } from '../authority.js';
 import { storyIn, type CardEdit } from '../card-input.js';
 import { HEADING, holds } from '../card.js';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
@@ -106,7 +106,9 @@ function denyHeading({ card, board: { workflow }, actor }: Situation): Refusal |
   return frozenFrom && forbidden(`An agent may not edit the request from ${frozenFrom.name} on.`, 'story');
 }
 
-export function denySection({ card, board: { workflow }, actor, now }: Situation, name: string): Refusal | undefined {
+export function denySection(situation: Situation, name: string): Refusal | undefined {
+  const { card, board, actor } = situation;
+  const { workflow } = board;
   const gate = name === 'summary' ? undefined : (name as GateName);
   const lane = workflow.lane(card.lane);
   const isSpec = name === 'story' || name === 'plan';
@@ -115,8 +117,8 @@ export function denySection({ card, board: { workflow }, actor, now }: Situation
   if (frozenFrom) {
     return forbidden(`The ${name} is frozen from ${frozenFrom.name} on. Send the card back to change it.`, gate);
   }
-  const objection = objectionTo('update_card', { card, workflow, actor, now });
-  if (objection) return forbidden(`${objection.message} ${objection.remedy}`, gate);
+  const denied = denyTool('update_card', situation, gate);
+  if (denied) return denied;
 
   if (actor.role === 'run' && playsEarly(card, lane)) {
     return forbidden(`${actor.name} writes no section. End your turn with what you found.`, gate);

@@ -1,12 +1,12 @@
 import { difference, omit } from 'es-toolkit';
-import { isTeammate, signatureOf, type Signature } from '../actor.js';
+import { denyOutsider, signatureOf, type Signature } from '../actor.js';
 import type { Card } from '../card.js';
 import type { CardEvent } from '../events.js';
 import { waitingFor } from '../gates/dependencies.gate.js';
 import { progressOfGoal } from '../gates/sub-cards.gate.js';
 import { rewire, successorsOf, type Touched } from '../graph/rewiring.js';
 import { retiredBy, type Part, type Split } from '../graph/split.js';
-import { conflict, forbidden, Refusal } from '../refusal.js';
+import { conflict, Refusal } from '../refusal.js';
 import { accept, type Command, type Decision, type Step } from './command.js';
 import { createCard } from './create.command.js';
 import { stepBack } from './depend.command.js';
@@ -59,8 +59,7 @@ export const becomeGoal = (split: Split, made: string[], landBy?: Signature): Co
   decide(situation) {
     const { card, board, facts, actor } = situation;
     const { workflow } = board;
-    const isAllowed = isTeammate(actor) || actor.role === 'system';
-    const refusal = isAllowed ? denySplit(situation, split) : forbidden('Only an admin or a member may do this.');
+    const refusal = (actor.role === 'system' ? undefined : denyOutsider(actor)) ?? denySplit(situation, split);
     if (refusal) return { events: [], answer: refusal };
 
     const lane = workflow.lane(card.lane);

@@ -16,7 +16,7 @@ import type { Command, Decision, Situation } from './command.js';
 import { beginDelivery } from './order.command.js';
 import { askForApproval } from './pause.js';
 import { reorder } from './reorder.js';
-import { endRun, isOutOfBounces, needs, staff, welcome } from './staffing.js';
+import { cancelRequest, endRun, isOutOfBounces, needs, staff, welcome } from './staffing.js';
 
 export interface Verdict {
   outcome: 'moved' | 'refused' | 'pending';
@@ -58,8 +58,7 @@ export function decideMove(situation: Situation, move: Move): Decision<Verdict> 
   const gates: GateResult[] = [{ gate: 'transition', ...transition(situation, move) }, ...judgeRoute(situation, route)];
   const unmet = unmetAmong(gates);
   if (route && unmet.length === 0) {
-    const { request } = card;
-    const overtaken = request && request.to !== route.to.id ? [cancelRequest(request, 'The card was moved.')] : [];
+    const overtaken = card.request?.to === route.to.id ? [] : cancelRequest(card, 'The card was moved.');
     const events = [...overtaken, ...cross(situation, route, { ...move, by: signatureOf(actor) }, gates)];
     return { events, answer: { outcome: 'moved', lane: route.to.id, unmet } };
   }
@@ -75,12 +74,6 @@ export function decideMove(situation: Situation, move: Move): Decision<Verdict> 
   };
 }
 
-export const cancelRequest = ({ to }: { to: string }, why: string): CardEvent => ({
-  type: 'request_cancelled',
-  to,
-  why,
-});
-
 /** Stores the move until its checks have run, or joins the same request if it is already stored. */
 function requestMove(situation: Situation, route: Route, move: Move, commit: string): Decision<Verdict> {
   const { card, actor, facts, now } = situation;
@@ -88,7 +81,7 @@ function requestMove(situation: Situation, route: Route, move: Move, commit: str
   let { request } = card;
   if (request?.commit !== commit || request.to !== route.to.id) {
     const why = request?.commit === commit ? 'Another move was asked for.' : 'There is a new commit.';
-    if (request) events.push(cancelRequest(request, why));
+    events.push(...cancelRequest(card, why));
     const { reason = null, position = null, after } = move;
     const asked = { to: route.to.id, commit, by: signatureOf(actor), reason, position, after, at: now };
     request = { id: card.version + 1, ...asked, awaitsCi: false, round: 0, renewals: 0 };

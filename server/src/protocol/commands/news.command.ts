@@ -7,9 +7,9 @@ import { clip, short } from '../text.js';
 import { waiverOf } from '../waiver.js';
 import { accept, type Command, type Situation } from './command.js';
 import { forOrder, landed, returnToMend, waitOn, type Obstacle } from './delivery.command.js';
-import { batchesOf, endWork, isHalted, reasonOfPush, rework } from './rework.js';
+import { batchesOf, isHalted, reasonOfPush, rework } from './rework.js';
 import { cancelOrder } from './order.command.js';
-import { needs } from './staffing.js';
+import { endWork, needs } from './staffing.js';
 
 // What a forge's news does to a card. No interface offers these commands.
 

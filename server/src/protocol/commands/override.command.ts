@@ -2,7 +2,7 @@ import { denyAdmin, isTeammate, signatureOf } from '../actor.js';
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import type { Attention } from '../card.js';
-import { whyFinal } from '../delivery.js';
+import { denyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { subjectOf } from '../evidence.js';
 import { changeIn, whyNoChange } from '../facts.js';
@@ -24,8 +24,8 @@ export const approveCard = (seen?: string | null, land = false): Command => ({
   decide(situation) {
     const { card, facts, actor, now } = situation;
     if (!isTeammate(actor)) return refuse('approval', forbidden('Only an admin or a member can approve.', 'approval'));
-    const final = whyFinal(card);
-    if (final) return deny(conflict(final));
+    const final = denyFinal(card);
+    if (final) return deny(final);
     const change = changeIn(facts);
     if (!change) return deny(unavailable(`An approval must name a commit: ${whyNoChange(facts)}`));
     if (change.files.length === 0) return deny(conflict(`${card.id} has no change to approve yet.`));
@@ -58,8 +58,8 @@ export const waive = ({ kind, name: typed, reason }: WaiverInput, metrics: strin
     const { card, board, actor } = situation;
     const denied = denyAdmin(actor, card.boardKey);
     if (denied) return refuse('waiver', denied);
-    const final = whyFinal(card);
-    if (final) return deny(conflict(final));
+    const final = denyFinal(card);
+    if (final) return deny(final);
     if (isPlaceholder(reason) || reason.length > MAX_NOTE_LENGTH) {
       return deny(invalid(`A waiver needs a reason, of at most ${MAX_NOTE_LENGTH} characters.`));
     }
@@ -80,8 +80,8 @@ export const revokeWaiver = ({ kind, name: typed }: Omit<WaiverInput, 'reason'>)
     const { card, actor } = situation;
     const denied = denyAdmin(actor, card.boardKey);
     if (denied) return refuse('waiver', denied);
-    const final = whyFinal(card);
-    if (final) return deny(conflict(final));
+    const final = denyFinal(card);
+    if (final) return deny(final);
     const waiver = card.waivers.find((one) => one.kind === kind && isSameName(one.name, typed));
     if (waiver) return accept({ type: 'waiver_revoked', waiver }, ...leaveDone(situation, waiver));
     return deny(notFound(`${card.id} has no waiver of the ${kind} "${clip(typed, 60)}".`));

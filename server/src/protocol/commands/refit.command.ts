@@ -8,10 +8,9 @@ import type { Lane } from '../workflow.js';
 import { hasNewGates, hasNewWork, placeAfter, spotOf } from '../workflows/change.js';
 import type { Change, OngoingChange, Placement } from '../workflows/change.js';
 import { accept, type Command, type Situation } from './command.js';
-import { cancelRequest } from './move.command.js';
 import { cancelOrder } from './order.command.js';
-import { endWork, isHalted } from './rework.js';
-import { endRun, needs, staff, welcome } from './staffing.js';
+import { isHalted } from './rework.js';
+import { cancelRequest, endRun, endWork, needs, staff, welcome } from './staffing.js';
 
 const WHY = 'The workflow has changed.';
 
@@ -106,7 +105,7 @@ function goOn({ card, board, facts }: Situation, change: Change, lane: Lane): Ca
   const waitedInVain = isNewGates && attention !== null && !run && !request && !goesOnWaiting;
 
   const events: CardEvent[] = [];
-  if (request && !keepsRequest) events.push(cancelRequest(request, WHY));
+  if (!keepsRequest) events.push(...cancelRequest(card, WHY));
   if (keepsRequest && request.awaitsCi && isNewGates) events.push({ type: 'request_woken' });
   if (isNewWork) events.push(...endRun(card, 'superseded', WHY), ...closeCustody(card, facts));
   if (keepsRequest || (run && !isNewWork)) return events;

@@ -1,5 +1,5 @@
 import { compact, groupBy, partition } from 'es-toolkit';
-import { closeCustody, needsToCloseCustody } from '../authorship.js';
+import { needsToCloseCustody } from '../authorship.js';
 import { isShelved, type Attention, type Card } from '../card.js';
 import { whyFinal } from '../delivery.js';
 import { spelledOut } from '../diff.js';
@@ -12,10 +12,10 @@ import { placeOnPath } from '../route.js';
 import { short } from '../text.js';
 import type { Lane, Workflow } from '../workflow.js';
 import type { Command, Situation } from './command.js';
-import { cancelRequest, decideMove } from './move.command.js';
+import { decideMove } from './move.command.js';
 import { cancelOrder } from './order.command.js';
 import { laneToMend } from './send-back.command.js';
-import { endRun, staff } from './staffing.js';
+import { endWork, staff } from './staffing.js';
 
 // Where a card goes when its pull request calls for more work, wherever the card is by then.
 
@@ -88,12 +88,6 @@ function beginAgain(situation: Situation): CardEvent[] {
     ...staff(card, board, board.workflow.lane(card.lane)),
   ];
 }
-
-export const endWork = ({ card, facts }: Situation, why: string): CardEvent[] => [
-  ...(card.request ? [cancelRequest(card.request, why)] : []),
-  ...endRun(card, 'superseded', why),
-  ...closeCustody(card, facts),
-];
 
 /**
  * Frees the worktree for someone else's commit, and answers whether it may be brought in. The holder's account is

@@ -1,5 +1,5 @@
 import { isTeammate } from '../actor.js';
-import { closeCustody, needsToCloseCustody } from '../authorship.js';
+import { needsToCloseCustody } from '../authorship.js';
 import type { Card } from '../card.js';
 import { whyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
@@ -9,8 +9,8 @@ import { conflict, forbidden } from '../refusal.js';
 import { placeOnPath } from '../route.js';
 import type { Workflow } from '../workflow.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
-import { cancelRequest, decideMove } from './move.command.js';
-import { endRun, staff } from './staffing.js';
+import { decideMove } from './move.command.js';
+import { endWork, staff } from './staffing.js';
 
 /** The lane where code is written, unless the card has been sent further back than that. */
 export const laneToMend = (workflow: Workflow, card: Card) =>
@@ -43,12 +43,10 @@ const refused = (why: string) => ({ events: [], answer: conflict(`${why} Nothing
  * A holder that was only sent a message could move the card on before reading it. So it loses the card, and whoever
  * takes the card next is briefed: a run, in the same session, or the claimant when it claims again.
  */
-export function beginAgain({ card, board, facts, actor }: Situation): CardEvent[] {
-  const why = `${actor.name} sent comments.`;
+export function beginAgain(situation: Situation): CardEvent[] {
+  const { card, board, actor } = situation;
   return [
-    ...(card.request ? [cancelRequest(card.request, why)] : []),
-    ...endRun(card, 'superseded', why),
-    ...closeCustody(card, facts),
+    ...endWork(situation, `${actor.name} sent comments.`),
     { type: 'retried' },
     ...staff(card, board, board.workflow.lane(card.lane)),
   ];

@@ -1,4 +1,4 @@
-import { closeCustody, needsToCloseCustody } from '../authorship.js';
+import { needsToCloseCustody } from '../authorship.js';
 import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
 import { whyFinal } from '../delivery.js';
@@ -7,10 +7,9 @@ import { wip } from '../gates/wip.gate.js';
 import { conflict, Refusal } from '../refusal.js';
 import { waiverOf } from '../waiver.js';
 import { accept, type Command, type Situation } from './command.js';
-import { cancelRequest } from './move.command.js';
 import { cancelOrder } from './order.command.js';
 import { denyRemovedRepository } from './repository.command.js';
-import { endRun, staff } from './staffing.js';
+import { endWork, staff } from './staffing.js';
 import { forTeammates } from './teammates.js';
 
 // Pausing and archiving both put a card's work off. Neither changes its lane, its caps or what it waits for, so there
@@ -59,15 +58,14 @@ function needsRoom(card: Card, { workflow }: BoardRules): boolean {
   return lane.wipLimit !== null && !lane.holding && lane !== workflow.first && !waiverOf(card, 'wip');
 }
 
-function shelve({ card, board, facts, actor }: Situation, type: 'paused' | 'archived'): CardEvent[] {
+function shelve(situation: Situation, type: 'paused' | 'archived'): CardEvent[] {
+  const { card, board, actor } = situation;
   const { run, request, due } = card;
-  const why = `${actor.name} ${type} the card.`;
+
   const wasMoving = due || (request !== null && !board.manual);
   return [
     { type, deferred: wasMoving ? 'move' : run ? 'run' : card.deferred },
-    ...(request ? [cancelRequest(request, why)] : []),
-    ...endRun(card, type === 'paused' ? 'paused' : 'stopped', why),
-    ...closeCustody(card, facts),
+    ...endWork(situation, `${actor.name} ${type} the card.`, type === 'paused' ? 'paused' : 'stopped'),
   ];
 }
 

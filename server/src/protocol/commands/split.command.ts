@@ -1,23 +1,22 @@
 import { difference } from 'es-toolkit';
-import { objectionTo } from '../authority.js';
+import { denyTool } from '../authority.js';
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import { MAX_NOTE_LENGTH } from '../card-input.js';
 import type { Card } from '../card.js';
-import { whyFinal } from '../delivery.js';
+import { denyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import type { Needs } from '../facts.js';
 import { isIn } from '../graph/linked.js';
 import { isGoal, openProposal, type Proposal } from '../graph/links.js';
 import { denySharing } from '../graph/span.js';
 import { MAX_SUB_CARDS, outsideOf, retiredBy, type Split } from '../graph/split.js';
-import { conflict, forbidden, invalid, Refusal } from '../refusal.js';
+import { conflict, invalid, Refusal } from '../refusal.js';
 import { repositoryNamed } from '../repository.js';
 import { clip, list } from '../text.js';
 import type { Lane, Workflow } from '../workflow.js';
 import { accept, refuse, type Command, type Situation } from './command.js';
 import { denyUnknown, stepBack } from './depend.command.js';
-import { cancelRequest } from './move.command.js';
-import { endRun, needs, staff } from './staffing.js';
+import { cancelRequest, endRun, needs, staff } from './staffing.js';
 import { forTeammates } from './teammates.js';
 
 // All that comes before a split is made: what a split may be, an agent's proposal, and a person's answers.
@@ -36,7 +35,9 @@ export const needsToSplit = (card: Card, split: Split): Needs => ({
 export function denyAnySplit(card: Card, workflow: Workflow): Refusal | undefined {
   const { id, rounds = 0, depth = 0, pullRequest } = card;
   const lane = workflow.lane(card.lane);
-  if (whyFinal(card) ?? workflow.isLast(lane)) return conflict(whyFinal(card) ?? `${id} is in ${lane.name} already.`);
+  const final = denyFinal(card);
+  if (final) return final;
+  if (workflow.isLast(lane)) return conflict(`${id} is in ${lane.name} already.`);
   if (card.archived) return conflict(`${id} is archived.`);
   if (pullRequest?.state === 'open') return conflict(`${id} has pull request #${pullRequest.number}. Close it first.`);
   if (card.isPart)
@@ -93,7 +94,7 @@ function denyTwins({ card, facts }: Seen, split: Split): Refusal | undefined {
 
 /** Whoever has the card lets go of it, and no move of its own is pending any more. */
 export const putDown = ({ card, facts, actor }: Situation, why: string): CardEvent[] => [
-  ...(card.request ? [cancelRequest(card.request, why)] : []),
+  ...cancelRequest(card, why),
   ...endRun(card, card.run?.holder.id === actor.id ? 'finished' : 'superseded'),
   ...closeCustody(card, facts),
 ];
@@ -102,11 +103,10 @@ export const putDown = ({ card, facts, actor }: Situation, why: string): CardEve
 export const proposeSplit = (split: Split, flaw?: Refusal): Command => ({
   needs: (card) => needsToSplit(card, split),
   decide(situation) {
-    const { card, board, actor, now } = situation;
-    const { workflow } = board;
-    const objection = objectionTo('split_card', { card, workflow, actor, now });
-    if (objection) return refuse('split', forbidden(`${objection.message} ${objection.remedy}`));
-    if (workflow.lane(card.lane).holding) return refuse('split', conflict('A blocked card takes no proposal.'));
+    const { card, board, actor } = situation;
+    const denied = denyTool('split_card', situation);
+    if (denied) return refuse('split', denied);
+    if (board.workflow.lane(card.lane).holding) return refuse('split', conflict('A blocked card takes no proposal.'));
     const refusal = denyProposal(card) ?? denySplit(situation, split) ?? flaw;
     if (refusal) return { events: [], answer: refusal };
 

@@ -1,4 +1,5 @@
 import { isPerson } from '../actor.js';
+import { closeCustody } from '../authorship.js';
 import type { BoardRules } from '../board.js';
 import type { Attention, Card, Run, RunEnding } from '../card.js';
 import { castingsFor } from '../casting.js';
@@ -23,6 +24,16 @@ export const needs = (reason: Attention['reason'], message: string, commit?: str
 
 export const endRun = ({ run }: Card, ending: RunEnding, message: string | null = null): CardEvent[] =>
   run ? [{ type: 'run_ended', run, ending, message }] : [];
+
+export const cancelRequest = ({ request }: Card, why: string): CardEvent[] =>
+  request ? [{ type: 'request_cancelled', to: request.to, why }] : [];
+
+/** Whoever has the card loses it, and its stored move is cancelled. The command must ask for `needsToCloseCustody`. */
+export const endWork = ({ card, facts }: Situation, why: string, ending: RunEnding = 'superseded'): CardEvent[] => [
+  ...cancelRequest(card, why),
+  ...endRun(card, ending, why),
+  ...closeCustody(card, facts),
+];
 
 export function newRun(card: Card, lane: Lane, agent: string | null, playing = lane.specialist): Run {
   const id = `${card.id}.${card.runCount + 1}`;

@@ -9,10 +9,10 @@ import { awaitsStart } from '../issue.js';
 import { conflict, invalid } from '../refusal.js';
 import { tail } from '../text.js';
 import { accept, type Situation } from './command.js';
-import { cancelRequest, decideMove } from './move.command.js';
+import { decideMove } from './move.command.js';
 import { cancelOrder } from './order.command.js';
 import { laneToMend } from './send-back.command.js';
-import { endRun, needs, staff, welcome } from './staffing.js';
+import { cancelRequest, endRun, needs, staff, welcome } from './staffing.js';
 import { forTeammates } from './teammates.js';
 
 // The steps that only a person may take.
@@ -21,12 +21,12 @@ import { forTeammates } from './teammates.js';
 export const stopCard = forTeammates('stop', needsToCloseCustody, (situation) => {
   const { card, actor } = situation;
   const cancelled = cancelOrder(card, `Stopped by ${actor.name}.`);
-  return denyCancelling(card) ?? orNothingToStop(card, [...cancelled, ...endWork(situation)]);
+  return denyCancelling(card) ?? orNothingToStop(card, [...cancelled, ...halt(situation)]);
 });
 
 /** The card keeps its place in the merge queue. */
 export const stopWork = forTeammates('stop', needsToCloseCustody, (situation) =>
-  orNothingToStop(situation.card, endWork(situation)),
+  orNothingToStop(situation.card, halt(situation)),
 );
 
 /** A run in Done goes on. */
@@ -41,7 +41,7 @@ const denyCancelling = (card: Card) => card.delivery?.push && conflict(`${whyFin
 const orNothingToStop = ({ id }: Card, events: CardEvent[]) =>
   events.length > 0 ? accept(...events) : conflict(`Nothing is running on ${id}.`);
 
-function endWork({ card, board, facts, actor }: Situation): CardEvent[] {
+function halt({ card, board, facts, actor }: Situation): CardEvent[] {
   const { run, request, due, attention } = card;
   if (card.issue?.trouble && !run) return [{ type: 'issue_left' }];
   const wouldGoOn =
@@ -49,7 +49,7 @@ function endWork({ card, board, facts, actor }: Situation): CardEvent[] {
   if (!run && !request && !due && !wouldGoOn) return [];
   const message = `Stopped by ${actor.name}.`;
   return [
-    ...(request ? [cancelRequest(request, message)] : []),
+    ...cancelRequest(card, message),
     ...(card.mayPublish ? [{ type: 'publishing_allowed', commit: null } as const] : []),
     ...endRun(card, 'stopped', message),
     ...closeCustody(card, facts),

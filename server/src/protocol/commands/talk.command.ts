@@ -1,4 +1,4 @@
-import { objectionTo } from '../authority.js';
+import { denyTool } from '../authority.js';
 import type { Card } from '../card.js';
 import { hasLanded } from '../delivery.js';
 import { MAX_LETTERS, type Letter } from '../mail.js';
@@ -8,12 +8,8 @@ import { accept, refuse, type Command, type Situation } from './command.js';
 
 // How a run speaks to a person, and to the run of another card.
 
-export function denyAllButRuns(tool: Specialist['tools'][number], situation: Situation): Refusal | undefined {
-  const { card, board, actor, now } = situation;
-  if (actor.role !== 'run') return forbidden(`Only a run may use ${tool}.`);
-  const objection = objectionTo(tool, { card, workflow: board.workflow, actor, now });
-  return objection && forbidden(`${objection.message} ${objection.remedy}`);
-}
+export const denyAllButRuns = (tool: Specialist['tools'][number], situation: Situation) =>
+  situation.actor.role === 'run' ? denyTool(tool, situation) : forbidden(`Only a run may use ${tool}.`);
 
 /** The run gives up its slot at once. The answer is its next prompt. */
 export const askPerson = (text: string, choices?: string[]): Command => ({

@@ -1,5 +1,5 @@
-import { isTeammate } from '../actor.js';
-import { forbidden, type Refusal } from '../refusal.js';
+import { denyOutsider } from '../actor.js';
+import type { Refusal } from '../refusal.js';
 import { refuse, type Command, type Decision, type Situation } from './command.js';
 
 /** A step that only a person may take. */
@@ -10,7 +10,8 @@ export const forTeammates = (
 ): Command => ({
   needs: factsNeeded,
   decide(situation) {
-    if (!isTeammate(situation.actor)) return refuse(action, forbidden('Only an admin or a member may do this.'));
+    const outsider = denyOutsider(situation.actor);
+    if (outsider) return refuse(action, outsider);
     const decision = decide(situation);
     return 'events' in decision ? decision : { events: [], answer: decision };
   },

@@ -1,8 +1,7 @@
-import { whyFinal } from '../delivery.js';
+import { denyOutsider } from '../actor.js';
+import { denyFinal } from '../delivery.js';
 import type { CardEvent } from '../events.js';
-import { conflict } from '../refusal.js';
 import { accept, refuse, type Command } from './command.js';
-import { denyOutsider } from './worktree.command.js';
 
 /**
  * A person is about to change the card's worktree, by the editor or in a terminal. They count as having written the
@@ -10,8 +9,7 @@ import { denyOutsider } from './worktree.command.js';
  */
 export const touchWorktree = (deed?: string): Command => ({
   decide({ card, actor }) {
-    const final = whyFinal(card);
-    const refusal = denyOutsider(actor) ?? (final ? conflict(final) : undefined);
+    const refusal = denyOutsider(actor) ?? denyFinal(card);
     if (refusal) return refuse('change to the worktree', refusal);
     const events: CardEvent[] = card.authors.includes(actor.id) ? [] : [{ type: 'author_noted', id: actor.id }];
     if (deed) events.push({ type: 'worktree_touched', deed });

@@ -1,9 +1,9 @@
-import { isTeammate, type Actor } from '../actor.js';
+import { denyOutsider, type Actor } from '../actor.js';
 import { closeCustody, needsToCloseCustody } from '../authorship.js';
 import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
 import { checkpointRef } from '../checkpoint.js';
-import { whyFinal } from '../delivery.js';
+import { denyFinal } from '../delivery.js';
 import { conflict, forbidden, type Refusal } from '../refusal.js';
 import { placeOnPath } from '../route.js';
 import { accept, denyArchived, refuse, type Command } from './command.js';
@@ -16,9 +16,6 @@ interface Saved {
   uncommitted: number;
 }
 
-export const denyOutsider = (actor: Actor) =>
-  isTeammate(actor) ? undefined : forbidden('Only an admin or a member may do this.');
-
 /** Whether someone has the worktree, is about to, or is judging its commit. */
 export function denyBusy({ id, run, request, due }: Pick<Card, 'id' | 'run' | 'request' | 'due'>): Refusal | undefined {
   if (!run && !request && !due) return undefined;
@@ -26,12 +23,18 @@ export function denyBusy({ id, run, request, due }: Pick<Card, 'id' | 'run' | 'r
   return conflict(`${why}. Stop it first, with: sluice card stop ${id}`);
 }
 
-export function denyRollback(actor: Actor, card: Card, { workflow }: BoardRules): Refusal | undefined {
-  const final = whyFinal(card);
+export const mayRollBack: Command = {
+  decide({ actor, card, board }) {
+    const refusal = denyRollback(actor, card, board);
+    return refusal ? refuse('rollback', refusal) : accept();
+  },
+};
+
+function denyRollback(actor: Actor, card: Card, { workflow }: BoardRules): Refusal | undefined {
   return (
     denyOutsider(actor) ??
     denyArchived(card, actor) ??
-    (final ? conflict(final) : undefined) ??
+    denyFinal(card) ??
     denyPastBuilding(card, workflow) ??
     denyBusy(card)
   );

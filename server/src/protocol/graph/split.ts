@@ -1,4 +1,5 @@
 import { isPlainObject, omitBy, isNil } from 'es-toolkit';
+import { asId } from '../actor.js';
 import { BIRTH_FIELDS, type CardSource, type NewCard } from '../card-input.js';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../documents/limits.js';
 import type { Problem } from '../documents/problem.js';
@@ -57,7 +58,6 @@ const splitSchema = new Schema<SplitFile>({
 
 const LOOKS_LIKE_ID = /^[a-z][a-z0-9]*-\d+$/i;
 
-export const asId = (typed: string) => typed.trim().toUpperCase();
 const asKey = (typed: string) => typed.trim().toLowerCase();
 
 export const retiredBy = ({ cards, drop }: Split) => [
