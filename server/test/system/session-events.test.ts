@@ -183,3 +183,11 @@ alone("a lone server finds its user's sessions behind the owner's first look, an
   expect(await listedWhen(1)).toMatchObject([{ id: 'kept' }]);
   expect(await (await person('guest')).request('{ sessionDiscovery { lookedAt } }')).toBeNull();
 });
+
+test('a search finds a folder in any case, though its name is decomposed as on macOS', async () => {
+  const writer = await person('searcher');
+  await writer.laptop.upload([{ id: 'one', cwd: '/src/Café'.normalize('NFD') }]);
+
+  expect(await sessionsOf(writer, { query: 'CAFÉ' })).toMatchObject([{ id: 'one' }]);
+  expect(await sessionsOf(writer, { query: 'caf\0' })).toEqual([]);
+});

@@ -1,4 +1,5 @@
-import { escapeRegExp, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
+import { inAnyCase } from '../../infra/database/any-case.js';
 import { Prisma } from '../../infra/database/database.js';
 import type { BoardRules } from '../../protocol/board.js';
 import { PRIORITIES } from '../../protocol/card.js';
@@ -75,12 +76,3 @@ function matching(boardKey: string, text: string): Prisma.Sql {
   const pattern = inAnyCase(text);
   return sql`(id = ${id} OR title ~ ${pattern} OR description ~ ${pattern} OR array_to_string(labels, E'\\n') ~ ${pattern})`;
 }
-
-/** Under the C locale Postgres knows the case of ASCII letters only, so the pattern spells out each letter's forms. */
-const inAnyCase = (text: string) =>
-  text.normalize('NFC').replace(/[^]/gu, (letter) => {
-    const cases = uniq([letter, letter.toUpperCase(), letter.toLowerCase(), letter.toUpperCase().toLowerCase()]);
-    const forms = uniq([...cases, ...cases.map((form) => form.normalize('NFD'))]).map(escapeRegExp);
-    if (forms.length === 1) return forms.join('');
-    return forms.every((form) => form.length === 1) ? `[${forms.join('')}]` : `(?:${forms.join('|')})`;
-  });

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { inAnyCase } from '../../infra/database/any-case.js';
 import { Database, Prisma, type AgentSessionRow } from '../../infra/database/database.js';
 import type { Actor } from '../../protocol/actor.js';
 import { invalid, type Refusal } from '../../protocol/refusal.js';
@@ -104,15 +105,6 @@ function where({ conditions, facets }: Search, without?: Facet): Prisma.Sql {
     return typeof value === 'string' ? [sql`${columnOf(facet)} = ${fitText(value, SESSION_ROOM.cwd)}`] : [];
   });
   return join([...conditions, ...chosen], ' AND ');
-}
-
-/** A pattern for just this word. Postgres itself folds only A to Z, since its locale is C. */
-function inAnyCase(word: string): string {
-  const escaped = (letter: string) => `\\U${(letter.codePointAt(0) ?? 0).toString(16).padStart(8, '0')}`;
-  return word.replace(/./gsu, (letter) => {
-    const forms = [letter, letter.toLowerCase(), letter.toUpperCase()].filter(({ length }) => length === letter.length);
-    return `[${forms.map(escaped).join('')}]`;
-  });
 }
 
 function denyFilter({ query, state, whose }: SessionFilter): Refusal | undefined {
