@@ -1,4 +1,6 @@
 import { ArgsType, Field, InputType, Int, ObjectType } from '@nestjs/graphql';
+import { viewOfBoard, type WholeBoard } from '../../app/boards/board.js';
+import { Refusal } from '../../protocol/refusal.js';
 import { Json, OptionalInt, OptionalJson, OptionalText } from './fields.js';
 import { ForgeInput } from './forge.resolver.js';
 import { orRefusal } from './refusal.type.js';
@@ -20,6 +22,8 @@ export class Board {
 }
 
 export const BoardResult = orRefusal('BoardResult', Board);
+
+export const boardResultOf = (board: WholeBoard | Refusal) => (board instanceof Refusal ? board : viewOfBoard(board));
 
 @ObjectType()
 export class Person {

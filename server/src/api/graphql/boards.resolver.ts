@@ -9,7 +9,16 @@ import { ConnectionService } from '../../app/forge/connection.service.js';
 import { RunQueue } from '../../app/runs/run.queue.js';
 import { actorOn, type Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { Board, BoardResult, BoardSettingsArgs, CardFilter, Lane, NewBoardArgs, Person } from './board.types.js';
+import {
+  Board,
+  BoardResult,
+  boardResultOf,
+  BoardSettingsArgs,
+  CardFilter,
+  Lane,
+  NewBoardArgs,
+  Person,
+} from './board.types.js';
 import { Caller } from './caller.js';
 import { CardPage } from './card.types.js';
 import { OptionalArg } from './fields.js';
@@ -81,32 +90,29 @@ export class BoardsResolver {
 
   @Mutation(() => BoardResult)
   async createBoard(@Caller() actor: Actor, @Args() input: NewBoardArgs): Promise<Board | Refusal> {
-    const board = await (input.forge
+    const made = input.forge
       ? this.forges.copyWith(actor, input.repo, input.forge, (repo, login) =>
           this.service.create(actor, Object.assign(input, { repo }), login),
         )
-      : this.service.create(actor, input));
-    return board instanceof Refusal ? board : viewOfBoard(board);
+      : this.service.create(actor, input);
+    return boardResultOf(await made);
   }
 
   @Mutation(() => BoardResult, {
     description: 'For any member. No run starts and no card moves by itself. Live runs finish.',
   })
   async pauseBoard(@Caller() actor: Actor, @Args('key') key: string): Promise<Board | Refusal> {
-    const board = await this.service.setPaused(actor, key, true);
-    return board instanceof Refusal ? board : viewOfBoard(board);
+    return boardResultOf(await this.service.setPaused(actor, key, true));
   }
 
   @Mutation(() => BoardResult)
   async resumeBoard(@Caller() actor: Actor, @Args('key') key: string): Promise<Board | Refusal> {
-    const board = await this.service.setPaused(actor, key, false);
-    return board instanceof Refusal ? board : viewOfBoard(board);
+    return boardResultOf(await this.service.setPaused(actor, key, false));
   }
 
   @Mutation(() => BoardResult)
   async configureBoard(@Caller() actor: Actor, @Args() settings: BoardSettingsArgs): Promise<Board | Refusal> {
-    const board = await this.service.configure(actor, settings.key, settings);
-    return board instanceof Refusal ? board : viewOfBoard(board);
+    return boardResultOf(await this.service.configure(actor, settings.key, settings));
   }
 }
 

@@ -1,9 +1,8 @@
 import { Args, Field, InputType, Mutation, ObjectType, Query, Resolver } from '@nestjs/graphql';
-import { viewOfBoard } from '../../app/boards/board.js';
 import { ProposalsService } from '../../app/checks/proposals.service.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { BoardResult, type Board } from './board.types.js';
+import { BoardResult, boardResultOf, type Board } from './board.types.js';
 import { Caller } from './caller.js';
 import { OptionalArg } from './fields.js';
 import { orRefusal, orThrow } from './refusal.type.js';
@@ -75,7 +74,6 @@ export class ProposalsResolver {
     @Args('key') key: string,
     @Args('files', { type: () => [RuleFile] }) files: RuleFile[],
   ): Promise<Board | Refusal> {
-    const board = await this.proposals.keep(actor, key, files);
-    return board instanceof Refusal ? board : viewOfBoard(board);
+    return boardResultOf(await this.proposals.keep(actor, key, files));
   }
 }

@@ -1,13 +1,12 @@
 import { Args, Field, Float, Mutation, ObjectType, Query, Resolver } from '@nestjs/graphql';
 import { Doctor } from '../../app/agents/doctor.js';
-import { viewOfBoard } from '../../app/boards/board.js';
 import { BoardFacts } from '../../app/setup/board.facts.js';
 import { RepositoryFinder } from '../../app/setup/repository.finder.js';
 import { Sample } from '../../app/setup/sample.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { Finding } from './agents.resolver.js';
-import { BoardResult, type Board } from './board.types.js';
+import { BoardResult, boardResultOf, type Board } from './board.types.js';
 import { Caller } from './caller.js';
 import { OptionalText } from './fields.js';
 import { CheckStep } from './proposals.resolver.js';
@@ -86,7 +85,6 @@ export class SetupResolver {
 
   @Mutation(() => BoardResult, { description: 'Makes the sample board and its cards, unless they are there.' })
   async startSample(@Caller() actor: Actor): Promise<Board | Refusal> {
-    const board = await this.sample.start(actor);
-    return board instanceof Refusal ? board : viewOfBoard(board);
+    return boardResultOf(await this.sample.start(actor));
   }
 }

@@ -48,8 +48,9 @@ export class Site {
 
   /** Answers the end of the address at which the page must next be loaded, to learn where the cookie is sent. */
   setSession(reply: FastifyReply, session: string, lifeMs: number): string {
-    const path = this.setCookie(reply, session, lifeMs, SESSION, cookiePathOf(session));
-    return path === '/' ? '' : `#cookie=${path}`;
+    const path = cookiePathOf(session);
+    this.setCookie(reply, session, lifeMs, SESSION, path);
+    return this.secureNameFor(reply.request, SESSION) ? '' : `#cookie=${path}`;
   }
 
   clearSession(reply: FastifyReply): FastifyReply {
@@ -58,14 +59,10 @@ export class Site {
     return this.clearCookie(reply, SESSION);
   }
 
-  /** With an HTTPS address, a cookie is Secure unless the browser says that its page is on the server's own. Answers its path. */
-  setCookie(reply: FastifyReply, value: string, lifeMs: number, name: string, plainPath = '/'): string {
-    const { host = '', origin } = reply.request.headers;
-    const { plain, secure } = this.namesOf(name);
-    const chosen = this.isOwnPage(origin, host) ? plain : (secure ?? plain);
-    const path = chosen === secure ? '/' : plainPath;
-    void reply.setCookie(chosen, value, { ...flags(chosen === secure), path, maxAge: Math.floor(lifeMs / 1000) });
-    return path;
+  setCookie(reply: FastifyReply, value: string, lifeMs: number, name: string, plainPath = '/'): void {
+    const [secure, maxAge] = [this.secureNameFor(reply.request, name), Math.floor(lifeMs / 1000)];
+    if (secure) void reply.setCookie(secure, value, { ...flags(true), maxAge });
+    else void reply.setCookie(this.namesOf(name).plain, value, { ...flags(false), path: plainPath, maxAge });
   }
 
   clearCookie(reply: FastifyReply, name: string): FastifyReply {
@@ -83,6 +80,11 @@ export class Site {
       plain: `${name}_${port || own}`,
       secure: publicUrl?.protocol === 'https:' ? `__Host-${name}${port ? `_${port}` : ''}` : undefined,
     };
+  }
+
+  /** With an HTTPS address, a cookie is Secure unless the browser says that its page is on the server's own. */
+  private secureNameFor({ headers: { host = '', origin } }: FastifyRequest, name: string): string | undefined {
+    return this.isOwnPage(origin, host) ? undefined : this.namesOf(name).secure;
   }
 
   private isOwn(host: string): boolean {

@@ -12,7 +12,6 @@ import { actorOfAccount, actorOfToken, WITH_ROLES } from './account.js';
 import { isSecretOf } from './secret.js';
 
 const LAST_USE_PRECISION_MS = 60_000;
-const TRANSACTION = { maxWait: 30_000, timeout: 30_000 };
 
 /** Says who a secret stands for, and is the one way that this changes. */
 @Injectable()
@@ -72,7 +71,7 @@ export class Access {
         const answer = await work(new AccessChange(tables, touched));
         await this.notices.tellWith(tables, 'access', [...touched]);
         return answer;
-      }, TRANSACTION);
+      });
     } finally {
       // Also after a failure, which may be only the loss of a commit's answer.
       for (const id of touched) this.forget(id);

@@ -1,3 +1,4 @@
+import ipaddr from 'ipaddr.js';
 import { RateLimiterMemory, RateLimiterPostgres, type RateLimiterAbstract } from 'rate-limiter-flexible';
 import type { Database } from '../../infra/database/database.js';
 import { Refusal } from '../../protocol/refusal.js';
@@ -70,11 +71,6 @@ export class Attempts {
 
 /** One subscriber has a whole /64 of IPv6 addresses. */
 function networkOf(address: string): string {
-  if (address.includes('.') || !address.includes(':')) return address;
-  const [head = [], tail = []] = address.split('::').map((half) => half.split(':').filter(Boolean));
-  const zeros = Array<string>(Math.max(0, 8 - head.length - tail.length)).fill('0');
-  return [...head, ...zeros, ...tail]
-    .slice(0, 4)
-    .map((group) => parseInt(group, 16))
-    .join(':');
+  const parsed = ipaddr.isValid(address) && ipaddr.process(address);
+  return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : address;
 }

@@ -24,9 +24,11 @@ export class Roster {
   }
 
   async members(actor: Actor, boardId: string) {
-    const key = await this.openAsAdmin(actor, boardId);
-    if (key instanceof Refusal) return key;
-    return (await this.db.account.findMany({ where: accountsOn(key), ...LISTED })).map((one) => memberOf(one, key));
+    const board = await this.boards.openAsAdmin(actor, boardId);
+    if (board instanceof Refusal) return board;
+    return (await this.db.account.findMany({ where: accountsOn(board.key), ...LISTED })).map((one) =>
+      memberOf(one, board.key),
+    );
   }
 
   setRole(asker: Actor, boardId: string, person: string, given: string) {
@@ -82,18 +84,13 @@ export class Roster {
     work: (change: AccessChange, account: Account, boardKey: string) => Promise<T>,
   ) {
     return this.access.changeAs(asker, async (change, actor) => {
-      const key = await this.openAsAdmin(actor, boardId);
-      if (key instanceof Refusal) return key;
-      const account = await findAccount(change.db, person, denyAdmin(actor, null) && accountsOn(key));
+      const board = await this.boards.openAsAdmin(actor, boardId);
+      if (board instanceof Refusal) return board;
+      const account = await findAccount(change.db, person, denyAdmin(actor, null) && accountsOn(board.key));
       if (account instanceof Refusal) return account;
       if (account.isServerAdmin) return conflict(`${account.name} is an admin of the server, and so of every board.`);
-      return work(change, account, key);
+      return work(change, account, board.key);
     });
-  }
-
-  private async openAsAdmin(actor: Actor, boardId: string): Promise<string | Refusal> {
-    const board = await this.boards.open(actor, boardId);
-    return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board.key);
   }
 }
 

@@ -4,14 +4,13 @@ import { Config } from '../../infra/config/config.js';
 import { Executors } from '../../infra/executors/executors.js';
 import { Calls } from '../../infra/team/calls.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
-import { USUAL_ENDPOINTS, type ModelSettings } from '../../protocol/model.js';
+import { USUAL_ENDPOINTS } from '../../protocol/model.js';
 import { OWN_AGENT, readModelChoice, withModel, type ModelChoice } from '../../protocol/own-agent.js';
 import { invalid, notFound, Refusal } from '../../protocol/refusal.js';
 import { ModelStore, type StoredModel } from '../boards/model.store.js';
 import { findingsIn, type Finding } from './finding.js';
 import { tryModel } from './model.trial.js';
 
-const ON_TRIAL = 'model on trial';
 const NO_MODEL = notFound('No model has been chosen. Choose one with: sluice agent model set');
 
 /** Lets an admin of the whole server choose and test the model of Sluice's own agent. Nobody can read its key back. */
@@ -26,14 +25,10 @@ export class ModelService {
     config: Config,
     calls: Calls,
   ) {
-    const call = calls.defineOnWorkers('try model', async (settings: ModelSettings, sealed: string | null) => {
+    this.tryOnWorkers = calls.defineOnWorkers('try model', async ({ settings, key }: StoredModel) => {
       const agent = catalog.agents.get(OWN_AGENT);
-      const key = sealed ? config.secretKey.open(Buffer.from(sealed, 'base64'), ON_TRIAL) : undefined;
       return agent ? [await tryModel(withModel(agent, settings), key, { config, executors })] : [];
     });
-    // In a team, the call passes through Redis.
-    this.tryOnWorkers = ({ settings, key }: StoredModel) =>
-      call(settings, key ? Buffer.from(config.secretKey.seal(key, ON_TRIAL)).toString('base64') : null);
   }
 
   async show(actor: Actor) {

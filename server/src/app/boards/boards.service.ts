@@ -67,7 +67,12 @@ export class BoardsService {
     return denyBoard(actor, key) ?? (await this.find(key)) ?? notFound(`There is no board ${clip(key, 40)}.`);
   }
 
-  /** The same, for a watcher whom another server may have told of a change that this one is yet to hear of. */
+  async openAsAdmin(actor: Actor, boardId: string): Promise<WholeBoard | Refusal> {
+    const board = await this.open(actor, boardId);
+    return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
+  }
+
+  /** For a watcher whom another server may have told of a change that this one is yet to hear of. */
   async openNewest(actor: Actor, boardId: string): Promise<WholeBoard | Refusal> {
     await this.notices.catchUp();
     return this.open(actor, boardId);
@@ -91,6 +96,11 @@ export class BoardsService {
     const board = await this.open(actor, boardKey);
     const repository = board instanceof Refusal ? board : repositoryNamed(board, name);
     return repository instanceof Refusal ? repository : this.of({ boardKey, repository });
+  }
+
+  async openRepositoryAsAdmin(actor: Actor, typed: string): Promise<Board | Refusal> {
+    const board = await this.openRepository(actor, typed);
+    return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
   }
 
   /** The card's board, with the repository that the card works in. */
@@ -133,9 +143,9 @@ export class BoardsService {
     given: object,
     { isTried = false } = {},
   ): Promise<WholeBoard | Refusal> {
-    const board = await this.open(actor, boardId);
+    const board = await this.openAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
-    const input = denyAdmin(actor, board.key) ?? boardSettingsSchema.read({ value: pickBy(given, isNotNil) });
+    const input = boardSettingsSchema.read({ value: pickBy(given, isNotNil) });
     if (input instanceof Refusal) return input;
     const agent = input.agent === undefined ? undefined : await this.agents.find(input.agent);
     if (agent instanceof Refusal) return agent;

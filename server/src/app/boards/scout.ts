@@ -7,6 +7,7 @@ import { workingExecutors } from '../../infra/executors/working-executors.js';
 import type { Repository } from '../../infra/git/repositories.js';
 import { Nodes } from '../../infra/team/nodes.js';
 import { Notices } from '../../infra/team/notices.js';
+import { within } from '../../infra/within.js';
 import { tidyLabels } from '../../protocol/offer.js';
 import { partsOf } from '../../protocol/repository.js';
 import { clip, messageOf } from '../../protocol/text.js';
@@ -68,7 +69,7 @@ export class Scout {
   /** The same, for a caller whom others wait behind. A copy that is slow goes on, and is a trouble until it is made. */
   async reachesSoon(board: Board): Promise<boolean> {
     if (this.copied.has(board.repository)) return true;
-    const answer = await Promise.race([this.reaches(board), delay(QUICK_COPY_MS, undefined, { ref: false })]);
+    const answer = await within(QUICK_COPY_MS, this.reaches(board));
     if (answer === undefined && !this.copied.has(board.repository))
       await this.note(board, `${this.config.name} is still making one.`);
     return answer ?? false;

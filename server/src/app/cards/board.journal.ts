@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { identity } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
@@ -7,6 +6,7 @@ import { Config } from '../../infra/config/config.js';
 import { Broadcast } from '../../infra/queue/broadcast.js';
 import { Calls } from '../../infra/team/calls.js';
 import { Notices } from '../../infra/team/notices.js';
+import { within } from '../../infra/within.js';
 import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -92,7 +92,7 @@ export class BoardJournal {
     const [, nodeId, logId = '', place] = CURSOR.exec(cursor) ?? [];
     if (!nodeId) return undefined;
     const answer = this.replayOn(nodeId, boardKey, logId, Number(place)).catch(() => undefined);
-    return Promise.race([answer, delay(PATIENCE_MS, undefined, { ref: false })]);
+    return within(PATIENCE_MS, answer);
   }
 
   /** Two nodes' changes to a card can arrive in either order. The late one must not turn the card back. */

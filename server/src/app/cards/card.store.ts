@@ -51,11 +51,11 @@ export class CardStore {
     return card;
   }
 
-  /** Those of these cards that exist, in no set order. */
+  /** Those of these cards that exist, by number. */
   async getMany(ids: string[]): Promise<Card[]> {
     if (ids.length === 0) return [];
     const where = { id: { in: ids.filter((id) => CARD_ID.test(id)) } };
-    return (await this.db.card.findMany({ where })).map(cardOf);
+    return (await this.db.card.findMany({ where, orderBy: { number: 'asc' } })).map(cardOf);
   }
 
   /** Returns the last of them. */
@@ -74,7 +74,7 @@ export class CardStore {
 
     // A statement counts with the snapshot that it began with, so the lock must be taken by an earlier one.
     const lock = this.db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${limit.name}, 0))`;
-    const [, saved] = await this.db.$transaction([lock, statement], { maxWait: 30_000, timeout: 30_000 });
+    const [, saved] = await this.db.$transaction([lock, statement]);
     return saved.length > 0;
   }
 

@@ -3,6 +3,7 @@ import type { FitnessReport } from '../../fitness/report.js';
 import { Database } from '../../infra/database/database.js';
 import { isOutage } from '../../infra/database/outage.js';
 import { log } from '../../infra/log.js';
+import { within } from '../../infra/within.js';
 import type { Card } from '../../protocol/card.js';
 import type { Evidence } from '../../protocol/evidence.js';
 import type { CiVerdict, Facts, Needs, PolicyFact } from '../../protocol/facts.js';
@@ -33,12 +34,10 @@ type BaseAge = 'fresh' | 'recent' | 'last';
 /** A move must be answered within 20 seconds, however slow the remote. The look itself goes on, for the next caller. */
 const BASE_WAIT_MS = 15_000;
 
-function inTime(base: Promise<string>): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const giveUp = () => reject(new Error(`the repository gave no answer within ${BASE_WAIT_MS / 1000} seconds.`));
-    const timer = setTimeout(giveUp, BASE_WAIT_MS);
-    void base.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
+async function inTime(look: Promise<string>): Promise<string> {
+  const base = await within(BASE_WAIT_MS, look);
+  if (base === undefined) throw new Error(`the repository gave no answer within ${BASE_WAIT_MS / 1000} seconds.`);
+  return base;
 }
 
 /** Asks git and the database what a decision needs to know, outside any transaction. */

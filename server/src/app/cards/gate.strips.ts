@@ -1,8 +1,8 @@
-import { setTimeout as after } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { memoize, Semaphore, uniq } from 'es-toolkit';
+import { limitAsync, memoize, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { faultLog } from '../../infra/fault-log.js';
+import { within } from '../../infra/within.js';
 import { asId, denyCard, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { judgeRoute } from '../../protocol/commands/move.command.js';
@@ -39,7 +39,10 @@ export interface GateStrip {
 @Injectable()
 export class GateStrips {
   private readonly log = faultLog('gates');
-  private readonly turns = new Semaphore(LOOKS_AT_ONCE);
+  private readonly gather = limitAsync(
+    (board: Board, card: Card, needs: Needs) => this.gatherer.gather(board, card, needs, 'last'),
+    LOOKS_AT_ONCE,
+  );
   private readonly looks = new LRUCache<string, { version: number; facts: Promise<Facts> }>({ max: 1000 });
 
   constructor(
@@ -72,7 +75,7 @@ export class GateStrips {
 
   /** Null if it takes long, and then the caller asks by itself. */
   async readIfQuick(actor: Actor, cardId: string): Promise<GateStrip | null> {
-    const strips = await Promise.race([this.read(actor, [cardId]).catch(this.log), after(PATIENCE_MS, undefined)]);
+    const strips = await within(PATIENCE_MS, this.read(actor, [cardId]).catch(this.log));
     return strips instanceof Refusal ? null : (strips?.[0] ?? null);
   }
 
@@ -102,15 +105,10 @@ export class GateStrips {
     return look.facts;
   }
 
-  private async inTurn(board: Board, card: Card, needs: Needs): Promise<Facts> {
+  private inTurn(board: Board, card: Card, needs: Needs): Promise<Facts> {
     // A slow remote must not hold up the line, so this look at it serves the strips that come later.
     void Promise.allSettled([board.repository.mirror.recentBase()]);
-    await this.turns.acquire();
-    try {
-      return await this.gatherer.gather(board, card, needs, 'last');
-    } finally {
-      this.turns.release();
-    }
+    return this.gather(board, card, needs);
   }
 
   private readonly faulted = (error: unknown): GateView[] => {

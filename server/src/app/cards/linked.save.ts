@@ -33,7 +33,7 @@ export async function saveLinked(db: Database, board: BoardRules, saves: Save[])
     if (cycle) throw new Undone(cycle);
     return true;
   };
-  return db.$transaction(work, { maxWait: 30_000, timeout: 30_000 }).catch((error: unknown) => {
+  return db.$transaction(work).catch((error: unknown) => {
     if (error instanceof Undone) return error.outcome;
     throw error;
   });

@@ -15,7 +15,7 @@ export class Parts {
   /** From the whole card or any part of it, in order. Any other card has none. */
   async of(card: Card): Promise<Card[]> {
     const whole = await this.wholeOf(card);
-    return whole ? (await this.store.getMany(whole.subCards ?? [])).sort((a, b) => a.number - b.number) : [];
+    return whole ? this.store.getMany(whole.subCards ?? []) : [];
   }
 
   /** What whoever works on a part is told of the rest. */

@@ -8,7 +8,7 @@ import { tryProposal, type Trial } from '../../fitness/proposal/trial.js';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { Calls } from '../../infra/team/calls.js';
-import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import type { Actor } from '../../protocol/actor.js';
 import { invalid, Refusal, unavailable } from '../../protocol/refusal.js';
 import { partsOf, type RepositoryKey } from '../../protocol/repository.js';
 import type { Mask } from '../../protocol/secrets.js';
@@ -55,7 +55,7 @@ export class ProposalsService {
   }
 
   async propose(actor: Actor, boardId: string, shouldTry: boolean, testCommand?: string | null) {
-    const board = await this.openAsAdmin(actor, boardId);
+    const board = await this.boards.openRepositoryAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
     if (testCommand && (testCommand.length > LONGEST_COMMAND || /\p{Cc}/u.test(testCommand)))
       return invalid(`A test command is one line of up to ${LONGEST_COMMAND} characters.`);
@@ -68,7 +68,7 @@ export class ProposalsService {
   }
 
   async lastTrial(actor: Actor, boardId: string): Promise<ShownTrial | undefined | Refusal> {
-    const board = await this.openAsAdmin(actor, boardId);
+    const board = await this.boards.openRepositoryAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
     const answers = await this.lastTrials(board.repositoryKey);
     return maxBy(
@@ -79,7 +79,7 @@ export class ProposalsService {
 
   /** Replaces what the board keeps. With no files, it keeps nothing. */
   async keep(actor: Actor, boardId: string, files: Proposal['files']): Promise<WholeBoard | Refusal> {
-    const board = await this.openAsAdmin(actor, boardId);
+    const board = await this.boards.openRepositoryAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
     if (files.some(({ path }) => !KEEPABLE.includes(path))) return invalid(`A board can keep only ${list(KEEPABLE)}.`);
 
@@ -89,11 +89,6 @@ export class ProposalsService {
     await this.boards.keepFiles(board, kept);
     await this.follower.follow(board.repositoryKey, { checksChanged: true });
     return this.boards.get(board.key);
-  }
-
-  private async openAsAdmin(actor: Actor, boardId: string): Promise<Board | Refusal> {
-    const board = await this.boards.openRepository(actor, boardId);
-    return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
   }
 
   private async proposeHere(key: RepositoryKey, shouldTry: boolean, testCommand: string | null) {

@@ -54,7 +54,7 @@ export class QueueReader {
     const atWork = state === 'queued' ? await this.queue.cardsAtWork(keys) : [];
     // Cards that wait let others pass, so one at work may stand far down the line.
     const ids = union(found.slice(0, SHOWN[state]), atWork);
-    const cards = sortBy(ids.length > 0 ? await this.cards.getMany(ids) : [], [({ id }) => ids.indexOf(id)]);
+    const cards = sortBy(await this.cards.getMany(ids), [({ id }) => ids.indexOf(id)]);
     const entries = await Promise.all(
       cards.map(async (card) => entryOf(card, await this.boards.of(card), atWork.includes(card.id))),
     );

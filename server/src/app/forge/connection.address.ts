@@ -51,8 +51,6 @@ export function readRepository(text: string, kind: ForgeKind | undefined): strin
   );
 }
 
-export const isLoopback = (url: string) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
-
 const segmentsOf = (path: string) =>
   path
     .replace(/\.git\/*$/, '')

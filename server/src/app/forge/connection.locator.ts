@@ -1,9 +1,10 @@
 import { attemptAsync } from 'es-toolkit';
+import { isLoopback } from '../../infra/config/network.js';
 import { FORGE_KINDS, type ForgeAddress, type ForgeKind } from '../../infra/forges/forge.js';
 import { gitWithin } from '../../infra/git/git.js';
 import { folderOf } from '../../infra/git/own-checkout.js';
 import { forbidden, invalid, Refusal } from '../../protocol/refusal.js';
-import { isLoopback, kindByName, pageOf, readRepository, readUrl, split } from './connection.address.js';
+import { kindByName, pageOf, readRepository, readUrl, split } from './connection.address.js';
 
 const LIMIT_MS = 5000;
 

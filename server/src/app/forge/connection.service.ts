@@ -195,16 +195,13 @@ export class ConnectionService {
   }
 
   private async asAdmin<T>(actor: Actor, boardId: string, work: (board: Board) => Promise<T | Refusal>) {
-    const board = await this.boards.openRepository(actor, boardId);
+    const board = await this.boards.openRepositoryAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
     try {
-      return (
-        denyAdmin(actor, board.key) ??
-        (await this.locks.run(`connection ${board.repositoryKey}`, async () => {
-          await this.connections.load();
-          return work(await this.boards.of(partsOf(board.repositoryKey)));
-        }))
-      );
+      return await this.locks.run(`connection ${board.repositoryKey}`, async () => {
+        await this.connections.load();
+        return work(await this.boards.of(partsOf(board.repositoryKey)));
+      });
     } catch (error) {
       if (error instanceof SetupError || error instanceof ForgeError) return unavailable(error.message);
       throw error;

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
-import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import { isLoopback } from '../../infra/config/network.js';
+import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { partsOf } from '../../protocol/repository.js';
 import { deliveryOf } from '../../protocol/settings/delivery.js';
 import { BoardsService } from '../boards/boards.service.js';
-import { isLoopback, kindByName, split } from './connection.address.js';
+import { kindByName, split } from './connection.address.js';
 import { pageOfRepository } from './connection.locator.js';
 import { Connections, KEY_IS_LOST, type ConnectionLabel } from './connections.js';
 import { ForgeHealth } from './forge.health.js';
@@ -34,10 +35,10 @@ export class ConnectionViews {
 
   /** Where the board's repository seems to be. It calls nobody. */
   async guess(actor: Actor, boardId: string) {
-    const board = await this.boards.openRepository(actor, boardId);
+    const board = await this.boards.openRepositoryAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
-    const page = denyAdmin(actor, board.key) ?? (await pageOfRepository(board.repo));
-    if (page === null || page instanceof Refusal) return page;
+    const page = await pageOfRepository(board.repo);
+    if (!page) return null;
     const kind = kindByName(page.href);
     return { kind: kind ?? null, ...split(page, kind) };
   }

@@ -4,6 +4,7 @@ import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { Notices } from '../../infra/team/notices.js';
+import { within } from '../../infra/within.js';
 import { stanceOf } from '../../protocol/news.js';
 import type { RepositoryKey } from '../../protocol/repository.js';
 import { CardFeed, EVERY_CARD, type CardChange } from '../cards/card.feed.js';
@@ -72,7 +73,7 @@ export class ForgePoller {
   /** Call it after the shutdown has begun. It does not wait for a slow forge, since any reading may be cut short. */
   async stop(): Promise<void> {
     for (const { alarm } of this.watches.values()) alarm.abort();
-    await Promise.race([Promise.all(this.loops), delay(STOP_WAIT_MS, undefined, { ref: false })]);
+    await within(STOP_WAIT_MS, Promise.all(this.loops));
   }
 
   private hear(...[repositoryKey, leads]: Heard): void {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { difference, uniq } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
+import { within } from '../../infra/within.js';
 import { denyBoard, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { denyAnySplit, denyReplan } from '../../protocol/commands/split.command.js';
@@ -45,10 +46,10 @@ export class GraphReader {
     const split = typeof yaml === 'string' ? readSplit({ yaml }) : proposal?.split;
     const plan = split instanceof Refusal ? split : split && (await this.planOf(card, split));
     const sound = plan instanceof Refusal ? undefined : plan;
-    const subCards = await this.many(card.subCards ?? []);
+    const subCards = await this.store.getMany(card.subCards ?? []);
     const ids = isGoal(card) || sound ? this.within(card, subCards, sound?.split) : await this.around(card);
     const shown = ids.slice(0, MAX_NODES);
-    const cards = await this.many(shown);
+    const cards = await this.store.getMany(shown);
     const absent = difference(
       shown,
       cards.map(({ id }) => id),
@@ -93,14 +94,10 @@ export class GraphReader {
     const dependants = await this.db.cardLink.findMany({ where, orderBy: { cardId: 'asc' }, take: MAX_NODES });
     let ids = uniq([card.id, ...(card.dependsOn ?? []), ...dependants.map(({ cardId }) => cardId)]);
     for (let next = card.dependsOn ?? []; next.length > 0 && ids.length <= MAX_NODES;) {
-      const further = (await this.many(next)).flatMap(({ dependsOn = [] }) => dependsOn);
+      const further = (await this.store.getMany(next)).flatMap(({ dependsOn = [] }) => dependsOn);
       next = difference(uniq(further), ids);
       ids = [...ids, ...next];
     }
     return ids.length > 1 ? ids : [];
-  }
-
-  private async many(ids: string[]): Promise<Card[]> {
-    return (await this.store.getMany(ids)).sort((a, b) => a.number - b.number);
   }
 }

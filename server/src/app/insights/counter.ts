@@ -4,7 +4,7 @@ import { Shutdown } from '../../infra/config/shutdown.js';
 import { Database, type Prisma } from '../../infra/database/database.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
-import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import type { WholeBoard } from '../boards/board.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -51,21 +51,18 @@ export class Counter implements OnModuleDestroy {
 
   /** Throws the board's figures away, to be counted again from its history. */
   async recount(actor: Actor, boardId: string): Promise<{ cards: number } | Refusal> {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
     const where = { boardKey: board.key };
-    return (
-      denyAdmin(actor, board.key) ??
-      this.inTurn(async (db) => {
-        await db.mark.deleteMany({ where });
-        await db.markSum.deleteMany({ where });
-        const cards = await db.$executeRaw`
-          INSERT INTO "UncountedCard" ("boardKey", number, "dueAt")
-          SELECT "boardKey", number, ${new Date()} FROM "Card" WHERE "boardKey" = ${board.key}
-          ON CONFLICT ("boardKey", number) DO UPDATE SET "dueAt" = excluded."dueAt"`;
-        return { cards };
-      })
-    );
+    return this.inTurn(async (db) => {
+      await db.mark.deleteMany({ where });
+      await db.markSum.deleteMany({ where });
+      const cards = await db.$executeRaw`
+        INSERT INTO "UncountedCard" ("boardKey", number, "dueAt")
+        SELECT "boardKey", number, ${new Date()} FROM "Card" WHERE "boardKey" = ${board.key}
+        ON CONFLICT ("boardKey", number) DO UPDATE SET "dueAt" = excluded."dueAt"`;
+      return { cards };
+    });
   }
 
   /** Starts a sweep if one is due, so that a reader finds little left to count. Nothing need wait for it. */

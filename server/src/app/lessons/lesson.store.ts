@@ -35,13 +35,10 @@ export class LessonStore {
 
   /** The caps, and the rule against duplicates, span rows. So they hold under races only with a lock. */
   locked<Result>(boardKey: string, work: (table: LessonTable) => Promise<Result>): Promise<Result> {
-    return this.db.$transaction(
-      async (db) => {
-        await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`${boardKey} lessons`}, 0))`;
-        return work(new LessonTable(db.lesson));
-      },
-      { maxWait: 30_000, timeout: 30_000 },
-    );
+    return this.db.$transaction(async (db) => {
+      await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`${boardKey} lessons`}, 0))`;
+      return work(new LessonTable(db.lesson));
+    });
   }
 
   /** Newest first, and without those that were dismissed. */

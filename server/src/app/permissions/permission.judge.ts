@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { expanded } from '../../infra/executors/sandbox/paths.js';
-import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import type { Actor } from '../../protocol/actor.js';
 import { isTouch, type Act, type Places } from '../../protocol/permissions/act.js';
 import type { Request } from '../../protocol/permissions/acts-of.js';
 import { CREDENTIALS } from '../../protocol/permissions/hard-denials.js';
@@ -23,10 +23,10 @@ export class PermissionJudge {
 
   /** For an admin, since the answer shows where the server's links lead. No card has the number 0. */
   async rehearse(actor: Actor, boardId: string, command: string): Promise<Verdict[] | Refusal> {
-    const board = await this.boards.openRepository(actor, boardId);
+    const board = await this.boards.openRepositoryAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
     const request = { kind: 'execute', mcp: null, isSluices: false, paths: [], command, cwd: null };
-    return denyAdmin(actor, board.key) ?? this.verdictsOn(board, `${board.key}-0`, request);
+    return this.verdictsOn(board, `${board.key}-0`, request);
   }
 
   async verdictsOn(board: Board, cardId: string, request: Request) {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import type { Actor } from '../../protocol/actor.js';
 import { denySecretName, denySecretValue, RECIPIENTS } from '../../protocol/permissions/board-secret.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -20,25 +20,22 @@ export class SecretsService {
   ) {}
 
   async list(actor: Actor, boardId: string): Promise<SecretLabel[] | Refusal> {
-    const key = await this.open(actor, boardId);
-    return key instanceof Refusal ? key : this.store.list(key);
+    const board = await this.boards.openAsAdmin(actor, boardId);
+    return board instanceof Refusal ? board : this.store.list(board.key);
   }
 
   async set(actor: Actor, boardId: string, { name, value, givenTo }: NewSecret): Promise<SecretLabel | Refusal> {
-    const key = await this.open(actor, boardId);
-    if (key instanceof Refusal) return key;
+    const board = await this.boards.openAsAdmin(actor, boardId);
+    if (board instanceof Refusal) return board;
     const recipients = RECIPIENTS.find((one) => one === givenTo);
     if (typeof givenTo === 'string' && !recipients) return invalid(`givenTo must be one of: ${RECIPIENTS.join(', ')}.`);
-    return denySecretName(name) ?? denySecretValue(value) ?? this.store.set(key, name, value, actor.name, recipients);
+    return (
+      denySecretName(name) ?? denySecretValue(value) ?? this.store.set(board.key, name, value, actor.name, recipients)
+    );
   }
 
   async remove(actor: Actor, boardId: string, name: string): Promise<SecretLabel | Refusal> {
-    const key = await this.open(actor, boardId);
-    return key instanceof Refusal ? key : this.store.remove(key, name);
-  }
-
-  private async open(actor: Actor, boardId: string): Promise<string | Refusal> {
-    const board = await this.boards.open(actor, boardId);
-    return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board.key);
+    const board = await this.boards.openAsAdmin(actor, boardId);
+    return board instanceof Refusal ? board : this.store.remove(board.key, name);
   }
 }

@@ -1,8 +1,8 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { isEqual } from 'es-toolkit';
 import { Browser } from '../../infra/browser/browser.js';
 import { findChromium } from '../../infra/browser/chromium.js';
 import type { Confine } from '../../infra/executors/executors.js';
+import { within } from '../../infra/within.js';
 import type { Sighting, Step } from '../../protocol/browsing.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
 import { PreviewServer } from './preview.server.js';
@@ -51,7 +51,7 @@ export class Preview {
     }
     const call = (this.call ??= { steps, result: work(), isLate: false, isDone: false });
     const done = call.result.finally(() => (call.isDone = true));
-    const result = await Promise.race([done, delay(this.waitMs, 'pending' as const, { ref: false })]);
+    const result = (await within(this.waitMs, done)) ?? 'pending';
     if (result === 'pending') call.isLate = true;
     else if (this.call === call) this.call = undefined;
     return result;

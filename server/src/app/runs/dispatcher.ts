@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
@@ -7,6 +6,7 @@ import { faultLog } from '../../infra/fault-log.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { Calls, Unreachable } from '../../infra/team/calls.js';
 import { Nodes } from '../../infra/team/nodes.js';
+import { within } from '../../infra/within.js';
 import type { Card } from '../../protocol/card.js';
 import { demandOf, hasRoom, seatFor, type Candidate } from '../../protocol/placement.js';
 import { Refusal } from '../../protocol/refusal.js';
@@ -120,12 +120,12 @@ export class Dispatcher {
   }
 
   /** A start that comes late is still held to the board's limit, by the save. */
-  private offer(worker: string, cardId: string, runId: string): Promise<Uptake> {
+  private async offer(worker: string, cardId: string, runId: string): Promise<Uptake> {
     this.slow.add(worker);
     const answer = this.takeOn(worker, cardId, runId)
       .catch((error: unknown): Uptake => (this.report(error), 'declined'))
       .finally(() => this.slow.delete(worker));
-    return Promise.race([answer, delay<Uptake>(ANSWER_MS, 'declined', { ref: false })]);
+    return (await within(ANSWER_MS, answer)) ?? 'declined';
   }
 
   /** A worker that is new, or can do more than before, should get going at once. */

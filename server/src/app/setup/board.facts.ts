@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isNotNil, uniq } from 'es-toolkit';
 import { shownSteps, type Step } from '../../fitness/proposal/description.js';
-import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import type { Actor } from '../../protocol/actor.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { budgetsFor } from '../../protocol/spending.js';
 import { AgentsService } from '../boards/agents.service.js';
@@ -60,13 +60,10 @@ export class BoardFacts {
 
   /** An admin of one board may choose among the server's agents, but not see how they are started. */
   async agentChoices(actor: Actor, boardId: string) {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
-    return (
-      denyAdmin(actor, board.key) ??
-      (await this.agents.views())
-        .filter(({ id }) => id !== SAMPLE_AGENT || id === board.agent)
-        .map(({ id, name = id, path }) => ({ id, name, found: path !== null }))
-    );
+    return (await this.agents.views())
+      .filter(({ id }) => id !== SAMPLE_AGENT || id === board.agent)
+      .map(({ id, name = id, path }) => ({ id, name, found: path !== null }));
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
 import { emailKeyOf } from '../../protocol/account.js';
-import { denyAdmin, PERSON_ROLES, type Actor } from '../../protocol/actor.js';
+import { PERSON_ROLES, type Actor } from '../../protocol/actor.js';
 import { conflict, notFound, Refusal } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
 import { Access } from '../accounts/access.js';
@@ -18,8 +18,8 @@ export class TerminalGrants {
   ) {}
 
   async list(actor: Actor, boardId: string) {
-    const key = await this.openAsAdmin(actor, boardId);
-    return key instanceof Refusal ? key : peopleOn(this.db, key);
+    const board = await this.boards.openAsAdmin(actor, boardId);
+    return board instanceof Refusal ? board : peopleOn(this.db, board.key);
   }
 
   /** The names of those who can grant it, which anyone on the board may know. */
@@ -31,21 +31,17 @@ export class TerminalGrants {
   /** `person` is an account's email or id, or a token's id or name. */
   set(asker: Actor, boardId: string, person: string, isGranted: boolean) {
     return this.access.changeAs(asker, async (change, actor) => {
-      const key = await this.openAsAdmin(actor, boardId);
-      if (key instanceof Refusal) return key;
-      const found = pick(await peopleOn(change.db, key), person.trim(), key);
+      const board = await this.boards.openAsAdmin(actor, boardId);
+      if (board instanceof Refusal) return board;
+      const found = pick(await peopleOn(change.db, board.key), person.trim(), board.key);
       if (found instanceof Refusal) return found;
       if (found.canOpenTerminal === isGranted) return found;
-      if (found.role === 'admin') return conflict(`${found.name} is an admin of ${key}, and so always has it.`);
-      if (found.role === 'viewer') return conflict(`${found.name} is a viewer of ${key}. Only a member can have it.`);
-      await change.setTerminalGrant({ boardKey: key, holderId: found.id }, isGranted);
+      if (found.role === 'admin') return conflict(`${found.name} is an admin of ${board.key}, and so always has it.`);
+      if (found.role === 'viewer')
+        return conflict(`${found.name} is a viewer of ${board.key}. Only a member can have it.`);
+      await change.setTerminalGrant({ boardKey: board.key, holderId: found.id }, isGranted);
       return { ...found, canOpenTerminal: isGranted };
     });
-  }
-
-  private async openAsAdmin(actor: Actor, boardId: string): Promise<string | Refusal> {
-    const board = await this.boards.open(actor, boardId);
-    return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board.key);
   }
 }
 

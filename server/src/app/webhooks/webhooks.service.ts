@@ -55,9 +55,9 @@ export class WebhooksService {
   ) {}
 
   async open(actor: Actor, boardId: string): Promise<{ key: string; targets: Target[] } | Refusal> {
-    const board = await this.boards.open(actor, boardId);
+    const board = await this.boards.openAsAdmin(actor, boardId);
     if (board instanceof Refusal) return board;
-    return denyAdmin(actor, board.key) ?? { key: board.key, targets: await this.targets.on(board.key) };
+    return { key: board.key, targets: await this.targets.on(board.key) };
   }
 
   async named(actor: Actor, boardId: string, name: string): Promise<Target | Refusal> {

@@ -1,8 +1,8 @@
-import { setTimeout as after } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { omit } from 'es-toolkit';
 import { faultLog } from '../../infra/fault-log.js';
-import { denyAdmin, signatureOf, type Actor } from '../../protocol/actor.js';
+import { within } from '../../infra/within.js';
+import { signatureOf, type Actor } from '../../protocol/actor.js';
 import { conflict, invalid, Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { nameLanes, type Change } from '../../protocol/workflows/change.js';
@@ -52,7 +52,7 @@ export class WorkflowsService {
 
   /** What is wrong with a proposal, or else what it would do. It changes nothing. */
   async check(actor: Actor, key: string, proposal: Proposal) {
-    const board = await this.openAsAdmin(actor, key);
+    const board = await this.boards.openAsAdmin(actor, key);
     if (board instanceof Refusal) return board;
     const nothing = { revision: board.workflowState.revision, workflow: null, effect: null, notes: [] };
     const chosen = await this.choose(board, proposal);
@@ -66,7 +66,7 @@ export class WorkflowsService {
 
   /** Only if the board's workflow is still at `revision`. */
   async change(actor: Actor, key: string, revision: number, proposal: Proposal) {
-    const board = await this.openAsAdmin(actor, key);
+    const board = await this.boards.openAsAdmin(actor, key);
     if (board instanceof Refusal) return board;
     if (revision !== board.workflowState.revision) return stale(board.key);
     const chosen = await this.choose(board, proposal);
@@ -77,7 +77,7 @@ export class WorkflowsService {
     const preview = await this.preview(board, chosen, change);
     const changed = await this.adopt(actor, board, chosen, change.named);
     if (changed instanceof Refusal) return changed;
-    await Promise.race([this.refitter.finish(changed).catch(this.log), after(PATIENCE_MS, undefined, { ref: false })]);
+    await within(PATIENCE_MS, this.refitter.finish(changed).catch(this.log));
     return { board: await this.view(await this.boards.get(board.key)), ...preview };
   }
 
@@ -95,11 +95,6 @@ export class WorkflowsService {
       workflowChange: isSame ? null : JSON.stringify(change),
     });
     return saved ?? stale(key);
-  }
-
-  private async openAsAdmin(actor: Actor, key: string): Promise<WholeBoard | Refusal> {
-    const board = await this.boards.open(actor, key);
-    return board instanceof Refusal ? board : (denyAdmin(actor, board.key) ?? board);
   }
 
   private async choose({ key: boardKey }: WholeBoard, proposal: Proposal): Promise<Chosen | Refusal> {

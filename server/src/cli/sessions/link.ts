@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { dataFolder } from '../../infra/config/paths.js';
 import { readServerFile } from '../../infra/config/server-file.js';
+import { writeWhole } from '../../infra/config/write-whole.js';
 import { sessionsFolderIn } from '../../infra/sessions/places.js';
 import { clip, messageOf } from '../../protocol/text.js';
 import { postJson } from '../http.js';
@@ -29,8 +30,7 @@ export function readLink(): Link | undefined {
 
 export function writeLink(link: Link): void {
   mkdirSync(dirname(linkFile()), { recursive: true, mode: 0o700 });
-  writeFileSync(`${linkFile()}.new`, JSON.stringify(link), { mode: 0o600 });
-  renameSync(`${linkFile()}.new`, linkFile());
+  writeWhole(linkFile(), JSON.stringify(link));
 }
 
 export const removeLink = () => rmSync(linkFile(), { force: true });

@@ -7,6 +7,7 @@ import { messageOf } from '../../protocol/text.js';
 import type { ToolUse } from '../../protocol/tool-use.js';
 import type { ContainedProcess, Exit } from '../executors/contained-process.js';
 import { SandboxFault } from '../executors/sandbox/enclosure.js';
+import { within } from '../within.js';
 import { AgentFailure } from './agent-failure.js';
 import { failureOfError, failureOfExit, failureOfTurn } from './diagnosis.js';
 import { openSession, type Opening } from './opening.js';
@@ -47,9 +48,7 @@ export class AgentSession {
       .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) => this.answer(params, signal))
       .connect(wireTo(process.child));
     // Its last output may still be unread, and some stray process may hold the pipe open for ever.
-    void process.gone
-      .then(() => Promise.race([this.connection.closed, delay(LAST_OUTPUT_MS, undefined, { ref: false })]))
-      .then(() => this.connection.close());
+    void process.gone.then(() => within(LAST_OUTPUT_MS, this.connection.closed)).then(() => this.connection.close());
   }
 
   async open(opening: Opening): Promise<{ sessionId: string; resumed: boolean }> {

@@ -30,6 +30,8 @@ export function readListenAddress(): string {
   throw new SetupError(`SLUICE_LISTEN must be an IP address of this machine, or 0.0.0.0 for all, not "${text}".`);
 }
 
+export const isLoopback = (url: string) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+
 const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
 
 /** Tells whether a peer's X-Forwarded-For is to be believed. Nobody's is, until the operator names them. */

@@ -1,3 +1,4 @@
+import { isLoopback } from './network.js';
 import { setting } from './paths.js';
 import { SetupError } from './setup-error.js';
 
@@ -10,8 +11,6 @@ export interface OidcSettings {
   name: string;
 }
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
 /** Undefined if no OpenID provider is set up. */
 export function readOidcSettings(): OidcSettings | undefined {
   const [address, clientId, clientSecret] = ['ISSUER', 'CLIENT_ID', 'CLIENT_SECRET'].map((name) =>
@@ -22,7 +21,7 @@ export function readOidcSettings(): OidcSettings | undefined {
     throw new SetupError('Sign-in with OIDC needs both SLUICE_OIDC_ISSUER and SLUICE_OIDC_CLIENT_ID.');
 
   const issuer = URL.canParse(address) ? new URL(address) : undefined;
-  if (issuer?.protocol !== 'https:' && !(issuer?.protocol === 'http:' && LOOPBACK.test(issuer.hostname)))
+  if (issuer?.protocol !== 'https:' && !(issuer?.protocol === 'http:' && isLoopback(address)))
     throw new SetupError(`SLUICE_OIDC_ISSUER must be an https address, or http on loopback, not "${address}".`);
   return { issuer, clientId, clientSecret, name: setting('OIDC_NAME') ?? issuer.hostname };
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeWhole } from './write-whole.js';
 
 /** What one Sluice process, a node, is there for. */
 export interface Role {
@@ -16,9 +17,6 @@ export interface Role {
 /** A node is its data folder, since that is where its worktrees are. So it is the same node after a restart. */
 export function nodeIdIn(home: string): string {
   const file = join(home, 'node.id');
-  if (!existsSync(file)) {
-    writeFileSync(`${file}.new`, randomBytes(8).toString('hex'), { flush: true });
-    renameSync(`${file}.new`, file);
-  }
+  if (!existsSync(file)) writeWhole(file, randomBytes(8).toString('hex'));
   return readFileSync(file, 'utf8').trim();
 }

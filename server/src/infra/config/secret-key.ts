@@ -1,8 +1,9 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setting } from './paths.js';
 import { SetupError } from './setup-error.js';
+import { writeWhole } from './write-whole.js';
 
 const CIPHER = 'aes-256-gcm';
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
@@ -66,10 +67,8 @@ export class SecretKey {
   }
 
   private create(): Buffer {
-    const [key, draft] = [randomBytes(32), `${this.file}.new`];
-    // It is on the disk, whole, before anything depends on it.
-    writeFileSync(draft, `${key.toString('hex')}\n`, { mode: 0o600, flush: true });
-    renameSync(draft, this.file);
+    const key = randomBytes(32);
+    writeWhole(this.file, `${key.toString('hex')}\n`);
     return key;
   }
 

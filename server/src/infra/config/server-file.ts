@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeWhole } from './write-whole.js';
 
 /** How the CLI finds the server that runs in a data folder, and proves that it is the owner's. */
 export interface ServerFile {
@@ -10,10 +11,7 @@ export interface ServerFile {
 
 const pathIn = (home: string) => join(home, 'server.json');
 
-export function writeServerFile(home: string, content: ServerFile): void {
-  writeFileSync(`${pathIn(home)}.new`, JSON.stringify(content), { mode: 0o600 });
-  renameSync(`${pathIn(home)}.new`, pathIn(home));
-}
+export const writeServerFile = (home: string, content: ServerFile) => writeWhole(pathIn(home), JSON.stringify(content));
 
 export const readServerFile = (home: string) =>
   existsSync(pathIn(home)) ? (JSON.parse(readFileSync(pathIn(home), 'utf8')) as ServerFile) : undefined;

@@ -1,7 +1,8 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from './setup-error.js';
+import { writeWhole } from './write-whole.js';
 
 const fileIn = (home: string) => join(home, 'receipt.key');
 
@@ -9,12 +10,7 @@ export const newSigningKey = () => generateKeyPairSync('ed25519').privateKey;
 
 export const pemOf = (key: KeyObject) => key.export({ type: 'pkcs8', format: 'pem' }).toString();
 
-/** It is on the disk, whole, before anything is signed with it. */
-export function writeSigningKey(home: string, key: KeyObject): void {
-  const file = fileIn(home);
-  writeFileSync(`${file}.new`, pemOf(key), { mode: 0o600, flush: true });
-  renameSync(`${file}.new`, file);
-}
+export const writeSigningKey = (home: string, key: KeyObject) => writeWhole(fileIn(home), pemOf(key));
 
 /** The key for receipts that a data folder holds, if it holds one. */
 export function signingKeyIn(home: string): KeyObject | undefined {

@@ -43,6 +43,8 @@ export class Database extends PrismaClient implements OnApplicationShutdown {
         disposeExternalPool: true,
         statementNameGenerator: ({ sql }) => hash('sha1', sql),
       }),
+      // Prisma's own 2 and 5 seconds are too few for a busy pool, or a wait for a lock.
+      transactionOptions: { maxWait: 30_000, timeout: 30_000 },
     });
     this.pool = pool;
   }

@@ -1,8 +1,8 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { noop } from 'es-toolkit';
 import { Config } from '../config/config.js';
 import { faultLog } from '../fault-log.js';
+import { within } from '../within.js';
 import { Cache, type Read } from './cache.js';
 import { Calls } from './calls.js';
 import { Locks } from './locks.js';
@@ -40,7 +40,7 @@ export class Caches {
   async change<T>(lockKey: string, work: () => Promise<T>): Promise<T> {
     const answer = await this.locks.run(lockKey, work);
     if (this.config.isAlone) return answer;
-    await Promise.race([this.catchUpAll().catch(noop), delay(PATIENCE_MS, undefined, { ref: false })]);
+    await within(PATIENCE_MS, this.catchUpAll().catch(noop));
     return answer;
   }
 }
