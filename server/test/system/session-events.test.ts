@@ -185,7 +185,7 @@ alone("a lone server finds its user's sessions behind the owner's first look, an
 });
 
 test('a search finds a folder in any case, though its name is decomposed as on macOS', async () => {
-  const writer = await person('searcher');
+  const writer = await person('barista');
   await writer.laptop.upload([{ id: 'one', cwd: '/src/Café'.normalize('NFD') }]);
 
   expect(await sessionsOf(writer, { query: 'CAFÉ' })).toMatchObject([{ id: 'one' }]);
