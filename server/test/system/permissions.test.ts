@@ -93,6 +93,12 @@ describe('the desk', () => {
       { decision: 'deny', by: 'person', person: 'member' },
       { decision: 'deny', by: 'withdrawn' },
     ]);
+    const makersOf = async (decision) => {
+      const latest = `{ latestAudit(boardId: "${board.key}", decision: "${decision}") { entries { by } } }`;
+      return (await board.person.request(latest)).entries.map(({ by }) => by);
+    };
+    expect(await makersOf('allow')).toEqual(['person', 'rule']);
+    expect(await makersOf('deny')).toEqual(['withdrawn', 'person', 'hard_denial', 'rule']);
   });
 
   test.each([
@@ -165,6 +171,10 @@ describe('the audit log', () => {
     expect((await sluice.cli('audit', board.key, '--json')).json).toHaveLength(1500);
     const query = `?card=${board.key}-1&since=2020-01-02`;
     expect(linesOf(await (await exportOf(board, sluice.ownerToken, query)).text())).toHaveLength(31);
+    const idsSince = async (time) =>
+      linesOf(await (await exportOf(board, sluice.ownerToken, `?since=${time}`)).text()).map(({ id }) => id);
+    expect(await idsSince('2020-01-01T10:00:00Z')).toEqual(ids.slice(599));
+    expect(await idsSince('2021-01-01')).toEqual([]);
     expect((await exportOf(board, sluice.ownerToken, '?since=yesterday')).status).toBe(400);
   });
 

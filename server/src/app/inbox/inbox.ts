@@ -43,7 +43,11 @@ export interface Reach {
 }
 
 const waitsIn = ({ actsOn }: Reach) => ({ boardKey: { in: actsOn }, needsPersonSince: { not: null } });
-const mentionsIn = ({ personId, sees }: Reach) => ({ personId, card: { boardKey: { in: sees } } });
+/** A card's id names its board, so no card need be read. */
+const mentionsIn = ({ personId, sees }: Reach) => ({
+  personId,
+  OR: sees.map((key) => ({ cardId: { startsWith: `${key}-` } })),
+});
 
 const canAct = (actor: Actor, boardKey: string) => isTeammate(actorOn(actor, boardKey));
 

@@ -12,6 +12,12 @@ const SCREEN = 50;
 /** A day, or a time with its offset. */
 const TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
 
+/**
+ * Matched as text, because Postgres's JSON operators fail on some strings that an entry may hold. It is the condition of
+ * a partial index, word for word.
+ */
+const IS_DENIAL = Prisma.sql`strpos(data::text, '"decision":"deny"') > 0`;
+
 export interface AuditFilter {
   card?: string | null;
   since?: string | null;
@@ -63,12 +69,11 @@ export class AuditLog {
     if (where instanceof Refusal) return where;
     const { decision, after } = filter;
     if (decision && decision !== 'allow' && decision !== 'deny') return invalid('A decision is allow or deny.');
-    // Matched as text, because Postgres's JSON operators fail on some strings that an entry may hold.
     const rows = await this.db.$queryRaw<Row[]>`
       SELECT id, at, data FROM "AuditEntry" WHERE "boardKey" = ${where.boardKey}
         ${where.cardId ? Prisma.sql`AND "cardId" = ${where.cardId}` : Prisma.empty}
         ${after ? Prisma.sql`AND id < ${BigInt(after)}` : Prisma.empty}
-        ${decision ? Prisma.sql`AND strpos(data::text, ${`"decision":"${decision}"`}) > 0` : Prisma.empty}
+        ${decision ? Prisma.sql`AND ${decision === 'deny' ? IS_DENIAL : Prisma.sql`NOT ${IS_DENIAL}`}` : Prisma.empty}
       ORDER BY id DESC LIMIT ${SCREEN + 1}`;
     const entries = rows.slice(0, SCREEN).map(entryOf);
     return { entries, next: (rows.length > SCREEN && entries.at(-1)?.id) || null };
@@ -77,11 +82,11 @@ export class AuditLog {
   /** JSONL, a page at a time. A page is read only when the one before it has been taken. */
   async export(actor: Actor, key: string, filter: AuditFilter): Promise<AsyncIterable<string> | Refusal> {
     const where = await this.open(actor, key, filter);
-    return where instanceof Refusal ? where : this.lines(where, filter.after ?? '0');
+    return where instanceof Refusal ? where : this.lines(where, filter.after);
   }
 
-  private async *lines(where: Where, start: string): AsyncIterable<string> {
-    for (let after: string | null = start; after !== null;) {
+  private async *lines(where: Where, start?: string | null): AsyncIterable<string> {
+    for (let after: string | null | undefined = start ?? undefined; after !== null;) {
       const { entries, next } = await this.read(where, after);
       yield entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
       after = next;
@@ -89,10 +94,19 @@ export class AuditLog {
   }
 
   private async read(where: Where, after?: string | null): Promise<{ entries: StoredEntry[]; next: string | null }> {
-    const id = { gt: BigInt(after ?? 0) };
+    const id = after ? { gt: BigInt(after) } : { gte: await this.firstId(where) };
     const rows = await this.db.auditEntry.findMany({ where: { ...where, id }, orderBy: { id: 'asc' }, take: PAGE });
     const entries = rows.map(entryOf);
     return { entries, next: entries[PAGE - 1]?.id ?? null };
+  }
+
+  /** `OFFSET 0` keeps Postgres from walking the ids from the oldest until it meets the time. */
+  private async firstId({ boardKey, cardId, at }: Where): Promise<bigint> {
+    if (!at || cardId) return 0n;
+    const [first] = await this.db.$queryRaw<{ id: bigint }[]>`
+      SELECT coalesce(min(id), (SELECT max(id) + 1 FROM "AuditEntry"), 0) AS id
+      FROM (SELECT id FROM "AuditEntry" WHERE "boardKey" = ${boardKey} AND at >= ${at.gte} OFFSET 0) since`;
+    return first?.id ?? 0n;
   }
 
   private async open(actor: Actor, key: string, { card, since, after }: AuditFilter): Promise<Where | Refusal> {

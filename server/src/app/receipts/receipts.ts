@@ -80,8 +80,10 @@ export class Receipts {
   }
 
   private async issueOwed(): Promise<void> {
-    const where = { state: 'landed', card: { receipt: null } };
-    for (const { cardId } of await this.db.delivery.findMany({ where, select: { cardId: true } })) {
+    const owed = await this.db.$queryRaw<{ cardId: string }[]>`
+      SELECT "cardId" FROM "Delivery" delivery
+      WHERE state = 'landed' AND NOT EXISTS (SELECT FROM "Receipt" WHERE "cardId" = delivery."cardId")`;
+    for (const { cardId } of owed) {
       if (this.shutdown.signal.aborted) return;
       const refusal = await this.issue(await this.cards.get(cardId));
       if (refusal) this.tryLater(refusal);
