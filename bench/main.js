@@ -15,6 +15,7 @@ import { benchLanding } from './landing.js';
 import { benchLongRun } from './long-run.js';
 import { largeBoard } from './large-board.js';
 import { measure, report } from './measure.js';
+import { benchOperations } from './operations/main.js';
 import { benchOwnAgent } from './own-agent.js';
 import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
@@ -78,6 +79,7 @@ const SECTIONS = {
     }
   },
 
+  'every operation and command': benchOperations,
   'board query': () => benchBoardQuery(sluice),
   'board in a browser': () => benchBrowser(sluice),
   'board in a terminal': () => benchTui(sluice),

@@ -4,9 +4,10 @@ import { must } from '../server/test/support/board.js';
 const WEBHOOK = `mutation ($key: String!) { addWebhook(boardId: $key, name: "history", url: "https://a.invalid/", enabled: false) {
   ... on Refusal { code message } } }`;
 
-const DECISION = `json_build_object('card', "cardId", 'run', id, 'decision', CASE WHEN "cardNumber" % 200 = 0 THEN 'deny' ELSE 'allow' END,
-  'by', 'default', 'rule', NULL, 'person', NULL, 'act', 'run npm test', 'why', 'No rule names it.', 'kind', 'execute',
-  'title', 'npm test', 'mcp', NULL, 'command', 'npm test', 'paths', json_build_array())`;
+/** With no space around its colons, as the server writes it. */
+const DECISION = `json_strip_nulls(json_build_object('card', "cardId", 'run', id, 'decision', CASE WHEN "cardNumber" % 200 = 0 THEN 'deny' ELSE 'allow' END,
+  'by', 'default', 'act', 'run npm test', 'why', 'No rule names it.', 'kind', 'execute',
+  'title', 'npm test', 'command', 'npm test', 'paths', json_build_array()))`;
 
 const ENDED_RUNS = `"Run" WHERE "boardKey" = $1 AND "endedAt" IS NOT NULL`;
 

@@ -1,8 +1,8 @@
 import { buildSchema } from 'graphql';
 import { TOOLS_OF_RUNS } from '../../src/api/mcp/run-tools.js';
 import { ACCOUNTS, ADMINS, EVERYONE, STRANGERS } from '../support/roles/callers.js';
-import { callGraphql, callMcp, callRoute, declaredRoutes } from '../support/roles/calls.js';
-import { OPEN_ROUTES, ROUTES } from '../support/roles/routes.js';
+import { callGraphql, callMcp, callRoute } from '../support/roles/calls.js';
+import { declaredRoutes, OPEN_ROUTES, ROUTES } from '../support/roles/routes.js';
 import { FOR_ADMINS, FOR_NOBODY, FOR_THE_BOARD, Stage } from '../support/roles/stage.js';
 import { OPERATIONS, TOOLS } from '../support/roles/table.js';
 import { printedSchema } from '../support/schema.js';

@@ -1,9 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { getNamedType, isLeafType, isRequiredArgument, isUnionType } from 'graphql';
-import { FORGE_WEBHOOKS } from '../../../src/api/http/forge-webhook.js';
 import { CookieClient } from '../accounts.js';
-import { ROOT } from '../scratch.js';
 
 // One call through each interface. Each returns `{ refusal, text }`: the refusal's code if any, and all that was said.
 
@@ -22,31 +18,31 @@ const refusalOfMove = (move) =>
       : 'unmet'
     : undefined;
 
-/** Every field below a type, however deep. */
-function everythingIn(type, above = []) {
+/** Every field below a type, however deep, with pages of `first`. */
+function everythingIn(type, first, above = []) {
   if (isLeafType(type)) return '';
   if (isUnionType(type)) {
     return `{ ${type
       .getTypes()
-      .map((member) => `... on ${member} ${everythingIn(member, above)}`)
+      .map((member) => `... on ${member} ${everythingIn(member, first, above)}`)
       .join(' ')} }`;
   }
   const fields = Object.values(type.getFields())
     .filter((field) => !above.includes(getNamedType(field.type)))
     .map(({ name, args, type: inner }) => {
       if (args.some(isRequiredArgument)) throw new Error(`Give ${type}.${name} its arguments here.`);
-      const page = args.some((argument) => argument.name === 'first') ? '(first: 3)' : '';
+      const page = args.some((argument) => argument.name === 'first') ? `(first: ${first})` : '';
       const alias = type.name === 'Refusal' ? `refusal_${name}: ` : '';
-      return `${alias}${name}${page} ${everythingIn(getNamedType(inner), [...above, type])}`;
+      return `${alias}${name}${page} ${everythingIn(getNamedType(inner), first, [...above, type])}`;
     });
   return `{ ${fields.join(' ')} }`;
 }
 
-export async function callGraphql(client, kind, field, variables) {
+export async function callGraphql(client, kind, field, variables, first = 3) {
   const used = field.args.filter(({ name }) => name in variables);
   const list = (part) => (used.length > 0 ? `(${used.map(part).join()})` : '');
   const query = `${kind} ${list(({ name, type }) => `$${name}: ${type}`)} {
-    answer: ${field.name}${list(({ name }) => `${name}: $${name}`)} ${everythingIn(getNamedType(field.type))} }`;
+    answer: ${field.name}${list(({ name }) => `${name}: $${name}`)} ${everythingIn(getNamedType(field.type), first)} }`;
   const { data, errors } = await (kind === 'subscription'
     ? firstMessage(client, query, variables)
     : post(client, '/graphql', { query, variables }).then((response) => response.json()));
@@ -84,17 +80,3 @@ export async function callRoute(client, route, { body, ...parts }) {
   const text = await response.text();
   return { refusal: response.ok ? undefined : JSON.parse(text).errors[0].extensions.code, text };
 }
-
-/** Fastify lists its routes only to its own process, so these are read from the controllers. One route has none. */
-export const declaredRoutes = () => [...routesOfControllers(), ...FORGE_WEBHOOKS.map((route) => `POST ${route}`)];
-
-const routesOfControllers = () =>
-  readdirSync(join(ROOT, 'server/src/api'), { recursive: true })
-    .filter((name) => name.endsWith('.controller.ts'))
-    .map((name) => readFileSync(join(ROOT, 'server/src/api', name), 'utf8'))
-    .flatMap((source) => {
-      const prefix = /@Controller\('(.+?)'\)/.exec(source)?.[1];
-      return [...source.matchAll(/@(Get|Post|Put|Patch|Delete|All)\((?:'(.*?)')?/g)].map(
-        ([, method, path]) => `${method.toUpperCase()} /${[prefix, path].filter(Boolean).join('/')}`,
-      );
-    });

@@ -1,3 +1,7 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { FORGE_WEBHOOKS } from '../../../src/api/http/forge-webhook.js';
+import { ROOT } from '../scratch.js';
 import { CARD_READERS, SERVER_ADMINS, TEAM } from './callers.js';
 import { SESSIONS } from './sessions.js';
 
@@ -34,3 +38,17 @@ export const OPEN_ROUTES = [
   'POST /auth/sign-in',
   'POST /auth/sign-out',
 ];
+
+/** Fastify lists its routes only to its own process, so these are read from the controllers. One route has none. */
+export const declaredRoutes = () => [...routesOfControllers(), ...FORGE_WEBHOOKS.map((route) => `POST ${route}`)];
+
+const routesOfControllers = () =>
+  readdirSync(join(ROOT, 'server/src/api'), { recursive: true })
+    .filter((name) => name.endsWith('.controller.ts'))
+    .map((name) => readFileSync(join(ROOT, 'server/src/api', name), 'utf8'))
+    .flatMap((source) => {
+      const prefix = /@Controller\('(.+?)'\)/.exec(source)?.[1];
+      return [...source.matchAll(/@(Get|Post|Put|Patch|Delete|All)\((?:'(.*?)')?/g)].map(
+        ([, method, path]) => `${method.toUpperCase()} /${[prefix, path].filter(Boolean).join('/')}`,
+      );
+    });
