@@ -1,12 +1,14 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
 import { deliveryOnce, hasLanded } from '../support/delivery.js';
 import { Latch } from '../support/latch.js';
-import { BROKEN_CHANGE, commit, createRepository, fitnessFile, git, GOOD_CHANGE } from '../support/repository.js';
+import { BROKEN_CHANGE, commit, createRepository, fitnessFile, git, GOOD_CHANGE, SHOP } from '../support/repository.js';
 import { APPROVAL, DEFAULT_WORKFLOW, PLAN, REJECTION, REPORT } from '../support/sample.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
+import { mirrorOf, reclaim } from '../support/worktrees.js';
 
 let sluice, sshTrouble;
 beforeAll(async () => {
@@ -68,6 +70,19 @@ describe('the worktree', () => {
 
     await must(board.builder.claim(card.id));
     expect(git(card.worktree, 'rev-parse', 'HEAD')).toBe(card.commit);
+  });
+
+  test('is judged and saved without its ignored folder, which holds a cycle of links', async () => {
+    const board = await TestBoard.create(sluice, { files: { ...SHOP, '.gitignore': 'out/\n' } });
+    const { id, worktree } = await board.cardBuilt();
+    writeFiles(worktree, { 'out/deep/a.o': '' });
+    for (const name of ['up', 'again']) symlinkSync('..', join(worktree, 'out/deep', name));
+    expect(await board.builder.move(id, 'review')).toMatchObject({ outcome: 'moved' });
+
+    writeFiles(worktree, { 'draft.txt': '' });
+    const [{ savedWork }] = (await must(reclaim(board.person, id))).worktrees;
+    const saved = git(mirrorOf(worktree), 'diff', '--name-only', 'main', savedWork);
+    expect(saved.split('\n')).toEqual(['draft.txt', ...Object.keys(GOOD_CHANGE)]);
   });
 
   test("20 are made at once on the newest base, and the person's repository is untouched", async () => {
@@ -202,6 +217,25 @@ test('a submodule that the base gains after the card began is there for the agen
   await must(board.builder.claim(id));
   expect(readFileSync(join(worktree, 'lib/rates/rate.txt'), 'utf8')).toBe('10');
   expect(await board.builder.move(id, 'review')).toMatchObject({ outcome: 'moved' });
+});
+
+test("where git-lfs is set up, a repository's pointers stay pointers, and a new file is committed whole", async () => {
+  // As `git lfs install` leaves it, with a program that fails as git-lfs does when it finds no object.
+  writeFiles(sluice.env.HOME, {
+    '.gitconfig': '[filter "lfs"]\nprocess = false\nsmudge = false\nclean = false\nrequired\n',
+  });
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 9\n`;
+  const files = { '.gitattributes': '*.bin filter=lfs -text\n', 'a.bin': pointer };
+  const library = createRepository(scratchFolder(sluice.folder), files);
+  const repo = createRepository(scratchFolder(sluice.folder), { ...SHOP, ...files });
+  git(repo, '-c', 'protocol.file.allow=always', 'submodule', 'add', `../${basename(library)}`, 'lib');
+  commit(repo);
+  const { worktree } = await (await TestBoard.create(sluice, { repo })).cardInReview();
+
+  for (const path of ['a.bin', 'lib/a.bin']) expect(readFileSync(join(worktree, path), 'utf8')).toBe(pointer);
+  writeFiles(worktree, { 'b.bin': 'Whole.' });
+  execFileSync('git', ['add', 'b.bin'], { cwd: worktree, env: sluice.env });
+  expect(git(worktree, 'show', ':b.bin')).toBe('Whole.');
 });
 
 test('a card that moves a submodule needs a person', async () => {

@@ -6,7 +6,7 @@ import type { Place } from '../../fitness/commands/shell.js';
 import type { Executor } from '../executors/executor.js';
 import type { Confine } from '../executors/executors.js';
 import { executedGit, executedGitSteps } from '../git/executed-git.js';
-import { rootedRule } from '../git/git.js';
+import { rootedRule, WITHOUT_LFS } from '../git/git.js';
 import type { Mirror } from '../git/mirror.js';
 import { entriesIn } from '../git/output.js';
 import type { Submodules } from '../git/submodules.js';
@@ -50,7 +50,14 @@ export class Checkout {
     await mkdir(parent, { recursive: true });
     const checkout = new Checkout(await mkdtemp(join(parent, 'check-')), tools);
     const { folder, root, gitFolder } = checkout;
-    const args = ['clone', '--shared', '--no-checkout', '--template=', `--separate-git-dir=${gitFolder}`];
+    const args = [
+      'clone',
+      '--shared',
+      '--no-checkout',
+      '--template=',
+      ...WITHOUT_LFS,
+      `--separate-git-dir=${gitFolder}`,
+    ];
     const env = { GIT_DEFAULT_REF_FORMAT: 'files' };
     // Nothing but Sluice has written here yet, so this command may see the whole mirror.
     const executor = confine({ writable: [folder], readable: [mirror.path] });

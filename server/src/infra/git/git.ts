@@ -6,10 +6,23 @@ export const USERS_ENVIRONMENT = [
   ...['GIT_SSL_CAINFO', 'GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM'],
 ];
 
+/**
+ * For every copy that files are checked out from. It has no LFS objects and none would be pushed from it, so pointers
+ * stay pointers and new files are committed whole, whether or not git-lfs is installed.
+ */
+const LFS_FILTER = {
+  'filter.lfs.process': '',
+  'filter.lfs.smudge': '',
+  'filter.lfs.clean': '',
+  'filter.lfs.required': 'false',
+};
+export const WITHOUT_LFS = Object.entries(LFS_FILTER).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
+
 /** The settings that Sluice passes with `-c`, always with constant values. */
 const OWN_SETTINGS = [
   ...['core.hooksPath', 'gc.auto', 'gc.pruneExpire', 'maintenance.auto'],
   ...['user.name', 'user.email', 'commit.gpgsign', 'init.defaultRefFormat'],
+  ...Object.keys(LFS_FILTER),
 ];
 
 export const SILENCE_LIMIT_MS = 120_000;

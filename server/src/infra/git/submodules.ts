@@ -6,7 +6,7 @@ import type { Executor } from '../executors/executor.js';
 import type { Confine } from '../executors/executors.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { executedGit } from './executed-git.js';
-import { git, withoutCredentials } from './git.js';
+import { git, withoutCredentials, WITHOUT_LFS } from './git.js';
 import type { Mirror } from './mirror.js';
 
 const MAX_DEPTH = 5;
@@ -53,7 +53,8 @@ export class Submodules {
 
       const [copy, place] = [await this.copyOf(source, commit), join(root, path)];
       if (afresh) await rm(place, { recursive: true, force: true });
-      if (!existsSync(join(place, '.git'))) await gitIn(root, 'clone', '--shared', '--no-checkout', '--', copy, place);
+      if (!existsSync(join(place, '.git')))
+        await gitIn(root, 'clone', '--shared', '--no-checkout', ...WITHOUT_LFS, '--', copy, place);
       await gitIn(place, 'checkout', '--detach', commit);
       if (depth < MAX_DEPTH && existsSync(join(place, '.gitmodules'))) {
         await this.fillFrom({ copy, source, commit }, place, filling, depth + 1);

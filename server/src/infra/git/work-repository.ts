@@ -7,7 +7,7 @@ import type { Executor } from '../executors/executor.js';
 import type { Confine } from '../executors/executors.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { executedGit } from './executed-git.js';
-import { fetchThrough, git, rootedRule } from './git.js';
+import { fetchThrough, git, rootedRule, WITHOUT_LFS } from './git.js';
 import type { Mirror } from './mirror.js';
 import { parseStatus, STATUS_ARGS, type Status } from './status.js';
 
@@ -32,7 +32,7 @@ export class WorkRepository {
   }
 
   async create(path: string): Promise<void> {
-    const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
+    const settings = [...SETTINGS.flatMap((setting) => ['-c', setting]), ...WITHOUT_LFS];
     // A worktree's entry is written, and its stale locks are found, as files.
     const asFiles = ['-c', 'init.defaultRefFormat=files'];
     await git(this.folder, ...asFiles, 'clone', '--bare', '--shared', ...settings, '--', this.mirror.path, path);
