@@ -24,6 +24,9 @@ export const LEAST_CONTEXT = 8000;
 /** The name of the ACP sign-in by which a client hands over the key, and of the `_meta` entry that holds it. */
 export const KEY_METHOD = 'api-key';
 
+/** In a session's `_meta`: the board's `deny` and `ask` rules, since the agent reads in its folder unasked. */
+export const GUARDING_RULES = 'sluice/guardingRules';
+
 /** The address that requests' paths are added to, from any of the forms in which providers' docs give it. */
 export function endpointIn(typed: string): string | undefined {
   const url = URL.canParse(typed.trim()) ? new URL(typed.trim()) : undefined;

@@ -1,8 +1,12 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { retry } from 'es-toolkit';
 import { must, TestBoard } from '../support/board.js';
 import { calling, refusing, Replies } from '../support/own-agent.js';
+import { commit, createRepository } from '../support/repository.js';
 import { SAMPLE } from '../support/sample.js';
 import { isFinished } from '../support/scenes.js';
+import { scratchFolder } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
 import { HAND_IN, ScriptedModel } from './scripted-model.js';
 
@@ -76,6 +80,33 @@ test.each(['anthropic', 'openai', 'compatible'])(
     expect(await audit.text()).toContain(HAND_IN);
   },
 );
+
+test('a file that the board denies reading reaches the model by no tool, and one that it asks about waits', async () => {
+  await must(choose({ endpoint: replies.url, key: KEY }));
+  const repo = createRepository(scratchFolder(sluice.folder), {
+    'pay/a.txt': 'wage 71',
+    'b.txt': 'wage 72',
+    'c.txt': 'wage 73',
+  });
+  symlinkSync('pay/a.txt', join(repo, 'link'));
+  commit(repo);
+  const read = (path) => ['read', { path }];
+  const searches = [
+    ['grep', { pattern: 'wage' }],
+    ['search', { query: 'wage' }],
+  ];
+  replies.give(calling(read('pay/a.txt'), read('link'), read('c.txt'), ...searches), calling(read('b.txt')));
+  const settings = { permissions: { deny: ['read pay'], ask: ['read b.*'] } };
+  const board = await TestBoard.create(sluice, { repo, agent: 'sluice', executor: 'sandbox', settings });
+
+  const { id, question } = await sluice.until(await board.card(), (card) => card.attention);
+  const told = replies.requests[1].body.messages
+    .at(-1)
+    .content.map(({ content }) => content.match(/wage \d+|not allowed/g).join());
+  expect(told).toEqual(['not allowed', 'not allowed', 'wage 73', 'wage 73', 'wage 73']);
+  expect(question.text).toContain('b.txt');
+  await must(board.person.steer('stop', id));
+});
 
 test("the board's rules hold for it, its commands find no key, and a usage limit pauses it", async () => {
   await must(choose({ endpoint: replies.url, key: KEY }));

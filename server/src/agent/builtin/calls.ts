@@ -90,7 +90,8 @@ export class Calls {
         )}.`,
       );
     const raw = malformed.get(call);
-    if (raw === undefined) return tool.prepare(call.input, { cwd: this.session.parts.cwd, room, signal: this.signal });
+    const { cwd, guard } = this.session.parts;
+    if (raw === undefined) return tool.prepare(call.input, { cwd, guard, room, signal: this.signal });
     const remedy =
       finish === 'length' ? 'They were cut off at the output limit: send less at a time.' : 'Call it again.';
     throw new Error(`The arguments were not a valid JSON object: ${clip(raw, 200)}\n${remedy}`);

@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
-import { KEY_METHOD } from '../../protocol/model.js';
+import { GUARDING_RULES, KEY_METHOD } from '../../protocol/model.js';
 import { History } from './history.js';
 import { Model } from './model.js';
 import type { Options } from './options.js';
 import { Session } from './session.js';
+import { Guard } from './tools/guard.js';
 
 const { initialize, authenticate, session: methods } = acp.methods.agent;
 
@@ -18,6 +19,7 @@ const CAPABILITIES: acp.AgentCapabilities = {
 };
 
 const HANDED_KEY = z.object({ [KEY_METHOD]: z.object({ apiKey: z.string() }) });
+const RULES = z.array(z.string()).default([]);
 
 /** Answers one client, until it hangs up. */
 export async function serve(input: Readable, output: Writable, options: Options, firstKey?: string): Promise<void> {
@@ -30,12 +32,13 @@ export async function serve(input: Readable, output: Writable, options: Options,
     throw acp.RequestError.invalidParams(undefined, `the session ${sessionId} is not open`);
   }
 
-  async function open(history: History, { cwd, mcpServers = [] }: Omit<acp.ResumeSessionRequest, 'sessionId'>) {
+  async function open(history: History, { cwd, mcpServers = [], _meta }: Omit<acp.ResumeSessionRequest, 'sessionId'>) {
     const { model: name } = options;
     if (!name) throw acp.RequestError.invalidParams(undefined, 'name a model, with: sluice acp --model NAME');
     await sessions.get(history.id)?.close();
     const model = new Model({ ...options, model: name }, () => key);
-    const session = await Session.open({ cwd, history, model, options, client: connection.client }, mcpServers);
+    const guard = await Guard.over(cwd, RULES.parse(_meta?.[GUARDING_RULES]));
+    const session = await Session.open({ cwd, guard, history, model, options, client: connection.client }, mcpServers);
     sessions.set(history.id, session);
     return session;
   }

@@ -9,6 +9,7 @@ import type { Options } from './options.js';
 import { systemPrompt } from './system-prompt.js';
 import { edit, read, write } from './tools/files.js';
 import { glob, grep } from './tools/find.js';
+import type { Guard } from './tools/guard.js';
 import { connectAll, type Connected } from './tools/mcp.js';
 import { planTool } from './tools/plan.js';
 import { search } from './tools/search.js';
@@ -29,6 +30,7 @@ const CHOICES: acp.PermissionOption[] = [
 
 interface Parts {
   cwd: string;
+  guard: Guard;
   history: History;
   model: Model;
   options: Options;

@@ -92,6 +92,7 @@ export class SessionOpener {
       model,
       mode,
       key,
+      permissions: board.settings.permissions,
       resume: earlier?.id ?? null,
       spentUsd: earlier ? await this.ledger.costOfSession(card.id, earlier.since) : undefined,
     });

@@ -1,6 +1,8 @@
 import * as acp from '@agentclientprotocol/sdk';
 import type { Agent } from '../../protocol/agent.js';
-import { KEY_METHOD } from '../../protocol/model.js';
+import { GUARDING_RULES, KEY_METHOD } from '../../protocol/model.js';
+import { isBuiltIn } from '../../protocol/own-agent.js';
+import type { Permissions } from '../../protocol/settings/permissions.js';
 import { SessionChoices } from './session-choices.js';
 import { MCP_SERVER_NAME } from './tool-use.js';
 
@@ -21,6 +23,7 @@ export interface Opening {
   mode: string | null;
   /** Its model's. In its environment, its commands could read it from the sandbox's first process. */
   key?: string;
+  permissions?: Permissions;
   /** A session to go on with. If the agent cannot, a new one begins. */
   resume: string | null;
   /** What that session has cost so far. An agent that reports only a session's whole cost needs this taken off. */
@@ -28,7 +31,7 @@ export interface Opening {
 }
 
 export async function openSession(peer: Peer, agent: Agent, opening: Opening) {
-  const { cwd, mcp, resume, key } = opening;
+  const { cwd, mcp, resume, key, permissions: { deny = [], ask = [] } = {} } = opening;
   // No `fs` capability: agents that are offered it read before they write, and then cannot create files.
   const { agentCapabilities } = await peer.request(initialize, { protocolVersion: acp.PROTOCOL_VERSION });
   if (key) await peer.request(authenticate, { methodId: KEY_METHOD, _meta: { [KEY_METHOD]: { apiKey: key } } });
@@ -36,6 +39,7 @@ export async function openSession(peer: Peer, agent: Agent, opening: Opening) {
   const place: acp.NewSessionRequest = {
     cwd,
     mcpServers: mcp ? [{ type: 'http', name: MCP_SERVER_NAME, url: mcp.url, headers }] : [],
+    ...(isBuiltIn(agent) && { _meta: { [GUARDING_RULES]: [...deny, ...ask] } }),
   };
   const earlier = resume === null ? undefined : await reopen(peer, agentCapabilities, { ...place, sessionId: resume });
   const { sessionId, ...offered } = earlier ?? (await peer.request(session.new, place));

@@ -9,6 +9,8 @@ const KINDS = ['run', 'read', 'edit', 'env', 'mcp', 'fetch', 'other'];
 /** `maybe` means that it turns on something that only a running shell could tell. */
 type Match = 'yes' | 'maybe' | 'no';
 
+type Roots = Pick<Places, 'worktree' | 'home'>;
+
 /** One line of a board's policy: a kind of act and, unless it covers them all, a pattern. */
 export class Rule {
   private readonly kind: string;
@@ -51,6 +53,11 @@ export class Rule {
     return isTouch(act) ? this.catchesPath(act, places) : 'no';
   }
 
+  /** Whether it is a rule about reading this file. */
+  isAboutReading(path: string, roots: Roots): boolean {
+    return this.kind === 'read' && this.names(path, roots);
+  }
+
   /** A last `*` adds nothing, since any arguments may follow. */
   private get words(): string[] {
     return this.pattern.replace(/\s+\*$/, '').split(/\s+/);
@@ -83,13 +90,13 @@ export class Rule {
     return holdsIt && act.isByName && act.kind === 'edit' ? 'yes' : 'no';
   }
 
-  private names(path: string, places: Places): boolean {
+  private names(path: string, places: Roots): boolean {
     const { root, glob } = this.anchored(places);
     if (!isWithin(root, path)) return false;
     return /^(\.|\*\*|)$/.test(glob) || this.matcherOf(glob)(posix.relative(root, path));
   }
 
-  private anchored({ worktree, home }: Places): { root: string; glob: string } {
+  private anchored({ worktree, home }: Roots): { root: string; glob: string } {
     const [, start, glob = ''] = /^(~\/|\/)?(.*)$/s.exec(this.pattern) ?? [];
     return { root: start === '/' ? '/' : start ? home : worktree, glob };
   }

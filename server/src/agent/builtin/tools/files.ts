@@ -4,8 +4,8 @@ import { dirname, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { clip } from '../../../protocol/text.js';
 import { image } from '../messages.js';
-import { isInside, readBytes, readText } from './paths.js';
-import { defineTool, type Action, type Output } from './tool.js';
+import { readBytes, readText } from './paths.js';
+import { defineTool, type Action, type Output, type Place } from './tool.js';
 
 const LONGEST_LINE = 1000;
 const IMAGE = /\.(png|jpe?g|gif|webp)$/i;
@@ -19,14 +19,14 @@ export const read = defineTool({
   kind: 'read',
   readsOnly: true,
   input: z.object({ path: PATH, offset: z.number().describe('The first line').nullish(), limit: COUNT.nullish() }),
-  async prepare({ offset, limit, ...input }, { cwd, room }) {
+  async prepare({ offset, limit, ...input }, { cwd, guard, room }) {
     const path = resolve(cwd, input.path);
     async function run(): Promise<Output> {
       const format = IMAGE.exec(path)?.[1]?.toLowerCase().replace('jpg', 'jpeg');
       if (!format) return { text: numbered(await readText(path), Math.max(offset ?? 1, 1), limit ?? Infinity, room) };
       return { text: 'It follows.', images: [image((await readBytes(path)).toString('base64'), `image/${format}`)] };
     }
-    return { title: `Read ${relative(cwd, path)}`, path, asks: !(await isInside(cwd, path)), run };
+    return { title: `Read ${relative(cwd, path)}`, path, asks: !(await guard.isOpen(path)), run };
   },
 });
 
@@ -50,8 +50,8 @@ export const edit = defineTool({
   kind: 'edit',
   readsOnly: false,
   input: z.object({ path: PATH, old: z.string().min(1), new: z.string(), all: z.boolean().nullish() }),
-  prepare: (input, { cwd }) =>
-    change(cwd, input.path, (before) => {
+  prepare: (input, place) =>
+    change(place, input.path, (before) => {
       if (before === null) throw new Error(`There is no file ${input.path}. Make it with write.`);
       const pieces = before.split(
         before.includes(withEndsOf(before, input.old)) ? withEndsOf(before, input.old) : input.old,
@@ -69,18 +69,22 @@ export const write = defineTool({
   kind: 'edit',
   readsOnly: false,
   input: z.object({ path: PATH, content: z.string() }),
-  prepare: ({ path, content }, { cwd }) => change(cwd, path, (before) => withEndsOf(before ?? '', content)),
+  prepare: ({ path, content }, place) => change(place, path, (before) => withEndsOf(before ?? '', content)),
 });
 
 /** The model is shown no carriage returns, and so writes none. */
 const withEndsOf = (file: string, words: string) =>
   /^[^\n]*\r\n/.test(file) ? words.replace(/\r?\n/g, '\r\n') : words;
 
-async function change(cwd: string, typed: string, rewrite: (before: string | null) => string): Promise<Action> {
+async function change(
+  { cwd, guard }: Place,
+  typed: string,
+  rewrite: (before: string | null) => string,
+): Promise<Action> {
   const path = resolve(cwd, typed);
   const present = async () => (existsSync(path) ? readText(path) : null);
-  // Whether some text is in a file elsewhere must not be told before anyone is asked.
-  const oldText = (await isInside(cwd, path)) ? await present() : undefined;
+  // Whether some text is in a file that is not open must not be told before anyone is asked.
+  const oldText = (await guard.isOpen(path)) ? await present() : undefined;
   const diff =
     oldText === undefined ? undefined : ({ type: 'diff', path, oldText, newText: rewrite(oldText) } as const);
   async function run(): Promise<Output> {

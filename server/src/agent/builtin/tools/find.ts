@@ -51,6 +51,9 @@ export const grep = defineTool({
   prepare({ pattern, glob: only }, place) {
     const isWanted = only ? matcherOf(only, place.cwd) : () => true;
     const lines = () => linesOfGit(grepping('-n', '-z', '-P', '-e', pattern), place);
-    return listing(`Search for ${pattern}`, lines, (line) => isWanted(line.split('\0', 1).join()));
+    return listing(`Search for ${pattern}`, lines, (line) => {
+      const [path = ''] = line.split('\0', 1);
+      return isWanted(path) && !place.guard.covers(path);
+    });
   },
 });

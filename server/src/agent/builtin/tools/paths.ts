@@ -18,7 +18,7 @@ export async function isInside(folder: string, path: string): Promise<boolean> {
 }
 
 /** One that does not exist yet is where its folder is. */
-const realOf = (path: string): Promise<string> =>
+export const realOf = (path: string): Promise<string> =>
   realpath(path).catch(async () => join(await realOf(dirname(path)), basename(path)));
 
 /** A pipe or a device might never end. */

@@ -59,7 +59,7 @@ async function countsOf(term: string, place: Place): Promise<Term['counts']> {
   const counts = new Map<string, number>();
   for await (const line of linesOfGit(grepping('-c', '-z', '-i', '-F', '-e', term), place)) {
     const [path = '', count] = line.split('\0');
-    counts.set(path, Number(count));
+    if (!place.guard.covers(path)) counts.set(path, Number(count));
   }
   return counts;
 }

@@ -3,6 +3,7 @@ import type { JSONSchema7 } from '@ai-sdk/provider';
 import { omit } from 'es-toolkit';
 import { z } from 'zod';
 import type { Image } from '../messages.js';
+import type { Guard } from './guard.js';
 
 export interface Output {
   text: string;
@@ -12,6 +13,7 @@ export interface Output {
 
 export interface Place {
   cwd: string;
+  guard: Guard;
   /** How many characters of the result the model will be shown. */
   room: number;
   signal: AbortSignal;
