@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { SYSTEM } from '../../src/protocol/actor.js';
 import { castingsFor } from '../../src/protocol/casting.js';
-import { advanceCard } from '../../src/protocol/commands/advance.command.js';
 import { claimCard } from '../../src/protocol/commands/claim.command.js';
 import { exceedBudget, failRun, hitUsageLimit, interruptRun } from '../../src/protocol/commands/failure.command.js';
 import { moveCard } from '../../src/protocol/commands/move.command.js';
@@ -13,33 +12,10 @@ import { budgetsFor, overspend } from '../../src/protocol/spending.js';
 import { NO_USAGE } from '../../src/protocol/usage.js';
 import { workflowOf } from '../support/catalog.js';
 import { APPROVAL, DEFAULT_WORKFLOW, PLAN, REPORT, STORY } from '../support/sample.js';
+import { crash, endings, person, queued, running, start, tell } from './runs.js';
 import { actor, slotFor, turnEnd, World } from './world.js';
 
-const person = actor('person', 'member');
-const crash = { kind: 'crashed', cause: 'Boom.' };
-
-/** A card whose refiner is queued. */
-function queued(settings = {}) {
-  const world = new World({ manual: false, settings });
-  world.submit(SYSTEM, advanceCard);
-  return world;
-}
-
-/** Waits out any hold, and offers the run a slot. */
-function start(world, limits?) {
-  world.now = Math.max(world.now, world.card.run.hold?.until ?? 0);
-  return world.submit(SYSTEM, slotFor(world.card.run.id, limits));
-}
-
-function running(settings = {}) {
-  const world = queued(settings);
-  start(world);
-  return world;
-}
-
-const tell = (world, command, ...rest) => world.submit(SYSTEM, command(world.card.run.id, ...rest));
 const block = (world) => world.submit(actor(world.card.run.id, 'run'), moveCard({ to: 'blocked', reason: 'Stuck.' }));
-const endings = ({ log }) => log.flatMap(({ event }) => (event.type === 'run_ended' ? event.ending : []));
 
 describe('a run that fails', () => {
   test.each([

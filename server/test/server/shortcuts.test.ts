@@ -19,6 +19,24 @@ let sluice;
 beforeAll(async () => (sluice = await Sluice.start()));
 afterAll(() => sluice.remove());
 
+test('a YAML edit, a file and many moves in one request meet the same gates, and the refusals are on record', async () => {
+  const board = await TestBoard.create(sluice);
+  const ids = [await board.card(), await board.card()];
+  const asAgent = (input) => ({ input, env: { SLUICE_URL: sluice.url, SLUICE_TOKEN: board.builder.token } });
+  for (const id of ids) await must(board.builder.claim(id));
+
+  const edited = await sluice.cli('card', 'edit', ids[0], '-', '--json', asAgent('lane: done'));
+  const added = await sluice.cli('card', 'add', board.key, '-', '--json', asAgent('{ title: Born done, lane: done }'));
+  for (const { json } of [edited, added]) expect(json).toBeRefusedBy('transition');
+  const moves = ids.map((id, at) => `m${at}: moveCard(cardId: "${id}", targetColumnId: "todo") { __typename }`);
+  await must(board.builder.request(`mutation { ${moves.join(' ')} }`));
+
+  expect((await board.person.search(board.key)).cards).toMatchObject([{ lane: 'backlog' }, { lane: 'backlog' }]);
+  const refusalsOn = async (id) =>
+    (await sluice.owner.history(id)).map(({ type }) => type).filter((type) => type.endsWith('_refused'));
+  expect(await Promise.all(ids.map(refusalsOn))).toEqual([['action_refused', 'move_refused'], ['move_refused']]);
+});
+
 describe.each(['mcp', 'graphql'])('through %s', (via) => {
   let board, person, builder, reviewer;
   beforeAll(async () => {

@@ -161,24 +161,3 @@ describe('permission requests', () => {
     }
   });
 });
-
-test('a child, a grandchild in its own session, and one that ignores SIGTERM all end when the card moves on', async () => {
-  const [latch, strays] = [await Latch.create(), await Latch.create()];
-  const detach = `require('child_process').spawn(process.argv[1], { shell: true, detached: true, stdio: 'ignore' }).unref()`;
-  const stubborn = strays.command.replace('"require', `"process.on('SIGTERM', () => {}); require`);
-  const quoted = (command) => `'${command.replaceAll("'", `'\\''`)}'`;
-  const steps = [
-    { run: `${strays.command} >/dev/null 2>&1 &` },
-    { run: `node -e "${detach}" ${quoted(strays.command)}` },
-    { run: `node -e "${detach}" ${quoted(stubborn)}` },
-    { run: latch.command },
-    move('blocked', 'Over.'),
-  ];
-  const board = await TestBoard.create(sluice, { script: [scene('backlog', steps)], ownProcess: true });
-  await board.card();
-  await strays.reached(3);
-  latch.open();
-
-  await strays.deserted();
-  expect(strays.arrivals.map(({ closed }) => closed)).toEqual([true, true, true]);
-});

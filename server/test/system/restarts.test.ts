@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { retry } from 'es-toolkit';
 import { TestBoard } from '../support/board.js';
 import { Latch } from '../support/latch.js';
 import { processesNaming } from '../support/processes.js';
@@ -17,10 +18,13 @@ describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
     const once = { run: `test -e test/draft.txt || { echo kept > test/draft.txt; ${latch.command}; }` };
     const board = await TestBoard.create(sluice, {
       ownProcess: true,
-      script: [scene('dev', [once, ...build(), move('review')]), ...DILIGENT],
+      script: [scene('dev', [{ say: 'Half way.' }, once, ...build(), move('review')]), ...DILIGENT],
     });
     const id = await board.card(READY);
     await latch.reached();
+    const expectSaid = async () =>
+      expect(JSON.stringify(await sluice.owner.transcript(`${id}.1`))).toContain('Half way.');
+    await retry(expectSaid, { retries: 300, delay: 100 });
 
     expect(await sluice.stop(signal)).toBe(signal === 'SIGTERM' ? 0 : null);
     expect(processesNaming(realpathSync(join(sluice.home, 'postgres')))).toHaveLength(signal === 'SIGTERM' ? 0 : 1);
@@ -29,6 +33,7 @@ describe.each(['SIGTERM', 'SIGKILL'])('after %s and a new start', (signal) => {
 
     const card = await sluice.until(id, isFinished);
     expect(card.runs.map(({ state }) => state)).toEqual(['interrupted', 'finished', 'finished', 'finished']);
+    await expectSaid();
     expect(readFileSync(join((await sluice.owner.claim(id)).worktree, 'test/draft.txt'), 'utf8')).toBe('kept\n');
   });
 

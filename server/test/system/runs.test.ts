@@ -121,6 +121,40 @@ test('a reviewer who always rejects is stopped at the cap, which only a person r
   await board.person.steer('stop', id);
 });
 
+test('a commit hook that fails, rewrites files or hangs keeps the card in Dev, and its words are shown', async () => {
+  const hooked = (script) => [
+    { write: 'test/hooks/pre-commit', text: `#!/bin/sh\n${script}\n` },
+    { run: 'chmod +x test/hooks/*; git add --all; git -c core.hooksPath=test/hooks commit --message Hooked' },
+    move('review'),
+  ];
+  const latch = await Latch.create();
+  const [failing, rewriting] = [
+    hooked('echo "Lint: $((1 + 2)) errors" >&2; exit 1'),
+    hooked('echo // >> src/total.js'),
+  ];
+  const board = await boardWhere([
+    scene('dev', [...build(), ...failing, ...rewriting, move('blocked', 'The hook.')]),
+    scene('blocked'),
+  ]);
+  const supervision = { stall_minutes: 0.02, retries: 0 };
+  const hanging = await boardWhere([scene('dev', hooked(`exec ${latch.command}`))], {
+    settings: { supervision },
+    ownProcess: true,
+  });
+  const [id, hung] = [await board.card(READY), await hanging.card(READY)];
+
+  await sluice.until(id, needsPerson);
+  const history = await sluice.owner.history(id);
+  const refusals = history.filter(({ type }) => type === 'move_refused').map(({ text }) => text);
+  expect(refusals).toEqual([
+    expect.stringMatching(/committed: .*pre-commit/),
+    expect.stringMatching(/committed: .*src\/total\.js/),
+  ]);
+  expect(JSON.stringify(await sluice.owner.transcript(`${id}.1`))).toContain('Lint: 3 errors');
+  expect(await sluice.until(hung, needsPerson)).toMatchObject({ lane: 'dev', runs: [{ state: 'stalled' }] });
+  await latch.deserted();
+});
+
 test('a card that is sent back never skips the specialist, who reads the reason', async () => {
   const board = await boardWhere([
     scene('dev', [move('backlog', 'AC2 contradicts the code.')]),
