@@ -192,7 +192,7 @@ describe('with the identity provider', () => {
   });
 });
 
-test("a sign-in link ends the session that it replaces, though it is outside that cookie's path", async () => {
+test("a sign-in link ends the session that it replaces, and that one's old address then ends none", async () => {
   const pathsOfCookies = async () => (await me.page.context().cookies()).map(({ path }) => path);
   await me.signIn();
   const [path] = await pathsOfCookies();
@@ -202,4 +202,7 @@ test("a sign-in link ends the session that it replaces, though it is outside tha
   expect((await ended).status()).toBe(200);
   expect(await pathsOfCookies()).toEqual([expect.not.stringContaining(path)]);
   expect(me.page.url()).not.toContain('#');
+
+  await me.page.goto(`${me.sluice.url}/?view=settings&page=account#cookie=${path}`);
+  await expectShown(me.page.getByRole('heading', { name: 'Account', level: 1 }));
 });
