@@ -54,7 +54,7 @@ if (typeof window !== 'undefined') onReturn(probe);
 interface Watcher<Data> {
   onData: (data: Data) => void;
   /** Messages are being missed, until the server's next greeting. */
-  onLost: (cause: unknown) => void;
+  onLost?: (cause: unknown) => void;
 }
 
 /**
@@ -96,7 +96,7 @@ export function watch<Data, Variables extends Record<string, unknown>>(
       stop();
       if (meansSignedOut(errors)) noteSignedOut();
       stop = afterBackOff(failures++, begin);
-      onLost(errors);
+      onLost?.(errors);
     }
   }
 

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
-import { Alert, Failure, Loading } from './states';
+import { Pending } from './pending';
+import { Alert } from './states';
 
 interface Props<Data> {
   of: { data?: Data; problem?: { message: string }; reload: () => void };
@@ -9,13 +10,7 @@ interface Props<Data> {
 
 /** Shows a query's data once there is some, and says so if it may be out of date. */
 export function Reading<Data>({ of: { data, problem, reload }, what, children }: Props<Data>) {
-  if (!data) {
-    return problem ? (
-      <Failure title={`Could not load ${what}`} message={problem.message} retry={reload} />
-    ) : (
-      <Loading what={what} />
-    );
-  }
+  if (!data) return <Pending what={what} problem={problem} retry={reload} />;
   return (
     <>
       <Alert message={problem && `${problem.message} What you see may be out of date.`} />

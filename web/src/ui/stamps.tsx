@@ -13,7 +13,11 @@ export function Time({ at }: { at: string }) {
   const date = new Date(at);
   const isToday = date.toDateString() === new Date().toDateString();
   return (
-    <time dateTime={at} title={date.toLocaleString()} className="shrink-0 text-xs text-muted tabular-nums">
+    <time
+      dateTime={at}
+      title={date.toLocaleString()}
+      className="shrink-0 text-xs whitespace-nowrap text-muted tabular-nums"
+    >
       {(isToday ? TIME : DAY).format(date)}
     </time>
   );

@@ -110,7 +110,7 @@ test('a long transcript follows its end until it is scrolled up, and a reconnect
 
   isOffline = true;
   for (const socket of sockets) await socket.close();
-  await expectShown(me.page.getByText('The transcript will catch up'));
+  await expectShown(me.page.getByText('Offline.'));
   second.open();
   await last.reached();
   isOffline = false;

@@ -3,7 +3,7 @@ import { useQuery } from '../../graphql/use-query';
 import { dialogOnDemand } from '../../ui/dialog';
 import { onDemand } from '../../ui/on-demand';
 import { adjustPlace, usePlace } from '../../ui/place';
-import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { Banner, Failure, Loading } from '../../ui/states';
 import { useMoves, type Move } from '../move/use-moves';
 import { SettingsLink } from '../settings/settings-link';
 import { rightsOn, useRepositories, type BoardSummary } from '../workspace/viewer';
@@ -75,7 +75,7 @@ export function BoardScreen({ board }: { board: BoardSummary }) {
           )}
           {!cards &&
             (problem ? (
-              <Failure title="The board did not load" message={problem} retry={() => void live.load()} />
+              <Failure title="Could not load the board" message={problem} retry={() => void live.load()} />
             ) : (
               <Loading what="the board" />
             ))}
@@ -126,7 +126,6 @@ function Banners({ live }: { live: LiveBoard }) {
   const { checksTrouble: trouble, board } = useQuery(CHECKS_TROUBLE, { key }, String(settingsChanges)).data ?? {};
   return (
     <>
-      {offline && <OfflineBanner />}
       {cards && problem && !offline && (
         <Banner>
           The board may be out of date. {problem}{' '}

@@ -1,4 +1,5 @@
 import { Import } from 'lucide-react';
+import { counted } from '../../ui/counted';
 import { Commit } from '../../ui/stamps';
 import type { Card } from './card.operations';
 
@@ -12,7 +13,7 @@ export function AdoptionLine({ card: { adoption } }: { card: Card }) {
       From {by}’s session of {agent}
       {commit && (
         <>
-          , with {commits} {commits === 1 ? 'commit' : 'commits'} of <span className="text-ink">{branch}</span>, up to{' '}
+          , with {counted(commits, 'commit')} of <span className="text-ink">{branch}</span>, up to{' '}
           <Commit sha={commit} />
         </>
       )}

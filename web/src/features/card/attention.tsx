@@ -1,26 +1,19 @@
-import { CircleAlert, Clock } from 'lucide-react';
-import { Fragment, type MouseEvent, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { Button, THUMB_SIZED } from '../../ui/button';
-import { useDraft } from '../../ui/draft';
-import { Form, TextArea, useAction } from '../../ui/form';
-import { onDemand } from '../../ui/on-demand';
+import { useAction } from '../../ui/form';
 import { boardOf } from '../../ui/place';
 import { Sentence } from '../../ui/sentence';
-import { Spelled } from '../../ui/spelled';
 import { Alert } from '../../ui/states';
 import type { Order } from '../delivery/delivery.operations';
 import { OrderActions, titleOfWait } from '../delivery/order-actions';
 import { SettingsLink } from '../settings/settings-link';
 import { ApproveButton } from './approve-button';
+import { Callout } from './callout';
 import { PublishButton } from './publish-button';
-import { ANSWER_CARD, RETRY_CARD } from './steer.operations';
+import { Question, type Asked } from './question';
+import { RETRY_CARD } from './steer.operations';
 import { StopButton } from './stop-button';
-
-const Markdown = onDemand(
-  async () => (await import('../../ui/markdown')).Markdown,
-  ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>,
-);
 
 /** No retry helps with these. The card's graph offers what does. */
 const OF_THE_GRAPH = {
@@ -60,13 +53,6 @@ const SETTINGS: Partial<Record<string, { page: string; children: string }>> = {
   day_budget: { page: 'budgets', children: 'Change budgets' },
   base: { page: 'checks', children: 'See the checks' },
 };
-
-interface Asked {
-  id: number;
-  kind: string;
-  text: string;
-  choices: string[] | null;
-}
 
 interface Props {
   card: {
@@ -127,18 +113,6 @@ export function Attention({ card, commit, readOnly, onApproved, planVerdict }: P
   );
 }
 
-function Callout({ title, quiet = false, children }: { title: string; quiet?: boolean; children: ReactNode }) {
-  const colours = quiet ? 'bg-sunken' : 'border-accent/45 bg-accent-wash';
-  return (
-    <section aria-label={title} className={`space-y-2 rounded-lg border p-3 ${colours}`}>
-      <h3 className={`flex items-center gap-2 font-semibold ${quiet ? '' : 'text-accent'}`}>
-        {quiet ? <Clock /> : <CircleAlert />} {title}
-      </h3>
-      {children}
-    </section>
-  );
-}
-
 export const StartAnyway = ({ cardId }: { cardId: string }) => (
   <Retry cardId={cardId} look="plain" label="Start anyway" />
 );
@@ -157,78 +131,5 @@ function Retry({ cardId, look, label = 'Retry' }: { cardId: string; look: 'accen
       </Button>
       <Alert message={refusal} />
     </>
-  );
-}
-
-interface QuestionProps {
-  cardId: string;
-  question: Asked;
-  readOnly: boolean;
-}
-
-function Question({ cardId, question: { id, kind, text, choices }, readOnly }: QuestionProps) {
-  const [draft, setDraft] = useDraft(`answer:${cardId}`);
-  const { busy, refusal, run } = useAction();
-  const send = (answer: string, onDone?: () => void) =>
-    run(() => request(ANSWER_CARD, { cardId, questionId: id, answer }).then(refusalIn), onDone);
-
-  // The next request can take this one's place between the two halves of a double click.
-  function allow({ detail: clicks }: MouseEvent) {
-    if (clicks <= 1) send('allow');
-  }
-
-  if (kind === 'permission') {
-    return (
-      <Callout title="The agent asks permission">
-        {/* Whole and verbatim, since this is what gets allowed. */}
-        <pre className="rounded-md border bg-raised p-2.5 font-mono text-xs whitespace-pre-wrap">
-          {text.split('\n').map((line, index) => (
-            <Fragment key={index}>
-              {index > 0 && '\n'}
-              <Spelled text={line} />
-            </Fragment>
-          ))}
-        </pre>
-        {!readOnly && (
-          <div className="flex gap-2">
-            <Button look="accent" className={THUMB_SIZED} disabled={busy} onClick={allow}>
-              Allow
-            </Button>
-            <Button className={THUMB_SIZED} disabled={busy} onClick={() => send('deny')}>
-              Deny
-            </Button>
-          </div>
-        )}
-        <Alert message={refusal} />
-      </Callout>
-    );
-  }
-  return (
-    <Callout title="The agent asks">
-      <Markdown text={text} />
-      {choices && (
-        <div role="group" aria-label="Choices" className="flex flex-wrap gap-2">
-          {choices.map((choice, index) => (
-            <Button
-              key={index}
-              className="h-auto! min-h-7 max-w-full py-1 text-left whitespace-normal! wrap-anywhere max-sm:min-h-11 max-sm:w-full"
-              disabled={busy || readOnly}
-              onClick={({ detail: clicks }) => clicks <= 1 && send(choice)}
-            >
-              {choice}
-            </Button>
-          ))}
-        </div>
-      )}
-      {!readOnly && (
-        <Form onSubmit={() => send(draft, () => setDraft(''))}>
-          <TextArea label="Answer" placeholder="Your answer" required value={draft} onText={setDraft} />
-          <Button look="accent" type="submit" className={`self-start ${THUMB_SIZED}`} disabled={busy || !draft.trim()}>
-            Send answer
-          </Button>
-        </Form>
-      )}
-      <Alert message={refusal} />
-    </Callout>
   );
 }

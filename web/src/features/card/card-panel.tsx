@@ -4,10 +4,11 @@ import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
 import { LinkButton } from '../../ui/link-button';
 import { onDemand } from '../../ui/on-demand';
+import { Pending } from '../../ui/pending';
 import { adjustPlace, boardOf, goTo, PlaceLink, usePlace } from '../../ui/place';
 import { Spinner } from '../../ui/spinner';
 import { Key } from '../../ui/stamps';
-import { Banner, Failure, Loading } from '../../ui/states';
+import { Banner, Loading } from '../../ui/states';
 import { DeliverySection } from '../delivery/delivery-section';
 import { isFinal } from '../delivery/delivery.operations';
 import { GraphSection } from '../graph/graph-section';
@@ -111,12 +112,7 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
         tabIndex={-1}
         className="relative flex min-h-0 flex-1 scroll-pb-10 flex-col overflow-y-auto outline-none"
       >
-        {!data &&
-          (problem ? (
-            <Failure title="The card did not load" message={problem.message} retry={reload} />
-          ) : (
-            <Loading what="the card" />
-          ))}
+        {!data && <Pending what="the card" problem={problem} retry={reload} />}
         {data && isEditing && (
           <CardEditor
             cardId={cardId}
@@ -157,7 +153,7 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
   );
 }
 
-const LINK = 'underline decoration-edge underline-offset-2 hover:text-ink pointer-coarse:py-2';
+const LINK = 'link hover:text-ink pointer-coarse:py-2';
 
 function Activity({ card }: { card: Card }) {
   const { id, boardId, activity, attention, runs, paused, archived, delivery, order, handoff } = card;

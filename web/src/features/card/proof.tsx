@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../ui/counted';
 import { Fold } from '../../ui/fold';
 import { isBlank, isRecord } from '../../ui/outline';
 import { Section } from '../../ui/section';
@@ -51,13 +52,7 @@ export function Proof({ card: { id, waivers }, evidence, isAdmin }: Props) {
         list(current, waive)
       )}
       {earlier.length > 0 && (
-        <Fold
-          summary={
-            <span className="text-xs/5 text-muted">
-              {earlier.length} earlier {earlier.length === 1 ? 'attempt' : 'attempts'}
-            </span>
-          }
-        >
+        <Fold summary={<span className="text-xs/5 text-muted">{counted(earlier.length, 'earlier attempt')}</span>}>
           {list(earlier)}
         </Fold>
       )}
@@ -118,7 +113,7 @@ function Detail({ record, control }: { record: Evidence; control?: (metric: stri
 function Artifact({ artifact: { id, kind, name, size } }: { artifact: Record<string, unknown> }) {
   return (
     <a href={addressOfArtifact(id)} target="_blank" rel="noreferrer" className="block w-fit text-muted hover:text-ink">
-      <span className="mr-1 underline decoration-edge underline-offset-2">{textOf(name)}</span>{' '}
+      <span className="mr-1 link">{textOf(name)}</span>{' '}
       <span className="text-xs">
         {textOf(kind)} · {Math.ceil(Number(size) / 1024)} KB
       </span>

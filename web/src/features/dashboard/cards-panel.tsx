@@ -3,13 +3,14 @@ import { useEffect, useRef } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
+import { counted } from '../../ui/counted';
 import { adjustPlace, PlaceLink, usePlace } from '../../ui/place';
 import { Reading } from '../../ui/reading';
 import { Placard } from '../../ui/states';
 import { CardsLink, NO_SELECTION, type Selection } from './cards-link';
 import { CARDS_BEHIND, type Dashboard, type Scope } from './dashboard.operations';
 import { laneLabel } from './flow';
-import { dayInWords, FIGURES, periodInWords, pointInWords, some } from './words';
+import { dayInWords, FIGURES, periodInWords, pointInWords } from './words';
 
 interface Props {
   scope: Scope;
@@ -121,7 +122,7 @@ function CardList({
           </ol>
           <div className="mt-auto flex min-h-11 shrink-0 items-center gap-2 border-t px-4">
             <p role="status" className="mr-auto text-xs text-muted">
-              {some(total, 'card')}
+              {counted(total, 'card')}
             </p>
             {after && <Button onClick={() => adjustPlace({ after: undefined })}>First page</Button>}
             {next && <Button onClick={() => adjustPlace({ after: next })}>Next page</Button>}

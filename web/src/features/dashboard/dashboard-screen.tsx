@@ -1,9 +1,11 @@
 import { memo } from 'react';
 import { useQuery } from '../../graphql/use-query';
+import { counted } from '../../ui/counted';
 import { Menu } from '../../ui/menu';
+import { Pending } from '../../ui/pending';
 import { adjustPlace, PlaceLink, usePlace } from '../../ui/place';
 import { usePolling } from '../../ui/reading';
-import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { Banner } from '../../ui/states';
 import type { BoardSummary } from '../workspace/viewer';
 import { NO_SELECTION } from './cards-link';
 import { CardsPanel } from './cards-panel';
@@ -11,7 +13,7 @@ import { DASHBOARD, HOT_SPOTS, type Dashboard } from './dashboard.operations';
 import { Flow } from './flow';
 import { Bounces, Budgets, Costs, Ranking } from './rankings';
 import { CycleTime, FirstPass, Fitness } from './trends';
-import { FIGURES, periodInWords, some, type FigureName } from './words';
+import { FIGURES, periodInWords, type FigureName } from './words';
 
 const RANGES = { '7d': '7 days', '30d': '30 days', '13w': '13 weeks', '52w': '52 weeks' };
 const REFRESH_MS = 30_000;
@@ -33,21 +35,16 @@ export function DashboardScreen({ board: { key } }: { board: BoardSummary }) {
   if (!dashboard) {
     return (
       <main className="flex flex-1">
-        {problem ? (
-          <Failure title="The dashboard did not load" message={problem.message} retry={reload} />
-        ) : (
-          <Loading what="the dashboard" />
-        )}
+        <Pending what="the dashboard" problem={problem} retry={reload} />
       </main>
     );
   }
   return (
     <>
-      {problem &&
-        (problem.unreachable ? <OfflineBanner /> : <Banner>The figures may be out of date. {problem.message}</Banner>)}
+      {problem && !problem.unreachable && <Banner>The figures may be out of date. {problem.message}</Banner>}
       {isCounting && (
         <Banner>
-          Sluice is counting the history of {some(dashboard.uncounted, 'more card')}. Until then, the figures are
+          Sluice is counting the history of {counted(dashboard.uncounted, 'more card')}. Until then, the figures are
           incomplete.
         </Banner>
       )}

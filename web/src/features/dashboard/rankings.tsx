@@ -1,3 +1,4 @@
+import { counted } from '../../ui/counted';
 import { Alert, Loading } from '../../ui/states';
 import { Bars, type Bar } from './bars';
 import type { Cost, Dashboard, HotSpots } from './dashboard.operations';
@@ -5,7 +6,7 @@ import { Figure } from './figure';
 import { Columns } from './shapes';
 import { TimeChart } from './time-chart';
 import { TimeTable } from './time-table';
-import { dollars, number, some } from './words';
+import { dollars, number } from './words';
 
 const totalOf = (total: number, thing: string) =>
   total > 0 && { value: number(total), detail: total === 1 ? thing : `${thing}s` };
@@ -65,7 +66,7 @@ const priceOf = ({ usdPerCard, partlyKnown }: Cost) =>
 
 const cardsOf = ({ cards, partlyKnown, unknown }: Cost) =>
   [
-    some(cards, 'card'),
+    counted(cards, 'card'),
     partlyKnown > 0 && `${number(partlyKnown)} partly known`,
     unknown > 0 && `${number(unknown)} unknown`,
   ]
@@ -110,7 +111,7 @@ export function Budgets({ hotSpots, problem, hasSeveralRepositories }: BudgetsPr
       label: hasSeveralRepositories ? `${repository}: ${path}` : path,
       size: isMeasured ? lines / Math.max(budget, 1) : null,
       text: length || (budget === null ? 'No budget now' : 'Not on the base'),
-      note: cards > 0 ? `${some(cards, 'card')} went over` : undefined,
+      note: cards > 0 ? `${counted(cards, 'card')} went over` : undefined,
       look: isOver ? 'over' : 'plain',
       of:
         cards > 0 ? { figure: 'budgets', name: path, in: hasSeveralRepositories ? repository : undefined } : undefined,

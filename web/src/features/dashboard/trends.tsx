@@ -1,10 +1,11 @@
+import { counted } from '../../ui/counted';
 import { CardsLink } from './cards-link';
 import type { Dashboard, Scores } from './dashboard.operations';
 import { Figure } from './figure';
 import { Columns, Legend, Line } from './shapes';
 import { TimeChart } from './time-chart';
 import { TimeTable } from './time-table';
-import { duration, number, percent, some, unitFor } from './words';
+import { duration, number, percent, unitFor } from './words';
 
 interface Props {
   dashboard: Dashboard;
@@ -27,7 +28,7 @@ export function FirstPass({ dashboard }: Props) {
   return (
     <Figure
       figure="first_pass"
-      headline={rate !== null && { value: percent(rate), detail: `${number(passed)} of ${some(cards, 'card')}` }}
+      headline={rate !== null && { value: percent(rate), detail: `${number(passed)} of ${counted(cards, 'card')}` }}
       table={<TimeTable times={dashboard} figure="first_pass" columns={columns} />}
     >
       <TimeChart
@@ -62,7 +63,7 @@ export function CycleTime({ dashboard }: Props) {
       headline={
         median !== null && {
           value: duration(median),
-          detail: `median of ${some(cards, 'card')}, 85% within ${duration(p85 ?? median)}`,
+          detail: `median of ${counted(cards, 'card')}, 85% within ${duration(p85 ?? median)}`,
         }
       }
       table={<TimeTable times={dashboard} figure="cycle_time" columns={columns} />}
@@ -110,7 +111,7 @@ export function Fitness({ dashboard }: Props) {
       headline={
         first !== undefined && {
           value: number(first.score ?? 0),
-          detail: `${first.name ?? 'overall'}, over ${some(first.commits, 'commit')}`,
+          detail: `${first.name ?? 'overall'}, over ${counted(first.commits, 'commit')}`,
         }
       }
       table={<TimeTable times={dashboard} figure="fitness" columns={series} />}

@@ -54,8 +54,6 @@ const NUMBER = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
 
 export const number = (value: number) => NUMBER.format(value);
 
-export const some = (count: number, thing: string) => `${number(count)} ${thing}${count === 1 ? '' : 's'}`;
-
 /** Rounded down, so that only all of them reads as 100%. */
 export const percent = (share: number) => `${Math.floor(share * 100 + 1e-9)}%`;
 

@@ -93,10 +93,7 @@ function Landed({ landing, base }: { landing: NonNullable<Card['landing']>; base
 function Ordered({ card, order, isHeld }: { card: Card; order: Order; isHeld: boolean }) {
   const { goal, wait, isPushing } = order;
   const queue = (
-    <PlaceLink
-      to={{ view: 'queue', board: card.boardId }}
-      className="underline decoration-edge underline-offset-2 hover:decoration-ink"
-    >
+    <PlaceLink to={{ view: 'queue', board: card.boardId }} className="link">
       merge queue
     </PlaceLink>
   );

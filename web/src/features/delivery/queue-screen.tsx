@@ -2,7 +2,8 @@ import { useState } from 'react';
 import { useCommands } from '../../ui/commands';
 import { LinkButton } from '../../ui/link-button';
 import { Page } from '../../ui/page';
-import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { Pending } from '../../ui/pending';
+import { Banner } from '../../ui/states';
 import { stepBy } from '../../ui/step-by';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { LandDialog } from './land-dialog';
@@ -45,16 +46,10 @@ export function QueueScreen({ board }: { board: BoardSummary }) {
       onFocus={({ target }) => setFocused(target.closest('li')?.getAttribute('aria-label'))}
       className="flex min-h-0 flex-1 flex-col overflow-y-auto outline-none"
     >
-      {offline && <OfflineBanner />}
       {queue && problem && !offline && <Banner>The queue may be out of date. {problem.message}</Banner>}
       {forgeFailure && !offline && <Banner>Pull requests and CI may be out of date. {forgeFailure}</Banner>}
       {terms?.paused && <Banner>The board is paused. No card lands until it is resumed.</Banner>}
-      {!queue &&
-        (problem ? (
-          <Failure title="The queue did not load" message={problem.message} retry={reload} />
-        ) : (
-          <Loading what="the queue" />
-        ))}
+      {!queue && <Pending what="the queue" problem={problem} retry={reload} />}
       {queue && (
         <Page title="Merge queue" lead={lead} action={settings}>
           <QueueLists queue={queue} readOnly={readOnly} onLand={setLanding} />

@@ -91,12 +91,7 @@ function CheckLine({ check: { name, state, summary, url, flaky } }: { check: Che
       <Line icon={ICONS[state]} aside={flaky ? 'flaky' : state}>
         <p className="truncate" title={summary || name}>
           {url ? (
-            <a
-              href={url}
-              target="_blank"
-              rel="noreferrer"
-              className="underline decoration-edge underline-offset-2 hover:decoration-ink"
-            >
+            <a href={url} target="_blank" rel="noreferrer" className="link">
               {name}
             </a>
           ) : (

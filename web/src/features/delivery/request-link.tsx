@@ -5,12 +5,7 @@ export function RequestLink({ request: { number, url } }: { request: { number: n
   const name = `Pull request #${number}`;
   if (!/^https?:\/\//i.test(url)) return name;
   return (
-    <a
-      href={url}
-      target="_blank"
-      rel="noreferrer"
-      className="inline-flex items-center gap-0.5 whitespace-nowrap underline decoration-edge underline-offset-2 hover:decoration-ink"
-    >
+    <a href={url} target="_blank" rel="noreferrer" className="inline-flex items-center gap-0.5 whitespace-nowrap link">
       {name} <ArrowUpRight className="size-3! text-muted" />
     </a>
   );

@@ -1,8 +1,8 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Labelled, Select, TextArea, TextInput } from '../../ui/form';
-import { send } from '../team/send';
 import { useViewer } from '../workspace/viewer';
 import { CONNECT_FORGE, FORGE_GUESS, type Connection } from './forge.operations';
 import { KINDS } from './kinds';

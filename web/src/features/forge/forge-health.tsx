@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
@@ -7,7 +8,6 @@ import { Time } from '../../ui/stamps';
 import { StateIcon } from '../../ui/state-icon';
 import { Alert } from '../../ui/states';
 import { SecretDialog } from '../team/secret-dialog';
-import { send } from '../team/send';
 import { SET_UP_WEBHOOK, type Connection } from './forge.operations';
 
 export function PollingRow({ connection }: { connection: Connection }) {

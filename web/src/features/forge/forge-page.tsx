@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
@@ -9,7 +10,6 @@ import { Time } from '../../ui/stamps';
 import type { InRepository } from '../repositories/per-repository';
 import { SaveBar, useEdits } from '../settings/edits';
 import { Facts } from '../settings/facts';
-import { send } from '../team/send';
 import { rightsOn } from '../workspace/viewer';
 import { ConnectDialog } from './connect-dialog';
 import { PollingRow, WebhookRow } from './forge-health';

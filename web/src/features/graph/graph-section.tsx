@@ -97,10 +97,7 @@ export function GraphSection({ cardId, revisionOf, nameOf, readOnly, isFinal }: 
 function PartOf({ goal }: { goal: string }) {
   const place = usePlace();
   return (
-    <PlaceLink
-      to={placeOfCard(place, boardOf(goal), goal)}
-      className="underline decoration-edge underline-offset-2 hover:text-ink"
-    >
+    <PlaceLink to={placeOfCard(place, boardOf(goal), goal)} className="link hover:text-ink">
       Part of {goal}
     </PlaceLink>
   );

@@ -4,8 +4,9 @@ import { useCommands } from '../../ui/commands';
 import { useAction } from '../../ui/form';
 import { Button } from '../../ui/button';
 import { Group, Page, Rows } from '../../ui/page';
+import { Pending } from '../../ui/pending';
 import { goTo, usePlace, type Place } from '../../ui/place';
-import { Alert, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { Alert } from '../../ui/states';
 import { WaitingLessons } from '../lessons/waiting-lessons';
 import { groupBy } from '../review/group-by';
 import { openRow } from './inbox-row';
@@ -42,13 +43,7 @@ export function InboxScreen({ watch }: { watch: InboxWatch }) {
 
   return (
     <main tabIndex={-1} className="flex min-h-0 flex-1 flex-col overflow-y-auto outline-none">
-      {watch.offline && <OfflineBanner />}
-      {!data &&
-        (problem ? (
-          <Failure title="The inbox did not load" message={problem.message} retry={reload} />
-        ) : (
-          <Loading what="the inbox" />
-        ))}
+      {!data && <Pending what="the inbox" problem={problem} retry={reload} />}
       {data && (
         <Page title="Inbox" lead="What waits for a person, on all your boards." action={<NotificationSwitch />}>
           {sessions.length > 0 && (

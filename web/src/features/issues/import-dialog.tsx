@@ -137,11 +137,7 @@ function Outcomes({ boardKey, imports: { issues, remaining }, onClose }: Props &
             {cardId && (
               <span className="text-right text-xs/5 text-muted">
                 {outcome === 'known' && 'already '}
-                <PlaceLink
-                  to={{ board: boardKey, card: cardId }}
-                  className="text-ink underline decoration-edge underline-offset-2 hover:decoration-ink"
-                  onClick={onClose}
-                >
+                <PlaceLink to={{ board: boardKey, card: cardId }} className="text-ink link" onClick={onClose}>
                   {cardId}
                 </PlaceLink>
               </span>

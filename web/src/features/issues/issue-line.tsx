@@ -10,12 +10,7 @@ export function IssueLine({ card: { issue, attention } }: { card: Card }) {
       <p className="flex flex-wrap items-center gap-x-1.5">
         {closed ? <CircleCheck /> : <CircleDot />}
         {url ? (
-          <a
-            href={url}
-            target="_blank"
-            rel="noreferrer"
-            className="inline-flex items-center gap-0.5 text-ink underline decoration-edge underline-offset-2 hover:decoration-ink"
-          >
+          <a href={url} target="_blank" rel="noreferrer" className="inline-flex items-center gap-0.5 text-ink link">
             Issue #{number} <ArrowUpRight className="size-3! text-muted" />
           </a>
         ) : (

@@ -1,8 +1,8 @@
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { useDraft } from '../../ui/draft';
 import { Labelled, TextArea } from '../../ui/form';
 import { RepositorySelect } from '../repositories/repository-select';
-import { send } from '../team/send';
 import type { BoardSummary } from '../workspace/viewer';
 import { ACCEPT_LESSON, ADD_LESSON, type Lesson } from './lessons.operations';
 

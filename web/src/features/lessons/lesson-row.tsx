@@ -1,3 +1,4 @@
+import { send } from '../../graphql/send';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
 import { PlaceLink } from '../../ui/place';
@@ -6,7 +7,6 @@ import { Spelled } from '../../ui/spelled';
 import { Tag, Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { RemoveButton } from '../settings/remove-button';
-import { send } from '../team/send';
 import { ACCEPT_LESSON, DISMISS_LESSON, type Lesson } from './lessons.operations';
 
 interface Props {
@@ -44,7 +44,7 @@ export function LessonRow({ boardKey: key, lesson, readOnly, onEdit, onChanged }
           {cardId ? (
             <>
               Proposed by {by} on{' '}
-              <PlaceLink to={{ board: key, card: cardId }} className="underline underline-offset-2 hover:text-ink">
+              <PlaceLink to={{ board: key, card: cardId }} className="link hover:text-ink">
                 {cardId}
               </PlaceLink>
             </>

@@ -1,5 +1,5 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
-import { REFUSED } from '../team/send';
+import { REFUSED } from '../../graphql/send';
 
 export const LESSONS = graphql(`
   query Lessons($key: String!) {

@@ -44,7 +44,7 @@ export function MoveNotices({ refused, moves, placeOf }: NoticesProps) {
         attempt={attempt}
         moves={moves}
         subject={
-          <PlaceLink to={placeOf(attempt.cardId)} className="underline decoration-edge underline-offset-2">
+          <PlaceLink to={placeOf(attempt.cardId)} className="link">
             {attempt.cardId}
           </PlaceLink>
         }

@@ -15,11 +15,7 @@ export function ReceiptLine({ cardId }: { cardId: string }) {
   }
   return (
     <Line icon={<ReceiptText />}>
-      <button
-        type="button"
-        className="cursor-pointer underline decoration-edge underline-offset-2 hover:decoration-ink"
-        onClick={() => run(save)}
-      >
+      <button type="button" className="cursor-pointer link" onClick={() => run(save)}>
         Download the signed receipt
       </button>
       <Alert message={refusal} />

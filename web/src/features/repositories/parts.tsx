@@ -1,12 +1,13 @@
 import { graphql } from '../../graphql/graphql';
 import { useQuery } from '../../graphql/use-query';
+import { counted } from '../../ui/counted';
 import { boardOf, PlaceLink, usePlace } from '../../ui/place';
 import { Alert } from '../../ui/states';
 import { placeOfCard } from '../board/filters';
 import { GateStrip } from '../board/gate-strip';
 import { RequestLink } from '../delivery/request-link';
 import type { Graph } from '../graph/graph.operations';
-import { LineCounts, plural } from '../review/line-counts';
+import { LineCounts } from '../review/line-counts';
 
 const PART = graphql(`
   query Part($cardId: String!) {
@@ -31,7 +32,7 @@ const PART = graphql(`
   }
 `);
 
-const LINK = 'underline decoration-edge underline-offset-2 hover:decoration-ink pointer-coarse:py-2';
+const LINK = 'link pointer-coarse:py-2';
 
 interface Props {
   revisionOf: (cardId: string) => string;
@@ -70,7 +71,7 @@ function Part({ id, repository, branch, base, revisionOf, nameOf }: Props & Grap
         {changes?.fileCount ? (
           <>
             <PlaceLink to={{ view: 'review', board: boardOf(id), card: id }} className={LINK}>
-              {plural(changes.fileCount, 'file')}
+              {counted(changes.fileCount, 'file')}
             </PlaceLink>
             <LineCounts {...changes} />
           </>

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
@@ -11,7 +12,6 @@ import { Tag } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { RemoveButton } from '../settings/remove-button';
 import { SettingsLink } from '../settings/settings-link';
-import { send } from '../team/send';
 import { rightsOn, useViewer, type BoardSummary } from '../workspace/viewer';
 import {
   ADD_REPOSITORY,

@@ -1,9 +1,10 @@
 import { graphql } from '../../graphql/graphql';
 import { useQuery } from '../../graphql/use-query';
-import { PlaceLink } from '../../ui/place';
+import { counted } from '../../ui/counted';
+import { boardOf, PlaceLink } from '../../ui/place';
 import { Section } from '../../ui/section';
 import { Alert } from '../../ui/states';
-import { LineCounts, plural } from './line-counts';
+import { LineCounts } from './line-counts';
 import { Spelled } from '../../ui/spelled';
 
 const FILES_SHOWN = 6;
@@ -37,7 +38,7 @@ export function ChangesSummary({ cardId, revision }: { cardId: string; revision:
     );
   }
 
-  const page = { view: 'review', board: cardId.split('-')[0], card: cardId };
+  const page = { view: 'review', board: boardOf(cardId), card: cardId };
   return (
     <Section title="Changes" note={<LineCounts {...changes} />}>
       <ul>
@@ -62,7 +63,7 @@ export function ChangesSummary({ cardId, revision }: { cardId: string; revision:
         to={page}
         className="inline-flex h-7 items-center rounded-md border bg-raised px-2.5 text-xs font-medium hover:border-edge pointer-coarse:h-9"
       >
-        Review {plural(changes.fileCount, 'file')}
+        Review {counted(changes.fileCount, 'file')}
       </PlaceLink>
     </Section>
   );

@@ -1,5 +1,5 @@
 import { memo, useState } from 'react';
-import { plural } from './line-counts';
+import { counted } from '../../ui/counted';
 import { spotOf, type Line, type Pair, type Side } from './lines';
 import { usePainter } from './syntax';
 import { Spelled } from '../../ui/spelled';
@@ -83,7 +83,7 @@ function Code({ path, line }: { path: string; line: Line }) {
           className="ml-1 cursor-pointer rounded border bg-raised px-1.5 font-sans"
           onClick={() => setRoom(room + MORE_CHARACTERS)}
         >
-          … {plural(rest, 'more character')}
+          … {counted(rest, 'more character')}
         </button>
       )}
       {line.endsInReturn && line.mark !== ' ' && <Ending>CRLF</Ending>}

@@ -1,7 +1,7 @@
 import { ArrowDownFromLine, ArrowUpFromLine } from 'lucide-react';
+import { counted } from '../../ui/counted';
 import { useAction } from '../../ui/form';
 import { Alert } from '../../ui/states';
-import { plural } from './line-counts';
 import type { Gap } from './rows';
 
 const STEP = 20;
@@ -39,7 +39,7 @@ export function GapRow({ gap, expand }: { gap: Gap; expand: (part: Gap) => Promi
       </span>
       <button type="button" className={BUTTON} onClick={show(from, Math.min(count, MOST_AT_ONCE))}>
         Show {count > MOST_AT_ONCE && `${MOST_AT_ONCE.toLocaleString('en')} of `}
-        {plural(count, 'unchanged line')}
+        {counted(count, 'unchanged line')}
       </button>
       <Alert message={refusal} />
     </div>

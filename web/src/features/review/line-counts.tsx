@@ -1,6 +1,3 @@
-export const plural = (count: number, thing: string) =>
-  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
-
 export function LineCounts({ added, deleted }: { added: number; deleted: number }) {
   return (
     <span className="flex shrink-0 gap-1.5 text-xs whitespace-nowrap tabular-nums">

@@ -1,9 +1,10 @@
 import { Button } from '../../ui/button';
+import { counted } from '../../ui/counted';
 import { adjustPlace } from '../../ui/place';
 import { Sentence } from '../../ui/sentence';
 import { Commit } from '../../ui/stamps';
 import { StateIcon } from '../../ui/state-icon';
-import { LineCounts, plural } from './line-counts';
+import { LineCounts } from './line-counts';
 import type { Card, Changes, Shown } from './review.operations';
 
 /** The approval first, whatever its state, and then what else is in the card's way. */
@@ -49,14 +50,14 @@ export function Overview(props: { card: Card; shown: Shown; changes: Changes; is
   return (
     <div className="space-y-2.5 px-4 py-3">
       <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
-        <span className="font-medium text-ink">{plural(fileCount, 'file')}</span>
+        <span className="font-medium text-ink">{counted(fileCount, 'file')}</span>
         <LineCounts {...changes} />
         {shown.since ? 'since' : 'from'} <Commit sha={shown.since ?? changes.base} /> to <Commit sha={shown.commit} />
         {shown.since && 'without what came from the base branch'}
       </p>
       {fileCount > files.length && (
         <p className="text-bad">
-          Only the first {plural(files.length, 'file')} are shown. Read the rest on the card's branch.
+          Only the first {counted(files.length, 'file')} are shown. Read the rest on the card's branch.
         </p>
       )}
       {isCurrent && <Standing card={card} />}

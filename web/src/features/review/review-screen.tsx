@@ -1,6 +1,7 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
+import { Pending } from '../../ui/pending';
 import { adjustPlace, PlaceLink, usePlace, type Place } from '../../ui/place';
 import { Banner, Failure, Loading, Placard } from '../../ui/states';
 import { isFinal } from '../delivery/delivery.operations';
@@ -36,10 +37,7 @@ function CardReview({ board, cardId }: { board: BoardSummary; cardId: string }) 
   const newest = data?.changes;
   if (newest && !read) setRead(newest);
 
-  if (!data) {
-    if (!problem) return <Loading what="the changes" />;
-    return <Failure title="The changes did not load" message={problem.message} retry={reload} />;
-  }
+  if (!data) return <Pending what="the changes" problem={problem} retry={reload} />;
   if (!newest || !read) {
     return (
       <Nothing title={`${cardId} has no changes yet`} to={{ board: board.key, card: cardId }} link="Open the card">
@@ -56,13 +54,7 @@ function CardReview({ board, cardId }: { board: BoardSummary; cardId: string }) 
   const notice = hasMoved && <MovedNotice read={read} newest={newest} since={since} onLoad={load} />;
   return (
     <>
-      {problem && (
-        <Banner>
-          {problem.unreachable
-            ? 'Sluice cannot be reached. What you type is kept in this tab.'
-            : `The branch may have moved. ${problem.message}`}
-        </Banner>
-      )}
+      {problem && !problem.unreachable && <Banner>The branch may have moved. {problem.message}</Banner>}
       <Diff
         key={[read.commit, read.base, since].join()}
         commit={read.commit}
@@ -92,7 +84,7 @@ function Diff(props: { commit: string; since: string | null; revision: string; o
   const failed = [changes, state].find(({ problem }) => problem);
   if (!failed?.problem) return <Loading what="the changes" />;
   if (!since || failed.problem.unreachable)
-    return <Failure title="The changes did not load" message={failed.problem.message} retry={failed.reload} />;
+    return <Failure title="Could not load the changes" message={failed.problem.message} retry={failed.reload} />;
   return (
     <Placard title="These commits cannot be compared">
       <p role="alert">{failed.problem.message}</p>
@@ -105,7 +97,7 @@ function Nothing({ title, to, link, children }: { title: string; to: Place; link
   return (
     <Placard title={title}>
       <p>{children}</p>
-      <PlaceLink to={to} className="underline underline-offset-2">
+      <PlaceLink to={to} className="link">
         {link}
       </PlaceLink>
     </Placard>

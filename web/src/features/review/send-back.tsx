@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import { request } from '../../graphql/request';
 import { Button } from '../../ui/button';
+import { counted } from '../../ui/counted';
 import { Dialog } from '../../ui/dialog';
 import { useDraft } from '../../ui/draft';
 import { Form, TextArea, useAction } from '../../ui/form';
 import { inWords } from '../../ui/outline';
 import { Alert } from '../../ui/states';
-import { plural } from './line-counts';
 import { Spot } from './remark-card';
 import { SEND_BACK, whyNotSaved, type Card, type Remark, type Shown } from './review.operations';
 import { closeBox, newId, saveBox, useBoxTexts, type Boxes } from './use-boxes';
@@ -94,7 +94,7 @@ export function SendBack({ card, shown: { cardId, commit }, to, drafts, boxes, r
             Cancel
           </Button>
           <Button look="primary" type="submit" disabled={busy || (comments.length === 0 && !note.trim())}>
-            {comments.length > 0 ? `Send ${plural(comments.length, 'comment')}` : 'Send the note'}
+            {comments.length > 0 ? `Send ${counted(comments.length, 'comment')}` : 'Send the note'}
           </Button>
         </div>
       </Form>

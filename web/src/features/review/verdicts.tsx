@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
+import { counted } from '../../ui/counted';
 import { Dialog } from '../../ui/dialog';
 import { Commit } from '../../ui/stamps';
 import { ApproveButton } from '../card/approve-button';
 import { LandDialog } from '../delivery/land-dialog';
-import { plural } from './line-counts';
 import { Standing } from './overview';
 import type { Card, ReviewState, Shown } from './review.operations';
 import { SendBack } from './send-back';
@@ -47,8 +47,8 @@ export function Verdicts({ card, shown, state, boxes, notice, unticked, canAppro
   ]);
 
   const cautions = [
-    unticked > 0 && `You have not ticked ${plural(unticked, 'file')}.`,
-    drafts.length > 0 && `Approving does not send your ${plural(drafts.length, 'draft')}.`,
+    unticked > 0 && `You have not ticked ${counted(unticked, 'file')}.`,
+    drafts.length > 0 && `Approving does not send your ${counted(drafts.length, 'draft')}.`,
   ];
   return (
     <div className="flex gap-2 max-md:fixed max-md:inset-x-0 max-md:bottom-0 max-md:z-10 max-md:h-15 max-md:border-t max-md:bg-page max-md:px-4 max-md:py-2">

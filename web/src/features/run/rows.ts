@@ -1,3 +1,4 @@
+import { counted } from '../../ui/counted';
 import { piecesOf, type Piece } from '../../ui/markdown-pieces';
 import { firstOf, type Excerpt } from './excerpt';
 import type { Entry } from './run.operations';
@@ -80,7 +81,7 @@ export function countCalls(calls: Entry[]): string {
     const noun = NOUNS[toolKind ?? ''] ?? OTHER;
     counts.set(noun, (counts.get(noun) ?? 0) + 1);
   }
-  return [...counts].map(([[one, many], count]) => `${String(count)} ${count === 1 ? one : many}`).join(', ');
+  return [...counts].map(([[one, many], count]) => counted(count, one, many)).join(', ');
 }
 
 export type FileEdit = NonNullable<Entry['edits']>[number];

@@ -3,8 +3,9 @@ import { useEffect, useRef, useState } from 'react';
 import { watch } from '../../graphql/watch';
 import { useCommands } from '../../ui/commands';
 import { Menu } from '../../ui/menu';
+import { Pending } from '../../ui/pending';
 import { adjustPlace, goTo, PlaceLink, usePlace } from '../../ui/place';
-import { Failure, Loading, Placard } from '../../ui/states';
+import { Placard } from '../../ui/states';
 import { useCard } from '../card/use-card';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { countOf, placeOfRun, RunFacts } from './run-facts';
@@ -31,11 +32,7 @@ export function RunScreen({ board, cardId }: { board: BoardSummary; cardId: stri
   if (!data) {
     return (
       <main className="flex flex-1">
-        {problem ? (
-          <Failure title="The run did not load" message={problem.message} retry={reload} />
-        ) : (
-          <Loading what="the run" />
-        )}
+        <Pending what="the run" problem={problem} retry={reload} />
       </main>
     );
   }

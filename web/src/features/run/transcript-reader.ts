@@ -14,7 +14,6 @@ interface Reading {
   newest: number;
   isFollowing: boolean;
   isLoaded: boolean;
-  isOffline: boolean;
   problem?: string;
 }
 
@@ -22,7 +21,7 @@ type Wish = 'start' | 'earlier' | 'later' | 'end';
 
 /** Keeps an excerpt of a run's transcript around where the person is reading, with one request at a time. */
 export class TranscriptReader {
-  private reading: Reading = { excerpt: NO_EXCERPT, newest: 0, isFollowing: true, isLoaded: false, isOffline: false };
+  private reading: Reading = { excerpt: NO_EXCERPT, newest: 0, isFollowing: true, isLoaded: false };
   private listener?: () => void;
   private wish?: Wish;
   private isBusy = false;
@@ -46,7 +45,6 @@ export class TranscriptReader {
           if (seq === undefined) this.retry();
           else this.hear(seq);
         },
-        onLost: () => this.update({ isOffline: true }),
       },
     );
     return () => {
@@ -57,7 +55,7 @@ export class TranscriptReader {
 
   retry(): void {
     this.hasMissed = true;
-    this.update({ isOffline: false, problem: undefined });
+    this.update({ problem: undefined });
     void this.work();
   }
 

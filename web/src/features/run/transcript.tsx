@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { memo, useCallback, useLayoutEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react';
 import { Button } from '../../ui/button';
-import { Alert, Banner, Loading } from '../../ui/states';
+import { Alert, Loading } from '../../ui/states';
 import { firstOf, lastOf } from './excerpt';
 import { toRows, type Row } from './rows';
 import { TranscriptReader } from './transcript-reader';
@@ -19,7 +19,7 @@ const guessHeight = (row?: Row) => (row && 'piece' in row ? 28 + row.piece.text.
 export const Transcript = memo(function Transcript({ runId, isLive }: { runId: string; isLive: boolean }) {
   const [reader] = useState(() => new TranscriptReader(runId));
   const reading = useSyncExternalStore(reader.subscribe, reader.read);
-  const { excerpt, newest, isFollowing, isLoaded, isOffline, problem } = reading;
+  const { excerpt, newest, isFollowing, isLoaded, problem } = reading;
   const rows = useMemo(() => toRows(excerpt), [excerpt]);
   const [hasEarlier, hasLater] = [firstOf(excerpt) > 1, lastOf(excerpt) < newest];
 
@@ -76,7 +76,6 @@ export const Transcript = memo(function Transcript({ runId, isLive }: { runId: s
 
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
-      {isOffline && <Banner>Offline. The transcript will catch up once Sluice can be reached.</Banner>}
       <div
         ref={scroller}
         role="log"
@@ -123,7 +122,7 @@ export const Transcript = memo(function Transcript({ runId, isLive }: { runId: s
             {isLive ? 'Nothing has been said yet.' : 'This run left no transcript.'}
           </p>
         )}
-        {!isLoaded && !problem && !isOffline && <Loading what="the transcript" />}
+        {!isLoaded && !problem && <Loading what="the transcript" />}
       </div>
       {!isFollowing && (
         <div className="absolute right-5 bottom-3 flex gap-2 *:shadow-md">

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { graphql } from '../../graphql/graphql';
+import { REFUSED, send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { useDraft } from '../../ui/draft';
@@ -8,7 +9,6 @@ import { goTo } from '../../ui/place';
 import { Sentence } from '../../ui/sentence';
 import { Alert } from '../../ui/states';
 import { RepositorySelect } from '../repositories/repository-select';
-import { REFUSED, send } from '../team/send';
 import { useRepositories, type BoardSummary } from '../workspace/viewer';
 import { BoardSelect } from './board-select';
 import type { Session } from './sessions.operations';

@@ -1,7 +1,7 @@
+import { counted } from '../../ui/counted';
 import { Fold } from '../../ui/fold';
 import { Alert } from '../../ui/states';
 import type { Discovery } from './sessions.operations';
-import { counted } from './words';
 
 type Tool = Discovery['tools'][number];
 

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { graphql, type ResultOf } from '../../graphql/graphql';
+import { REFUSED, send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
@@ -10,7 +11,6 @@ import { Reading } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { SecretDialog } from '../team/secret-dialog';
-import { REFUSED, send } from '../team/send';
 import { shellLine } from './words';
 
 const KEYS = graphql(`

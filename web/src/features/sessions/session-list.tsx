@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { Button } from '../../ui/button';
+import { counted } from '../../ui/counted';
 import { Rows } from '../../ui/page';
 import { Pager } from '../../ui/pager';
 import { Loading, Placard } from '../../ui/states';
@@ -7,7 +8,6 @@ import { clearFilters } from './filters';
 import { RunRow, SessionRow } from './session-row';
 import type { Found, Listed, LiveRun } from './sessions.operations';
 import { WAITING } from './states';
-import { counted } from './words';
 
 const RUNS_AT_FIRST = 3;
 

@@ -1,14 +1,15 @@
 import { X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
+import { Pending } from '../../ui/pending';
 import { adjustPlace } from '../../ui/place';
 import { Section } from '../../ui/section';
 import { Spelled } from '../../ui/spelled';
-import { Banner, Failure, Loading } from '../../ui/states';
-import { send } from '../team/send';
+import { Banner } from '../../ui/states';
 import type { BoardSummary } from '../workspace/viewer';
 import { Adoption } from './adoption';
 import { Resume } from './resume';
@@ -65,12 +66,7 @@ export function SessionPanel({ sessionKey, board, revision, nameOf, onChanged }:
       </div>
       {session && problem && <Banner>This may be out of date. {problem.message}</Banner>}
       <div ref={body} tabIndex={-1} className="relative flex min-h-0 flex-1 flex-col overflow-y-auto outline-none">
-        {!session &&
-          (problem ? (
-            <Failure title="The session did not load" message={problem.message} retry={reload} />
-          ) : (
-            <Loading what="the session" />
-          ))}
+        {!session && <Pending what="the session" problem={problem} retry={reload} />}
         {session && (
           <div>
             <div className="space-y-3 px-5 py-4">

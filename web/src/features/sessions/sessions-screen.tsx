@@ -4,8 +4,9 @@ import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
 import { dialogOnDemand } from '../../ui/dialog';
 import { Page } from '../../ui/page';
+import { Pending } from '../../ui/pending';
 import { usePlace } from '../../ui/place';
-import { Banner, Failure, Loading, OfflineBanner } from '../../ui/states';
+import { Banner } from '../../ui/states';
 import { stepBy } from '../../ui/step-by';
 import type { BoardSummary } from '../workspace/viewer';
 import { DiscoveryNote, toolInWords } from './discovery-note';
@@ -43,6 +44,9 @@ function ListScreen({ board }: { board: BoardSummary | undefined }) {
   const nameOf = (agent: string) =>
     toolInWords(found?.tools.find(({ id }) => id === agent) ?? { name: agent, isVerified: true });
   const isFiltered = isNarrow(filter) || place.after !== undefined;
+  // Once shown they stay, or a search that is cleared would lose its box until the list is back.
+  const [hasFilters, setHasFilters] = useState(false);
+  if (!hasFilters && (isFiltered || found?.total)) setHasFilters(true);
   const action = (
     <Button onClick={connect}>
       <Laptop /> Connect a machine
@@ -51,7 +55,6 @@ function ListScreen({ board }: { board: BoardSummary | undefined }) {
   return (
     <div className="flex min-h-0 flex-1">
       <main ref={main} tabIndex={-1} className="relative flex min-w-0 flex-1 flex-col overflow-y-auto outline-none">
-        {offline && <OfflineBanner />}
         {found && problem && !offline && <Banner>The list may be out of date. {problem.message}</Banner>}
         <Page
           title="Sessions"
@@ -59,11 +62,10 @@ function ListScreen({ board }: { board: BoardSummary | undefined }) {
           action={action}
         >
           <section aria-label="Sessions" className="flex flex-col gap-3">
-            <SessionFilters filter={filter} found={found} nameOf={nameOf} />
+            {hasFilters && <SessionFilters filter={filter} found={found} nameOf={nameOf} />}
             {discovery && <DiscoveryNote discovery={discovery} />}
             {discovery && <ResumedLinks />}
-            {!found && problem && <Failure title="The sessions did not load" message={problem.message} retry={stir} />}
-            {!found && !problem && <Loading what="the sessions" />}
+            {!found && <Pending what="the sessions" problem={problem} retry={stir} />}
             {found && (
               <SessionList
                 {...{ found, nameOf, isFiltered }}

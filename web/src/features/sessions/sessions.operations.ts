@@ -1,5 +1,5 @@
 import { graphql, type ResultOf, type VariablesOf } from '../../graphql/graphql';
-import { REFUSED } from '../team/send';
+import { REFUSED } from '../../graphql/send';
 
 export const LISTED = graphql(`
   fragment Listed on AgentSession {

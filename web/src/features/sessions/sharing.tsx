@@ -1,10 +1,10 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
 import { Section } from '../../ui/section';
 import { Alert } from '../../ui/states';
-import { send } from '../team/send';
 import { useViewer, type BoardSummary } from '../workspace/viewer';
 import { BoardSelect } from './board-select';
 import { SHARE_SESSION, type Session } from './sessions.operations';

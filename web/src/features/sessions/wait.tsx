@@ -1,8 +1,8 @@
+import { send } from '../../graphql/send';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
 import { Spelled } from '../../ui/spelled';
 import { Alert } from '../../ui/states';
-import { send } from '../team/send';
 import { DISMISS_SESSION, type Listed } from './sessions.operations';
 
 /** What a session waits to have approved. Only its own terminal can answer. */

@@ -5,9 +5,6 @@ export const titleOf = ({ title }: Pick<Listed, 'title'>) => title || 'No prompt
 /** The last name in a folder's path, from any system. */
 export const projectOf = (cwd: string) => cwd.split(/[/\\]/).findLast(Boolean) ?? cwd;
 
-export const counted = (count: number, thing: string) =>
-  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
-
 const UNITS = Object.entries({ y: 365 * 86_400_000, d: 86_400_000, h: 3_600_000, min: 60_000 });
 
 export function ageOf(at: string): string {

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Labelled, TextArea, TextInput } from '../../ui/form';
@@ -7,7 +8,6 @@ import { Reading } from '../../ui/reading';
 import { Sentence } from '../../ui/sentence';
 import { Tag } from '../../ui/stamps';
 import { StateIcon } from '../../ui/state-icon';
-import { send } from '../team/send';
 import { Doctor, InstallButton, useAgents, whatIsMissing } from './agent-parts';
 import { ADD_AGENT, REMOVE_AGENT, type Agent } from './agents.operations';
 import { ModelDialog } from './model-dialog';

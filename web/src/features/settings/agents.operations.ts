@@ -57,24 +57,31 @@ export const REMOVE_AGENT = graphql(`
   }
 `);
 
-export const CHECKUP = graphql(`
-  mutation Checkup($agent: String) {
-    result: checkup(agent: $agent) {
-      __typename
-      ... on Checkup {
-        findings {
-          check
-          state
-          message
-          remedy
-        }
-      }
-      ... on Refusal {
-        message
-      }
+export const FINDINGS = graphql(`
+  fragment Findings on Checkup {
+    findings {
+      check
+      state
+      message
+      remedy
     }
   }
 `);
 
+export const CHECKUP = graphql(
+  `
+    mutation Checkup($agent: String) {
+      result: checkup(agent: $agent) {
+        __typename
+        ...Findings
+        ... on Refusal {
+          message
+        }
+      }
+    }
+  `,
+  [FINDINGS],
+);
+
 export type Agent = ResultOf<typeof AGENTS>['agents'][number];
-export type Finding = Extract<ResultOf<typeof CHECKUP>['result'], { __typename: 'Checkup' }>['findings'][number];
+export type Finding = ResultOf<typeof FINDINGS>['findings'][number];

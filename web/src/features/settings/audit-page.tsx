@@ -129,7 +129,7 @@ function Entry({
           <p>
             <code>{act}</code>: {why} {by === 'rule' && rule && !why.includes(rule) && <code>{rule}</code>}
           </p>
-          <PlaceLink to={{ card }} className="underline underline-offset-2">
+          <PlaceLink to={{ card }} className="link">
             Open {card}
           </PlaceLink>
         </div>

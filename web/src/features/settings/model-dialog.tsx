@@ -1,19 +1,23 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Fold } from '../../ui/fold';
 import { Labelled, Select, TextInput, useAction } from '../../ui/form';
 import { Spinner } from '../../ui/spinner';
 import { Alert } from '../../ui/states';
-import { send } from '../team/send';
 import { Findings } from './agent-parts';
 import type { Finding } from './agents.operations';
 import { SET_MODEL, TEST_MODEL, type AgentModel } from './model.operations';
 
 const APIS = [
-  { value: 'anthropic', label: 'Anthropic', usual: 'https://api.anthropic.com/v1' },
-  { value: 'openai', label: 'OpenAI', usual: 'https://api.openai.com/v1' },
-  { value: 'compatible', label: 'OpenAI-compatible: Ollama, vLLM, DeepSeek…', usual: 'http://127.0.0.1:11434/v1' },
+  { value: 'anthropic', label: 'Anthropic', usual: 'Anthropic’s own' },
+  { value: 'openai', label: 'OpenAI', usual: 'OpenAI’s own' },
+  {
+    value: 'compatible',
+    label: 'OpenAI-compatible: Ollama, vLLM, DeepSeek…',
+    usual: 'Ollama on the server, or a URL such as https://host/v1',
+  },
 ];
 
 interface Props {

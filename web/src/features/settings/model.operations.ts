@@ -1,4 +1,5 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
+import { FINDINGS } from './agents.operations';
 
 export const AGENT_MODEL = graphql(`
   query AgentModel {
@@ -36,23 +37,19 @@ export const REMOVE_MODEL = graphql(`
   }
 `);
 
-export const TEST_MODEL = graphql(`
-  mutation TestAgentModel($choice: ModelChoice!) {
-    result: testAgentModel(choice: $choice) {
-      __typename
-      ... on Checkup {
-        findings {
-          check
-          state
+export const TEST_MODEL = graphql(
+  `
+    mutation TestAgentModel($choice: ModelChoice!) {
+      result: testAgentModel(choice: $choice) {
+        __typename
+        ...Findings
+        ... on Refusal {
           message
-          remedy
         }
       }
-      ... on Refusal {
-        message
-      }
     }
-  }
-`);
+  `,
+  [FINDINGS],
+);
 
 export type AgentModel = NonNullable<ResultOf<typeof AGENT_MODEL>['agentModel']>;

@@ -71,6 +71,10 @@ function Rules({
   return (
     <Group title="Rules" lead="One to a line: run WORDS, read GLOB, edit GLOB, env NAME, mcp SERVER/TOOL or fetch.">
       <Form onSubmit={save}>
+        <p className="text-xs text-muted">
+          Rules keep no secret. They do not see what a command does once it runs, and agents other than Sluice’s own may
+          read the worktree without asking.
+        </p>
         <div className="grid gap-4 sm:grid-cols-3">
           {LISTS.map(({ effect, name, example }) => (
             <Labelled key={effect} label={name}>

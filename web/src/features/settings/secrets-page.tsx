@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
@@ -6,7 +7,6 @@ import { Labelled, Select, TextArea, TextInput } from '../../ui/form';
 import { Page, Row, Rows } from '../../ui/page';
 import { Reading } from '../../ui/reading';
 import { Time } from '../../ui/stamps';
-import { send } from '../team/send';
 import type { BoardSummary } from '../workspace/viewer';
 import { REMOVE_SECRET, SECRETS, SET_SECRET } from './permissions.operations';
 import { RemoveButton } from './remove-button';
@@ -62,7 +62,7 @@ export function SecretsPage({ board: { key } }: { board: BoardSummary }) {
           </Rows>
         )}
       </Reading>
-      {open && <SecretDialog boardKey={key} secret={open} onSent={reading.reload} onClose={() => setOpen(undefined)} />}
+      {open && <ValueDialog boardKey={key} secret={open} onSent={reading.reload} onClose={() => setOpen(undefined)} />}
     </Page>
   );
 }
@@ -75,7 +75,7 @@ interface DialogProps {
 }
 
 /** The value is no draft: it must not be left in the browser's storage, or go to its spelling service. */
-function SecretDialog({ boardKey: key, secret, onSent, onClose }: DialogProps) {
+function ValueDialog({ boardKey: key, secret, onSent, onClose }: DialogProps) {
   const [name, setName] = useState(secret.name);
   const [givenTo, setGivenTo] = useState(secret.givenTo);
   const [value, setValue] = useState('');

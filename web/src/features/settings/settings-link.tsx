@@ -17,7 +17,7 @@ export function SettingsLink({ boardKey, page, repo, asButton = false, children 
   return (
     <PlaceLink
       to={{ view: 'settings', board: boardKey, page, repo }}
-      className={asButton ? `${buttonClass('plain')} mr-2` : 'text-ink underline underline-offset-2'}
+      className={asButton ? `${buttonClass('plain')} mr-2` : 'text-ink link'}
     >
       {children}
     </PlaceLink>

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
@@ -8,7 +9,6 @@ import { PasswordField, PasswordOwner } from '../../ui/password-field';
 import { Reading } from '../../ui/reading';
 import { useViewer } from '../workspace/viewer';
 import { CHANGE_NAME, CHANGE_PASSWORD, MY_ACCOUNT } from './account.operations';
-import { send } from './send';
 import { Sessions } from './sessions';
 
 export function AccountPage() {

@@ -1,5 +1,6 @@
 import { Mail } from 'lucide-react';
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { Labelled, TextInput, useAction } from '../../ui/form';
@@ -12,7 +13,6 @@ import { BoardField, RoleField } from './grant-fields';
 import { INVITE, REVOKE_INVITATION, type Invitation } from './people.operations';
 import { PERSON_ROLES, roleNamed } from './roles';
 import { SecretDialog } from './secret-dialog';
-import { send } from './send';
 
 export function Invitations({ invitations, reload }: { invitations: Invitation[]; reload: () => void }) {
   const { refusal, run } = useAction();

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { useAction } from '../../ui/form';
@@ -12,7 +13,6 @@ import { Invitations, InviteButton } from './invitations';
 import { MEMBERS, REMOVE_MEMBER, SET_ROLE, type Member } from './people.operations';
 import { PersonRow } from './person-row';
 import { PERSON_ROLES, roleNamed } from './roles';
-import { send } from './send';
 
 export function MembersPage({ board: { key } }: { board: BoardSummary }) {
   const viewer = useViewer();

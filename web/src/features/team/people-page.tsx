@@ -1,5 +1,6 @@
 import { Ellipsis } from 'lucide-react';
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Menu } from '../../ui/menu';
@@ -17,7 +18,6 @@ import {
 } from './people.operations';
 import { PersonRow } from './person-row';
 import { SecretDialog } from './secret-dialog';
-import { send } from './send';
 
 export function PeoplePage() {
   const viewer = useViewer();

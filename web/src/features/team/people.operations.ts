@@ -1,5 +1,5 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
-import { REFUSED } from './send';
+import { REFUSED } from '../../graphql/send';
 
 export const MEMBERS = graphql(`
   query Members($boardId: String!) {

@@ -18,7 +18,7 @@ export function SecretDialog({ title, secret, onClose, children }: Props) {
   return (
     <Dialog title={title} firm onClose={onClose}>
       <p className="text-muted">{children}</p>
-      <code ref={shown} className="my-3 block rounded-md border bg-sunken px-3 py-2 text-xs/5 break-all select-all">
+      <code ref={shown} className="my-3 block rounded-md border bg-sunken px-3 py-2 text-xs/5 select-all">
         {secret}
       </code>
       {LOOPBACK_LINK.test(secret) && (

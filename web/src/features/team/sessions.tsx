@@ -1,4 +1,5 @@
 import { AppWindow } from 'lucide-react';
+import { send } from '../../graphql/send';
 import { signOut } from '../../graphql/session';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
@@ -6,7 +7,6 @@ import { Group, Row, Rows } from '../../ui/page';
 import { Time } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import { REVOKE_OTHER_SESSIONS, REVOKE_SESSION, type Session } from './account.operations';
-import { send } from './send';
 
 export function Sessions({ sessions, reload }: { sessions: Session[]; reload: () => void }) {
   const { refusal, run } = useAction();

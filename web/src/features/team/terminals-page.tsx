@@ -1,4 +1,5 @@
 import { graphql, type ResultOf } from '../../graphql/graphql';
+import { REFUSED, send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
@@ -8,7 +9,6 @@ import { Tag } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
 import type { BoardSummary } from '../workspace/viewer';
 import { PersonRow } from './person-row';
-import { REFUSED, send } from './send';
 
 const PERMISSIONS = graphql(`
   query TerminalPermissions($boardId: String!) {

@@ -1,5 +1,6 @@
 import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
@@ -11,8 +12,10 @@ import type { BoardSummary } from '../workspace/viewer';
 import { BoardField, RoleField } from './grant-fields';
 import { roleNamed, TOKEN_ROLES } from './roles';
 import { SecretDialog } from './secret-dialog';
-import { send } from './send';
 import { CREATE_TOKEN, REVOKE_TOKEN, TOKENS, type Token } from './tokens.operations';
+
+/** Such a role belongs to no board. */
+const isOfServer = (role: string) => role === 'metrics';
 
 /** One board's tokens, or with no board, all of the server's. */
 export function TokensPage({ board }: { board?: BoardSummary }) {
@@ -51,7 +54,8 @@ export function TokensPage({ board }: { board?: BoardSummary }) {
 function TokenRow({ token, reload }: { token: Token; reload: () => void }) {
   const { id, name, role, boardId, isOwner, madeBy, createdAt } = token;
   const [isAsking, setAsking] = useState(false);
-  const grant = `${roleNamed(role).label} on ${boardId ?? 'every board'}`;
+  const { label } = roleNamed(role);
+  const grant = isOfServer(role) ? label : `${label} on ${boardId ?? 'every board'}`;
   const detail = isOwner ? (
     `${grant} · replaced at each start of the server`
   ) : (
@@ -97,7 +101,7 @@ function NewTokenDialog({ boardKey, reload, onClose }: { boardKey?: string; relo
     );
   }
   const submit = () =>
-    send(CREATE_TOKEN, { name: name.trim(), role, boardId: board || null }, (token) => {
+    send(CREATE_TOKEN, { name: name.trim(), role, boardId: isOfServer(role) ? null : board || null }, (token) => {
       setMade(token);
       reload();
     });
@@ -106,12 +110,14 @@ function NewTokenDialog({ boardKey, reload, onClose }: { boardKey?: string; relo
       <Labelled label="Name" hint="A card’s history shows it.">
         <TextInput label="Name" required value={name} onText={setName} />
       </Labelled>
-      {!boardKey && <BoardField everywhere="Every board, present and future" value={board} onText={setBoard} />}
       <RoleField
-        roles={TOKEN_ROLES.filter(({ value }) => !boardKey || value !== 'metrics')}
+        roles={TOKEN_ROLES.filter(({ value }) => !boardKey || !isOfServer(value))}
         value={role}
         onText={setRole}
       />
+      {!boardKey && !isOfServer(role) && (
+        <BoardField everywhere="Every board, present and future" value={board} onText={setBoard} />
+      )}
     </AskDialog>
   );
 }

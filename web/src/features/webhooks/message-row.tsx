@@ -1,3 +1,4 @@
+import { send } from '../../graphql/send';
 import { Button } from '../../ui/button';
 import { Fold } from '../../ui/fold';
 import { useAction } from '../../ui/form';
@@ -7,7 +8,6 @@ import { Spinner } from '../../ui/spinner';
 import { Time } from '../../ui/stamps';
 import { StateIcon } from '../../ui/state-icon';
 import { Alert } from '../../ui/states';
-import { send } from '../team/send';
 import { REDELIVER, type Message } from './operations';
 
 const ICONS: Partial<Record<string, string>> = { sent: 'pass', failed: 'failed' };
@@ -65,7 +65,7 @@ export function MessageRow({ boardKey: key, message, onChange }: Props) {
               {busy && <Spinner />} {state === 'pending' ? 'Send now' : 'Redeliver'}
             </Button>
             {card && (
-              <PlaceLink to={{ board: key, card }} className="underline underline-offset-2">
+              <PlaceLink to={{ board: key, card }} className="link">
                 Open {card}
               </PlaceLink>
             )}

@@ -1,7 +1,7 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Labelled, Select, TextInput } from '../../ui/form';
-import { send } from '../team/send';
 import { useViewer } from '../workspace/viewer';
 import { EventPicker } from './event-picker';
 import { ADD, UPDATE, type EventType, type Webhook } from './operations';

@@ -1,5 +1,6 @@
 import { Ellipsis } from 'lucide-react';
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { useAction } from '../../ui/form';
@@ -8,7 +9,6 @@ import { Row } from '../../ui/page';
 import { Spinner } from '../../ui/spinner';
 import { Tag } from '../../ui/stamps';
 import { Alert } from '../../ui/states';
-import { send } from '../team/send';
 import { summaryOf } from './event-picker';
 import { REDELIVER_FAILED, REMOVE, ROTATE, TEST, UPDATE, type Webhook } from './operations';
 import { FORMATS } from './webhook-dialog';

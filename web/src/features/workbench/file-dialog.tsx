@@ -1,8 +1,8 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Labelled, TextInput } from '../../ui/form';
 import { adjustPlace, usePlace } from '../../ui/place';
-import { send } from '../team/send';
 import { isWithin, type Drafts } from './drafts';
 import { CREATE, DELETE, RENAME } from './workbench.operations';
 

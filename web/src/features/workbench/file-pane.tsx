@@ -3,8 +3,9 @@ import { X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { Button } from '../../ui/button';
 import { onDemand } from '../../ui/on-demand';
+import { Pending } from '../../ui/pending';
 import { adjustPlace } from '../../ui/place';
-import { Alert, Banner, Failure, Loading, Placard } from '../../ui/states';
+import { Alert, Banner, Loading, Placard } from '../../ui/states';
 import { Choice, Versions, type Side } from '../card/versions';
 import type { Drafts } from './drafts';
 import { useFile } from './use-file';
@@ -75,10 +76,8 @@ export function FilePane({ cardId, path, revision, drafts, children }: Props) {
         <CodeArea path={path} value={text} onText={edit} onSave={() => save()} />
       ) : file ? (
         <Placard title="This cannot be edited here">{file.note}</Placard>
-      ) : problem ? (
-        <Failure title="The file did not load" message={problem.message} retry={() => void read()} />
       ) : (
-        <Loading what="the file" />
+        <Pending what="the file" problem={problem} retry={() => void read()} />
       )}
     </section>
   );

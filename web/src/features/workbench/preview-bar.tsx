@@ -28,7 +28,7 @@ export function PreviewBar({ cardId, machine }: { cardId: string; machine: Machi
         {isAnswering ? (
           <>
             The preview answers at
-            <a href={url} target="_blank" rel="noreferrer" className="font-medium underline underline-offset-2">
+            <a href={url} target="_blank" rel="noreferrer" className="font-medium link">
               {url}
             </a>
           </>

@@ -7,9 +7,10 @@ import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
 import { useAction } from '../../ui/form';
 import { Menu } from '../../ui/menu';
+import { Pending } from '../../ui/pending';
 import { adjustPlace, boardOf, usePlace } from '../../ui/place';
 import { Spinner } from '../../ui/spinner';
-import { Alert, Failure, Loading, Placard } from '../../ui/states';
+import { Alert, Placard } from '../../ui/states';
 import { closeTerminal, openTerminal, TERMINALS, type TerminalInfo } from '../terminal/operations';
 import { TerminalView } from '../terminal/terminal-view';
 import type { Machine } from './machine';
@@ -113,10 +114,8 @@ export function TerminalTabs({ cardId, machine }: { cardId: string; machine: Mac
             ))}
           </div>
         </Placard>
-      ) : problem ? (
-        <Failure title="The terminals did not load" message={problem.message} retry={reload} />
       ) : (
-        <Loading what="the terminals" />
+        <Pending what="the terminals" problem={problem} retry={reload} />
       )}
       {closing && (
         <AskDialog

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { request, type Problem } from '../../graphql/request';
+import { send } from '../../graphql/send';
 import { useAction } from '../../ui/form';
-import { send } from '../team/send';
 import type { Drafts } from './drafts';
 import { CREATE, FILE, SAVE, type FileView } from './workbench.operations';
 

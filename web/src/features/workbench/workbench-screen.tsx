@@ -5,8 +5,9 @@ import { useQuery } from '../../graphql/use-query';
 import { watch } from '../../graphql/watch';
 import { Button } from '../../ui/button';
 import { useCommands } from '../../ui/commands';
+import { Pending } from '../../ui/pending';
 import { goTo, PlaceLink, usePlace } from '../../ui/place';
-import { Failure, Loading, OfflineBanner, Placard } from '../../ui/states';
+import { Placard } from '../../ui/states';
 import { CHECKPOINT_TAKEN } from '../card/card.operations';
 import { rightsOn, type BoardSummary } from '../workspace/viewer';
 import { useDrafts } from './drafts';
@@ -48,10 +49,8 @@ export function WorkbenchScreen({ board, cardId }: Props) {
           <div className={BAR}>{heading}</div>
           {data ? (
             <NotAllowed board={board} admins={data.board.admins} />
-          ) : problem ? (
-            <Failure title="The workbench did not load" message={problem.message} retry={reload} />
           ) : (
-            <Loading what="the workbench" />
+            <Pending what="the workbench" problem={problem} retry={reload} />
           )}
         </>
       )}
@@ -76,7 +75,7 @@ function NotAllowed({ board, admins }: { board: BoardSummary; admins: string[] }
 function Workbench({ cardId, heading }: { cardId: string; heading: ReactNode }) {
   const { file } = usePlace();
   const [drafts, machine] = [useDrafts(cardId), useMachine(cardId)];
-  const { revision, refresh, isOffline } = useStirring(cardId);
+  const { revision, refresh } = useStirring(cardId);
   // A narrow screen has room for one pane.
   const [side, setSide] = useState<'Terminals' | 'Files'>(file ? 'Files' : 'Terminals');
   const pane = (isShown: boolean) => `flex min-h-0 min-w-0 ${isShown ? 'max-lg:flex-1' : 'max-lg:hidden'}`;
@@ -88,7 +87,6 @@ function Workbench({ cardId, heading }: { cardId: string; heading: ReactNode }) 
         {machine && <EditorLink cardId={cardId} machine={machine} />}
         {machine && <EditorSettings machine={machine} />}
       </div>
-      {isOffline && <OfflineBanner />}
       <div className="flex gap-1 border-b p-1.5 lg:hidden">
         {(['Terminals', 'Files'] as const).map((one) => (
           <Button
@@ -124,19 +122,14 @@ function Workbench({ cardId, heading }: { cardId: string; heading: ReactNode }) 
 /** Nothing watches the files. They are read again at a checkpoint, and when the person comes from somewhere that writes. */
 function useStirring(cardId: string) {
   const [count, setCount] = useState(0);
-  const [isOffline, setOffline] = useState(false);
   const refresh = () => setCount((last) => last + 1);
   useEffect(() => {
-    const onData = () => {
-      setOffline(false);
-      refresh();
-    };
-    const stop = watch(CHECKPOINT_TAKEN, { cardId }, { onData, onLost: () => setOffline(true) });
+    const stop = watch(CHECKPOINT_TAKEN, { cardId }, { onData: refresh });
     addEventListener('focus', refresh);
     return () => {
       stop();
       removeEventListener('focus', refresh);
     };
   }, [cardId]);
-  return { revision: String(count), refresh, isOffline };
+  return { revision: String(count), refresh };
 }

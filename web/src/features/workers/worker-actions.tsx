@@ -1,8 +1,8 @@
 import { useState } from 'react';
+import { send } from '../../graphql/send';
 import { AskDialog } from '../../ui/ask-dialog';
 import { Button } from '../../ui/button';
 import { RemoveButton } from '../settings/remove-button';
-import { send } from '../team/send';
 import { DRAIN_WORKER, REMOVE_WORKER, type Worker } from './workers.operations';
 
 export function DrainButton({ worker: { id, name } }: { worker: Worker }) {

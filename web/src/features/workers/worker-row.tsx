@@ -1,3 +1,4 @@
+import { counted } from '../../ui/counted';
 import { Row } from '../../ui/page';
 import { boardOf, PlaceLink } from '../../ui/place';
 import { Tag, Time } from '../../ui/stamps';
@@ -50,7 +51,7 @@ function Details({ worker, isHere }: { worker: Worker; isHere: boolean }) {
   const { serves, works, version, agents, executors, cardsHeld, seenAt, runs, troubles } = worker;
   const facts = [
     `${serves ? (works ? 'Server and worker' : 'Server') : 'Worker'}, version ${version}`,
-    works && `holds ${cardsHeld.toLocaleString('en')} ${cardsHeld === 1 ? 'card' : 'cards'}`,
+    works && `holds ${counted(cardsHeld, 'card')}`,
   ];
   return (
     <>
@@ -67,7 +68,7 @@ function Details({ worker, isHere }: { worker: Worker; isHere: boolean }) {
               key={id}
               to={{ board: boardOf(cardId), card: cardId }}
               title={holder}
-              className="py-0.5 text-ink underline underline-offset-2"
+              className="py-0.5 text-ink link"
             >
               {cardId}
             </PlaceLink>

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { refusalIn, request } from '../../graphql/request';
 import { useQuery } from '../../graphql/use-query';
 import { AskDialog } from '../../ui/ask-dialog';
+import { counted } from '../../ui/counted';
 import { Select } from '../../ui/form';
 import { Reading } from '../../ui/reading';
 import { Alert } from '../../ui/states';
@@ -17,9 +18,6 @@ interface Props {
   onDone: () => void;
   onClose: () => void;
 }
-
-const counted = (count: number, one: string, many: string) =>
-  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
 /** What a change would do to the board's cards, before it is made. */
 export function ChangeDialog({ boardKey: key, present, revision, proposal, onDone, onClose }: Props) {

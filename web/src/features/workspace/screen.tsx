@@ -42,7 +42,7 @@ function NoBoard() {
     <main className="flex flex-1">
       {first ? (
         <Placard title={`There is no board ${board}`}>
-          <PlaceLink to={{ board: first.key }} className="underline underline-offset-2">
+          <PlaceLink to={{ board: first.key }} className="link">
             Open {first.key}
           </PlaceLink>
         </Placard>

@@ -4,8 +4,8 @@ import { useLayoutEffect } from 'react';
 import { useAccessRevision, useSignedOut } from '../../graphql/session';
 import { useQuery } from '../../graphql/use-query';
 import { onDemand } from '../../ui/on-demand';
+import { Pending } from '../../ui/pending';
 import { usePlace } from '../../ui/place';
-import { Failure, Loading } from '../../ui/states';
 import { Frame } from './frame';
 import { useTheme } from './theme';
 import { ViewerContext, WORKSPACE } from './viewer';
@@ -28,11 +28,7 @@ function SignedIn() {
     return (
       <main className="flex flex-1">
         <title>Sluice</title>
-        {problem ? (
-          <Failure title="The boards did not load" message={problem.message} retry={reload} />
-        ) : (
-          <Loading what="Sluice" />
-        )}
+        <Pending what="the boards" problem={problem} retry={reload} />
       </main>
     );
   }

@@ -3,7 +3,8 @@ import { useRef, useState } from 'react';
 import { useQuery } from '../../../graphql/use-query';
 import { Button } from '../../../ui/button';
 import { useAction } from '../../../ui/form';
-import { Alert, Failure, Loading } from '../../../ui/states';
+import { Pending } from '../../../ui/pending';
+import { Alert } from '../../../ui/states';
 import { CARD_DRAFT, type CardDraft, type DraftProblem } from '../edit.operations';
 import { Conflict } from './conflict';
 import { ProblemList } from './problem-list';
@@ -21,11 +22,7 @@ interface Props {
 export function CardEditor(props: Props) {
   const { data, problem, reload } = useQuery(CARD_DRAFT, { cardId: props.cardId }, props.revision);
   if (data) return <Editor {...props} card={data.cardDraft} />;
-  return problem ? (
-    <Failure title="The editor did not load" message={problem.message} retry={reload} />
-  ) : (
-    <Loading what="the editor" />
-  );
+  return <Pending what="the editor" problem={problem} retry={reload} />;
 }
 
 const NONE: DraftProblem[] = [];

@@ -1,5 +1,5 @@
-import { graphql, type Operation } from '../../graphql/graphql';
-import { request } from '../../graphql/request';
+import { graphql, type Operation } from './graphql';
+import { request } from './request';
 
 export const REFUSED = graphql(`
   fragment Refused on Refusal {
