@@ -7,6 +7,8 @@ import { noop } from 'es-toolkit';
 /** A plain proxy. Each request goes to the next server in turn, or to the one after if that refuses the connection. */
 export class RoundRobin {
   ports = [];
+  /** Added to each plain request. */
+  headers = {};
   #turn = 0;
   #sockets = new Set();
   #server = createServer({ keepAliveTimeout: 120_000 }, (asked, answer) =>
@@ -36,7 +38,8 @@ export class RoundRobin {
 
   async #pass(asked, answer) {
     const socket = await this.#connect();
-    const { method, url: path, headers } = asked;
+    const { method, url: path } = asked;
+    const headers = { ...asked.headers, ...this.headers };
     const passed = asked.pipe(request({ method, path, headers, createConnection: () => socket })).on('error', noop);
     answer.on('close', () => socket.destroy());
     const [reply] = await once(passed, 'response');
