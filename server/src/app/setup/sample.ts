@@ -1,8 +1,9 @@
-import { cpSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { parse } from 'yaml';
 import { Config } from '../../infra/config/config.js';
+import { copyShipped } from '../../infra/config/copy-shipped.js';
 import { shipped } from '../../infra/config/paths.js';
 import { Database } from '../../infra/database/database.js';
 import { git } from '../../infra/git/git.js';
@@ -70,7 +71,7 @@ export class Sample {
 async function createRepository(repo: string): Promise<void> {
   const draft = `${repo}.new`;
   rmSync(draft, { recursive: true, force: true });
-  cpSync(shipped('demo/shop'), draft, { recursive: true });
+  copyShipped(shipped('demo/shop'), draft);
   const settings = [
     'user.name=Sluice demo',
     'user.email=demo@sluice.invalid',

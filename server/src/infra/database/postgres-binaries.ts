@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import which from 'which';
+import { copyShipped } from '../config/copy-shipped.js';
 import { setting } from '../config/paths.js';
 import { SetupError } from '../config/setup-error.js';
 import { postgresCanEnter } from './postgres-user.js';
@@ -65,7 +66,7 @@ function copyPackaged(cluster: string): string | undefined {
   if (!native || existsSync(target)) return undefined;
 
   const draft = `${target}.${process.pid}`;
-  cpSync(native, draft, { recursive: true, verbatimSymlinks: true });
+  copyShipped(native, draft);
   const links = JSON.parse(readFileSync(join(draft, 'pg-symlinks.json'), 'utf8')) as {
     source: string;
     target: string;
