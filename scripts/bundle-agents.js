@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { writeLicences } from './bundle-licences.js';
 import { BUILT, OPTIONS, SOURCE } from './bundle-options.js';
 
 await build({
@@ -13,11 +14,13 @@ await build({
 // What a run does not need, such as the other providers, stays in files that it never loads.
 const outdir = join(BUILT, 'agent/builtin');
 rmSync(outdir, { recursive: true, force: true });
-await build({
+const builtIn = await build({
   ...OPTIONS,
+  metafile: true,
   entryPoints: [join(SOURCE, 'agent/builtin/main.ts')],
   outdir,
   splitting: true,
   minifyWhitespace: true,
   lineLimit: 120,
 });
+writeLicences(builtIn, outdir);

@@ -7,7 +7,7 @@ export const [SOURCE, BUILT] = ['src', 'dist'].map((folder) => join(ROOT, 'serve
 export const SHARED = ['cli/output.js', 'infra/config/paths.js', 'infra/config/setup-error.js'];
 
 export const NOTICE =
-  '// Holds parts of the packages that the comments below name, whose licences are in those packages.';
+  '// Holds parts of packages whose licences are in LICENCES.txt beside it, or else in those packages.';
 
 /** What esbuild is told for every bundle. */
 export const OPTIONS = {

@@ -5,6 +5,7 @@ import { hash } from 'node:crypto';
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { build, transform } from 'esbuild';
+import { writeLicences } from './bundle-licences.js';
 import { BUILT, NOTICE, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
 
 const outfile = join(BUILT, 'cli/up.bundle.js');
@@ -28,11 +29,13 @@ await build({
 });
 
 // So is a terminal's keeper.
-await build({
+const keeper = await build({
   ...OPTIONS,
+  metafile: true,
   entryPoints: [join(SOURCE, 'infra/pty/keeper.ts')],
   outfile: join(BUILT, 'infra/pty/keeper.js'),
 });
+writeLicences(keeper, join(BUILT, 'infra/pty'));
 
 /** Takes each module as tsc wrote it, since Nest needs the types of constructors' parameters, which esbuild drops. */
 function setup(plugin) {

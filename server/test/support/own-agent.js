@@ -82,10 +82,10 @@ export class Editor {
   asked = [];
   decide = () => true;
 
-  static async start(flags, env = {}) {
+  static async start(flags, env = {}, node = process.execPath) {
     const editor = new Editor();
     editor.home = env.HOME ?? scratchFolder();
-    const child = spawn(process.execPath, [CLI, 'acp', ...flags], {
+    const child = spawn(node, [CLI, 'acp', ...flags], {
       env: { PATH: process.env.PATH, HOME: editor.home, ...env },
       stdio: ['pipe', 'pipe', 'inherit'],
     });
