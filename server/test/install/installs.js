@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { pick } from 'es-toolkit';
@@ -9,6 +9,8 @@ import { Sluice } from '../support/sluice.js';
 
 export const NODES = { 20: process.execPath, 24: process.env.SLUICE_TEST_NODE24 };
 export const USERS = { root: 0, nobody: 65534 };
+
+const BUILDS = process.env.TURBO_CACHE_DIR ?? join(ROOT, '.turbo/cache');
 
 const run = promisify(execFile);
 const pathWith = (node) => `${dirname(NODES[node])}:/usr/bin:/bin`;
@@ -23,7 +25,7 @@ function registrySettings() {
   return { ...pick(process.env, ['NODE_EXTRA_CA_CERTS']), ...Object.fromEntries(variables) };
 }
 
-/** The last commit, as a repository and as a tarball. It is built once, and installs from git find that in Turbo's cache. */
+/** The last commit, as a repository and as a tarball. Turbo's cache is handed on, so it is built at most once. */
 export class Release {
   folder = scratchFolder();
   registry = registrySettings();
@@ -31,6 +33,7 @@ export class Release {
   async pack() {
     const [clone, home] = ['clone', 'root'].map((name) => join(this.folder, name));
     git(this.folder, 'clone', ROOT, clone);
+    if (existsSync(BUILDS)) cpSync(BUILDS, join(home, 'turbo'), { recursive: true });
     await this.npm({ node: 20, user: 'root', home }, clone, 'pack', '--pack-destination', this.folder);
     this.tarball = join(
       this.folder,

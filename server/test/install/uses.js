@@ -46,9 +46,9 @@ export const USES = {
     const browser = await chromium.launch({ executablePath: await which('chromium-headless-shell') });
     t.after(() => browser.close());
     const page = await browser.newPage();
-    page.setDefaultTimeout(0);
+    page.setDefaultTimeout(120_000);
     await page.goto(JSON.parse(await succeed(sluice, 'login', '--json')).url);
-    await page.waitForURL(/board=/);
+    await page.waitForURL(`${sluice.url}/`);
     await page.goto(`${sluice.url}/?board=${board.key}`);
     await page.getByText('Seen in a browser').waitFor();
   },
