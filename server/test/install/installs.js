@@ -52,10 +52,14 @@ export class Release {
     git(home, 'clone', '--bare', '--no-hardlinks', join(this.folder, 'clone'), repository);
     giveTo(user, home);
 
-    const source = from === 'git' ? `git+file://${repository}` : this.tarball;
-    await this.npm({ node, user, home, prefix }, prefix, 'install', ...flags, source);
+    const npm = async (...args) => (await this.npm({ node, user, home, prefix }, prefix, ...args)).stdout.trim();
+    const isGlobal = flags.includes('--global');
+    let source = from === 'git' ? `git+file://${repository}` : this.tarball;
+    // npm hands --global on to the install that builds a git URL, and the two then write to one folder.
+    if (from === 'git' && isGlobal) source = join(prefix, await npm('pack', '--silent', source));
+    await npm('install', ...flags, source);
     if (isReadOnly) await run('chmod', ['-R', 'a-w', prefix]);
-    const [lib, bin] = flags.includes('--global') ? ['lib', 'bin'] : ['', 'node_modules/.bin'];
+    const [lib, bin] = isGlobal ? ['lib', 'bin'] : ['', 'node_modules/.bin'];
     return { folder: join(prefix, lib, 'node_modules/sluice'), command: join(prefix, bin, 'sluice') };
   }
 

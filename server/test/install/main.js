@@ -14,7 +14,7 @@ const INSTALLS = [
     ...{ isReadOnly: true, hidesPostgres: true },
   },
   { from: 'git', flags: [], place: 'my project', node: 20, user: 'nobody' },
-  { from: 'git', flags: ['--global', '--install-links'], place: 'tools', node: 24, user: 'root' },
+  { from: 'git', flags: ['--global'], place: 'tools', node: 24, user: 'root' },
 ];
 
 assert(process.getuid() === 0, 'Run this as root, so that it can also be an ordinary user.');
