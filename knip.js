@@ -4,7 +4,7 @@ export default {
   // scripts/build.js starts it by its path.
   ignoreDependencies: ['turbo'],
   // The system tests run these, but for pytest, which is only named in a test's sample.
-  ignoreBinaries: ['docker-compose', 'ldd', 'openssl', 'podman', 'pytest', 'redis-server', 'umount'],
+  ignoreBinaries: ['docker-compose', 'ldd', 'openssl', 'podman', 'pytest', 'redis-server', 'umount', 'unshare'],
   workspaces: {
     '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js', 'scripts/server-loader.js'] },
     server: {

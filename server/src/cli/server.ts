@@ -12,7 +12,10 @@ import { Config } from '../infra/config/config.js';
 import type { Role } from '../infra/config/role.js';
 import { removeServerFile, writeServerFile } from '../infra/config/server-file.js';
 import { SetupError } from '../infra/config/setup-error.js';
+import type { Outage } from '../infra/database/outage.js';
 import type { ServerLock } from '../infra/database/server-lock.js';
+import { DiskFull } from '../infra/disk-room.js';
+import { Disk } from '../infra/disk.js';
 import { hushFaults } from '../infra/fault-log.js';
 import { InfraModule } from '../infra/infra.module.js';
 import type { Actor } from '../protocol/actor.js';
@@ -23,8 +26,6 @@ import { StandIn } from './stand-in.js';
 
 /** How long a stop waits on a database that is lost. A query to a machine that has vanished hangs for many minutes. */
 const LET_GO_MS = 10_000;
-
-const BACK = 'The database is back, and work goes on.';
 
 export interface UpOptions {
   role: Role;
@@ -45,6 +46,8 @@ export class Server {
   private drainer?: Drain;
   private readonly ownerSecret = newSecret('token');
   private readonly standIn = new StandIn();
+  private listenAddress?: string;
+  private lastOutage?: Outage;
 
   constructor(
     private readonly home: string,
@@ -54,13 +57,16 @@ export class Server {
     this.port = options.port;
   }
 
-  /** Serves until `ended` settles or the lock is lost, which it throws. Every agent is stopped, however this ends. */
+  /** Serves until `ended` settles or an outage begins, which it throws. Every agent is stopped, however this ends. */
   async serve(lock: ServerLock, ended: Promise<unknown>): Promise<void> {
     await lock.migrate();
     const config = new Config(this.home, lock.url, this.options.role);
     const app = await createApp(config, InfraModule.with(config, lock));
     const [worker, drain] = [app.get(Worker), app.get(Drain)];
     drain.onDrained = this.stop;
+    this.listenAddress = config.listenAddress;
+    const disk = app.get(Disk);
+    const filled = disk.watch();
     try {
       config.url = await this.listen(app, config.listenAddress);
       await worker.start();
@@ -70,11 +76,12 @@ export class Server {
 
       const { demo: hasDemo, exitWhenDone = false } = this.options;
       const demo = hasDemo && owner && runDemo(app, owner, { mustFinish: exitWhenDone });
-      const lost = lock.lost.then((outage) => Promise.reject(outage));
+      const lost = Promise.race([filled, lock.lost]).then((outage) => Promise.reject(outage));
       await Promise.race([ended, lost, exitWhenDone ? demo : Promise.all([demo, ended])]);
     } catch (error) {
-      const outage = await lock.outage();
-      if (outage) this.stepAside(app, config.listenAddress);
+      // A full disk takes Postgres down too.
+      const outage: Outage | undefined = disk.look() ?? (await lock.outage());
+      if (outage) this.stepAside(app, outage);
       throw outage ?? error;
     } finally {
       config.ready = false;
@@ -90,9 +97,19 @@ export class Server {
     else this.stop();
   }
 
+  /** Has its port tell every caller why it takes no request. */
+  excuse(outage: Outage): void {
+    this.lastOutage = outage;
+    if (this.port !== 0 && this.listenAddress) this.standIn.take(this.port, this.listenAddress, outage);
+  }
+
   close(): void {
     this.standIn.leave();
     removeServerFile(this.home);
+  }
+
+  private get recovery(): string {
+    return `${this.lastOutage instanceof DiskFull ? 'The disk has room again' : 'The database is back'}, and work goes on.`;
   }
 
   private async listen(app: NestFastifyApplication, host: string): Promise<string> {
@@ -137,7 +154,7 @@ export class Server {
     } else if (isFirst) {
       output.result({ url }, `${running}\nFor a link that signs you in, run: sluice login`);
     } else {
-      output.note(BACK);
+      output.note(this.recovery);
     }
     return actor;
   }
@@ -145,17 +162,19 @@ export class Server {
   private announceWorker(config: Config): void {
     const { name, nodeId: id, url, home } = config;
     config.ready = true;
-    if (this.starts++ > 0) output.note(BACK);
+    if (this.starts++ > 0) output.note(this.recovery);
     else output.result({ id, name, url }, `The worker ${name} has joined the team, with its data in ${home}.`);
   }
 
   /** Without the lock it must take no request, even if its other connections work. */
-  private stepAside(app: NestFastifyApplication, host: string): void {
+  private stepAside(app: NestFastifyApplication, outage: Outage): void {
     // Everything in hand is about to fail for the one cause. The next app turns the log on again.
     hushFaults(true);
     // It keeps its cards, and goes on with them when the database is back.
     this.drainer = undefined;
-    app.getHttpServer().close().closeAllConnections();
-    if (this.port !== 0) this.standIn.take(this.port, host);
+    const http = app.getHttpServer().close();
+    // The request that found the disk full is still to be told so.
+    if (!(outage instanceof DiskFull)) http.closeAllConnections();
+    this.excuse(outage);
   }
 }

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { noop } from 'es-toolkit';
 import { countSetting } from '../infra/config/config.js';
+import { lockFolder } from '../infra/config/folder-lock.js';
 import { readRedisUrl } from '../infra/config/network.js';
 import { dataFolder, setting } from '../infra/config/paths.js';
 import { denyUnfinishedRestore } from '../infra/config/restore-mark.js';
@@ -13,13 +14,19 @@ import { SecretKey } from '../infra/config/secret-key.js';
 import { SetupError } from '../infra/config/setup-error.js';
 import { DatabaseHost } from '../infra/database/database-host.js';
 import { Outage } from '../infra/database/outage.js';
+import { blameDisk, DiskFull, lackOfRoom, lackOfRoomToStart } from '../infra/disk-room.js';
+import { awaitRoom } from '../infra/disk.js';
 import { faultLog } from '../infra/fault-log.js';
 import { log, openLog } from '../infra/log.js';
 import { checkRedis } from '../infra/team/redis.js';
 import { output } from './output.js';
+import { WAITS_FOR_ROOM } from './stand-in.js';
 import { Server, type UpOptions } from './server.js';
 
 const RETRY_MS = 500;
+
+/** A command may fill the disk each time that it runs, and free it when it is ended. So each wait is twice the last. */
+const [FIRST_REST_MS, LONGEST_REST_MS] = [250, 10 * 60_000];
 
 /** A Postgres that is frozen, or cut off, would hold up the stop for ever. */
 const STOP_SECONDS = 30;
@@ -50,11 +57,11 @@ export async function up(options: UpOptions): Promise<void> {
   openLog(name, serves && works ? 'warn' : 'info');
   denyUnfinishedRestore(home);
   await checkTeam(options.role, home);
-  mkdirSync(home, { recursive: true, mode: 0o700 });
+  await takeFolder(home).catch(blameDisk(home));
   const database = new DatabaseHost(home);
   output.log = (level, text) => log(level, 'server', text);
   try {
-    await outliveOutages(database, server, stop.signal);
+    await outliveOutages(home, database, server, stop.signal);
   } finally {
     // Why it could not start is the command's answer, for whoever has just typed it.
     if (server.starts === 0) output.log = undefined;
@@ -62,6 +69,13 @@ export async function up(options: UpOptions): Promise<void> {
     await database.stop();
     stop.abort();
   }
+}
+
+async function takeFolder(home: string): Promise<void> {
+  await mkdir(home, { recursive: true, mode: 0o700 });
+  process.once('exit', lockFolder(home));
+  const shortage = lackOfRoomToStart(home);
+  if (shortage) throw shortage;
 }
 
 async function checkTeam({ serves, works }: Role, home: string): Promise<void> {
@@ -76,15 +90,27 @@ async function checkTeam({ serves, works }: Role, home: string): Promise<void> {
   await checkRedis(url);
 }
 
-async function outliveOutages(database: DatabaseHost, server: Server, stopping: AbortSignal): Promise<void> {
+async function outliveOutages(home: string, database: DatabaseHost, server: Server, stopping: AbortSignal) {
   const patience = countSetting('DATABASE_WAIT', 600);
   let wait: { starts: number; until: number } | undefined;
+  let rest = { ms: 0, endedAt: -Infinity };
   for (;;) {
     try {
       await serveOnce(database, server, stopping);
       return;
     } catch (error) {
       if (stopping.aborted && (error instanceof SetupError || error === stopping.reason)) return;
+      const shortage = error instanceof DiskFull ? error : lackOfRoom(home);
+      if (shortage && server.starts === 0) throw shortage;
+      if (shortage) {
+        const isAgain = performance.now() - rest.endedAt < LONGEST_REST_MS;
+        const ms = isAgain ? Math.min(rest.ms * 2, LONGEST_REST_MS) : FIRST_REST_MS;
+        server.excuse(shortage);
+        log('error', 'server', `${shortage.message} ${WAITS_FOR_ROOM}`);
+        await awaitRoom(home, stopping, ms);
+        [rest, wait] = [{ ms, endedAt: performance.now() }, undefined];
+        continue;
+      }
       // A team's Postgres that has never answered is more likely mistyped than down.
       if (!(error instanceof Outage) || (!database.isLocal && server.starts === 0)) throw error;
       if (wait?.starts !== server.starts) {
@@ -115,7 +141,7 @@ async function serveOnce(database: DatabaseHost, server: Server, stopping: Abort
     stopping.throwIfAborted();
     await server.serve(lock, ended);
   } catch (error) {
-    throw (await lock.outage()) ?? error;
+    throw error instanceof DiskFull ? error : ((await lock.outage()) ?? error);
   } finally {
     over.abort();
     lock.release();

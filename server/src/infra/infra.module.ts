@@ -4,6 +4,7 @@ import { Config } from './config/config.js';
 import { Shutdown } from './config/shutdown.js';
 import { Database } from './database/database.js';
 import { ServerLock } from './database/server-lock.js';
+import { Disk } from './disk.js';
 import { Executors } from './executors/executors.js';
 import { PackStore } from './git/pack.store.js';
 import { Repositories } from './git/repositories.js';
@@ -19,7 +20,7 @@ import { Notices } from './team/notices.js';
 export class InfraModule {
   static with(config: Config, lock: ServerLock): DynamicModule {
     const team = [Nodes, Notices, Locks, Bus, Calls, Caches];
-    const services = [Shutdown, Catalog, Database, Executors, PackStore, Repositories, JobQueue, ...team];
+    const services = [Shutdown, Catalog, Database, Disk, Executors, PackStore, Repositories, JobQueue, ...team];
     return {
       module: InfraModule,
       global: true,

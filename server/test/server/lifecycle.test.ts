@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TestBoard } from '../support/board.js';
 import { processesNaming } from '../support/processes.js';
@@ -38,10 +38,21 @@ describe('it refuses to start, with the reason,', () => {
     return stderr;
   };
 
-  test('beside a running server, which goes on unharmed', async () => {
-    const [first, second] = [await start(), prepare()];
+  test('beside a server that began in the same instant or earlier, which goes on unharmed', async () => {
+    const [one, second] = [prepare(), prepare()];
+    const twins = [one, prepare({ SLUICE_HOME: one.home })];
+    const starts = await Promise.allSettled(twins.map((twin) => twin.up()));
+    const first = twins.find(({ url }) => url);
+    expect(starts.flatMap(({ reason }) => reason?.message ?? [])).toEqual([
+      expect.stringContaining(`already running in ${one.home}`),
+    ]);
 
     expect(await refusal(first)).toContain(`already running in ${first.home}, at ${first.url}`);
+    const link = join(first.folder, 'link');
+    symlinkSync(first.home, link);
+    await first.sql('CREATE DATABASE other');
+    const elsewhere = prepare({ SLUICE_HOME: link, SLUICE_DATABASE_URL: first.databaseUrl('other') });
+    expect(await refusal(elsewhere)).toContain(`already running in ${link}, at ${first.url}`);
     expect(await refusal(second, '--port', new URL(first.url).port)).toContain('is taken');
     expect(postgresOf(second)).toEqual([]);
     expect((await first.cli('board', 'list', '--json')).json).toEqual([]);

@@ -81,6 +81,14 @@ export class Sluice {
     Object.assign(this, { url, ownerToken: token, owner: new GraphqlClient(url, token) });
   }
 
+  /** Does the deed, and waits until it has logged these words since. */
+  async saysAfter(words, deed) {
+    const from = this.errors.length;
+    await deed();
+    const exited = this.exited.then(() => Promise.reject(new Error(`It exited:\n${this.errors}`)));
+    while (!this.errors.includes(words, from)) await Promise.race([once(this.process.stderr, 'data'), exited]);
+  }
+
   /** Returns its exit code. */
   async stop(signal = 'SIGTERM') {
     this.process?.kill(signal);

@@ -24,14 +24,6 @@ const dataOf = (server) => join(server.home, 'postgres/data');
 const postmasterOf = (server) => Number.parseInt(readFileSync(join(dataOf(server), 'postmaster.pid'), 'utf8'));
 const health = async (server) => (await fetch(`${server.url}/healthz`)).status;
 
-/** Does the deed, and waits until the server has said this since. */
-async function saysAfter(server, words, deed) {
-  const from = server.errors.length;
-  await deed();
-  const exited = server.exited.then(() => Promise.reject(new Error(`It exited:\n${server.errors}`)));
-  while (!server.errors.includes(words, from)) await Promise.race([once(server.process.stderr, 'data'), exited]);
-}
-
 describe('its own Postgres', () => {
   const killPostmaster = () => process.kill(postmasterOf(sluice), 'SIGKILL');
   const killBackend = async () => process.kill((await sluice.sql(LOCK_HOLDER, ['postgres']))[0].pid, 'SIGKILL');
@@ -47,7 +39,7 @@ describe('its own Postgres', () => {
     const id = await board.card(READY);
     await latch.reached();
 
-    await saysAfter(sluice, BACK, kill);
+    await sluice.saysAfter(BACK, kill);
     await latch.deserted();
 
     await sluice.until(id, isFinished);
@@ -65,7 +57,7 @@ describe('its own Postgres', () => {
     await noticed;
     const bystander = spawn('cat', { ...(process.getuid() === 0 && { uid: 65534 }), cwd: '/' });
 
-    await saysAfter(sluice, BACK, () => {
+    await sluice.saysAfter(BACK, () => {
       const [pid, file] = [postmasterOf(sluice), join(dataOf(sluice), 'postmaster.pid')];
       writeFileSync(file, readFileSync(file, 'utf8').replace(pid, bystander.pid));
       process.kill(pid, 'SIGKILL');
@@ -91,9 +83,9 @@ describe('its own Postgres', () => {
 
   test('keeps no more files open after many recoveries', async () => {
     const open = () => readdirSync(`/proc/${sluice.process.pid}/fd`).length;
-    await saysAfter(sluice, BACK, killBackend);
+    await sluice.saysAfter(BACK, killBackend);
     const before = open();
-    for (let round = 0; round < 12; round++) await saysAfter(sluice, BACK, killBackend);
+    for (let round = 0; round < 12; round++) await sluice.saysAfter(BACK, killBackend);
 
     expect(open()).toBeLessThan(before + 12);
     expect(sluice.errors).not.toContain('Warning');
@@ -122,7 +114,7 @@ describe('its own Postgres', () => {
   });
 
   test('is not left running by a Ctrl-C during the recovery', async () => {
-    await saysAfter(sluice, LOST, killPostmaster);
+    await sluice.saysAfter(LOST, killPostmaster);
     expect(await sluice.stop('SIGINT')).toBe(0);
     expect(processesNaming(dataOf(sluice))).toEqual([]);
     await sluice.up();
@@ -156,7 +148,7 @@ describe("a team's Postgres", () => {
       for (const onward of far) onward.unpipe();
       for (const socket of near) socket.unpipe().destroy();
     };
-    return { guest, name, direct, cut: () => saysAfter(guest, LOST, cut), mend: () => (line.isUp = true) };
+    return { guest, name, direct, cut: () => guest.saysAfter(LOST, cut), mend: () => (line.isUp = true) };
   }
 
   test('is waited for, and callers are told why', async () => {
@@ -170,7 +162,7 @@ describe("a team's Postgres", () => {
     expect((await fetch(`${guest.url}/livez`)).status).toBe(200);
     expect(await guest.cli('board', 'list')).toMatchObject({ code: 1, stderr: expect.stringContaining('waiting') });
 
-    await saysAfter(guest, BACK, mend);
+    await guest.saysAfter(BACK, mend);
     expect(await health(guest)).toBe(200);
     expect((await board.person.get(id)).id).toBe(id);
 

@@ -1,6 +1,7 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Spinner } from './spinner';
+import { useOutage } from './use-outage';
 
 // They have a file without icons, since Next gives the crash page its own copy of all that it imports.
 export { Failure, Placard } from './placard';
@@ -22,7 +23,10 @@ export function Banner({ children }: { children: ReactNode }) {
   );
 }
 
-export const OfflineBanner = () => <Banner>Offline. What you see may be out of date. Reconnecting…</Banner>;
+export function OfflineBanner() {
+  const cause = useOutage() ?? 'Reconnecting…';
+  return <Banner>Offline. What you see may be out of date. {cause}</Banner>;
+}
 
 export function Alert({ message }: { message: string | undefined }) {
   if (!message) return null;

@@ -14,8 +14,8 @@ import { LessonProposer } from '../../app/lessons/lesson.proposer.js';
 import { TalkService } from '../../app/cards/talk.service.js';
 import { Previews } from '../../app/previews/previews.js';
 import { AgentKind } from '../../app/terminals/agent.kind.js';
+import { Outage } from '../../infra/database/outage.js';
 import { faultLog } from '../../infra/fault-log.js';
-import { Unreachable } from '../../infra/team/calls.js';
 import { isReadOnly, type Actor } from '../../protocol/actor.js';
 import { objectionToTool } from '../../protocol/authority.js';
 import type { Step } from '../../protocol/browsing.js';
@@ -115,7 +115,7 @@ export class Toolbox {
     try {
       return await this.use(actor, tool, args);
     } catch (error) {
-      if (error instanceof Unreachable) return refusalResult(unavailable(error.message));
+      if (error instanceof Outage) return refusalResult(unavailable(error.message));
       faultLog('mcp', { card: ownCard, run: actor.role === 'run' ? actor.id : undefined, tool })(error);
       return refusalResult(unavailable('A fault of the machine, not of this call. The cause is in the server’s log.'));
     }

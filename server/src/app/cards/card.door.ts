@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { range } from 'es-toolkit';
 import { Outage } from '../../infra/database/outage.js';
+import { Disk } from '../../infra/disk.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { Calls } from '../../infra/team/calls.js';
 import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
@@ -53,6 +54,7 @@ export class CardDoor {
     private readonly feed: CardFeed,
     private readonly queue: JobQueue,
     private readonly webhooks: Subscriptions,
+    private readonly disk: Disk,
     calls: Calls,
   ) {
     this.settled = calls.defineOnAll('settle', async (boardKey: string) => {
@@ -136,6 +138,9 @@ export class CardDoor {
 
   private async decide<Answer>(actor: Actor, board: Board, before: Card, command: Command<Answer>, askedIn: string) {
     const facts = await this.gatherer.gather(board, before, command.needs?.(before, board) ?? {});
+    // On a full disk a check, an agent or git fails through no fault of the card, and must not be held against it.
+    const shortage = this.disk.look();
+    if (shortage && !command.despiteFullDisk) throw shortage;
     // A caller can be told to try again. The server would hold it against the card, and its job comes again anyway.
     if (actor.role === 'system' && facts.work?.state === 'fault' && facts.work.isPassing)
       throw new Outage(`${before.id} must wait: ${facts.work.message}`);

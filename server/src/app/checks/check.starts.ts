@@ -18,6 +18,13 @@ export class CheckStarts {
     return (row?.count ?? 1) - 1;
   }
 
+  /** Takes back the last start of each of a worker's cards. */
+  async forgive(workerId: string): Promise<void> {
+    await this.db.$executeRaw`
+      UPDATE "CheckStart" SET count = count - 1 FROM "Card"
+      WHERE id = "cardId" AND "workerId" = ${workerId} AND count > 0`;
+  }
+
   async end(cardId: string): Promise<void> {
     await this.db.checkStart.deleteMany({ where: { cardId } });
   }

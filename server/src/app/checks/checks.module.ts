@@ -12,6 +12,6 @@ import { Turns } from './turns.js';
 @Module({
   imports: [BoardsModule, CardsModule],
   providers: [BaseFollower, CheckRunner, CheckStarts, CiService, ProposalsService, ResultStore, Turns],
-  exports: [BaseFollower, CheckRunner, CiService, ProposalsService, Turns],
+  exports: [BaseFollower, CheckRunner, CheckStarts, CiService, ProposalsService, Turns],
 })
 export class ChecksModule {}

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/database/database.js';
+import { Disk } from '../../infra/disk.js';
 import type { RepositoryKey } from '../../protocol/repository.js';
 
 const KEPT_MS = 30 * 24 * 60 * 60_000;
@@ -7,7 +8,10 @@ const KEPT_MS = 30 * 24 * 60 * 60_000;
 /** Results that later checks in a repository may use instead of running again. Losing one costs only time. */
 @Injectable()
 export class ResultStore {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly disk: Disk,
+  ) {}
 
   /** Those of the keys that have a result from after `since`. */
   async find<Result>(repositoryKey: RepositoryKey, keys: string[], since = 0): Promise<Map<string, Result>> {
@@ -18,7 +22,8 @@ export class ResultStore {
   }
 
   async keep(repositoryKey: RepositoryKey, results: [key: string, result: object][]): Promise<void> {
-    if (results.length === 0) return;
+    // A base that failed for lack of room would otherwise be remembered as red.
+    if (results.length === 0 || this.disk.look()) return;
     const keys = results.map(([key]) => key);
     const texts = results.map(([, result]) => JSON.stringify(result));
     await this.db.$executeRaw`

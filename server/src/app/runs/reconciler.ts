@@ -5,7 +5,7 @@ import { JobQueue } from '../../infra/queue/job-queue.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import { castingsFor } from '../../protocol/casting.js';
 import { lapseClaim } from '../../protocol/commands/claim.command.js';
-import { interruptRun } from '../../protocol/commands/failure.command.js';
+import { interruptRun, type Interruption } from '../../protocol/commands/failure.command.js';
 import { stopAsking } from '../../protocol/commands/plan.command.js';
 import { explainWait } from '../../protocol/commands/slot.command.js';
 import { releaseTerminal } from '../../protocol/commands/terminal-claim.command.js';
@@ -35,9 +35,9 @@ export class Reconciler {
   ) {}
 
   /** For a node that has just started. It plays no run yet, so it need not wait for the leases of those that it had. */
-  async recover(): Promise<void> {
+  async recover(how: 'died' | 'disk_full'): Promise<void> {
     const card = { OR: [{ workerId: null }, { workerId: this.config.nodeId }] };
-    await this.interruptRuns({ card }, 'died');
+    await this.interruptRuns({ card }, how);
     const inTerminals = await this.db.run.findMany({
       where: { card, state: 'running', agent: null, tokenHash: { not: null } },
     });
@@ -58,7 +58,7 @@ export class Reconciler {
     await this.ci.reviewWaits();
   }
 
-  private async interruptRuns(which: Prisma.RunWhereInput, how: 'died' | 'lost'): Promise<void> {
+  private async interruptRuns(which: Prisma.RunWhereInput, how: Interruption): Promise<void> {
     const where = { state: 'running', agent: { not: null }, ...which };
     for (const { id, cardId } of await this.db.run.findMany({ where, select: { id: true, cardId: true } })) {
       await this.door.submit(SYSTEM, cardId, interruptRun(id, how));

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { AgentFailure } from '../../infra/acp/agent-failure.js';
 import type { AgentSession } from '../../infra/acp/agent-session.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
+import { Disk } from '../../infra/disk.js';
 import { holdPort } from '../../infra/executors/ports.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
@@ -50,6 +51,7 @@ export class RunDriver {
     private readonly ledger: Ledger,
     private readonly leases: Leases,
     private readonly pauses: AgentPauses,
+    private readonly disk: Disk,
     private readonly shutdown: Shutdown,
   ) {}
 
@@ -71,7 +73,8 @@ export class RunDriver {
         await Promise.all([lease.renew(), transcript.endTurn(), this.checkpoints.take(card, runId)]);
       });
       // This does nothing unless the run still holds the card.
-      await this.door.submit(SYSTEM, card.id, interruptRun(runId, this.shutdown.signal.aborted ? 'stopped' : 'lost'));
+      const how = this.disk.look() ? 'disk_full' : this.shutdown.signal.aborted ? 'stopped' : 'lost';
+      await this.door.submit(SYSTEM, card.id, interruptRun(runId, how));
     } finally {
       release();
       await this.leases.release(lease);

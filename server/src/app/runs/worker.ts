@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { noop } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Shutdown } from '../../infra/config/shutdown.js';
+import { Disk } from '../../infra/disk.js';
 import { Executors } from '../../infra/executors/executors.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
@@ -16,6 +17,7 @@ import { CardWorkers } from '../cards/card.workers.js';
 import { Guests } from '../cards/guests.js';
 import { BaseFollower } from '../checks/base.follower.js';
 import { CheckRunner } from '../checks/check.runner.js';
+import { CheckStarts } from '../checks/check.starts.js';
 import { MergeQueue } from '../delivery/merge-queue.js';
 import { Publisher } from '../forge/publisher.js';
 import { LinkFollower } from '../graph/link.follower.js';
@@ -58,6 +60,8 @@ export class Worker {
     private readonly drain: Drain,
     private readonly nodes: Nodes,
     private readonly bus: Bus,
+    private readonly checkStarts: CheckStarts,
+    private readonly disk: Disk,
     private readonly executors: Executors,
     private readonly config: Config,
     private readonly shutdown: Shutdown,
@@ -68,7 +72,7 @@ export class Worker {
     await this.bus.connect();
     await this.executors.endLeftovers();
     await this.upgrade.run();
-    await this.reconciler.recover();
+    await this.recover();
     await this.scout.start();
     await this.queue.start((job) => this.router.route(job), {
       advance: async ({ cardId }) => {
@@ -105,5 +109,13 @@ export class Worker {
     if (handsOver && this.drain.applies) await this.drain.finish().catch(faultLog('workers'));
     // Without the database it cannot say so, and is then missed only when it stays away.
     await this.nodes.become({ state: 'left' }).catch(noop);
+  }
+
+  /** What a full disk cut short counts against no cap. */
+  private async recover(): Promise<void> {
+    if (!this.disk.hasJustBeenFull) return this.reconciler.recover('died');
+    await this.checkStarts.forgive(this.config.nodeId);
+    await this.reconciler.recover('disk_full');
+    this.disk.forgetLastTime();
   }
 }

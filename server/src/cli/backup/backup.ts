@@ -12,6 +12,7 @@ import { denyUnfinishedRestore } from '../../infra/config/restore-mark.js';
 import { SecretKey } from '../../infra/config/secret-key.js';
 import { readServerFile } from '../../infra/config/server-file.js';
 import { DatabaseHost } from '../../infra/database/database-host.js';
+import { blameDisk, lackOfRoom } from '../../infra/disk-room.js';
 import { Failure } from '../output.js';
 import { saveWork } from './save-work.js';
 
@@ -32,9 +33,11 @@ export async function backUp(file: string, force: boolean, signal: AbortSignal):
   denyElsewhere(home);
   const key = new SecretKey(home);
   const database = new DatabaseHost(home);
-  const scratch = await mkdtemp(`${file}.unfinished-`);
+  const scratch = await mkdtemp(`${file}.unfinished-`).catch(blameDisk(dirname(file)));
   try {
-    const url = await database.reach(signal);
+    const url = await database.reach(signal).catch((error: unknown) => {
+      throw lackOfRoom(home) ?? error;
+    });
     const draft = join(scratch, 'backup');
     const backup = await inSession(url, signal, async (client) => {
       const gaps = await saveWork(home, client, url, signal);
@@ -53,7 +56,7 @@ export async function backUp(file: string, force: boolean, signal: AbortSignal):
         gaps.push(...(keyGap ? [keyGap] : []), ...folder.gaps);
         yield { name: SUMMARY, content: JSON.stringify({ rows: snapshot.rows, gaps } satisfies Summary, null, 2) };
       }
-      await writeArchive(draft, entries(), signal);
+      await writeArchive(draft, entries(), signal).catch(blameDisk(dirname(file)));
       return { takenAt: manifest.takenAt, boards: snapshot.rows.Board ?? 0, cards: snapshot.rows.Card ?? 0, gaps };
     });
     denyTaken(file, force);

@@ -14,6 +14,7 @@ import { SecretKey } from '../../infra/config/secret-key.js';
 import { upgradeMarkIn } from '../../infra/config/upgrade-mark.js';
 import { DatabaseHost } from '../../infra/database/database-host.js';
 import { ServerLock } from '../../infra/database/server-lock.js';
+import { blameDisk } from '../../infra/disk-room.js';
 import { USERS_FOLDERS } from '../../infra/sessions/places.js';
 import { list } from '../../protocol/text.js';
 import { Failure } from '../output.js';
@@ -56,7 +57,7 @@ export async function restore(file: string, caution: Caution, signal: AbortSigna
     } finally {
       await database.stop();
     }
-  });
+  }).catch(blameDisk(home));
   const { rows, gaps } = contents.summary;
   return { home, takenAt: contents.manifest.takenAt, boards: rows.Board ?? 0, cards: rows.Card ?? 0, ...held, gaps };
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type pg from 'pg';
 import { Config } from '../../infra/config/config.js';
+import { holderOf } from '../../infra/config/folder-lock.js';
 import { setting } from '../../infra/config/paths.js';
 import { readServerFile } from '../../infra/config/server-file.js';
 import { appliedMigrations, shippedMigrations } from '../../infra/database/migrate.js';
@@ -22,7 +23,9 @@ export async function saveWork(home: string, client: pg.Client, url: string, sig
   try {
     if ((await client.query(ANY_WORKTREE)).rowCount === 0) return [];
     const hasRun = existsSync(join(home, 'node.id'));
-    if (hasRun) lock = await ServerLock.take(url, signal, config.isAlone ? undefined : config.nodeId);
+    // A server that waits for room holds no lock on the database, and must find it free when it goes on.
+    if (hasRun && !holderOf(home))
+      lock = await ServerLock.take(url, signal, config.isAlone ? undefined : config.nodeId);
     if (!lock) {
       if (!readServerFile(home) && !setting('URL')) return gap(`no server runs in ${home}, to ask for new ones.`);
       return (await mutate<{ gaps: string[] }>(ASK)).gaps;

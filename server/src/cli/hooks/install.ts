@@ -1,13 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { isOlder } from '../../infra/config/versions.js';
 import { Failure } from '../output.js';
 import { dropLink, ensureLink } from '../sessions/connect.js';
 import { hooksFolder } from './event.js';
 import { commandFor, script, scriptFile } from './script.js';
-import { planChange } from './settings-file.js';
+import { planChange, replaceFile } from './settings-file.js';
 import { hasHooks, withHooks, withoutHooks, type Blanks } from './settings.js';
 import { CLAUDE, settingsFileOf, type HookTool } from './tools.js';
 
@@ -22,7 +21,7 @@ const ledgerFile = () => join(hooksFolder(), 'installed.json');
 const readLedger = (): Ledger =>
   new Map(existsSync(ledgerFile()) ? (JSON.parse(readFileSync(ledgerFile(), 'utf8')) as Ledger) : []);
 
-const writeLedger = (ledger: Ledger) => writeFileAtomic.sync(ledgerFile(), JSON.stringify([...ledger]));
+const writeLedger = (ledger: Ledger) => replaceFile(ledgerFile(), JSON.stringify([...ledger]));
 
 export async function install(tools: HookTool[]) {
   if (tools.includes(CLAUDE)) refuseOldClaude();
@@ -34,7 +33,7 @@ export async function install(tools: HookTool[]) {
   const changes = plan(ledger);
 
   mkdirSync(hooksFolder(), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(scriptFile(), script());
+  replaceFile(scriptFile(), script());
   writeLedger(ledger);
   for (const { make } of changes) make();
   return { link, changed: tools.filter((_, place) => changes[place]?.isChanged) };

@@ -1,4 +1,14 @@
-import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../protocol/text.js';
@@ -23,8 +33,12 @@ export function planChange(file: string, change: (text: string | null) => string
   }
 }
 
+/** The library writes once and does not count the bytes, so on a full disk it would put half a file in place. */
+export const replaceFile = (file: string, text: string) =>
+  writeFileAtomic.sync(file, '', { tmpfileCreated: (draft) => writeFileSync(draft, text) });
+
 function write(file: string, text: string | null): void {
   mkdirSync(dirname(file), { recursive: true });
   if (text === null) rmSync(file);
-  else writeFileAtomic.sync(file, text);
+  else replaceFile(file, text);
 }

@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../protocol/text.js';
 import { SetupError } from '../config/setup-error.js';
 import { upgradeMarkIn } from '../config/upgrade-mark.js';
+import { isOutOfSpace } from '../disk-room.js';
 import { bundleBase, bundleCheckout, checkoutFrom, mirrorFrom } from '../git/bundles.js';
 import type { Entry, NewEntry } from './archive.js';
 import { BASE, FILES, isFolderEntry, isFolderName, RECEIPT_KEY, SAMPLE, SHALLOW } from './format.js';
@@ -56,7 +57,10 @@ export class FolderReader {
   /** A mirror that git cannot read is no reason to go without the database. */
   private async *bundle(name: string, make: (path: string) => Promise<void>): AsyncGenerator<NewEntry> {
     const path = join(this.scratch, 'bundle');
-    await make(path).catch((error: unknown) => this.gaps.push(`${name}: ${messageOf(error)}`));
+    await make(path).catch((error: unknown) => {
+      if (isOutOfSpace(error)) throw error;
+      this.gaps.push(`${name}: ${messageOf(error)}`);
+    });
     yield* this.file(name, path);
     await rm(path, { force: true });
   }

@@ -1,7 +1,6 @@
 import { readRedisUrl } from '../config/network.js';
 import { setting } from '../config/paths.js';
 import { nodeIdIn } from '../config/role.js';
-import { readServerFile } from '../config/server-file.js';
 import { SetupError } from '../config/setup-error.js';
 import { LocalPostgres } from './local-postgres.js';
 import { ServerLock } from './server-lock.js';
@@ -37,9 +36,7 @@ export class DatabaseHost {
     const lock = await ServerLock.take(url, stopping, teamNodeId);
     this.isOursToStop = lock !== undefined;
     if (lock) return lock;
-    const other = readServerFile(home);
-    const where = other && other.pid !== process.pid ? `in ${home}, at ${other.url}` : 'on this database';
-    if (!teamNodeId) throw new SetupError(`Sluice is already running ${where}.`);
+    if (!teamNodeId) throw new SetupError('Sluice is already running on this database.');
     throw new SetupError(
       `Sluice is already running in ${home}, or without SLUICE_REDIS_URL on this database. Each server and worker needs a SLUICE_HOME of its own.`,
     );

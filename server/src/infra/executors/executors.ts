@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { realpathSync } from 'node:fs';
 import { Injectable } from '@nestjs/common';
 import type { ExecutorName } from '../../protocol/settings/sandbox.js';
 import { digest } from '../../protocol/text.js';
@@ -24,7 +25,7 @@ export class Executors {
   private readonly newTag = () => this.tagPrefix + randomUUID();
 
   constructor({ home }: Config, { agents }: Catalog) {
-    this.tagPrefix = `${digest(home).slice(0, 16)}/`;
+    this.tagPrefix = `${digest(realpathSync(home)).slice(0, 16)}/`;
     this.host = new Executor(this.newTag);
     this.containers = new Containers(home);
     this.sandbox = new Sandbox(

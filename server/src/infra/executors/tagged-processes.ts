@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { uptime } from 'node:os';
@@ -18,7 +18,7 @@ const GIVE_UP_MS = 10_000;
 const BEFORE_IDS_RECUR_SECONDS = 1;
 
 /** Places in `statOf`. A start is counted in ticks since the boot. */
-const [PARENT, STARTED] = [1, 19];
+const [STATE, PARENT, STARTED] = [0, 1, 19];
 const TICKS_A_SECOND = 100;
 
 const processIds = () => readdirSync('/proc').filter((name) => /^\d+$/.test(name));
@@ -54,6 +54,16 @@ export async function endTagged(prefix: string, bystanders: readonly string[] = 
     pids = await findTagged(prefix);
     if (Date.now() - began > PATIENCE_MS) for (const pid of pids) signal(pid, 'SIGKILL');
   }
+}
+
+/** What tells a living process from another that had its id before. Empty if there is none. */
+export function birthOf(pid: number): string {
+  if (process.platform !== 'linux') {
+    const env = { TZ: 'UTC', LC_ALL: 'C' };
+    return spawnSync('/bin/ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8', env }).stdout.trim();
+  }
+  const stat = statOf(String(pid));
+  return stat[STATE] === 'Z' ? '' : (stat[STARTED] ?? '');
 }
 
 /** The only child of a process, on Linux. */

@@ -23,6 +23,8 @@ export interface Decision<Answer> {
 /** Something that can be asked of a card. Both halves are pure: the door gathers the facts between them. */
 export interface Command<Answer = Refusal | undefined> {
   needs?: (card: Card, board: BoardRules) => Needs;
+  /** It blames nobody, so it may be tried on a full disk. */
+  despiteFullDisk?: true;
   decide: (situation: Situation) => Decision<Answer>;
   evenIfArchived?: true;
 }

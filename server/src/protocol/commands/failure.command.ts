@@ -87,19 +87,24 @@ export function outOfBudget({ card, board }: Situation, { scope, measure, messag
 
 const INTERRUPTIONS = {
   stopped: { ending: 'interrupted', message: 'The server was stopped.' },
+  disk_full: { ending: 'interrupted', message: 'The disk was full.' },
   died: { ending: 'interrupted', message: 'The server died.' },
   gone: { ending: 'interrupted', message: 'Its worker is gone.' },
   lost: { ending: 'lease_lost', message: 'Its worker stopped renewing its lease.' },
 } as const;
 
-/** Nothing plays the run any more. A new one carries on in the same worktree, and the same session if it can. */
-export const interruptRun = (runId: string, how: keyof typeof INTERRUPTIONS) =>
-  ifHolding(runId, (situation) => interruption(situation, how));
+export type Interruption = keyof typeof INTERRUPTIONS;
 
-export function interruption({ card, board }: Situation, how: keyof typeof INTERRUPTIONS): CardEvent[] {
+/** Nothing plays the run any more. A new one carries on in the same worktree, and the same session if it can. */
+export const interruptRun = (runId: string, how: Interruption): Command<undefined> => ({
+  ...ifHolding(runId, (situation) => interruption(situation, how)),
+  ...(how === 'disk_full' && { despiteFullDisk: true }),
+});
+
+export function interruption({ card, board }: Situation, how: Interruption): CardEvent[] {
   const { ending, message } = INTERRUPTIONS[how];
   const ended = endRun(card, ending, message);
-  if (how === 'stopped') return [...ended, ...restaff(card, board)];
+  if (how === 'stopped' || how === 'disk_full') return [...ended, ...restaff(card, board)];
   const capped = needs('cap', `The card's run has been cut short ${card.restarts + 1} times. ${message}`);
   return [...ended, { type: 'restarted' }, ...(card.restarts < MAX_RESTARTS ? restaff(card, board) : [capped])];
 }

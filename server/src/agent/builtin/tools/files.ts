@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, stat, truncate, writeFile } from 'node:fs/promises';
 import { dirname, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { clip } from '../../../protocol/text.js';
@@ -92,8 +92,19 @@ async function change(
     if (diff && before !== oldText) throw new Error('The file changed while this waited to be allowed. Read it again.');
     const after = rewrite(before);
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, after);
+    await overwrite(path, Buffer.from(after));
     return { text: `Saved ${typed}.` };
   }
   return { title: `${oldText === null ? 'Write' : 'Edit'} ${relative(cwd, path)}`, path, diff, asks: true, run };
+}
+
+/** `writeFile` alone empties the file first, and on a full disk leaves it so. This takes the room before it changes a byte. */
+async function overwrite(path: string, bytes: Buffer): Promise<void> {
+  const size = existsSync(path) ? (await stat(path)).size : 0;
+  await appendFile(path, bytes.subarray(size)).catch(async (error: unknown) => {
+    await Promise.allSettled([truncate(path, size)]);
+    throw error;
+  });
+  await writeFile(path, bytes, { flag: 'r+' });
+  await truncate(path, bytes.length);
 }
