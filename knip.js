@@ -6,7 +6,7 @@ export default {
   // The system tests run these, but for pytest, which is only named in a test's sample.
   ignoreBinaries: ['docker-compose', 'ldd', 'openssl', 'podman', 'pytest', 'redis-server', 'umount', 'unshare'],
   workspaces: {
-    '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js', 'scripts/server-loader.js'] },
+    '.': { entry: ['bench/{main,fitness}.js', 'chaos/{main,agent}.js', 'scripts/{backup-fixture,server-loader}.js'] },
     server: {
       entry: [
         'src/cli/main.ts',
