@@ -36,6 +36,31 @@ export async function auditData({ target, writer, drafts, report }) {
   report.runs = await target.sql('SELECT state, count(*)::int FROM "Run" GROUP BY state ORDER BY count DESC');
 }
 
+const IS_IN_ORDER = `SELECT (SELECT min(at) FROM "Event" WHERE "cardId" = $1 AND type = 'moved' AND data->>'to' = 'dev')
+  >= (SELECT min(at) FROM "Event" WHERE "cardId" = $2 AND type = 'landed') AS holds`;
+
+export async function auditOrder({ target, writer, report }) {
+  for (const { id, after } of writer.cards.filter((card) => card.after)) {
+    const [{ holds }] = await target.sql(IS_IN_ORDER, [id, after]);
+    if (!holds) report.violation('order', `${id} did not enter Dev after ${after} had landed.`);
+  }
+}
+
+/** A message may come twice, with the same id. One that was on its way at a blow may wait a minute for its next try. */
+export async function auditNews({ target, receiver, report }) {
+  const faults = async () => {
+    const landed =
+      await target.sql(`SELECT "cardId", EXISTS (SELECT FROM "Receipt" WHERE "cardId" = one."cardId") AS signed
+      FROM "Delivery" one WHERE state = 'landed'`);
+    return landed.flatMap(({ cardId, signed }) => {
+      const ids = new Set(receiver.requests.filter(({ json }) => json.data.card.id === cardId).map(({ id }) => id));
+      return signed && ids.size === 1 ? [] : `${cardId} has ${signed ? 'a' : 'no'} receipt, and ${ids.size} messages.`;
+    });
+  };
+  await within(90, async () => (await faults()).length === 0, 200);
+  for (const fault of await faults()) report.violation('told', fault);
+}
+
 /** An idle server has nothing but its Postgres, and a stopped one leaves nothing at all. */
 export async function auditProcesses({ target, report }) {
   const expectNone = async (when, find) => {

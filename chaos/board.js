@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { must, TestBoard } from '../server/test/support/board.js';
+import { Receiver } from '../server/test/support/receiver.js';
 import { ANYWHERE, APPROVAL, PLAN, REPORT, SAMPLE, STORY } from '../server/test/support/sample.js';
 import { move, scene, update } from '../server/test/support/scenes.js';
 import { DRAFTS } from './drafts.js';
@@ -55,4 +56,12 @@ export async function createBoard(target, witness, executor) {
     maxRuns: RUN_SLOTS,
     settings: { supervision: { retry_seconds: 0.1 }, delivery: { start: 'land' } },
   });
+}
+
+export async function subscribe(target, board) {
+  const receiver = await Receiver.start();
+  const operation = `mutation ($key: String!, $url: String!) {
+    addWebhook(boardId: $key, url: $url, events: ["delivery.landed"], allowPrivate: true) { ... on Refusal { code message } } }`;
+  await must(target.owner.request(operation, { key: board.key, url: receiver.url }));
+  return receiver;
 }

@@ -4,8 +4,8 @@ import { rmSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { wholeNumber } from '../server/dist/cli/arguments.js';
 import { probeSandbox } from '../server/dist/infra/executors/sandbox/probe.js';
-import { auditData, auditProcesses } from './audit.js';
-import { createBoard } from './board.js';
+import { auditData, auditNews, auditOrder, auditProcesses } from './audit.js';
+import { createBoard, subscribe } from './board.js';
 import { Drafts } from './drafts.js';
 import { kill } from './processes.js';
 import { Report } from './report.js';
@@ -41,10 +41,13 @@ process.on('exit', () => {
 await target.begin();
 const witness = await Witness.start(report);
 const writer = new Writer(await createBoard(target, witness, options.executor), report);
-const parts = { target, witness, writer, drafts: new Drafts(target), report };
+const receiver = await subscribe(target, writer.board);
+const parts = { target, receiver, witness, writer, drafts: new Drafts(target), report };
 
 await new Storm(parts, options).run();
 await auditData(parts);
+await auditOrder(parts);
+await auditNews(parts);
 await auditProcesses(parts);
 console.log(report.summary(parts, options));
 hasPassed = report.violations.length === 0;

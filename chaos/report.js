@@ -5,6 +5,8 @@ const CHECKS = {
   done: 'Every card lands without help',
   landed: 'Every card lands exactly once',
   writes: 'No acknowledged write is lost',
+  order: 'No card enters Dev before its dependency has landed',
+  told: 'Every landing has a receipt and one webhook message',
   twice: 'No card is worked twice at once',
   files: 'No uncommitted file is lost',
   resume: 'Work goes on within 30 s of each blow',

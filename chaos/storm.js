@@ -21,6 +21,9 @@ const CARDS = `SELECT id, number, lane, progress, ${latest("type = 'moved'")} AS
 const isFinished = ({ lane, progress: { delivery, run, due, attention } }) =>
   lane === 'done' && delivery?.landing && !run && !due && !attention;
 
+/** A card that waits for another goes on by itself. */
+const asksPerson = ({ progress: { attention } }) => attention && attention.reason !== 'dependencies';
+
 /** Feeds the board with cards and comments, and deals the blows, until every card is finished or none moves. */
 export class Storm {
   #cards = [];
@@ -71,7 +74,7 @@ export class Storm {
       // Cards are held back while blows are overdue, or the last blows would find nothing going on.
       const allowed = Math.min(this.#finished, this.plan[0]?.afterCards ?? Infinity) + IN_PLAY;
       if (this.#cards.length < Math.min(allowed, this.options.cards)) await this.#addCard();
-      for (const card of this.#cards.filter(({ progress }) => progress.attention)) await this.#attend(card);
+      for (const card of this.#cards.filter(asksPerson)) await this.#attend(card);
 
       const state = `${this.plan.length} ${this.#finished} ${this.#cards.map(({ lane }) => lane)}`;
       if (state !== last.state) last = { state, at: performance.now() };

@@ -16,12 +16,14 @@ export class Writer {
     Object.assign(this, { board, report });
   }
 
-  /** One card in four is rough, and so needs every lane's specialist. */
+  /** One card in four is rough, and so needs every lane's specialist. One in twelve depends on the one before. */
   async addCard() {
     const number = ++this.#sent;
     const fields = { title: `Card ${number}`, ...(this.cards.length % 4 === 3 ? {} : PLANNED) };
+    const after = this.cards.length % 12 === 10 ? this.cards.at(-1).id : undefined;
+    if (after) fields.story = { ...PLANNED.story, dependencies_and_sequencing: { depends_on: [after] } };
     const card = await this.#acknowledged(CREATE, this.board.key, fields);
-    if (card) this.cards.push({ id: card.id, title: fields.title });
+    if (card) this.cards.push({ id: card.id, title: fields.title, after });
   }
 
   async comment(id) {
