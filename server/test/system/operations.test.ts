@@ -172,15 +172,23 @@ async function objectsKeptOf(cardId) {
   return { clone, text: git(clone, 'cat-file', '--batch', '--batch-all-objects') };
 }
 
-test('a server that has lost Redis stays ready, and says so', async () => {
+test('a server that has lost Redis stays ready and says so, and the list of workers shows who is cut off', async () => {
   await team.redis.stop();
   await logged(server, { context: 'redis', level: 'error' });
 
   expect(await ask(server, '/healthz')).toEqual({ status: 200, body: '{"status":"ok","redis":"down"}' });
   expect((await ask(worker, '/livez')).status).toBe(200);
   expect((await metricsOf(server)).sluice_redis_up).toBe(0);
+  await logged(server, { event: 'cut_off', other: worker.name });
+  expect(await team.cli('worker', 'list')).toMatchObject({
+    stdout: expect.stringMatching(/^worker-1 +\w+ +worker +cut_off /m),
+    stderr: expect.stringContaining('No worker is up'),
+  });
+
   await team.redis.start();
   await logged(server, { msg: 'Redis is back.' });
+  const states = async () => (await team.owner.request('{ workers { state } }')).map(({ state }) => state);
+  while ((await states()).includes('cut_off'));
 });
 
 test('the list of workers follows one that is killed, and the leader tells of it', async () => {
