@@ -14,6 +14,7 @@ import { removeServerFile, writeServerFile } from '../infra/config/server-file.j
 import { SetupError } from '../infra/config/setup-error.js';
 import type { Outage } from '../infra/database/outage.js';
 import type { ServerLock } from '../infra/database/server-lock.js';
+import { denyStaleFolder } from '../infra/database/stale-folder.js';
 import { DiskFull } from '../infra/disk-room.js';
 import { Disk } from '../infra/disk.js';
 import { hushFaults } from '../infra/fault-log.js';
@@ -60,6 +61,7 @@ export class Server {
   /** Serves until `ended` settles or an outage begins, which it throws. Every agent is stopped, however this ends. */
   async serve(lock: ServerLock, ended: Promise<unknown>): Promise<void> {
     await lock.migrate();
+    await denyStaleFolder(this.home, lock);
     const config = new Config(this.home, lock.url, this.options.role);
     const app = await createApp(config, InfraModule.with(config, lock));
     const [worker, drain] = [app.get(Worker), app.get(Drain)];

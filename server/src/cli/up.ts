@@ -6,6 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import { noop } from 'es-toolkit';
 import { countSetting } from '../infra/config/config.js';
 import { lockFolder } from '../infra/config/folder-lock.js';
+import { firstPathTo, notePath } from '../infra/config/folder-path.js';
 import { readRedisUrl } from '../infra/config/network.js';
 import { dataFolder, setting } from '../infra/config/paths.js';
 import { denyUnfinishedRestore } from '../infra/config/restore-mark.js';
@@ -34,7 +35,7 @@ const STOP_SECONDS = 30;
 /** Runs the server until a signal. Whatever was started is stopped again, however this ends. */
 export async function up(options: UpOptions): Promise<void> {
   const stop = new AbortController();
-  const home = dataFolder();
+  const home = firstPathTo(dataFolder());
   const server = new Server(home, options, () => stop.abort());
   let signals = 0;
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
@@ -76,6 +77,7 @@ async function takeFolder(home: string): Promise<void> {
   process.once('exit', lockFolder(home));
   const shortage = lackOfRoomToStart(home);
   if (shortage) throw shortage;
+  notePath(home);
 }
 
 async function checkTeam({ serves, works }: Role, home: string): Promise<void> {

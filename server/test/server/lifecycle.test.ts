@@ -52,7 +52,7 @@ describe('it refuses to start, with the reason,', () => {
     symlinkSync(first.home, link);
     await first.sql('CREATE DATABASE other');
     const elsewhere = prepare({ SLUICE_HOME: link, SLUICE_DATABASE_URL: first.databaseUrl('other') });
-    expect(await refusal(elsewhere)).toContain(`already running in ${link}, at ${first.url}`);
+    expect(await refusal(elsewhere)).toContain(`already running in ${first.home}, at ${first.url}`);
     expect(await refusal(second, '--port', new URL(first.url).port)).toContain('is taken');
     expect(postgresOf(second)).toEqual([]);
     expect((await first.cli('board', 'list', '--json')).json).toEqual([]);

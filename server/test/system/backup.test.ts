@@ -143,6 +143,8 @@ test('it restores to another Postgres, under an ordinary role, where the unlande
   expect(await sqlOn(url, miscounted)).toEqual([]);
   await expect(sqlOn(url, 'DELETE FROM "Receipt"')).rejects.toThrow('append-only');
   await expect(sqlOn(url, 'DELETE FROM "Board"')).rejects.toThrow('foreign key');
+  const fromBefore = await original.cli('up', '--port', '0', { env: { SLUICE_DATABASE_URL: url } });
+  expect(fromBefore.stderr).toContain(`${original.home} is from before this database was restored`);
   await copy.up();
   for (const name of ['person', 'builder', 'reviewer']) shop[name] = new GraphqlClient(copy.url, shop[name].token);
 

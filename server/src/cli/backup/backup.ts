@@ -7,6 +7,7 @@ import { FolderReader } from '../../infra/backup/folder.js';
 import { FORMAT, MANIFEST, SECRET_KEY, SUMMARY, type Manifest, type Summary } from '../../infra/backup/format.js';
 import { inSession, placesIn } from '../../infra/backup/session.js';
 import { Snapshot } from '../../infra/backup/snapshot.js';
+import { firstPathTo } from '../../infra/config/folder-path.js';
 import { dataFolder, setting, VERSION } from '../../infra/config/paths.js';
 import { denyUnfinishedRestore } from '../../infra/config/restore-mark.js';
 import { SecretKey } from '../../infra/config/secret-key.js';
@@ -27,7 +28,7 @@ export interface Backup {
 
 /** The file appears whole, or not at all. */
 export async function backUp(file: string, force: boolean, signal: AbortSignal): Promise<Backup> {
-  const home = dataFolder();
+  const home = firstPathTo(dataFolder());
   denyTaken(file, force);
   denyUnfinishedRestore(home);
   denyElsewhere(home);

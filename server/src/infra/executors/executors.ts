@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { realpathSync } from 'node:fs';
 import { Injectable } from '@nestjs/common';
 import type { ExecutorName } from '../../protocol/settings/sandbox.js';
 import { digest } from '../../protocol/text.js';
@@ -25,7 +24,7 @@ export class Executors {
   private readonly newTag = () => this.tagPrefix + randomUUID();
 
   constructor({ home }: Config, { agents }: Catalog) {
-    this.tagPrefix = `${digest(realpathSync(home)).slice(0, 16)}/`;
+    this.tagPrefix = `${digest(home).slice(0, 16)}/`;
     this.host = new Executor(this.newTag);
     this.containers = new Containers(home);
     this.sandbox = new Sandbox(
