@@ -7,11 +7,12 @@ import { dirname, join, relative } from 'node:path';
 import { build, transform } from 'esbuild';
 import { writeLicences } from './bundle-licences.js';
 import { BUILT, NOTICE, OPTIONS, SHARED, SOURCE } from './bundle-options.js';
+import { LEAN_PRISMA } from './bundle-prisma.js';
 
 const outfile = join(BUILT, 'cli/up.bundle.js');
 
-/** These load native code, WebAssembly or threads from beside their own files. */
-const INSTALLED = ['@node-rs/argon2', '@photostructure/sqlite', '@prisma/client', 'pino'];
+/** These load native code or threads from beside their own files. */
+const INSTALLED = ['@node-rs/argon2', '@photostructure/sqlite', 'pino'];
 
 /** Nest can use these, and Sluice does not install them. */
 const ABSENT = [
@@ -64,7 +65,7 @@ const { outputFiles } = await build({
   // For stack traces, and because Nest names GraphQL's types after their classes.
   keepNames: true,
   external: [...INSTALLED, ...ABSENT],
-  plugins: [{ name: 'server', setup }],
+  plugins: [{ name: 'server', setup }, LEAN_PRISMA],
 });
 
 /** V8 keeps the source in memory, so a package's module loses its comments and indentation. */

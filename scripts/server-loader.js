@@ -3,7 +3,8 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { cachedDataVersionTag } from 'node:v8';
+import { PerformanceObserver } from 'node:perf_hooks';
+import { cachedDataVersionTag, getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
 const filename = join(import.meta.dirname, 'up.bundle.js');
@@ -30,8 +31,22 @@ function keep(cache, script) {
   }
 }
 
+/**
+ * Node 20 lets V8's young generation grow to 16 MB, and Node 24 to 64, of which there are two. That limit is read only as a
+ * process starts, but the factor to grow by is read each time. It shrinks by itself when the server is idle.
+ */
+function holdYoungGeneration() {
+  const growBy = (factor) => setFlagsFromString(`--semi-space-growth-factor=${factor}`);
+  growBy(1);
+  new PerformanceObserver(() => {
+    const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
+    growBy(young.space_used_size + young.space_available_size < 12 * 2 ** 20 ? 2 : 1);
+  }).observe({ type: 'gc' });
+}
+
 function load() {
-  const source = readFileSync(filename, 'utf8');
+  // It is all ASCII. Read like this it stays outside the heap, whose room for garbage grows with what it holds.
+  const source = readFileSync(filename).toString('latin1');
   // V8 would take the cache of any source of the same length. The tag stands for its version and flags.
   const digest = source.slice('// '.length, source.indexOf('\n'));
   const cache = join(import.meta.dirname, `up.${digest}-${cachedDataVersionTag()}.cache`);
@@ -42,4 +57,6 @@ function load() {
   return server.exports;
 }
 
+// Loading alone would take it past that.
+holdYoungGeneration();
 export const { up } = load();

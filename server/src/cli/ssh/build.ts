@@ -12,6 +12,7 @@ export const FAR_WORKER = 'server/dist/cli/ssh/far/worker.js';
 /** The bundles, the few modules that stay outside them, and the data that they read. */
 const OWN = [
   ...['package.json', 'specialists', 'prisma/migrations', 'server/dist/agent/builtin', FAR_WORKER],
+  'server/dist/cli/up.prisma.wasm',
   ...[
     ...['cli/up', 'cli/up.bundle', 'cli/output', 'cli/ssh/far/line', 'cli/ssh/far/listeners'],
     ...['infra/config/paths', 'infra/config/setup-error', 'protocol/text'],
@@ -29,7 +30,6 @@ const PTY = process.platform === 'linux' && {
 
 /** What the bundles leave to packages, and which files of each. */
 const PACKAGES: Record<string, RegExp> = {
-  '@prisma/client': /^(package\.json|LICENSE|runtime\/(client\.m?js|query_compiler_fast_bg\.postgresql.*\.mjs))$/,
   ...PTY,
   pino: CODE,
   'playwright-core': /^(?!types\/|lib\/vite\/)/,
