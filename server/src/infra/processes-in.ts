@@ -1,6 +1,11 @@
 import { execFile } from 'node:child_process';
-import { readdir, readFile, readlink, realpath } from 'node:fs/promises';
+import { readFileSync, readlinkSync } from 'node:fs';
+import { readdir, realpath } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { attempt, chunk } from 'es-toolkit';
+
+/** Other work gets its turn after this many processes. */
+const AT_ONCE = 16;
 
 export interface Occupant {
   pid: number;
@@ -20,19 +25,25 @@ export async function processesIn(...places: string[]): Promise<Occupant[]> {
   return processes.filter(({ paths }) => paths.some(isInside)).map(({ pid, name }) => ({ pid, name }));
 }
 
-/** A process that has ended since the listing, or is another user's, has no paths. */
+/**
+ * A process that has ended since the listing, or is another user's, has no paths. Links are read on this thread: in the
+ * pool each would hold 4 KB until all were done, which on a busy machine is 50 MB that the allocator never gives back.
+ */
 async function fromProc(): Promise<Process[]> {
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
-  return Promise.all(
-    pids.map(async (pid) => {
-      const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
-      const links = ['cwd', ...descriptors.map((descriptor) => `fd/${descriptor}`)];
-      const paths = await Promise.all(links.map((link) => readlink(`/proc/${pid}/${link}`).catch(() => '')));
-      const name = await readFile(`/proc/${pid}/comm`, 'utf8').catch(() => '');
-      return { pid: Number(pid), name: name.trim(), paths };
-    }),
-  );
+  const processes: Process[] = [];
+  for (const some of chunk(pids, AT_ONCE)) processes.push(...(await Promise.all(some.map(lookInto))));
+  return processes;
 }
+
+async function lookInto(pid: string): Promise<Process> {
+  const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  const links = ['cwd', ...descriptors.map((descriptor) => `fd/${descriptor}`)];
+  const paths = links.map((link) => orEmpty(() => readlinkSync(`/proc/${pid}/${link}`)));
+  return { pid: Number(pid), name: orEmpty(() => readFileSync(`/proc/${pid}/comm`, 'utf8')).trim(), paths };
+}
+
+const orEmpty = (read: () => string) => attempt(read)[1] ?? '';
 
 async function fromLsof(): Promise<Process[]> {
   const args = ['-nPw', '-Fpcn', '-u', String(process.getuid?.())];
