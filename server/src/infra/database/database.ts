@@ -33,6 +33,8 @@ export class Database extends PrismaClient implements OnApplicationShutdown {
       max: 10,
       // A new connection is a new process, which must prepare every statement again. The default is ten seconds.
       idleTimeoutMillis: 120_000,
+      // Each length of a list makes another statement, which a connection keeps prepared for as long as it lives.
+      maxLifetimeSeconds: 1800,
       // Prisma writes times without an offset, so the session must read them as UTC.
       options: '-c TimeZone=UTC',
       // A node that freezes or vanishes in a transaction would keep its locks, and the whole team would wait for them.

@@ -15,6 +15,14 @@ import { giveToPostgres, postgresCanEnter, postgresUser } from './postgres-user.
 const SYSTEM_STATE = process.platform === 'darwin' ? '/var/db/sluice' : '/var/lib/sluice';
 const [PID_FILE, LOG] = ['postmaster.pid', 'postgres.log'];
 
+const SETTINGS = [
+  ...['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'jit=off'],
+  // A busy server would keep a gigabyte of WAL.
+  'max_wal_size=128MB',
+  // Nothing rotates the log, so it gets no routine lines.
+  ...['log_checkpoints=off', 'checkpoint_warning=0'],
+];
+
 /** A launch can fail by chance: its port was taken, or the last postmaster's backends had yet to end. */
 const MAX_LAUNCHES = 5;
 const RELAUNCH_MS = 1_000;
@@ -82,7 +90,7 @@ export class LocalPostgres {
 
   private async launch(): Promise<void> {
     const port = await getPort({ host: '127.0.0.1' });
-    const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c jit=off`;
+    const options = `-p ${port} ${SETTINGS.map((setting) => `-c ${setting}`).join(' ')}`;
     this.clearRemains();
     await this.run('pg_ctl', 'start', '--wait', '-D', this.data, '-l', join(this.data, LOG), '-o', options);
   }
