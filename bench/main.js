@@ -9,6 +9,7 @@ import { benchBackup } from './backup.js';
 import { benchBoardQuery, benchBrowser } from './board.js';
 import { benchCrowd } from './crowd.js';
 import { benchDashboard } from './dashboard.js';
+import { benchEndurance } from './endurance.js';
 import { benchFitness } from './fitness.js';
 import { benchGates } from './gates.js';
 import { benchLanding } from './landing.js';
@@ -96,6 +97,7 @@ const SECTIONS = {
   'terminal echo and output': () => benchTerminal(sluice),
   'built-in agent': () => benchOwnAgent(sluice),
   'a crowd of runs': benchCrowd,
+  endurance: benchEndurance,
 };
 
 try {
