@@ -45,6 +45,7 @@ const COMMANDS = new Map(
     restore: async () => (await import('./commands/backup.commands.js')).addRestoreCommand,
     doctor: async () => (await import('./commands/doctor.command.js')).addDoctorCommand,
     token: async () => (await import('./commands/account.commands.js')).addAccountCommands,
+    login: async () => (await import('./commands/account.commands.js')).addLoginCommand,
     person: async () => (await import('./commands/person.commands.js')).addPersonCommands,
     key: async () => (await import('./commands/receipt.commands.js')).addKeyCommand,
     verify: async () => (await import('./commands/verify.command.js')).addVerifyCommand,

@@ -35,7 +35,9 @@ export function addAccountCommands(program: Command): void {
     .description('revoke a token')
     .argument('<id>', 'from `sluice token list`')
     .action(revokeToken);
+}
 
+export function addLoginCommand(program: Command): void {
   program.command('login').description('print a one-time link that signs a browser in').action(login);
 }
 
