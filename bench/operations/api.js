@@ -32,19 +32,21 @@ async function ask(client, query, variables) {
 }
 
 const trialsOf = (kind, table, callers, call) =>
-  Object.entries(table).map(([name, { who, argumentsFor, afterwards, answers, as, query, isLast }]) => ({
-    title: `${kind} ${name}${answers ? ' (refused)' : ''}`,
-    rounds: ROUNDS,
-    isLast,
-    async play(stage, timed) {
-      const caller = callers.find((one) => who.includes(one)) ?? who[0];
-      const client = as ? (await as(stage)).client : stage.callers[caller];
-      const args = await argumentsFor(stage, caller);
-      const { refusal, text } = await timed(() =>
-        query ? ask(client, query, args) : call(client, name.split(',')[0], args),
-      );
-      if (refusal !== answers || text.includes('"isError":true')) throw new Error(text.slice(0, 1000));
-      await afterwards?.(stage, args);
-      return text;
-    },
-  }));
+  Object.entries(table).map(
+    ([name, { who, argumentsFor, afterwards, answers, as, query, rounds = ROUNDS, isLast }]) => ({
+      title: `${kind} ${name}${answers ? ' (refused)' : ''}`,
+      rounds,
+      isLast,
+      async play(stage, timed) {
+        const caller = callers.find((one) => who.includes(one)) ?? who[0];
+        const client = as ? (await as(stage)).client : stage.callers[caller];
+        const args = await argumentsFor(stage, caller);
+        const { refusal, text } = await timed(() =>
+          query ? ask(client, query, args) : call(client, name.split(',')[0], args),
+        );
+        if (refusal !== answers || text.includes('"isError":true')) throw new Error(text.slice(0, 1000));
+        await afterwards?.(stage, args);
+        return text;
+      },
+    }),
+  );

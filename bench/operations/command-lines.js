@@ -105,7 +105,7 @@ export const LINES = {
   'sessions forget': '{reported}',
   'hooks install': 'claude',
   'hooks uninstall': '{hooks}',
-  wrap: 'true',
+  wrap: 'echo {}',
 
   'lesson add': '{key} {fresh}',
   'lesson accept': '{key} {acceptLesson.id}',
@@ -115,7 +115,7 @@ export const LINES = {
   'agent remove': '{removeAgent.id}',
   'agent model set': 'mock --api compatible --endpoint {model}',
   'agent model show': '',
-  'agent model test': '',
+  'agent model test': '{testAgentModel}',
   'agent model remove': '{removeAgentModel}',
   'dashboard, the cards behind a figure': '{key} gates --range 52w',
 

@@ -1,5 +1,5 @@
-// Times every operation, tool and command on two servers, whose boards differ only in size. A second argument after the
-// section's name keeps the rows whose title holds it.
+// Times every operation, tool and command on two servers, whose boards differ only in size. A regular expression after the
+// section's name keeps the rows whose title it matches.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Stage } from '../../server/test/support/roles/stage.js';
 import { report } from '../measure.js';
@@ -39,7 +39,7 @@ export async function benchOperations() {
 
     const results = [];
     const play = async (some) => {
-      for (const trial of some.filter(({ title }) => title.includes(process.argv[3] ?? ''))) {
+      for (const trial of some.filter(({ title }) => new RegExp(process.argv[3] ?? '').test(title))) {
         results.push(await compare(stages, trial));
         print(results.at(-1));
       }

@@ -9,7 +9,7 @@ import { connectForge } from '../../server/test/support/forges/gitea.js';
 import { startGitLab } from '../../server/test/support/forges/gitlab.js';
 import { featureInDone } from '../../server/test/support/landing.js';
 import { Latch } from '../../server/test/support/latch.js';
-import { Replies } from '../../server/test/support/own-agent.js';
+import { calling, Replies } from '../../server/test/support/own-agent.js';
 import { CART_CARD, scriptWithQa, webShop } from '../../server/test/support/preview.js';
 import { OPERATIONS, TOOLS } from '../../server/test/support/roles/table.js';
 import { DEFAULT_WORKFLOW } from '../../server/test/support/sample.js';
@@ -234,13 +234,18 @@ const FOR_TIMING = {
     ],
     setUpForgeWebhook: connected(onBoard({ byHand: true })),
     testAgentModel: [
-      async (stage) => ({
-        choice: { api: 'compatible', model: 'mock', endpoint: `${(await mockModel(stage)).url}/v1` },
-      }),
+      async (stage) => {
+        const model = await mockModel(stage);
+        model.give(calling(['plan', { steps: [{ content: 'Say hello' }] }]));
+        return { choice: { api: 'compatible', model: 'mock', endpoint: `${model.url}/v1` } };
+      },
     ],
   },
   subscription: {},
   tool: {
+    // A run may ask once in a turn, and send ten messages. Nobody answers, so the run stays as it is for the other rows.
+    ask_person: [TOOLS.ask_person[1], { rounds: 1 }],
+    message_card: [TOOLS.message_card[1], { rounds: 10 }],
     browse: [
       async (stage) => ({ cardId: (await inQa(stage)).cardId, steps: [{ do: 'open', value: '/' }] }),
       { as: inQa },
@@ -251,7 +256,7 @@ const FOR_TIMING = {
   },
 };
 
-/** By kind and then name: `{ who, argumentsFor, afterwards, answers, as, query, isLast }`. */
+/** By kind and then name: `{ who, argumentsFor, afterwards, answers, as, query, rounds, isLast }`. */
 export const SCENES = Object.fromEntries(
   Object.entries({ ...OPERATIONS, tool: TOOLS }).map(([kind, table]) => {
     const rows = Object.entries(table).map(([name, [who, argumentsFor, options]]) => [

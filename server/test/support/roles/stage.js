@@ -44,7 +44,8 @@ export class Stage {
       { title: 'Rests', ...scene('backlog', [move('blocked', 'Over.')]) },
       scene('dev', [{ say: FOR_THE_BOARD }, ...build(BROKEN_CHANGE), move('review'), ...attach, tell('own'), hold]),
     ];
-    const settings = { permissions: { ask: ['run date'] } };
+    // The benchmarks hold these runs for a long time.
+    const settings = { permissions: { ask: ['run date'] }, supervision: { stall_minutes: 120 } };
     this.board = await TestBoard.create(this.sluice, { script, maxRuns: 5, executor: 'host', settings });
     this.away = await TestBoard.create(this.sluice, {
       script: [scene('backlog', [tell('away'), hold])],
