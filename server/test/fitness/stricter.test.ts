@@ -50,6 +50,19 @@ test('growth that was committed fails the ratchet against --base, and not agains
   });
 });
 
+test('of the files that are over their budget, only those that grew or are new fail', async () => {
+  const project = newRepository({
+    'fitness/file_budgets.json': '{ "default_max_lines": 1, "include_roots": ["."], "extensions": [".go"] }',
+    ...Object.fromEntries(['same', 'reworded', 'grown'].map((name) => [`${name}.go`, '11\n22\n33\n'])),
+  });
+  writeFiles(project, { 'reworded.go': '1\n2\n3\n', 'grown.go': '1\n2\n3\n44\n', 'new.go': '11\n22\n33\n' });
+
+  expect((await fitness(project, 'hook file-length --json')).json.violations).toMatchObject([
+    { path: 'grown.go', limit: 3 },
+    { path: 'new.go', limit: 1 },
+  ]);
+});
+
 test('a staged file that Entrix would pass over in silence is named', async () => {
   const budgets = '{ "default_max_lines": 1, "include_roots": ["lib"], "extensions": [".js"] }';
   const project = newRepository({ 'fitness/file_budgets.json': budgets, 'src/a.js': '' });

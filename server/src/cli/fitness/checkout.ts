@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { DiffStats } from '../../fitness/triggers/review.js';
@@ -7,6 +8,12 @@ import { Failure } from '../output.js';
 
 /** Paths are given from the root, which may lie below the repository's top, and a user's settings change nothing. */
 const DIFF = ['diff', '-z', '--relative', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'];
+
+const isBlob = (id: string, content: Buffer) =>
+  createHash(id.length === 40 ? 'sha1' : 'sha256')
+    .update(`blob ${content.length}\0`)
+    .update(content)
+    .digest('hex') === id;
 
 /**
  * The user's own checkout, which is only ever read. This is not the server's way to run git, because in a hook it must
@@ -73,21 +80,29 @@ export class Checkout {
     return stats;
   }
 
-  /** The content that those of these files which existed had in a commit. Two processes, however many the files. */
-  contentsAt(commit: string, paths: readonly string[]): Map<string, Buffer> {
-    const wanted = new Set(paths);
-    const blobs = [...this.git('ls-tree', '-r', '-z', commit).matchAll(/\d+ (\w+) (\w+)\t([^\0]+)\0/g)]
-      .map(([, type, id, path = '']) => ({ type, id, path }))
-      .filter(({ type, path }) => type === 'blob' && wanted.has(path));
+  /**
+   * The content that those of these files which existed had in a commit. Two processes, however many the files. One
+   * that is unchanged gets its `present` buffer back, since to hash that is five times as quick as to ask git.
+   */
+  contentsAt(commit: string, present: ReadonlyMap<string, Buffer>): Map<string, Buffer> {
+    const contents = new Map<string, Buffer>();
+    const changed = new Map<string, string>();
+    const tree = this.git('ls-tree', '-r', '-z', commit);
+    for (const [, type, id = '', path = ''] of tree.matchAll(/\d+ (\w+) (\w+)\t([^\0]+)\0/g)) {
+      const content = present.get(path);
+      if (type !== 'blob' || !content) continue;
+      if (isBlob(id, content)) contents.set(path, content);
+      else changed.set(path, id);
+    }
+    if (changed.size === 0) return contents;
 
-    const contents = contentsIn(this.bytes(['cat-file', BATCH], blobs.map(({ id }) => `${id}\n`).join('')));
-    return new Map(
-      blobs.map(({ path }) => {
-        const content = contents.next().value;
-        if (!content) throw new Failure('failed', `The repository lacks the base's copy of ${path}.`);
-        return [path, content];
-      }),
-    );
+    const copies = contentsIn(this.bytes(['cat-file', BATCH], `${[...changed.values()].join('\n')}\n`));
+    for (const path of changed.keys()) {
+      const copy = copies.next().value;
+      if (!copy) throw new Failure('failed', `The repository lacks the base's copy of ${path}.`);
+      contents.set(path, copy);
+    }
+    return contents;
   }
 
   /**

@@ -26,19 +26,24 @@ export async function checkFileLengths(named: string[], flags: FileLengthFlags):
   // Before the first commit, or outside a repository, no file has an earlier length.
   const base = flags.base === undefined ? checkout.find('HEAD') : checkout.commit(flags.base);
 
-  const files = [...new Set(candidates(checkout, budgets, named, flags))]
-    .filter((path) => covers(budgets, path) && isFile(join(root, path)))
+  const chosen = chosenBy(checkout, budgets, named, flags);
+  const files = [...new Set(chosen?.filter((path) => isFile(join(root, path))) ?? filesUnderRoots(root, budgets))]
+    .filter((path) => covers(budgets, path))
     .filter((path) => !flags.overridesOnly || budgets.overrides.some((override) => override.path === path))
-    .sort()
-    .map((path) => ({ path, lines: countLines(readFileSync(join(root, path))) }));
+    .sort();
 
-  let violations = overBudget(budgets, files);
+  const long = new Map<string, Buffer>();
+  let violations = files.flatMap((path) => {
+    const content = readFileSync(join(root, path));
+    const over = overBudget(budgets, [{ path, lines: countLines(content) }]);
+    if (over.length > 0) long.set(path, content);
+    return over;
+  });
   if (base && !flags.strictLimit && violations.length > 0) {
-    const before = checkout.contentsAt(
-      base,
-      violations.map(({ path }) => path),
-    );
-    const withBase = violations.map((file) => ({ ...file, baseLines: countLines(before.get(file.path) ?? '') }));
+    const before = checkout.contentsAt(base, long);
+    const withBase = violations
+      .filter(({ path }) => before.get(path) !== long.get(path))
+      .map((file) => ({ ...file, baseLines: countLines(before.get(file.path) ?? '') }));
     violations = overBudget(budgets, withBase);
   }
 
@@ -54,20 +59,26 @@ export async function checkFileLengths(named: string[], flags: FileLengthFlags):
   process.exitCode = violations.length > 0 ? 1 : 0;
 }
 
-function candidates(checkout: Checkout, budgets: FileBudgets, named: string[], flags: FileLengthFlags): string[] {
+/** Null if all files are meant. */
+function chosenBy(checkout: Checkout, budgets: FileBudgets, named: string[], flags: FileLengthFlags): string[] | null {
   const { root } = checkout;
   if (named.length > 0) return named.map((path) => fromRoot(root, path));
   if (flags.stagedOnly) return inEntrixFolders(checkout.staged(), root, budgets);
   if (flags.changedOnly)
     return inEntrixFolders(checkout.changedSince(checkout.commit(flags.base ?? 'HEAD')), root, budgets);
+  return null;
+}
 
+function filesUnderRoots(root: string, budgets: FileBudgets): string[] {
+  const ifFile = (path: string) => (isFile(join(root, path)) ? [path] : []);
   const under = (folder: string): string[] =>
     readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
       const path = folder === '.' ? entry.name : `${folder}/${entry.name}`;
-      if (!entry.isDirectory()) return [path];
+      if (entry.isFile()) return [path];
+      if (!entry.isDirectory()) return ifFile(path);
       return entry.name === '.git' || isExcluded(budgets, `${path}/`) ? [] : under(path);
     });
-  return budgets.roots.flatMap((path) => (isFolder(join(root, path)) ? under(path) : [path]));
+  return budgets.roots.flatMap((path) => (isFolder(join(root, path)) ? under(path) : ifFile(path)));
 }
 
 /** Entrix asks git only about certain folders, if the project has any of them. Sluice does too, but says so. */
