@@ -1,6 +1,7 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams, SpawnOptionsWithoutStdio } from 'node:child_process';
 import { once } from 'es-toolkit';
-import { endTagged, noteBystanders, signal, TAG_VARIABLE } from './tagged-processes.js';
+import { prepareSweep } from './sweep.js';
+import { signal, TAG_VARIABLE } from './tagged-processes.js';
 
 export interface Launch {
   command: string;
@@ -45,7 +46,7 @@ export class ContainedProcess<Child extends ChildProcess = ChildProcessWithoutNu
 
   constructor({ command, args, cwd, env, sandbox, container }: Launch, tag: string, spawn: Spawn<Child>) {
     this.sandbox = sandbox;
-    const bystanders = noteBystanders();
+    const sweep = prepareSweep(tag);
     // An engine's own helpers would inherit the tag, and some of them serve other containers too.
     this.child = spawn(command, args, { cwd, env: container ? env : { ...env, [TAG_VARIABLE]: tag }, detached: true });
     // Writing to a command that has died fails with EPIPE. Its exit says more, and is reported through `gone`.
@@ -75,7 +76,7 @@ export class ContainedProcess<Child extends ChildProcess = ChildProcessWithoutNu
         const cause = await container.finish(exit.started ? exit.code : null);
         return cause ? { started: false, cause } : exit;
       }
-      await endTagged(tag, bystanders());
+      await sweep(this.child.pid);
       const wasStopped = exit.started && this.isEnding;
       return !sandbox || wasStopped || (await this.entered) ? exit : { started: false, cause: new NeverEntered() };
     });
