@@ -28,7 +28,7 @@ const steerBoard = ({ person, key }, verb) =>
 function watch({ key }, after?) {
   const messages = sluice.subscribe(
     `subscription ($key: String!, $after: String) { cardChanged(boardId: $key, after: $after) {
-      cursor replays boardChanged change sameGates sameQueue movedFrom lines { type at by text }
+      cursor replays boardChanged change sameGates sameQueue sameMatches sameText movedFrom lines { type at by text }
       card { id lane version rank title priority labels assignee { id name } archived paused activity attention { reason message } } } }`,
     { key, after },
   );
@@ -217,8 +217,15 @@ test('a watcher that comes back gets just what it missed, in small events, unles
   expect([...missed, live]).toMatchObject([
     { replays: true, cursor: greeting.cursor, card: null },
     { change: 'created' },
-    { change: 'moved', sameGates: false, movedFrom: 'backlog', card: { lane: 'todo' } },
-    { change: 'changed', sameGates: true, sameQueue: true },
+    {
+      change: 'moved',
+      sameGates: false,
+      sameMatches: false,
+      sameText: true,
+      movedFrom: 'backlog',
+      card: { lane: 'todo' },
+    },
+    { change: 'changed', sameGates: true, sameQueue: true, sameMatches: true, sameText: false },
     { change: 'archived' },
     { boardChanged: true, card: null },
     { change: 'restored' },

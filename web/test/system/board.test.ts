@@ -166,6 +166,15 @@ test('filters live in the address, outlast an open card, and hold for live chang
   await expectGone(me.card('Backlog', bug));
   await expectGone(me.card('Backlog', stranger));
 
+  const requests: string[] = [];
+  me.page.on('request', (request) => requests.push(request.postData() ?? ''));
+  await must(board.person.update(plain, { title: 'Vouchers' }));
+  await expectShown(me.card('Backlog', plain).getByText('Vouchers'));
+  await must(board.person.update(bug, { labels: ['bug, 100%'] }));
+  await expectShown(me.card('Backlog', bug));
+  expect(requests.filter((body) => body.includes('query Match') && body.includes(`"${plain}"`))).toEqual([]);
+  await must(board.person.update(bug, { labels: [] }));
+
   await me.card('Backlog', plain).press('x');
   await expectShown(me.page.getByText('No card matches'));
   await me.button('Archived').click();

@@ -248,6 +248,9 @@ export class CardChange {
   @Field({ description: 'Only what no gate reads has changed: its heading, place, assignee or comments.' })
   sameGates!: boolean;
   @Field({ description: "The board's `queue` is as it was." }) sameQueue!: boolean;
+  @Field({ description: 'It has kept its place, and matches the filters that it did, but for a `query` of its text.' })
+  sameMatches!: boolean;
+  @Field({ description: 'Its title and description are as they were.' }) sameText!: boolean;
   @OptionalText('The lane that it left, if it moved.') movedFrom!: string | null;
   @Field(() => [HistoryLine], { description: "Cut to 200 characters, like the card's attention." })
   lines!: HistoryLine[];

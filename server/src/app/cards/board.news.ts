@@ -4,6 +4,7 @@ import { wantsSlot, type Card } from '../../protocol/card.js';
 import type { CardEvent } from '../../protocol/events.js';
 import { clip } from '../../protocol/text.js';
 import type { CardChange } from './card.feed.js';
+import { leavesFilters } from './card.filter.js';
 import { inBrief, lineOf, type CardInBrief, type HistoryLine } from './card.views.js';
 
 const TEXT_LENGTH = 200;
@@ -20,6 +21,8 @@ export interface BoardNews {
   change: (typeof PRESENCE)[number] | 'moved' | 'changed' | null;
   sameGates: boolean;
   sameQueue: boolean;
+  sameMatches: boolean;
+  sameText: boolean;
   /** The card's new gates are worth sending along: an edit of its sections, heard as it happens. */
   bringsStrip: boolean;
   movedFrom: string | null;
@@ -34,6 +37,8 @@ export const NOTHING = {
   change: null,
   sameGates: false,
   sameQueue: false,
+  sameMatches: false,
+  sameText: false,
   bringsStrip: false,
   movedFrom: null,
   lines: [],
@@ -53,12 +58,16 @@ const leavesQueue = (before: Card, after: Card) =>
 export function newsOf({ before, card, events, actor, now }: CardChange, board: BoardRules) {
   const { attention, ...brief } = inBrief(card, board);
   const movedFrom = events.find((event) => event.type === 'moved')?.from ?? null;
+  const change: BoardNews['change'] =
+    PRESENCE.find((type) => events.some((event) => event.type === type)) ?? (movedFrom ? 'moved' : 'changed');
   return {
     id: randomUUID(),
     card: { ...brief, attention: attention && { ...attention, message: shorten(attention.message) } },
-    change: PRESENCE.find((type) => events.some((event) => event.type === type)) ?? (movedFrom ? 'moved' : 'changed'),
+    change,
     sameGates: events.every(leavesGates),
     sameQueue: leavesQueue(before, card),
+    sameMatches: change === 'changed' && before.rank === card.rank && leavesFilters(before, card),
+    sameText: before.title === card.title && before.description === card.description,
     bringsStrip: events.some((event) => event.type === 'edited' && !leavesGates(event)),
     movedFrom,
     lines: events

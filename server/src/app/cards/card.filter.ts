@@ -1,8 +1,9 @@
-import { uniq } from 'es-toolkit';
+import { isEqual, uniq } from 'es-toolkit';
 import { inAnyCase } from '../../infra/database/any-case.js';
 import { Prisma } from '../../infra/database/database.js';
+import { needsPerson } from '../../protocol/inbox.js';
 import type { BoardRules } from '../../protocol/board.js';
-import { PRIORITIES } from '../../protocol/card.js';
+import { attentionOf, PRIORITIES, type Card } from '../../protocol/card.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
 import { repositoryNamed } from '../../protocol/repository.js';
 import { clip, list } from '../../protocol/text.js';
@@ -66,6 +67,17 @@ export function conditionsOf(
     needsPerson ? raw('"needsPersonSince" IS NOT NULL') : null,
   ].filter((condition) => condition !== null);
 }
+
+const filteredBy = (card: Card) => [
+  card.repository,
+  card.labels,
+  card.assignee?.id,
+  card.priority,
+  needsPerson(attentionOf(card)),
+];
+
+/** Nothing that `conditionsOf` reads has changed, unless it is the title or the description. */
+export const leavesFilters = (before: Card, after: Card) => isEqual(filteredBy(before), filteredBy(after));
 
 function matching(boardKey: string, text: string): Prisma.Sql {
   // An input method may give full-width letters and digits.

@@ -82,6 +82,16 @@ export const MATCHES = graphql(
   [BRIEF],
 );
 
+export const MATCHING_IDS = graphql(`
+  query MatchingIds($key: String!, $filter: CardFilter) {
+    cards(boardId: $key, filter: $filter, first: 100) {
+      cards {
+        id
+      }
+    }
+  }
+`);
+
 export const TOTALS = graphql(`
   query Totals($key: String!, $filter: CardFilter, $counts: Boolean!) {
     board(key: $key) {
@@ -130,6 +140,8 @@ export const CARD_CHANGED = graphql(
         change
         sameGates
         sameQueue
+        sameMatches
+        sameText
         card {
           ...Brief
         }

@@ -2,7 +2,7 @@ import { backOff } from '../../graphql/back-off';
 import { request } from '../../graphql/request';
 import { watch } from '../../graphql/watch';
 import { BoardCards } from './board-cards';
-import { CARD_CHANGED, MATCHES, MORE_CARDS, TOTALS, type Change } from './board.operations';
+import { CARD_CHANGED, MATCHES, MATCHING_IDS, MORE_CARDS, TOTALS, type Brief, type Change } from './board.operations';
 import { coalesce } from './coalesce';
 import { isNarrow, type Filter } from './filters';
 import { loadLanes } from './first-load';
@@ -12,6 +12,13 @@ const FRAME_MS = 16;
 const MATCHES_REST_MS = 200;
 const TOTALS_REST_MS = 500;
 const MOST_DOUBTS_AT_ONCE = 100;
+
+interface Doubt {
+  id: string;
+  version: number;
+  /** What an event said of the card, which then need not be asked for again. */
+  told?: Brief;
+}
 
 const turnsIn = (queue: string[]) => new Map(queue.map((id, index) => [id, index + 1]));
 
@@ -35,8 +42,9 @@ export class LiveBoard {
   private loads = 0;
   /** How many events each card has had. Its version will not do: a comment or a refusal leaves that as it was. */
   private readonly heard = new Map<string, number>();
-  /** Cards that may or may not belong on the screen, with the version that raised the doubt. */
-  private readonly doubts = new Map<string, number>();
+  /** Cards that may or may not belong on the screen, until the server has said. */
+  private readonly doubts = new Map<string, Doubt>();
+  private pagesAwaited = 0;
   private cursor?: string;
   private stopWatching?: () => void;
   private renders = 0;
@@ -99,15 +107,17 @@ export class LiveBoard {
   /** Answers why it failed, if it did. */
   async loadMore(lane: string, cursor: string): Promise<string | undefined> {
     const { key, cards, filter } = this;
+    this.pagesAwaited++;
     const { data, problem } = await request(MORE_CARDS, { key, lane, cursor, filter });
+    this.pagesAwaited--;
     if (data) cards?.addPage(lane, data.cards);
     this.changed();
     return problem?.message;
   }
 
   /** Asks the server where the card stands, and whether the filter lets it through. */
-  doubt(cardId: string, version = this.cards?.get(cardId)?.version ?? 0): void {
-    this.doubts.set(cardId, version);
+  doubt(id: string, told?: Brief): void {
+    this.doubts.set(id, { id, version: (told ?? this.cards?.get(id))?.version ?? 0, told });
     this.settleDoubts();
   }
 
@@ -145,11 +155,14 @@ export class LiveBoard {
     this.readTotals();
   }
 
-  private apply({ card, change, sameGates, sameQueue, strip }: Change) {
+  private apply({ card, change, sameGates, sameQueue, sameMatches, sameText, strip }: Change) {
     const { cards, strips } = this;
     if (!cards || !card) return;
     const before = cards.get(card.id);
-    if (this.isNarrow) this.doubt(card.id, card.version);
+    const mayCross = this.isNarrow && !(sameMatches && (sameText || !this.filter.query));
+    // An answer that is on its way may be older than this event.
+    const isAwaited = this.doubts.has(card.id) || this.pagesAwaited > 0;
+    if (mayCross || (this.isNarrow && isAwaited)) this.doubt(card.id, card);
     if (card.archived && !this.filter.archived) cards.drop(card);
     else if (before || !this.isNarrow) cards.put(card);
     for (const label of card.labels) this.labels.add(label);
@@ -162,7 +175,7 @@ export class LiveBoard {
     else if (!sameGates) strips.outdate(card.id);
 
     // Beyond the loaded pages, a card can enter or leave the filter unseen.
-    const mayAlterCount = hasMoved || (this.isNarrow && !before && cards.lane(card.lane)?.gap);
+    const mayAlterCount = hasMoved || (mayCross && !before && cards.lane(card.lane)?.gap);
     if (mayAlterCount || !sameQueue) this.readTotals();
   }
 
@@ -178,21 +191,25 @@ export class LiveBoard {
   });
 
   private readonly settleDoubts = coalesce(MATCHES_REST_MS, async () => {
-    const { key, cards, filter, doubts } = this;
-    const batch = [...doubts].slice(0, MOST_DOUBTS_AT_ONCE);
-    const ids = batch.map(([id]) => id);
-    if (!cards || ids.length === 0) return;
-    for (const id of ids) doubts.delete(id);
-    const { data } = await request(MATCHES, { key, filter: { ...filter, ids }, first: ids.length });
-    if (!data) {
-      for (const [id, version] of batch) doubts.set(id, doubts.get(id) ?? version);
-      return;
-    }
-    const shown = ids.filter((id) => cards.get(id));
-    for (const [id, version] of batch) cards.drop({ id, version });
-    for (const card of data.cards.cards) cards.put(card);
+    const { cards, doubts } = this;
+    const batch = [...doubts.values()].slice(0, MOST_DOUBTS_AT_ONCE);
+    const matches = cards && batch.length > 0 && (await this.matchesAmong(batch));
+    if (!matches) return;
+    for (const doubt of batch) if (doubts.get(doubt.id) === doubt) doubts.delete(doubt.id);
+    const shown = batch.map(({ id }) => id).filter((id) => cards.get(id));
+    for (const doubt of batch) cards.drop(doubt);
+    for (const card of matches) cards.put(card);
     if (shown.some((id) => !cards.get(id))) this.readTotals();
     this.changed();
     if (doubts.size > 0) this.settleDoubts();
   });
+
+  private async matchesAmong(batch: Doubt[]): Promise<Brief[] | undefined> {
+    const asked = { key: this.key, filter: { ...this.filter, ids: batch.map(({ id }) => id) } };
+    const told = batch.flatMap((doubt) => doubt.told ?? []);
+    if (told.length < batch.length)
+      return (await request(MATCHES, { ...asked, first: batch.length })).data?.cards.cards;
+    const { data } = await request(MATCHING_IDS, asked);
+    return data && told.filter(({ id }) => data.cards.cards.some((match) => match.id === id));
+  }
 }
