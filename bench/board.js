@@ -1,22 +1,22 @@
 // Times a large board: the query that the web app loads it with, and then the web app itself, in Chromium.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium } from 'playwright-core';
-import which from 'which';
 import { must } from '../server/test/support/board.js';
 import { STORY } from '../server/test/support/sample.js';
+import { timeToShow, watchFor, weigh, withBrowser } from './browser.js';
 import { largeBoard } from './large-board.js';
-import { measure, median, report } from './measure.js';
+import { kilobytes, measure, median, report } from './measure.js';
 
 const ROUNDS = 9;
 /** Longer than any rest that the page takes before it asks for more. */
 const SETTLING_MS = 1200;
-const SCREEN = { width: 1920, height: 1080 };
+const TILE = '[data-tile]';
 
 export const LANES = `query ($key: String!) { board(key: $key) { cursor paused queue labels lanes { id name count wipLimit
   page(first: 25) { nextCursor cards { id title lane rank version priority labels archived paused activity
     assignee { id name } attention { needsPerson } } } } } }`;
 
-const kilobytes = (bytes, digits = 0) => `${(bytes / 1000).toFixed(digits)} KB`;
+let takes = 0;
+
 const p50 = (rounds, figure) => median(rounds.map((round) => round[figure]));
 
 export async function benchBoardQuery(sluice) {
@@ -33,14 +33,7 @@ export async function benchBoardQuery(sluice) {
 
 export async function benchBrowser(sluice) {
   const board = await largeBoard(sluice, 5_000);
-  const browser = await chromium.launch({ executablePath: await which('chromium') });
-  try {
-    const first = await browser.newPage();
-    const { url } = await sluice.owner.request('mutation { createSignInLink { ... on SignInLink { url } } }');
-    await first.goto(url);
-    const storageState = await first.context().storageState();
-    await first.close();
-    const newPage = () => browser.newPage({ storageState, viewport: SCREEN });
+  await withBrowser(sluice, async (newPage) => {
     const address = `${sluice.url}/?board=${board.key}`;
 
     const visits = [];
@@ -51,73 +44,41 @@ export async function benchBrowser(sluice) {
     report('its DOM nodes', `${p50(visits, 'nodes')}, of which ${p50(visits, 'elements')} elements`, '3,000');
     report('its script', `${kilobytes(plain)}, ${kilobytes(wire)} on the wire`, '600 KB');
 
-    const page = await newPage();
-    const traffic = await countBytes(page);
-    await page.goto(address);
-    for (const [what, fields] of [
-      ['title', (title) => ({ title })],
-      ['title and story', (title) => ({ title, story: { ...STORY, title } })],
+    const [title, story] = [(title) => ({ title }), (title) => ({ title, story: { ...STORY, title } })];
+    for (const [what, filter, fields] of [
+      ['title', '', title],
+      ['title and story', '', story],
+      ['title and story, filtered,', '&label=checkout', story],
+      ['title, searched,', '&q=discount', title],
     ]) {
+      const page = await newPage();
+      const traffic = await countBytes(page);
+      await page.goto(address + filter);
       const edits = await edit(page, traffic, board, fields);
+      await page.close();
       const figures = `p50 ${p50(edits, 'shown').toFixed(0)} ms, ${kilobytes(p50(edits, 'bytes'), 1)}`;
       report('reference: the answer to the edit', `p50 ${p50(edits, 'answered').toFixed(0)} ms`);
       report(`an edit of ${what} reaches another browser`, figures, '100 ms, 2 KB');
     }
-  } finally {
-    await browser.close();
-  }
-}
-
-/** Runs in the page. `shownAt` is when the first frame in which a card's tile holds this text has been drawn. */
-function watchFor(text) {
-  const { document, MutationObserver, requestAnimationFrame } = globalThis;
-  globalThis.shownAt = new Promise((resolve) => {
-    const observer = new MutationObserver(() => {
-      if (![...document.querySelectorAll('[data-tile]')].some((tile) => tile.textContent.includes(text))) return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
-    });
-    observer.observe(document, { subtree: true, childList: true, characterData: true });
   });
-}
-
-/** Runs in the page. */
-function weigh() {
-  const { document } = globalThis;
-  const scripts = performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js'));
-  const sum = (sizes) => sizes.reduce((a, b) => a + b, 0);
-  const inline = sum([...document.scripts].map(({ text }) => text.length));
-  let nodes = 0;
-  for (const walker = document.createTreeWalker(document); walker.nextNode();) nodes++;
-  return {
-    nodes,
-    elements: document.querySelectorAll('*').length,
-    script: inline + sum(scripts.map(({ decodedBodySize }) => decodedBodySize)),
-    scriptOnWire: inline + sum(scripts.map(({ transferSize }) => transferSize)),
-  };
 }
 
 async function visit(page, bare, address) {
   await page.goto(bare);
   const reference = await page.evaluate("performance.getEntriesByType('navigation')[0].duration");
-  await page.addInitScript(watchFor, '');
-  await page.goto(address);
-  const shown = await page.evaluate('shownAt');
-  await sleep(SETTLING_MS);
-  const weights = await page.evaluate(weigh);
-  await page.close();
-  return { reference, shown, ...weights };
+  const weighLater = () => sleep(SETTLING_MS).then(() => page.evaluate(weigh));
+  return { reference, ...(await timeToShow(page, address, [TILE], weighLater)) };
 }
 
 async function edit(page, traffic, board, fields) {
-  const id = await page.locator('[data-tile]').first().getAttribute('id');
+  const id = await page.locator(TILE).first().getAttribute('id');
   const origin = await page.evaluate('performance.timeOrigin');
   await sleep(SETTLING_MS);
 
   const edits = [];
   while (edits.length < ROUNDS) {
-    const title = `Apply a discount code at the checkout, take ${edits.length}`;
-    await page.evaluate(watchFor, title);
+    const title = `Apply a discount code at the checkout, take ${++takes}`;
+    await page.evaluate(watchFor, [TILE, title]);
     traffic.bytes = 0;
     const began = Date.now();
     await must(board.person.update(id, fields(title)));

@@ -9,6 +9,8 @@ import { median, report } from './measure.js';
 
 const CLI = join(ROOT, 'server/dist/cli/main.js');
 
+const BARE_COMMANDS = "for (let n = 0; n < 20; n++) child_process.spawnSync('bash', ['--norc', '-c', 'true'])";
+
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 /** Four dimensions that share the metrics. */
@@ -20,13 +22,13 @@ const metrics = (count, command) =>
     }),
   );
 
-/** Every file is over its budget, so that each one's length on the base is needed. */
-const longFiles = (count) => ({
+/** Every file is over its budget, so that each one must be compared with the base's. */
+const longFiles = (count, name = 'value') => ({
   'fitness/file_budgets.json': JSON.stringify({ default_max_lines: 100, include_roots: ['src'], extensions: ['.ts'] }),
   ...Object.fromEntries(
     times(count, (file) => [
       `src/${file % 40}/${file}.ts`,
-      times(150, (line) => `export const value${line} = ${file * line};\n`).join(''),
+      times(150, (line) => `export const ${name}${line} = ${file * line};\n`).join(''),
     ]),
   ),
 });
@@ -38,10 +40,10 @@ function time(cwd, args, { status = 0, prints = '' } = {}) {
   return performance.now() - began;
 }
 
-function row(work, { files, ignored = {}, command, rounds, target, ...expected }) {
+function row(work, { files, uncommitted = {}, command, rounds, target, ...expected }) {
   const folder = createRepository(scratchFolder(), files);
   try {
-    writeFiles(folder, ignored);
+    writeFiles(folder, uncommitted);
     const pairs = times(rounds, () => [
       time(folder, [CLI, 'fitness', ...command.split(' ')], expected),
       time(folder, ['-e', '']),
@@ -64,6 +66,13 @@ export function benchFitness() {
       rounds,
       target: target('300 ms'),
     });
+    row('The same, with every file changed', {
+      files: longFiles(1600 * scale),
+      uncommitted: longFiles(1600 * scale, 'other'),
+      command: 'hook file-length',
+      prints: `file_budget_checked: ${1600 * scale}\n`,
+      rounds: 5,
+    });
     row(`${8 * scale} metrics of 0.5 s in 4 dimensions, --parallel`, {
       files: metrics(8 * scale, 'sleep 0.5'),
       command: 'run --parallel',
@@ -79,10 +88,12 @@ export function benchFitness() {
       target: target('110 ms more than Node'),
     });
   }
+  const bare = times(21, () => time(ROOT, ['-e', BARE_COMMANDS]));
+  report('reference: a bare Node that starts 20 trivial commands', `p50 ${median(bare).toFixed(0)} ms`);
   const failure = '<testsuite><testcase name="adds"><failure/></testcase></testsuite>';
   row('Finding a JUnit report beside 50,000 ignored files', {
     files: { ...metrics(4, `echo '${failure}' > junit.xml; false`), '.gitignore': 'out\n' },
-    ignored: Object.fromEntries(times(50_000, (file) => [`out/${file % 1000}/${file}.o`, ''])),
+    uncommitted: Object.fromEntries(times(50_000, (file) => [`out/${file % 1000}/${file}.o`, ''])),
     command: 'run --metric m0_0',
     status: 1,
     prints: 'Failing tests: adds.',

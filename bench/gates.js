@@ -3,11 +3,12 @@ import { stringify } from 'yaml';
 import { must, TestBoard } from '../server/test/support/board.js';
 import { commit, fitnessFile, GOOD_CHANGE, SHOP, UNIT_TESTS } from '../server/test/support/repository.js';
 import { ANYWHERE, PLAN } from '../server/test/support/sample.js';
-import { median, report, sources } from './measure.js';
+import { median, report } from './measure.js';
+import { BUDGETS, checkoutOf } from './repositories.js';
 
 const RULES = {
   'fitness/tests.md': fitnessFile(UNIT_TESTS, { name: 'lint', command: 'node --check src/total.js' }),
-  'fitness/file_budgets.json': JSON.stringify({ default_max_lines: 400, include_roots: ['src'], extensions: ['.js'] }),
+  ...BUDGETS,
 };
 
 const installing = (count) => ({
@@ -28,7 +29,7 @@ export async function benchGates(sluice) {
   ]) {
     const board = await TestBoard.create(sluice, {
       via: 'mcp',
-      files: { ...SHOP, ...RULES, ...installing(installed), ...sources(files) },
+      repo: checkoutOf(sluice, files, { ...SHOP, ...RULES, ...installing(installed) }),
     });
     const timings = [];
     // The first card finds the pool cold. Each ends with a commit that the server has not seen, so nothing is reused.

@@ -2,9 +2,11 @@
 import { must, TestBoard } from '../server/test/support/board.js';
 import { deliver, deliveryOnce, hasLanded, land } from '../server/test/support/delivery.js';
 import { bareRepository, featureInDone } from '../server/test/support/landing.js';
-import { SHOP } from '../server/test/support/repository.js';
+import { git } from '../server/test/support/repository.js';
+import { scratchFolder } from '../server/test/support/scratch.js';
 import { commandTime } from './gates.js';
-import { median, report, sources } from './measure.js';
+import { median, report } from './measure.js';
+import { checkoutOf } from './repositories.js';
 
 async function cardsInDone(board, count) {
   const ids = [];
@@ -16,11 +18,10 @@ const commandsOfLanding = async (sluice, id) => commandTime((await sluice.owner.
 
 /** Every card but the first finds that the base has moved, so its checks really run. */
 async function oneAtATime(sluice, count, where) {
-  const files = { ...SHOP, ...sources(count) };
-  const board = await TestBoard.create(
-    sluice,
-    where === 'bare' ? { repo: bareRepository(sluice, files).repo } : { files },
-  );
+  const checkout = checkoutOf(sluice, count);
+  const repo = where === 'bare' ? scratchFolder(sluice.folder) : checkout;
+  if (where === 'bare') git(checkout, 'clone', '--bare', '.', repo);
+  const board = await TestBoard.create(sluice, { repo });
   const [first, ...others] = await cardsInDone(board, count > 5_000 ? 4 : 10);
   await land(board, first);
   const overheads = [];

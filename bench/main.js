@@ -18,6 +18,8 @@ import { largeBoard } from './large-board.js';
 import { measure, report } from './measure.js';
 import { benchOperations } from './operations/main.js';
 import { benchOwnAgent } from './own-agent.js';
+import { benchPages } from './pages.js';
+import { benchRepository } from './repository.js';
 import { benchReview } from './review.js';
 import { benchHandOff, benchTranscript } from './runs.js';
 import { benchSessions } from './sessions.js';
@@ -89,6 +91,8 @@ const SECTIONS = {
   'hand-off': () => benchHandOff(sluice),
   transcript: () => benchTranscript(sluice),
   diff: () => benchReview(sluice),
+  'a large repository': () => benchRepository(sluice),
+  'every page': benchPages,
   'a long run in the browser': benchLongRun,
   fitness: benchFitness,
   dashboard: benchDashboard,

@@ -24,6 +24,8 @@ export async function measure(clients, step, { seconds = 4, warmUp = 1.5 } = {})
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
+export const kilobytes = (bytes, digits = 0) => `${(bytes / 1000).toFixed(digits)} KB`;
+
 export function report(work, figures, target = '') {
   const { rate, p50, p99 } = figures;
   const text =

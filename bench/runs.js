@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { stringify } from 'yaml';
 import { must, TestBoard } from '../server/test/support/board.js';
 import { Latch } from '../server/test/support/latch.js';
-import { SHOP } from '../server/test/support/repository.js';
 import { STORY } from '../server/test/support/sample.js';
 import { move, scene } from '../server/test/support/scenes.js';
-import { measure, median, report, sources } from './measure.js';
+import { measure, median, report } from './measure.js';
+import { checkoutOf } from './repositories.js';
 
 const ROUNDS = 15;
 
@@ -42,12 +42,13 @@ export async function benchHandOff(sluice) {
   report('reference: starting the bare command', inMs(bare));
 
   const script = [scene('dev', [{ run: working.command }, move('next')]), scene('next', [{ run: working.command }])];
-  for (const [executor, files] of [
+  for (const [executor, files, rounds = ROUNDS] of [
     ['sandbox', 0],
     ['sandbox', 5_000],
+    ['sandbox', 50_000, 3],
     ['host', 0],
   ]) {
-    const board = await boardAnnouncing(sluice, latch, script, { executor, files: { ...SHOP, ...sources(files) } });
+    const board = await boardAnnouncing(sluice, latch, script, { executor, repo: checkoutOf(sluice, files) });
     const atWork = async (act) => {
       const reached = working.reached(working.arrivals.length + 1);
       const time = await timeToArrival(latch, act);
@@ -62,7 +63,7 @@ export async function benchHandOff(sluice) {
     };
     const timings = { first: [], later: [], relay: [] };
     // The first round finds the repository cold.
-    for (let round = 0; round <= ROUNDS; round++) {
+    for (let round = 0; round <= rounds; round++) {
       const id = await board.card();
       const toDev = () => must(board.person.move(id, 'dev'));
       timings.first.push(await atWork(toDev));

@@ -1,6 +1,6 @@
 // Times whole `sluice sessions list --json` processes beside a bare Node, taken in turns.
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../server/test/support/scratch.js';
 import { idOf, writeManySessions } from '../server/test/support/session-stores.js';
@@ -30,6 +30,22 @@ function row(work, sluice, { count, rounds, target, before, done = 0 }) {
   report(`${count.toLocaleString('en')} files of 2 MB, ${work}`, `p50 ${list} ms, bare Node ${node} ms`, target);
 }
 
+/** What the system takes to hand over the heads of the files, with nothing made of them. */
+function reportReading(home, count) {
+  const paths = readdirSync(home, { recursive: true }).filter((path) => path.endsWith('.jsonl'));
+  const head = Buffer.alloc(256 * 1024);
+  const began = performance.now();
+  for (const path of paths) {
+    const file = openSync(join(home, path));
+    readSync(file, head);
+    closeSync(file);
+  }
+  report(
+    `reference: reading 256 KB of each of ${count.toLocaleString('en')}`,
+    `${(performance.now() - began).toFixed(0)} ms`,
+  );
+}
+
 async function reportSome({ url, ownerToken }) {
   const headers = { authorization: `Bearer ${ownerToken}`, 'content-type': 'application/json' };
   for (let number = 0; number < REPORTED; number++) {
@@ -45,6 +61,7 @@ export async function benchSessions() {
   const forget = () => rmSync(join(sluice.home, 'sessions'), { recursive: true, force: true });
   try {
     writeManySessions(HOME, 10_000);
+    reportReading(HOME, 10_000);
     const warm = { count: 10_000, rounds: 15, target: '300 ms' };
     row('no cache', sluice, { count: 10_000, rounds: 3, before: forget });
     row('warm', sluice, warm);
@@ -55,6 +72,7 @@ export async function benchSessions() {
     await sluice.stop();
 
     writeManySessions(HOME, 90_000, 10_000);
+    reportReading(HOME, 100_000);
     row('no cache', sluice, { count: 100_000, rounds: 1, before: forget });
     row('warm', sluice, { count: 100_000, rounds: 3 });
   } finally {
