@@ -32,7 +32,11 @@ const START = {
 export async function benchOperations() {
   const stages = Object.values(SIZES).map((size) => Object.assign(new Stage(), { size, mocks: [] }));
   try {
-    for (const stage of stages) await stage.set();
+    for (const stage of stages) {
+      await stage.set();
+      // Only the tests' snapshots use it, and a restart would break it.
+      await stage.database.end();
+    }
     // Before the boards are filled, so that a missing row is told at once.
     const trials = [...(await apiTrials(stages[0])), SCRAPE, ...(await commandTrials())];
     for (const { board, size } of stages) await swell(board, size);
