@@ -18,7 +18,7 @@ export function connection(): { url: string; token: string } {
   const own = readServerFile(dataFolder());
   if (url && url.replace(/\/$/, '') !== own?.url)
     throw new Failure('unauthenticated', 'SLUICE_URL is set, and SLUICE_TOKEN is not.');
-  if (!own) throw new Failure('unavailable', `No server is running in ${dataFolder()}. Start one with: sluice up`);
+  if (!own) throw noServer();
   return { url: own.url, token: token ?? own.token };
 }
 
@@ -34,6 +34,9 @@ export async function query<Result>(operation: string, variables: object = {}, s
   }
   return resultOf(reply) as Result;
 }
+
+export const noServer = () =>
+  new Failure('unavailable', `No server is running in ${dataFolder()}. Start one with: sluice up`);
 
 export const noAnswer = (url: string, why: string) =>
   new Failure('unavailable', `No answer from Sluice at ${url} (${why}). Is it running?`);

@@ -12,8 +12,11 @@ export class Failure extends Error {
 }
 
 /** JSON escapes the controls below the space, and leaves those from DEL on, some of which start a terminal's commands. */
-const inertJson = (value: unknown) =>
-  JSON.stringify(value ?? null, null, 2).replace(/[\u007f-\u009f]/g, (one) => `\\u00${one.charCodeAt(0).toString(16)}`);
+export const inertJson = (value: unknown, indent?: number) =>
+  JSON.stringify(value ?? null, null, indent).replace(
+    /[\u007f-\u009f]/g,
+    (one) => `\\u00${one.charCodeAt(0).toString(16)}`,
+  );
 
 export const output = {
   json: false,
@@ -22,7 +25,7 @@ export const output = {
 
   /** The command's answer: `value` for a script, or `text` for a person. */
   result(value: unknown, text: string): void {
-    process.stdout.write(`${this.json ? inertJson(value) : inert(text).trimEnd()}\n`);
+    process.stdout.write(`${this.json ? inertJson(value, 2) : inert(text).trimEnd()}\n`);
   },
 
   /** Running commentary that is a command's own output, unless standard output is kept for JSON. */
@@ -34,6 +37,12 @@ export const output = {
   note(text: string): void {
     if (this.log) this.log('warn', text);
     else process.stderr.write(`${inert(text)}\n`);
+  },
+
+  /** Gives the note only if the work is slow. */
+  meanwhile<T>(note: string, work: Promise<T>, afterMs = 1000): Promise<T> {
+    const slow = setTimeout(() => this.note(note), afterMs);
+    return work.finally(() => clearTimeout(slow));
   },
 
   failure({ code, message, gate }: Failure): void {

@@ -5,9 +5,9 @@ import { dataFolder, setting } from '../../infra/config/paths.js';
 import { readServerFile } from '../../infra/config/server-file.js';
 import { SetupError } from '../../infra/config/setup-error.js';
 import { list } from '../../protocol/text.js';
+import { agrees } from '../agrees.js';
 import { mutate, REFUSAL } from '../client.js';
 import { Failure, output } from '../output.js';
-import { agrees } from './board-checks.js';
 import { knownAgents } from './known-agents.js';
 
 /** `sluice agent install`. */

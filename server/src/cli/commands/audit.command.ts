@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { InvalidArgumentError, type Command } from 'commander';
 import { query } from '../client.js';
-import { output } from '../output.js';
+import { inertJson, output } from '../output.js';
 
 interface Filter {
   card?: string;
@@ -51,13 +51,9 @@ async function printAudit(key: string, filter: Filter): Promise<void> {
 async function* textOf(first: Page, read: (after: string) => Promise<Page>): AsyncIterable<string> {
   if (output.json) yield '[';
   for (let page: Page | null = first; page; page = page.next ? await read(page.next) : null) {
-    const lines = page.entries.map(lineOf);
+    const lines = page.entries.map((entry) => `${inertJson(entry)}\n`);
     if (output.json) yield (page === first || lines.length === 0 ? '' : ',') + lines.join(',');
     else yield lines.join('');
   }
   if (output.json) yield ']\n';
 }
-
-/** JSON escapes only the first block of control characters, and a terminal obeys the second too. */
-const lineOf = (entry: object) =>
-  `${JSON.stringify(entry).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;

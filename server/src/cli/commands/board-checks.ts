@@ -1,5 +1,6 @@
-import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
 import { partsOf, repositoryKeyOf } from '../../protocol/repository.js';
+import { agrees } from '../agrees.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { Failure, output } from '../output.js';
 
@@ -13,6 +14,11 @@ interface Proposal {
   passed: boolean | null;
   text: string;
 }
+
+export const withProposalOptions = (command: Command) =>
+  command
+    .option('--accept-checks', 'keep the proposed set-up and checks without asking')
+    .option('--no-try', 'do not run the proposed commands');
 
 /** `sluice board init`. */
 export async function initBoard(typed: string, options: ProposalOptions & { forget?: true }): Promise<void> {
@@ -41,13 +47,13 @@ export async function initNewBoard(key: string, options: ProposalOptions): Promi
 }
 
 async function offer(key: string, options: ProposalOptions, show: (text: string) => void) {
-  const slow = setTimeout(() => output.note('Trying a set-up and checks on a clean checkout…'), 1000);
-  const proposal = await mutate<Proposal>(
+  const trying = mutate<Proposal>(
     `mutation ($key: String!, $try: Boolean!) {
       result: proposeChecks(key: $key, try: $try) { ... on Proposal { files { path text } passed text } ${REFUSAL} }
     }`,
     { key, try: options.try },
-  ).finally(() => clearTimeout(slow));
+  );
+  const proposal = await output.meanwhile('Trying a set-up and checks on a clean checkout…', trying);
   show(`\n${proposal.text}\n`);
 
   const kept = options.acceptChecks ?? (await agrees(`Keep these on ${key}? [y/N] `));
@@ -56,15 +62,6 @@ async function offer(key: string, options: ProposalOptions, show: (text: string)
     ? `${key} keeps these until its repository has its own.`
     : `To use these, run: sluice board init ${key} --accept-checks\nOr write them into the repository with: sluice init`;
   return { ...proposal, kept, ending };
-}
-
-export async function agrees(question: string): Promise<boolean> {
-  if (output.json || !process.stdin.isTTY || !process.stderr.isTTY) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and Ctrl-D are answers too.
-  const answer = await terminal.question(question).catch(() => '');
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
 }
 
 const keep = (key: string, files: Proposal['files']) =>

@@ -4,10 +4,10 @@ import type { WorkflowsService } from '../../app/workflows/workflows.service.js'
 import type { Refusal } from '../../protocol/refusal.js';
 import type { Change } from '../../protocol/workflows/change.js';
 import type { Effect } from '../../protocol/workflows/effect.js';
+import { agrees } from '../agrees.js';
 import { readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { Failure, output, table } from '../output.js';
-import { agrees } from './board-checks.js';
 import { pickOption } from './kandev.js';
 
 type Answer<Method extends 'read' | 'check' | 'change'> = Exclude<

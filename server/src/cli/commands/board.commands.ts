@@ -1,21 +1,18 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { merge } from 'es-toolkit';
 import { stringify } from 'yaml';
 import type { BoardSettings, NewBoard, viewOfBoard } from '../../app/boards/board.js';
-import { FORGE_KINDS } from '../../infra/forges/forge.js';
 import { oneOf, readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { output, table } from '../output.js';
-import { readSecret } from '../secret-input.js';
 import { offerMissingAgents } from './agent-install.js';
-import { initBoard, initNewBoard, type ProposalOptions } from './board-checks.js';
+import { initBoard, initNewBoard, withProposalOptions, type ProposalOptions } from './board-checks.js';
 import { addPermitsCommand } from './board-permits.js';
 import { showQueue } from './board-queue.js';
 import { assignment } from './board-settings.js';
 import { addBoardWorkflowCommand, workflowTextOf } from './board-workflow.js';
 import { pickOption, tellLosses } from './kandev.js';
+import { COPYING, toCopy, withCopyOptions, type CopyOptions } from './repository-options.js';
 
 type Board = ReturnType<typeof viewOfBoard>;
 
@@ -39,16 +36,10 @@ export function addBoardCommands(program: Command): void {
     .description('create a board for a git repository, which Sluice copies, and writes to only to land a card')
     .argument('<key>', 'the prefix of its card ids, such as SHOP')
     .requiredOption('--repo <path-or-url>', 'the repository')
-    .option('--base <branch>', 'the branch that cards start from and take their checks from (default: its HEAD)')
     .option('--workflow <id-or-file>', "a shipped workflow or a file (default: the repository's own, or else default)")
     .addOption(pickOption())
-    .option('--forge-token', "copy it with its forge's token, from standard input, and connect the board to the forge")
-    .addOption(
-      new Option('--forge-kind <kind>', 'which forge, if it cannot be guessed')
-        .choices(FORGE_KINDS)
-        .implies({ forgeToken: true }),
-    )
     .action(createBoard);
+  withCopyOptions(create);
   const set = board.command('set').description("change a board's settings").argument('<key>').action(setBoard);
   for (const command of [create, set]) {
     command
@@ -75,11 +66,7 @@ export function addBoardCommands(program: Command): void {
     .argument('<key>', 'the board, or BOARD/NAME for another repository than its first')
     .addOption(new Option('--forget', 'drop the ones that it keeps').conflicts('acceptChecks'))
     .action(initBoard);
-  for (const command of [create, init]) {
-    command
-      .option('--accept-checks', 'keep the proposed set-up and checks without asking')
-      .option('--no-try', 'do not run the proposed commands');
-  }
+  for (const command of [create, init]) withProposalOptions(command);
   board
     .command('pause')
     .description('start no run and move no card unasked, for now; live runs finish')
@@ -111,22 +98,19 @@ const steerBoard = (mutation: 'pauseBoard' | 'resumeBoard') => async (key: strin
 async function createBoard(
   key: string,
   settings: object | undefined,
-  options: Omit<NewBoard, 'key'> & SetOptions & ProposalOptions & { forgeToken?: true; forgeKind?: string },
+  options: Omit<NewBoard, 'key'> & SetOptions & ProposalOptions & CopyOptions,
 ): Promise<void> {
-  const repo = existsSync(options.repo) ? resolve(options.repo) : options.repo;
+  const { repo, forge } = await toCopy(options.repo, options);
   const workflowYaml = await workflowTextOf(options.workflow);
-  const forge = options.forgeToken && { token: await readSecret('Token'), kind: options.forgeKind };
-  const slow = setTimeout(output.note.bind(output), 1000, 'Copying the repository…');
-  const board = await mutate<Board>(
+  const creating = mutate<Board>(
     `mutation ($key: String!, $repo: String!, $base: String, $workflow: String, $workflowYaml: String,
         $pick: String, $forge: ForgeInput, ${SETTABLE.declared}) {
       result: createBoard(key: $key, repo: $repo, base: $base, workflow: $workflow, workflowYaml: $workflowYaml,
         pick: $pick, forge: $forge, ${SETTABLE.passed}) { ... on Board { ${FIELDS} } ${REFUSAL} }
     }`,
     { ...(await settableIn(options, settings)), key, repo, workflowYaml, forge },
-  ).finally(() => {
-    clearTimeout(slow);
-  });
+  );
+  const board = await output.meanwhile(COPYING, creating);
 
   output.result(board, `Created ${board.key} on ${board.base} of ${board.repo} (${worker(board)}).`);
   if (workflowYaml) tellLosses(workflowYaml, options.pick);

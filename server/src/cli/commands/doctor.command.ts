@@ -18,8 +18,7 @@ export function addDoctorCommand(program: Command): void {
 }
 
 async function doctor(): Promise<void> {
-  const slow = setTimeout(() => output.note('Starting each installed agent…'), 2000);
-  const findings = await examine().finally(() => clearTimeout(slow));
+  const findings = await output.meanwhile('Starting each installed agent…', examine(), 2000);
   const ok = findings.every(({ state }) => state !== 'failed');
   const rows = findings.flatMap(({ check, state, message, remedy }) => [
     [state === 'failed' ? 'FAILED' : state, check, message],

@@ -3,12 +3,12 @@ import type { ConnectionSettings, NewConnection } from '../../app/forge/connecti
 import type { Connected } from '../../app/forge/connection.service.js';
 import type { ConnectionView } from '../../app/forge/connection.views.js';
 import { FORGE_KINDS } from '../../infra/forges/forge.js';
+import { agrees } from '../agrees.js';
 import { oneOf, readText, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { localTime } from '../local-time.js';
 import { output, table } from '../output.js';
 import { readSecret } from '../secret-input.js';
-import { agrees } from './board-checks.js';
 
 const FIELDS = `boardId kind url repository issuesOnly appId importLabel pollSeconds connectedBy connectedAt webhookUrl
   canCreateWebhook polledAt webhookAt failure failingSince limitedUntil`;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { dataFolder } from '../../infra/config/paths.js';
-import { quoted } from '../ssh/ssh.js';
+import { shellWord } from '../../protocol/shell-word.js';
 import { hooksFolder, SENDER } from './event.js';
 import { SCRIPT_NAME } from './settings.js';
 import type { HookTool } from './tools.js';
@@ -12,13 +12,13 @@ export const scriptFile = () => join(hooksFolder(), SCRIPT_NAME);
  * With no script it still reads the event, since a tool reports a broken pipe.
  */
 export const commandFor = (tool: HookTool) =>
-  `/bin/sh ${quoted(scriptFile())} ${tool.id} $PPID >/dev/null 2>&1 || cat >/dev/null`;
+  `/bin/sh ${shellWord(scriptFile())} ${tool.id} $PPID >/dev/null 2>&1 || cat >/dev/null`;
 
 /** The agent waits only for `cat`. Node, which takes far longer to start, is left behind to do the rest. */
 export const script =
   () => `# Written by \`sluice hooks install\`. Reports one event of an agent's session, in the background.
-export SLUICE_HOME=${quoted(dataFolder())}
-node=${quoted(process.execPath)}
+export SLUICE_HOME=${shellWord(dataFolder())}
+node=${shellWord(process.execPath)}
 [ -x "$node" ] || node=node
 unset NODE_OPTIONS
 
@@ -29,7 +29,7 @@ cat >"$event" || { rm -f "$event"; exit 1; }
 
 # A tool that exits, or whose terminal closes, must not take its last event with it.
 trap '' HUP INT
-set -- "$node" ${quoted(SENDER)} "$@"
+set -- "$node" ${shellWord(SENDER)} "$@"
 command -v setsid && set -- setsid "$@"
 { rm -f "$event"; exec "$@"; } <"$event" &
 `;

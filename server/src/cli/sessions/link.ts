@@ -5,6 +5,7 @@ import { readServerFile } from '../../infra/config/server-file.js';
 import { writeWhole } from '../../infra/config/write-whole.js';
 import { sessionsFolderIn } from '../../infra/sessions/places.js';
 import { clip, messageOf } from '../../protocol/text.js';
+import { noAnswer, noServer } from '../client.js';
 import { postJson } from '../http.js';
 import { Failure } from '../output.js';
 
@@ -41,10 +42,10 @@ export const addressOf = ({ url }: Link) => url ?? readServerFile(dataFolder())?
 /** It fails as `unauthenticated` if the key is no longer good. */
 export async function postToLink(link: Link, path: string, value: object, timeoutMs = 30_000): Promise<void> {
   const url = addressOf(link);
-  if (!url) throw new Failure('unavailable', `No server is running in ${dataFolder()}. Start one with: sluice up`);
+  if (!url) throw noServer();
   const { status, body } = await postJson(new URL(path, url), link.key, value, AbortSignal.timeout(timeoutMs)).catch(
     (error: unknown) => {
-      throw new Failure('unavailable', `No answer from Sluice at ${url} (${messageOf(error)}). Is it running?`);
+      throw noAnswer(url, messageOf(error));
     },
   );
   // A proxy's sign-in page is a 200 too.

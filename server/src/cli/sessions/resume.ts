@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import which from 'which';
 import { look } from '../../infra/executors/sandbox/paths.js';
 import { resumeCommand } from '../../infra/sessions/resume-command.js';
+import { shellLine, shellWord } from '../../protocol/shell-word.js';
 import { Failure, output } from '../output.js';
 import { noSession, sessionNamed } from './choosing.js';
 import { listSessions, type ListedSession } from './listing.js';
@@ -26,7 +27,7 @@ export async function resumeSession(typed: string, more: string[], options: Opti
   const { command: own, cwd } = resumptionOf(session, options.cwd);
   const command = [...own, ...more];
   if (options.print) {
-    output.result({ command, cwd }, `cd ${quoted(cwd)} && ${command.map(quoted).join(' ')}`);
+    output.result({ command, cwd }, `cd ${shellWord(cwd)} && ${shellLine(command)}`);
     return;
   }
   if (session.state === 'working' || session.state === 'needs_approval') {
@@ -74,5 +75,3 @@ export async function runOnTerminal({ command: [name = '', ...args], cwd }: Resu
     for (const signal of signals) process.off(signal, pass);
   }
 }
-
-const quoted = (word: string) => (/^[\w./:@+=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { shipped } from '../../infra/config/paths.js';
 import { isOlder, OLDEST_GIT, OLDEST_NODE } from '../../infra/config/versions.js';
+import { shellWord } from '../../protocol/shell-word.js';
 import { tail } from '../../protocol/text.js';
 import { output } from '../output.js';
 import type { Build } from './build.js';
 import type { Order } from './far/install.js';
-import { quoted, Refused, type Ssh } from './ssh.js';
+import { Refused, type Ssh } from './ssh.js';
 
 const INSTALLER = readFileSync(shipped('server/dist/cli/ssh/far/install.js'), 'utf8');
 
@@ -16,7 +17,7 @@ const NODE_REMEDY =
 export async function bring(build: Build, ssh: Ssh, node: string, signal: AbortSignal): Promise<string> {
   async function install(order: Order) {
     // The shell asks for the versions, since a Node that is too old cannot read the installer.
-    const command = `${quoted(node)} --version; git --version; ${quoted(node)} --input-type=module -`;
+    const command = `${shellWord(node)} --version; git --version; ${shellWord(node)} --input-type=module -`;
     const { stdout, stderr } = await ssh.run(command, `const order = ${JSON.stringify(order)};\n${INSTALLER}`, signal);
     const lacks = [
       lack('Node', /^v(\d+\.\d+\.\d+)/m.exec(stdout)?.[1], OLDEST_NODE, NODE_REMEDY),

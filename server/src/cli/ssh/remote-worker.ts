@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { noop, throttle } from 'es-toolkit';
 import type { Role } from '../../infra/config/role.js';
+import { shellWord } from '../../protocol/shell-word.js';
 import { Failure, output } from '../output.js';
 import { bring } from './bring.js';
 import { Build, FAR_WORKER } from './build.js';
 import { Connection } from './connection.js';
 import type { Report } from './far/line.js';
 import { Relay } from './relay.js';
-import { quoted, Refused, type Ssh } from './ssh.js';
+import { Refused, type Ssh } from './ssh.js';
 import { readTeam } from './team.js';
 
 /** With the waits between them, about twelve minutes. */
@@ -97,7 +98,7 @@ export class RemoteWorker {
     this.joinedAt = Infinity;
     const folder = await bring(this.build, ssh, node, this.stopping.signal);
     this.stopping.signal.throwIfAborted();
-    const command = `exec ${quoted(node)} ${quoted(join(folder, FAR_WORKER))}`;
+    const command = `exec ${shellWord(node)} ${shellWord(join(folder, FAR_WORKER))}`;
     const briefing = { role, home, settings: team.settings, formerPid: this.pid };
     this.connection = new Connection(ssh, command, relays, briefing, (report) => this.hear(report));
     await this.connection.ended().finally(() => (this.connection = undefined));

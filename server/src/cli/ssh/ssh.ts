@@ -2,6 +2,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { noop, omitBy } from 'es-toolkit';
+import { shellLine } from '../../protocol/shell-word.js';
 import { tail } from '../../protocol/text.js';
 import { Failure } from '../output.js';
 
@@ -34,9 +35,6 @@ export class Refused extends Failure {
 
 /** ssh may put a host's name in a ProxyCommand, and so before a shell. This also leaves out patterns. */
 export const isHostName = (text: string) => /^(?!-)[\p{L}\p{N}_.@:%+/[\]-]+$/u.test(text);
-
-/** One word, in any shell that the far user may have. */
-export const quoted = (word: string) => (/^[\w./@:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The system's `ssh`, to one host. */
 export class Ssh {
@@ -74,7 +72,7 @@ export class Ssh {
 
   private failure(stderr: string): Failure {
     const { host } = this;
-    const byHand = ['ssh', ...this.configArgs, host].map(quoted).join(' ');
+    const byHand = shellLine(['ssh', ...this.configArgs, host]);
     if (/HOST IDENTIFICATION HAS CHANGED|REVOKED HOST KEY/.test(stderr)) {
       const where = /Offending \S+ key in (\S+)/.exec(stderr)?.[1] ?? 'known_hosts';
       return new Refused(

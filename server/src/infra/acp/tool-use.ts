@@ -1,4 +1,5 @@
 import { isPlainObject, isString, omit, uniq } from 'es-toolkit';
+import { shellLine } from '../../protocol/shell-word.js';
 import { RUN_TOOLS } from '../../protocol/specialist.js';
 import { digest } from '../../protocol/text.js';
 import type { ToolUse } from '../../protocol/tool-use.js';
@@ -71,10 +72,8 @@ function commandOf({ kind, title, rawInput }: ToolCall): string | null {
   const words = command.map(String);
   const [shell = '', flags = '', script = null] = words;
   if (words.length === 3 && /^((\/usr)?\/bin\/)?(ba|z)?sh$/.test(shell) && /^-l?c$/.test(flags)) return script;
-  return words.map(quoted).join(' ') || null;
+  return shellLine(words) || null;
 }
-
-const quoted = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 function folderOf(call: ToolCall): string | null {
   if (call.rawInput !== undefined) {

@@ -1,4 +1,4 @@
-import { cardAt, SESSION_ROOM, type FoundSession } from '../../protocol/sessions/session.js';
+import { cardAt, LAST_TIME, SESSION_ROOM, type FoundSession } from '../../protocol/sessions/session.js';
 import { clip, inert } from '../../protocol/text.js';
 
 /** `skipped` is truncated, empty or unknown, and is counted. `ignored` is sound, but is a sub-agent's or a run's. */
@@ -15,8 +15,6 @@ export interface Claims {
   startedAt: unknown;
   updatedAt: number;
 }
-
-const LAST_TIME = Date.UTC(9999, 0);
 
 export function readingOf(agent: string, claims: Claims): Reading {
   const { id, cwd = '', branch } = claims;

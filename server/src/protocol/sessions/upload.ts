@@ -1,5 +1,5 @@
 import { Schema, TEXT } from '../documents/schema.js';
-import { SESSION_ROOM as ROOM, type FoundSession } from './session.js';
+import { LAST_TIME, SESSION_ROOM as ROOM, type FoundSession } from './session.js';
 
 export const MAX_UPLOADED = 500;
 
@@ -9,10 +9,8 @@ export interface Upload {
   sessions: FoundSession[];
 }
 
-const YEAR_9999 = 253_370_764_800_000;
-
 const text = { type: 'string' };
-const time = { type: 'number', minimum: 0, maximum: YEAR_9999 };
+const time = { type: 'number', minimum: 0, maximum: LAST_TIME };
 
 export const uploadSchema = new Schema<Upload>({
   type: 'object',
