@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { adopt, keysOnceFound, preview, PROMPT, reportedSession, storeSession } from '../support/adoption.js';
+import { alone } from '../support/alone.js';
 import { must, TestBoard } from '../support/board.js';
 import { GraphqlClient } from '../support/clients.js';
 import { BROKEN_CHANGE, commit, createRepository, fitnessFile, git, GOOD_CHANGE } from '../support/repository.js';
@@ -225,8 +226,6 @@ test("an agent's own interface holds the card, with a token for that card and la
   expect(readdirSync(join(sluice.home, 'terminals'))).toEqual([]);
   for (const [path, text] of Object.entries(CHAT)) expect(readFileSync(join(sluice.env.HOME, path), 'utf8')).toBe(text);
 });
-
-const alone = process.env.SLUICE_TEST_TEAM ? test.skip : test;
 
 alone(
   "a local session's commits come from its folder, which is only read. They outlive a kill, and a terminal's claim does not",

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { account } from '../support/accounts.js';
+import { alone } from '../support/alone.js';
 import { must, TestBoard } from '../support/board.js';
 import { Latch } from '../support/latch.js';
 import { scene } from '../support/scenes.js';
@@ -8,7 +9,6 @@ import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { Reporter, sessionsOf } from '../support/sessions.js';
 import { Sluice } from '../support/sluice.js';
 
-const alone = process.env.SLUICE_TEST_TEAM ? test.skip : test;
 const HOME = scratchFolder();
 let sluice, board, latch;
 beforeAll(async () => {

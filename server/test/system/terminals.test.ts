@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, memoize } from 'es-toolkit';
+import { alone } from '../support/alone.js';
 import { must, TestBoard } from '../support/board.js';
 import { Podman } from '../support/engine.js';
 import { Latch } from '../support/latch.js';
@@ -16,7 +17,6 @@ import { openTerminal, terminalsOf, TestTerminal } from '../support/terminals.js
 const podman = new Podman();
 let sluice: Sluice;
 let board: TestBoard;
-const alone = process.env.SLUICE_TEST_TEAM ? test.skip : test;
 
 beforeAll(async () => {
   sluice = await Sluice.start({ ...podman.env, AWS_SECRET_ACCESS_KEY: 'of-the-server' });
