@@ -34,7 +34,8 @@ type Outcome = Casting | 'full' | 'declined' | 'done';
 
 const done = (...events: CardEvent[]): Decision<Outcome> => ({ events, answer: 'done' });
 
-const UNTIL_ANSWERED: CardEvent = { type: 'run_held', hold: { reason: 'answer', until: Date.UTC(9999, 0) } };
+const THE_YEAR_9999 = 253_370_764_800_000;
+const UNTIL_ANSWERED: CardEvent = { type: 'run_held', hold: { reason: 'answer', until: THE_YEAR_9999 } };
 
 /** Gives a free slot to a run that wants one, or holds the run back and says until when. */
 export const giveSlot = (runId: string, tokenHash: string, limits: Limits): Command<Outcome> => ({

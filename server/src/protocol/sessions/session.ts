@@ -57,8 +57,8 @@ const CARD_WORKTREE = /\/repos\/([A-Z][A-Z0-9]*)-(?:[^/]+-)?[A-Za-z0-9]{6}\/work
 /** The card whose worktree, in any data folder, holds this folder. A session that starts there is shown on that card. */
 export const cardAt = (cwd: string): string | undefined => CARD_WORKTREE.exec(cwd)?.[2];
 
-/** The latest that a session can have been updated. */
-export const LAST_TIME = Date.UTC(9999, 0);
+/** The latest that a session can have been updated: the start of the year 9999. */
+export const LAST_TIME = 253_370_764_800_000;
 
 export const denySessions = (actor: Actor) =>
   isPerson(actor) ? undefined : forbidden(`Only a person has sessions, and this token's role is ${actor.role}.`);
