@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { InvalidArgumentError } from 'commander';
-import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../protocol/documents/limits.js';
-import { messageOf } from '../protocol/text.js';
+import { attempt } from 'es-toolkit';
+import { MAX_DOCUMENT_BYTES } from '../protocol/documents/limits.js';
+import { decodeSaved, messageOf, NOT_UTF8 } from '../protocol/text.js';
 import { Failure } from './output.js';
 
 export const wholeNumber = (least: number, most: number) => (text: string) => {
@@ -17,12 +17,20 @@ export const oneOf = (choices: readonly string[]) => (text: string) => {
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
-/** A UTF-8 file, or standard input for `-`. */
-export async function readText(path: string): Promise<string> {
+/** A file that a person saved, or standard input for `-`. */
+export async function readText(path: string, mostBytes = MAX_DOCUMENT_BYTES): Promise<string> {
   try {
-    const bytes = await buffer(path === '-' ? process.stdin : createReadStream(path, { end: MAX_DOCUMENT_BYTES }));
-    if (bytes.length > MAX_DOCUMENT_BYTES) throw new Error(`it ${TOO_LARGE}.`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of (path === '-' ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > mostBytes) throw new Error(`it is larger than the limit of ${mostBytes / 2 ** 20} MB.`);
+      chunks.push(chunk);
+    }
+    const [, text] = attempt(() => decodeSaved(Buffer.concat(chunks), { fatal: true }));
+    // UTF-16 with no mark is valid UTF-8, with a NUL after each letter.
+    if (text === null || text.includes('\0')) throw new Error(`it ${NOT_UTF8}.`);
+    return text;
   } catch (error) {
     throw new Failure('invalid', `Cannot read ${path}: ${messageOf(error)}`);
   }

@@ -5,8 +5,11 @@ import { Failure } from './output.js';
 
 /** From standard input, or from a prompt that does not show it. An argument would be in every list of processes. */
 export async function readSecret(prompt: string): Promise<string> {
-  return process.stdin.isTTY ? askUnseen(prompt) : (await readText('-')).replace(/\r?\n$/, '');
+  return process.stdin.isTTY ? askUnseen(prompt) : valueIn(await readText('-'));
 }
+
+/** Editors and `echo` leave white space after a token, which nobody could see in it once it is stored. */
+export const valueIn = (text: string) => (text.trimEnd().includes('\n') ? text.replace(/\r?\n$/, '') : text.trimEnd());
 
 async function askUnseen(prompt: string): Promise<string> {
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });

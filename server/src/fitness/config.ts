@@ -1,6 +1,6 @@
 import type { FromSchema } from 'json-schema-to-ts';
 import { Schema, TEXT } from '../protocol/documents/schema.js';
-import { parseYaml } from '../protocol/documents/yaml.js';
+import { parseYamlFile } from '../protocol/documents/yaml.js';
 import { matcher } from '../protocol/globs.js';
 import { Refusal } from '../protocol/refusal.js';
 import { normalPath } from './paths.js';
@@ -99,7 +99,7 @@ const isInside = (path: string) => !/^(\/|\.{0,2}(\/|$)|\.git(\/|$))/i.test(norm
 
 /** An empty text gives the defaults. */
 export function readConfig(yaml: string): RepositoryConfig | Refusal {
-  const document = parseYaml(yaml, CONFIG_PATH);
+  const document = parseYamlFile(yaml, CONFIG_PATH);
   if (document instanceof Refusal) return document;
   const file = configSchema.read({ ...document, value: document.value ?? {} }, (read) =>
     (['copy', 'caches'] as const).flatMap((key) =>

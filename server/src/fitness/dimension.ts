@@ -1,7 +1,7 @@
 import type { FromSchema } from 'json-schema-to-ts';
 import { within } from '../protocol/documents/problem.js';
 import { Schema, TEXT } from '../protocol/documents/schema.js';
-import { normalizeText, parseYaml } from '../protocol/documents/yaml.js';
+import { denyGarbled, normalizeText, parseYamlFile } from '../protocol/documents/yaml.js';
 import { invalid, Refusal } from '../protocol/refusal.js';
 import { checkMetric, METRIC, toMetric, type Metric } from './metric.js';
 
@@ -24,8 +24,8 @@ export interface Dimension {
 
 /** The dimension in a Markdown file's front matter, or null if the file is only prose. */
 export function readDimension(text: string, source: string): Dimension | Refusal | null {
-  // UTF-16 would otherwise pass for prose, and its gates would vanish.
-  if (text.includes('\0')) return invalid(`${source}:1:1: is not UTF-8 text`);
+  // UTF-16 with no mark would otherwise pass for prose, and its gates would vanish.
+  if (text.includes('\0')) return denyGarbled(text, source) ?? null;
   const lines = normalizeText(text).split('\n');
   const open = lines.findIndex((line) => line.trim() !== '');
   if (lines[open]?.trim() !== '---') return null;
@@ -33,7 +33,7 @@ export function readDimension(text: string, source: string): Dimension | Refusal
   if (close < 0) return invalid(`${source}:${open + 1}:1: the front matter has no closing ---`);
 
   const yaml = lines.slice(open + 1, close).join('\n');
-  const document = parseYaml(yaml, source, { linesBefore: open + 1, version: '1.1' });
+  const document = parseYamlFile(yaml, source, { linesBefore: open + 1, version: '1.1' });
   if (document instanceof Refusal) return document;
   if (typeof document.value !== 'object' || !document.value || !('metrics' in document.value)) return null;
 

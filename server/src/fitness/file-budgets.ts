@@ -1,5 +1,6 @@
 import type { FromSchema } from 'json-schema-to-ts';
 import { parseJson } from '../protocol/documents/json.js';
+import { denyGarbled } from '../protocol/documents/yaml.js';
 import { Schema, TEXT } from '../protocol/documents/schema.js';
 import { Refusal } from '../protocol/refusal.js';
 import { normalPath } from './paths.js';
@@ -57,7 +58,7 @@ export interface OverBudget {
 }
 
 export function readFileBudgets(text: string, name: string): FileBudgets | Refusal {
-  const file = budgetsSchema.read(parseJson(text, name));
+  const file = budgetsSchema.read(denyGarbled(text, name) ?? parseJson(text, name));
   if (file instanceof Refusal) return file;
   const { include_roots = [], extensions = [], extension_max_lines = {}, excluded_parts = [], overrides = [] } = file;
   return {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Schema, TEXT } from '../protocol/documents/schema.js';
-import { parseYaml } from '../protocol/documents/yaml.js';
+import { parseYamlFile } from '../protocol/documents/yaml.js';
 import { Refusal } from '../protocol/refusal.js';
 import { readDimension, type Dimension } from './dimension.js';
 
@@ -57,7 +57,7 @@ async function discover({ paths, has, read }: PolicyFiles): Promise<string[] | R
   }
 
   const exists = (path: string) => paths.includes(path) || has?.(path);
-  const manifest = manifestSchema.read(parseYaml(await read(manifestPath), manifestPath), ({ evidence_files }) =>
+  const manifest = manifestSchema.read(parseYamlFile(await read(manifestPath), manifestPath), ({ evidence_files }) =>
     evidence_files.flatMap((path, index) =>
       exists(posix.normalize(path)) ? [] : [{ path: ['evidence_files', index], message: 'is not a file here' }],
     ),

@@ -3,6 +3,7 @@ import type { FromSchema } from 'json-schema-to-ts';
 import type { Document, Problem } from './documents/problem.js';
 import { Schema, SLUG, TEXT } from './documents/schema.js';
 import type { Refusal } from './refusal.js';
+import { withinTime } from './time-limit.js';
 
 const WORDS = { type: 'array', items: { type: 'string' } } as const;
 const LINES = { type: 'array', items: TEXT } as const;
@@ -151,8 +152,12 @@ function badPatterns(path: string[], patterns: readonly string[] = []): Problem[
   });
 }
 
+const SEARCH_MS = 500;
+
+/** The patterns are a user's and the text an agent's, so a search that takes too long finds nothing. */
 export const fitsAny = (patterns: readonly string[] | undefined, text: string) =>
-  patterns?.some((pattern) => new RegExp(pattern, 'i').test(text)) ?? false;
+  patterns !== undefined &&
+  withinTime(SEARCH_MS, () => patterns.some((pattern) => new RegExp(pattern, 'i').test(text))) === true;
 
 /** An added agent with a shipped one's id keeps what it does not give. Another command is not that package's. */
 export function laidOver(shipped: Agent | undefined, given: Agent): Agent {

@@ -31,7 +31,10 @@ export const GUARDING_RULES = 'sluice/guardingRules';
 export function endpointIn(typed: string): string | undefined {
   const url = URL.canParse(typed.trim()) ? new URL(typed.trim()) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) return undefined;
-  return url.origin + (url.pathname.replace(/(\/(chat\/completions|responses|messages))?\/*$/, '') || '/v1');
+  return (
+    url.origin +
+    (url.pathname.replace(/(?<!\/)\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '') || '/v1')
+  );
 }
 
 export const ENDPOINT_RULE = 'must be an http or https address, with no password or query in it';

@@ -18,8 +18,10 @@ export const tail = (text: string, most: number) => (text.length > most ? `…${
 export const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
 
 /** As an editor or PowerShell saves text: UTF-16 if it has that mark, and otherwise UTF-8. */
-export const decodeSaved = (bytes: Uint8Array) =>
-  new TextDecoder({ 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8').decode(bytes);
+export const decodeSaved = (bytes: Uint8Array, options?: { fatal: boolean }) =>
+  new TextDecoder({ 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8', options).decode(bytes);
+
+export const NOT_UTF8 = 'is not UTF-8 text. Save it as UTF-8';
 
 /** A Markdown code block that nothing in `text` can close. */
 export function fenced(text: string, language = ''): string {

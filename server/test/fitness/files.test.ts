@@ -96,7 +96,7 @@ test.each([
   ['a.md', [/\{ reason.*/, '{}'], 'a.md:14:5: metrics[0].waiver needs a reason or an expires_at'],
   ['a.md', ['gate: hard', 'hard_gate: ture'], 'a.md:7:5: metrics[0].hard_gate must be true or false'],
   ['a.md', ['[web]', 'web'], 'a.md:12:5: metrics[0].scope must be a list'],
-  ['a.md', [/./g, '$&\0'], 'a.md:1:1: is not UTF-8 text'],
+  ['a.md', [/./g, '$&\0'], 'a.md:1: is not UTF-8 text'],
   ['file_budgets.json', ['9', '"9"'], 'file_budgets.json:2:1: default_max_lines must be a whole number'],
   ['file_budgets.json', ['"src"', "'src'"], 'file_budgets.json:3: is not valid JSON'],
   ['file_budgets.json', ['1}', '1,}'], 'file_budgets.json:5: is not valid JSON'],

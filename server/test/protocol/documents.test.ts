@@ -44,6 +44,7 @@ describe('a card file', () => {
     ],
     ['title: A\nstory:\n  title: One\n  title: Two', 'card.yaml:4:3: story.title is given twice'],
     ['title: A\nstory:\n  title: "One', 'card.yaml:3:14: story.title is not valid YAML: Missing closing "quote'],
+    ['title:\u00A0A\npriority: low', 'card.yaml:1:7: is not valid YAML: this is a no-break space. Type a plain one'],
     ['- title: A', 'card.yaml:1:1: (top level) must be a mapping'],
     ['title: "A\\0"', 'card.yaml:1:1: title holds a NUL character'],
   ])('with a fault gives its line, column and path: %j', (yaml, message) => {
@@ -63,10 +64,10 @@ describe('a card file', () => {
   test.each([
     ['size', `title: A\ndescription: ${'x'.repeat(2 * 1024 * 1024)}`, 'limit of 2 MB'],
     ['nesting', `title: A\nstory: {x: ${'['.repeat(40)}${']'.repeat(40)}}`, 'limit of 32 levels'],
-    ['nesting, by far', `title: A\nstory: {x: ${'['.repeat(20_000)}${']'.repeat(20_000)}}`, 'card.yaml'],
-    ['nesting, by containing itself', 'title: A\nstory: &s {a: *s, b: *s}', 'limit of 32 levels'],
+    ['nesting, by far', `title: A\nstory: {x: ${'['.repeat(20_000)}${']'.repeat(20_000)}}`, 'limit of 32 levels'],
+    ['nesting, by containing itself', 'title: A\nstory: &s {a: *s, b: *s}', 'once its aliases are written out'],
     ['tokens', `title: A\nlabels: [${'a,'.repeat(500_000)}]`, 'more YAML tokens than the limit'],
-    ['aliases', laughs.join('\n'), 'alias count'],
+    ['aliases', laughs.join('\n'), 'once its aliases are written out'],
   ])('past the limit on %s is refused', (_, yaml, why) => {
     expect(read(yaml).message).toContain(why);
   });

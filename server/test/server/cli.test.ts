@@ -112,7 +112,7 @@ describe('exit status 1 comes with the cause', () => {
 
   test.each([
     ['card add SHOP bad.yaml', 'bad.yaml:2:1: priority must be one of'],
-    ['card add SHOP latin1.yaml', 'not valid for encoding utf-8'],
+    ['card add SHOP latin1.yaml', 'is not UTF-8 text'],
     ['card add SHOP absent.yaml', 'no such file'],
     ['card add NOPE --title A', 'no board NOPE'],
     ['card show SHOP-99', 'no card SHOP-99'],

@@ -57,7 +57,7 @@ export class Policies {
 
   async filesAt({ repository: { mirror } }: Board, commit: string): Promise<PolicyFiles> {
     const paths = [...(await mirror.snapshots.list(commit)).keys()];
-    return { paths, read: async (path) => (await mirror.snapshots.read(commit, path)) ?? '' };
+    return { paths, read: (path) => mirror.snapshots.readSaved(commit, path) };
   }
 }
 

@@ -79,7 +79,7 @@ export class WorkflowLoader {
     if (beside.length > MAX_SPECIALIST_FILES) {
       return invalid(`.sluice/specialists has more files than the limit of ${MAX_SPECIALIST_FILES}.`);
     }
-    const read = async (name: string) => ({ name, text: (await snapshots.read(commit, name)) ?? '' });
+    const read = async (name: string) => ({ name, text: await snapshots.readSaved(commit, name) });
     const [file, others] = await Promise.all([
       main ? read(main) : { name: 'default', text: this.restore({ workflowId: 'default', workflowSource: null }).yaml },
       Promise.all(beside.map(read)),

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { metricsOf } from '../../fitness/dimension.js';
+import { MAX_COMPARED_BYTES } from '../../fitness/tampering/change.js';
 import { findTampering } from '../../fitness/tampering/tampering.js';
 import { firedReviewTriggers } from '../../fitness/triggers/review.js';
 import type { Snapshots } from '../../infra/git/snapshots.js';
@@ -37,7 +38,11 @@ export class Concerns {
 function tampering(snapshots: Snapshots, { commit, mergeBase, files }: Compared, { config, local, ci }: Policy) {
   const dimensions = [...local, ...ci];
   return findTampering(
-    { files, before: (path) => snapshots.read(mergeBase, path), after: (path) => snapshots.read(commit, path) },
+    {
+      files,
+      before: (path) => snapshots.read(mergeBase, path, MAX_COMPARED_BYTES),
+      after: (path) => snapshots.read(commit, path, MAX_COMPARED_BYTES),
+    },
     {
       tests: config.tests,
       protected: [...config.protected, ...dimensions.map(({ source }) => source)],

@@ -39,7 +39,7 @@ export function readUrl(text: string): string | Refusal {
   if (!url || !/^https?:$/.test(url.protocol)) return invalid("The forge's URL must start with https://.");
   if (url.username || url.password || url.search || url.hash)
     return invalid("The forge's URL must have no name, password, query or fragment.");
-  return url.origin + url.pathname.replace(/\/+$/, '');
+  return url.origin + url.pathname.replace(/(?<!\/)\/+$/, '');
 }
 
 export function readRepository(text: string, kind: ForgeKind | undefined): string | Refusal {
@@ -47,7 +47,7 @@ export function readRepository(text: string, kind: ForgeKind | undefined): strin
   const isDeepEnough = kind === 'github' || kind === 'gitea' ? segments.length === 2 : segments.length >= 2;
   if (isDeepEnough && segments.every((name) => /^(?!\.+$)[\w.-]+$/.test(name))) return segments.join('/');
   return invalid(
-    `"${clip(text.replace(/\/\/.*@/, '//'), 80)}" is not a repository's path on the forge, such as team/shop.`,
+    `"${clip(text.replace(/^([^/]*\/\/)?.*@/s, '$1'), 80)}" is not a repository's path on the forge, such as team/shop.`,
   );
 }
 

@@ -1,16 +1,15 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { attempt } from 'es-toolkit';
 import { OfflineRepository } from '../../infra/git/offline-repository.js';
 import type { Predicate } from '../../protocol/receipts/predicate.js';
 import { openReceipt } from '../../protocol/receipts/statement.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { decodeSaved, list, messageOf, short } from '../../protocol/text.js';
+import { list, short } from '../../protocol/text.js';
+import { readText } from '../arguments.js';
 import { Failure, oneLine, output, table } from '../output.js';
 
-const MOST_MB = 64;
+const MAX_RECEIPT_BYTES = 64 * 1024 * 1024;
 const MOST_LISTED = 50;
 
 export function addVerifyCommand(program: Command): void {
@@ -24,7 +23,7 @@ export function addVerifyCommand(program: Command): void {
 }
 
 async function verifyReceipt(file: string, options: { repo: string; key: string }): Promise<void> {
-  const statement = openReceipt(await readSaved(file), await readKey(options.key));
+  const statement = openReceipt(await readText(file, MAX_RECEIPT_BYTES), await readKey(options.key));
   if (statement instanceof Refusal) throw new Failure('invalid', `${file} does not verify. ${statement.message}`);
   const { predicate, subject } = statement;
   const { card, landing, unproven } = predicate;
@@ -80,20 +79,8 @@ function findingsOf(predicate: Predicate, onBase: boolean | null): string[][] {
   ];
 }
 
-/** An editor may have added a byte order mark, and Windows PowerShell's `>` writes UTF-16. */
-async function readSaved(path: string): Promise<string> {
-  try {
-    const most = MOST_MB * 1024 * 1024;
-    const bytes = await buffer(path === '-' ? process.stdin : createReadStream(path, { end: most }));
-    if (bytes.length > most) throw new Error(`it is larger than the limit of ${MOST_MB} MB.`);
-    return decodeSaved(bytes);
-  } catch (error) {
-    throw new Failure('invalid', `Cannot read ${path}: ${messageOf(error)}`);
-  }
-}
-
 async function readKey(path: string): Promise<KeyObject> {
-  const pem = await readSaved(path);
+  const pem = await readText(path);
   const [, key] = attempt(() => createPublicKey(pem));
   if (key?.asymmetricKeyType === 'ed25519') return key;
   throw new Failure('invalid', `${path} is not an Ed25519 public key in PEM, as \`sluice key\` prints it.`);

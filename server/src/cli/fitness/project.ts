@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { metricsOf, type Dimension } from '../../fitness/dimension.js';
 import { findFitnessFile, FITNESS_FOLDERS, loadDimensions, NO_METRICS } from '../../fitness/policy.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { messageOf } from '../../protocol/text.js';
+import { decodeSaved, messageOf } from '../../protocol/text.js';
 import { readText } from '../arguments.js';
 import { Failure } from '../output.js';
 
@@ -68,7 +68,7 @@ function whyNoMetrics(paths: string[]): string {
 /** A file that a program wrote, which may be larger than any that a person does. */
 export function readGenerated(path: string): string {
   try {
-    return readFileSync(path, 'utf8');
+    return decodeSaved(readFileSync(path));
   } catch (error) {
     throw new Failure('invalid', `Cannot read ${path}: ${messageOf(error)}`);
   }

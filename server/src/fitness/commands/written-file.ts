@@ -1,4 +1,5 @@
 import { constants, open } from 'node:fs/promises';
+import { decodeSaved } from '../../protocol/text.js';
 
 /**
  * The text of a file that a command may have written, or null if it is absent, too large or not a regular file.
@@ -9,7 +10,7 @@ export async function readWrittenFile(path: string, mostBytes: number): Promise<
   if (!file) return null;
   try {
     const stats = await file.stat();
-    return stats.isFile() && stats.size <= mostBytes ? new TextDecoder().decode(await file.readFile()) : null;
+    return stats.isFile() && stats.size <= mostBytes ? decodeSaved(await file.readFile()) : null;
   } finally {
     await file.close();
   }

@@ -1,7 +1,11 @@
 import { memoize } from 'es-toolkit';
 import type { ChangedFile } from '../../protocol/facts.js';
 
-/** The text of any file in a commit, or null if it is not there. */
+/** Comparing code takes some hundred times its size in memory, on the server's own thread. */
+export const MAX_COMPARED_BYTES = 512 * 1024;
+export const TOO_LARGE = `is over ${MAX_COMPARED_BYTES / 1024} KB, which is too large to be compared`;
+
+/** The text of any file in a commit, or null if it is not there. A larger one than that is a NUL and its id. */
 export type Read = (path: string) => Promise<string | null>;
 
 export interface Change {
@@ -11,6 +15,8 @@ export interface Change {
   /** At the card's commit. */
   after: Read;
 }
+
+export const isUnread = (text: string) => /^\0[\da-f]{40,64}$/.test(text);
 
 export const isBinary = (text: string) => text.includes('\0') || text.includes('\uFFFD');
 

@@ -12,6 +12,8 @@ export interface Makefile {
   variables: Map<string, string[]>;
   /** Includes, conditions, exports and whatever else may bear on any target. */
   directives: string[];
+  /** How many more characters may be copied. Variables, and rules with many targets, can square a file's size. */
+  room: number;
 }
 
 /** In the order in which Make looks for them. */
@@ -20,12 +22,12 @@ export const MAKEFILE_NAMES = ['GNUmakefile', 'makefile', 'Makefile'];
 const VARIABLE = /\$[({]([\w.-]+)/g;
 
 export function readMakefile(text: string): Makefile {
-  const makefile: Makefile = { rules: new Map(), variables: new Map(), directives: [] };
+  const makefile: Makefile = { rules: new Map(), variables: new Map(), directives: [], room: 4_000_000 };
   let current: Rule[] = [];
 
   for (const raw of meaningfulLines(text.replaceAll('\\\n', ' '))) {
     const line = raw.replace(/\s+/g, ' ').trim();
-    if (raw.startsWith('\t') && current.length > 0) {
+    if (raw.startsWith('\t') && current.length > 0 && takeRoom(makefile, current.length * raw.length)) {
       for (const rule of current) rule.recipe.push(line);
       continue;
     }
@@ -34,7 +36,7 @@ export function readMakefile(text: string): Makefile {
     const [, targets, needs = '', recipe] = /^([^:=]+)::?(?!=)([^;]*)(?:;(.*))?/.exec(bare) ?? [];
     if (name) {
       entry(makefile.variables, name, []).push(`${operator}${value}`);
-    } else if (targets) {
+    } else if (targets && takeRoom(makefile, wordsIn(targets).length * (needs.length + (recipe?.length ?? 0)))) {
       current = wordsIn(targets).map((target) => entry(makefile.rules, target, { needs: [], recipe: [] }));
       for (const rule of current) {
         for (const need of wordsIn(needs)) rule.needs.push(need);
@@ -47,6 +49,12 @@ export function readMakefile(text: string): Makefile {
   return makefile;
 }
 
+function takeRoom(makefile: Makefile, characters: number): boolean {
+  if (characters > makefile.room) return false;
+  makefile.room -= characters;
+  return true;
+}
+
 const wordsIn = (text: string) => text.match(/\S+/g) ?? [];
 
 function entry<Value>(map: Map<string, Value>, key: string, empty: Value): Value {
@@ -57,15 +65,12 @@ function entry<Value>(map: Map<string, Value>, key: string, empty: Value): Value
 export const variablesIn = (text: string) => [...text.matchAll(VARIABLE)].map(([, name = '']) => name);
 
 /** Puts in each variable's last value, one level deep. */
-export const expand = (text: string, { variables }: Makefile) =>
-  text.replace(/\$[({]([\w.-]+)[)}]/g, (whole, name: string) =>
-    name === 'MAKE'
-      ? 'make'
-      : (variables
-          .get(name)
-          ?.at(-1)
-          ?.replace(/^\W*?=/, '') ?? whole),
-  );
+export const expand = (text: string, makefile: Makefile) =>
+  text.replace(/\$[({]([\w.-]+)[)}]/g, (whole, name: string) => {
+    if (name === 'MAKE') return 'make';
+    const assignment = makefile.variables.get(name)?.at(-1);
+    return assignment && takeRoom(makefile, assignment.length) ? assignment.replace(/^\W*?=/, '') : whole;
+  });
 
 /** These targets, and all that they need. */
 export function withPrerequisites(targets: Iterable<string>, makefile: Makefile): Set<string> {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { attempt, isEqual, isPlainObject, union } from 'es-toolkit';
 import { parse as parseToml } from 'smol-toml';
 import { list } from '../../protocol/text.js';
+import { isUnread, TOO_LARGE } from './change.js';
 import { readMakefile, variablesIn, withPrerequisites } from './makefile.js';
 import { meaningfulLines } from './same-text.js';
 import { CHECK_NAME } from './settings.js';
@@ -128,6 +129,7 @@ const readerOf = (path: string) => READERS.get(posix.basename(path).toLowerCase(
 export const isMixed = (path: string) => readerOf(path) !== undefined;
 
 export function findChangedParts(path: string, texts: [string, string], called: ReadonlySet<string>): string[] {
+  if (texts.some(isUnread)) return [`${path} ${TOO_LARGE}.`];
   const [before, after] = texts.map(
     (text) => attempt(() => valuesByName(text ? readerOf(path)?.(text, called) : []))[1],
   );

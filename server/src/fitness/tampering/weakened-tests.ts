@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ChangedFile } from '../../protocol/facts.js';
 import { digest } from '../../protocol/text.js';
-import { isBinary, versionsOf, type Change } from './change.js';
+import { isBinary, isUnread, TOO_LARGE, versionsOf, type Change } from './change.js';
 import { syntaxOf } from './tokens.js';
 import { hasInlineTests, weakeningOf } from './weakened-code.js';
 
@@ -37,6 +37,7 @@ export async function findWeakenedTests(files: ChangedFile[], change: Change): P
 /** Findings about the tests that Rust keeps in its source files. */
 export async function findWeakenedInlineTests(file: ChangedFile, change: Change): Promise<string[]> {
   const [before, after] = await versionsOf(file, change);
+  if ([before, after].some(isUnread)) return [`${file.path} ${TOO_LARGE}.`];
   const syntax = syntaxOf(file.path, before);
   if (!syntax || !(hasInlineTests(before) || hasInlineTests(after))) return [];
   const weakening = weakeningOf(before, after, syntax, true);
@@ -49,10 +50,12 @@ const identity = (path: string, text: string) =>
 
 function harmOfNew(path: string, text: string): string | null {
   const syntax = syntaxOf(path, text);
-  return syntax && !/(^|\/)(testdata|_*fixtures_*)\//i.test(path) ? weakeningOf('', text, syntax) : null;
+  if (!syntax || /(^|\/)(testdata|_*fixtures_*)\/|\.json$/i.test(path)) return null;
+  return isUnread(text) ? TOO_LARGE : weakeningOf('', text, syntax);
 }
 
 function harmOfEdit(path: string, before: string, after: string): string | null {
+  if ([before, after].some(isUnread)) return TOO_LARGE;
   const syntax = syntaxOf(path, before);
   const isExpected = EXPECTED_OUTPUT.test(path);
   if (syntax && !(isExpected && /\.json$/i.test(path))) return weakeningOf(before, after, syntax);

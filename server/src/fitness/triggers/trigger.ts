@@ -1,6 +1,6 @@
 import { describeProblems, type Document, type Problem } from '../../protocol/documents/problem.js';
 import { TEXT, type Schema } from '../../protocol/documents/schema.js';
-import { parseYaml } from '../../protocol/documents/yaml.js';
+import { parseYamlFile } from '../../protocol/documents/yaml.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { fnmatcher } from '../patterns/fnmatch.js';
 
@@ -54,7 +54,7 @@ export function readTriggers<Key extends string, Trigger extends Entry, Facts>(
       .filter((keys) => keys.every((one) => (trigger[one] ?? null) === null))
       .map((keys) => ({ path: [key, index], message: `needs ${keys.join(' or ')}` }));
 
-  const document: Document | Refusal = parseYaml(text, name, { version: '1.1' });
+  const document: Document | Refusal = parseYamlFile(text, name, { version: '1.1' });
   if (document instanceof Refusal) return document;
   const file = schema.read(document, (read) => read[key].flatMap(missingKeys));
   if (file instanceof Refusal) return file;

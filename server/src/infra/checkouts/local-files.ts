@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, lstat, mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { Mask, secretsIn } from '../../protocol/secrets.js';
+import { decodeSaved } from '../../protocol/text.js';
 
 /** A larger file is data, not settings. */
 const MAX_SECRET_FILE_BYTES = 64 * 1024;
@@ -37,7 +38,7 @@ export class LocalFiles {
         const inside = about.isDirectory() ? await readdir(path, { recursive: true }) : [];
         const times = await Promise.all(inside.map(async (name) => (await lstat(join(path, name))).ctimeMs));
         const changed = times.reduce((latest, time) => Math.max(latest, time), about.ctimeMs);
-        return { changed, secrets: isSettings ? secretsIn(await readFile(path, 'utf8')) : [] };
+        return { changed, secrets: isSettings ? secretsIn(decodeSaved(await readFile(path))) : [] };
       }),
     );
     return {

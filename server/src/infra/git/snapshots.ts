@@ -2,16 +2,25 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk, sumBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import type { ChangedFile } from '../../protocol/facts.js';
+import { decodeSaved } from '../../protocol/text.js';
 import { catFile, git } from './git.js';
 import { BATCH, contentsIn, entriesIn } from './output.js';
 
 /** A larger file is no source or settings. It reads as a NUL and its id, which is binary and differs when it does. */
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
+const MAX_BATCH_MB = 256;
+const MAX_KEPT_BYTES = 32 * 1024;
+
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted' };
 
 /** Each path of a commit, with its mode and the id of its content. */
 export type Listing = ReadonlyMap<string, string>;
+
+interface Asked {
+  id: string;
+  mostBytes: number;
+}
 
 /** Reads commits in a repository, with no checkout. */
 export class Snapshots {
@@ -27,13 +36,12 @@ export class Snapshots {
     },
   });
   /** By id. The policy is read again at every new base, and has seldom changed. */
-  private readonly texts = new LRUCache<string, string>({
+  private readonly contents = new LRUCache<string, Buffer>({
     maxSize: 256 * 1024,
-    maxEntrySize: 32 * 1024,
-    sizeCalculation: (text) => text.length + 100,
+    sizeCalculation: (content) => content.length + 100,
   });
   private readonly written = new LRUCache<string, string[]>({ max: 2000 });
-  private batch?: { names: string[]; contents: Promise<string[]> };
+  private batch?: { asked: Asked[]; contents: Promise<(Buffer | undefined)[]> };
 
   constructor(private readonly path: string) {}
 
@@ -42,17 +50,27 @@ export class Snapshots {
   }
 
   /** A file's text, or null if the commit has no such file. Reads that are asked for together share one git process. */
-  async read(commit: string, path: string): Promise<string | null> {
+  async read(commit: string, path: string, mostBytes?: number): Promise<string | null> {
+    return (await this.bytes(commit, path, mostBytes))?.toString() ?? null;
+  }
+
+  /** A file of rules, however its writer's editor saved it. It is empty if the commit has no such file. */
+  async readSaved(commit: string, path: string): Promise<string> {
+    return decodeSaved((await this.bytes(commit, path)) ?? Buffer.alloc(0));
+  }
+
+  private async bytes(commit: string, path: string, mostBytes = MAX_FILE_BYTES): Promise<Buffer | null> {
     const [, type, id] = (await this.list(commit)).get(path)?.split(' ') ?? [];
     if (type !== 'blob' || id === undefined) return null;
-    const known = this.texts.get(id);
+    const known = this.contents.get(id);
     if (known !== undefined) return known;
     this.batch ??= this.nextBatch();
-    const { names, contents } = this.batch;
-    const index = names.push(id) - 1;
-    const text = (await contents)[index];
-    this.texts.set(id, text);
-    return text ?? null;
+    const { asked, contents } = this.batch;
+    const index = asked.push({ id, mostBytes }) - 1;
+    const content = (await contents)[index];
+    // A copy, since the original would keep its whole batch in memory.
+    if (content && content.length < MAX_KEPT_BYTES) this.contents.set(id, Buffer.from(content));
+    return content ?? Buffer.from(`\0${id}`);
   }
 
   async changes(from: string, to: string): Promise<ChangedFile[]> {
@@ -83,17 +101,22 @@ export class Snapshots {
   }
 
   private nextBatch() {
-    const names: string[] = [];
+    const asked: Asked[] = [];
     const contents = nextTurn().then(() => {
       this.batch = undefined;
-      return this.blobs(names);
+      return this.blobs(asked);
     });
-    return { names, contents };
+    return { asked, contents };
   }
 
-  private async blobs(ids: string[]): Promise<string[]> {
+  /** Undefined for each that is too large. */
+  private async blobs(asked: Asked[]): Promise<(Buffer | undefined)[]> {
+    const ids = asked.map(({ id }) => id);
     const sizes = (await catFile(this.path, ids, '--batch-check=%(objectsize)')).toString().split('\n');
-    const isLarge = (index: number) => Number(sizes[index]) > MAX_FILE_BYTES;
+    const isLarge = (index: number) => Number(sizes[index]) > (asked[index]?.mostBytes ?? 0);
+    if (sumBy([...ids.keys()], (index) => (isLarge(index) ? 0 : Number(sizes[index]))) > MAX_BATCH_MB * 2 ** 20) {
+      throw new Error(`The files to be read come to more than the limit of ${MAX_BATCH_MB} MB. Split the change.`);
+    }
     const contents = contentsIn(
       await catFile(
         this.path,
@@ -102,9 +125,10 @@ export class Snapshots {
       ),
     );
     return ids.map((id, index) => {
-      const content = isLarge(index) ? `\0${id}` : contents.next().value;
+      if (isLarge(index)) return undefined;
+      const content = contents.next().value;
       if (!content) throw new Error(`The mirror lacks the object ${id}.`);
-      return content.toString();
+      return content;
     });
   }
 }

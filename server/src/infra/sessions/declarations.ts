@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { MAX_DOCUMENT_BYTES, TOO_LARGE } from '../../protocol/documents/limits.js';
-import { parseYaml } from '../../protocol/documents/yaml.js';
+import { parseYamlFile } from '../../protocol/documents/yaml.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
 import { readToolFile, type DeclaredTool } from '../../protocol/sessions/tool-file.js';
-import { list, messageOf } from '../../protocol/text.js';
+import { decodeSaved, list, messageOf } from '../../protocol/text.js';
 import { look } from '../executors/sandbox/paths.js';
 import { stampOf } from './cache.js';
 import { ownToolsIn, SHIPPED_TOOLS } from './places.js';
@@ -38,7 +38,7 @@ function toolsIn(path: string): DeclaredTool[] | Refusal {
   const [last, stamp] = [known.get(path), stampOf(stats)];
   if (last?.stamp === stamp) return last.tools;
   try {
-    const tools = readToolFile(parseYaml(readFileSync(path, 'utf8'), path));
+    const tools = readToolFile(parseYamlFile(decodeSaved(readFileSync(path)), path));
     known.set(path, { stamp, tools });
     return tools;
   } catch (error) {

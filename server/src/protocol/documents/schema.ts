@@ -10,6 +10,8 @@ export const TEXT = { type: 'string', pattern: '\\S' } as const;
 export const TEXTS = { type: 'array', items: TEXT, minItems: 1 } as const;
 export const SLUG = { type: 'string', pattern: '^[a-z][a-z0-9_-]{0,39}$' } as const;
 
+const MOST_PROBLEMS = 1000;
+
 /** A JSON Schema, and the type of what passes it. */
 export class Schema<T> {
   private readonly validator: () => ValidateFunction;
@@ -22,7 +24,7 @@ export class Schema<T> {
     const unstorable = findUnstorable(value);
     if (unstorable) return [unstorable];
     const validate = this.validator();
-    return validate(value) ? [] : (validate.errors ?? []).map(toProblem);
+    return validate(value) ? [] : (validate.errors ?? []).slice(0, MOST_PROBLEMS).map(toProblem);
   }
 
   accepts(value: unknown): value is T {
@@ -34,7 +36,7 @@ export class Schema<T> {
     if (document instanceof Refusal) return document;
     const value = document.value as T;
     const problems = this.problems(value);
-    if (problems.length === 0) problems.push(...alsoCheck(value).slice(0, 1000));
+    if (problems.length === 0) problems.push(...alsoCheck(value).slice(0, MOST_PROBLEMS));
     return problems.length > 0 ? refuseDocument(document, problems) : value;
   }
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { escapeRegExp, memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit';
 import picomatch from 'picomatch';
 import { matcher } from '../globs.js';
 import { isTouch, isWithin, type Act, type Places, type ResolvedTouch, type Word } from './act.js';
@@ -41,7 +41,7 @@ export class Rule {
     if (this.pattern === '') return true;
     if (act.kind === 'run') return this.words.every((word, at) => fits(word, act.words[at]));
     if (isTouch(act)) return act.known === 'exactly' && this.names(act.path, places);
-    return 'name' in act && wildcard(this.pattern).test(act.name);
+    return 'name' in act && fitsStars(this.pattern, act.name);
   }
 
   /** For asking and denying, which err the other way. */
@@ -60,7 +60,7 @@ export class Rule {
 
   /** A last `*` adds nothing, since any arguments may follow. */
   private get words(): string[] {
-    return this.pattern.replace(/\s+\*$/, '').split(/\s+/);
+    return this.pattern.replace(/(?<!\s)\s+\*$/, '').split(/\s+/);
   }
 
   /** The rule's words in their order, with any others between them. */
@@ -102,9 +102,21 @@ export class Rule {
   }
 }
 
-const wildcard = (pattern: string) => new RegExp(`^${pattern.split(/\*+/).map(escapeRegExp).join('.*')}$`, 's');
+/** A star stands for any text. The earliest place for a piece between two is always good enough, so none is tried twice. */
+function fitsStars(pattern: string, text: string): boolean {
+  const [first = '', ...pieces] = pattern.split('*');
+  const last = pieces.pop();
+  if (last === undefined) return text === first;
+  let from = first.length;
+  for (const piece of pieces) {
+    const at = text.indexOf(piece, from);
+    if (at < 0) return false;
+    from = at + piece.length;
+  }
+  return text.startsWith(first) && text.slice(from).endsWith(last);
+}
 
 const LONGEST_WORD = 500;
 
 const fits = (pattern: string, word: Word | undefined) =>
-  word?.isExact === true && word.text.length <= LONGEST_WORD && wildcard(pattern).test(word.text);
+  word?.isExact === true && word.text.length <= LONGEST_WORD && fitsStars(pattern, word.text);

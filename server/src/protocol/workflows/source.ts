@@ -1,11 +1,11 @@
 import { isSeq, parseDocument } from 'yaml';
 import { refuseDocument, type Document } from '../documents/problem.js';
-import { normalizeText, parseYaml } from '../documents/yaml.js';
+import { normalizeText, parseYamlFile } from '../documents/yaml.js';
 import { gatesBetween } from '../gates/gates.js';
 import { convertKandev } from '../kandev/convert.js';
 import { isKandev } from '../kandev/format.js';
 import { describeLosses } from '../kandev/losses.js';
-import { invalid, Refusal } from '../refusal.js';
+import { Refusal } from '../refusal.js';
 import { SUMMARISERS } from '../settings/delivery.js';
 import { specialistSchema, type Specialist } from '../specialist.js';
 import type { Lane, Workflow } from '../workflow.js';
@@ -35,8 +35,7 @@ export interface LoadedWorkflow {
 export function loadWorkflow(file: TextFile, shipped: Specialists, beside: TextFile[] = []): LoadedWorkflow | Refusal {
   const others = readSpecialists(beside);
   if (others instanceof Refusal) return others;
-  if (file.text.includes('\0')) return invalid(`${file.name} holds a NUL character. Save it as UTF-8 text.`);
-  const document = parseYaml(file.text, file.name);
+  const document = parseYamlFile(file.text, file.name);
   if (!(document instanceof Refusal) && isKandev(document)) return loadKandev(document, file, shipped, beside);
   const workflow = workflowIn(document, new Map([...shipped, ...others]));
   if (workflow instanceof Refusal) return workflow;
@@ -85,7 +84,7 @@ export function mayLandUnapproved(workflow: Workflow): boolean {
 function readSpecialists(files: TextFile[]): Specialists | Refusal {
   const specialists = new Map<string, Specialist>();
   for (const { name, text } of files) {
-    const document = parseYaml(text, name);
+    const document = parseYamlFile(text, name);
     if (document instanceof Refusal) return document;
     const specialist = specialistSchema.read(document, checkTools);
     if (specialist instanceof Refusal) return specialist;

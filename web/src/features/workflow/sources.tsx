@@ -38,7 +38,7 @@ export function Sources({ boardKey: key, shipped, draft }: Props) {
   /** A file that does not load is opened as it is, to be mended. */
   async function importFile(file: File) {
     if (file.size > MOST_MB * 1024 * 1024) return `${file.name} is larger than the limit of ${MOST_MB} MB.`;
-    const text = await file.text().catch(() => undefined);
+    const text = await textOf(file);
     if (text === undefined) return `${file.name} cannot be read.`;
     if (text.includes('kandev_workflow')) return convert(file.name, text);
     const { data, problem } = await request(CHECK_WORKFLOW, { key, workflow: file.name, workflowYaml: text });
@@ -98,4 +98,13 @@ export function Sources({ boardKey: key, shipped, draft }: Props) {
       )}
     </>
   );
+}
+
+/** Unlike `file.text()`, a reader heeds the mark of UTF-16. */
+function textOf(file: File): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(typeof reader.result === 'string' ? reader.result : undefined);
+    reader.readAsText(file);
+  });
 }

@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import { z } from 'zod';
+import { timed } from '../../../protocol/globs.js';
 import { clip } from '../../../protocol/text.js';
 import { grepping, linesOfGit } from './git.js';
 import { repositoryOf } from './paths.js';
@@ -13,7 +14,7 @@ const GLOB = z.string().min(1).max(500);
 
 /** One with no slash matches a name in any folder. */
 const matcherOf = (pattern: string, cwd: string) =>
-  picomatch(pattern.replace(`${cwd}/`, ''), { dot: true, basename: !pattern.includes('/') });
+  timed([pattern], picomatch(pattern.replace(`${cwd}/`, ''), { dot: true, basename: !pattern.includes('/') }));
 
 function listing(title: string, lines: () => AsyncIterable<string>, keeps: (line: string) => boolean): Action {
   async function run() {

@@ -23,7 +23,7 @@ const SCRIPTS = {
 const NEVER_ENDS =
   /(--|[ :])watch(All)?\b(?![=-]| false)|--watch\w*=true|\bnodemon\b|\b(tsc|mocha|vitest|ava)\b.* -w\b|\bvitest dev\b|\bcypress open\b|--ui(?!\S)(?! [a-z])/;
 const REWRITES_FILES = /--(fix|write|updateSnapshot)(?!\S)/;
-const CHECKS_NOTHING = /no test specified|^\s*(true|exit 0|echo [^&|;]*(&& exit \d)?)?\s*$/;
+const CHECKS_NOTHING = /no test specified|^\s*((true|exit 0|echo [^&|;]*&& exit \d)\s*|echo [^&|;]*)?$/;
 
 export const node: Detector = async (project) => {
   if (!project.has('package.json')) return null;

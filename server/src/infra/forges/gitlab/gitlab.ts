@@ -19,7 +19,7 @@ const Hook = z.object({ id: z.number(), url: z.string() });
 
 /** GitLab obeys a line such as `/merge` with the token's rights, and drops carriage returns before it looks for one. */
 const withoutQuickActions = (text: string) =>
-  text.replaceAll('\r', '').replace(/^([^\S\n]*)(?=\/[\p{L}\d_]+(?:\s|$))/gmu, '$1\\');
+  text.replaceAll('\r', '').replace(/^([^\S\n\u2028\u2029]*)(?=\/[\p{L}\d_]+(?:\s|$))/gmu, '$1\\');
 const postable = (text: string) => withoutQuickActions(fitted(text, LONGEST.body));
 
 export class GitLab implements Forge {
