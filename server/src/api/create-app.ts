@@ -14,6 +14,7 @@ import { MAX_BODY_BYTES, refuseUnreadable } from './http/errors.js';
 import { serveForgeWebhook } from './http/forge-webhook.js';
 import { Gatekeeper } from './http/gatekeeper.js';
 import { HttpModule } from './http/http.module.js';
+import { limitJsonBodies } from './http/json-body.js';
 import { meterRequests } from './http/request.meter.js';
 import { serveWebApp } from './http/web-app.js';
 import { McpModule } from './mcp/mcp.module.js';
@@ -54,6 +55,7 @@ export async function createApp(config: Config, infra: DynamicModule): Promise<N
   fastify.addHook('onRoute', (route) => void (route.errorHandler ??= refuseUnreadable));
   // That leaves JSON, which another site's page cannot send without asking first.
   fastify.removeContentTypeParser('text/plain');
+  limitJsonBodies(fastify);
   await fastify.register(fastifyCookie);
   await app.get(SocketEndpoint).attachTo(fastify);
   const gatekeeper = app.get(Gatekeeper);
