@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { difference, uniq } from 'es-toolkit';
 import { Database } from '../../infra/database/database.js';
-import { within } from '../../infra/within.js';
 import { denyBoard, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { denyAnySplit, denyReplan } from '../../protocol/commands/split.command.js';
