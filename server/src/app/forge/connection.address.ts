@@ -45,7 +45,7 @@ export function readUrl(text: string): string | Refusal {
 export function readRepository(text: string, kind: ForgeKind | undefined): string | Refusal {
   const segments = segmentsOf(text.trim());
   const isDeepEnough = kind === 'github' || kind === 'gitea' ? segments.length === 2 : segments.length >= 2;
-  if (isDeepEnough && segments.every((name) => /^(?!\.+$)[\w.-]+$/.test(name))) return segments.join('/');
+  if (isDeepEnough && segments.every((name) => /^(?!\.+$)[\w.-]+(?<!\.git)$/.test(name))) return segments.join('/');
   return invalid(
     `"${clip(text.replace(/^([^/]*\/\/)?.*@/s, '$1'), 80)}" is not a repository's path on the forge, such as team/shop.`,
   );
