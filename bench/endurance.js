@@ -23,7 +23,8 @@ const GAUGES = {
   threads: ['threads', 0],
   children: ['child processes', 1],
   zombies: ['zombies', 0],
-  files: ['open files and pipes', 20],
+  // Spare pipes are made in batches, and used up.
+  files: ['open files and pipes', 100],
   sockets: ['other sockets', 20],
   connections: ['Postgres connections', 4],
   backends: ['the memory of each, MB', 1.5],
@@ -31,7 +32,8 @@ const GAUGES = {
   jobTables: ['their tables, MB', 2],
   notices: ['notices, MB', 0.1],
   deadRows: ['dead rows', 10_000],
-  wal: ['WAL, MB', 32],
+  // It fills up to max_wal_size, which is twice this.
+  wal: ['WAL, MB', 64],
   postgresLog: ["Postgres's log, MB", 0.01],
   worktrees: ['worktrees, MB', 1],
   checkouts: ['checkouts for checks, MB', 5],
