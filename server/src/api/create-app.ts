@@ -44,6 +44,8 @@ export async function createApp(config: Config, infra: DynamicModule): Promise<N
       forceCloseConnections: true,
       // With no HEAD routes, a program that only probes a sign-in link does not use it up.
       exposeHeadRoutes: false,
+      // Fastify would wait for ever for the rest of a body whose sender has vanished. An answer may take longer.
+      requestTimeout: 120_000,
       rewriteUrl: withoutCookiePath,
       trustProxy: config.isTrustedProxy,
     }),
