@@ -39,18 +39,21 @@ function ofProcess(pid) {
   };
 }
 
-/** The server must have been started with `--inspect`. */
+/** The server must have been started with `--inspect`. Code is apart, since V8 goes on compiling it for minutes. */
 async function liveHeap({ errors }) {
   const socket = new WebSocket(/ws:\/\/127\.0\.0\.1:\S+/.exec(errors)[0]);
-  const ask = async (method) => {
-    socket.send(JSON.stringify({ id: 1, method }));
+  const ask = async (method, params) => {
+    socket.send(JSON.stringify({ id: 1, method, params }));
     return JSON.parse((await once(socket, 'message'))[0]).result;
   };
   await once(socket, 'open');
   await ask('HeapProfiler.collectGarbage');
   const { usedSize } = await ask('Runtime.getHeapUsage');
+  const expression = "require('node:v8').getHeapCodeStatistics()";
+  const { result } = await ask('Runtime.evaluate', { expression, includeCommandLineAPI: true, returnByValue: true });
   socket.close();
-  return usedSize / MB;
+  const code = result.value.code_and_metadata_size + result.value.bytecode_and_metadata_size;
+  return { heap: (usedSize - code) / MB, code: code / MB };
 }
 
 async function ofDatabase(sluice) {
@@ -105,5 +108,5 @@ function ofDisk({ home, env }) {
 /** The process comes first, before a collection that it would not have made by itself. */
 export async function readGauges(sluice) {
   const own = ofProcess(sluice.process.pid);
-  return { ...own, ...(await ofDatabase(sluice)), heap: await liveHeap(sluice), ...ofDisk(sluice) };
+  return { ...own, ...(await ofDatabase(sluice)), ...(await liveHeap(sluice)), ...ofDisk(sluice) };
 }

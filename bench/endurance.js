@@ -20,6 +20,7 @@ const SILENCE_SECONDS = 180;
 const GAUGES = {
   resident: ['resident memory, MB', 20],
   heap: ['live heap, MB', 4],
+  code: ['compiled code, MB', 8],
   threads: ['threads', 0],
   children: ['child processes', 1],
   zombies: ['zombies', 0],
