@@ -1,8 +1,9 @@
-// Writes server/schema.graphql, from which the web app's operations get their types, and the JSON Schemas for
-// editors. Run `npm run build` first.
+// Writes server/schema.graphql, from which the web app's operations get their types, the JSON Schemas for
+// editors, and the references for the CLI, MCP and GraphQL. Run `npm run build` first.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EDITOR_SCHEMAS } from '../server/dist/cli/editor-schemas.js';
+import { referenceAt, REFERENCES } from '../server/test/support/references.js';
 import { printedSchema } from '../server/test/support/schema.js';
 import { ROOT } from '../server/test/support/scratch.js';
 import { Sluice } from '../server/test/support/sluice.js';
@@ -16,3 +17,5 @@ try {
 } finally {
   await sluice.remove();
 }
+
+for (const path of REFERENCES) writeFileSync(join(ROOT, path), await referenceAt(path));
