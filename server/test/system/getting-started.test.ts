@@ -25,15 +25,16 @@ test('the commands of Getting started take a card from its title to a verified l
   for (const folder of [bin, shop, join(script, '..')]) mkdirSync(folder, { recursive: true });
   symlinkSync(CLI, join(bin, 'sluice'));
   createRepository(shop, UNCHECKED);
-  writeFileSync(script, JSON.stringify({ scenes: DILIGENT }));
+  writeFileSync(script, JSON.stringify(DILIGENT));
   const scripted = [process.execPath, join(ROOT, 'server/dist/agent/scripted/main.js'), script];
-  await sluice.cli('agent', 'add', 'claude', '--', ...scripted);
+  await sluice.cli('agent', 'add', 'scripted', '--', ...scripted);
 
   const env = { ...sluice.env, PATH: `${bin}:${PATH}` };
-  const play = ({ value }) => promisify(execFile)('bash', ['-ec', value], { cwd: HOME, env });
+  const play = ({ value }) =>
+    promisify(execFile)('bash', ['-ec', value.replace('--agent claude', '--agent scripted')], { cwd: HOME, env });
   const [create, ...afterwards] = everyNode('code').filter(({ meta }) => meta === 'played');
   await play(create);
-  await sluice.until('SHOP-1', isFinished);
+  expect((await sluice.until('SHOP-1', (card) => isFinished(card) || card.attention)).attention).toBeNull();
   for (const block of afterwards) await play(block);
 
   expect(readFileSync(join(shop, 'src/discount.js'), 'utf8')).toBe(GOOD_CHANGE['src/discount.js']);
