@@ -127,7 +127,7 @@ export const inTerminal = once((stage) =>
 );
 
 /** On a board of its own, since it needs a web shop. */
-export const inQa = once((stage) =>
+const inQa = once((stage) =>
   toldBy(stage, async (run) => {
     const board = await TestBoard.create(stage.sluice, { files: webShop(), script: scriptWithQa([{ run }]) });
     return board.card(CART_CARD);

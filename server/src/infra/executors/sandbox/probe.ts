@@ -23,5 +23,5 @@ export async function probeSandbox(home = dataFolder()): Promise<SandboxProbe> {
 function remedyFor(cause: string): string {
   if (process.platform === 'darwin') return 'Start Sluice outside any other sandbox, since Seatbelt does not nest';
   if (cause.includes('not installed')) return 'Install bubblewrap (apt install bubblewrap, or dnf install bubblewrap)';
-  return 'Let bubblewrap make user namespaces, which a sysctl, AppArmor or a container can forbid (see docs/security.md)';
+  return 'Let bubblewrap make user namespaces, which a sysctl, AppArmor or a container can forbid (see docs/reference/sandbox.md)';
 }
