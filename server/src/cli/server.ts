@@ -12,7 +12,7 @@ import { Config } from '../infra/config/config.js';
 import type { Role } from '../infra/config/role.js';
 import { removeServerFile, writeServerFile } from '../infra/config/server-file.js';
 import { SetupError } from '../infra/config/setup-error.js';
-import type { Outage } from '../infra/database/outage.js';
+import type { Outage } from '../infra/outage.js';
 import type { ServerLock } from '../infra/database/server-lock.js';
 import { denyStaleFolder } from '../infra/database/stale-folder.js';
 import { DiskFull } from '../infra/disk-room.js';

@@ -1,5 +1,5 @@
 import { createServer } from 'node:http';
-import type { Outage } from '../infra/database/outage.js';
+import type { Outage } from '../infra/outage.js';
 import { DiskFull } from '../infra/disk-room.js';
 import { faultLog } from '../infra/fault-log.js';
 

@@ -14,7 +14,7 @@ import type { Role } from '../infra/config/role.js';
 import { SecretKey } from '../infra/config/secret-key.js';
 import { SetupError } from '../infra/config/setup-error.js';
 import { DatabaseHost } from '../infra/database/database-host.js';
-import { Outage } from '../infra/database/outage.js';
+import { Outage } from '../infra/outage.js';
 import { blameDisk, DiskFull, lackOfRoom, lackOfRoomToStart } from '../infra/disk-room.js';
 import { awaitRoom } from '../infra/disk.js';
 import { faultLog } from '../infra/fault-log.js';

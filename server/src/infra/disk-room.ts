@@ -2,7 +2,7 @@ import { statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { messageOf } from '../protocol/text.js';
-import { Outage } from './database/outage.js';
+import { Outage } from './outage.js';
 
 const MB = 2 ** 20;
 

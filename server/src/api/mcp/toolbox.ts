@@ -14,7 +14,7 @@ import { LessonProposer } from '../../app/lessons/lesson.proposer.js';
 import { TalkService } from '../../app/cards/talk.service.js';
 import { Previews } from '../../app/previews/previews.js';
 import { AgentKind } from '../../app/terminals/agent.kind.js';
-import { Outage } from '../../infra/database/outage.js';
+import { Outage } from '../../infra/outage.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { isReadOnly, type Actor } from '../../protocol/actor.js';
 import { objectionToTool } from '../../protocol/authority.js';

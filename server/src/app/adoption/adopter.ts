@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { isNil } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
 import { Database, type AgentSessionRow } from '../../infra/database/database.js';
-import { isOutage } from '../../infra/database/outage.js';
+import { isOutage } from '../../infra/outage.js';
 import { Locks } from '../../infra/team/locks.js';
 import { actorOn, type Actor } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';

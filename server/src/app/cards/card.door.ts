@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { range } from 'es-toolkit';
-import { Outage } from '../../infra/database/outage.js';
+import { Outage } from '../../infra/outage.js';
 import { Disk } from '../../infra/disk.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { Calls } from '../../infra/team/calls.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FitnessReport } from '../../fitness/report.js';
 import { Database } from '../../infra/database/database.js';
-import { isOutage } from '../../infra/database/outage.js';
+import { isOutage } from '../../infra/outage.js';
 import { log } from '../../infra/log.js';
 import { within } from '../../infra/within.js';
 import type { Card } from '../../protocol/card.js';

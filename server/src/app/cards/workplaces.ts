@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Config } from '../../infra/config/config.js';
-import { Outage } from '../../infra/database/outage.js';
+import { Outage } from '../../infra/outage.js';
 import { Worktree } from '../../infra/git/worktree.js';
 import { KeyedMutex } from '../../infra/keyed-mutex.js';
 import { settled } from '../../infra/settled.js';

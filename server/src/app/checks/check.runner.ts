@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { omit } from 'es-toolkit';
-import { isOutage } from '../../infra/database/outage.js';
+import { isOutage } from '../../infra/outage.js';
 import { SYSTEM } from '../../protocol/actor.js';
 import type { Card } from '../../protocol/card.js';
 import { gatesRunning, settleRequest, type CheckResult } from '../../protocol/commands/check.command.js';

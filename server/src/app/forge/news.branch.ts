@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isOutage } from '../../infra/database/outage.js';
+import { isOutage } from '../../infra/outage.js';
 import type { PullRequest } from '../../infra/forges/forge.js';
 import type { Worktree } from '../../infra/git/worktree.js';
 import type { Card } from '../../protocol/card.js';

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { sortBy } from 'es-toolkit';
 import { Config } from '../../infra/config/config.js';
-import { isOutage } from '../../infra/database/outage.js';
+import { isOutage } from '../../infra/outage.js';
 import { Calls } from '../../infra/team/calls.js';
 import { Nodes } from '../../infra/team/nodes.js';
 import { actorOnlyOn, type Actor } from '../../protocol/actor.js';

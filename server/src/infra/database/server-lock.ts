@@ -5,7 +5,7 @@ import { messageOf } from '../../protocol/text.js';
 import { SetupError } from '../config/setup-error.js';
 import { KeyedMutex } from '../keyed-mutex.js';
 import { migrate } from './migrate.js';
-import { Outage } from './outage.js';
+import { Outage } from '../outage.js';
 
 const SERVER_LOCK = 0x51_01_ce;
 const HOLDER = `sluice ${randomUUID()}`;

@@ -5,7 +5,7 @@ import { Refusal, unavailable } from '../../protocol/refusal.js';
 import { messageOf } from '../../protocol/text.js';
 import { Config } from '../config/config.js';
 import { Shutdown } from '../config/shutdown.js';
-import { isOutage, Outage } from '../database/outage.js';
+import { isOutage, Outage } from '../outage.js';
 import { ServerLock } from '../database/server-lock.js';
 import { Bus } from './bus.js';
 import { Nodes, type Node } from './nodes.js';

@@ -1,6 +1,6 @@
-import { SetupError } from '../config/setup-error.js';
+import { SetupError } from './config/setup-error.js';
 
-/** The database, Redis or another node is out of reach, for a cause that may pass. */
+/** The database, Redis or another node is out of reach, or the disk is full, for a cause that may pass. */
 export class Outage extends SetupError {
   /** GraphQL passes these on to the caller. */
   readonly extensions = { code: 'unavailable' };
