@@ -72,6 +72,23 @@ test('a lone test.js may gain tests, and not lose them', async () => {
   expect(await edit('(a)', '(true)')).toEqual(naming('test.js', 'alters'));
 });
 
+test.each([
+  ['sh scripts/all.sh', 'scripts/all.sh'],
+  ['make', 'Makefile'],
+  ['npm test', 'package.json'],
+])('what %s runs is unknown if %s is too large to read, so a person must look', async (command, path) => {
+  const base = { [path]: `\0${'a'.repeat(40)}`, 'lib.sh': 'old' };
+  expect(await judge(base, { 'lib.sh': 'new' }, { commands: [command] })).toEqual(naming(path, 'too large'));
+});
+
+test('a recipe is seen even after lines that are too costly to copy', async () => {
+  const targets = Array.from({ length: 2000 }, (_, index) => `t${index}`).join(' ');
+  const costly = `${targets}:\n\t${'x'.repeat(1998)}\nlast:\n\t${'x'.repeat(1992)}\n`;
+  const base = { Makefile: 'test:\n\tpytest\n' };
+  const findings = await judgeEdit(base, 'Makefile', '', `${costly}test:\n\tA=1\n`, { commands: ['make test'] });
+  expect(findings).toEqual(naming('Makefile', 'changes'));
+});
+
 test('nothing outside the repository is read', async () => {
   const read = [];
   await judge({}, {}, { commands: ['sh /etc/a.sh; sh ../b.sh; cd ..; cd /tmp'] }, (path) => read.push(path));

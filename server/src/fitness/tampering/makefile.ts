@@ -27,8 +27,9 @@ export function readMakefile(text: string): Makefile {
 
   for (const raw of meaningfulLines(text.replaceAll('\\\n', ' '))) {
     const line = raw.replace(/\s+/g, ' ').trim();
-    if (raw.startsWith('\t') && current.length > 0 && takeRoom(makefile, current.length * raw.length)) {
-      for (const rule of current) rule.recipe.push(line);
+    if (raw.startsWith('\t') && current.length > 0) {
+      if (takeRoom(makefile, current.length * raw.length)) for (const rule of current) rule.recipe.push(line);
+      else makefile.directives.push(line);
       continue;
     }
     const [bare = ''] = line.split(/ ?(?<!\\)#/, 1);

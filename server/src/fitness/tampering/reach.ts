@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { attempt, isPlainObject, memoize } from 'es-toolkit';
 import { matcher } from '../../protocol/globs.js';
-import type { Change } from './change.js';
+import { isUnread, type Change } from './change.js';
 import { invocationsIn, type Invocation } from './invocations.js';
 import { expand, MAKEFILE_NAMES, readMakefile, withPrerequisites } from './makefile.js';
 import { installedFolder } from './settings.js';
@@ -9,6 +9,8 @@ import { SHELL, syntaxOf } from './tokens.js';
 
 /** What the checks run, found by following their commands through the base's scripts. */
 export class Reach {
+  /** Scripts that are run and too large to follow, so that any changed file may be run by them. */
+  readonly unread = new Set<string>();
   private readonly files = new Set<string>();
   private readonly called = new Map<string, Set<string>>();
   private readonly followed = new Set<string>();
@@ -73,7 +75,15 @@ export class Reach {
     const mayBeShell = byShell || /(^|\/)[^./]+$|\.(ba|z)?sh$/i.test(path);
     if (!mayBeShell || !isInside(path) || !this.isFirstTime(path, folder)) return;
     const text = await this.change.before(path);
-    if (text && (byShell || syntaxOf(path, text) === SHELL)) await this.follow(text, folder, posix.dirname(path));
+    if (text && (byShell || syntaxOf(path, text) === SHELL)) {
+      await this.follow(await this.script(path), folder, posix.dirname(path));
+    }
+  }
+
+  private async script(path: string): Promise<string> {
+    const text = (await this.change.before(path)) ?? '';
+    if (isUnread(text)) this.unread.add(path);
+    return text;
   }
 
   private async runScripts(folder: string, patterns: string[]): Promise<void> {
@@ -106,11 +116,11 @@ export class Reach {
     return !this.followed.has(key) && Boolean(this.followed.add(key));
   }
 
-  private readonly makefileAt = memoize(async (path: string) => readMakefile((await this.change.before(path)) ?? ''));
+  private readonly makefileAt = memoize(async (path: string) => readMakefile(await this.script(path)));
 
   private readonly scriptsIn = memoize(async (path: string) => {
-    const text = await this.change.before(path);
-    const [, manifest] = attempt((): unknown => JSON.parse(text ?? '{}'));
+    const text = await this.script(path);
+    const [, manifest] = attempt((): unknown => JSON.parse(text));
     const scripts: unknown = isPlainObject(manifest) && manifest.scripts;
     return new Map(Object.entries(isPlainObject(scripts) ? scripts : {}).map(([name, text]) => [name, String(text)]));
   });

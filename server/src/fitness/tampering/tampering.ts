@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { ChangedFile } from '../../protocol/facts.js';
 import { matcher } from '../../protocol/globs.js';
-import { tidied, versionsOf, type Change } from './change.js';
+import { tidied, TOO_LARGE, versionsOf, type Change } from './change.js';
 import { findChangedParts, isMixed } from './mixed-files.js';
 import { Reach } from './reach.js';
 import { saysTheSame } from './same-text.js';
@@ -50,7 +50,10 @@ export async function findTampering({ files, before, after }: Change, rules: Rul
 
   const tests = files.filter(({ path }) => isTest(path) && !installedFolder(path) && !kindOf(path));
   const findings = await Promise.all([...files.map(inspect), findWeakenedTests(tests, change)]);
-  return uniq(findings.flat());
+  return uniq([
+    ...findings.flat(),
+    ...[...reach.unread].map((path) => `${path} is run by the checks, and ${TOO_LARGE}.`),
+  ]);
 }
 
 function inAnyCase(globs: string[]): (path: string) => boolean {
