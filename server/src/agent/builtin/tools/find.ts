@@ -52,8 +52,10 @@ export const grep = defineTool({
   prepare({ pattern, glob: only }, place) {
     const isWanted = only ? matcherOf(only, place.cwd) : () => true;
     const lines = () => linesOfGit(grepping('-n', '-z', '-P', '-e', pattern), place);
+    let path = '';
     return listing(`Search for ${pattern}`, lines, (line) => {
-      const [path = ''] = line.split('\0', 1);
+      // What follows a carriage return comes as a line of its own, which names no file.
+      if (line.includes('\0')) path = line.slice(0, line.indexOf('\0'));
       return isWanted(path) && !place.guard.covers(path);
     });
   },
