@@ -8,33 +8,41 @@ import { SetupError } from './setup-error.js';
 /** It is a link whose target names a process, since a link appears whole or not at all, even on a full disk. */
 const lockIn = (home: string) => join(home, 'node.lock');
 
-const nameIn = (home: string) => attempt(() => readlinkSync(lockIn(home)))[1];
+const nameAt = (lock: string) => attempt(() => readlinkSync(lock))[1];
 
 const nameOf = (pid: number) => `${pid} ${birthOf(pid)}`;
 
-/** The other process that has this data folder, if it is alive. */
-export function holderOf(home: string, name = nameIn(home)): number | undefined {
+function otherLiving(name: string | null): number | undefined {
   const pid = Number.parseInt(name ?? '');
   return pid > 0 && pid !== process.pid && name === nameOf(pid) ? pid : undefined;
 }
+
+/** The other process that has this data folder, if it is alive. */
+export const holderOf = (home: string) => otherLiving(nameAt(lockIn(home)));
 
 /**
  * Takes a data folder for this process, and answers the function that gives it back. The database's lock is not enough:
  * two processes may name different databases, and one may be waiting for its own.
  */
-export function lockFolder(home: string): () => void {
+export const lockFolder = (home: string) => take(lockIn(home), home);
+
+function take(lock: string, home: string): () => void {
   const own = nameOf(process.pid);
   const removeIfOf = (name: string | null) => {
-    if (nameIn(home) === name) rmSync(lockIn(home), { force: true });
+    if (nameAt(lock) === name) rmSync(lock, { force: true });
   };
   for (;;) {
-    const [error] = attempt<unknown, NodeJS.ErrnoException>(() => symlinkSync(own, lockIn(home)));
+    const [error] = attempt<unknown, NodeJS.ErrnoException>(() => symlinkSync(own, lock));
     if (!error) return () => removeIfOf(own);
     if (error.code !== 'EEXIST') throw error;
-    const name = nameIn(home);
-    const pid = holderOf(home, name);
+    const [cause, name] = attempt<string, NodeJS.ErrnoException>(() => readlinkSync(lock));
+    if (cause?.code === 'ENOENT') continue;
+    const pid = otherLiving(name);
     if (pid) throw takenBy(pid, home);
+    // Of two starts that both found it stale, the slower would remove the lock that the quicker has just made.
+    const release = take(`${lock}.clearing`, home);
     removeIfOf(name);
+    release();
   }
 }
 
