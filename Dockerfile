@@ -1,4 +1,4 @@
-# One image for servers and workers. See docs/containers.md.
+# One image for servers and workers. See docs/reference/containers.md.
 ARG BASE=docker.io/library/node:24-bookworm-slim
 
 FROM $BASE AS build

@@ -1,4 +1,4 @@
-# A team's Sluice on one machine. docs/containers.md says how to start it and sign in.
+# A team's Sluice on one machine. docs/reference/containers.md says how to start it and sign in.
 name: sluice
 
 x-confined: &confined

@@ -1,4 +1,4 @@
-# Workers for a team whose servers, Postgres and Redis run elsewhere. See docs/containers.md.
+# Workers for a team whose servers, Postgres and Redis run elsewhere. See docs/reference/containers.md.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:

@@ -35,7 +35,7 @@ class Line {
   }
 }
 
-/** Debian's nginx for the file, with a throwaway certificate and the configuration that docs/running.md shows. */
+/** Debian's nginx for the file, with a throwaway certificate and the configuration that docs/reference/running.md shows. */
 export class Proxy {
   readonly url = `https://${HOST}`;
   readonly line = new Line();
@@ -69,7 +69,7 @@ export class Proxy {
     execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'pipe' });
 
     const documented = /```nginx\n(.*?)```/s
-      .exec(readFileSync(join(ROOT, 'docs/running.md'), 'utf8'))![1]!
+      .exec(readFileSync(join(ROOT, 'docs/reference/running.md'), 'utf8'))![1]!
       .replace('sluice.example.com', HOST)
       .replace('listen 443', `listen 127.0.0.1:${this.port}`)
       .replace(':7420', `:${(this.line.server.address() as AddressInfo).port}`)

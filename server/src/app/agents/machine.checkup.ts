@@ -86,7 +86,8 @@ export async function checkSandbox(home: string, isNeeded: boolean): Promise<Fin
 
 export async function checkContainer(executors: Executors, key: string, settings?: ContainerSettings) {
   const [check, probe] = [`${key} container`, await probeContainer(executors, settings)];
-  if (!probe.works) return failed(check, probe.cause, 'Mend the engine or the image (see docs/containers.md).');
+  if (!probe.works)
+    return failed(check, probe.cause, 'Mend the engine or the image (see docs/reference/containers.md).');
   const starts = `${settings?.image} starts in ${probe.name}`;
   if (probe.isLimited) return found(check, 'ok', `${starts}.`);
   const remedy = "Give the engine's user the memory, cpu and pids controllers of cgroups 2.";
