@@ -2,7 +2,7 @@ import { PastCard } from './past.js';
 
 const march = (day, time = '10:00') => `2026-03-0${day}T${time}`;
 
-/** The week of docs/dashboard.md. */
+/** The week of docs/reference/dashboard.md. */
 export const THE_WEEK = { range: '7d', until: '2026-03-07' };
 
 export function workedExample() {

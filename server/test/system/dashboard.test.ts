@@ -32,7 +32,7 @@ async function boardWith(cards, files) {
 const ask = (query, { key }, asked) => sluice.owner.request(query, { key, ...asked });
 const countsOf = ({ rows }) => Object.fromEntries(rows.map(({ name, count }) => [name, count]));
 
-describe('the worked example of docs/dashboard.md', () => {
+describe('the worked example of docs/reference/dashboard.md', () => {
   let board;
   beforeAll(async () => {
     const files = { 'src/cart.js': lines(380), 'src/tax.js': lines(410), 'src/ship.js': lines(359) };

@@ -25,7 +25,7 @@ beforeAll(async () => {
 afterAll(() => sluice.remove());
 
 const tried = [];
-/** A test that is given the values of these rows of docs/limits.md. */
+/** A test that is given the values of these rows of docs/reference/limits.md. */
 function limit(...rows) {
   const check = rows.pop();
   tried.push(...rows);
