@@ -258,6 +258,8 @@ export const wantsSlot = (run: Run | null) =>
 /** Nothing is being done about the card, and nothing is in its way. */
 export const isIdle = (card: Card) => !card.run && !card.request && !card.due && !card.attention && !hasLanded(card);
 
+export const isOutOfPlay = (card: Card) => card.archived || hasLanded(card);
+
 /** Paused or archived. Such a card has no run, and the server begins nothing for it. */
 export const isShelved = ({ archived, pausedBy }: Pick<Card, 'archived' | 'pausedBy'>) =>
   archived || pausedBy !== undefined;

@@ -1,15 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { must, TestBoard } from '../support/board.js';
+import { cardInDone, land } from '../support/delivery.js';
 import { Latch } from '../support/latch.js';
 import { commit, createRepository, git, SHOP } from '../support/repository.js';
 import { DEFAULT_WORKFLOW } from '../support/sample.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { Sluice } from '../support/sluice.js';
-import { mirrorOf, reclaim, stateOf, stopAndReclaim, workRepositoryOf } from '../support/worktrees.js';
+import { checkpointsOf, mirrorOf, reclaim, stateOf, stopAndReclaim, workRepositoryOf } from '../support/worktrees.js';
 
 let sluice;
 beforeAll(async () => (sluice = await Sluice.start()));
@@ -246,4 +247,27 @@ test('the sweep after a crash takes what is past its retention and saves its wor
   expect(['src/total.js', 'draft.txt'].map(saved)).toEqual(['Edited.', 'Unsaved.']);
   await must(reclaim(sluice.owner, board.key));
   expect((await list(board)).map(({ cardId }) => cardId)).toEqual([idle.id, held.id]);
+});
+
+test("the mirror drops a finished card's refs after an hour, but for unsaved work, and a listing brings them back", async () => {
+  const board = await TestBoard.create(sluice);
+  const [open, unsaved, landed] = [await board.cardInReview(), await board.cardInReview(), await cardInDone(board)];
+  writeFiles(unsaved.worktree, { 'draft.txt': 'Unsaved.' });
+  await must(reclaim(board.person, unsaved.id));
+  await must(board.person.steer('archive', unsaved.id));
+  await land(board, landed.id);
+  await must(reclaim(board.person, landed.id));
+  const mirror = mirrorOf(open.worktree);
+  const refsOf = ({ id }) => git(mirror, 'for-each-ref', `refs/**/${id}`, `refs/*/${id}/*`);
+  const before = [open, unsaved, landed].map(refsOf);
+
+  await sluice.stop();
+  for (const { id } of [open, unsaved, landed]) utimesSync(join(mirror, 'brought', id), 0, 0);
+  await sluice.up();
+  while (existsSync(join(mirror, 'brought', landed.id))) await sluice.owner.history(open.id);
+
+  expect(before).not.toContain('');
+  expect([open, unsaved, landed].map(refsOf)).toEqual([before[0], before[1], '']);
+  await checkpointsOf(sluice.owner, landed.id);
+  expect(refsOf(landed)).toBe(before[2]);
 });

@@ -4,7 +4,7 @@ import { Database } from '../../infra/database/database.js';
 import { faultLog } from '../../infra/fault-log.js';
 import { JobQueue } from '../../infra/queue/job-queue.js';
 import { Nodes, type Node } from '../../infra/team/nodes.js';
-import { hasLanded } from '../../protocol/delivery.js';
+import { isOutOfPlay } from '../../protocol/card.js';
 import { CardStore } from '../cards/card.store.js';
 import { CardWorkers } from '../cards/card.workers.js';
 
@@ -57,7 +57,7 @@ export class Orphans {
       const isBack = node?.works && this.nodes.find(node.id)?.isPresent;
       if (!node || isBack) continue;
       // A worker that drains leaves the cards that are over to this.
-      const isOver = (card.archived || hasLanded(card)) && !card.run;
+      const isOver = isOutOfPlay(card) && !card.run;
       const how = isOver && node.state === 'left' ? 'drained' : 'gone';
       if (await this.workers.release(card, { name: node.name, how }).catch(this.log)) count++;
     }

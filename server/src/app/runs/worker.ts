@@ -23,6 +23,7 @@ import { Publisher } from '../forge/publisher.js';
 import { LinkFollower } from '../graph/link.follower.js';
 import { WebhookSender } from '../webhooks/sender.js';
 import { FolderUpgrade } from '../worktrees/folder.upgrade.js';
+import { RefSweeper } from '../worktrees/ref.sweeper.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
 import { Drain } from './drain.js';
@@ -52,6 +53,7 @@ export class Worker {
     private readonly orphans: Orphans,
     private readonly upgrade: FolderUpgrade,
     private readonly retention: Retention,
+    private readonly refs: RefSweeper,
     private readonly webhooks: WebhookSender,
     private readonly leader: Leader,
     private readonly scout: Scout,
@@ -95,9 +97,13 @@ export class Worker {
     if (this.config.isAlone) await this.orphans.release();
     this.nodes.onLook(() => this.nodes.leads && !this.shutdown.signal.aborted && this.leader.begin());
     await this.nodes.become({ state: 'up' });
-    if (!this.config.role.works) return;
-    this.retention.sweep();
-    this.sweeps = setInterval(() => this.retention.sweep(), SWEEP_EVERY_MS);
+    this.sweep();
+    this.sweeps = setInterval(() => this.sweep(), SWEEP_EVERY_MS);
+  }
+
+  private sweep(): void {
+    this.refs.sweep();
+    if (this.config.role.works) this.retention.sweep();
   }
 
   /** Stops every agent and check. Their cards go on at the next start, or with `handsOver` on another worker. */

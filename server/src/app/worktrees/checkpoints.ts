@@ -3,7 +3,7 @@ import { pick } from 'es-toolkit';
 import { faultLog } from '../../infra/fault-log.js';
 import { Worktree } from '../../infra/git/worktree.js';
 import type { Actor } from '../../protocol/actor.js';
-import type { Card } from '../../protocol/card.js';
+import { isOutOfPlay, type Card } from '../../protocol/card.js';
 import { checkpointRef } from '../../protocol/checkpoint.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { BoardsService } from '../boards/boards.service.js';
@@ -48,6 +48,11 @@ export class Checkpoints {
   /** Oldest first. */
   async list(actor: Actor, cardId: string): Promise<CheckpointView[] | Refusal> {
     const card = await this.cards.open(actor, cardId);
-    return card instanceof Refusal ? card : (await this.store.list(card.id)).map(viewOfCheckpoint);
+    if (card instanceof Refusal) return card;
+    const checkpoints = await this.store.list(card.id);
+    // The mirror may have dropped the refs that this names.
+    if (checkpoints.length > 0 && isOutOfPlay(card))
+      await (await this.boards.of(card)).repository.vault.bring(card.id).catch(faultLog('checkpoints'));
+    return checkpoints.map(viewOfCheckpoint);
   }
 }

@@ -5,13 +5,14 @@ import { Checkpoints } from './checkpoints.js';
 import { FolderUpgrade } from './folder.upgrade.js';
 import { Inventory } from './inventory.js';
 import { Reclaimer } from './reclaimer.js';
+import { RefSweeper } from './ref.sweeper.js';
 import { Retention } from './retention.js';
 import { Rollbacks } from './rollbacks.js';
 import { WorkSaver } from './work.saver.js';
 
 @Module({
   imports: [BoardsModule, CardsModule],
-  providers: [Checkpoints, FolderUpgrade, Inventory, Reclaimer, Retention, Rollbacks, WorkSaver],
-  exports: [Checkpoints, FolderUpgrade, Retention, Rollbacks, WorkSaver],
+  providers: [Checkpoints, FolderUpgrade, Inventory, Reclaimer, RefSweeper, Retention, Rollbacks, WorkSaver],
+  exports: [Checkpoints, FolderUpgrade, RefSweeper, Retention, Rollbacks, WorkSaver],
 })
 export class WorktreesModule {}

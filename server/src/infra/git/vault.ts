@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
-import { appendFile, mkdir, readFile, rm, stat } from 'node:fs/promises';
+import { appendFile, mkdir, readdir, readFile, rm, stat, truncate } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { partition, uniq } from 'es-toolkit';
+import { filterAsync, partition, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { short } from '../../protocol/text.js';
 import { KeyedMutex } from '../keyed-mutex.js';
@@ -86,6 +86,34 @@ export class Vault {
         await rm(file, { force: true });
       }
       return uniq(dropped.map(({ ref }) => ref));
+    });
+  }
+
+  /** The cards whose refs the mirror holds, and has held unchanged since this time. */
+  async broughtBefore(time: number): Promise<string[]> {
+    const ids = existsSync(this.listOf('')) ? await readdir(this.listOf('')) : [];
+    return filterAsync(ids, async (id) => (await stat(this.listOf(id))).mtimeMs < time);
+  }
+
+  /** Takes a card's refs out of the mirror, until it is brought again. Its commits stay. */
+  dropRefs(cardId: string): Promise<void> {
+    return this.turns.run(cardId, async () => {
+      const { path } = this.mirror;
+      const refs = uniq((await this.setting.store.list(this.setting.folder, cardId)).map(({ ref }) => ref));
+      // Emptied first and removed last, so that after a crash the card is both brought whole and dropped again.
+      await truncate(this.listOf(cardId));
+      this.known.delete(cardId);
+      await breakStaleLocks(
+        path,
+        ['packed-refs', ...refs].map((name) => join(path, `${name}.lock`)),
+        [path],
+      );
+      await pipeGit(
+        path,
+        ['update-ref', '--stdin'],
+        refs.map((ref) => `delete ${ref}\n`),
+      );
+      await rm(this.listOf(cardId));
     });
   }
 

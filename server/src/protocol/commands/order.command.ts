@@ -1,6 +1,6 @@
 import { signatureOf, SYSTEM, type Signature } from '../actor.js';
 import type { BoardRules } from '../board.js';
-import type { Card } from '../card.js';
+import { isOutOfPlay, type Card } from '../card.js';
 import { hasLanded, isPublished, type Order } from '../delivery.js';
 import type { CardEvent } from '../events.js';
 import { changeIn } from '../facts.js';
@@ -46,7 +46,7 @@ export const denyGoal = (board: BoardRules, goal: Order['goal']): Refusal | unde
 /** What a person could ask for that has not been asked for yet. */
 export function goalsOpenTo(card: Card, board: BoardRules): Order['goal'][] {
   const { delivery } = card;
-  if (!delivery || card.archived || hasLanded(card) || delivery.order?.goal === 'land') return [];
+  if (!delivery || isOutOfPlay(card) || delivery.order?.goal === 'land') return [];
   return delivery.order || isPublished(card) || denyGoal(board, 'publish') ? ['land'] : ['publish', 'land'];
 }
 

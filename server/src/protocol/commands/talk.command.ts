@@ -1,6 +1,5 @@
 import { denyTool } from '../authority.js';
-import type { Card } from '../card.js';
-import { hasLanded } from '../delivery.js';
+import { isOutOfPlay, type Card } from '../card.js';
 import { MAX_LETTERS, type Letter } from '../mail.js';
 import { conflict, forbidden, invalid, type Refusal } from '../refusal.js';
 import type { Specialist } from '../specialist.js';
@@ -38,7 +37,7 @@ export const sendLetter = (to: Card | undefined, text: string): Command => ({
 function denySending({ id, boardKey, lettersSent = 0 }: Card, to: Card | undefined): Refusal | undefined {
   if (to?.boardKey !== boardKey || to.id === id)
     return invalid(`\`to\` must be another card of the board ${boardKey}.`);
-  if (to.archived || hasLanded(to)) return conflict(`${to.id} is closed, and no agent will read this.`);
+  if (isOutOfPlay(to)) return conflict(`${to.id} is closed, and no agent will read this.`);
   if (lettersSent < MAX_LETTERS) return undefined;
   return conflict(`This card has sent its ${MAX_LETTERS} messages. Go on with your own work, or ask a person.`);
 }
