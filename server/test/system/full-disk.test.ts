@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { write } from '../../src/agent/builtin/tools/files.js';
+import { Guard } from '../../src/agent/builtin/tools/guard.js';
 import { copyBlankCluster } from '../support/blank-cluster.js';
 import { must, TestBoard } from '../support/board.js';
 import { McpClient } from '../support/clients.js';
@@ -49,7 +50,8 @@ test('a start on a full disk names it, and an edit leaves the file as it was', a
   }
   // With one block free, a write begins well.
   rmSync(join(cwd, 'spare'));
-  const ofAgent = await write.prepare({ path: 'edited', content: 'x'.repeat(200_000) }, { cwd });
+  const guard = await Guard.over(cwd, []);
+  const ofAgent = await write.prepare({ path: 'edited', content: 'x'.repeat(200_000) }, { cwd, guard });
   await expect(ofAgent.run()).rejects.toThrow('ENOSPC');
   const ofHooks = `import { planChange } from '${ROOT}server/dist/cli/hooks/settings-file.js';
     planChange('${disk.path}/edited', () => 'x'.repeat(200_000)).make()`;
