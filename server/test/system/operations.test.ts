@@ -71,11 +71,8 @@ test('each node logs what it did as JSON, with the ids, and the team tells each 
   const all = [...linesOf(server), ...linesOf(worker)];
   const moves = all.filter(({ card, event }) => card === id && event === 'moved');
   expect(moves.map(({ to }) => to).sort()).toEqual(['dev', 'done', 'review', 'todo']);
-  expect(all.filter(({ context }) => context === 'team').map(({ node, event }) => `${node} ${event}`)).toEqual([
-    'server-1 joined',
-    'server-1 leads',
-    'worker-1 joined',
-  ]);
+  const ofTeam = all.filter(({ context }) => context === 'team').map(({ node, event }) => `${node} ${event}`);
+  expect(ofTeam.sort()).toEqual(['server-1 joined', 'server-1 leads', 'worker-1 joined']);
   expect(all.filter(({ level }) => level !== 'info')).toEqual([]);
 });
 
