@@ -3,6 +3,7 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { attempt, chunk } from 'es-toolkit';
+import { isWithin } from '../protocol/within.js';
 
 /** Other work gets its turn after this many processes. */
 const AT_ONCE = 16;
@@ -20,7 +21,7 @@ interface Process extends Occupant {
 /** The processes that work in, or hold open, one of these paths or anything under it. It only looks. */
 export async function processesIn(...places: string[]): Promise<Occupant[]> {
   const roots = await Promise.all(places.map((place) => realpath(place).catch(() => place)));
-  const isInside = (path: string) => roots.some((root) => `${path}/`.startsWith(`${root}/`));
+  const isInside = (path: string) => roots.some((folder) => isWithin({ path, folder }));
   const processes = await (process.platform === 'linux' ? fromProc() : fromLsof());
   return processes.filter(({ paths }) => paths.some(isInside)).map(({ pid, name }) => ({ pid, name }));
 }

@@ -4,12 +4,12 @@ import { probeContainer } from '../../infra/executors/container/probe.js';
 import type { Executors } from '../../infra/executors/executors.js';
 import { expanded, look, realPathOf } from '../../infra/executors/sandbox/paths.js';
 import { probeSandbox } from '../../infra/executors/sandbox/probe.js';
-import { isWithin } from '../../infra/executors/sandbox/rules.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
 import { forbidden, invalid, unavailable, type Refusal } from '../../protocol/refusal.js';
 import type { ExecutorName, SandboxSettings } from '../../protocol/settings/sandbox.js';
 import type { Settings } from '../../protocol/settings/settings.js';
 import { clip } from '../../protocol/text.js';
+import { isWithin } from '../../protocol/within.js';
 
 interface Confinement {
   executor?: ExecutorName;
@@ -85,11 +85,13 @@ function faultIn(written: string, key: keyof SandboxSettings, { home, isAlone }:
   if (!path || !/^[/~]\P{Cc}*$/u.test(written)) return 'must be a path that starts with / or ~/';
   if (!look(path) && written.includes('*')) return 'is a glob, and must name one file or folder';
   const real = realPathOf(path);
-  const holds = (...folders: string[]) => expanded(folders).some((folder) => isWithin(realPathOf(folder), real));
-  if (holds('/proc') || isWithin(real, '/proc') || real === '/dev') return 'would undo the sandbox';
+  const holds = (...folders: string[]) =>
+    expanded(folders).some((folder) => isWithin({ path: realPathOf(folder), folder: real }));
+  if (holds('/proc') || isWithin({ path: real, folder: '/proc' }) || real === '/dev') return 'would undo the sandbox';
   if (key === 'hidden') return holds('/bin/sh') ? 'holds the shell, without which nothing runs' : undefined;
   if (isAlone && !look(path)) return "does not exist on the server's machine";
-  if ([home, `${home}/postgres`].some((data) => isWithin(real, realPathOf(data)))) return "is in Sluice's data folder";
+  if ([home, `${home}/postgres`].some((data) => isWithin({ path: real, folder: realPathOf(data) })))
+    return "is in Sluice's data folder";
   if (holds('/tmp', '/run')) return "holds other programs' sockets. Name a folder inside it";
   return key === 'writable' && holds('~') ? 'holds the whole home folder. Name a folder inside it' : undefined;
 }

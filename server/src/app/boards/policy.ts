@@ -8,6 +8,7 @@ import { readReviewTriggers, REVIEW_TRIGGERS, type ReviewTriggers } from '../../
 import { isWaived } from '../../fitness/waiver.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
 import { digest } from '../../protocol/text.js';
+import { isWithin } from '../../protocol/within.js';
 
 /** The name under which a gate reports the file budgets, and an admin can waive them. */
 export const FILE_BUDGETS_METRIC = 'file_budgets';
@@ -44,7 +45,7 @@ export async function loadPolicy(files: PolicyFiles, today: string): Promise<Pol
   if (budgets instanceof Refusal) return budgets;
   if (triggers instanceof Refusal) return triggers;
 
-  const tracked = config.copy.find((path) => files.paths.some((one) => one === path || one.startsWith(`${path}/`)));
+  const tracked = config.copy.find((path) => files.paths.some((one) => isWithin({ path: one, folder: path })));
   if (tracked)
     return invalid(`${CONFIG_PATH} lists ${tracked} under copy, which is only for files that git does not track`);
 

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { cp, lstat, mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Mask, secretsIn } from '../../protocol/secrets.js';
 import { decodeSaved } from '../../protocol/text.js';
+import { isWithin } from '../../protocol/within.js';
 
 /** A larger file is data, not settings. */
 const MAX_SECRET_FILE_BYTES = 64 * 1024;
@@ -19,7 +20,7 @@ export class LocalFiles {
       const [from, to] = [join(this.source, path), join(root, path)];
       if (!existsSync(from)) throw new Error(`${path} is listed under copy, and there is no ${from}.`);
       // A commit can hold a link in a folder's place.
-      if (!`${await realpath(nearestFolder(to))}${sep}`.startsWith(`${await realpath(root)}${sep}`)) {
+      if (!isWithin({ path: await realpath(nearestFolder(to)), folder: await realpath(root) })) {
         throw new Error(`${path} would be copied out of the checkout, through a link.`);
       }
       await mkdir(dirname(to), { recursive: true });

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { lstat, readFile, realpath } from 'node:fs/promises';
-import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { uniq } from 'es-toolkit';
 import type { Combination } from '../../protocol/delivery.js';
 import type { ChangedFile } from '../../protocol/facts.js';
 import { list } from '../../protocol/text.js';
+import { isWithin } from '../../protocol/within.js';
 import { git } from './git.js';
 import { entriesIn } from './output.js';
 
@@ -126,8 +127,7 @@ async function hasHooksInTree(checkout: string): Promise<boolean> {
   const [gitFolder = '', named = ''] = said.split('\n');
   const path = resolve(checkout, named);
   const hooks = await realpath(path).catch(() => path);
-  const isUnder = (folder: string) => (hooks + sep).startsWith(folder + sep);
-  return isUnder(checkout) && !isUnder(gitFolder);
+  return isWithin({ path: hooks, folder: checkout }) && !isWithin({ path: hooks, folder: gitFolder });
 }
 
 /** Git writes the files before it moves the branch, and leaves them there if a commit has moved it first. */

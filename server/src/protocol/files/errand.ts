@@ -1,5 +1,6 @@
 import { invalid, type Refusal } from '../refusal.js';
 import { clip } from '../text.js';
+import { isWithin } from '../within.js';
 
 export const FILE_LIMITS = { bytes: 2 * 2 ** 20, page: 20_000, path: 1000, depth: 100, deleted: 10_000 };
 
@@ -84,7 +85,7 @@ export function readErrand<E extends Errand>(asked: E): E | Refusal {
   if (errand.do !== 'rename') return ('text' in errand ? denyText(errand.text) : undefined) ?? { ...asked, path };
   const to = readName(errand.to);
   if (typeof to !== 'string') return to;
-  return `${to}/`.startsWith(`${path}/`)
+  return isWithin({ path: to, folder: path })
     ? invalid('Give it another path, which is not inside it.')
     : { ...asked, path, to };
 }

@@ -62,6 +62,4 @@ export interface Places {
   scratch: string[];
 }
 
-export const isWithin = (folder: string, path: string) => folder === '/' || `${path}/`.startsWith(`${folder}/`);
-
 export const spell = (words: Word[]) => words.map(({ text, isExact }) => (isExact ? text : `${text}…`)).join(' ');

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { isTouch, isWithin, type Act, type Places, type ResolvedTouch, type Run } from './act.js';
+import { isWithin } from '../within.js';
+import { isTouch, type Act, type Places, type ResolvedTouch, type Run } from './act.js';
 
 export type Effect = 'allow' | 'ask' | 'deny';
 
@@ -32,10 +33,10 @@ export function defaultFor(act: Act, places: Places): Effect {
 }
 
 function forPath({ kind, path, known }: ResolvedTouch, { isSandboxed, worktree, git, scratch }: Places): Effect {
-  const isInWorktree = isWithin(worktree, path);
+  const isInWorktree = isWithin({ path, folder: worktree });
   if (kind === 'edit' && isInWorktree && AGENT_SETTINGS.test(posix.relative(worktree, path))) return 'ask';
   if (!isSandboxed) return isInWorktree && known === 'exactly' ? 'allow' : 'ask';
-  const isWritable = [worktree, git, ...scratch].some((folder) => isWithin(folder, path));
+  const isWritable = [worktree, git, ...scratch].some((folder) => isWithin({ path, folder }));
   return kind === 'read' || isWritable || known === 'folder' ? 'allow' : 'deny';
 }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { isTouch, isWithin, type Act, type Places, type ResolvedTouch, type Run } from './act.js';
+import { isWithin } from '../within.js';
+import { isTouch, type Act, type Places, type ResolvedTouch, type Run } from './act.js';
 import { pushes, writesGitConfig } from './git-command.js';
 
 /** Under the home folder. */
@@ -57,7 +58,10 @@ function ofCommand(run: Run, places: Places): Name | undefined {
 function isInThrowaway({ bare, folder }: Run, { isSandboxed, data, scratch }: Places): boolean {
   if (!isSandboxed || !folder || bare.some(({ text }) => /^(-f|--(file|global|system))/.test(text))) return false;
   const path = posix.resolve(folder.path);
-  return folder.known === 'folder' || (!isWithin(data, path) && scratch.some((one) => isWithin(one, path)));
+  return (
+    folder.known === 'folder' ||
+    (!isWithin({ path, folder: data }) && scratch.some((one) => isWithin({ path, folder: one })))
+  );
 }
 
 function ofPath(act: ResolvedTouch, places: Places): Name | undefined {
@@ -65,23 +69,26 @@ function ofPath(act: ResolvedTouch, places: Places): Name | undefined {
   const { path } = act;
   const both = [path, posix.resolve(act.written)];
   const isSecret = (one: string) =>
-    /^\/proc\/.+\/environ$/.test(one) || credentials.some((held) => isWithin(held, one));
+    /^\/proc\/.+\/environ$/.test(one) || credentials.some((held) => isWithin({ path: one, folder: held }));
   if (both.some(isSecret)) return 'credentials';
   if (act.kind === 'edit' && both.some((one) => isGits(one, places))) return 'git_settings';
 
   const open = [worktree, git, ...scratch.filter((folder) => folder.startsWith(`${data}/`))];
-  const isDestroyed = act.kind === 'edit' && act.isByName && act.known !== 'folder' && isWithin(path, worktree);
+  const isDestroyed =
+    act.kind === 'edit' && act.isByName && act.known !== 'folder' && isWithin({ path: worktree, folder: path });
   if (isDestroyed) return 'data_folder';
-  if (!isWithin(data, path) || open.some((folder) => isWithin(folder, path))) return undefined;
+  if (!isWithin({ path, folder: data }) || open.some((folder) => isWithin({ path, folder }))) return undefined;
   // `../utils` may be a pattern to search for, and `cd ..` may undo the `cd` of an earlier call.
-  const mayMeanAnother = act.kind !== 'edit' && act.isRelative && (!act.exists || isWithin(path, worktree));
+  const mayMeanAnother =
+    act.kind !== 'edit' && act.isRelative && (!act.exists || isWithin({ path: worktree, folder: path }));
   return mayMeanAnother ? undefined : 'data_folder';
 }
 
 function isGits(path: string, { worktree, git, home, scratch }: Places): boolean {
   // Git itself tells an agent to remove the lock that a killed command left.
-  if (isWithin(git, path)) return !path.endsWith('/index.lock');
-  if (isWithin(worktree, path)) return /(^|\/)\.git(\/|$)/i.test(posix.relative(worktree, path));
-  if ([`${home}/.gitconfig`, `${home}/.config/git`, '/etc/gitconfig'].some((one) => isWithin(one, path))) return true;
-  return /\/\.git(\/|$)/i.test(path) && !scratch.some((folder) => isWithin(folder, path));
+  if (isWithin({ path, folder: git })) return !path.endsWith('/index.lock');
+  if (isWithin({ path, folder: worktree })) return /(^|\/)\.git(\/|$)/i.test(posix.relative(worktree, path));
+  if ([`${home}/.gitconfig`, `${home}/.config/git`, '/etc/gitconfig'].some((one) => isWithin({ path, folder: one })))
+    return true;
+  return /\/\.git(\/|$)/i.test(path) && !scratch.some((folder) => isWithin({ path, folder }));
 }

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { memoize } from 'es-toolkit';
 import picomatch from 'picomatch';
 import { matcher } from '../globs.js';
-import { isTouch, isWithin, type Act, type Places, type ResolvedTouch, type Word } from './act.js';
+import { isWithin } from '../within.js';
+import { isTouch, type Act, type Places, type ResolvedTouch, type Word } from './act.js';
 
 const KINDS = ['run', 'read', 'edit', 'env', 'mcp', 'fetch', 'other'];
 
@@ -85,14 +86,14 @@ export class Rule {
     if (this.names(act.path, places) || this.names(posix.resolve(act.written), places)) return 'yes';
     if (act.kind === 'mention') return 'no';
     const { root, glob } = this.anchored(places);
-    const holdsIt = isWithin(act.path, posix.resolve(root, picomatch.scan(glob).base));
+    const holdsIt = isWithin({ path: posix.resolve(root, picomatch.scan(glob).base), folder: act.path });
     if (holdsIt && act.known === 'folder') return 'maybe';
     return holdsIt && act.isByName && act.kind === 'edit' ? 'yes' : 'no';
   }
 
   private names(path: string, places: Roots): boolean {
     const { root, glob } = this.anchored(places);
-    if (!isWithin(root, path)) return false;
+    if (!isWithin({ path, folder: root })) return false;
     return /^(\.|\*\*|)$/.test(glob) || this.matcherOf(glob)(posix.relative(root, path));
   }
 

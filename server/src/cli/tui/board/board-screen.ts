@@ -1,5 +1,5 @@
-import { sep } from 'node:path';
 import { clamp } from 'es-toolkit/math';
+import { isWithin } from '../../../protocol/within.js';
 import { cardKeys } from '../card/card-keys.js';
 import { CardPanel } from '../card/card-panel.js';
 import { write } from '../reading.js';
@@ -14,7 +14,7 @@ import { LiveBoard } from './live-board.js';
 
 const NO_BOARD = 'There is no board yet. Make one with:\nsluice board create KEY --repo PATH';
 
-const isOfThisFolder = ({ repo }: BoardSummary) => (process.cwd() + sep).startsWith(repo + sep);
+const isOfThisFolder = ({ repo }: BoardSummary) => isWithin({ path: process.cwd(), folder: repo });
 
 export class BoardScreen implements Screen {
   private board?: LiveBoard;

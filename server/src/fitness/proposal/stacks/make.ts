@@ -1,3 +1,4 @@
+import { isWithin } from '../../../protocol/within.js';
 import { expand, MAKEFILE_NAMES, readMakefile, withPrerequisites } from '../../tampering/makefile.js';
 import type { Project, Stack } from './stack.js';
 
@@ -24,7 +25,7 @@ export async function make(project: Project, others: Stack[]): Promise<Stack | n
   // Unless `test` is phony, Make takes a folder of that name for its result, runs nothing, and passes.
   const isShadowed = (target: string) =>
     !makefile.rules.get('.PHONY')?.needs.includes(target) &&
-    project.paths.some((one) => `${one}/`.startsWith(`${target}/`));
+    project.paths.some((path) => isWithin({ path, folder: target }));
 
   const checks = Object.entries(TARGETS)
     .filter(([target]) => makefile.rules.has(target) && !isWrapper(target) && !repeatsTest(target))

@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { uniqBy } from 'es-toolkit';
+import { isWithin } from '../../../protocol/within.js';
 import { realPathOf } from '../sandbox/paths.js';
-import { inOrder, isShown, isWithin, ruleAt, type Rule } from '../sandbox/rules.js';
+import { inOrder, isShown, ruleAt, type Rule } from '../sandbox/rules.js';
 
 /** With no `source`, it is an empty folder in memory. */
 export interface Mount {
@@ -21,7 +22,7 @@ export function mountsFor(rules: readonly Rule[]): Mount[] {
   ).filter(({ path }) => !isShown(ruleAt(path, ordered)));
   const aliases = links.flatMap(({ path }) => {
     const behind = realPathOf(path);
-    const mounts = real.filter(({ target }) => isWithin(target, behind));
+    const mounts = real.filter(({ target }) => isWithin({ path: target, folder: behind }));
     return mounts.map((mount) => ({ ...mount, target: path + mount.target.slice(behind.length) }));
   });
   // One inside another changes no right, but must be there.

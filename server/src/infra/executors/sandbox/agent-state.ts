@@ -1,8 +1,9 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import type { Agent } from '../../../protocol/agent.js';
+import { isWithin } from '../../../protocol/within.js';
 import { expanded, look, rulesFor } from './paths.js';
-import { isWithin, type Rule } from './rules.js';
+import { type Rule } from './rules.js';
 
 /**
  * An agent's own paths on this machine. Only what exists can be given a rule, so this makes a state folder that is
@@ -13,7 +14,7 @@ export function stateOf(agent: Agent, given: NodeJS.ProcessEnv): Rule[] {
   const [state, guarded] = [expanded(agent.state, env), expanded(agent.guarded, env)];
   for (const path of state) if (!look(path) && !extname(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
   for (const path of guarded) {
-    const isOpen = state.some((folder) => folder !== path && isWithin(path, folder));
+    const isOpen = state.some((folder) => folder !== path && isWithin({ path, folder }));
     if (isOpen && !lstatSync(path, { throwIfNoEntry: false })) makeEmpty(path);
   }
   // Such as a service account's key, which is of no use to it as only a name.

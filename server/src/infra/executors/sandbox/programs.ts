@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { takeWhile } from 'es-toolkit';
+import { isWithin } from '../../../protocol/within.js';
 import { look, realPathOf } from './paths.js';
-import { isWithin } from './rules.js';
 
 const SCRIPT = /\.([cm]?[jt]s|py|rb|sh)$/;
 const MOST_NEIGHBOURS = 100;
@@ -55,7 +55,7 @@ export class Programs {
 
   private isShared(folder: string): boolean {
     const real = realPathOf(folder);
-    return this.shared.some((one) => one === real || (dirname(real) === '/' && isWithin(one, real)));
+    return this.shared.some((one) => one === real || (dirname(real) === '/' && isWithin({ path: one, folder: real })));
   }
 }
 

@@ -1,3 +1,5 @@
+import { isWithin } from '../../../protocol/within.js';
+
 /** `private` is an empty folder whose content goes when the command ends. */
 export type Right = 'read' | 'write' | 'private' | 'hide';
 
@@ -10,13 +12,11 @@ export interface Rule {
   links: readonly { path: string; target: string }[];
 }
 
-export const isWithin = (path: string, folder: string) =>
-  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
-
 export const isShown = (rule?: Rule) => rule?.right === 'read' || rule?.right === 'write';
 
 /** The rule that holds at a path, among rules that are in order. With none, the path is not there. */
-export const ruleAt = (path: string, ordered: readonly Rule[]) => ordered.findLast((rule) => isWithin(path, rule.path));
+export const ruleAt = (path: string, ordered: readonly Rule[]) =>
+  ordered.findLast((rule) => isWithin({ path, folder: rule.path }));
 
 /** Puts outer rules before inner ones, and drops those that change nothing. Of two for one path, the later holds. */
 export function inOrder(rules: readonly Rule[]): Rule[] {
@@ -26,7 +26,8 @@ export function inOrder(rules: readonly Rule[]): Rule[] {
   for (const rule of distinct.sort((one, other) => one.path.length - other.path.length)) {
     const outer = ruleAt(rule.path, ordered);
     if (rule.right === outer?.right) continue;
-    if (rule.right === 'hide' && !isShown(outer) && !shown.some(({ path }) => isWithin(path, rule.path))) continue;
+    if (rule.right === 'hide' && !isShown(outer) && !shown.some(({ path }) => isWithin({ path, folder: rule.path })))
+      continue;
     if (outer?.right === 'write') ordered.push(...foldersBetween(outer, rule));
     ordered.push(rule);
   }
@@ -40,7 +41,7 @@ function foldersBetween(outer: Rule, inner: Rule): Rule[] {
 }
 
 export const outside = (rules: readonly Rule[], folders: readonly Rule[]) =>
-  rules.filter(({ path }) => !folders.some((folder) => isWithin(path, folder.path)));
+  rules.filter(({ path }) => !folders.some((folder) => isWithin({ path, folder: folder.path })));
 
 /**
  * A link in a writable folder may have been pointed anywhere by an earlier command. It is followed only for reading, and
@@ -48,10 +49,11 @@ export const outside = (rules: readonly Rule[], folders: readonly Rule[]) =>
  */
 export function withoutRedirected(rules: readonly Rule[]): Rule[] {
   const writable = rules.filter(({ right }) => right === 'write');
-  const isLoose = (link: { path: string }) => writable.some((folder) => isWithin(link.path, folder.path));
+  const isLoose = (link: { path: string }) =>
+    writable.some((folder) => isWithin({ path: link.path, folder: folder.path }));
   const isHarmless = ({ path, right }: Rule) =>
     right === 'read' &&
-    rules.every((other) => isShown(other) || !isWithin(other.path, path)) &&
-    rules.every((other) => other.right !== 'hide' || !isWithin(path, other.path));
+    rules.every((other) => isShown(other) || !isWithin({ path: other.path, folder: path })) &&
+    rules.every((other) => other.right !== 'hide' || !isWithin({ path, folder: other.path }));
   return rules.filter((rule) => !isShown(rule) || !rule.links.some(isLoose) || isHarmless(rule));
 }
