@@ -1,4 +1,4 @@
-import { inert } from '../protocol/text.js';
+import { inert, oneLine } from '../protocol/text.js';
 
 /** A command that was refused or could not be done. It is shown without a stack, and exits 1. */
 export class Failure extends Error {
@@ -52,8 +52,6 @@ export const output = {
     if (this.json) this.result({ error: { code, message, gate } }, '');
   },
 };
-
-export const oneLine = (text: string) => inert(text.replace(/\s+/g, ' ')).trim();
 
 /** Columns padded to one width. The first row is the heading. */
 export function table(rows: string[][]): string {

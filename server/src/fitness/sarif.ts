@@ -1,4 +1,5 @@
 import { invalid, type Refusal } from '../protocol/refusal.js';
+import { jsonIn } from '../protocol/text.js';
 
 export interface SarifCounts {
   errors: number;
@@ -8,7 +9,7 @@ export interface SarifCounts {
 
 /** Counts the results in a SARIF log, which may stand among other output, such as npm's banner. */
 export function countSarif(text: string): SarifCounts | Refusal {
-  const runs = fieldOf(parse(text) ?? parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)), 'runs');
+  const runs = fieldOf(jsonIn(text) ?? jsonIn(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)), 'runs');
   if (!Array.isArray(runs)) return invalid('it is not JSON with a list of runs');
 
   const lists = runs.map((run) => fieldOf(run, 'results') ?? []);
@@ -20,14 +21,6 @@ export function countSarif(text: string): SarifCounts | Refusal {
   const counts = { runs: runs.length, results, errors, warnings: results - errors - notes, notes };
   const summary = Object.entries(counts).map(([name, number]) => `sarif_${name}=${number}`);
   return { errors, summary: summary.join(' ') };
-}
-
-function parse(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return null;
-  }
 }
 
 const fieldOf = (value: unknown, key: string): unknown =>

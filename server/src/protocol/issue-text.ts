@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { HEADING_SCHEMAS, storyIn } from './card-input.js';
 import type { Heading } from './card.js';
-import { fenced } from './text.js';
+import { counted, fenced } from './text.js';
 
 // An issue is an outsider's text, and becomes part of agents' prompts. The person who starts the card is the only
 // check on it, so they must be shown every character that an agent will read.
@@ -28,7 +28,6 @@ const MAY_HIDE = /<[a-z!?/]|&#?\w+;|\][(:]|\||(?:```|~~~)(?![`~]|[\w+#-]{0,16}$)
 
 const YAML_FENCE = /^( {0,3}```+) ?ya?ml[^\S\n]*$/gim;
 
-const counted = (count: number, thing: string) => `${count} ${thing}${count === 1 ? '' : 's'}`;
 const cut = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text);
 const seen = (text: string) =>
   text

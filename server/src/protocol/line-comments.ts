@@ -1,5 +1,5 @@
 import { spelledOut, type Side } from './diff.js';
-import { clip, fenced, list, short } from './text.js';
+import { clip, counted, fenced, list, short } from './text.js';
 
 export interface LineComment {
   id: string;
@@ -29,9 +29,7 @@ export type SentBatch = Batch & { by: string; at: Date };
 const placesOf = (comments: LineComment[]) => comments.map(({ path, line }) => `${clip(path, 100)}:${line}`);
 
 export function countOf({ note, comments: { length } }: Batch): string {
-  return [length > 0 && `${length} line comment${length > 1 ? 's' : ''}`, note && 'a note']
-    .filter(Boolean)
-    .join(' and ');
+  return [length > 0 && counted(length, 'line comment'), note && 'a note'].filter(Boolean).join(' and ');
 }
 
 /** Short enough for a line of history, however large the batch. */

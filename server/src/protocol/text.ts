@@ -13,6 +13,9 @@ export function list(items: readonly string[], most = 8): string {
   return items.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
+/** For a thing whose plural ends in a plain s. */
+export const counted = (count: number, thing: string) => `${count} ${thing}${count === 1 ? '' : 's'}`;
+
 export const tail = (text: string, most: number) => (text.length > most ? `…${text.slice(-most)}` : text);
 
 export const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
@@ -35,6 +38,17 @@ const TERMINAL_COMMAND = /\u001B(?:\[[0-?]*[ -/]*[@-~]|\][^\u0007\u001B\n]*(?:\u
 
 /** Other people's text, which must not drive a terminal. */
 export const inert = (text: string) => text.replace(TERMINAL_COMMAND, '').replace(/[^\P{Cc}\n\t]/gu, '');
+
+export const oneLine = (text: string) => inert(text.replace(/\s+/g, ' ')).trim();
+
+/** Undefined if it is not JSON. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error)).trim();
 

@@ -4,12 +4,12 @@ import { parse, stringify } from 'yaml';
 import { failedTestsIn } from '../../src/fitness/junit/junit-xml.js';
 import { invocationsIn } from '../../src/fitness/tampering/invocations.js';
 import { readMakefile, withPrerequisites } from '../../src/fitness/tampering/makefile.js';
-import { shellLine } from '../../src/infra/git/git.js';
 import { JsonGauge } from '../../src/protocol/documents/json-gauge.js';
 import { parseJson } from '../../src/protocol/documents/json.js';
 import { parseYaml } from '../../src/protocol/documents/yaml.js';
 import { Rule } from '../../src/protocol/permissions/rule.js';
 import { secretsIn } from '../../src/protocol/secrets.js';
+import { shellLine } from '../../src/protocol/shell-word.js';
 import { holds, textOf } from '../support/fuzz.js';
 
 const json = fc.jsonValue({ maxDepth: 4, stringUnit: fc.constantFrom(...'a"\\[]{},\n') });

@@ -2,7 +2,7 @@ import ipaddr from 'ipaddr.js';
 import { RateLimiterMemory, RateLimiterPostgres, type RateLimiterAbstract } from 'rate-limiter-flexible';
 import type { Database } from '../../infra/database/database.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { digest } from '../../protocol/text.js';
+import { counted, digest } from '../../protocol/text.js';
 
 const WINDOW_SECONDS = 15 * 60;
 
@@ -24,7 +24,7 @@ export function inPostgres(db: Database): Limit {
 export class TooManyAttempts extends Refusal {
   constructor(readonly seconds: number) {
     const minutes = Math.ceil(seconds / 60);
-    super('forbidden', `Too many wrong passwords. Try again in ${minutes} ${minutes === 1 ? 'minute' : 'minutes'}.`);
+    super('forbidden', `Too many wrong passwords. Try again in ${counted(minutes, 'minute')}.`);
   }
 }
 

@@ -3,8 +3,8 @@ import { withoutCredentials } from '../../infra/git/git.js';
 import { leadOf } from '../../infra/git/lead.js';
 import { PersonFolder } from '../../infra/git/person-folder.js';
 import { conflict, notFound, Refusal, unavailable } from '../../protocol/refusal.js';
-import { commitsInWords, readBranch, type AdoptedWork } from '../../protocol/sessions/adoption.js';
-import { clip, list, messageOf, short } from '../../protocol/text.js';
+import { readBranch, type AdoptedWork } from '../../protocol/sessions/adoption.js';
+import { clip, counted, list, messageOf, short } from '../../protocol/text.js';
 import type { Board } from '../boards/board.js';
 
 const OR_WITHOUT = 'or adopt the session without commits';
@@ -116,7 +116,7 @@ const alreadyHeld = (board: Board, branch: string) =>
   `${branch} has nothing that the board's base lacks. ${startsFromBase(board)}`;
 
 const taken = ({ branch, commit, count }: AdoptedWork, from: string) =>
-  `The card starts with ${commitsInWords(count)} of ${branch}, up to ${short(commit)}, copied from ${from}.`;
+  `The card starts with ${counted(count, 'commit')} of ${branch}, up to ${short(commit)}, copied from ${from}.`;
 
 const unrelated = (board: Board, what: string) =>
   conflict(

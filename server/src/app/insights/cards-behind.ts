@@ -1,6 +1,6 @@
 import { Prisma, type Database } from '../../infra/database/database.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
-import { clip } from '../../protocol/text.js';
+import { clip, counted } from '../../protocol/text.js';
 import { IN_WORDS } from '../../protocol/usage.js';
 import { staysIn } from './figures.js';
 import { ALL, COST_KINDS, FINISHED, storedName, type MarkKind } from './history.js';
@@ -59,7 +59,7 @@ const LISTINGS: Record<Figure, Listing> = {
   budgets: {
     kinds: ['overrun'],
     value: 'count(*)',
-    note: ({ value }) => `${value} ${value === 1 ? 'file' : 'files'} over budget`,
+    note: ({ value }) => `${counted(value, 'file')} over budget`,
   },
   gates: counted('refusal', 'Refused'),
   flaky: counted('flake', 'Flaky'),

@@ -4,7 +4,7 @@ import { actorOn, SYSTEM, type Actor } from '../../protocol/actor.js';
 import { denyTool } from '../../protocol/authority.js';
 import type { Card } from '../../protocol/card.js';
 import { spelledOut } from '../../protocol/diff.js';
-import { denyProposal, fitted, oneLine, readLesson, type LessonDraft } from '../../protocol/lessons/lesson.js';
+import { denyProposal, fitted, readLesson, storedLine, type LessonDraft } from '../../protocol/lessons/lesson.js';
 import { lessonsIn, setbackIn } from '../../protocol/lessons/setback.js';
 import { conflict, Refusal } from '../../protocol/refusal.js';
 import { clip } from '../../protocol/text.js';
@@ -63,7 +63,7 @@ export class LessonProposer {
     const board = await this.boards.of(card);
     const mask = await this.policies.maskOf(board);
     // Whoever accepts it must see all that a model would.
-    const shown = (text: string) => spelledOut(oneLine(mask.text(text)));
+    const shown = (text: string) => spelledOut(storedLine(mask.text(text)));
     const paths = await this.censor.pass(SYSTEM, boardKey, given.paths);
     const draft = readLesson({ text: fitted(shown(given.text)), paths });
     if (draft instanceof Refusal) return draft;

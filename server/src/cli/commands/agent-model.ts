@@ -1,8 +1,9 @@
 import { Option, type Command } from 'commander';
 import type { Finding } from '../../app/agents/finding.js';
 import { MODEL_APIS, type ModelSettings } from '../../protocol/model.js';
+import { oneLine } from '../../protocol/text.js';
 import { mutate, query, REFUSAL } from '../client.js';
-import { oneLine, output } from '../output.js';
+import { output } from '../output.js';
 import { readSecret } from '../secret-input.js';
 
 const FIELDS = 'api endpoint model context inputPrice outputPrice hasKey';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { messageOf } from '../../protocol/text.js';
+import { counted, messageOf } from '../../protocol/text.js';
 import { localTime } from '../local-time.js';
 import { Failure, output } from '../output.js';
 import { sizeOf } from '../size.js';
@@ -64,7 +64,7 @@ async function restoreBackup(file: string, { resume, pause }: { resume?: true; p
 }
 
 const countsOf = ({ boards, cards }: { boards: number; cards: number }) =>
-  `${boards} ${boards === 1 ? 'board' : 'boards'} and ${cards} ${cards === 1 ? 'card' : 'cards'}`;
+  `${counted(boards, 'board')} and ${counted(cards, 'card')}`;
 
 /** For work that takes back what it began when it fails, so a signal only asks it to fail. */
 async function wholly<T>(otherwise: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {

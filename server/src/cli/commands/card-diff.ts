@@ -2,7 +2,7 @@ import type { GraphView } from '../../app/graph/graph.reader.js';
 import type { PatchView } from '../../app/review/diff.reader.js';
 import type { ChangesView, FileView } from '../../app/review/file-list.js';
 import { spelledOut } from '../../protocol/diff.js';
-import { short } from '../../protocol/text.js';
+import { counted, short } from '../../protocol/text.js';
 import { query } from '../client.js';
 import { output, table } from '../output.js';
 
@@ -45,7 +45,7 @@ export async function diffOf(id: string, options: Options): Promise<{ value: Cha
   const changes = await query<ChangesView | null>(CHANGES, { id, commit: options.commit, since: options.since });
   if (!changes) return { value: null, text: 'The card has no branch yet. It gets one when work on it starts.' };
   const { commit, since, files, fileCount, added, deleted } = changes;
-  const total = `${short(commit)} changes ${fileCount} file${fileCount === 1 ? '' : 's'}: +${added} -${deleted}`;
+  const total = `${short(commit)} changes ${counted(fileCount, 'file')}: +${added} -${deleted}`;
   if (fileCount > files.length) output.note(`Only the first ${files.length} of ${fileCount} files are shown.`);
   if (options.stat || fileCount === 0) {
     const rows = files.map((file) => [file.status, `+${file.added}`, `-${file.deleted}`, spelledOut(file.path)]);

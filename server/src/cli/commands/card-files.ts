@@ -7,8 +7,9 @@ import which from 'which';
 import type { Whereabouts } from '../../app/files/worktree.files.js';
 import { FILE_LIMITS, readPath, type Entry, type FileView, type Listing } from '../../protocol/files/errand.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { oneLine } from '../../protocol/text.js';
 import { mutate, query, REFUSAL } from '../client.js';
-import { Failure, oneLine, output } from '../output.js';
+import { Failure, output } from '../output.js';
 
 const PATH = ['[path]', "from the worktree's top"] as const;
 const MARKS: Record<Entry['kind'], string> = { folder: '/', link: '@', other: '|', file: '' };

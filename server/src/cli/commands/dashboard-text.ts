@@ -1,14 +1,13 @@
 import type { DashboardView } from '../../app/insights/dashboard.js';
 import type { HotSpot, HotSpotList } from '../../app/insights/hot-spots.js';
 import { durationInWords } from '../../app/insights/words.js';
+import { counted } from '../../protocol/text.js';
 import { IN_WORDS } from '../../protocol/usage.js';
 import { table } from '../output.js';
 
 const ROWS_SHOWN = 10;
 
 type Cost = DashboardView['cost']['agents'][number];
-
-const some = (count: number, thing: string) => `${count} ${thing}${count === 1 ? '' : 's'}`;
 
 export function dashboardInWords(dashboard: DashboardView, budgets: HotSpotList): string {
   const { from, to, fitness, firstPass, cycleTime, flow, cost, repositories } = dashboard;
@@ -18,7 +17,7 @@ export function dashboardInWords(dashboard: DashboardView, budgets: HotSpotList)
   const { median, p85 } = cycleTime;
   const sections = {
     'First-pass rate (first_pass)':
-      rate === null ? [] : [[`${Math.round(rate * 100)}%`, `${passed} of ${some(cards, 'card')}`]],
+      rate === null ? [] : [[`${Math.round(rate * 100)}%`, `${passed} of ${counted(cards, 'card')}`]],
     'Cycle time (cycle_time)':
       median === null || p85 === null
         ? []
@@ -29,7 +28,7 @@ export function dashboardInWords(dashboard: DashboardView, budgets: HotSpotList)
     [`Cards on ${to} (flow)`]: flow.map(({ lane, points }) => [lane, String(points.at(-1))]),
     'Mean fitness score (fitness)': [fitness.overall ?? [], fitness.dimensions]
       .flat()
-      .map(({ name, score, commits }) => [name || 'overall', score?.toFixed(1) ?? '', some(commits, 'commit')]),
+      .map(({ name, score, commits }) => [name || 'overall', score?.toFixed(1) ?? '', counted(commits, 'commit')]),
     'Refusals (gates)': ranked(dashboard.gates),
     'Flaky checks (flaky)': ranked(dashboard.flaky),
     'Bounces (bounces)': ranked(dashboard.bounces),
@@ -47,13 +46,13 @@ export function dashboardInWords(dashboard: DashboardView, budgets: HotSpotList)
 const hotSpot = ({ repository, path, lines, budget, cards }: HotSpot, isOneOfSeveral: boolean) => [
   isOneOfSeveral ? `${repository}: ${path}` : path,
   budget === null ? 'no budget now' : lines === null ? 'not on the base' : `${lines} of ${budget} lines`,
-  cards > 0 ? `${some(cards, 'card')} went over` : '',
+  cards > 0 ? `${counted(cards, 'card')} went over` : '',
 ];
 
 const costRow = ({ agent, cards, partlyKnown, unknown, usdPerCard }: Cost) => [
   agent || 'all agents',
   usdPerCard === null ? 'unknown' : `${partlyKnown > 0 ? 'at least ' : ''}${IN_WORDS.usd(usdPerCard)}`,
-  [some(cards, 'card'), partlyKnown > 0 && `${partlyKnown} partly known`, unknown > 0 && `${unknown} unknown`]
+  [counted(cards, 'card'), partlyKnown > 0 && `${partlyKnown} partly known`, unknown > 0 && `${unknown} unknown`]
     .filter(Boolean)
     .join(', '),
 ];

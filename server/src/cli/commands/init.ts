@@ -6,12 +6,12 @@ import { describeProposal } from '../../fitness/proposal/description.js';
 import { propose, type Proposal } from '../../fitness/proposal/propose.js';
 import { tryProposal, type Trial } from '../../fitness/proposal/trial.js';
 import { allowedEnvironment } from '../../infra/executors/environment.js';
-import { list } from '../../protocol/text.js';
+import { list, oneLine } from '../../protocol/text.js';
 import { Checkout } from '../fitness/checkout.js';
 import { interruptible } from '../fitness/interruption.js';
 import { localPlace } from '../fitness/local-place.js';
 import { orFail } from '../fitness/project.js';
-import { Failure, oneLine, output } from '../output.js';
+import { Failure, output } from '../output.js';
 import { addFiles, filesOf, findGitRoot, ignoredEnvFiles } from './init-repository.js';
 
 export interface InitOptions {

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { MonitorView } from '../../app/monitor/monitor.js';
 import { spelledOut } from '../../protocol/diff.js';
+import { oneLine } from '../../protocol/text.js';
 import { query } from '../client.js';
-import { oneLine, output } from '../output.js';
+import { output } from '../output.js';
 
 const MONITOR = `query ($key: String!) {
   result: monitor(boardId: $key) {

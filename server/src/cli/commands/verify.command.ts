@@ -5,9 +5,9 @@ import { OfflineRepository } from '../../infra/git/offline-repository.js';
 import type { Predicate } from '../../protocol/receipts/predicate.js';
 import { openReceipt } from '../../protocol/receipts/statement.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { list, short } from '../../protocol/text.js';
+import { list, oneLine, short } from '../../protocol/text.js';
 import { readText } from '../arguments.js';
-import { Failure, oneLine, output, table } from '../output.js';
+import { Failure, output, table } from '../output.js';
 
 const MAX_RECEIPT_BYTES = 64 * 1024 * 1024;
 const MOST_LISTED = 50;

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { oneLine } from '../../protocol/text.js';
 import { oneOf, wholeNumber } from '../arguments.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { localTime } from '../local-time.js';
-import { oneLine, output, table } from '../output.js';
+import { output, table } from '../output.js';
 
 interface Message {
   id: string;

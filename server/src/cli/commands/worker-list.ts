@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { NodeView } from '../../app/operations/fleet.js';
+import { oneLine } from '../../protocol/text.js';
 import { query } from '../client.js';
 import { localTime } from '../local-time.js';
-import { oneLine, output, table } from '../output.js';
+import { output, table } from '../output.js';
 
 const WORKERS = `{ result: workers {
   id name serves works state leads version labels agents executors capacity runs { id cardId holder } cardsHeld

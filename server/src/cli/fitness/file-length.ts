@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { partition } from 'es-toolkit';
 import { countLines, covers, describeOverBudget, FILE_BUDGETS } from '../../fitness/file-budgets.js';
 import { isExcluded, overBudget, readFileBudgets, type FileBudgets } from '../../fitness/file-budgets.js';
-import { list } from '../../protocol/text.js';
-import { oneLine, output } from '../output.js';
+import { list, oneLine } from '../../protocol/text.js';
+import { output } from '../output.js';
 import { Checkout } from './checkout.js';
 import { findRoot, fromRoot, isFile, isFolder, readSettings } from './project.js';
 

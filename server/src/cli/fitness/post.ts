@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FitnessReport } from '../../fitness/report.js';
 import { setting } from '../../infra/config/paths.js';
-import { clip, list, messageOf, short } from '../../protocol/text.js';
-import { Failure, oneLine } from '../output.js';
+import { clip, jsonIn, list, messageOf, oneLine, short } from '../../protocol/text.js';
+import { Failure } from '../output.js';
 import type { Checkout } from './checkout.js';
 
 const PAUSES_BEFORE_RETRIES_MS = [250, 1_000, 2_000];
@@ -79,9 +79,5 @@ async function postOnce({ url, token, commit }: Destination, report: FitnessRepo
 
 /** A proxy may answer in place of Sluice, with anything at all. */
 function readAnswer(body: string): { cards?: unknown; errors?: { message?: string }[] } {
-  try {
-    return { ...(JSON.parse(body) as object) };
-  } catch {
-    return {};
-  }
+  return { ...(jsonIn(body) as object) };
 }

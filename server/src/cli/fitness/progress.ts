@@ -1,7 +1,8 @@
 import type { Metric } from '../../fitness/metric.js';
 import type { MetricResult } from '../../fitness/report.js';
 import type { RunOptions } from '../../fitness/run.js';
-import { oneLine, output } from '../output.js';
+import { oneLine } from '../../protocol/text.js';
+import { output } from '../output.js';
 
 export const STREAMS = ['off', 'failures', 'all'] as const;
 

@@ -4,7 +4,8 @@ import { judgeRelease, readReleaseManifest } from '../../fitness/triggers/releas
 import { readReleaseTriggers, RELEASE_TRIGGERS } from '../../fitness/triggers/release.js';
 import { firedReviewTriggers, readReviewTriggers, REVIEW_TRIGGERS } from '../../fitness/triggers/review.js';
 import type { FiredTrigger } from '../../fitness/triggers/trigger.js';
-import { oneLine, output } from '../output.js';
+import { oneLine } from '../../protocol/text.js';
+import { output } from '../output.js';
 import { Checkout } from './checkout.js';
 import { findRoot, fromRoot, isFile, isFolder, orFail, readGenerated, readSettings } from './project.js';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SILENCE_MS } from '../../protocol/sessions/live.js';
-import { digest } from '../../protocol/text.js';
+import { digest, jsonIn } from '../../protocol/text.js';
 import { hooksFolder, type HookInput } from './event.js';
 import { CLAUDE, CODEX, GEMINI } from './tools.js';
 
@@ -133,10 +133,4 @@ function following(file: string, step: (verdict: Verdict, row: object) => Verdic
 }
 
 /** Reading may begin in the middle of a row, or of a write. */
-function rowOf(line: string): object {
-  try {
-    return (JSON.parse(line) as object | null) ?? {};
-  } catch {
-    return {};
-  }
-}
+const rowOf = (line: string): object => jsonIn(line) ?? {};

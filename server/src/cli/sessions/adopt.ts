@@ -1,8 +1,9 @@
 import type { AdoptionPreview } from '../../api/graphql/adoption.types.js';
 import type { WholeCardView } from '../../app/cards/card.reader.js';
+import { oneLine } from '../../protocol/text.js';
 import { mutate, query, REFUSAL } from '../client.js';
 import { CARD } from '../commands/card-fields.js';
-import { Failure, oneLine, output } from '../output.js';
+import { Failure, output } from '../output.js';
 import { sessionOnServer } from './sharing.js';
 
 interface Options {

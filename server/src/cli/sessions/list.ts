@@ -4,9 +4,9 @@ import { dataFolder } from '../../infra/config/paths.js';
 import { discover } from '../../infra/sessions/discovery.js';
 import { ownToolsIn } from '../../infra/sessions/places.js';
 import type { SessionTool } from '../../protocol/sessions/session.js';
-import { clip, list } from '../../protocol/text.js';
+import { clip, list, oneLine } from '../../protocol/text.js';
 import { localTime } from '../local-time.js';
-import { Failure, oneLine, output, table } from '../output.js';
+import { Failure, output, table } from '../output.js';
 import { fitting, type Wanted } from './choosing.js';
 import { listSessions, type ListedSession } from './listing.js';
 

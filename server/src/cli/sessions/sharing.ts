@@ -3,8 +3,9 @@ import { dataFolder } from '../../infra/config/paths.js';
 import { discover } from '../../infra/sessions/discovery.js';
 import { MAX_DOCUMENT_BYTES } from '../../protocol/documents/limits.js';
 import type { FoundSession } from '../../protocol/sessions/session.js';
+import { counted, oneLine } from '../../protocol/text.js';
 import { connection, mutate, REFUSAL } from '../client.js';
-import { Failure, oneLine, output } from '../output.js';
+import { Failure, output } from '../output.js';
 import { fitting, noSession, sessionNamed, type Wanted } from './choosing.js';
 import { addressOf, postToLink, readLink, type Link } from './link.js';
 import { noteTroubles } from './list.js';
@@ -33,7 +34,7 @@ export async function syncSessions(wanted: Wanted): Promise<void> {
     throw isTokens ? new Failure(error.code, `${link.url} refuses SLUICE_TOKEN.`) : error;
   });
   const [url, sent] = [addressOf(link), sessions.length];
-  const text = `Sent ${sent === 1 ? '1 session' : `${sent} sessions`} to ${url}. Only you see one until you share it.`;
+  const text = `Sent ${counted(sent, 'session')} to ${url}. Only you see one until you share it.`;
   output.result({ url, sent }, text);
   noteTroubles(found.tools);
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clip, inert, messageOf } from '../../protocol/text.js';
+import { clip, inert, jsonIn, messageOf } from '../../protocol/text.js';
 import { ForgeError } from './forge.js';
 
 /** The forge answered, and said no. */
@@ -24,14 +24,6 @@ const words = z.union([
 ]);
 const sentences = z.union([z.array(words), words.transform((one) => [one])]).nullish();
 const Complaint = z.object({ message: sentences, errors: sentences, error: sentences, error_description: sentences });
-
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** What an error's body says. A proxy's page of HTML says nothing. */
 export function complaintIn(body: string, token: string): string {

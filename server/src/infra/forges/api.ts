@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { clockTime } from '../../protocol/text.js';
-import { adviceFor, complaintIn, ForgeRefusal, jsonIn, refusedWith, whyUnreachable } from './api-errors.js';
+import { clockTime, jsonIn } from '../../protocol/text.js';
+import { adviceFor, complaintIn, ForgeRefusal, refusedWith, whyUnreachable } from './api-errors.js';
 import { endOfLog, textWithin } from './bodies.js';
 import { ForgeError } from './forge.js';
 import { RateLimit } from './rate-limit.js';

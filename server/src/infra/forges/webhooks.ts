@@ -1,7 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { forbidden, invalid, type Refusal } from '../../protocol/refusal.js';
-import { jsonIn } from './api-errors.js';
+import { jsonIn } from '../../protocol/text.js';
 import type { ForgeKind, Hint } from './forge.js';
 import { hintsIn } from './webhook-hints.js';
 

@@ -1,5 +1,5 @@
+import { shellLine } from '../../protocol/shell-word.js';
 import type { Executor } from '../executors/executor.js';
-import { shellLine } from './git.js';
 
 /** Sluice's own git commands run no program that an agent named in the repository's settings. */
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];

@@ -1,4 +1,5 @@
 import { GitPluginError, simpleGit, type SimpleGitOptions } from 'simple-git';
+import { shellLine } from '../../protocol/shell-word.js';
 
 /** simple-git drops git's own variables, such as a hook's GIT_DIR. These say how the user reaches their remotes. */
 export const USERS_ENVIRONMENT = [
@@ -36,8 +37,6 @@ export const git = (folder: string, ...args: string[]) => gitWithin(SILENCE_LIMI
 /** The same, giving up once git has printed nothing for this long. */
 export const gitWithin = (silenceMs: number, folder: string, ...args: string[]) =>
   client(silenceMs, folder, args).raw(args);
-
-export const shellLine = (words: string[]) => words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
 
 /** Fetches from a repository on this machine, which is read only by the command line `uploadPack`. */
 export async function fetchThrough(uploadPack: string[], folder: string, from: string, refspec: string) {

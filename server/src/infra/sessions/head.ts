@@ -1,4 +1,5 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { jsonIn } from '../../protocol/text.js';
 
 const USUAL_BYTES = 256 * 1024;
 /** For a first prompt that comes with a pasted image, and for a session that is one JSON value. */
@@ -62,13 +63,7 @@ export class Head {
 }
 
 /** Undefined for what is not JSON. To trim also takes off a byte order mark. */
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
-}
+export const parsed = (text: string) => jsonIn(text.trim());
 
 /** The value at a dotted path. In a list, a step is an index, or else is taken in the first item that allows it. */
 export function valueAt(value: unknown, path: string): unknown {

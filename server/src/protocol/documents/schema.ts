@@ -1,6 +1,7 @@
 import type { ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
 import { mapValues, omit } from 'es-toolkit';
 import { Refusal } from '../refusal.js';
+import { counted } from '../text.js';
 import { findUnstorable } from './limits.js';
 import { refuseDocument, type Document, type Path, type Problem } from './problem.js';
 import { validatorFor } from './validator.js';
@@ -104,7 +105,7 @@ export function toProblem({
     case 'const':
       return { path, message: `must be ${JSON.stringify(schema)}` };
     case 'minItems':
-      return { path, message: `needs at least ${String(schema)} ${schema === 1 ? 'item' : 'items'}` };
+      return { path, message: `needs at least ${counted(Number(schema), 'item')}` };
     case 'maxLength':
       return { path, message: `is longer than the limit of ${String(schema)} characters` };
     default:

@@ -1,7 +1,7 @@
 import { evidenceOf } from '../evidence.js';
 import { tidyPath } from '../globs.js';
 import type { Review } from '../sections.js';
-import { clip, list, short } from '../text.js';
+import { clip, counted, list, short } from '../text.js';
 import { commitGate, failed, machineFault, met, missing, stale, type Finding, type Gate } from './gate.js';
 import { isPlaceholder } from './placeholder.js';
 
@@ -25,7 +25,7 @@ const gate = commitGate(
     const faults = faultsIn(review, facts.lineCounts);
     if (faults.length > 0) return { ...failed(`${list(faults, 10)}.`, REWRITE), commit };
     const count = review.findings?.length ?? 0;
-    return { ...met(`${last.by.name}: ${review.verdict}, with ${count} finding${count === 1 ? '' : 's'}.`), commit };
+    return { ...met(`${last.by.name}: ${review.verdict}, with ${counted(count, 'finding')}.`), commit };
   },
 );
 

@@ -4,8 +4,8 @@ import { toYaml } from '../documents/yaml.js';
 import type { LaneGateName } from '../gates/gate.js';
 import { Refusal } from '../refusal.js';
 import { TASK_PROMPT, type Specialist } from '../specialist.js';
-import { clip } from '../text.js';
-import { does, inOneLine, MOVES, readPortable, type Portable, type Step } from './format.js';
+import { clip, oneLine } from '../text.js';
+import { does, MOVES, readPortable, type Portable, type Step } from './format.js';
 import { describeLosses, lossesOfKeys, lossesOfPrompt, lossesOfStep, type Loss } from './losses.js';
 import { hasAgent, rolesOf, writesCode, type Role } from './roles.js';
 
@@ -118,7 +118,7 @@ const skips = (role: Role) => role === 'wait' && { skip_when_met: true as const 
 function lossOfStart(steps: Step[], roles: Role[], start: number) {
   const passes = roles.slice(0, start).every((role) => role === 'wait');
   const way = passes ? 'and go on to it by themselves, unless the board is manual' : 'and no gate before it is skipped';
-  return [`is_start_step on ${inOneLine(steps[start]?.name ?? '')}`, `Cards are born in the first lane, ${way}.`];
+  return [`is_start_step on ${oneLine(steps[start]?.name ?? '')}`, `Cards are born in the first lane, ${way}.`];
 }
 
 function gatesFor(step: Step, role: Role, isCoded: boolean): Partial<LaneFile> {
@@ -169,7 +169,7 @@ function withEnds(own: LaneFile[], named: (name: string) => Names, isCoded: bool
   return { lanes, added };
 }
 
-const nameOf = (text: string) => clip(inOneLine(text), 90).toWellFormed();
+const nameOf = (text: string) => clip(oneLine(text), 90).toWellFormed();
 
 const slugOf = (name: string, otherwise: string) =>
   /[a-z](?:[a-z\d-]{0,26}[a-z\d])?/.exec(

@@ -2,7 +2,7 @@ import { isPlainObject, sortBy } from 'es-toolkit';
 import type { Document, Problem } from '../documents/problem.js';
 import { Schema, TEXT } from '../documents/schema.js';
 import { invalid, Refusal } from '../refusal.js';
-import { clip, inert, list } from '../text.js';
+import { clip, list, oneLine } from '../text.js';
 
 // Kandev's portable workflow file. Keys that are not named here are allowed, and reported as having no equivalent.
 
@@ -85,10 +85,8 @@ const fileSchema = new Schema<PortableFile>({
 export const isKandev = ({ value }: Document) =>
   isPlainObject(value) && (value.type === TYPE || ('workflows' in value && !('lanes' in value)));
 
-export const inOneLine = (text: string) => inert(text.replace(/\s+/g, ' ')).trim();
-
 export const namesIn = (document: Document): string[] =>
-  fileSchema.accepts(document.value) ? document.value.workflows.map(({ name }) => inOneLine(name)) : [];
+  fileSchema.accepts(document.value) ? document.value.workflows.map(({ name }) => oneLine(name)) : [];
 
 /** The file, and the workflow that `choice` names by its name or number, with its steps in order. */
 export function readPortable(document: Document, choice?: string | null) {
@@ -108,14 +106,14 @@ export function readPortable(document: Document, choice?: string | null) {
 }
 
 function choose(names: string[], choice?: string | null): number | Refusal {
-  const wanted = inOneLine(choice ?? '').toLowerCase();
+  const wanted = oneLine(choice ?? '').toLowerCase();
   if (!wanted && names.length === 1) return 0;
   const named = names.flatMap((name, index) => (wanted && name.toLowerCase() === wanted ? [index] : []));
   if (/^\d+$/.test(wanted) && names[Number(wanted) - 1] !== undefined) return Number(wanted) - 1;
   if (named.length === 1) return named[0] as number;
 
   const trouble = wanted
-    ? `The file has ${named.length || 'no'} workflows named "${clip(inOneLine(choice ?? ''), 60)}".`
+    ? `The file has ${named.length || 'no'} workflows named "${clip(oneLine(choice ?? ''), 60)}".`
     : `The file holds ${names.length} workflows.`;
   const choices = names.map((name, index) => `${index + 1} "${name}"`);
   return invalid(`${trouble} Pick one by its name or number: ${list(choices, 30)}.`);

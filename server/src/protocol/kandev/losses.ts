@@ -1,7 +1,7 @@
 import { compact, isPlainObject, omit, uniq } from 'es-toolkit';
 import { TASK_PROMPT } from '../specialist.js';
-import { clip, list } from '../text.js';
-import { does, inOneLine, MOVES, targetOf, type Action, type Step } from './format.js';
+import { clip, list, oneLine } from '../text.js';
+import { does, MOVES, targetOf, type Action, type Step } from './format.js';
 import { hasAgent, writesCode, type Role } from './roles.js';
 
 // What a file says that Sluice does not do. Whatever is not known to be kept is listed.
@@ -34,7 +34,7 @@ const INSTEAD = new Map(
   }),
 );
 
-const shown = (value: unknown) => clip(inOneLine(JSON.stringify(value)), 200);
+const shown = (value: unknown) => clip(oneLine(JSON.stringify(value)), 200);
 
 const isSet = (value: unknown) =>
   isPlainObject(value) ? Object.keys(value).length > 0 : Boolean(value) || value === 0;
@@ -45,13 +45,13 @@ export function lossesOfKeys(keys: Record<string, unknown>, setting = 'agent'): 
   return Object.entries(keys)
     .filter(([key, value]) => isSet(value) && !(key === 'auto_archive_after_hours' && value === 0))
     .map(([key, value]) => [
-      `${clip(inOneLine(key), 100)} ${shown(value)}`,
+      `${clip(oneLine(key), 100)} ${shown(value)}`,
       key === 'agent_profile' ? chooseAgent : (INSTEAD.get(key) ?? UNKNOWN),
     ]);
 }
 
 export function lossesOfPrompt(prompt?: string | null): Lost[] {
-  const found = (pattern: RegExp) => uniq(prompt?.match(pattern) ?? []).map(inOneLine);
+  const found = (pattern: RegExp) => uniq(prompt?.match(pattern) ?? []).map(oneLine);
   const placeholders = found(/\{\{[^{}]{1,60}\}\}/g).filter((one) => one !== TASK_PROMPT);
   const tools = found(/\b\w{1,60}_kandev\b/g);
   return compact([
@@ -74,7 +74,7 @@ export function lossesOfStep(step: Step, role: Role, place: Place): Lost[] {
   const isPlayed = hasAgent(role);
   const actions = Object.entries(step.events ?? {}).flatMap(([event, all]) =>
     (all ?? []).flatMap((action): Lost[] => {
-      const said = `${inOneLine(`${clip(event, 100)} ${action.type}`)}${isSet(action.config) ? ` ${shown(action.config)}` : ''}`;
+      const said = `${oneLine(`${clip(event, 100)} ${action.type}`)}${isSet(action.config) ? ` ${shown(action.config)}` : ''}`;
       const instead = insteadOf(event, action, role, place);
       return instead ? [[said, instead]] : [];
     }),

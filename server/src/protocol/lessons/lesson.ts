@@ -28,7 +28,8 @@ const draftSchema = new Schema<LessonDraft>({
   },
 });
 
-export const oneLine = (text: string) => inert(text.toWellFormed()).replace(/\s+/g, ' ').trim();
+/** Unlike `oneLine`, it leaves no half of a character, and no double space where a control stood. */
+export const storedLine = (text: string) => inert(text.toWellFormed()).replace(/\s+/g, ' ').trim();
 
 /** For a finding that becomes a proposal, with nobody there to shorten it. */
 export function fitted(text: string): string {
@@ -39,7 +40,7 @@ export function fitted(text: string): string {
 
 /** The draft as it is kept: one line of text, and paths as git gives them. */
 export function readLesson({ text, paths }: LessonDraft): LessonDraft | Refusal {
-  const value = { text: oneLine(text), paths: uniq(paths.map(oneLine).map(tidyPath).filter(Boolean)) };
+  const value = { text: storedLine(text), paths: uniq(paths.map(storedLine).map(tidyPath).filter(Boolean)) };
   const draft = draftSchema.read({ value });
   if (draft instanceof Refusal) return draft;
   const bytes = Buffer.byteLength(draft.text);

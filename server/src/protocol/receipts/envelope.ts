@@ -1,6 +1,6 @@
 import { createHash, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import { invalid, type Refusal } from '../refusal.js';
-import { clip } from '../text.js';
+import { clip, jsonIn } from '../text.js';
 
 // DSSE, the envelope in which in-toto statements are signed.
 
@@ -25,7 +25,7 @@ export function signEnvelope(statement: object, privateKey: KeyObject): string {
 
 /** The payload, if this key signed it. */
 export function openEnvelope(text: string, publicKey: KeyObject): Buffer | Refusal {
-  const { payloadType, payload, signatures } = fieldsOf(parseJson(text));
+  const { payloadType, payload, signatures } = fieldsOf(jsonIn(text));
   if (typeof payloadType !== 'string' || typeof payload !== 'string' || !Array.isArray(signatures)) {
     return invalid('It is not a DSSE envelope: one JSON object with payloadType, payload and signatures.');
   }
@@ -52,12 +52,3 @@ function decodeAll(texts: string[], encoding: BufferEncoding): Buffer[] | undefi
 }
 
 export const fieldsOf = (value: unknown) => Object(value) as Record<string, unknown>;
-
-/** Undefined if it is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,6 +1,7 @@
 import type { KeyObject } from 'node:crypto';
 import { invalid, Refusal } from '../refusal.js';
-import { fieldsOf, openEnvelope, parseJson } from './envelope.js';
+import { jsonIn } from '../text.js';
+import { fieldsOf, openEnvelope } from './envelope.js';
 import type { Predicate } from './predicate.js';
 
 const TYPES = { _type: 'https://in-toto.io/Statement/v1', predicateType: 'urn:sluice:receipt:v1' };
@@ -32,7 +33,7 @@ export const statementOf = (predicate: Predicate) => ({
 export function openReceipt(text: string, publicKey: KeyObject): Statement | Refusal {
   const payload = openEnvelope(text, publicKey);
   if (payload instanceof Refusal) return payload;
-  const statement = parseJson(payload.toString());
+  const statement = jsonIn(payload.toString());
   const { _type, predicateType } = fieldsOf(statement);
   return _type === TYPES._type && predicateType === TYPES.predicateType
     ? (statement as Statement)

@@ -1,7 +1,7 @@
 import type { BoardRules } from '../board.js';
 import type { Card } from '../card.js';
 import { conflict, invalid, type Refusal } from '../refusal.js';
-import { clip, short } from '../text.js';
+import { clip, counted, short } from '../text.js';
 import type { Lane } from '../workflow.js';
 import { SESSION_ROOM } from './session.js';
 
@@ -33,10 +33,8 @@ export const afterAdoption = (adoption: Adoption): Partial<Card> => ({
   }),
 });
 
-export const commitsInWords = (count: number) => `${count} commit${count === 1 ? '' : 's'}`;
-
 export function narrateAdoption({ agent, by, work }: Adoption): string {
-  const taken = work ? `${commitsInWords(work.count)} of ${work.branch}, up to ${short(work.commit)}` : 'no commits';
+  const taken = work ? `${counted(work.count, 'commit')} of ${work.branch}, up to ${short(work.commit)}` : 'no commits';
   return `${by} made it from a session of ${agent}, with ${taken}.`;
 }
 
@@ -67,7 +65,7 @@ export function briefOnAdoption({ adoption }: Card, { builds, writes }: Lane): s
   if (!adoption?.work) return undefined;
   const { count, commit } = adoption.work;
   const lines = [
-    `A person began this by hand. The branch started with their ${commitsInWords(count)}, up to ${commit.slice(0, 12)}.`,
+    `A person began this by hand. The branch started with their ${counted(count, 'commit')}, up to ${commit.slice(0, 12)}.`,
     'That work is part of the change, and may be unfinished or wrong. Every gate judges it with the rest.',
     writes.includes('story') &&
       'Take the criteria from the request, not from what the commits happen to do. Sub-cards would start without them.',

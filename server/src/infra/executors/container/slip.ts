@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
-import { shellLine } from '../../git/git.js';
+import { shellLine } from '../../../protocol/shell-word.js';
 import { IN_FOREGROUND } from '../foreground.js';
 
 export const SLIP_INSIDE = '/.sluice';
