@@ -1,10 +1,10 @@
 import { Args, Field, Mutation, ObjectType, Query, Resolver } from '@nestjs/graphql';
 import { SignInService } from '../../app/accounts/sign-in.service.js';
 import { TokensService } from '../../app/accounts/tokens.service.js';
-import { denyAdmin, isReadOnly, type Actor } from '../../protocol/actor.js';
+import { denyAdmin, isReadOnly, TOKEN_ROLES, type Actor } from '../../protocol/actor.js';
 import type { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
-import { OptionalArg, OptionalText } from './fields.js';
+import { oneOf, OptionalArg, OptionalText } from './fields.js';
 import { orRefusal, orThrow } from './refusal.type.js';
 
 @ObjectType()
@@ -60,11 +60,11 @@ export class AccountsResolver {
     return orThrow(await this.service.list(actor));
   }
 
-  @Mutation(() => NewTokenResult)
+  @Mutation(() => NewTokenResult, { description: "Makes a token, whose secret is shown only this once." })
   createToken(
     @Caller() actor: Actor,
     @Args('name') name: string,
-    @Args('role', { description: 'admin, member, viewer, agent or ci' }) role: string,
+    @Args('role', { description: oneOf(TOKEN_ROLES) }) role: string,
     @OptionalArg('boardId', String) boardId?: string | null,
   ): Promise<NewToken | Refusal> {
     return this.service.create(actor, name, role, boardId ?? null);

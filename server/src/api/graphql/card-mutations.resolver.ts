@@ -56,13 +56,13 @@ export class CardMutationsResolver {
     return this.cards.edit(actor, cardId, source, { version, base });
   }
 
-  @Mutation(() => MoveResult)
+  @Mutation(() => MoveResult, { description: "Moves the card if its gates are met, and otherwise gives each that is not." })
   moveCard(@Caller() actor: Actor, @Args() args: MoveArgs): Promise<Move | Refusal> {
     const { cardId, targetColumnId: to, reason, position, after, from, wait } = args;
     return this.moves.move(actor, cardId, { to, reason, position, after, from }, { wait });
   }
 
-  @Mutation(() => ClaimResult)
+  @Mutation(() => ClaimResult, { description: "Takes the card to work on it, and gives its worktree, branch and brief." })
   claimCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Claim | Refusal> {
     return this.claims.claim(actor, cardId);
   }
@@ -88,7 +88,7 @@ export class CardMutationsResolver {
     return this.cards.retry(actor, cardId);
   }
 
-  @Mutation(() => CardResult)
+  @Mutation(() => CardResult, { description: "Gives the card to a person, or to nobody." })
   assignCard(
     @Caller() actor: Actor,
     @Args('cardId') cardId: string,
@@ -176,7 +176,7 @@ export class CardMutationsResolver {
     return this.artifacts.attach(actor, cardId, { kind, path });
   }
 
-  @Mutation(() => CardResult)
+  @Mutation(() => CardResult, { description: "Answers the card's open question." })
   answerCard(
     @Caller() actor: Actor,
     @Args('cardId') cardId: string,

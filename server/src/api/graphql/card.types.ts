@@ -1,9 +1,10 @@
 import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
 import { ATTENTION_REASONS } from '../../protocol/card.js';
+import { GATE_WAITS } from '../../protocol/gates/gate.js';
 import { Adoption } from './adoption.types.js';
 import { CardFilter, Person } from './board.types.js';
 import { Delivery, Landing, Order, PullRequest } from './delivery.types.js';
-import { Json, OnDemand, OptionalInt, OptionalJson, OptionalText } from './fields.js';
+import { Json, OnDemand, oneOf, OptionalInt, OptionalJson, OptionalText } from './fields.js';
 import { Issue } from './issue.type.js';
 import { Usage } from './usage.type.js';
 
@@ -16,7 +17,7 @@ export class Gate {
   @OptionalText('The commit that its evidence is about.') commit?: string;
   @OptionalText('The end of what a failing check printed.') output?: string;
   @OptionalText(
-    'What must open it, if not work on the card: check, ci, room, cards, base, approval, plan_approval or person.',
+    `What must open it, if not work on the card: ${oneOf(GATE_WAITS)}.`
   )
   waitsFor?: string;
 }

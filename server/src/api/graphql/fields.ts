@@ -14,3 +14,6 @@ export const OnDemand = (type: ReturnTypeFunc, description: string) => Field(typ
 
 export const OptionalArg = (name: string, type: object, description?: string) =>
   Args(name, { type: () => type, nullable: true, description });
+
+/** The values that a field can have, for its description. */
+export const oneOf = (values: readonly string[]) => `${values.slice(0, -1).join(', ')} or ${values.at(-1)}`;

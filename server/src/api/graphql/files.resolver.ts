@@ -52,7 +52,7 @@ export class FilesResolver {
     return this.files.openInEditor(actor, cardId);
   }
 
-  @Mutation(() => FileChangeResult)
+  @Mutation(() => FileChangeResult, { description: "Replaces the text of a file in the card's worktree." })
   saveFile(
     @Caller() actor: Actor,
     @Args('cardId') cardId: string,

@@ -3,9 +3,10 @@ import { AuditLog } from '../../app/permissions/audit.log.js';
 import { PermissionJudge } from '../../app/permissions/permission.judge.js';
 import { SecretsService } from '../../app/permissions/secrets.service.js';
 import type { Actor } from '../../protocol/actor.js';
+import { RECIPIENTS } from '../../protocol/permissions/board-secret.js';
 import type { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
-import { OptionalArg, OptionalText } from './fields.js';
+import { oneOf, OptionalArg, OptionalText } from './fields.js';
 import { orRefusal, orThrow } from './refusal.type.js';
 
 @ObjectType({ isAbstract: true })
@@ -46,7 +47,7 @@ class AuditPage {
 @ObjectType({ description: 'Its value cannot be read back.' })
 class Secret {
   @Field() name!: string;
-  @Field({ description: 'agents, checks or both' }) givenTo!: string;
+  @Field({ description: oneOf(RECIPIENTS) }) givenTo!: string;
   @Field() setBy!: string;
   @Field() setAt!: string;
   @Field({ description: 'False if the key that it was encrypted with is gone.' }) usable!: boolean;

@@ -1,12 +1,14 @@
 import { Args, Field, ObjectType, Query, Resolver } from '@nestjs/graphql';
 import { Remover } from '../../app/retention/remover.js';
 import type { Actor } from '../../protocol/actor.js';
+import { REMOVABLE } from '../../protocol/settings/retention.js';
 import { Caller } from './caller.js';
+import { oneOf } from './fields.js';
 import { orThrow } from './refusal.type.js';
 
 @ObjectType()
 class Removal {
-  @Field({ description: 'transcripts, artifacts or checkpoints' }) kind!: string;
+  @Field({ description: oneOf(REMOVABLE) }) kind!: string;
   @Field() at!: string;
   @Field() message!: string;
 }

@@ -2,10 +2,10 @@ import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import { InvitationsService } from '../../app/accounts/invitations.service.js';
 import { PasswordResets } from '../../app/accounts/password-resets.js';
 import { Roster } from '../../app/accounts/roster.js';
-import type { Actor } from '../../protocol/actor.js';
+import { PERSON_ROLES, type Actor } from '../../protocol/actor.js';
 import type { Refusal } from '../../protocol/refusal.js';
 import { Caller } from './caller.js';
-import { OptionalArg } from './fields.js';
+import { oneOf, OptionalArg } from './fields.js';
 import { orThrow } from './refusal.type.js';
 import {
   Account,
@@ -23,7 +23,7 @@ import {
 } from './team.types.js';
 
 const PersonArg = () => Args('person', { description: "An account's id or its email." });
-const RoleArg = () => Args('role', { description: 'admin, member or viewer' });
+const RoleArg = () => Args('role', { description: oneOf(PERSON_ROLES) });
 
 /** What admins do to other people. */
 @Resolver()
@@ -49,7 +49,7 @@ export class TeamResolver {
     return orThrow(await this.invited.list(actor));
   }
 
-  @Mutation(() => NewInvitationResult)
+  @Mutation(() => NewInvitationResult, { description: "Makes a link that lets this person join. Pass it on yourself." })
   invite(
     @Caller() actor: Actor,
     @Args('email') email: string,

@@ -21,7 +21,7 @@ class Checkpoint {
   @Field({ description: "The ref in the board's mirror that holds it." }) ref!: string;
   @Field({
     description:
-      'At the `adoption` of a session; after a `turn`; for a `backup`; before a `merge` of the base, a `rollback`, a `reclaim` or a `handover`; or `stray`, for what a worker still had once the card had left it.',
+      "At the `adoption` of a session; after a `turn`; around a person's `edit`; for a `backup`; before a `merge` of the base, a `rollback`, a `reclaim` or a `handover`; or `stray`, for what a worker still had once the card had left it.",
   })
   why!: string;
   @Field(() => Int, { description: 'How many files differed from the commit.' }) uncommitted!: number;

@@ -31,12 +31,14 @@ export type GateName = LaneGateName | 'transition';
 
 export type GateState = 'met' | 'failed' | 'missing' | 'stale' | 'running' | 'waived';
 
+export const GATE_WAITS = ['check', 'ci', 'room', 'cards', 'base', 'approval', 'plan_approval', 'publish', 'person'] as const;
+
 export interface Finding {
   state: GateState;
   message: string;
   remedy: string | null;
   /** What can open it, when that is not whoever works on the card. `person` is one who mends the machine. */
-  waitsFor?: 'check' | 'ci' | 'room' | 'cards' | 'base' | 'approval' | 'plan_approval' | 'publish' | 'person';
+  waitsFor?: (typeof GATE_WAITS)[number];
   /** What the card says of that wait, if not the usual. */
   waitsAs?: Attention['reason'];
   /** The commit that the wait is about: the base that must move, or the change that must be approved. */
