@@ -10,6 +10,7 @@ import WebSocket from 'ws';
 import { copyBlankCluster } from './blank-cluster.js';
 import { GraphqlClient, UNJUDGED } from './clients.js';
 import { ROOT, scratchFolder } from './scratch.js';
+import { ServerProcess } from './server-process.js';
 
 export const CLI = join(ROOT, 'server/dist/cli/main.js');
 
@@ -39,14 +40,13 @@ async function* inBatches(messages) {
 }
 
 /** The built server as a real process, with a real Postgres, in a scratch folder and a clean environment. */
-export class Sluice {
-  /** What it has printed to standard error. */
-  errors = '';
+export class Sluice extends ServerProcess {
   /** The `uid` and `gid` to start it with, if not the test's own. */
   user = {};
   node = process.execPath;
 
   constructor(env = {}) {
+    super();
     this.folder = scratchFolder();
     this.home = env.SLUICE_HOME ?? join(this.folder, 'data');
     this.env = { PATH: process.env.PATH, HOME: join(this.folder, 'user'), SLUICE_HOME: this.home, ...env };
@@ -67,15 +67,8 @@ export class Sluice {
   /** Starts it, or starts it again, and waits until it is ready. */
   async up(...args) {
     const flags = this.node === process.execPath ? SHORT_LIVED : [];
-    this.process = spawn(this.node, [...flags, CLI, 'up', '--json', '--port', '0', ...args], {
-      env: this.env,
-      ...this.user,
-    });
-    this.process.stderr.setEncoding('utf8').on('data', (chunk) => (this.errors += chunk));
-    this.exited = once(this.process, 'close');
-    const failed = this.exited.then(() => ['{ "error": true }']);
-    const [greeting] = await Promise.race([once(this.process.stdout, 'data'), failed]);
-    if (JSON.parse(greeting).error) throw new Error(`Sluice did not start:\n${greeting}\n${this.errors}`);
+    const line = [...flags, CLI, 'up', '--json', '--port', '0', ...args];
+    await this.spawnReady('Sluice', this.node, line, { env: this.env, ...this.user });
 
     const { url, token } = JSON.parse(readFileSync(join(this.home, 'server.json'), 'utf8'));
     Object.assign(this, { url, ownerToken: token, owner: new GraphqlClient(url, token) });
@@ -87,12 +80,6 @@ export class Sluice {
     await deed();
     const exited = this.exited.then(() => Promise.reject(new Error(`It exited:\n${this.errors}`)));
     while (!this.errors.includes(words, from)) await Promise.race([once(this.process.stderr, 'data'), exited]);
-  }
-
-  /** Returns its exit code. */
-  async stop(signal = 'SIGTERM') {
-    this.process?.kill(signal);
-    return (await this.exited)?.[0];
   }
 
   /** Stops it, and deletes all that it and the test made. */

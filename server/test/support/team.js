@@ -1,6 +1,4 @@
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LocalPostgres } from '../../dist/infra/database/local-postgres.js';
@@ -8,13 +6,13 @@ import { copyBlankCluster } from './blank-cluster.js';
 import { GraphqlClient } from './clients.js';
 import { TestRedis } from './redis.js';
 import { RoundRobin } from './round-robin.js';
+import { ServerProcess } from './server-process.js';
 import { CLI, SHORT_LIVED, Sluice } from './sluice.js';
 
 /** One `sluice serve` or `sluice worker`, with a data folder of its own. */
-class Member {
-  errors = '';
-
+class Member extends ServerProcess {
   constructor(team, command, name, { args = [], env = {}, home = join(team.folder, name) } = {}) {
+    super();
     Object.assign(this, { team, command, name, args, env, home });
   }
 
@@ -22,19 +20,8 @@ class Member {
   async start() {
     const { team, command, name, home } = this;
     const args = [...SHORT_LIVED, CLI, command, '--json', '--port', '0', '--name', name, ...this.args];
-    this.process = spawn(team.node, args, {
-      env: { SLUICE_LOG_LEVEL: 'warn', ...team.env, ...team.settings, SLUICE_HOME: home, ...this.env },
-    });
-    this.process.stderr.setEncoding('utf8').on('data', (chunk) => {
-      this.errors += chunk;
-      team.errors += `${name}: ${chunk}`;
-    });
-    this.exited = once(this.process, 'close');
-    const failed = this.exited.then(() => ['{ "error": true }']);
-    const [greeting] = await Promise.race([once(this.process.stdout, 'data'), failed]);
-    if (JSON.parse(greeting).error) throw new Error(`${name} did not start:\n${greeting}\n${this.errors}`);
-
-    this.url = JSON.parse(greeting).url;
+    const env = { SLUICE_LOG_LEVEL: 'warn', ...team.env, ...team.settings, SLUICE_HOME: home, ...this.env };
+    this.url = (await this.spawnReady(name, team.node, args, { env })).url;
     this.id = readFileSync(join(home, 'node.id'), 'utf8');
     if (command !== 'serve') return this;
     team.ownerToken = JSON.parse(readFileSync(join(home, 'server.json'), 'utf8')).token;
@@ -54,10 +41,9 @@ class Member {
     );
   }
 
-  /** Returns its exit code. */
-  async stop(signal = 'SIGTERM') {
-    this.process?.kill(signal);
-    return (await this.exited)?.[0];
+  keepErrors(errors) {
+    super.keepErrors(errors);
+    this.team.errors += `${this.name}: ${errors}`;
   }
 }
 
