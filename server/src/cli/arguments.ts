@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
-import { attempt } from 'es-toolkit';
 import { MAX_DOCUMENT_BYTES } from '../protocol/documents/limits.js';
 import { decodeSaved, messageOf, NOT_UTF8 } from '../protocol/text.js';
 import { Failure } from './output.js';
@@ -27,11 +26,12 @@ export async function readText(path: string, mostBytes = MAX_DOCUMENT_BYTES): Pr
       if (size > mostBytes) throw new Error(`it is larger than the limit of ${mostBytes / 2 ** 20} MB.`);
       chunks.push(chunk);
     }
-    const [, text] = attempt(() => decodeSaved(Buffer.concat(chunks), { fatal: true }));
+    const text = decodeSaved(Buffer.concat(chunks), { fatal: true });
     // UTF-16 with no mark is valid UTF-8, with a NUL after each letter.
-    if (text === null || text.includes('\0')) throw new Error(`it ${NOT_UTF8}.`);
+    if (text.includes('\0')) throw new Error(`it ${NOT_UTF8}.`);
     return text;
   } catch (error) {
-    throw new Failure('invalid', `Cannot read ${path}: ${messageOf(error)}`);
+    const isGarbled = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
+    throw new Failure('invalid', `Cannot read ${path}: ${isGarbled ? `it ${NOT_UTF8}.` : messageOf(error)}`);
   }
 }

@@ -157,3 +157,13 @@ test('--help needs no server', async () => {
   const help = await cli('card', 'move', '--help', { env: { SLUICE_HOME: '/nonexistent' } });
   expect(help).toMatchObject({ code: 0, stdout: expect.stringContaining('--reason') });
 });
+
+// One import of a library of many modules adds half to the time of every such command.
+test('a command on a card loads no library that it can do without', async () => {
+  const hook = `export const load = (url, about, next) => (process._rawDebug(url), next(url, about));`;
+  const tell = `import { register } from 'node:module'; register(${JSON.stringify(`data:text/javascript,${hook}`)});`;
+  writeFiles(sluice.folder, { 'tell.mjs': tell });
+  const { stderr } = await cli('card', 'list', 'SHOP', { env: { NODE_OPTIONS: `--import=${sluice.folder}/tell.mjs` } });
+
+  expect(new Set(stderr.match(/(?<=node_modules\/)[^/]+/g))).toEqual(new Set(['commander', 'which']));
+});

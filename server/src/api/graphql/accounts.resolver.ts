@@ -60,7 +60,7 @@ export class AccountsResolver {
     return orThrow(await this.service.list(actor));
   }
 
-  @Mutation(() => NewTokenResult, { description: "Makes a token, whose secret is shown only this once." })
+  @Mutation(() => NewTokenResult, { description: 'Makes a token, whose secret is shown only this once.' })
   createToken(
     @Caller() actor: Actor,
     @Args('name') name: string,

@@ -56,13 +56,17 @@ export class CardMutationsResolver {
     return this.cards.edit(actor, cardId, source, { version, base });
   }
 
-  @Mutation(() => MoveResult, { description: "Moves the card if its gates are met, and otherwise gives each that is not." })
+  @Mutation(() => MoveResult, {
+    description: 'Moves the card if its gates are met, and otherwise gives each that is not.',
+  })
   moveCard(@Caller() actor: Actor, @Args() args: MoveArgs): Promise<Move | Refusal> {
     const { cardId, targetColumnId: to, reason, position, after, from, wait } = args;
     return this.moves.move(actor, cardId, { to, reason, position, after, from }, { wait });
   }
 
-  @Mutation(() => ClaimResult, { description: "Takes the card to work on it, and gives its worktree, branch and brief." })
+  @Mutation(() => ClaimResult, {
+    description: 'Takes the card to work on it, and gives its worktree, branch and brief.',
+  })
   claimCard(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<Claim | Refusal> {
     return this.claims.claim(actor, cardId);
   }
@@ -88,7 +92,7 @@ export class CardMutationsResolver {
     return this.cards.retry(actor, cardId);
   }
 
-  @Mutation(() => CardResult, { description: "Gives the card to a person, or to nobody." })
+  @Mutation(() => CardResult, { description: 'Gives the card to a person, or to nobody.' })
   assignCard(
     @Caller() actor: Actor,
     @Args('cardId') cardId: string,

@@ -109,7 +109,10 @@ export class CardQueriesResolver {
     return orThrow(await this.proof.of(actor, cardId));
   }
 
-  @Subscription(() => CardChange, { resolve: identity, description: "Changes to the board's cards, as they are saved." })
+  @Subscription(() => CardChange, {
+    resolve: identity,
+    description: "Changes to the board's cards, as they are saved.",
+  })
   async cardChanged(
     @Caller() actor: Actor,
     @Args('boardId') boardId: string,

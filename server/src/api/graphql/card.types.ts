@@ -16,9 +16,7 @@ export class Gate {
   @OptionalText() remedy!: string | null;
   @OptionalText('The commit that its evidence is about.') commit?: string;
   @OptionalText('The end of what a failing check printed.') output?: string;
-  @OptionalText(
-    `What must open it, if not work on the card: ${oneOf(GATE_WAITS)}.`
-  )
+  @OptionalText(`What must open it, if not work on the card: ${oneOf(GATE_WAITS)}.`)
   waitsFor?: string;
 }
 

@@ -59,7 +59,7 @@ class DraftCheck {
 export class DraftsResolver {
   constructor(private readonly drafts: CardDrafts) {}
 
-  @Query(() => CardDraft, { description: "The fields that the caller may edit now, as YAML." })
+  @Query(() => CardDraft, { description: 'The fields that the caller may edit now, as YAML.' })
   async cardDraft(@Caller() actor: Actor, @Args('cardId') cardId: string): Promise<CardDraft> {
     return orThrow(await this.drafts.open(actor, cardId));
   }

@@ -64,7 +64,7 @@ export class ReviewResolver {
     return saved(await this.bookmarks.look(actor, asked));
   }
 
-  @Mutation(() => SavedResult, { description: "Ticks a changed file as read by the caller, or takes the tick off." })
+  @Mutation(() => SavedResult, { description: 'Ticks a changed file as read by the caller, or takes the tick off.' })
   async tickFile(
     @Caller() actor: Actor,
     @Args() asked: DiffArgs,

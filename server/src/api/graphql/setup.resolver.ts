@@ -58,7 +58,9 @@ export class SetupResolver {
     return orThrow(await this.finder.suggest(actor));
   }
 
-  @Query(() => BoardDraft, { description: "Suggests a key and a base for a new board on this repository. It saves nothing." })
+  @Query(() => BoardDraft, {
+    description: 'Suggests a key and a base for a new board on this repository. It saves nothing.',
+  })
   async boardDraft(@Caller() actor: Actor, @Args('repo') repo: string): Promise<BoardDraft> {
     return orThrow(await this.finder.draft(actor, repo));
   }

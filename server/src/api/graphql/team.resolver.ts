@@ -49,7 +49,7 @@ export class TeamResolver {
     return orThrow(await this.invited.list(actor));
   }
 
-  @Mutation(() => NewInvitationResult, { description: "Makes a link that lets this person join. Pass it on yourself." })
+  @Mutation(() => NewInvitationResult, { description: 'Makes a link that lets this person join. Pass it on yourself.' })
   invite(
     @Caller() actor: Actor,
     @Args('email') email: string,

@@ -42,7 +42,7 @@ interface Listing {
   note: (found: Found) => string;
 }
 
-const counted = (kind: MarkKind, what: string): Listing => ({
+const listingOf = (kind: MarkKind, what: string): Listing => ({
   kinds: [kind],
   value: 'count(*)',
   note: ({ value }) => `${what} ${timesInWords(value)}`,
@@ -61,9 +61,9 @@ const LISTINGS: Record<Figure, Listing> = {
     value: 'count(*)',
     note: ({ value }) => `${counted(value, 'file')} over budget`,
   },
-  gates: counted('refusal', 'Refused'),
-  flaky: counted('flake', 'Flaky'),
-  bounces: counted('bounce', 'Sent back'),
+  gates: listingOf('refusal', 'Refused'),
+  flaky: listingOf('flake', 'Flaky'),
+  bounces: listingOf('bounce', 'Sent back'),
   first_pass: {
     kinds: ['done'],
     value: "max((name = 'reworked')::int)",

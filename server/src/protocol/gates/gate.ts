@@ -31,7 +31,17 @@ export type GateName = LaneGateName | 'transition';
 
 export type GateState = 'met' | 'failed' | 'missing' | 'stale' | 'running' | 'waived';
 
-export const GATE_WAITS = ['check', 'ci', 'room', 'cards', 'base', 'approval', 'plan_approval', 'publish', 'person'] as const;
+export const GATE_WAITS = [
+  'check',
+  'ci',
+  'room',
+  'cards',
+  'base',
+  'approval',
+  'plan_approval',
+  'publish',
+  'person',
+] as const;
 
 export interface Finding {
   state: GateState;

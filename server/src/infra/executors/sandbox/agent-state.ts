@@ -3,7 +3,7 @@ import { dirname, extname, join } from 'node:path';
 import type { Agent } from '../../../protocol/agent.js';
 import { isWithin } from '../../../protocol/within.js';
 import { expanded, look, rulesFor } from './paths.js';
-import { type Rule } from './rules.js';
+import type { Rule } from './rules.js';
 
 /**
  * An agent's own paths on this machine. Only what exists can be given a rule, so this makes a state folder that is
