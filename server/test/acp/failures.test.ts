@@ -74,6 +74,8 @@ test.each([
   [`{"resets_at":${NOW + HOUR}}`, HOUR],
   ['{"resetsAt":"2030-05-06T13:00:30+02:00"}', HOUR],
   ['It resets 1:30pm (Europe/Paris)', 89.5 * MINUTE],
+  ['resets 4pm (Asia/Kolkata)', 29.5 * MINUTE],
+  ['resets 11am (Etc/UTC)', 59.5 * MINUTE],
   ['resets 9am (UTC)', 23 * HOUR - 30 * SECOND],
 ])('"%s" gives the end of a limit', (text, wait) => {
   expect(resetTimeIn(text, NOW)).toBe(NOW + wait);

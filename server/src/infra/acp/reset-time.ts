@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit';
+import { attempt, sumBy } from 'es-toolkit';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -42,9 +42,11 @@ function delayIn(text: string): number {
 /** "resets 3pm (Europe/Paris)". With no zone it is the machine's, which the agent shares. */
 function timeUntilClockIn(text: string, now: number): number {
   const [, hour, minute = '0', half, timeZone] = CLOCK.exec(text) ?? [];
-  const isKnownZone = !timeZone || timeZone === 'UTC' || Intl.supportedValuesOf('timeZone').includes(timeZone);
-  if (!half || !isKnownZone) return 0;
+  if (!half) return 0;
+  // Intl lists one name for each zone, such as Asia/Calcutta, and takes the others too. So only a try tells.
+  const [, clock] = attempt(() => new Date(now).toLocaleTimeString('en-GB', { timeZone }));
+  if (!clock) return 0;
   const wanted = ((Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0)) * 60 + Number(minute);
-  const [hours = 0, minutes = 0] = new Date(now).toLocaleTimeString('en-GB', { timeZone }).split(':').map(Number);
+  const [hours = 0, minutes = 0] = clock.split(':').map(Number);
   return (((wanted - hours * 60 - minutes) * MINUTE + DAY) % DAY) - (now % MINUTE);
 }
