@@ -44,9 +44,14 @@ export class Executor {
     passEnv?: readonly string[],
   ): Promise<Started> {
     const { launch, release } = await this.prepare(asked, passEnv);
-    const started = begin(launch, this.newTag());
-    void started.gone.then(release, release);
-    return started;
+    try {
+      const started = begin(launch, this.newTag());
+      void started.gone.then(release, release);
+      return started;
+    } catch (error) {
+      release();
+      throw error;
+    }
   }
 
   /** A folder for the fitness engine to run commands in. */

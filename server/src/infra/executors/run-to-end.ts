@@ -25,6 +25,9 @@ export async function runToEnd(launch: Launch, tag: string, { stop, onOutput }: 
     process = new ContainedProcess(launch, tag, (command, args, options) =>
       spawn(command, args, { ...options, stdio }),
     );
+  } catch (error) {
+    for (const pipe of pipes) pipe?.reader.destroy();
+    throw error;
   } finally {
     for (const pipe of pipes) if (pipe) closeSync(pipe.writeFd);
   }
