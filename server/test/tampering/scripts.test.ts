@@ -62,6 +62,15 @@ test.each([
   expect(await change(command, path)).toEqual([]);
 });
 
+test.each([
+  ['a folder', 'cd web', 'web/lint.js'],
+  ['the folder above', 'cd ..', 'lint.js'],
+])('a script that calls itself from %s is followed there, and not for ever', async (_, cd, path) => {
+  const script = `if [ "$1" = lint ]; then node lint.js; exit; fi\n${cd}\n"$ROOT/ci.sh" lint\n`;
+  const findings = await judge({ 'ci.sh': script, [path]: 'old' }, { [path]: 'new' }, { commands: ['sh ci.sh'] });
+  expect(findings).toEqual(naming(path, 'is run by the checks'));
+});
+
 test("a script's comments may change", async () => {
   expect(await judgeEdit(BASE, 'scripts/outer.sh', 'comment', 'other', { commands: ['npm run gate'] })).toEqual([]);
 });

@@ -7,6 +7,9 @@ import { expand, MAKEFILE_NAMES, readMakefile, withPrerequisites } from './makef
 import { installedFolder } from './settings.js';
 import { SHELL, syntaxOf } from './tokens.js';
 
+/** A script that calls itself after a `cd` starts in a new folder each time, so only a count ends that. */
+const MOST_NESTED_CALLS = 2;
+
 /** What the checks run, found by following their commands through the base's scripts. */
 export class Reach {
   /** Scripts that are run and too large to follow, so that any changed file may be run by them. */
@@ -37,8 +40,9 @@ export class Reach {
     return names;
   }
 
-  /** `home` is the folder of the script that the text is from. */
-  private async follow(text: string, start: string, home = start): Promise<void> {
+  /** `callers` are the shell scripts that led here. The text is from the first of them. */
+  private async follow(text: string, start: string, callers: string[] = []): Promise<void> {
+    const home = callers[0] ? posix.dirname(callers[0]) : start;
     let folder = start;
     const work: Promise<void>[] = [];
     for (const invocation of invocationsIn(text)) {
@@ -46,17 +50,22 @@ export class Reach {
         folder = resolve(invocation.folder, folder, home);
       } else {
         // A `cd` may have been in a subshell, so both folders are tried.
-        for (const from of new Set([folder, start])) work.push(this.start(invocation, from, home));
+        for (const from of new Set([folder, start])) work.push(this.start(invocation, from, home, callers));
       }
     }
     await Promise.all(work);
   }
 
-  private async start(invocation: Exclude<Invocation, { kind: 'cd' }>, from: string, home: string): Promise<void> {
+  private async start(
+    invocation: Exclude<Invocation, { kind: 'cd' }>,
+    from: string,
+    home: string,
+    callers: string[],
+  ): Promise<void> {
     if (invocation.kind === 'file') {
       // A variable at the start of the path may stand for the script's folder, or for the working one.
       const paths = [resolve(invocation.path, from, home), resolve(invocation.path, from, from)];
-      await Promise.all(paths.map((path) => this.runFile(path, from, invocation.byShell)));
+      await Promise.all(paths.map((path) => this.runFile(path, from, callers, invocation.byShell)));
       return;
     }
     const folder = resolve(invocation.folder, from, home);
@@ -70,13 +79,14 @@ export class Reach {
     }
   }
 
-  private async runFile(path: string, folder: string, byShell = false): Promise<void> {
+  private async runFile(path: string, folder: string, callers: string[], byShell = false): Promise<void> {
     this.files.add(path.toLowerCase());
     const mayBeShell = byShell || /(^|\/)[^./]+$|\.(ba|z)?sh$/i.test(path);
-    if (!mayBeShell || !isInside(path) || !this.isFirstTime(path, folder)) return;
+    const isTooDeep = callers.filter((caller) => caller === path).length >= MOST_NESTED_CALLS;
+    if (!mayBeShell || isTooDeep || !isInside(path) || !this.isFirstTime(path, folder)) return;
     const text = await this.change.before(path);
     if (text && (byShell || syntaxOf(path, text) === SHELL)) {
-      await this.follow(await this.script(path), folder, posix.dirname(path));
+      await this.follow(await this.script(path), folder, [path, ...callers]);
     }
   }
 
