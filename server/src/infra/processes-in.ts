@@ -3,7 +3,7 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { attempt, chunk } from 'es-toolkit';
-import { isWithin } from '../protocol/within.js';
+import { isWithin } from '../protocol/path-containment.js';
 
 /** Other work gets its turn after this many processes. */
 const AT_ONCE = 16;

@@ -5,11 +5,11 @@ import type { Executors } from '../../infra/executors/executors.js';
 import { expanded, look, realPathOf } from '../../infra/executors/sandbox/paths.js';
 import { probeSandbox } from '../../infra/executors/sandbox/probe.js';
 import { denyAdmin, type Actor } from '../../protocol/actor.js';
+import { isWithin } from '../../protocol/path-containment.js';
 import { forbidden, invalid, unavailable, type Refusal } from '../../protocol/refusal.js';
 import type { ExecutorName, SandboxSettings } from '../../protocol/settings/sandbox.js';
 import type { Settings } from '../../protocol/settings/settings.js';
 import { clip } from '../../protocol/text.js';
-import { isWithin } from '../../protocol/within.js';
 
 interface Confinement {
   executor?: ExecutorName;

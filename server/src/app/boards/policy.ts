@@ -6,9 +6,9 @@ import { canFail, findFitnessFile, loadDimensions, NO_METRICS, type PolicyFiles 
 import { inScope } from '../../fitness/selection.js';
 import { readReviewTriggers, REVIEW_TRIGGERS, type ReviewTriggers } from '../../fitness/triggers/review.js';
 import { isWaived } from '../../fitness/waiver.js';
+import { isWithin } from '../../protocol/path-containment.js';
 import { invalid, Refusal } from '../../protocol/refusal.js';
 import { digest } from '../../protocol/text.js';
-import { isWithin } from '../../protocol/within.js';
 
 /** The name under which a gate reports the file budgets, and an admin can waive them. */
 export const FILE_BUDGETS_METRIC = 'file_budgets';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { cp, lstat, mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { isWithin } from '../../protocol/path-containment.js';
 import { Mask, secretsIn } from '../../protocol/secrets.js';
 import { decodeSaved } from '../../protocol/text.js';
-import { isWithin } from '../../protocol/within.js';
 
 /** A larger file is data, not settings. */
 const MAX_SECRET_FILE_BYTES = 64 * 1024;

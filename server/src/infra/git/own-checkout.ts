@@ -5,8 +5,8 @@ import { unescape } from 'node:querystring';
 import { uniq } from 'es-toolkit';
 import type { Combination } from '../../protocol/delivery.js';
 import type { ChangedFile } from '../../protocol/facts.js';
+import { isWithin } from '../../protocol/path-containment.js';
 import { list } from '../../protocol/text.js';
-import { isWithin } from '../../protocol/within.js';
 import { git } from './git.js';
 import { entriesIn } from './output.js';
 

@@ -1,6 +1,6 @@
+import { isWithin } from '../path-containment.js';
 import { invalid, type Refusal } from '../refusal.js';
 import { clip } from '../text.js';
-import { isWithin } from '../within.js';
 
 export const FILE_LIMITS = { bytes: 2 * 2 ** 20, page: 20_000, path: 1000, depth: 100, deleted: 10_000 };
 

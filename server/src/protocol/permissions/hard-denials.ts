@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isWithin } from '../within.js';
+import { isWithin } from '../path-containment.js';
 import { isTouch, type Act, type Places, type ResolvedTouch, type Run } from './act.js';
 import { pushes, writesGitConfig } from './git-command.js';
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { memoize } from 'es-toolkit';
 import picomatch from 'picomatch';
 import { matcher } from '../globs.js';
-import { isWithin } from '../within.js';
+import { isWithin } from '../path-containment.js';
 import { isTouch, type Act, type Places, type ResolvedTouch, type Word } from './act.js';
 
 const KINDS = ['run', 'read', 'edit', 'env', 'mcp', 'fetch', 'other'];

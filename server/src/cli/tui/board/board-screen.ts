@@ -1,5 +1,5 @@
 import { clamp } from 'es-toolkit/math';
-import { isWithin } from '../../../protocol/within.js';
+import { isWithin } from '../../../protocol/path-containment.js';
 import { cardKeys } from '../card/card-keys.js';
 import { CardPanel } from '../card/card-panel.js';
 import { write } from '../reading.js';

@@ -1,4 +1,4 @@
-import { isWithin } from '../../../protocol/within.js';
+import { isWithin } from '../../../protocol/path-containment.js';
 import { expand, MAKEFILE_NAMES, readMakefile, withPrerequisites } from '../../tampering/makefile.js';
 import type { Project, Stack } from './stack.js';
 

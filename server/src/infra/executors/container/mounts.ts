@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { uniqBy } from 'es-toolkit';
-import { isWithin } from '../../../protocol/within.js';
+import { isWithin } from '../../../protocol/path-containment.js';
 import { realPathOf } from '../sandbox/paths.js';
 import { inOrder, isShown, ruleAt, type Rule } from '../sandbox/rules.js';
 

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import type { Agent } from '../../../protocol/agent.js';
-import { isWithin } from '../../../protocol/within.js';
+import { isWithin } from '../../../protocol/path-containment.js';
 import { expanded, look, rulesFor } from './paths.js';
 import type { Rule } from './rules.js';
 

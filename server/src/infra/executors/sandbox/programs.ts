@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { takeWhile } from 'es-toolkit';
-import { isWithin } from '../../../protocol/within.js';
+import { isWithin } from '../../../protocol/path-containment.js';
 import { look, realPathOf } from './paths.js';
 
 const SCRIPT = /\.([cm]?[jt]s|py|rb|sh)$/;

@@ -1,4 +1,4 @@
-import { isWithin } from '../../../protocol/within.js';
+import { isWithin } from '../../../protocol/path-containment.js';
 
 /** `private` is an empty folder whose content goes when the command ends. */
 export type Right = 'read' | 'write' | 'private' | 'hide';
