@@ -1,6 +1,7 @@
 import type { WholeCardView } from '../../app/cards/card.reader.js';
 import type { GraphView } from '../../app/graph/graph.reader.js';
 import type { Order } from '../../protocol/delivery.js';
+import { isUnmet } from '../../protocol/gates/gate.js';
 import { mutate, query } from '../client.js';
 import { output } from '../output.js';
 import { CARD_RESULT, showChanged } from './card-changes.js';
@@ -52,7 +53,7 @@ async function awaitGoal(ordered: WholeCardView): Promise<void> {
     return landsFor !== null && nodes.every(({ state, isOutside }) => isOutside || !['asks', 'ready'].includes(state));
   });
   // What the goal says may be a moment behind its gate.
-  const unmet = card.gates.find(({ state }) => state !== 'met' && state !== 'waived');
+  const unmet = card.gates.find(isUnmet);
   showChanged({ ...card, activity: unmet?.message ?? card.activity });
   if (unmet) process.exitCode = 1;
 }

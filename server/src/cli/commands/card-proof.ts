@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { WholeCardView } from '../../app/cards/card.reader.js';
+import { isUnmet } from '../../protocol/gates/gate.js';
 import { mutate, REFUSAL } from '../client.js';
 import { output } from '../output.js';
 import { CARD_RESULT, sourceOf } from './card-changes.js';
@@ -14,7 +15,7 @@ interface WaiverOptions {
 
 /** What was done, and what still stands between the card and its next lane. */
 function showOpened(card: WholeCardView, done: string): void {
-  const unmet = card.gates.filter(({ state }) => state !== 'met' && state !== 'waived');
+  const unmet = card.gates.filter(isUnmet);
   const lines = unmet.map(({ gate, state, message }) => `  ${gate} (${state}): ${message}`);
   output.result(card, [done, ...(unmet.length > 0 ? ['Still unmet:', ...lines] : [])].join('\n'));
 }

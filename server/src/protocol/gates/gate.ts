@@ -31,6 +31,8 @@ export type GateName = LaneGateName | 'transition';
 
 export type GateState = 'met' | 'failed' | 'missing' | 'stale' | 'running' | 'waived';
 
+export const isUnmet = ({ state }: { state: GateState }) => state !== 'met' && state !== 'waived';
+
 export const GATE_WAITS = [
   'check',
   'ci',

@@ -12,7 +12,14 @@ import { dependencies } from './dependencies.gate.js';
 import { documents } from './documents.gate.js';
 import { findings } from './findings.gate.js';
 import { fitness } from './fitness.gate.js';
-import type { BuiltInGateName, Gate, GateInput, GateResult, LaneGateName } from './gate.js';
+import {
+  isUnmet,
+  type BuiltInGateName,
+  type Gate,
+  type GateInput,
+  type GateResult,
+  type LaneGateName,
+} from './gate.js';
 import { namedChange } from './named-change.gate.js';
 import { planApproval } from './plan-approval.gate.js';
 import { plan } from './plan.gate.js';
@@ -70,8 +77,7 @@ export const judgeBetween = (input: GateInput, gates = gatesBetween(input.from, 
     return { gate, state: 'waived', message: `${waiver.by} waived it: ${waiver.reason}`, remedy: null };
   });
 
-export const unmetAmong = (results: GateResult[]) =>
-  results.filter(({ state }) => state !== 'met' && state !== 'waived');
+export const unmetAmong = (results: GateResult[]) => results.filter(isUnmet);
 
 /** A person is asked to approve only once all else is in order. */
 export const besidesApproval = (unmet: GateResult[]) =>

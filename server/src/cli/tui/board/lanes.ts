@@ -1,7 +1,8 @@
 import { clamp } from 'es-toolkit/math';
+import { isUnmet } from '../../../protocol/gates/gate.js';
 import { list } from '../../../protocol/text.js';
 import { forwardOf, namerOf, type Brief } from '../card/card.js';
-import { isUnmet, stripOf } from '../card/gates.js';
+import { stripOf } from '../card/gates.js';
 import type { Area } from '../ui/area.js';
 import { fit, span, spread, widthOfLine, wrap, type Line, type Span } from '../ui/line.js';
 import type { Lane, LiveBoard } from './live-board.js';

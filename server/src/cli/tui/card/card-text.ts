@@ -1,8 +1,9 @@
 import { omit } from 'es-toolkit/object';
+import { isUnmet } from '../../../protocol/gates/gate.js';
 import { localTime } from '../../local-time.js';
 import { paragraphs, span, verbatim, wrap, type Line } from '../ui/line.js';
 import { forwardOf, type Card } from './card.js';
-import { gateList, isUnmet } from './gates.js';
+import { gateList } from './gates.js';
 
 const MOST_TEXT = 20_000;
 const MOST_RUNS = 8;

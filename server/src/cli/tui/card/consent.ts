@@ -1,4 +1,5 @@
 import { boardKeyOf } from '../../../protocol/actor.js';
+import { isUnmet } from '../../../protocol/gates/gate.js';
 import { short } from '../../../protocol/text.js';
 import { diffOf } from '../../commands/card-diff.js';
 import { Failure } from '../../output.js';
@@ -11,7 +12,6 @@ import { bind } from '../ui/view.js';
 import { planLines, questionLines } from './card-text.js';
 import type { Card } from './card.js';
 import { showDiff } from './diff.js';
-import { isUnmet } from './gates.js';
 
 // Each answer names the question, revision or commit that its sheet showed. The server refuses it for any other.
 

@@ -1,6 +1,6 @@
 import { partition } from 'es-toolkit/array';
 import type { GateView } from '../../../app/cards/card.views.js';
-import type { GateState } from '../../../protocol/gates/gate.js';
+import { isUnmet, type GateState } from '../../../protocol/gates/gate.js';
 import { paragraphs, span, wrap, type Line, type Span } from '../ui/line.js';
 
 const OUTPUT_LINES = 30;
@@ -14,11 +14,7 @@ const MARKS: Record<GateState, Span> = {
   running: span('focus', '◐'),
 };
 
-type Stated = Pick<GateView, 'state'>;
-
-export const isUnmet = ({ state }: Stated) => state !== 'met' && state !== 'waived';
-
-export const stripOf = (gates: Stated[]): Line => gates.map(({ state }) => MARKS[state]);
+export const stripOf = (gates: Pick<GateView, 'state'>[]): Line => gates.map(({ state }) => MARKS[state]);
 
 function gateLines(gate: GateView, width: number): Line[] {
   const { state, message, remedy } = gate;

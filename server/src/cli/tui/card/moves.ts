@@ -1,4 +1,5 @@
 import type { MoveResult } from '../../../app/cards/moves.service.js';
+import { isUnmet } from '../../../protocol/gates/gate.js';
 import { list } from '../../../protocol/text.js';
 import { query } from '../../client.js';
 import { GATE } from '../../commands/card-fields.js';
@@ -9,7 +10,7 @@ import { Prompt } from '../ui/prompt.js';
 import { Sheet } from '../ui/sheet.js';
 import type { Shell } from '../ui/shell.js';
 import type { Card } from './card.js';
-import { gateList, isUnmet } from './gates.js';
+import { gateList } from './gates.js';
 
 const MOVE = `outcome lane requestId unmet { ${GATE} }`;
 const AWAIT_MOVE = `query ($id: String!, $requestId: Int!) { result: awaitMove(cardId: $id, requestId: $requestId) { ${MOVE} } }`;
