@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { attempt, isEqual, isPlainObject, union } from 'es-toolkit';
 import { parse as parseToml } from 'smol-toml';
+import { field } from '../../protocol/documents/field.js';
 import { list } from '../../protocol/text.js';
 import { isUnread, TOO_LARGE } from './change.js';
 import { readMakefile, variablesIn, withPrerequisites } from './makefile.js';
@@ -35,21 +36,19 @@ const CARGO_KEYS = [
 
 const MAKE_VARIABLES = ['SHELL', '.SHELLFLAGS', 'MAKEFLAGS', 'PATH', '.DEFAULT_GOAL', '.RECIPEPREFIX'];
 
-const at = (value: unknown, path: string) =>
-  path.split('.').reduce((inner, key) => (isPlainObject(inner) ? (inner[key] as unknown) : undefined), value);
 const entriesOf = (value: unknown): Part[] => (isPlainObject(value) ? Object.entries(value) : []);
 const settings = (document: unknown, keys: string[]) =>
-  keys.map((key): Part => [`the setting ${key}`, at(document, key)]);
+  keys.map((key): Part => [`the setting ${key}`, field(document, ...key.split('.'))]);
 
 const packageJson: Reader = (text, called) => {
   const manifest: unknown = JSON.parse(text);
   return [
-    ...entriesOf(at(manifest, 'scripts'))
+    ...entriesOf(field(manifest, 'scripts'))
       .filter(([name]) => called.has(name) || CHECK_NAME.test(name) || INSTALL_SCRIPT.test(name))
       .map(([name, script]): Part => [`the script ${name}`, script]),
     ...settings(manifest, PACKAGE_KEYS),
     ...['dependencies', 'devDependencies', 'optionalDependencies']
-      .flatMap((key) => entriesOf(at(manifest, key)))
+      .flatMap((key) => entriesOf(field(manifest, key)))
       .filter(([, source]) => SUBSTITUTE.test(String(source)))
       .map(([name, source]): Part => [`the source of ${name}`, source]),
   ];
@@ -64,7 +63,7 @@ const pyproject: Reader = (text) => {
 const cargo: Reader = (text) => {
   const manifest = parseToml(text);
   const binaries = Array.isArray(manifest.bin) ? manifest.bin : [];
-  const untested = binaries.filter((binary) => at(binary, 'test') === false || at(binary, 'harness') === false);
+  const untested = binaries.filter((binary) => field(binary, 'test') === false || field(binary, 'harness') === false);
   return [...settings(manifest, CARGO_KEYS), ...untested.map((binary): Part => ['the setting bin.test', binary])];
 };
 

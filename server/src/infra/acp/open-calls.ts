@@ -1,7 +1,7 @@
 import type { ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { isNotNil, isPlainObject, omit, pickBy } from 'es-toolkit';
+import { textField } from '../../protocol/documents/field.js';
 import { tail } from '../../protocol/text.js';
-import { textField } from './field.js';
 
 export const KEPT_TOOL_OUTPUT = 8_000;
 const MOST_CALLS = 500;

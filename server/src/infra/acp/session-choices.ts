@@ -1,7 +1,7 @@
 import * as acp from '@agentclientprotocol/sdk';
+import { field, textField } from '../../protocol/documents/field.js';
 import { list, messageOf } from '../../protocol/text.js';
 import { AgentFailure } from './agent-failure.js';
-import { field, textField } from './field.js';
 
 type Setting = 'mode' | 'model';
 

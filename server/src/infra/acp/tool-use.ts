@@ -1,9 +1,9 @@
 import { isPlainObject, isString, omit, uniq } from 'es-toolkit';
+import { field, textField } from '../../protocol/documents/field.js';
 import { shellLine } from '../../protocol/shell-word.js';
 import { RUN_TOOLS } from '../../protocol/specialist.js';
 import { digest } from '../../protocol/text.js';
 import type { ToolUse } from '../../protocol/tool-use.js';
-import { field, textField } from './field.js';
 import type { ToolCall } from './open-calls.js';
 
 /** The name under which agents see Sluice's tools. */

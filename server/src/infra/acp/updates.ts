@@ -1,9 +1,9 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { fitsAny, type Agent } from '../../protocol/agent.js';
+import { field, textField } from '../../protocol/documents/field.js';
 import { clip, tail } from '../../protocol/text.js';
 import type { TranscriptEntry } from '../../protocol/transcript.js';
 import { editsOf } from './edits.js';
-import { field, textField } from './field.js';
 import { KEPT_TOOL_OUTPUT, type ToolCall } from './open-calls.js';
 import { toolUseOf } from './tool-use.js';
 

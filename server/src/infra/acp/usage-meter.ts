@@ -1,7 +1,7 @@
 import type { PromptResponse, SessionUpdate } from '@agentclientprotocol/sdk';
 import { sumBy } from 'es-toolkit';
+import { field } from '../../protocol/documents/field.js';
 import type { Reported } from '../../protocol/usage.js';
-import { field } from './field.js';
 import { hasEnded } from './open-calls.js';
 
 const TOKEN_PARTS = ['inputTokens', 'outputTokens', 'cachedReadTokens', 'cachedWriteTokens'];

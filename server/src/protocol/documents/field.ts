@@ -1,6 +1,6 @@
 import { isPlainObject } from 'es-toolkit';
 
-/** A value deep inside what an agent sent, where nothing promises any shape. */
+/** A value deep inside what an agent sent or a file holds, where nothing promises any shape. */
 export function field(value: unknown, ...path: string[]): unknown {
   return path.reduce((parent, key) => (isPlainObject(parent) ? (parent[key] as unknown) : undefined), value);
 }
