@@ -6,6 +6,7 @@ import { within } from './wait.js';
 /** What can be judged only once the storm is over, with the server still up. */
 export async function auditData({ target, writer, drafts, report }) {
   const cards = await target.sql('SELECT id, title, lane, progress FROM "Card" ORDER BY number');
+  report.cards = cards.length;
   const landings = trailersOn(writer.board.repo);
   for (const { id, lane, progress } of cards) {
     const { delivery, run, request, attention } = progress;

@@ -18,6 +18,7 @@ const program = new Command('npm run chaos --')
   .option('--seed <n>', 'fixes the blows and their order (default: a new one)', wholeNumber(0, 2 ** 32))
   .option('--cards <n>', 'how many cards to land', wholeNumber(1, 10_000), 200)
   .option('--kills <n>', 'how many blows to deal', wholeNumber(0, 10_000), 100)
+  .option('--patience <seconds>', 'how soon after a blow work must go on', wholeNumber(1, 120), 30)
   .addOption(new Option('--executor <name>', 'default: sandbox, where there is one').choices(['sandbox', 'host']))
   .parse();
 if (process.platform !== 'linux') program.error('The chaos run needs Linux, since it finds processes in /proc.');

@@ -9,7 +9,7 @@ const CHECKS = {
   told: 'Every landing has a receipt and one webhook message',
   twice: 'No card is worked twice at once',
   files: 'No uncommitted file is lost',
-  resume: 'Work goes on within 30 s of each blow',
+  resume: 'Work goes on in time after each blow',
   exit: 'The server ends only when told to',
   processes: 'No process is left',
 };
@@ -19,6 +19,7 @@ export class Report {
   violations = [];
   blows = [];
   runs = [];
+  cards = 0;
   done = 0;
   capsReached = 0;
   #began = performance.now();
@@ -34,7 +35,7 @@ export class Report {
     this.#say(`${blow.name}: ${outcome}, ${blow.finished} cards finished`);
   }
 
-  summary({ writer, witness, drafts }, { seed, cards }) {
+  summary({ writer, witness, drafts }, { seed }) {
     const kinds = BLOWS.map(({ name }) => {
       const dealt = this.blows.filter((blow) => blow.name === name);
       const times = dealt.flatMap(({ hit, seconds }) => (hit ? [seconds] : [])).sort((a, b) => a - b);
@@ -55,7 +56,7 @@ Uncommitted files at a blow: ${drafts.count}. Cards retried after a cap was used
 
 ${table([['Check', 'Violations'], ...checks])}
 
-${this.violations.length > 0 ? 'FAILED' : 'Passed'}: ${this.done} of ${cards} cards landed through ${hits} blows in ${this.#seconds} s, with seed ${seed}.`;
+${this.violations.length > 0 ? 'FAILED' : 'Passed'}: ${this.done} of ${this.cards} cards landed through ${hits} blows in ${this.#seconds} s, with seed ${seed}.`;
   }
 
   get #seconds() {

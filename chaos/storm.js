@@ -6,7 +6,6 @@ import { within } from './wait.js';
 
 /** How many cards are unfinished at a time. It is more than the board's run slots, so that some always queue. */
 const IN_PLAY = RUN_SLOTS + 2;
-const RESUME_SECONDS = 30;
 const STUCK_SECONDS = 120;
 const MAX_RETRIES = 3;
 
@@ -60,10 +59,10 @@ export class Storm {
   }
 
   /** In turn, and counted in the database, since a card whose creation went unanswered may exist. */
-  #addCard() {
+  #addCard(most) {
     return (this.#adding = this.#adding.then(async () => {
       await this.#look();
-      if (this.#cards.length < this.options.cards) await this.writer.addCard();
+      if (this.#cards.length < most) await this.writer.addCard();
     }));
   }
 
@@ -73,13 +72,14 @@ export class Storm {
       await this.#look();
       // Cards are held back while blows are overdue, or the last blows would find nothing going on.
       const allowed = Math.min(this.#finished, this.plan[0]?.afterCards ?? Infinity) + IN_PLAY;
-      if (this.#cards.length < Math.min(allowed, this.options.cards)) await this.#addCard();
+      const most = Math.min(allowed, this.options.cards);
+      if (this.#cards.length < most) await this.#addCard(most);
       for (const card of this.#cards.filter(asksPerson)) await this.#attend(card);
 
       const state = `${this.plan.length} ${this.#finished} ${this.#cards.map(({ lane }) => lane)}`;
       if (state !== last.state) last = { state, at: performance.now() };
       if (performance.now() - last.at > STUCK_SECONDS * 1000) this.#abandon(`No card moved for ${STUCK_SECONDS} s.`);
-      this.#isOver ||= this.plan.length === 0 && this.#finished >= this.options.cards;
+      this.#isOver ||= this.plan.length === 0 && this.#unfinished.length === 0 && this.#finished >= this.options.cards;
       await delay(300);
     }
   }
@@ -134,7 +134,8 @@ export class Storm {
     const busy = this.#unfinished.filter(({ progress }) => progress.run?.state === 'running' || progress.request);
     this.#noteDrafts();
     target.note(`== ${name}`);
-    const hit = await strike({ target, random, makeChange: () => this.#addCard() });
+    // A blow that needs a job to hit gets a new card, even if that is one more than was asked for.
+    const hit = await strike({ target, random, makeChange: () => this.#addCard(Infinity) });
     const struckAt = Date.now();
 
     const victims = (typeof hit === 'string' ? [{ id: hit }] : this.#unfinished).map(({ id }) => id);
@@ -160,9 +161,10 @@ export class Storm {
     const idle = () => this.#cards.filter((card) => cardIds.includes(card.id) && !goesOn(card)).map(({ id }) => id);
     // The server needs a moment to notice that Postgres has died.
     await delay(200);
-    if (!(await within(RESUME_SECONDS, async () => idle().length === 0 && this.target.isReady(), 100))) {
+    const { patience } = this.options;
+    if (!(await within(patience, async () => idle().length === 0 && this.target.isReady(), 100))) {
       const what = idle().join(', ') || 'the server';
-      this.report.violation('resume', `${RESUME_SECONDS} s after "${name}", ${what} had not gone on.`);
+      this.report.violation('resume', `${patience} s after "${name}", ${what} had not gone on.`);
     }
     const seconds = (Date.now() - since) / 1000;
     if (!(await within(STUCK_SECONDS, () => this.target.isReady()))) this.#abandon('The server did not come back.');
