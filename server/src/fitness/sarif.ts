@@ -1,5 +1,9 @@
+import { JsonGauge } from '../protocol/documents/json-gauge.js';
 import { invalid, type Refusal } from '../protocol/refusal.js';
 import { jsonIn } from '../protocol/text.js';
+
+/** A card's own code may write the log, and the server parses it. */
+const MOST = { depth: 1000, values: 2_000_000 };
 
 export interface SarifCounts {
   errors: number;
@@ -9,7 +13,11 @@ export interface SarifCounts {
 
 /** Counts the results in a SARIF log, which may stand among other output, such as npm's banner. */
 export function countSarif(text: string): SarifCounts | Refusal {
-  const runs = fieldOf(jsonIn(text) ?? jsonIn(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)), 'runs');
+  const json = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
+  const excess = new JsonGauge(MOST).add(json);
+  if (excess) return invalid(`it ${excess}`);
+
+  const runs = fieldOf(jsonIn(json), 'runs');
   if (!Array.isArray(runs)) return invalid('it is not JSON with a list of runs');
 
   const lists = runs.map((run) => fieldOf(run, 'results') ?? []);

@@ -290,6 +290,30 @@ describe("agents' work", () => {
     ]);
   });
 
+  limit('A SARIF log', "A SARIF log's values", async (bytes, values) => {
+    const [head, tail] = ['{"runs":[{"results":[', '{}]}]}'];
+    // The rest of a log counts as four values, and each result as two.
+    const logOf = (count) => `printf '${head}'; yes '{},' | head -n ${(count - 6) / 2} | tr -d '\\n'; printf '${tail}'`;
+    const ofSize = (size) => `(printf '${head}${tail}'; yes ' ') | head -c ${size}`;
+    const commands = { edge: logOf(values), past: logOf(values + 2), far: logOf(bytes / 2), full: ofSize(bytes) };
+    const metrics = Object.entries({ ...commands, over: ofSize(bytes + 1) }).map(([name, command]) => ({
+      name,
+      command,
+      evidence_type: 'sarif',
+    }));
+    const own = await TestBoard.create(sluice, { files: { ...SHOP, 'fitness/tests.md': fitnessFile(...metrics) } });
+    const { id } = await own.cardBuilt();
+    expect(await own.builder.move(id, 'review')).toBeRefusedBy('fitness');
+
+    const { detail } = (await sluice.owner.evidence(id)).find(({ kind }) => kind === 'fitness');
+    const unread = {
+      state: 'unknown',
+      output: expect.stringContaining(`more JSON values than the limit of ${values}`),
+    };
+    const [read, flooded] = [{ state: 'pass' }, { state: 'fail', output: expect.stringContaining('more than 64 MB') }];
+    expect(detail.dimensions[0].results).toMatchObject([read, unread, unread, read, flooded]);
+  });
+
   /** How the run ends of an agent that sends these notifications, and is then the scripted one. */
   async function endAfter(...params) {
     const id = `loud${++agents}`;
