@@ -58,6 +58,12 @@ test("an agent's own marker and patterns count", () => {
   expect(failureOfTurn(agent, 'No coins left, retry in 5s', false, NOW)).toMatchObject({ resetsAt: NOW + 5000 });
 });
 
+test("an agent's pattern that would take years does not match", () => {
+  const agent = { ...AGENT, failures: { usage_limit: ['^(a+)+$|!'] } };
+  expect(failureOfTurn(agent, 'a!', false, NOW)?.kind).toBe('usage_limit');
+  expect(failureOfTurn(agent, `${'a'.repeat(60)}!`, false, NOW)).toBeUndefined();
+});
+
 test("of a dead agent's log, only the last line tells why", () => {
   expect(failureOfExit(AGENT, 'Exit 1.', 'status 429\nSegmentation fault\n', NOW).kind).toBe('crashed');
   expect(failureOfExit(AGENT, 'Exit 1.', 'Starting\nNot logged in\n', NOW).message).toMatch(/logged in\. Sign in\.$/);

@@ -80,6 +80,16 @@ test("git's hunks turn one text into the other, and a line that is followed is t
   await holds(property, 20);
 });
 
+test('a file past the limit reads as binary, and still differs from another', async () => {
+  const ofSize = (bytes, letter = 'a') => Buffer.alloc(bytes, letter);
+  const most = 16 * 2 ** 20;
+  const sized = { edge: ofSize(most), past: ofSize(most + 1), other: ofSize(most + 1, 'b') };
+  const snapshots = new Snapshots(createRepository(scratchFolder(scratch), sized));
+
+  const [edge, past, other] = await Promise.all(Object.keys(sized).map((path) => snapshots.read('main', path)));
+  expect([edge.length, past[0], past === other]).toEqual([most, '\0', false]);
+});
+
 test('more text than the limit is not read at once', async () => {
   const folder = createRepository(scratchFolder(scratch), { large: Buffer.alloc(16 * 2 ** 20) });
   const snapshots = new Snapshots(folder);

@@ -163,7 +163,14 @@ describe.each(['sandbox', 'host'])('on %s, no rule allows', (executor) => {
       read('~/.git-credentials'),
     ],
     privileges: ['sudo make install', 'ls | /usr/bin/sudo tee a', 'su -c id'],
-    unreadable: ['echo "open', 'ls $(if)', 'ls\0', `${'env '.repeat(50)}ls`, 'ls;'.repeat(6000)],
+    unreadable: [
+      'echo "open',
+      'ls $(if)',
+      'ls\0',
+      `${'env '.repeat(50)}ls`,
+      'ls;'.repeat(6000),
+      'ls'.padEnd(1_000_001),
+    ],
   };
   const rows = Object.entries(cases).flatMap(([rule, all]) =>
     all.map((request) => [JSON.stringify(request).slice(0, 80), request, rule]),

@@ -5,6 +5,7 @@ import { gfm } from 'micromark-extension-gfm';
 import { words } from '../../src/protocol/forge-text.js';
 import { requestText } from '../../src/protocol/request-text.js';
 import { Mask } from '../../src/protocol/secrets.js';
+import { holds } from '../support/fuzz.js';
 import { storyWithCriteria } from '../support/sample.js';
 
 const PIECES = [
@@ -91,7 +92,7 @@ test('whatever a card says, its request closes nothing, mentions nobody, runs no
     expect(nodes.filter(({ type }) => type === 'heading')).toHaveLength(4);
     expect(nodes.filter(({ type }) => type === 'strong')).toHaveLength(2);
   });
-  fc.assert(property, { numRuns: 40 });
+  holds(property, 40);
 });
 
 test('an escaped line reads as it was written', () => {
@@ -99,7 +100,7 @@ test('an escaped line reads as it was written', () => {
   const property = fc.property(hostile, (text) => {
     expect(letters(valuesOf(words(text, 1000), 'text', 'inlineCode').join(''))).toBe(letters(text));
   });
-  fc.assert(property, { numRuns: 300 });
+  holds(property, 300);
 });
 
 test('a summary keeps its paragraphs, bullets and code', () => {
