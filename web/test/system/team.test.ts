@@ -92,6 +92,20 @@ test('a viewer is invited, joins, cannot write until promoted, and loses the liv
   await guest.close();
 });
 
+test('a metrics token is shown with what it is for, and opens that', async () => {
+  await me.signIn();
+  await settings('all-tokens');
+  await press(me.page, 'New token');
+  await fill(me.page, 'Name', 'prometheus');
+  await me.page.getByLabel('Role', { exact: true }).selectOption('metrics');
+  await press(me.page, 'Create token');
+  await me.button('Copy').waitFor();
+
+  expect(await me.page.getByRole('dialog').innerText()).toContain('Have Prometheus send it to /metrics');
+  const headers = { authorization: `Bearer ${await takeSecret()}` };
+  expect((await fetch(`${me.sluice.url}/metrics`, { headers })).status).toBe(200);
+});
+
 test('an admin resets their password, makes and revokes a token, and ends their sessions', async () => {
   const lead = await account(me.sluice, 'lead', { [board.key]: 'admin' });
   await me.page.goto((await me.sluice.cli('person', 'reset', lead.email, '--json')).json.url);

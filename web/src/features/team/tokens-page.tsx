@@ -96,7 +96,9 @@ function NewTokenDialog({ boardKey, reload, onClose }: { boardKey?: string; relo
   if (made) {
     return (
       <SecretDialog title={`The token for ${made.name}`} secret={made.token} onClose={onClose}>
-        Set it as SLUICE_TOKEN, or send it as a bearer token.
+        {role === 'metrics'
+          ? 'Have Prometheus send it to /metrics as a bearer token.'
+          : 'Set it as SLUICE_TOKEN, or send it as a bearer token.'}
       </SecretDialog>
     );
   }
