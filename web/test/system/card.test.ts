@@ -71,6 +71,16 @@ test('when two people change the same value, each way of editing shows both and 
   await expectShown(me.panel.getByRole('heading', { name: 'My title' }));
 });
 
+test("on a phone, the panel's top row keeps the card's id on one line", async () => {
+  const board = await TestBoard.create(me.sluice);
+  const id = await board.card();
+  await me.page.setViewportSize({ width: 360, height: 780 });
+  await me.open(board, id);
+  await expectShown(me.panel.getByRole('link', { name: 'Workbench' }));
+
+  expect((await me.panel.getByText(id, { exact: true }).first().boundingBox())!.height).toBeLessThan(20);
+});
+
 test('properties are edited in place, and a card is paused, archived and restored', async () => {
   const id = await board.card({ labels: ['old'] });
   async function pick(menu: string, item: string) {

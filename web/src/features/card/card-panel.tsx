@@ -89,11 +89,11 @@ export function CardPanel({ cardId, revision, revisionOf, moves, onClose, ...rig
       className="flex shrink-0 flex-col bg-raised max-md:fixed max-md:inset-0 max-md:z-10 md:w-[clamp(26rem,42vw,40rem)] md:border-l"
     >
       <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2.5 pl-5 text-xs text-muted pointer-coarse:h-12">
-        <span className="mr-1 font-medium text-ink">{cardId}</span>
+        <span className="mr-1 shrink-0 font-medium text-ink">{cardId}</span>
         <span className="mr-auto truncate">{card && `in ${moves.nameOf(card.lane)}`}</span>
         {card && !readOnly && (
           <LinkButton look="quiet" to={workbench} title="Terminals and files (W)">
-            <SquareTerminal /> Workbench
+            <SquareTerminal /> <span className="max-md:sr-only">Workbench</span>
           </LinkButton>
         )}
         {card && !readOnly && !isEditing && (
