@@ -7,6 +7,11 @@ export function writeLicences({ metafile }, folder) {
   const packages = Object.keys(metafile.inputs).flatMap(
     (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
   );
+  writeLicencesOf(packages, folder);
+}
+
+/** `packages` are their folders, from the root. */
+export function writeLicencesOf(packages, folder) {
   const texts = [...new Set(packages)].sort().map((path) => {
     const read = (name) => readFileSync(join(OPTIONS.absWorkingDir, path, name), 'utf8');
     const { name, version, license } = JSON.parse(read('package.json'));

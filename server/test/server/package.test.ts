@@ -65,6 +65,15 @@ describe('what Sluice loads at run time', () => {
     expect(difference(needed, packed(needed))).toEqual([]);
   });
 
+  test('comes with the licences of what the web app bundles', () => {
+    const path = 'web/out/LICENCES.txt';
+    const names = read(path).match(/^\S+(?= \d+\.\d+\.\d+\S*: )/gm);
+
+    expect(names).toEqual(expect.arrayContaining(['next', 'react', '@radix-ui/react-dialog', 'micromark']));
+    expect(read(path)).toContain('Copyright (c) Meta Platforms');
+    expect(packed([path])).toContain(path);
+  });
+
   test('is all that it depends on, and no less', () => {
     const imports = Object.values(modules).flatMap(({ imports }) => imports.filter(({ external }) => external));
     const manifestOf = (name: string) => `node_modules/${name}/package.json`;
