@@ -5,7 +5,6 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
@@ -178,22 +177,6 @@ test('it restores to another Postgres, under an ordinary role, where the unlande
   expect(Number((await shop.card()).split('-')[1])).toBeGreaterThanOrEqual(json.cards);
   expect(receiver.requests).toHaveLength(sent);
   expect(copy.errors).toBe('');
-});
-
-test('a folder from before there were teams is not passed off as whole, until a start has upgraded it', async () => {
-  await copy.stop();
-  const url = copy.env.SLUICE_DATABASE_URL;
-  await sqlOn(url, 'DELETE FROM "KeptRef"');
-  const unassign = `UPDATE "Card" SET "workerId" = NULL, progress = (progress::jsonb - 'worker')::json`;
-  await sqlOn(url, `${unassign} WHERE id = '${cards.unjudged.id}'`);
-  rmSync(join(copy.home, 'upgraded'));
-
-  expect((await copy.cli('backup', 'early.tar.gz')).stderr).toContain('Not saved: Commits that only');
-
-  await copy.up();
-  const kept = await sqlOn(url, `SELECT commit FROM "KeptRef" WHERE "cardId" = '${cards.amended.id}'`);
-  expect(kept).toContainEqual({ commit: (await copy.owner.get(cards.amended.id)).delivery.commit });
-  expect(copy.errors).not.toMatch(/"level":"error"|Not saved/);
 });
 
 test('a stopped folder is backed up with its worktrees, and comes back to a built-in Postgres though its source lost commits', async () => {

@@ -22,7 +22,6 @@ import { MergeQueue } from '../delivery/merge-queue.js';
 import { Publisher } from '../forge/publisher.js';
 import { LinkFollower } from '../graph/link.follower.js';
 import { WebhookSender } from '../webhooks/sender.js';
-import { FolderUpgrade } from '../worktrees/folder.upgrade.js';
 import { RefSweeper } from '../worktrees/ref.sweeper.js';
 import { Retention } from '../worktrees/retention.js';
 import { Dispatcher } from './dispatcher.js';
@@ -51,7 +50,6 @@ export class Worker {
     private readonly dispatcher: Dispatcher,
     private readonly reconciler: Reconciler,
     private readonly orphans: Orphans,
-    private readonly upgrade: FolderUpgrade,
     private readonly retention: Retention,
     private readonly refs: RefSweeper,
     private readonly webhooks: WebhookSender,
@@ -73,7 +71,6 @@ export class Worker {
     await this.nodes.join();
     await this.bus.connect();
     await this.executors.endLeftovers();
-    await this.upgrade.run();
     await this.recover();
     await this.scout.start();
     await this.queue.start((job) => this.router.route(job), {

@@ -46,7 +46,7 @@ export class WorkSaver {
     );
   }
 
-  async saveHere(): Promise<string[]> {
+  private async saveHere(): Promise<string[]> {
     const save = limitAsync((id: string) => this.save(id), AT_ONCE);
     const found = (await this.unlandedOn(this.config.nodeId)).map(async (id) => {
       const gaps = await save(id).catch((error: unknown) => [clip(messageOf(error), 500)]);

@@ -2,7 +2,6 @@ import { Module } from '@nestjs/common';
 import { BoardsModule } from '../boards/boards.module.js';
 import { CardsModule } from '../cards/cards.module.js';
 import { Checkpoints } from './checkpoints.js';
-import { FolderUpgrade } from './folder.upgrade.js';
 import { Inventory } from './inventory.js';
 import { Reclaimer } from './reclaimer.js';
 import { RefSweeper } from './ref.sweeper.js';
@@ -12,7 +11,7 @@ import { WorkSaver } from './work.saver.js';
 
 @Module({
   imports: [BoardsModule, CardsModule],
-  providers: [Checkpoints, FolderUpgrade, Inventory, Reclaimer, RefSweeper, Retention, Rollbacks, WorkSaver],
-  exports: [Checkpoints, FolderUpgrade, RefSweeper, Retention, Rollbacks, WorkSaver],
+  providers: [Checkpoints, Inventory, Reclaimer, RefSweeper, Retention, Rollbacks, WorkSaver],
+  exports: [Checkpoints, RefSweeper, Retention, Rollbacks, WorkSaver],
 })
 export class WorktreesModule {}

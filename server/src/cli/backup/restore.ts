@@ -11,7 +11,6 @@ import { inSession, placesIn } from '../../infra/backup/session.js';
 import { dataFolder, setting } from '../../infra/config/paths.js';
 import { denyUnfinishedRestore, restoreMarkIn } from '../../infra/config/restore-mark.js';
 import { SecretKey } from '../../infra/config/secret-key.js';
-import { upgradeMarkIn } from '../../infra/config/upgrade-mark.js';
 import { DatabaseHost } from '../../infra/database/database-host.js';
 import { ServerLock } from '../../infra/database/server-lock.js';
 import { blameDisk } from '../../infra/disk-room.js';
@@ -75,7 +74,6 @@ async function load(client: pg.Client, file: string, contents: Contents, home: s
   await loader.finish();
   await client.query(ENROL_FORMER_WORKERS, [contents.manifest.sluice, contents.manifest.folders]);
   await unbundle(home, await placesIn(client));
-  await writeFile(upgradeMarkIn(home), '');
   if (!existsSync(join(home, SAMPLE))) return;
   const move = [join(contents.manifest.home, SAMPLE), join(home, SAMPLE)];
   for (const table of ['Board', 'Repository'])

@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../protocol/text.js';
 import { SetupError } from '../config/setup-error.js';
-import { upgradeMarkIn } from '../config/upgrade-mark.js';
 import { isOutOfSpace } from '../disk-room.js';
 import { bundleBase, bundleCheckout, checkoutFrom, mirrorFrom } from '../git/bundles.js';
 import type { Entry, NewEntry } from './archive.js';
@@ -23,8 +22,6 @@ export class FolderReader {
   ) {}
 
   async *entries(places: Place[]): AsyncGenerator<NewEntry> {
-    if (existsSync(join(this.home, 'repos')) && !existsSync(upgradeMarkIn(this.home)))
-      this.gaps.push(`Commits that only ${this.home} holds, from an older Sluice. A start puts them in the database.`);
     yield* this.file(RECEIPT_KEY);
     for (const { folder, base } of places) {
       const [inside, mirror] = [`repos/${folder}`, join(this.home, 'repos', folder, 'mirror.git')];

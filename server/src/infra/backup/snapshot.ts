@@ -31,8 +31,6 @@ export class Snapshot {
     const all = await tablesOf(client);
     if (!all._prisma_migrations) throw new SetupError('Sluice has never run on this database.');
     const migrations = await appliedMigrations(client);
-    if (!all.KeptRef)
-      throw new SetupError("The cards' commits are not in this older database yet. Start Sluice once, and try again.");
 
     // Another application may share the schema.
     const made = shippedMigrations().map(({ sql }) => sql);
