@@ -63,6 +63,7 @@ test.each([
   ['package.json', '{', '{,', 'cannot be parsed after the change.'],
   ['pyproject.toml', '["E"]', '[]', 'changes the setting tool.ruff.'],
   ['pyproject.toml', '', '[tool.pytest.ini_options]\naddopts = "--co"\n', 'changes the setting tool.pytest.'],
+  ['pyproject.toml', '', '[tool."a.b"]\nskip = true\n', 'changes the setting tool.a.b.'],
   ['pyproject.toml', '', '[', 'cannot be parsed after the change.'],
   ['setup.cfg', '-q', '--co', 'changes the section [tool:pytest].'],
   ['Cargo.toml', '', '[lib]\ntest = false\n', 'changes the setting lib.test.'],

@@ -57,7 +57,10 @@ const packageJson: Reader = (text, called) => {
 const pyproject: Reader = (text) => {
   const project = parseToml(text);
   const tools = entriesOf(project.tool).filter(([name]) => !PACKAGING_TOOLS.test(name));
-  return settings(project, [...tools.map(([name]) => `tool.${name}`), ...PYPROJECT_KEYS]);
+  return [
+    ...tools.map(([name, tool]): Part => [`the setting tool.${name}`, tool]),
+    ...settings(project, PYPROJECT_KEYS),
+  ];
 };
 
 const cargo: Reader = (text) => {
