@@ -132,6 +132,10 @@ test("a teammate's settings get the hooks once, and come back as they were", asy
   const old = await laptop.hooks('install', 'claude', { ...team, VERSION: '2.1.96' });
   expect(old).toMatchObject({ code: 1, stderr: expect.stringContaining('2.1.96 would ignore all of') });
 
+  writeFiles(laptop.env.SLUICE_HOME, { 'hooks/installed.json': '[[' });
+  expect((await laptop.hooks('install', 'codex', team)).stderr).toContain('installed.json is damaged. Delete it');
+  rmSync(join(laptop.env.SLUICE_HOME, 'hooks/installed.json'));
+
   const first = await laptop.hooks('install', 'codex', 'gemini', team);
   expect(first.json.tools).toMatchObject([{ state: 'untrusted', remedy: expect.any(String) }, { state: 'installed' }]);
   const installed = readFileSync(real, 'utf8');

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isOlder } from '../../infra/config/versions.js';
+import { jsonIn } from '../../protocol/text.js';
 import { Failure } from '../output.js';
 import { dropLink, ensureLink } from '../sessions/connect.js';
 import { hooksFolder } from './event.js';
@@ -18,8 +19,11 @@ const OLDEST_CLAUDE = '2.1.101';
 
 const ledgerFile = () => join(hooksFolder(), 'installed.json');
 
-const readLedger = (): Ledger =>
-  new Map(existsSync(ledgerFile()) ? (JSON.parse(readFileSync(ledgerFile(), 'utf8')) as Ledger) : []);
+function readLedger(): Ledger {
+  const entries = existsSync(ledgerFile()) ? jsonIn(readFileSync(ledgerFile(), 'utf8')) : [];
+  if (Array.isArray(entries)) return new Map(entries);
+  throw new Failure('invalid', `${ledgerFile()} is damaged. Delete it, and run this again.`);
+}
 
 const writeLedger = (ledger: Ledger) => replaceFile(ledgerFile(), JSON.stringify([...ledger]));
 
