@@ -290,6 +290,14 @@ describe("agents' work", () => {
     ]);
   });
 
+  limit("A metric's `pattern` or `capture`", async (seconds) => {
+    const metric = { name: 'slow', command: `echo '${'a'.repeat(60)}!'`, pattern: '^(a+)+$', hard_gate: true };
+    const own = await TestBoard.create(sluice, { files: { ...SHOP, 'fitness/tests.md': fitnessFile(metric) } });
+    const { id } = await own.cardBuilt();
+    expect(await own.builder.move(id, 'review')).toBeRefusedBy('fitness');
+    expect(JSON.stringify(await sluice.owner.evidence(id))).toMatch(`the search took more than ${seconds} s`);
+  });
+
   limit('A SARIF log', "A SARIF log's values", async (bytes, values) => {
     const [head, tail] = ['{"runs":[{"results":[', '{}]}]}'];
     // The rest of a log counts as four values, and each result as two.
