@@ -53,8 +53,13 @@ describe('it refuses to start, with the reason,', () => {
     await first.sql('CREATE DATABASE other');
     const elsewhere = prepare({ SLUICE_HOME: link, SLUICE_DATABASE_URL: first.databaseUrl('other') });
     expect(await refusal(elsewhere)).toContain(`already running in ${first.home}, at ${first.url}`);
+    await second.up();
+    const { key } = await TestBoard.create(second);
+    await second.stop();
     expect(await refusal(second, '--port', new URL(first.url).port)).toContain('is taken');
     expect(postgresOf(second)).toEqual([]);
+    await second.up();
+    expect((await second.cli('board', 'list', '--json')).json).toMatchObject([{ key }]);
     expect((await first.cli('board', 'list', '--json')).json).toEqual([]);
   });
 
