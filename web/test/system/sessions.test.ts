@@ -38,7 +38,7 @@ test('someone with no board connects a machine, and follows and filters its sess
   const { page, sluice } = visitor;
   await visitor.signIn();
   await page.getByRole('link', { name: 'Sessions' }).click();
-  await expectShown(page.getByText('No sessions yet'));
+  await expectShown(page.getByText('No sessions of your own yet'));
   await visitor.button('Connect a machine').click();
   await dialog().getByRole('textbox').fill('laptop');
   await page.keyboard.press('Enter');
@@ -213,7 +213,7 @@ test('a live run is shown once, as a link to its card', async () => {
   const id = await board.card({ title: 'Gift wrap' });
   await sluice.until(id, ({ runs }) => runs.some(({ state }) => state === 'running'));
   await openSessions(board.person);
-  await expectShown(page.getByText('No sessions yet'));
+  await expectShown(page.getByText('No sessions of your own yet'));
   await page.getByRole('link', { name: /Gift wrap/ }).click();
   await expectShown(page.getByRole('complementary', { name: `Card ${id}` }));
 });

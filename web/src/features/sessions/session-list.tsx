@@ -79,7 +79,7 @@ function Empty({ isFiltered }: { isFiltered: boolean }) {
           <Button onClick={clearFilters}>Clear the filters</Button>
         </Placard>
       ) : (
-        <Placard title="No sessions yet">
+        <Placard title="No sessions of your own yet">
           <p>
             Connect the machine where you run Claude Code, Codex or Gemini CLI, and its sessions show here as they work.
           </p>
