@@ -16,9 +16,11 @@ export function list(items: readonly string[], most = 8): string {
 /** For a thing whose plural ends in a plain s. */
 export const counted = (count: number, thing: string) => `${count} ${thing}${count === 1 ? '' : 's'}`;
 
-export const tail = (text: string, most: number) => (text.length > most ? `…${text.slice(-most)}` : text);
+export const tail = (text: string, most: number) =>
+  text.length > most ? `…${text.slice(-most).replace(/^\p{Surrogate}/u, '')}` : text;
 
-export const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
+export const clip = (text: string, most: number) =>
+  text.length > most ? `${text.slice(0, most).replace(/\p{Surrogate}$/u, '')}…` : text;
 
 /** As an editor or PowerShell saves text: UTF-16 if it has that mark, and otherwise UTF-8. */
 export const decodeSaved = (bytes: Uint8Array, options?: { fatal: boolean }) =>
