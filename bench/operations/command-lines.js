@@ -42,7 +42,8 @@ export const LINES = {
   ...byBoard('monitor', 'lesson list', 'usage', 'dashboard', 'secret list', 'webhook list', 'webhook log', 'audit'),
   ...byCard('show', 'diff', 'plan show', 'plan revisions', 'plan diff', 'graph', 'files', 'screenshots', 'checkpoints'),
   ...byCard('history', 'transcript'),
-  ...onHook('disable', 'enable', 'rotate', 'test', 'remove'),
+  ...onHook('disable', 'enable', 'rotate', 'test'),
+  'webhook remove': '{key} {newHook}',
 
   'worker drain': ['{drainWorker.id}', { code: 1 }],
   'worker remove': ['{removeWorker.id}', { code: 1 }],

@@ -42,6 +42,12 @@ const fileOf = (textFor) =>
 const receiver = once(async () => (await Receiver.start()).url);
 const shop = once((stage) => TestBoard.create(stage.sluice, { files: webShop() }));
 
+async function newHook(stage) {
+  const hook = { name: stage.fresh(), url: await receiver(stage), events: ['card.archived'], allowPrivate: true };
+  await stage.do('addWebhook', { boardId: stage.key, ...hook });
+  return hook.name;
+}
+
 const PROPS = {
   key: ({ key }) => key,
   card: ({ cardId }) => cardId,
@@ -68,11 +74,9 @@ const PROPS = {
     await (await Reporter.of(stage.sluice.owner)).event(id, 'SessionStart');
     return id;
   },
-  async hook(stage) {
-    const hook = { name: stage.fresh(), url: await receiver(stage), events: ['card.archived'], allowPrivate: true };
-    await stage.do('addWebhook', { boardId: stage.key, ...hook });
-    return hook.name;
-  },
+  // A board takes only so many, so all rows but the one that removes a webhook share theirs.
+  hook: once(newHook),
+  newHook,
 };
 
 const leavesOf = ({ commands }) =>
