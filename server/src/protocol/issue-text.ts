@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { HEADING_SCHEMAS, storyIn } from './card-input.js';
 import type { Heading } from './card.js';
-import { counted, fenced } from './text.js';
+import { clipWithin, counted, fenced } from './text.js';
 
 // An issue is an outsider's text, and becomes part of agents' prompts. The person who starts the card is the only
 // check on it, so they must be shown every character that an agent will read.
@@ -28,14 +28,14 @@ const MAY_HIDE = /<[a-z!?/]|&#?\w+;|\][(:]|\||(?:```|~~~)(?![`~]|[\w+#-]{0,16}$)
 
 const YAML_FENCE = /^( {0,3}```+) ?ya?ml[^\S\n]*$/gim;
 
-const cut = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text);
 const seen = (text: string) =>
   text
     .toWellFormed()
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
     .replace(INVISIBLE, '');
 
-export const seenInOneLine = (text: string, most = Infinity) => cut(seen(text).replace(/\s+/g, ' ').trim(), most);
+export const seenInOneLine = (text: string, most = Infinity) =>
+  clipWithin(seen(text).replace(/\s+/g, ' ').trim(), most);
 
 export interface IssueText {
   title: string;
@@ -52,9 +52,9 @@ export function headingOf(issue: IssueText, untitled: string): Omit<Heading, 'pr
   const invisible = [issue.title, issue.body, ...issue.labels].join(' ').replaceAll('\r', '').match(INVISIBLE)?.length;
 
   return {
-    title: cut(title, LONGEST.title),
+    title: clipWithin(title, LONGEST.title),
     description,
-    labels: uniq(labels.slice(0, MOST_LABELS).map((label) => cut(label, LONGEST.label))),
+    labels: uniq(labels.slice(0, MOST_LABELS).map((label) => clipWithin(label, LONGEST.label))),
     changes: [
       invisible ? `Left out: ${counted(invisible, 'invisible character')}.` : '',
       ...changes,
@@ -71,7 +71,7 @@ function descriptionOf(body: string): { description: string; changes: string[] }
     if (end) comments++;
     return end ? '' : whole;
   });
-  const text = cut(shown.trim(), LONGEST.body);
+  const text = clipWithin(shown.trim(), LONGEST.body);
   const hasStory = storyIn(text) !== undefined;
   const plain = hasStory ? text.replace(YAML_FENCE, '$1text') : text;
   return {

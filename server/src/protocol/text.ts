@@ -22,6 +22,9 @@ export const tail = (text: string, most: number) =>
 export const clip = (text: string, most: number) =>
   text.length > most ? `${text.slice(0, most).replace(/\p{Surrogate}$/u, '')}…` : text;
 
+/** At most `most` long with its ellipsis. */
+export const clipWithin = (text: string, most: number) => (text.length > most ? clip(text, most - 1) : text);
+
 /** As an editor or PowerShell saves text: UTF-16 if it has that mark, and otherwise UTF-8. */
 export const decodeSaved = (bytes: Uint8Array, options?: { fatal: boolean }) =>
   new TextDecoder({ 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8', options).decode(bytes);

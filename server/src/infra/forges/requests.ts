@@ -53,7 +53,3 @@ export const kindOfLineIn = (verdict?: Remark['kind']) => (verdict === 'approved
 
 export const oldestFirst = (remarks: Remark[]) =>
   remarks.toSorted((one, other) => Date.parse(one.at) - Date.parse(other.at));
-
-/** At most `most` long with its ellipsis, and never cut inside a character. */
-export const fitted = (text: string, most: number) =>
-  text.length > most ? `${text.slice(0, most - 1).replace(/\p{Surrogate}$/u, '')}…` : text;

@@ -1,10 +1,10 @@
 import { uniqBy } from 'es-toolkit';
 import type { z } from 'zod';
+import { clipWithin } from '../../../protocol/text.js';
 import { refusedWith } from '../api-errors.js';
 import type { Api } from '../api.js';
 import { withoutTimes } from '../bodies.js';
 import type { CommitStatus, ForgeCheck } from '../forge.js';
-import { fitted } from '../requests.js';
 import { Status, Work } from './shapes.js';
 
 const STATES: Record<string, ForgeCheck['state']> = {
@@ -61,7 +61,7 @@ export class GiteaChecks {
   }
 
   async report(commit: string, { name, state, summary, url }: CommitStatus): Promise<void> {
-    const status = { context: name, state: REPORTED[state], description: fitted(summary, 250), target_url: url };
+    const status = { context: name, state: REPORTED[state], description: clipWithin(summary, 250), target_url: url };
     await this.api.send('POST', `/statuses/${commit}`, status);
   }
 }

@@ -1,10 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { KeyedMutex } from '../../keyed-mutex.js';
+import { clipWithin } from '../../../protocol/text.js';
 import { refusedWith } from '../api-errors.js';
 import { Api } from '../api.js';
 import { ForgeError, type CommitStatus, type Forge, type ForgeAddress, type ForgeCheck } from '../forge.js';
-import { closeOnce, fitted, outcomeShownBy, publishOnce } from '../requests.js';
+import { closeOnce, outcomeShownBy, publishOnce } from '../requests.js';
 import { GiteaChecks } from './checks.js';
 import { remarksOn } from './remarks.js';
 import {
@@ -86,7 +87,7 @@ export class Gitea implements Forge {
 
   /** Gitea looks for a second request from the branch before it locks anything, so two at once would both be opened. */
   publish: Forge['publish'] = ({ branch, base, title, body }) => {
-    const text = { base, title: fitted(title, LONGEST_TITLE), body };
+    const text = { base, title: clipWithin(title, LONGEST_TITLE), body };
     return this.turns.run(`branch ${branch}`, () =>
       publishOnce(text, {
         find: async () => (await this.openPullRequests()).find((request) => request.branch === branch),

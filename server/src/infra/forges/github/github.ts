@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { KeyedMutex } from '../../keyed-mutex.js';
+import { clipWithin } from '../../../protocol/text.js';
 import { refusedWith } from '../api-errors.js';
 import { Api } from '../api.js';
 import type { CommitStatus, Credentials, Forge, ForgeAddress, ForgeCheck } from '../forge.js';
-import { closeOnce, fitted, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
+import { closeOnce, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
 import { GITHUB_EVENTS } from '../webhook-hints.js';
 import { GitHubApp } from './app.js';
 import { GitHubChecks } from './checks.js';
@@ -91,7 +92,7 @@ export class GitHub implements Forge {
   }
 
   publish: Forge['publish'] = ({ branch, base, title, body }) => {
-    const text = { base, title: fitted(title, LONGEST.title), body: fitted(body, LONGEST.body) };
+    const text = { base, title: clipWithin(title, LONGEST.title), body: clipWithin(body, LONGEST.body) };
     const head = `${this.address.repository.split('/')[0]}:${branch}`;
     return this.turns.run(`branch ${branch}`, () =>
       publishOnce(text, {
@@ -133,7 +134,7 @@ export class GitHub implements Forge {
 
   async setStatus(commit: string, { name, state, summary, url }: CommitStatus) {
     // GitHub refuses a description that has a character of four bytes.
-    const description = fitted(summary.replace(/[\u{10000}-\u{10FFFF}]/gu, ''), LONGEST.status);
+    const description = clipWithin(summary.replace(/[\u{10000}-\u{10FFFF}]/gu, ''), LONGEST.status);
     const status = { context: name, state: STATES[state], description, target_url: url };
     await this.api.send('POST', `${this.path}/statuses/${commit}`, status);
   }
@@ -154,7 +155,7 @@ export class GitHub implements Forge {
   }
 
   closeIssue(number: number, comment: string) {
-    const [path, body] = [`${this.path}/issues/${number}`, fitted(comment, LONGEST.body)];
+    const [path, body] = [`${this.path}/issues/${number}`, clipWithin(comment, LONGEST.body)];
     return closeOnce(body, {
       issue: () => this.issue(number),
       comments: async () => (await this.api.list(`${path}/comments`, IssueComment)).map(({ text }) => text),

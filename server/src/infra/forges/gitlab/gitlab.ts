@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { KeyedMutex } from '../../keyed-mutex.js';
+import { clipWithin } from '../../../protocol/text.js';
 import { refusedWith } from '../api-errors.js';
 import { Api } from '../api.js';
 import { ForgeError, type CommitStatus, type Forge, type ForgeAddress, type ForgeCheck } from '../forge.js';
-import { closeOnce, fitted, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
+import { closeOnce, oldestFirst, outcomeShownBy, publishOnce } from '../requests.js';
 import { GitLabChecks } from './checks.js';
 import { Issue, IssueNote, MergeRequest, Note, Project, remarksOf, requestOf, Reviewer, User } from './shapes.js';
 
@@ -20,7 +21,7 @@ const Hook = z.object({ id: z.number(), url: z.string() });
 /** GitLab obeys a line such as `/merge` with the token's rights, and drops carriage returns before it looks for one. */
 const withoutQuickActions = (text: string) =>
   text.replaceAll('\r', '').replace(/^([^\S\n\u2028\u2029]*)(?=\/[\p{L}\d_]+(?:\s|$))/gmu, '$1\\');
-const postable = (text: string) => withoutQuickActions(fitted(text, LONGEST.body));
+const postable = (text: string) => withoutQuickActions(clipWithin(text, LONGEST.body));
 
 export class GitLab implements Forge {
   private readonly api: Api;
@@ -70,7 +71,7 @@ export class GitLab implements Forge {
   }
 
   publish: Forge['publish'] = ({ branch, base, title, body }) => {
-    const text = { base, title: fitted(title, LONGEST.title), body: postable(body) };
+    const text = { base, title: clipWithin(title, LONGEST.title), body: postable(body) };
     const fields = { target_branch: base, title: text.title, description: text.body };
     const path = `${this.path}/merge_requests`;
     return this.turns.run(`branch ${branch}`, () =>
@@ -124,7 +125,7 @@ export class GitLab implements Forge {
   }
 
   async setStatus(commit: string, { name, state, summary, url }: CommitStatus) {
-    const status = { name, state: STATES[state], description: fitted(summary, LONGEST.status), target_url: url };
+    const status = { name, state: STATES[state], description: clipWithin(summary, LONGEST.status), target_url: url };
     try {
       await this.api.send('POST', `${this.path}/statuses/${commit}`, status);
     } catch (error) {
