@@ -24,7 +24,9 @@ interface Asked {
 
 /** Reads commits in a repository, with no checkout. */
 export class Snapshots {
+  /** Few, since a commit is read for a moment, and each listing is as large as the repository. */
   private readonly listings = new LRUCache<string, Listing>({
+    max: 12,
     maxSize: 150_000,
     sizeCalculation: (listing) => Math.min(listing.size + 1, 75_000),
     ignoreFetchAbort: true,
