@@ -70,8 +70,9 @@ export class Snapshots {
     const { asked, contents } = this.batch;
     const index = asked.push({ id, mostBytes }) - 1;
     const content = (await contents)[index];
-    // A copy, since the original would keep its whole batch in memory.
-    if (content && content.length < MAX_KEPT_BYTES) this.contents.set(id, Buffer.from(content));
+    // Copies, since the id is a slice of its whole listing, and the content of its whole batch. `Buffer.from` would share a pool.
+    if (content && content.length < MAX_KEPT_BYTES)
+      this.contents.set(structuredClone(id), Buffer.alloc(content.length, content));
     return content ?? Buffer.from(`\0${id}`);
   }
 
